@@ -1,0 +1,27 @@
+"""Everything that an assignment's checker.py may import. See docs/assignment-reference.md."""
+
+from grader.model import Case, Diagram, Excerpt, Finding, Mark, Output
+from grader.text import clip, decode, excerpt, plural, visible
+
+__all__ = [
+    "Case",
+    "Diagram",
+    "Excerpt",
+    "Finding",
+    "Mark",
+    "Output",
+    "SettingError",
+    "clip",
+    "decode",
+    "excerpt",
+    "plural",
+    "visible",
+]
+
+
+class SettingError(ValueError):
+    """Raised by a checker's `expected` when a value under `[settings]` cannot work."""
+
+    def __init__(self, key: str, problem: str) -> None:
+        super().__init__(problem)
+        self.key = key

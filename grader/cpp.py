@@ -1,0 +1,28 @@
+"""Just enough of C++'s lexical rules to tell code from comments and literals."""
+
+from __future__ import annotations
+
+import re
+
+# An unclosed literal or comment runs to the end of its line or file, which keeps this linear.
+_TOKEN = re.compile(
+    r"""(?P<comment>//(?:\\\n|[^\n])*|/\*.*?(?:\*/|\Z))
+      | (?:u8|[uUL])?R"(?P<fence>[^()\s\\]{0,16})\(.*?(?:\)(?P=fence)"|\Z)
+      | "(?:\\.|[^"\\\n])*"?
+      | '(?:\\.|[^'\\\n])*'?
+      | \w+
+      | \S""",
+    re.VERBOSE | re.DOTALL,
+)
+
+
+def tokens(source: str) -> list[str]:
+    """Words, literals and single punctuation marks, without comments or whitespace."""
+    return [match[0] for match in _TOKEN.finditer(source) if not match["comment"]]
+
+
+def without_comments(source: str) -> str:
+    """The source with each comment blanked, so that lines and columns stay where they were."""
+    return _TOKEN.sub(
+        lambda match: re.sub(r"[^\n]", " ", match[0]) if match["comment"] else match[0], source
+    )

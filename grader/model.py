@@ -1,0 +1,228 @@
+"""The values that pass between the stages. All are frozen; points are exact fractions."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any, Literal
+
+Square = tuple[int, int]
+"""Row and column, counted from 0."""
+
+Status = Literal["passed", "failed", "review", "ungraded"]
+CriterionStatus = Literal["passed", "failed", "review", "ungraded", "skipped"]
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    """One line with a caret under it. Make one with `text.excerpt`."""
+
+    text: str
+    start: int
+    """Offset of the caret in `text`, from 0."""
+    width: int = 1
+    expected: str | None = None
+    """The line as it should be."""
+
+
+@dataclass(frozen=True)
+class Diagram:
+    """A square board: drawn with characters in a terminal and as a chessboard in HTML."""
+
+    size: int
+    pieces: tuple[Square, ...]
+    marked: tuple[Square, ...] = ()
+    caption: str = ""
+    piece: str = "X"
+    empty: str = "-"
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One kind of fault, reported once: what, where, and what to try."""
+
+    code: str
+    message: str
+    hint: str = ""
+    line: int | None = None
+    """From 1: a line of `file`, or of the program's output when `file` is None."""
+    column: int | None = None
+    count: int = 1
+    file: str | None = None
+    excerpt: Excerpt | None = None
+    diagram: Diagram | None = None
+    detail: tuple[str, ...] = ()
+    """Lines shown as they are, such as a compiler's notes or a list of files."""
+    review: bool = False
+    """A person should look. Such a finding costs nothing by itself."""
+    case: str | None = None
+    """The case it arose in, when the assignment has several. Set by the engine."""
+    context: tuple[tuple[int, str], ...] = ()
+    """Numbered lines of output around `line`. Set by the engine."""
+    private: str = ""
+    """For instructors only: never part of what a student receives."""
+
+
+@dataclass(frozen=True)
+class Case:
+    """One run of the program."""
+
+    name: str
+    arguments: tuple[str, ...] = ()
+    stdin: bytes = b""
+    expected: bytes | None = None
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    """The assignment's `[settings]`, over the checker's `SETTINGS`."""
+
+
+@dataclass(frozen=True)
+class Output:
+    """What a program printed in one case."""
+
+    data: bytes
+    cut_off: bool = False
+    """It crashed or was stopped, so an unfinished ending is no further fault."""
+
+
+@dataclass(frozen=True)
+class Mark:
+    """A verdict on one criterion, without points."""
+
+    findings: tuple[Finding, ...] = ()
+    credit: Fraction | None = None
+    """The share earned, 0 to 1. None lets each distinct finding code cost its deduction."""
+    summary: str = ""
+    """What was seen, in a few words, such as "92 of 92 solutions"."""
+
+
+@dataclass(frozen=True)
+class Submission:
+    """One student's work, ready to build."""
+
+    id: str
+    files: Mapping[str, bytes]
+    """UTF-8 sources with LF endings, under the relative names that the build expects."""
+    name: str | None = None
+    late: bool = False
+    notes: tuple[Finding, ...] = ()
+    problem: Finding | None = None
+    """Why there is nothing to build. It scores 0 and goes to review; `files` is then empty."""
+    origin: str = ""
+    """Where the main source was found, as a person would look for it."""
+    paths: Mapping[str, str] = field(default_factory=dict)
+    """For each of `files` that lies on disk and not in an archive: its path as the user gave it."""
+    attempt: str | None = None
+    """Which attempt was used, when the download dates them."""
+    aliases: tuple[str, ...] = ()
+    """Other keys that a gradebook may know this student by, such as an email address."""
+
+    @property
+    def digest(self) -> str:
+        """Changes exactly when the sources do."""
+        listing = sorted(
+            (name, hashlib.sha256(data).hexdigest()) for name, data in self.files.items()
+        )
+        return hashlib.sha256(ascii(listing).encode()).hexdigest()[:32]
+
+
+@dataclass(frozen=True)
+class Entry:
+    """What became of one file in the input."""
+
+    path: str
+    fate: Literal["graded", "superseded", "ignored"]
+    reason: str = ""
+    submission: str | None = None
+    """The id it belongs to, if any."""
+
+
+@dataclass(frozen=True)
+class CriterionResult:
+    id: str
+    status: CriterionStatus
+    score: Fraction | None
+    """None when ungraded."""
+    max_score: Fraction
+    findings: tuple[Finding, ...] = ()
+    summary: str = ""
+
+
+@dataclass(frozen=True)
+class Override:
+    """A person's decision on one score."""
+
+    score: Fraction
+    reason: str
+    author: str = ""
+    time: str = ""
+    source_digest: str = ""
+    """The sources it was made for; empty when a hand-written entry does not say."""
+
+
+@dataclass(frozen=True)
+class Result:
+    """One student's grade. `score` and `status` take an override into account."""
+
+    id: str
+    criteria: tuple[CriterionResult, ...]
+    name: str | None = None
+    late: bool = False
+    notes: tuple[Finding, ...] = ()
+    error: str | None = None
+    """Why we could not grade it."""
+    override: Override | None = None
+    origin: str = ""
+    attempt: str | None = None
+    aliases: tuple[str, ...] = ()
+    source_digest: str = ""
+    assignment_digest: str = ""
+
+    @property
+    def max_score(self) -> Fraction:
+        return sum((criterion.max_score for criterion in self.criteria), Fraction())
+
+    @property
+    def rubric_score(self) -> Fraction | None:
+        """The score before any override."""
+        if self.error is not None:
+            return None
+        return sum((criterion.score or Fraction() for criterion in self.criteria), Fraction())
+
+    @property
+    def score(self) -> Fraction | None:
+        return self.override.score if self.override else self.rubric_score
+
+    @property
+    def override_is_stale(self) -> bool:
+        """The sources have changed since a person decided on them."""
+        return bool(self.override and self.override.source_digest not in ("", self.source_digest))
+
+    @property
+    def status(self) -> Status:
+        score = self.score
+        if score is None:
+            return "ungraded"
+        doubtful = any(criterion.status == "review" for criterion in self.criteria)
+        if self.override_is_stale or (doubtful and not self.override):
+            return "review"
+        return "passed" if score >= self.max_score else "failed"
+
+    @property
+    def findings(self) -> tuple[Finding, ...]:
+        """The findings of every criterion, without the notes."""
+        return tuple(finding for criterion in self.criteria for finding in criterion.findings)
+
+
+@dataclass(frozen=True)
+class ClassResults:
+    """Everything that results.json holds."""
+
+    assignment: str
+    sandbox: str
+    compiler: str
+    submissions: tuple[Result, ...]
+    """Sorted by id."""
+    title: str = ""
+    entries: tuple[Entry, ...] = ()
