@@ -1,0 +1,145 @@
+"""What a student reads: one result as text for 80 columns."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Callable, Iterable
+
+from grader.model import CriterionResult, Diagram, Finding, Result
+from grader.text import clip, points, visible
+
+WIDTH = 80
+
+Paint = Callable[[str, str], str]
+"""Dresses text in a style: a status, or "strong", "faint" or "hint"."""
+
+
+def plain(style: str, text: str) -> str:
+    return text
+
+
+def wrap(text: str, first: str = "", rest: str | None = None) -> list[str]:
+    """Safe lines within 80 columns, the first after `first` and the others after `rest`."""
+    text = visible(text)
+    if len(first) + len(text) <= WIDTH:
+        return [first + text]
+    return textwrap.wrap(
+        text,
+        WIDTH,
+        initial_indent=first,
+        subsequent_indent=" " * len(first) if rest is None else rest,
+        break_on_hyphens=False,
+        break_long_words=False,
+    )
+
+
+def finding_lines(finding: Finding, paint: Paint = plain, style: str = "failed") -> list[str]:
+    """What is wrong, where, shown, and what to try."""
+    head, *more = wrap(f"{finding.code}: {finding.message}", "", "  ")
+    code, colon, message = head.partition(":")
+    lines = [paint("review" if finding.review else style, code + colon) + message, *more]
+    if place := _place(finding):
+        lines += [paint("faint", line) for line in wrap(place, "  ")]
+    if shown := finding.excerpt:
+        lines.append(f"  | {visible(shown.text)}")
+        lines.append(f"  | {' ' * shown.start}{paint(style, '^' * shown.width)}")
+        if shown.expected is not None:
+            lines += ["  should be", f"  | {visible(shown.expected)}"]
+    if finding.diagram:
+        lines += _diagram_lines(finding.diagram, paint)
+    for line in finding.detail:
+        lines += wrap(line, "  | ", "  |   ")
+    if finding.hint:
+        first, *more = wrap(finding.hint, "  hint: ")
+        lines += [first.replace("hint:", paint("hint", "hint:"), 1), *more]
+    return [line.rstrip() for line in lines]
+
+
+def _place(finding: Finding) -> str:
+    parts = [f"case {finding.case}"] if finding.case else []
+    if finding.line is not None:
+        parts.append(f"{finding.file or 'output'} line {finding.line}")
+        if finding.column is not None:
+            parts.append(f"column {finding.column}")
+    return ", ".join(parts)
+
+
+def _diagram_lines(diagram: Diagram, paint: Paint) -> list[str]:
+    lines = []
+    for row in range(diagram.size):
+        cells = []
+        for column in range(diagram.size):
+            symbol = visible(diagram.piece if (row, column) in diagram.pieces else diagram.empty)
+            marked = (row, column) in diagram.marked
+            cells.append(paint("failed", f"[{symbol}]") if marked else f" {symbol} ")
+        lines.append(f"  {paint('faint', f'{row + 1:>2}')} {''.join(cells)}")
+    return lines + (wrap(diagram.caption, "  ") if diagram.caption else [])
+
+
+def findings_text(findings: Iterable[Finding], paint: Paint = plain, style: str = "failed") -> str:
+    """Findings with an empty line between them."""
+    return "\n\n".join("\n".join(finding_lines(finding, paint, style)) for finding in findings)
+
+
+def score_text(graded: Result | CriterionResult) -> str:
+    """Such as "9.5/10", or "-/10" when there is no score."""
+    return f"{'-' if graded.score is None else points(graded.score)}/{points(graded.max_score)}"
+
+
+def result_text(result: Result, paint: Paint = plain) -> str:
+    """The whole feedback. It ends with the score, which is where a terminal leaves the eye."""
+    blocks = [_heading(result, paint)]
+    if result.error is not None:
+        apology = f"The grader failed, through no fault of this submission: {result.error}"
+        blocks.append("\n".join(wrap(apology)))
+    blocks.append(findings_text(result.findings, paint))
+    if result.notes:
+        blocks.append(paint("strong", "Notes, which cost nothing"))
+        blocks.append(findings_text(result.notes, paint, "hint"))
+    if result.error is None:
+        blocks.append(_rubric(result.criteria, paint))
+    blocks.append(_verdict(result, paint))
+    return "\n\n".join(block for block in blocks if block) + "\n"
+
+
+def _heading(result: Result, paint: Paint) -> str:
+    named = result.name and result.name != result.id
+    lines = [paint("strong", clip(f"{result.name} ({result.id})" if named else result.id, WIDTH))]
+    if result.attempt:
+        lines += wrap(f"attempt graded: {result.attempt}")
+    if result.late:
+        lines.append("handed in late")
+    return "\n".join(lines)
+
+
+def _rubric(criteria: tuple[CriterionResult, ...], paint: Paint) -> str:
+    name_width = max(len(criterion.id) for criterion in criteria)
+    score_width = max(len(score_text(criterion)) for criterion in criteria)
+    lines = []
+    for criterion in criteria:
+        lead = (
+            f"  {criterion.status:<7}  {visible(criterion.id):<{name_width}}"
+            f"  {score_text(criterion):>{score_width}}  "
+        )
+        codes = ", ".join(dict.fromkeys(finding.code for finding in criterion.findings))
+        first, *more = wrap(criterion.summary or codes, lead)
+        lines += [first.replace(criterion.status, paint(criterion.status, criterion.status), 1)]
+        lines += more
+    return "\n".join(line.rstrip() for line in lines)
+
+
+def _verdict(result: Result, paint: Paint) -> str:
+    lines = []
+    if override := result.override:
+        by = f" by {override.author}" if override.author else ""
+        when = f" on {override.time[:10]}" if override.time else ""
+        lines += wrap(f"Score set{by}{when}: {override.reason}")
+        if result.override_is_stale:
+            lines.append("The source has changed since that decision.")
+    if result.status == "ungraded":
+        verdict = "Not graded. This is not a zero."
+    elif result.status == "review":
+        verdict = f"Score: {score_text(result)}, provisional until an instructor has looked"
+    else:
+        verdict = f"Score: {score_text(result)}"
+    return "\n".join([*lines, paint(result.status, verdict)])
