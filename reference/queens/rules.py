@@ -1,0 +1,97 @@
+"""What the assignment's settings ask for, and how a board looks under them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from grader.api import Diagram, SettingError
+
+from .solver import Columns, solutions
+
+Square = tuple[int, int]
+
+LARGEST_SIZE = 11
+OUTPUT_LIMIT = 1 << 20
+
+
+@dataclass(frozen=True)
+class Rules:
+    size: int
+    queen: str
+    empty: str
+    header: str
+
+    def header_line(self, number: int) -> str:
+        return f"{self.header} {number}"
+
+    def row_line(self, *queens: int) -> str:
+        """A row with a queen in each of the given columns."""
+        return " ".join(self.queen if at in queens else self.empty for at in range(self.size))
+
+    def diagram(
+        self, queens: Iterable[Square], caption: str, marked: tuple[Square, ...] = ()
+    ) -> Diagram:
+        return Diagram(self.size, tuple(queens), marked, caption, self.queen, self.empty)
+
+
+def read_rules(settings: Mapping[str, Any]) -> Rules:
+    """Raises `SettingError` for a value that no program could be fairly graded by."""
+    rules = Rules(settings["size"], settings["queen"], settings["empty"], settings["header"])
+    if rules.size < 4:
+        reason = "has no solutions" if rules.size in (2, 3) else "leaves nothing to search"
+        raise SettingError("size", f"a board of size {rules.size} {reason}; use 4 or more")
+    if rules.size > LARGEST_SIZE:
+        raise SettingError(
+            "size",
+            f"the solutions of size {rules.size} would pass the 1 MiB output limit; "
+            f"use {LARGEST_SIZE} or less",
+        )
+    for key, symbol in (("queen", rules.queen), ("empty", rules.empty)):
+        if len(symbol) != 1 or symbol.isspace() or not symbol.isprintable():
+            raise SettingError(key, "it must be exactly one visible character")
+    if rules.queen == rules.empty:
+        raise SettingError("empty", "it must differ from the symbol for a queen")
+    if not rules.header or rules.header != rules.header.strip() or not rules.header.isprintable():
+        raise SettingError("header", "it must be one line of text, with no space at either end")
+    return rules
+
+
+@lru_cache(maxsize=16)
+def drawings(rules: Rules) -> Mapping[bytes, Columns]:
+    """Each solution under the exact bytes of its rows, in the handout's order."""
+    rows = [f"{rules.row_line(column)}\n".encode() for column in range(rules.size)]
+    return {b"".join(rows[column] for column in board): board for board in solutions(rules.size)}
+
+
+@lru_cache(maxsize=16)
+def reference_output(rules: Rules) -> bytes:
+    output = b"".join(
+        f"{rules.header_line(number)}\n".encode() + drawing
+        for number, drawing in enumerate(drawings(rules), 1)
+    )
+    if len(output) > OUTPUT_LIMIT:
+        raise SettingError(
+            "size", "with this header and these symbols the output would pass its 1 MiB limit"
+        )
+    return output
+
+
+def is_perfect(rules: Rules, data: bytes) -> bool:
+    """Exactly the reference output, but for the order of the boards."""
+    if len(data) != len(reference_output(rules)):
+        return False
+    unseen = set(drawings(rules))
+    length = len(next(iter(unseen)))
+    at = 0
+    for number in range(1, len(unseen) + 1):
+        header = f"{rules.header_line(number)}\n".encode()
+        start = at + len(header)
+        drawing = data[start : start + length]
+        if not data.startswith(header, at) or drawing not in unseen:
+            return False
+        unseen.remove(drawing)
+        at = start + length
+    return True
