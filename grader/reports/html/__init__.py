@@ -1,0 +1,42 @@
+"""report.html: one offline file that holds the class as data and draws each page on demand."""
+
+from __future__ import annotations
+
+import base64
+import hashlib
+import html
+import json
+from collections.abc import Callable, Mapping
+from importlib import resources
+from string import Template
+
+from grader.model import ClassResults
+from grader.reports.html.data import class_data
+
+_SCRIPTS = ("dom", "view", "table", "overview", "source", "finding", "student", "main")
+
+
+def render(results: ClassResults, sources: Callable[[str], Mapping[str, str]]) -> str:
+    """The whole report. `sources(id)` gives one student's files by name, and may be empty."""
+    data = class_data(results, sources)
+    style = _asset("report.css")
+    script = '"use strict";\n' + "\n".join(_asset(f"{name}.js") for name in _SCRIPTS)
+    embedded = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+    return Template(_asset("page.html")).substitute(
+        title=html.escape(data["title"]),
+        style=style,
+        style_hash=_hash(style),
+        script=script,
+        script_hash=_hash(script),
+        # Only "</script" and "<!--" mean anything to the HTML parser inside a script element.
+        data=embedded.replace("<", "\\u003c"),
+    )
+
+
+def _asset(name: str) -> str:
+    return resources.files(__name__).joinpath(name).read_text(encoding="utf-8")
+
+
+def _hash(text: str) -> str:
+    """How a Content-Security-Policy names the one script or style that it allows."""
+    return "sha256-" + base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()

@@ -1,0 +1,72 @@
+// Building elements. Text only ever enters the page as a text node, so it is never markup.
+
+/** `el("a.chip", {href}, "text", child)`. Attributes and children that are absent are skipped. */
+function el(selector, ...children) {
+  const [tag, ...classes] = selector.split(".");
+  const node = document.createElement(tag);
+  if (classes.length) node.className = classes.join(" ");
+  const attributes = children[0]?.constructor === Object ? children.shift() : {};
+  for (const [name, value] of Object.entries(attributes)) {
+    if (!isPresent(value)) continue;
+    if (name.startsWith("on")) node.addEventListener(name.slice(2), value);
+    // The Content-Security-Policy forbids style attributes, but allows this.
+    else if (name.startsWith("--")) node.style.setProperty(name, value);
+    else node.setAttribute(name, value);
+  }
+  return fill(node, children);
+}
+
+function fill(node, ...children) {
+  node.replaceChildren();
+  for (const child of children.flat(Infinity)) if (isPresent(child)) node.append(child);
+  return node;
+}
+
+const isPresent = (value) => value !== undefined && value !== null && value !== false;
+const number = (count) => count.toLocaleString("en");
+const plural = (count, one, many = `${one}s`) => `${number(count)} ${count === 1 ? one : many}`;
+
+function panel(name, title, aside, ...content) {
+  return el(
+    `section.panel.${name}`,
+    { "aria-labelledby": `${name}-title` },
+    el("header", el("h2", { id: `${name}-title` }, title), aside && el("span.quiet", aside)),
+    content,
+  );
+}
+
+const STATUS_WORDS = {
+  passed: "Full marks",
+  failed: "Points lost",
+  review: "Review",
+  ungraded: "Ungraded",
+  skipped: "Skipped",
+};
+
+const statusBadge = (status) => el(`span.status.${status}`, STATUS_WORDS[status]);
+
+function flags(student) {
+  return [
+    student.late && el("span.flag", "late"),
+    student.override && el("span.flag", student.override.stale ? "stale override" : "overridden"),
+  ];
+}
+
+/** Draws a long list a page at a time. `reveal(index)` draws as far as that item. */
+function pagedRows(body, more, items, drawRow, pageSize) {
+  let drawn = 0;
+  function reveal(index) {
+    const stop = Math.min(items.length, Math.ceil((index + 1) / pageSize) * pageSize);
+    for (; drawn < stop; drawn++) body.append(drawRow(items[drawn]));
+    more.hidden = drawn === items.length;
+    more.textContent = `Show the other ${number(items.length - drawn)}`;
+  }
+  more.onclick = () => {
+    const next = drawn;
+    reveal(items.length - 1);
+    body.children[next].querySelector("a")?.focus();
+  };
+  fill(body);
+  reveal(0);
+  return reveal;
+}

@@ -1,0 +1,84 @@
+// One finding: what, where, the evidence, and what to try.
+
+const LARGEST_LABELLED_BOARD = 12;
+
+/** `sourceLine` is the element of the line it points at, if that line is shown. */
+function findingCard(finding, sourceLine) {
+  return el(
+    "article.finding",
+    el("h4", finding.message),
+    el(
+      "p.where",
+      el("a", { href: linkTo({ fault: finding.code }), title: "Who else has this?" }, finding.code),
+      finding.case && el("span", `case ${finding.case}`),
+      place(finding, sourceLine),
+      finding.review && statusBadge("review"),
+    ),
+    finding.excerpt && excerptBlock(finding),
+    finding.detail && el("pre.detail", finding.detail),
+    (finding.diagram || finding.context) &&
+      el(
+        "div.evidence",
+        finding.diagram && chessboard(finding.diagram),
+        finding.context && outputAround(finding),
+      ),
+    finding.hint && el("p.hint", el("b", "Hint"), " ", finding.hint),
+    finding.private && el("p.private", el("b", "For instructors only"), " ", finding.private),
+  );
+}
+
+function place({ file, line, column }, sourceLine) {
+  if (!line) return file && el("span", file);
+  const words = `${file ?? "output"} line ${number(line)}${column ? `, column ${column}` : ""}`;
+  if (!sourceLine) return el("span", words);
+  function onclick() {
+    sourceLine.focus({ preventScroll: true });
+    sourceLine.scrollIntoView({ block: "center" });
+  }
+  return el("button.link", { onclick }, words);
+}
+
+function excerptBlock({ excerpt: [before, under, after], expected }) {
+  const labelled = expected !== undefined;
+  const carets = "^".repeat(Math.max(1, [...under].length));
+  return el(
+    "div.excerpt",
+    el("span.label", labelled && "found"),
+    el("pre", before, el("mark", under || " "), after),
+    el("span.label"),
+    // An unseen copy of the text keeps the caret in place under characters of any width.
+    el("pre.caret", { "aria-hidden": "true" }, el("span", before), carets),
+    labelled && [el("span.label", "expected"), el("pre.expected", expected)],
+  );
+}
+
+function outputAround({ context, line, file }) {
+  const rows = context.map(([at, text]) => {
+    const shown = text.replace(/ +$/, (blanks) => "·".repeat(blanks.length));
+    return numberedLine(at, shown, !file && at === line);
+  });
+  return el("figure.output", el("div.listing", rows), el("figcaption", "output around the fault"));
+}
+
+function chessboard({ size, pieces, marked, caption, piece }) {
+  const at = ([row, column]) => ({ "--row": row, "--column": column });
+  const onBoard = (square) => square.every((index) => index >= 0 && index < size);
+  const spoken = (squares) =>
+    squares.map(([row, column]) => `row ${row + 1} column ${column + 1}`).join(", ") || "none";
+  const labels = Array.from({ length: size <= LARGEST_LABELLED_BOARD ? size : 0 }, (_, index) => [
+    el("span.coordinate", at([index, -1]), index + 1),
+    el("span.coordinate", at([-1, index]), index + 1),
+  ]);
+  const description = `${size} by ${size} board. Pieces: ${spoken(pieces)}. Marked: ${spoken(marked)}.`;
+  return el(
+    "figure.diagram",
+    el(
+      "div.board",
+      { role: "img", "aria-label": description, "--size": size },
+      labels,
+      marked.filter(onBoard).map((square) => el("span.spot", at(square))),
+      pieces.filter(onBoard).map((square) => el("span.piece", at(square), piece)),
+    ),
+    caption !== "" && el("figcaption", caption),
+  );
+}

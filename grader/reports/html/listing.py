@@ -1,0 +1,67 @@
+"""A student's sources as the report shows them: printable, and within a budget."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from grader.model import Finding
+from grader.text import clip, visible
+
+LINE_WIDTH = 400
+MOST_FILES = 40
+MOST_LINES = 3_000
+_MOST_MARKS = 50
+_LINES_AROUND = 3
+
+
+def budget(students: int) -> int:
+    """Characters of source for each student, so that a browser can still open the class."""
+    return max(8_000, min(100_000, 40_000_000 // max(students, 1)))
+
+
+def shown_line(line: str) -> str:
+    """One line of code, with its tabs left as indentation."""
+    line = line[: LINE_WIDTH + 1]
+    if not line.isprintable():
+        line = "\t".join(visible(part) for part in line.split("\t"))
+    return line if len(line) <= LINE_WIDTH else line[: LINE_WIDTH - 1] + "…"
+
+
+def listings(
+    files: Mapping[str, str], findings: Iterable[Finding], room: int
+) -> list[dict[str, Any]]:
+    """Up to `MOST_FILES` files in about `room` characters, those with findings first."""
+    marks: dict[str, list[int]] = {}
+    for finding in findings:
+        if finding.file is not None and finding.line is not None:
+            marks.setdefault(finding.file, []).append(finding.line)
+    names = sorted(files, key=lambda name: (name not in marks, name))[:MOST_FILES]
+    # Small files go first, so that each leaves the share it does not need to the larger ones.
+    shown = {}
+    for done, name in enumerate(sorted(names, key=lambda name: len(files[name]))):
+        share = room // (len(names) - done)
+        shown[name] = _listing(name, files[name], marks.get(name, [])[:_MOST_MARKS], share)
+        room -= min(share, len(files[name]))
+    return [shown[name] for name in names]
+
+
+def _listing(name: str, text: str, marks: list[int], room: int) -> dict[str, Any]:
+    """`runs` holds stretches of consecutive lines, each with the number of its first."""
+    lines = text.removesuffix("\n").split("\n")
+    head = text.count("\n", 0, room) if len(text) > room else len(lines)
+    spans = [[0, max(1, min(head, MOST_LINES))]]
+    for mark in sorted(mark for mark in marks if 1 <= mark <= len(lines)):
+        start, stop = mark - 1 - _LINES_AROUND, min(mark + _LINES_AROUND, len(lines))
+        if start <= spans[-1][1]:
+            spans[-1][1] = max(spans[-1][1], stop)
+        else:
+            spans.append([start, stop])
+    kept = [(start + 1, lines[start:stop]) for start, stop in spans]
+    return {
+        "name": clip(name, LINE_WIDTH),
+        "lines": len(lines),
+        "runs": [(first, "\n".join(map(shown_line, run))) for first, run in kept],
+        "clipped": sum(len(run) for _, run in kept) < len(lines)
+        or max(map(len, lines)) > LINE_WIDTH,
+    }

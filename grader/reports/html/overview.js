@@ -1,0 +1,167 @@
+// The class page: distribution, commonest faults, review queue, table and unused files.
+
+const FAULTS_AT_ONCE = 7;
+const QUEUE_AT_ONCE = 6;
+
+function overview(root) {
+  const table = studentTable();
+  const toggles = [];
+
+  /** A button that narrows the table to the students it counts. */
+  function toggle(selector, field, value, attributes, ...content) {
+    function onclick() {
+      const chosen = currentView()[field] !== value;
+      go({ q: null, group: null, fault: null, band: null, [field]: chosen && value });
+      if (chosen) table.node.scrollIntoView({ block: "nearest" });
+    }
+    const button = el(selector, { ...attributes, onclick }, content);
+    toggles.push([button, field, value]);
+    return button;
+  }
+
+  fill(
+    root,
+    masthead(),
+    el("div.pair", distribution(toggle), commonestFaults(toggle)),
+    reviewQueue(),
+    table.node,
+    unusedFiles(),
+  );
+
+  let shown;
+  function update(view) {
+    // Coming back from a student leaves the rows, and so the reader's place, as they were.
+    if (shown === linkTo(view)) return;
+    shown = linkTo(view);
+    for (const [button, field, value] of toggles) button.ariaPressed = view[field] === value;
+    table.update(view);
+  }
+  return { table, update };
+}
+
+function masthead() {
+  const figure = (title, value, of) =>
+    el("div", el("dt", title), el("dd", value ?? "–", value && of && el("small", ` / ${of}`)));
+  const facts = [
+    plural(report.students.length, "submission"),
+    report.compiler,
+    report.sandbox && `sandbox: ${report.sandbox}`,
+  ];
+  return el(
+    "header.masthead",
+    el("div", el("h1", report.title), el("p.quiet", facts.filter(Boolean).join(" · "))),
+    el(
+      "dl.figures",
+      figure("Median", report.median, report.max),
+      figure("Mean", report.mean, report.max),
+      figure("Full marks", number(membersOf("passed").length)),
+      figure("To review", number(membersOf("queue").length)),
+    ),
+  );
+}
+
+function distribution(toggle) {
+  const counts = report.bands.map(() => 0);
+  const graded = report.students.filter((student) => student.score);
+  for (const student of graded) counts[student.band]++;
+  const tallest = Math.max(1, ...counts);
+  const bars = counts.map((count, band) => {
+    const words = `${bandWords(band)}: ${plural(count, "student")}`;
+    return toggle(
+      "button",
+      "band",
+      String(band),
+      { "aria-label": words, title: words, disabled: !count, "--share": count / tallest },
+      el("span.count", count > 0 && number(count)),
+      el("span.bar"),
+      el("span.tick", report.bands[band]),
+    );
+  });
+  const ungraded = report.students.length - graded.length;
+  const aside = ungraded > 0 && `leaves out ${number(ungraded)} ungraded`;
+  return panel("distribution", "Scores", aside, el("div.bars", bars));
+}
+
+function commonestFaults(toggle) {
+  const most = Math.max(...report.faults.map((fault) => fault.students));
+  const row = (fault) =>
+    toggle(
+      `button.${fault.note ? "free" : "costly"}`,
+      "fault",
+      fault.code,
+      { title: `For example: ${fault.example}`, "--share": fault.students / most },
+      el("code", fault.code),
+      el("span.example", fault.note && el("span.flag", "note"), fault.example),
+      el("span.track", el("span.bar")),
+      el("span.count", number(fault.students)),
+    );
+  if (!report.faults.length) {
+    return panel("faults", "Commonest faults", null, el("p.empty", "No faults were found."));
+  }
+  const rows = foldedList(report.faults, row, FAULTS_AT_ONCE);
+  return panel("faults", "Commonest faults", "select one to see who made it", rows);
+}
+
+function foldedList(items, drawItem, atOnce) {
+  const [list, more] = [el("ul"), el("button.more")];
+  pagedRows(list, more, items, (item) => el("li", drawItem(item)), atOnce);
+  return [list, more];
+}
+
+function whyInQueue(student) {
+  if (student.status === "ungraded") return student.error?.split("\n")[0];
+  if (student.override?.stale) return "the source has changed since the override";
+  const doubted = student.criteria.find((criterion) => criterion.status === "review");
+  const finding = student.findings.find(({ review }) => review) ?? doubted?.findings?.[0];
+  return finding?.message ?? doubted?.summary;
+}
+
+function reviewQueue() {
+  const students = listed({ group: "queue", sort: "status" });
+  if (!students.length) return null;
+  const row = (student) =>
+    el(
+      "a",
+      { href: linkTo({ group: "queue", sort: "status", student: student.key }) },
+      el("span.who", el("bdi", student.label), student.name && el("bdi.quiet", student.id)),
+      statusBadge(student.status),
+      el("span.why", whyInQueue(student)),
+      el("span.figure", student.score ?? "–"),
+    );
+  const aside = "an override settles a review; a regrade retries the ungraded";
+  return panel("queue", "Review queue", aside, foldedList(students, row, QUEUE_AT_ONCE));
+}
+
+function entryTable(entries, withStudent) {
+  const [body, more] = [el("tbody"), el("button.more")];
+  function row(entry) {
+    const student = studentsByKey.get(entry.student);
+    const link = student && el("a", { href: linkTo({ student: student.key }) }, student.label);
+    return el(
+      "tr",
+      el("td.path", el("code", entry.path)),
+      el("td", entry.fate),
+      el("td", entry.reason),
+      withStudent && el("td", link),
+    );
+  }
+  pagedRows(body, more, entries, row, ROWS_AT_ONCE);
+  const titles = ["File", "Outcome", "Reason", ...(withStudent ? ["Student"] : [])];
+  const head = el("tr", titles.map((title) => el("th", { scope: "col" }, title)));
+  return [el("div.scroller", el("table", el("thead", head), body)), more];
+}
+
+function unusedFiles() {
+  if (!report.entryCount) return null;
+  const leftOut = report.entryCount - report.entries.length;
+  return el(
+    "details.panel.entries",
+    el(
+      "summary",
+      el("h2", "Superseded and ignored files"),
+      el("span.quiet", number(report.entryCount)),
+    ),
+    entryTable(report.entries, true),
+    leftOut > 0 && el("p.empty", `${number(leftOut)} more are listed in results.json.`),
+  );
+}

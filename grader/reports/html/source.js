@@ -1,0 +1,81 @@
+// A student's source files, with each finding under the line it points at.
+
+const KEYWORDS = `alignas auto bool break case catch char class const constexpr continue default
+  delete do double else enum explicit extern false float for friend goto if inline int long
+  namespace new nullptr operator private protected public return short signed sizeof static struct
+  switch template this throw true try typedef typename union unsigned using virtual void while`;
+
+// Colour is only a reading aid, so this need not be a lexer. Every branch ends at the latest
+// with its line or the text, which keeps it linear on any input.
+const TOKEN = new RegExp(
+  [
+    String.raw`(?<comment>//.*|/\*[^]*?(?:\*/|$))`,
+    String.raw`(?<literal>"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?|\b\d[\w.']*)`,
+    String.raw`(?<keyword>#[a-z]+|\b(?:${KEYWORDS.split(/\s+/).join("|")})\b)`,
+  ].join("|"),
+  "g",
+);
+
+/** The nodes of each line of `text`. */
+function colouredLines(text) {
+  const lines = [[]];
+  function add(piece, kind) {
+    piece.split("\n").forEach((part, index) => {
+      if (index) lines.push([]);
+      if (part) lines.at(-1).push(kind ? el(`span.${kind}`, part) : part);
+    });
+  }
+  let end = 0;
+  for (const match of text.matchAll(TOKEN)) {
+    add(text.slice(end, match.index));
+    add(match[0], Object.keys(match.groups).find((kind) => match.groups[kind]));
+    end = match.index + match[0].length;
+  }
+  add(text.slice(end));
+  return lines;
+}
+
+/** The number is drawn by the style sheet, so that copied code comes without it. */
+function numberedLine(at, content, marked) {
+  return el(marked ? "div.line.marked" : "div.line", { "data-number": at }, el("span", content));
+}
+
+/** `anchors` receives the line of each finding that is shown. */
+function sourceListing(file, findings, anchors) {
+  const here = findings.filter((finding) => finding.file === file.name);
+  const rows = [];
+  let next = 1;
+  function gapBefore(line) {
+    if (line > next) rows.push(el("div.gap", `${plural(line - next, "line")} not shown`));
+  }
+  for (const [first, text] of file.runs) {
+    gapBefore(first);
+    next = first;
+    for (const content of colouredLines(text)) {
+      const found = here.filter((finding) => finding.line === next);
+      const line = numberedLine(next++, content, found.length > 0);
+      rows.push(line);
+      for (const finding of found) {
+        line.tabIndex = -1;
+        anchors.set(finding, line);
+        rows.push(el("div.remark", el("code", finding.code), " ", finding.message));
+      }
+    }
+  }
+  gapBefore(file.lines + 1);
+  const size = plural(file.lines, "line") + (file.clipped ? ", shortened for this report" : "");
+  return el(
+    "section.panel.source",
+    el("header", el("h2", el("code", file.name)), el("span.quiet", size)),
+    el("div.listing", rows),
+  );
+}
+
+function sourceListings(student, anchors) {
+  if (!student.files) return el("p.panel.empty", "There is no source to show.");
+  return [
+    student.files.map((file) => sourceListing(file, student.findings, anchors)),
+    student.filesLeftOut > 0 &&
+      el("p.panel.empty", `${plural(student.filesLeftOut, "more file")} not shown.`),
+  ];
+}

@@ -1,0 +1,75 @@
+// The class, and the view of it that the address's hash describes.
+
+const report = JSON.parse(document.getElementById("data").textContent);
+const studentsByKey = new Map(report.students.map((student) => [student.key, student]));
+const criterionIds = new Set();
+
+/** Lower case without accents, so that "zoe" finds "Zoë". */
+const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+
+for (const student of report.students) {
+  student.criteria ??= [];
+  student.faults = student.criteria.flatMap((criterion) => criterion.findings ?? []);
+  student.findings = [...student.faults, ...(student.notes ?? [])];
+  student.codes = new Set(student.findings.map((finding) => finding.code));
+  student.label = student.name ?? student.id ?? "";
+  student.words = folded([student.id, student.name, student.aliases, ...student.codes].join(" "));
+  for (const criterion of student.criteria) criterionIds.add(criterion.id);
+}
+
+const GROUPS = new Map([
+  ["queue", ["To review", (student) => ["review", "ungraded"].includes(student.status)]],
+  ["failed", ["Points lost", (student) => student.status === "failed"]],
+  ["passed", ["Full marks", (student) => student.status === "passed"]],
+  ["late", ["Late", (student) => student.late]],
+  ["overridden", ["Overridden", (student) => student.override]],
+]);
+
+const membersOf = (group) => report.students.filter(GROUPS.get(group)[1]);
+const criterionOf = (student, id) => student.criteria.find((criterion) => criterion.id === id);
+
+const SORT_KEYS = new Map([
+  ["id", (student) => student.id ?? ""],
+  ["name", (student) => student.label],
+  ["status", (student) => ["ungraded", "review", "failed", "passed"].indexOf(student.status)],
+  ["score", (student) => student.order ?? -1],
+  ...[...criterionIds].map((id) => [`:${id}`, (student) => criterionOf(student, id)?.order ?? -1]),
+]);
+
+/** The fields are q, group, fault, band, sort, descending and student. Each may be absent. */
+const currentView = () => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+
+function linkTo(view) {
+  const fields = Object.entries(view).filter(([, value]) => isPresent(value) && value !== "");
+  return `#${new URLSearchParams(fields)}`;
+}
+
+/** The students that a view lists, in its order. */
+function listed(view) {
+  const terms = folded(view.q ?? "").split(/\s+/);
+  const students = (GROUPS.has(view.group) ? membersOf(view.group) : report.students).filter(
+    (student) =>
+      (!view.fault || student.codes.has(view.fault)) &&
+      (!view.band || student.band === Number(view.band)) &&
+      terms.every((term) => student.words.includes(term)),
+  );
+  const key = SORT_KEYS.get(view.sort) ?? SORT_KEYS.get("id");
+  const collator = new Intl.Collator("en", { numeric: true });
+  const compare = (a, b) => (typeof a === "string" ? collator.compare(a, b) : a - b);
+  const direction = view.descending ? -1 : 1;
+  return students.sort((a, b) => direction * compare(key(a), key(b)));
+}
+
+function bandWords(band) {
+  const [from, to] = report.bands.slice(band);
+  return to === undefined ? `${from} points` : `${from} to under ${to} points`;
+}
+
+/** Change the view. A step that is not worth a press of Back replaces the present one. */
+function go(changes, { replace = false } = {}) {
+  const link = linkTo({ ...currentView(), ...changes });
+  // Browsers ration history.replaceState, and a held key would use up the ration.
+  if (replace) location.replace(link);
+  else location.hash = link;
+  draw();
+}
