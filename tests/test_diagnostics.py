@@ -56,6 +56,7 @@ MISTAKES = {
     "no C include": (in_main('printf("a");'), 2, "<cstdio>", "#include <cstdio>"),
     "no std": ("#include <utility>\nvoid f(pair<int, int> p) {}", 2, "`std::`", "std::pair"),
     "misspelt": (in_main("int count = 0;", "return cuont;"), 3, "`cuont`", "mean `count`"),
+    "capitals": (in_main("Printf(0);"), 2, "`Printf`", "mean `printf`"),
     "own name like the library's": (in_main("count++;"), 2, "not been declared", "spelling"),
     "declared later": (in_main("show();") + "void show() {}", 2, "on line 4", "prototype"),
     "out of scope": (in_main("for (int i = 0; ; i++) {}", "return i;"), 3, "visible", "line 2"),

@@ -246,6 +246,8 @@ def _unknown_name(complaint: Complaint, program: Program) -> Advice | None:
         return advice
     guess = re.search(r"(?:did you mean|suggested alternative:) '(\w+)'", complaint.text)
     meant = guess[1] if guess else ""
+    if name != name.lower() and name.lower() in _HEADER_OF and meant not in program.declarations:
+        meant = name.lower()
     message = f"{shown} has not been declared"
     if declared and complaint.place and declared[0] != complaint.place[0]:
         hint = f"it is declared in {clip(declared[0])}; include the header that declares it"
