@@ -1,0 +1,40 @@
+"""Numbers as a gradebook spells them, with a decimal point or a decimal comma."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from fractions import Fraction
+
+# Three digits after the only mark could be decimals or thousands.
+_TWO_READINGS = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}")
+_NUMBER = re.compile(
+    r"(?P<whole>[-+]?(?:\d{1,15}|[1-9]\d{0,2}(?P<group>[.,])\d{3}(?:(?P=group)\d{3}){0,3})?)"
+    r"(?:(?!(?P=group))(?P<mark>[.,])(?P<decimals>\d{1,30}))?"
+)
+
+
+def _bare(text: str) -> str:
+    return re.sub(r"[\s'’%]", "", text)
+
+
+def decimal_mark(cells: Iterable[str]) -> str | None:
+    """The mark in the first cell that settles the matter, if any does."""
+    for text in map(_bare, cells):
+        found = _NUMBER.fullmatch(text)
+        if found and found["mark"] and not _TWO_READINGS.fullmatch(text):
+            return found["mark"]
+    return None
+
+
+def number(text: str, mark: str | None) -> Fraction | None:
+    """None if `text` is no number, or is one like 1,000 and the file's `mark` is unknown."""
+    text = _bare(text)
+    if doubt := _TWO_READINGS.fullmatch(text):
+        if mark is None:
+            return None
+        return Fraction(text.replace(doubt[1], "." if doubt[1] == mark else ""))
+    found = _NUMBER.fullmatch(text)
+    if not found or not text[-1:].isdigit():
+        return None
+    return Fraction(f"{re.sub('[.,]', '', found['whole'])}.{found['decimals'] or 0}")

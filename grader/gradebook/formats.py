@@ -1,0 +1,206 @@
+"""What each LMS's export looks like: its header, its identity columns and its grade columns."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+
+from grader.errors import InputError
+from grader.gradebook.book import Book, Column, Student
+from grader.gradebook.names import squashed
+from grader.gradebook.sheet import Row, Sheet, check_alignment, readings
+from grader.text import clip
+
+_ROWS_ABOVE_HEADER = 30
+
+_CANVAS_ASSIGNMENT = re.compile(r"(?P<title>.*?)\s*\((?P<id>\d+)\)", re.DOTALL)
+_CANVAS_TOTAL = re.compile(r"\b(current|final|override) (score|points|grade|status)$", re.I)
+_CANVAS_TEST_STUDENT = ("studenttest", "teststudent")
+_BLACKBOARD_COLUMN = re.compile(
+    r"(?P<title>.*?)\s*"
+    r"(?:\[[^\[\]:]*:\s*(?P<up_to>[^\d\[\]]*)(?P<maximum>\d[\d.,\s]*)(?P<unit>[^\[\]]*)\])?"
+    r"\s*(?:\|\s*(?P<id>\w+))?",
+    re.DOTALL,
+)
+_BRIGHTSPACE_COLUMN = re.compile(r"(?P<title>.*?)\s+Points\s+Grade\s*(?:<(?P<details>.*)>)?", re.I)
+
+
+def read_gradebook(data: bytes) -> tuple[Sheet, Book]:
+    sheets = readings(data)
+    for sheet in sheets:
+        for position, header in enumerate(islice(sheet.rows(), _ROWS_ABOVE_HEADER)):
+            if read := _reader(header):
+                titles = [cell.text for cell in header.cells]
+                rows = [
+                    row
+                    for row in islice(sheet.rows(), position + 1, None)
+                    if [cell.text for cell in row.cells] != titles
+                ]
+                check_alignment(header, rows)
+                return sheet, read(header, rows)
+    first_line = sheets[0].text.lstrip("\ufeff").strip().splitlines()[0]
+    raise InputError(
+        f"the gradebook has no header that we know; it starts with: {clip(first_line)}",
+        "export it from the LMS with English headings: Canvas (Student, ID), Blackboard "
+        "(Username), Moodle's grading worksheet (Identifier, Grade) or Brightspace "
+        "(OrgDefinedId or Username, and a Points Grade column)",
+    )
+
+
+def _reader(header: Row) -> Callable[[Row, Sequence[Row]], Book] | None:
+    def has(*titles: str) -> bool:
+        return _find(header, *titles) is not None
+
+    def holds(pattern: re.Pattern[str]) -> bool:
+        return any(pattern.fullmatch(cell.text) for cell in header.cells)
+
+    if has("Identifier") and has("Grade"):
+        return _moodle
+    if has("OrgDefinedId") or (has("Username") and holds(_BRIGHTSPACE_COLUMN)):
+        return _brightspace
+    if has("ID") and (has("Student") or (has("LastName") and has("Section"))):
+        return _canvas
+    if has("Username"):
+        return _blackboard
+    return None
+
+
+def _find(header: Row, *titles: str) -> int | None:
+    """The first column with one of these titles, in any case or spacing."""
+    wanted = set(map(squashed, titles))
+    return next((at for at, cell in enumerate(header.cells) if squashed(cell.text) in wanted), None)
+
+
+def _columns(header: Row, *titles: str) -> dict[str, int]:
+    return {title: at for title in titles if (at := _find(header, title)) is not None}
+
+
+def _keys(row: Row, columns: dict[str, int]) -> dict[str, str]:
+    cells = {title: row.text(at).removeprefix("#") for title, at in columns.items()}
+    return {title: text for title, text in cells.items() if text}
+
+
+def _name(row: Row, columns: dict[str, int]) -> str:
+    return " ".join(filter(None, map(row.text, columns.values())))
+
+
+def _others(header: Row, *taken: dict[str, int]) -> Iterator[tuple[int, str]]:
+    known = {at for columns in taken for at in columns.values()}
+    return ((at, c.text) for at, c in enumerate(header.cells) if c.text and at not in known)
+
+
+def _canvas(header: Row, rows: Sequence[Row]) -> Book:
+    names = _columns(header, "Student", "FirstName", "LastName")
+    keys = _columns(header, "ID", "SIS User ID", "SIS Login ID", "Integration ID")
+    maxima = next((row for row in rows if _find(row, "Points Possible") is not None), None)
+    columns = []
+    for at, text in _others(header, names, keys, _columns(header, "Section", "Root Account")):
+        maximum = maxima.text(at) if maxima else ""
+        if squashed(maximum) == "readonly" or _CANVAS_TOTAL.search(text):
+            continue
+        if found := _CANVAS_ASSIGNMENT.fullmatch(text):
+            columns.append(Column(at, text, found["title"], found["id"], maximum))
+        else:
+            caveat = "has no id, so Canvas will offer a new assignment unless one has that title"
+            columns.append(Column(at, text, text, maximum=maximum, caveat=caveat))
+    students = tuple(
+        Student(row, name, _keys(row, keys), placeholder=squashed(name) in _CANVAS_TEST_STUDENT)
+        for row in rows
+        if row is not maxima
+        for name in [_name(row, names)]
+    )
+    return Book("Canvas", tuple(columns), students, key="ID", key_is_serial=True)
+
+
+def _blackboard(header: Row, rows: Sequence[Row]) -> Book:
+    names = _columns(header, "First Name", "Last Name")
+    keys = _columns(header, "Username", "Student ID", "Email")
+    rest = _columns(header, "Last Access", "Availability", "Child Course ID")
+    columns = [_blackboard_column(at, text) for at, text in _others(header, names, keys, rest)]
+    students = tuple(
+        Student(
+            row,
+            _name(row, names),
+            _keys(row, keys),
+            placeholder=row.text(keys["Username"]).endswith("_previewuser"),
+        )
+        for row in rows
+    )
+    return Book("Blackboard", tuple(filter(None, columns)), students, key="Username")
+
+
+def _blackboard_column(at: int, text: str) -> Column | None:
+    """None for a total, which Blackboard calculates itself."""
+    found = _BLACKBOARD_COLUMN.fullmatch(text)
+    if not found or found["up_to"]:
+        return None
+    if squashed(found["title"]) in ("total", "weightedtotal", "overallgrade"):
+        return None
+    unit = (found["unit"] or "").strip()
+    percentage = unit.casefold() == "percentage"
+    numeric = percentage or unit.casefold() in ("", "score", "points")
+    return Column(
+        at,
+        text,
+        found["title"],
+        found["id"] or "",
+        (found["maximum"] or "").strip(),
+        percentage,
+        caveat="" if found["id"] else "has no id, so Blackboard will make a new text column of it",
+        refusal="" if numeric else f"is shown as {clip(unit)}, not as Score or Percentage",
+    )
+
+
+def _moodle(header: Row, rows: Sequence[Row]) -> Book:
+    at = _columns(header, "Identifier", "Grade", "Maximum grade", "Group", "Grade can be changed")
+    names = _columns(header, "Full name")
+    keys = _columns(header, "Email address", "ID number", "Username")
+    students = []
+    for row in rows:
+        # The word before the number is in the instructor's language.
+        if participant := re.fullmatch(r"\D*(\d+)", row.text(at["Identifier"])):
+            identity = {"Identifier": participant[1], **_keys(row, keys)}
+            locked = row.text(at.get("Grade can be changed")).casefold() in ("no", "false")
+            group = row.text(at.get("Group"))
+            students.append(Student(row, _name(row, names), identity, group, locked))
+    maxima = {student.row.text(at.get("Maximum grade")) for student in students} - {""}
+    refusal = ""
+    if _find(header, "Scale") is not None:
+        refusal = "is graded on a scale, not in points"
+    elif len(maxima) > 1:
+        refusal = f"has more than one maximum ({clip(' and '.join(sorted(maxima)))})"
+    title = header.text(at["Grade"])
+    column = Column(at["Grade"], title, title, maximum=min(maxima, default=""), refusal=refusal)
+    return Book(
+        "Moodle",
+        (column,),
+        tuple(students),
+        key="Identifier",
+        key_is_serial=True,
+        skips_over_maximum=True,
+        caveats=_needs(header, "Moodle", "Last modified (grade)"),
+    )
+
+
+def _brightspace(header: Row, rows: Sequence[Row]) -> Book:
+    names = _columns(header, "First Name", "Last Name")
+    keys = _columns(header, "OrgDefinedId", "Username", "Email")
+    columns = []
+    for at, text in _others(header, names, keys):
+        if found := _BRIGHTSPACE_COLUMN.fullmatch(text):
+            details = found["details"] or "Numeric"
+            maximum = re.search(r"MaxPoints:\s*([\d.,]+)", details, re.I)
+            refusal = "" if "numeric" in details.casefold() else "is not a numeric grade item"
+            columns.append(
+                Column(at, text, found["title"], "", maximum[1] if maximum else "", refusal=refusal)
+            )
+    students = tuple(Student(row, _name(row, names), _keys(row, keys)) for row in rows)
+    caveats = _needs(header, "Brightspace", "End-of-Line Indicator")
+    return Book("Brightspace", tuple(columns), students, key=None, caveats=caveats)
+
+
+def _needs(header: Row, lms: str, title: str) -> tuple[str, ...]:
+    if _find(header, title) is not None:
+        return ()
+    return (f'{lms} will not import this file without its "{title}" column',)

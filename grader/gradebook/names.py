@@ -1,0 +1,41 @@
+"""Comparing names and titles without regard to case, accents, punctuation or spacing."""
+
+from __future__ import annotations
+
+import unicodedata
+
+
+def words(text: str) -> list[str]:
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    # Only Latin-style accents go: in other scripts a mark is a vowel that tells names apart.
+    kept = (char for char in letters if not "\u0300" <= char <= "\u036f")
+    return "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in kept).split()
+
+
+def squashed(text: str) -> str:
+    """As in the file names of a Canvas download, where "Quill, Mara" is "quillmara"."""
+    return "".join(words(text))
+
+
+def orders(name: str) -> set[str]:
+    """The name squashed, starting from each of its words: the family name may be at either end."""
+    parts = words(name)
+    return {"".join(parts[at:] + parts[:at]) for at in range(len(parts))}
+
+
+def related(one: str, other: str) -> bool:
+    """Whether two names could be one person's, after a nickname or a change of family name."""
+
+    if squashed(one) in orders(other):
+        return True
+    return _shares_a_word(one, other) or _shares_a_word(other, one)
+
+
+def _shares_a_word(name: str, other: str) -> bool:
+    """`other` may be squashed, so a word also counts at either end of it."""
+    whole = squashed(other)
+    return any(
+        word in words(other) or whole.startswith(word) or whole.endswith(word)
+        for word in words(name)
+        if len(word) > 1 and not word.isdigit()
+    )

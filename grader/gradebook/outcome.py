@@ -1,0 +1,134 @@
+"""What filling a gradebook did, as values and as lines for the instructor."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+
+from grader.text import plural, points, visible
+
+
+@dataclass(frozen=True)
+class Person:
+    """A submission, or a row of the gradebook."""
+
+    id: str
+    name: str = ""
+    line: int | None = None
+    """The line of the gradebook, if they have a row."""
+
+    def __str__(self) -> str:
+        if self.id and self.name and self.name not in self.id:
+            return f"{self.name} ({self.id})"
+        return self.id or self.name
+
+
+@dataclass(frozen=True)
+class Ambiguity:
+    submission: Person
+    rows: tuple[Person, ...]
+    reason: str
+
+
+@dataclass(frozen=True)
+class Change:
+    student: Person
+    before: str
+    after: str
+
+
+@dataclass(frozen=True)
+class Kept:
+    """A cell that would have been filled, but was left as it is."""
+
+    student: Person
+    cell: str
+    withheld: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Filled:
+    data: bytes
+    """The whole gradebook, ready to upload."""
+    lms: str
+    column: str
+    """The header of the column that was filled."""
+    maximum: Fraction | None
+    """The column's maximum, if the gradebook gives it."""
+    percentage: bool
+    """The cells hold percentages, whatever the maximum."""
+    out_of: Fraction
+    """The rubric's maximum."""
+    filled: int
+    """Cells that now hold our grade, including zeros and those that held it already."""
+    no_submission: tuple[Person, ...] = ()
+    no_row: tuple[Person, ...] = ()
+    ungraded: tuple[Person, ...] = ()
+    in_review: tuple[Person, ...] = ()
+    """Left out. With `include_review` they are in `provisional` instead."""
+    provisional: tuple[Person, ...] = ()
+    zeroed: tuple[Person, ...] = ()
+    """Those of `no_submission` and `ungraded` who were given 0."""
+    by_name: tuple[Person, ...] = ()
+    """Filled on the strength of a name, where the LMS normally gives a key."""
+    ambiguous: tuple[Ambiguity, ...] = ()
+    changed: tuple[Change, ...] = ()
+    kept: tuple[Kept, ...] = ()
+    warnings: tuple[str, ...] = ()
+    """Chiefly what the LMS would skip without saying."""
+
+
+def summary(filled: Filled) -> list[str]:
+    """Lines that are safe to print: what was done, then each list that has anyone in it."""
+    zeroed = set(filled.zeroed)
+    missing = [person for person in filled.no_submission if person not in zeroed]
+    ungraded = [person for person in filled.ungraded if person not in zeroed]
+    lines = [
+        f'filled {plural(filled.filled, "cell")} of "{filled.column}" for {filled.lms}',
+        _scaling(filled),
+        *_section(
+            "grades changed", (f"{c.student}: {c.before} -> {c.after}" for c in filled.changed)
+        ),
+        *_section("cells kept as they were", map(_kept, filled.kept)),
+        *_section("matched by name alone", filled.by_name),
+        *_section("in review, given their provisional score", filled.provisional),
+        *_section("in review, not filled", filled.in_review, "override them, or --include-review"),
+        *_section("ungraded, not filled", ungraded, "grade them again, or --ungraded-zero"),
+        *_section("ungraded, given 0", (p for p in filled.ungraded if p in zeroed)),
+        *_section("no submission, not filled", missing, "--missing-zero gives them 0"),
+        *_section("no submission, given 0", (p for p in filled.no_submission if p in zeroed)),
+        *_section("submissions with no row", filled.no_row),
+        *_section("ambiguous, not filled", map(_ambiguity, filled.ambiguous), "enter by hand"),
+        *(f"warning: {warning}" for warning in filled.warnings),
+    ]
+    return [visible(line) for line in lines]
+
+
+def _scaling(filled: Filled) -> str:
+    ours = f"scores out of {points(filled.out_of)}"
+    if filled.percentage:
+        return f"{ours} are scaled to percentages, rounded down to two decimals"
+    if filled.maximum is None:
+        return f"{ours} are not scaled, because the gradebook does not give the column's maximum"
+    if filled.maximum == filled.out_of:
+        return f"{ours} are not scaled: the column has the same maximum"
+    return (
+        f"{ours} are scaled to the column's {points(filled.maximum)}, rounded down to two decimals"
+    )
+
+
+def _kept(kept: Kept) -> str:
+    return f"{kept.student}: {kept.cell or 'empty'}, not {kept.withheld} ({kept.reason})"
+
+
+def _ambiguity(ambiguity: Ambiguity) -> str:
+    rows = "; ".join(f"line {row.line}, {row}" for row in ambiguity.rows)
+    return f"{ambiguity.submission}: {ambiguity.reason}: {rows}"
+
+
+def _section(title: str, items: Iterable[object], advice: str = "") -> list[str]:
+    lines = [f"  {item}" for item in items]
+    heading = f"{title} ({len(lines):,})" + (f"; {advice}:" if advice else ":")
+    return [heading, *lines] if lines else []

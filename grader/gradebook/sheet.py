@@ -1,0 +1,122 @@
+"""Delimited text that can be edited in place.
+
+The csv module forgets how each cell was quoted, so it cannot write a file back unchanged.
+Here every cell remembers where it lies, and an edit replaces only those characters.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from grader.errors import InputError
+from grader.files import sniff_encoding
+
+SEPARATORS = ",;\t|"
+
+_NOT_TEXT = {
+    b"PK\x03\x04": "a workbook (.xlsx or .ods) or a zip archive",
+    b"\xd0\xcf\x11\xe0": "an Excel workbook (.xls)",
+    b"%PDF": "a PDF",
+}
+# The second form is a UTF-8 mark in a file whose other bytes are not UTF-8.
+_BYTE_ORDER_MARKS = re.compile("(?:\ufeff|ï»¿)*")
+_LINE_END = re.compile(r"\r*\n|\r")
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    """Without its quotes and the blanks around it."""
+    start: int
+    stop: int
+    quoted: bool
+
+
+@dataclass(frozen=True)
+class Row:
+    line: int
+    cells: tuple[Cell, ...]
+
+    def text(self, column: int | None) -> str:
+        """Empty where the column is absent, or the row ends before it."""
+        return self.cells[column].text if column is not None and column < len(self.cells) else ""
+
+
+@dataclass(frozen=True)
+class Sheet:
+    text: str
+    encoding: str
+    separator: str
+
+    def rows(self) -> Iterator[Row]:
+        """Every row that is not empty."""
+        separator = re.escape(self.separator)
+        pattern = re.compile(
+            rf' *"([^"]*(?:""[^"]*)*)" *(?=[{separator}\r\n]|\Z)|[^{separator}\r\n]*'
+        )
+        marks = _BYTE_ORDER_MARKS.match(self.text)
+        at, line = marks.end() if marks else 0, 1
+        while at < len(self.text):
+            start, cells = at, []
+            while found := pattern.match(self.text, at):
+                quoted = found[1] is not None
+                text = found[1].replace('""', '"') if quoted else found[0]
+                cells.append(Cell(text.strip(), at, found.end(), quoted))
+                at = found.end()
+                if not self.text.startswith(self.separator, at):
+                    break
+                at += 1
+            if any(cell.text for cell in cells):
+                yield Row(line, tuple(cells))
+            ending = _LINE_END.match(self.text, at)
+            at = ending.end() if ending else at
+            line += len(_LINE_END.findall(self.text, start, at))
+
+    def edited(self, column: int, values: Iterable[tuple[Row, str]]) -> bytes:
+        """The file with `column` of these rows replaced, and every other byte as it was."""
+        pieces, at = [], 0
+        for row, value in sorted(values, key=lambda edit: edit[0].line):
+            lacking = max(0, column + 1 - len(row.cells))
+            cell = row.cells[column - lacking]
+            if cell.quoted or self.separator in value:
+                value = f'"{value}"'
+            kept = self.text[at : cell.stop if lacking else cell.start]
+            pieces += [kept, self.separator * lacking, value]
+            at = cell.stop
+        return "".join([*pieces, self.text[at:]]).encode(self.encoding)
+
+
+def readings(data: bytes) -> list[Sheet]:
+    """The file under each separator. The right one is that which gives a known header."""
+    for signature, kind in _NOT_TEXT.items():
+        if data.startswith(signature):
+            raise InputError(
+                f"the gradebook is {kind}, not CSV text",
+                "export it from the LMS as CSV, or open it and save it as CSV UTF-8",
+            )
+    encoding = sniff_encoding(data)
+    text = data.decode(encoding)
+    if not text.lstrip("\ufeff").strip():
+        raise InputError("the gradebook is empty", "export it from the LMS again")
+    return [Sheet(text, encoding, separator) for separator in SEPARATORS]
+
+
+def check_alignment(header: Row, rows: Sequence[Row]) -> None:
+    """Refuse a row whose cells have slid sideways: its grade would go in another column."""
+    hint = "export the gradebook again, or put double quotes around a cell that holds a separator"
+    width = len(header.cells)
+    widths = Counter(len(row.cells) for row in rows)
+    for row in rows:
+        if any(cell.text.startswith('"') and not cell.quoted for cell in row.cells):
+            raise InputError(f"line {row.line} of the gradebook has an unmatched quote", hint)
+        # Some programs end every row but the header with a separator.
+        padded = widths[len(row.cells)] == len(rows) and not any(c.text for c in row.cells[width:])
+        if len(row.cells) > width and not padded:
+            raise InputError(
+                f"line {row.line} of the gradebook has {len(row.cells)} cells, "
+                f"but its header has {width}",
+                hint,
+            )
