@@ -21,7 +21,7 @@ class Column:
     """As written. Empty if the file does not say."""
     percentage: bool = False
     caveat: str = ""
-    """Why the LMS may not take this column as it is."""
+    """Why this may be the wrong column, or one that the LMS will not take as it is."""
     refusal: str = ""
     """Why points cannot go in it."""
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from grader.errors import InputError
 from grader.gradebook.book import Book, Column
@@ -22,7 +23,8 @@ def choose_column(book: Book, titles: Sequence[str], asked: str | None) -> Colum
         # A column with a caveat is more often the instructor's notes than an assignment.
         proper = [column for column in book.columns if not column.caveat] or book.columns
         found = _titled(proper, titles) or _titled(book.columns, titles)
-        found = found or (list(proper) if len(proper) == 1 else [])
+        if not found and len(proper) == 1:
+            found = [_for_want_of_another(book, proper[0])]
     else:
         wanted = asked
         exact = [c for c in book.columns if asked.strip() in filter(None, (c.header, c.id))]
@@ -41,6 +43,13 @@ def choose_column(book: Book, titles: Sequence[str], asked: str | None) -> Colum
             f"set it to points in {book.lms} and export the gradebook again",
         )
     return found[0]
+
+
+def _for_want_of_another(book: Book, column: Column) -> Column:
+    # A Moodle worksheet is for one assignment, and never names it.
+    if column.caveat or book.lms == "Moodle":
+        return column
+    return replace(column, caveat="was the only choice; check that it is this assignment's")
 
 
 def _titled(columns: Sequence[Column], titles: Sequence[str]) -> list[Column]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from fractions import Fraction
 
@@ -11,11 +12,12 @@ _TWO_READINGS = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}")
 _NUMBER = re.compile(
     r"(?P<whole>[-+]?(?:\d{1,15}|[1-9]\d{0,2}(?P<group>[.,])\d{3}(?:(?P=group)\d{3}){0,3})?)"
     r"(?:(?!(?P=group))(?P<mark>[.,])(?P<decimals>\d{1,30}))?"
+    r"(?P<exponent>[eE][-+]?\d\d?)?"
 )
 
 
 def _bare(text: str) -> str:
-    return re.sub(r"[\s'’%]", "", text)
+    return re.sub(r"[\s'’%]", "", unicodedata.normalize("NFKC", text))
 
 
 def decimal_mark(cells: Iterable[str]) -> str | None:
@@ -35,6 +37,7 @@ def number(text: str, mark: str | None) -> Fraction | None:
             return None
         return Fraction(text.replace(doubt[1], "." if doubt[1] == mark else ""))
     found = _NUMBER.fullmatch(text)
-    if not found or not text[-1:].isdigit():
+    if not found or not (found["decimals"] or found["whole"].strip("+-")):
         return None
-    return Fraction(f"{re.sub('[.,]', '', found['whole'])}.{found['decimals'] or 0}")
+    whole = re.sub("[.,]", "", found["whole"])
+    return Fraction(f"{whole}.{found['decimals'] or 0}{found['exponent'] or ''}")

@@ -8,6 +8,7 @@ from itertools import islice
 
 from grader.errors import InputError
 from grader.gradebook.book import Book, Column, Student
+from grader.gradebook.decimals import number
 from grader.gradebook.names import squashed
 from grader.gradebook.sheet import Row, Sheet, check_alignment, readings
 from grader.text import clip
@@ -168,7 +169,7 @@ def _moodle(header: Row, rows: Sequence[Row]) -> Book:
     refusal = ""
     if _find(header, "Scale") is not None:
         refusal = "is graded on a scale, not in points"
-    elif len(maxima) > 1:
+    elif len({number(text, None) or text for text in maxima}) > 1:
         refusal = f"has more than one maximum ({clip(' and '.join(sorted(maxima)))})"
     title = header.text(at["Grade"])
     column = Column(at["Grade"], title, title, maximum=min(maxima, default=""), refusal=refusal)
@@ -190,12 +191,18 @@ def _brightspace(header: Row, rows: Sequence[Row]) -> Book:
     for at, text in _others(header, names, keys):
         if found := _BRIGHTSPACE_COLUMN.fullmatch(text):
             details = found["details"] or "Numeric"
-            maximum = re.search(r"MaxPoints:\s*([\d.,]+)", details, re.I)
+            maximum = re.search(r"Max\s*Points:\s*([\d.,]+)", details, re.I)
             refusal = "" if "numeric" in details.casefold() else "is not a numeric grade item"
             columns.append(
                 Column(at, text, found["title"], "", maximum[1] if maximum else "", refusal=refusal)
             )
-    students = tuple(Student(row, _name(row, names), _keys(row, keys)) for row in rows)
+    # A totals row has text in the first identity column, but neither a name nor the closing "#".
+    ending = _find(header, "End-of-Line Indicator")
+    students = tuple(
+        Student(row, name, _keys(row, keys))
+        for row in rows
+        if (name := _name(row, names)) or ending is None or row.text(ending) == "#"
+    )
     caveats = _needs(header, "Brightspace", "End-of-Line Indicator")
     return Book("Brightspace", tuple(columns), students, key=None, caveats=caveats)
 

@@ -152,11 +152,12 @@ def test_what_moodle_would_skip_is_reported():
         (blackboard(column="Queens"), "new text column"),
         (blackboard([replace(MARA, login="")]), "no username"),
         (canvas(columns=["Queens"]), "new assignment"),
+        (canvas(columns=["Warm-up (7300)"]), "only choice"),
         (moodle().replace(b"Last modified (grade)", b"When"), "Last modified (grade)"),
         (brightspace().replace(b"End-of-Line Indicator", b""), "End-of-Line Indicator"),
     ],
 )
-def test_a_file_that_the_lms_would_misread_is_filled_with_a_warning(gradebook, warning):
+def test_a_file_that_may_not_upload_as_meant_is_filled_with_a_warning(gradebook, warning):
     filled = fill(gradebook, class_of(result("Mara Quill")))
     assert filled.filled == 1
     assert warning in filled.warnings[0]

@@ -63,9 +63,19 @@ def test_the_decimal_mark_follows_the_file(delimiter, maximum, cell):
     )
 
 
-def test_an_equal_grade_keeps_its_spelling():
-    gradebook = canvas([replace(MARA, grade="8.50")])
-    assert fill(gradebook, ONLY_MARA).data == gradebook
+@pytest.mark.parametrize("cell", ["8.50", "8,5", " 8.5 ", "8.50E+00", "８．５"])
+def test_an_equal_grade_keeps_its_spelling(cell):
+    gradebook = canvas([replace(MARA, grade=cell)])
+    filled = fill(gradebook, ONLY_MARA)
+    assert (filled.data, filled.filled) == (gradebook, 1)
+
+
+@pytest.mark.parametrize("lms", ["canvas", "blackboard", "moodle", "brightspace"])
+def test_a_totals_row_is_not_a_student(lms):
+    filled = fill(
+        EXPORTS[lms]([MARA]) + b"Total,,,\n", class_of(result(MARA.name)), missing_zero=True
+    )
+    assert (filled.filled, filled.no_submission) == (1, ())
 
 
 def test_a_row_that_stops_short_is_extended():

@@ -49,8 +49,7 @@ def listings(
 def _listing(name: str, text: str, marks: list[int], room: int) -> dict[str, Any]:
     """`runs` holds stretches of consecutive lines, each with the number of its first."""
     lines = text.removesuffix("\n").split("\n")
-    head = text.count("\n", 0, room) if len(text) > room else len(lines)
-    spans = [[0, max(1, min(head, MOST_LINES))]]
+    spans = [[0, _lines_that_fit(lines, room)]]
     for mark in sorted(mark for mark in marks if 1 <= mark <= len(lines)):
         start, stop = mark - 1 - _LINES_AROUND, min(mark + _LINES_AROUND, len(lines))
         if start <= spans[-1][1]:
@@ -65,3 +64,13 @@ def _listing(name: str, text: str, marks: list[int], room: int) -> dict[str, Any
         "clipped": sum(len(run) for _, run in kept) < len(lines)
         or max(map(len, lines)) > LINE_WIDTH,
     }
+
+
+def _lines_that_fit(lines: list[str], room: int) -> int:
+    """Counted as embedded, where a "<" takes six characters and a control character up to ten."""
+    for count, line in enumerate(lines[:MOST_LINES]):
+        shown = shown_line(line)
+        room -= len(shown) + 5 * shown.count("<") + 1
+        if room < 0:
+            return max(count, 1)
+    return min(len(lines), MOST_LINES)
