@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-from fractions import Fraction
-
 from grader.api import Case, Finding, Mark, Output
 
-from .rules import Rules, drawings, is_perfect, read_rules, reference_output
+from .board_judge import judge_boards, solutions_mark
+from .format_judge import judge_format
+from .parser import parse
+from .rules import Rules, is_perfect, read_rules, reference_output
+from .solver import solutions
+from .stored import find_stored
 
 SETTINGS = {"size": 8, "queen": "X", "empty": "-", "header": "solution"}
 
@@ -39,31 +42,16 @@ def expected(case: Case) -> bytes:
 def check(case: Case, output: Output) -> dict[str, Mark]:
     """Judge how the boards are printed, and apart from that, which boards they are."""
     rules = _rules(case)
-    total = len(drawings(rules))
     if is_perfect(rules, output.data):
-        return {
-            "format": Mark(),
-            "solutions": Mark((), Fraction(1), f"{total} of {total} solutions"),
-        }
-    tidy = b"".join(line.strip() + b"\n" for line in output.data.splitlines())
-    found = sum(drawing in tidy for drawing in drawings(rules))
-    faults = []
-    if b" \n" in output.data:
-        faults.append(Finding("trailing-blank", "lines end with a space"))
-    if b"\n\n" in output.data:
-        faults.append(Finding("blank-line", "lines are blank"))
-    missing = (Finding("boards-missing", "solutions are missing"),) if found < total else ()
-    return {
-        "format": Mark(tuple(faults))
-        if found
-        else Mark((Finding("no-boards", "no board was found"),), Fraction(0)),
-        "solutions": Mark(missing, Fraction(found, total), f"{found} of {total} solutions"),
-    }
+        total = len(solutions(rules.size))
+        return {"format": Mark(), "solutions": solutions_mark(total, total, rules)}
+    reading = parse(output, rules)
+    return {"format": judge_format(reading, rules), "solutions": judge_boards(reading, rules)}
 
 
 def stored_answers(case: Case, source: str) -> Finding | None:
     """A `hard-coded` finding when `source`, without its comments, appears to hold the boards."""
-    return None
+    return find_stored(source, _rules(case).size)
 
 
 def _rules(case: Case) -> Rules:

@@ -1,0 +1,132 @@
+"""The `solutions` mark: which boards were printed, whatever they looked like."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from grader.api import Diagram, Finding, Mark, plural
+
+from .attacks import attacks, squares
+from .diagnosis import why_duplicated, why_invalid, why_missing
+from .parser import Reading
+from .pointing import line_number
+from .printed import Board
+from .rules import Rules
+from .solver import Columns, solutions
+
+
+def solutions_mark(found: int, printed: int, rules: Rules, *findings: Finding) -> Mark:
+    total = len(solutions(rules.size))
+    summary = f"{found:,} of {total:,} solutions"
+    if printed > found:
+        summary += f", in {plural(printed, 'board')}"
+    return Mark(findings, Fraction(found, max(total, printed)), summary)
+
+
+def judge_boards(reading: Reading, rules: Rules) -> Mark:
+    first_seen: dict[Columns, int] = {}
+    invalid: list[int] = []
+    repeats: list[tuple[int, int]] = []
+    for at, board in enumerate(reading.boards):
+        if board.solution is None:
+            invalid.append(at)
+        elif (original := first_seen.setdefault(board.solution, at)) != at:
+            repeats.append((at, original))
+    missing = [board for board in solutions(rules.size) if board not in first_seen]
+
+    findings = []
+    if invalid:
+        findings.append(_invalid(reading, invalid, rules))
+    if repeats:
+        findings.append(_duplicate(reading, repeats))
+    # A spoilt board stands in for the solution that it was meant to be.
+    if len(missing) > len(invalid) and (first_seen or not invalid):
+        findings.append(_missing(reading, missing, rules))
+    return solutions_mark(len(first_seen), len(reading.boards), rules, *findings)
+
+
+def _invalid(reading: Reading, invalid: Sequence[int], rules: Rules) -> Finding:
+    board = reading.boards[invalid[0]]
+    diagram, advice = _flaw(board, f"board {invalid[0] + 1:,}", rules)
+    return Finding(
+        "board-invalid",
+        plural(len(invalid), "board is not a solution", "boards are not solutions"),
+        why_invalid(reading.boards, rules.size) or advice,
+        line_number(reading.text, board.start),
+        count=len(invalid),
+        diagram=diagram,
+    )
+
+
+def _flaw(board: Board, name: str, rules: Rules) -> tuple[Diagram, str]:
+    """The board with its plainest flaw marked, and what to try when no cause is known."""
+    size, height = rules.size, len(board.queens)
+    queens = squares(board.queens)
+    widths = [len(row.cells.symbols) for row in board.rows]
+    width = next((each for each in widths if each != size), size)
+    if height != size or width != size:
+        shape = f"{height} rows" if height != size else f"a row of {width} squares"
+        caption = f"{name} has {shape} instead of {size}"
+        if height == width:
+            caption = f"{name} is {height} x {width} instead of {size} x {size}"
+        drawn = replace(rules, size=max(height, *widths))
+        return drawn.diagram(queens, caption), f"print {size} rows of {size} squares each"
+
+    one_each = "each row needs exactly one queen at the moment when the board is printed"
+    for row, columns in enumerate(board.queens):
+        if len(columns) > 1:
+            caption = f"{name} has {len(columns)} queens in row {row + 1}"
+            return rules.diagram(queens, caption, tuple((row, at) for at in columns)), one_each
+    if not all(board.queens):
+        where = f" in row {board.queens.index(()) + 1}" if queens else "s"
+        return rules.diagram(queens, f"{name} has no queen{where}"), one_each
+
+    upper, lower, line = next(attacks(board.queens))
+    shared = "a column" if line == "column" else "a diagonal"
+    caption = f"in {name}, the queens in rows {upper[0] + 1} and {lower[0] + 1} share {shared}"
+    advice = (
+        "before placing a queen, check its column and both diagonals against every row above; "
+        "try your check by hand on the two marked squares"
+    )
+    return rules.diagram(queens, caption, (upper, lower)), advice
+
+
+def _duplicate(reading: Reading, repeats: Sequence[tuple[int, int]]) -> Finding:
+    at, original = repeats[0]
+    earlier = line_number(reading.text, reading.boards[original].start)
+    example = f"board {at + 1:,} is the same as board {original + 1:,} (line {earlier})"
+    if len(repeats) > 1:
+        example = f"{len(repeats):,} boards repeat an earlier one; {example}"
+    printed = [board.solution for board in reading.boards if board.solution]
+    return Finding(
+        "board-duplicate",
+        example,
+        why_duplicated(printed, reading.cut_off)
+        or "print a board in one place only, at the moment when its last queen has been placed",
+        line_number(reading.text, reading.boards[at].start),
+        count=len(repeats),
+    )
+
+
+def _missing(reading: Reading, missing: Sequence[Columns], rules: Rules) -> Finding:
+    total, count = len(solutions(rules.size)), len(missing)
+    if count == total:
+        return Finding("boards-missing", f"all {total:,} solutions are missing", count=count)
+    found = {board.solution for board in reading.boards if board.solution}
+    if reading.cut_off:
+        hint = "the program did not run to its end, so mend that first"
+    else:
+        hint = why_missing(found, len(reading.boards), rules.size) or (
+            "follow your search by hand towards this board, and see which of its queens is "
+            "refused or never tried"
+        )
+    caption = "the missing solution" if count == 1 else "one of the missing solutions"
+    return Finding(
+        "boards-missing",
+        f"{count:,} of the {total:,} solutions {'is' if count == 1 else 'are'} missing",
+        hint,
+        count=count,
+        diagram=rules.diagram(enumerate(missing[0]), caption),
+    )

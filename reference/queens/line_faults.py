@@ -1,0 +1,219 @@
+"""Format faults in whatever is neither a row nor a header: blanks, extra text and line ends."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Literal, NamedTuple
+
+from grader.api import Finding, plural
+
+from .headers import Headers
+from .parser import Reading
+from .pointing import Place, blanks
+from .printed import WORD, Cells
+from .row_faults import is_run_together, proper_row
+from .rules import Rules
+
+_Kind = Literal["edge", "header", "row", "block"]
+"""A block is a board that is not one row to a line, and an edge is an end of the output."""
+
+_Fault = Literal["trailing", "leading", "blank", "extra", "label", "joined", "unended"]
+
+
+class _Span(NamedTuple):
+    start: int
+    end: int
+    kind: _Kind
+    content: Cells | int | None = None
+    """A row's squares or a header's number: what it takes to write the line properly."""
+
+
+class _Slip(NamedTuple):
+    fault: _Fault
+    offset: int
+    """From the start of the gap."""
+    text: str
+    times: int = 1
+
+
+@dataclass(frozen=True)
+class _Excused:
+    """What follows from a fault that is reported under another code."""
+
+    separators: frozenset[str]
+    """Those that are wrong. Padding and brackets also reach the ends of a row."""
+    grid: bool
+    """Ruled lines belong to the same frame as the bars between the squares."""
+
+
+def line_faults(reading: Reading, headers: Headers, rules: Rules) -> Iterator[Finding]:
+    text = reading.text
+    spans = _spans(reading, headers)
+    excused = _excused(reading)
+    # Equal gaps have equal faults, and even a flood has few distinct ones.
+    gaps: Counter[tuple[str, _Kind, _Kind]] = Counter()
+    first_seen: dict[tuple[str, _Kind, _Kind], tuple[_Span, _Span]] = {}
+    for before, after in pairwise(spans):
+        between = text[before.end : after.start]
+        if between != "\n" or before.kind == "edge":
+            gap = (between, before.kind, after.kind)
+            gaps[gap] += 1
+            first_seen.setdefault(gap, (before, after))
+
+    counts: Counter[_Fault] = Counter()
+    places: dict[_Fault, Place] = {}
+    for gap, times in gaps.items():
+        before, after = first_seen[gap]
+        for slip in _slips(*gap, excused):
+            counts[slip.fault] += slip.times * times
+            if slip.fault not in places:
+                places[slip.fault] = _place(text, slip, before, after, rules)
+
+    run_together = any(span.kind == "block" for span in spans)
+    if reading.cut_off or run_together or "joined" in places:
+        places.pop("unended", None)
+    if run_together:
+        places.pop("joined", None)
+    for fault, place in places.items():
+        yield _finding(fault, place, counts[fault], rules)
+
+
+def _spans(reading: Reading, headers: Headers) -> list[_Span]:
+    spans = [_Span(0, 0, "edge")]
+    for number, (board, header) in enumerate(zip(reading.boards, headers.each, strict=True), 1):
+        heading = [_Span(header.start, header.end, "header", number)] if header else []
+        if is_run_together(board, reading.text):
+            body = [_Span(board.start, board.end, "block")]
+        else:
+            body = [_Span(start, end, "row", cells) for start, end, cells in board.rows]
+        spans += body + heading if headers.below else heading + body
+    return [*spans, _Span(len(reading.text), len(reading.text), "edge")]
+
+
+def _excused(reading: Reading) -> _Excused:
+    rows = reading.boards[0].rows
+    separators = frozenset(each for row in rows for each in row.cells.separators) - {" "}
+    bars = {separator.strip() for separator in separators} - {""}
+    inside = reading.text[rows[0].end : rows[1].start].split("\n") if rows else [""]
+    ruled = any(line.strip() for line in inside[1:-1])
+    return _Excused(separators, bool(bars) and (ruled or inside[0].strip() in bars))
+
+
+def _slips(gap: str, before: _Kind, after: _Kind, excused: _Excused) -> Iterator[_Slip]:
+    """Split a gap into the end of one line, whole lines, and the start of another."""
+    lines = gap.split("\n")
+    if len(lines) == 1 and "edge" not in (before, after):
+        yield _Slip("joined", len(gap), "")
+        return
+    offset = 0
+    if before != "edge":
+        ending = lines.pop(0)
+        offset = len(ending) + 1
+        is_extra = bool(ending.strip()) and not _is_border(ending, before, excused)
+        kept = len(ending.rstrip())
+        if is_extra:
+            yield _Slip("extra", len(ending) - len(ending.lstrip()), ending.strip())
+        elif kept < len(ending) and before != "block":
+            yield _Slip("trailing", kept, ending[kept:])
+        if not lines:
+            if not is_extra:
+                yield _Slip("unended", len(ending), "")
+            return
+    opening = lines.pop() if after != "edge" or not lines[-1] else ""
+    yield from _whole_lines(lines, offset, excused)
+    offset = len(gap) - len(opening)
+    if opening.strip():
+        if not _is_border(opening, after, excused):
+            yield _Slip("label" if after == "row" else "extra", offset, opening.rstrip())
+    elif opening and after != "block":
+        padded = after == "row" and any(each.endswith(opening) for each in excused.separators)
+        if not padded:
+            yield _Slip("leading", offset, opening)
+
+
+def _is_border(text: str, beside: _Kind, excused: _Excused) -> bool:
+    barred = beside == "row" and any(separator.strip() for separator in excused.separators)
+    return (barred or beside == "block") and not WORD.search(text)
+
+
+def _whole_lines(lines: list[str], offset: int, excused: _Excused) -> Iterator[_Slip]:
+    """A line that should not be there is one fault, whatever blanks it has."""
+    counts = Counter(lines)
+    blank = [line for line in counts if not line.strip()]
+    extra = [line for line in counts if line.strip() and (not excused.grid or WORD.search(line))]
+    found: dict[_Fault, list[str]] = {"blank": blank, "extra": extra}
+    for fault, distinct in found.items():
+        if distinct:
+            above = lines[: lines.index(distinct[0])]
+            start = offset + sum(map(len, above)) + len(above)
+            yield _Slip(fault, start, distinct[0], sum(counts[line] for line in distinct))
+
+
+def _place(text: str, slip: _Slip, before: _Span, after: _Span, rules: Rules) -> Place:
+    offset = before.end + slip.offset
+    owner = None
+    if slip.fault == "joined":
+        owner = before
+    elif slip.fault != "unended":
+        if "\n" not in text[offset : after.start]:
+            owner = after
+        if before.kind != "edge" and "\n" not in text[before.end : offset]:
+            owner = before
+    expected = None
+    if owner and isinstance(owner.content, Cells):
+        expected = proper_row(owner.content, rules)
+    elif owner and isinstance(owner.content, int):
+        expected = rules.header_line(owner.content)
+    width = after.end - after.start if slip.fault == "joined" else len(slip.text)
+    return Place(text, offset, max(1, width), expected)
+
+
+def _finding(fault: _Fault, place: Place, count: int, rules: Rules) -> Finding:
+    shown = place.text[place.offset : place.offset + place.width]
+    on_header = re.fullmatch(f"{re.escape(rules.header)} [0-9]+", place.expected or "")
+    between = "print the space between squares, not {} each one"
+    code, message, hint = {
+        "trailing": (
+            "trailing-blank",
+            f"{plural(count, 'line ends', 'lines end')} with {blanks(shown)}",
+            "end the line straight after the number" if on_header else between.format("after"),
+        ),
+        "leading": (
+            "leading-blank",
+            f"{plural(count, 'line starts', 'lines start')} with {blanks(shown)}",
+            "print nothing in front of the header"
+            if on_header
+            else f"start each row with its first square: {between.format('before')}",
+        ),
+        "blank": (
+            "blank-line",
+            f"{plural(count, 'line is', 'lines are')} blank",
+            "look for an endl or '\\n' too many: each header and each row ends with just one",
+        ),
+        "extra": (
+            "extra-text",
+            f"{plural(count, 'line has', 'lines have')} text that the handout does not ask for",
+            "print only the headers and the boards: no titles, prompts, totals, dividers or "
+            "debugging output",
+        ),
+        "label": (
+            "extra-text",
+            f"{plural(count, 'row has', 'rows have')} something in front of the first square",
+            "print only the squares, without labels or a frame",
+        ),
+        "joined": (
+            "header-text",
+            f"{plural(count, 'line break is', 'line breaks are')} missing beside a header",
+            "a header has a line to itself: print endl or '\\n' after it, and after every row",
+        ),
+        "unended": (
+            "final-newline",
+            "the last line does not end with a newline",
+            "print endl or '\\n' after every row, the last one too",
+        ),
+    }[fault]
+    return place.finding(code, message, hint, count)

@@ -1,0 +1,155 @@
+"""Recovering the boards from an output, in whatever layout a person could read them.
+
+Nothing here knows a layout in advance. Each reader works out symbols and spacing from the
+output itself, and the reading that shows the most solutions wins.
+"""
+
+from __future__ import annotations
+
+import heapq
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from grader.api import Output, decode
+
+from .aligned_rows import aligned_rows, likely_alignments
+from .listed_boards import listed_boards
+from .printed import Board
+from .rules import Rules
+from .solver import solutions
+from .stacking import stack
+from .symbol_rows import asked_style, likely_styles, symbol_rows
+
+TERMINAL_CODE = re.compile(r"\x1b\[[0-9;?]{0,40}[A-Za-z]")
+
+_CARRIAGE_RETURN = re.compile(r"\r{1,2}\n|\n\r(?![\r\n])|\r")
+_SAMPLE_LINES = 150
+_SAMPLE_CHARACTERS = 4000
+
+
+@dataclass(frozen=True)
+class Reading:
+    raw: str
+    """The output as printed."""
+    text: str
+    """As a terminal shows it, with plain newlines, and without an ending that was cut off."""
+    boards: Sequence[Board]
+    cut_off: bool
+    mistyped_newline: str | None
+    """What the program printed where it meant a newline, such as "/n"."""
+
+
+def parse(output: Output, rules: Rules) -> Reading:
+    raw = decode(output.data)
+    if output.cut_off:
+        raw = _without_half_character(raw)
+    text = _CARRIAGE_RETURN.sub("\n", TERMINAL_CODE.sub("", raw))
+    mistyped = next((typo for typo in ("/n", "\\n") if text.count(typo) >= rules.size), None)
+    if mistyped:
+        text = text.replace(f"{mistyped}\n", "\n").replace(mistyped, "\n")
+    boards = _best_reading(text, rules)
+    if output.cut_off and boards:
+        if _is_unfinished(boards[-1], text, rules.size):
+            boards.pop()
+        if boards:
+            text = text[: _finished_length(text, boards)]
+    return Reading(raw, text, boards, output.cut_off, mistyped)
+
+
+def _best_reading(text: str, rules: Rules) -> list[Board]:
+    best: list[Board] = []
+    best_merit = (0, False, False)
+    for boards in filter(None, _readings(text, rules)):
+        solved = len({board.solution for board in boards} - {None})
+        # Taking the bars of a grid for its squares can also show solutions, but spaced unevenly.
+        even = len({each for row in boards[0].rows for each in row.cells.separators}) == 1
+        merit = (solved, bool(solved) and even, True)
+        if merit > best_merit:
+            best, best_merit = boards, merit
+        covered = sum(
+            board.end - board.start
+            for board in boards
+            if board.solution or (board.measures(rules.size) and _one_queen_a_row(board))
+        )
+        if even and (solved == len(solutions(rules.size)) or 3 * covered > 2 * len(text)):
+            break
+    return best
+
+
+def _readings(text: str, rules: Rules) -> Iterator[list[Board]]:
+    """Each way to read the text, the likeliest and cheapest first."""
+    size = rules.size
+    lines = text.split("\n")
+    sample = _sample(lines)
+    style = asked_style(sample, rules)
+    yield stack(text, symbol_rows(lines, style), style.width, size)
+    for style in likely_styles(sample, rules):
+        boards = stack(text, symbol_rows(lines, style), style.width, size)
+        if any(_is_convincing(board, size) for board in boards):
+            yield boards
+    for alignment in likely_alignments(sample, size):
+        boards = stack(text, aligned_rows(lines, alignment), size, size)
+        if any(board.solution for board in boards):
+            yield boards
+    yield listed_boards(text, lines, rules)
+
+
+def _sample(lines: Sequence[str]) -> dict[str, int]:
+    """The most repetitive lines, which rows are and prose is not, with how often each occurs."""
+    counts = Counter(lines)
+    counts.pop("", None)
+    sample = {}
+    room = _SAMPLE_CHARACTERS
+    for line in heapq.nsmallest(
+        _SAMPLE_LINES, counts, key=lambda line: len(set(line)) / len(line) / counts[line]
+    ):
+        part = line[: min(room, _SAMPLE_CHARACTERS // 2)]
+        sample[part] = counts[line]
+        room -= len(part)
+        if not room:
+            break
+    return sample
+
+
+def _one_queen_a_row(board: Board) -> bool:
+    return set(map(len, board.queens)) == {1}
+
+
+def _is_convincing(board: Board, size: int) -> bool:
+    """Whether a drawing in symbols that nobody asked for can be nothing but a board."""
+    nearly_square = abs(len(board.queens) - board.width) <= 1
+    scattered = _one_queen_a_row(board) and len(set(board.queens)) > board.width // 2
+    # Queens that were never taken off crowd a board, but most of it is still empty at first.
+    crowded = board.measures(size) and 2 * sum(map(len, board.queens)) <= size * size
+    return bool(board.solution) or crowded or (nearly_square and scattered)
+
+
+def _without_half_character(raw: str) -> str:
+    """Drop the first bytes of a UTF-8 character or of a CRLF whose rest was never printed."""
+    return raw[:-3] + re.sub(r"[\udc80-\udcff]+\Z|\r+\Z", "", raw[-3:])
+
+
+def _is_unfinished(board: Board, text: str, size: int) -> bool:
+    """Whether the cut fell inside this board, which is the last."""
+    after = text[board.end :]
+    if "\n" not in after:
+        return not board.solution or any(len(row.cells.symbols) < size for row in board.rows)
+    return len(board.queens) < board.width and not board.solution and after.count("\n") <= 2
+
+
+def _finished_length(text: str, boards: Sequence[Board]) -> int:
+    """Where the header or the rows of a board that was never finished begin.
+
+    They are made of the same characters as the board before them and its header.
+    """
+    last = boards[-1]
+    finished = text.rfind("\n") + 1
+    if finished <= last.end:
+        return last.end
+    since = max(boards[-2].end if len(boards) > 1 else 0, last.end - _SAMPLE_CHARACTERS)
+    familiar = "".join(set(text[since : last.end] + "0123456789\n"))
+    unfamiliar_end = last.end + len(text[last.end : finished].rstrip(familiar))
+    rest_of_line = re.compile(r".*\n(?:\s*\n)?").match(text, unfamiliar_end, finished)
+    return rest_of_line.end() if rest_of_line else finished

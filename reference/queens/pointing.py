@@ -1,0 +1,56 @@
+"""Making findings that point at a place in the output."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from grader.api import Finding, clip, excerpt
+
+from .printed import line_bounds
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where a fault first shows."""
+
+    text: str
+    offset: int
+    width: int = 1
+    expected: str | None = None
+    """The whole line as it should be."""
+
+    def finding(self, code: str, message: str, hint: str, count: int = 1) -> Finding:
+        start, end = line_bounds(self.text, self.offset)
+        column = self.offset - start + 1
+        shown = excerpt(self.text[start:end], column, self.width, self.expected)
+        line = line_number(self.text, self.offset)
+        return Finding(code, message, hint, line, column, count, excerpt=shown)
+
+
+def difference(text: str, start: int, printed: str, expected: str) -> Place:
+    """The part of `printed`, which stands at `start`, that is not as expected."""
+    same = _shared_start(printed, expected)
+    same_end = _shared_start(printed[same:][::-1], expected[same:][::-1])
+    return Place(text, start + same, max(1, len(printed) - same - same_end), expected)
+
+
+def _shared_start(one: str, other: str) -> int:
+    shorter = min(len(one), len(other))
+    return next((at for at in range(shorter) if one[at] != other[at]), shorter)
+
+
+def line_number(text: str, offset: int) -> int:
+    return text.count("\n", 0, offset) + 1
+
+
+def quoted(text: str) -> str:
+    """Student text, short and safe, for the middle of a sentence."""
+    return f'"{clip(text, 24)}"'
+
+
+def blanks(text: str) -> str:
+    """Name what cannot be seen in quotes."""
+    for char, name in ((" ", "space"), ("\t", "tab")):
+        if text and not text.strip(char):
+            return f"a {name}" if len(text) == 1 else f"{len(text):,} {name}s"
+    return quoted(text) if text else "nothing"

@@ -1,0 +1,147 @@
+"""Format faults within a board: its symbols, its separators and its shape."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+from grader.api import Finding, plural
+
+from .parser import Reading
+from .pointing import Place, blanks, quoted
+from .printed import Board, Cells, Row, line_bounds
+from .rules import Rules
+
+
+def row_faults(reading: Reading, rules: Rules) -> Iterator[Finding]:
+    rows = [row for board in reading.boards for row in board.rows]
+    counts = Counter(row.cells for row in rows)
+    first = {row.cells: row for row in reversed(rows)}
+
+    if wrong := [cells for cells in counts if _wrong_symbols(cells, rules)]:
+        count = sum(counts[cells] for cells in wrong)
+        yield _symbol_fault(reading.text, first[wrong[0]], count, rules)
+    if wrong := [cells for cells in counts if set(cells.separators) - {" "}]:
+        count = sum(counts[cells] for cells in wrong)
+        yield _separator_fault(reading.text, first[wrong[0]], count, rules)
+    if shape := _shape_fault(reading, rules):
+        yield shape
+
+
+def proper_row(cells: Cells, rules: Rules) -> str:
+    """The row as it should be spelled. How many squares it has is another matter."""
+    return replace(rules, size=len(cells.symbols)).row_line(*cells.queens)
+
+
+def is_run_together(board: Board, text: str) -> bool:
+    """Whether it is anything but a drawing with a line for each row."""
+    return not board.rows or _second_on_its_line(board, text) is not None
+
+
+def _second_on_its_line(board: Board, text: str) -> Row | None:
+    for above, below in pairwise(board.rows):
+        if text.find("\n", above.end, below.start) < 0:
+            return below
+    return None
+
+
+def _wrong_symbols(cells: Cells, rules: Rules) -> list[int]:
+    return [
+        at
+        for at, symbol in enumerate(cells.symbols)
+        if symbol != (rules.queen if at in cells.queens else rules.empty)
+    ]
+
+
+def _offset(row: Row, square: int) -> int:
+    before = row.cells.symbols[:square] + row.cells.separators[:square]
+    return min(row.start + sum(map(len, before)), row.end)
+
+
+def _symbol_fault(text: str, row: Row, count: int, rules: Rules) -> Finding:
+    symbols, queens = row.cells.symbols, row.cells.queens
+    wrong = _wrong_symbols(row.cells, rules)
+    as_queen = [symbols[at] for at in wrong if at in queens]
+    as_empty = list(dict.fromkeys(symbols[at] for at in wrong if at not in queens))
+    uses = [f"{blanks(as_queen[0])} for a queen"] if as_queen else []
+    if as_empty:
+        uses.append(f"{' or '.join(map(blanks, as_empty[:2]))} for an empty square")
+    hint = f"print {quoted(rules.queen)} for a queen and {quoted(rules.empty)} for an empty square"
+    if (as_queen[:1], as_empty) == ([rules.empty], [rules.queen]):
+        hint = f"the two symbols are the wrong way round: {hint}"
+    elif as_queen[:1] == ["1"] and as_empty == ["0"]:
+        hint = f"rather than the values in your array, {hint}"
+    place = Place(
+        text, _offset(row, wrong[0]), len(symbols[wrong[0]]), proper_row(row.cells, rules)
+    )
+    message = f"{plural(count, 'row uses', 'rows use')} {' and '.join(uses)}"
+    return place.finding("cell-symbol", message, hint, count)
+
+
+def _separator_fault(text: str, row: Row, count: int, rules: Rules) -> Finding:
+    at, separator = next(each for each in enumerate(row.cells.separators) if each[1] != " ")
+    offset = _offset(row, at) + len(row.cells.symbols[at])
+    hint = "print exactly one space between squares, and none before the first or after the last"
+    if separator.strip():
+        hint = "leave out borders and punctuation: print just one space between squares"
+    message = f"{plural(count, 'row has', 'rows have')} {blanks(separator)} between squares"
+    place = Place(text, offset, max(1, len(separator)), proper_row(row.cells, rules))
+    return place.finding("cell-separator", message, hint, count)
+
+
+def _shape_fault(reading: Reading, rules: Rules) -> Finding | None:
+    """A board whose shape keeps it from being a solution pays for that, and not here as well."""
+    text, boards, size = reading.text, reading.boards, rules.size
+    if not boards[0].rows:
+        board = boards[0]
+        length = min(board.end, line_bounds(text, board.start)[1]) - board.start
+        queens = ((row, column) for row, columns in enumerate(board.queens) for column in columns)
+        finding = Place(text, board.start, length).finding(
+            "board-shape",
+            f"{plural(len(boards), 'board is a list', 'boards are lists')} of positions, not drawn",
+            f"print each board as {size} lines of {size} squares, with {quoted(rules.queen)} "
+            f"where the queen stands and {quoted(rules.empty)} elsewhere",
+            len(boards),
+        )
+        return replace(finding, diagram=rules.diagram(queens, "the same board, drawn"))
+
+    joined = [(board, row) for board in boards if (row := _second_on_its_line(board, text))]
+    if joined:
+        board, row = joined[0]
+        above = board.rows[board.rows.index(row) - 1]
+        return Place(text, row.start, row.end - row.start, proper_row(above.cells, rules)).finding(
+            "board-shape",
+            f"{plural(len(joined), 'board has', 'boards have')} more than one row on a line",
+            f"end the line after the {size} squares of each row, with endl or '\\n'",
+            len(joined),
+        )
+
+    misshapen = [board for board in boards if board.solution and _is_misshapen(board, size)]
+    return _size_fault(text, misshapen[0], len(misshapen), rules) if misshapen else None
+
+
+def _is_misshapen(board: Board, size: int) -> bool:
+    return len(board.rows) != size or any(len(row.cells.symbols) != size for row in board.rows)
+
+
+def _size_fault(text: str, board: Board, count: int, rules: Rules) -> Finding:
+    size = rules.size
+    if row := next((row for row in board.rows if len(row.cells.symbols) != size), None):
+        length = len(row.cells.symbols)
+        problem, loop = f"a row of {plural(length, 'square')}", "the squares of a row"
+        offset = _offset(row, size)
+        fits = max(row.cells.queens, default=0) < size
+        expected = rules.row_line(*row.cells.queens) if fits else None
+        place = Place(text, offset, max(1, row.end - offset), expected)
+    else:
+        row = next(row for row in board.rows if not row.cells.queens)
+        problem, loop = f"{len(board.rows)} rows", "the rows"
+        place = Place(text, row.start, row.end - row.start)
+    return place.finding(
+        "board-shape",
+        f"{plural(count, 'board has', 'boards have')} {problem} instead of {size}",
+        f"the loop that prints {loop} should run {size} times, from 0 to {size - 1}",
+        count,
+    )

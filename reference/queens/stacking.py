@@ -1,0 +1,71 @@
+"""Deciding which rows belong to the same board."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from .printed import WORD, Board, Row, solution_shown
+from .symbol_rows import SLACK
+
+
+def stack(text: str, rows: Sequence[Row], width: int, size: int) -> list[Board]:
+    """Boards from rows that are `width` squares wide. A few rows on their own are not one."""
+    boards = list(_boards(text, rows, width, size))
+    filled = [row for row in rows if row.cells.queens]
+    if len(filled) < len(rows) and any(board.solution is None for board in boards):
+        # Lines of dashes between rows or boards can look exactly like empty rows.
+        others = list(_boards(text, filled, width, size))
+        if _solved(others) > _solved(boards) and _solved(others) == len(others):
+            return others
+    return boards
+
+
+def _solved(boards: list[Board]) -> int:
+    return sum(board.solution is not None for board in boards)
+
+
+def _boards(text: str, rows: Sequence[Row], width: int, size: int) -> Iterator[Board]:
+    def board(part: Sequence[Row]) -> Board:
+        queens = tuple([row.cells.queens for row in part])
+        solution = solution_shown(queens, width, size)
+        return Board(part[0].start, part[-1].end, queens, width, solution, part)
+
+    for block in _blocks(text, rows, width, size):
+        if width < len(block) <= width + SLACK:
+            readings = [board(block), board(block[:size]), board(block[-size:])]
+            yield next((each for each in readings if each.solution), readings[0])
+            continue
+        for at in range(0, len(block), width):
+            part = block[at : at + width]
+            if len(part) >= max(3, min(width, size) - SLACK):
+                yield board(part)
+
+
+def _blocks(text: str, rows: Sequence[Row], width: int, size: int) -> Iterator[Sequence[Row]]:
+    """Most gaps between rows lie inside a board, so a gap of any other shape ends one.
+
+    Pieces are joined again when a stray line has evidently split a board.
+    """
+    gaps = [text[above.end : below.start] for above, below in pairwise(rows)]
+    shape_of = {gap: WORD.sub("w", gap).replace(" ", "") for gap in set(gaps)}
+    shapes = [shape_of[gap] for gap in gaps]
+    usual = Counter(shapes).most_common(1)[0][0] if shapes else ""
+    ends = [at for at, shape in enumerate(shapes, 1) if shape != usual] + [len(rows)]
+    wordy = [at < len(rows) and "w" in shapes[at - 1] for at in ends]
+
+    start = piece = 0
+    while piece < len(ends):
+        last = piece
+        while (ends[last] - start) % width and last + 1 < min(len(ends), piece + width):
+            last += 1
+        length = ends[last] - start
+        if last > piece:
+            first = tuple([row.cells.queens for row in rows[start : start + width]])
+            fits = length == width and not any(wordy[piece:last])
+            shows = length == width or ends[piece] - start > width + SLACK or last == piece + 1
+            if length % width or not (fits or (shows and solution_shown(first, width, size))):
+                last = piece
+        yield rows[start : ends[last]]
+        start, piece = ends[last], last + 1

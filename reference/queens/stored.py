@@ -1,0 +1,160 @@
+"""Noticing solutions that are written in the source rather than found by a search.
+
+The source is decoded in every way that a table could be meant, and what comes out is compared
+with the real solutions. Honest numbers and strings all but never decode to several of them.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from grader.api import Finding, excerpt
+
+from .pointing import line_number
+from .printed import line_bounds
+from .solver import Columns, solution_set, symmetry_classes
+
+_Found = Iterator[tuple[Columns, int]]
+"""Solutions, each with its offset in the source."""
+
+_NUMBER = re.compile(r"0[xX][0-9a-fA-F]+|0[bB][01]+|[0-9]+")
+_SHIFT_OR_NUMBER = re.compile(rf"(?:1[uUlL]{{0,3}} ?<< ?)?({_NUMBER.pattern})")
+_LITERAL = re.compile(
+    r"""R"\w{0,16}\((?:[^)]|\)(?!\w{0,16}")){0,65536}|"(?:\\.|[^"\\\n])*"?|'\\?.'"""
+)
+_NAME = re.compile(r"\w+")
+
+
+def find_stored(source: str, size: int) -> Finding | None:
+    # An example or two, as in the handout, is innocent. Half of the distinct ones is not.
+    suspicious = min(len(solution_set(size)), max(3, min(len(symmetry_classes(size)), 12) // 2))
+    best: dict[Columns, int] = {}
+    for decoding in _decodings(source, size, suspicious):
+        found: dict[Columns, int] = {}
+        for board, offset in decoding:
+            found.setdefault(board, offset)
+        best = max(best, found, key=len)
+    if len(best) < suspicious:
+        return None
+    offset = min(best.values())
+    start, end = line_bounds(source, offset)
+    return Finding(
+        "hard-coded",
+        f"the source appears to hold {len(best):,} of the solutions, ready made",
+        "the program has to find the boards by searching. If this table only tests your "
+        "search, tell your instructor, or take it out",
+        line_number(source, offset),
+        count=len(best),
+        excerpt=excerpt(source[start:end], offset - start + 1, len(source[offset:end].rstrip())),
+        review=True,
+    )
+
+
+def _decodings(source: str, size: int, suspicious: int) -> Iterator[_Found]:
+    numbers = list(_SHIFT_OR_NUMBER.finditer(source))
+    offsets = [match.start() for match in numbers]
+    values = [_value(match[1]) for match in numbers]
+    yield _columns(values, offsets, size)
+    yield _packed(zip((match[1] for match in numbers), offsets, strict=True), size)
+    yield _pairs(values, offsets, size)
+    masks = [value.bit_length() - 1 if value.bit_count() == 1 else -1 for value in values]
+    yield _columns(masks, offsets, size)
+    squares = [value % size if value < size * size else -1 for value in values]
+    yield _columns(squares, offsets, size)
+
+    quoted = [
+        at for match in _LITERAL.finditer(source) for at in range(match.start() + 1, match.end())
+    ]
+    for alphabet in ("0123456789a", "abcdefghijk", "ABCDEFGHIJK"):
+        places = [at for at in quoted if source[at] in alphabet[: size + 1]]
+        yield _columns([alphabet.index(source[at]) for at in places], places, size)
+    yield from _drawings([source[at] for at in quoted], quoted, size, suspicious)
+    names = list(_NAME.finditer(source))
+    places = [match.start() for match in names]
+    yield from _drawings([match[0] for match in names], places, size, suspicious)
+
+
+def _value(literal: str) -> int:
+    """As C++ reads it; 0 for one that no integer type could hold."""
+    if len(literal) > 130:
+        return 0
+    if literal.isdigit():
+        return int(literal, 8 if literal[0] == "0" and max(literal) < "8" else 10)
+    return int(literal, 0)
+
+
+def _columns(values: Sequence[int], offsets: Sequence[int], size: int) -> _Found:
+    """A column for each row, counted from 0 or from 1."""
+    known = solution_set(size)
+    at = 0
+    while at + size <= len(values):
+        window = values[at : at + size]
+        if len(set(window)) == size and (origin := min(window)) in (0, 1):
+            board = tuple(value - origin for value in window)
+            if board in known:
+                yield board, offsets[at]
+                at += size - 1
+        at += 1
+
+
+def _pairs(values: Sequence[int], offsets: Sequence[int], size: int) -> _Found:
+    """Row and column in either order, alone or with other numbers as in `b[2][7] = 1`."""
+    orders = (list(range(size)), list(range(1, size + 1)))
+    for step in (2, 3, 4):
+        for at in range(len(values) - step * (size - 1)):
+            if (
+                values[at + step] == values[at] + 1
+                and values[at : at + step * size : step] in orders
+            ):
+                for beside in (at + 1, max(at - 1, 0)):
+                    columns = values[beside : beside + step * size : step]
+                    yield from _columns(columns, [offsets[at]], size)
+
+
+def _packed(literals: Iterable[tuple[str, int]], size: int) -> _Found:
+    """A whole board in one number: a digit for each row in some base, or a bit for each square."""
+    for literal, offset in literals:
+        value = _value(literal)
+        if value < size ** (size - 2):
+            continue
+        readings = [
+            [value // base**place % base for place in reversed(range(size))]
+            for base in sorted({8, 10, 16, 256, size})
+            if value < base**size
+        ]
+        if value.bit_count() == size:
+            bits = [bit for bit in range(value.bit_length()) if value >> bit & 1]
+            readings.append([bit - size * row for row, bit in enumerate(bits)])
+        for columns in readings:
+            yield from _columns(columns, [offset], size)
+
+
+def _drawings(
+    symbols: Sequence[str], offsets: Sequence[int], size: int, suspicious: int
+) -> Iterator[_Found]:
+    """Whole boards, with any frequent symbol as the empty square and a rarer one as the queen."""
+    common = [each for each in Counter(symbols).most_common(10) if each[1] >= suspicious * size]
+    for empty, empties in common[:4]:
+        for queen, queens in common:
+            if empties >= suspicious * size * (size - 1) and empties >= 2 * queens:
+                yield _drawn(symbols, offsets, queen, empty, size)
+
+
+def _drawn(
+    symbols: Sequence[str], offsets: Sequence[int], queen: str, empty: str, size: int
+) -> _Found:
+    squares = [at for at, symbol in enumerate(symbols) if symbol in (queen, empty)]
+    queens = [square for square, at in enumerate(squares) if symbols[at] == queen]
+    known = solution_set(size)
+    first = 0
+    while first + size <= len(queens):
+        # Some queen stands in column 0, which shows where the board starts.
+        shifted = [square - size * row for row, square in enumerate(queens[first : first + size])]
+        start = min(shifted)
+        board = tuple(square - start for square in shifted)
+        if board in known:
+            yield board, offsets[squares[max(start, 0)]]
+            first += size - 1
+        first += 1

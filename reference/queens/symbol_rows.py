@@ -1,0 +1,190 @@
+"""Rows drawn with one symbol for a queen and another for an empty square, whichever they are."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+
+from .printed import WORD, Cells, Row, rows_in
+from .rules import Rules
+
+SLACK = 2
+"""How many squares a row, or rows a board, may be out by and still be taken for one."""
+
+_WIDEST = 16
+_LONGEST_SYMBOL = 8
+# A symbol may be a character, anything between spaces, a word, or a character drawn twice.
+_TOKENS = [re.compile(token) for token in (r"[^ \t]", r"\S+", r"-?\w+", r"(\S)\1")]
+
+
+@dataclass(frozen=True)
+class Style:
+    queen: str
+    empty: str
+    width: int
+    separator: str
+
+
+def asked_style(sample: Mapping[str, int], rules: Rules) -> Style:
+    """The assignment's own symbols, at the width and spacing that `sample` gives them."""
+    measured = _measure(sample, rules.queen, rules.empty, rules.size)
+    return measured[1] if measured else Style(rules.queen, rules.empty, rules.size, " ")
+
+
+def likely_styles(sample: Mapping[str, int], rules: Rules) -> list[Style]:
+    """The few other pairs of symbols that make `sample` look most like rows, best first."""
+    pairs = dict.fromkeys(_symbol_pairs(sample, rules))
+    pairs.pop((rules.queen, rules.empty), None)
+    measured = [found for pair in pairs if (found := _measure(sample, *pair, rules.size))]
+    measured.sort(key=lambda found: found[0], reverse=True)
+    return [style for _, style in measured[:2]]
+
+
+def _symbol_pairs(sample: Mapping[str, int], rules: Rules) -> Iterator[tuple[str, str]]:
+    """An empty square repeats at a steady pace, and a queen shares its lines."""
+    for token in _TOKENS:
+        lines = [
+            [match[0] for match in token.finditer(line) if len(match[0]) <= _LONGEST_SYMBOL]
+            for line in sample
+        ]
+        repeats = Counter(
+            first
+            for line in lines
+            for pace in (1, 2, 3)
+            for first, second, third in zip(line, line[pace:], line[2 * pace :], strict=False)
+            if first == second == third
+        )
+        for empty, _ in repeats.most_common(4):
+            beside = Counter(
+                other for line in lines if line.count(empty) > 2 for other in line if other != empty
+            )
+            yield from ((queen, empty) for queen, _ in beside.most_common(5))
+            if empty != rules.queen:
+                yield rules.queen, empty
+
+
+def _patterns(queen: str, empty: str, longest: int) -> tuple[re.Pattern[str], re.Pattern[str]]:
+    """One square, and a run of squares with only punctuation or blanks between them."""
+    cell = "|".join(map(re.escape, sorted((queen, empty), key=len, reverse=True)))
+    between = rf"(?:(?!{cell})[\W_]){{0,12}}"
+    return re.compile(f"({cell})"), re.compile(
+        f"(?:{cell})(?:{between}(?:{cell})){{2,{longest - 1}}}"
+    )
+
+
+def _measure(
+    sample: Mapping[str, int], queen: str, empty: str, size: int
+) -> tuple[tuple[int, ...], Style] | None:
+    """The style that these symbols imply, after a key that is higher the better it fits."""
+    cell, run = _patterns(queen, empty, 2 * _WIDEST**2)
+    runs = [
+        (cell.split(text), count) for line, count in sample.items() for text in run.findall(line)
+    ]
+    runs = [(parts, count) for parts, count in runs if queen in parts] or [
+        (parts, count) for parts, count in runs if parts[2]
+    ]
+    lengths: Counter[int] = Counter()
+    for parts, count in runs:
+        lengths[len(parts) // 2] += count * (len(parts) // 2)
+    if not lengths:
+        return None
+    length, squares = lengths.most_common(1)[0]
+    width = length
+    if length >= min(_WIDEST, 2 * size):
+        side = math.isqrt(length)
+        width = side if side * side == length and side <= _WIDEST else size
+    if width < 4:
+        return None
+    typical = [parts for parts, _ in runs if len(parts) // 2 == length]
+    separators = Counter(between for parts in typical for between in parts[2:-1:2])
+    rows = [
+        parts[1::2][at : at + width]
+        for parts in typical
+        for at in range(length % width, length, width)
+    ]
+    columns = {row.index(queen) for row in rows if row.count(queen) == 1}
+    mostly_empty = sum(row.count(empty) - row.count(queen) for row in rows) > 0
+    fit = (len(columns) == width == size, bool(columns), width == size, mostly_empty, squares)
+    return fit, Style(queen, empty, width, separators.most_common(1)[0][0])
+
+
+def symbol_rows(lines: Sequence[str], style: Style) -> list[Row]:
+    """Every row in this style, wherever in a line it stands."""
+    width = style.width
+    # Bounding a run keeps the regex's memory small; whole boards keep the next run in step.
+    cell, run = _patterns(style.queen, style.empty, 2 * width * width)
+    numeric = style.queen.isdigit() or style.empty.isdigit()
+    spellings: dict[tuple[str, ...], Cells] = {}
+
+    def cut(parts: list[str], start: int, first: int, step: int) -> Iterator[Row]:
+        offsets = list(accumulate(map(len, parts), initial=start))
+        for at in range(2 * first + 1, len(parts) - 2 * step + 1, 2 * step):
+            spelling = tuple(parts[at : at + 2 * step - 1])
+            if spelling not in spellings:
+                symbols = spelling[::2]
+                queens = tuple([at for at, symbol in enumerate(symbols) if symbol == style.queen])
+                spellings[spelling] = Cells(symbols, spelling[1::2], queens)
+            yield Row(offsets[at], offsets[at + 2 * step - 1], spellings[spelling])
+
+    def read(line: str) -> list[Row]:
+        if len(line) < width - SLACK:
+            return []
+        whole: list[Row] = []
+        uneven: list[Row] = []
+        for match in run.finditer(line):
+            parts = cell.split(match[0])
+            length = len(parts) // 2
+            if style.queen not in parts and _is_rule(parts, line, style):
+                continue
+            count, spare = divmod(length, width)
+            if numeric and count in (1, width) and spare <= 3:
+                # The digits of a label or header in front have been taken for squares.
+                whole += cut(parts, match.start(), spare, width)
+            elif count > 1 or length == width:
+                whole += cut(parts, match.start(), 0, width)
+            elif abs(length - width) <= SLACK and not uneven:
+                uneven += cut(parts, match.start(), 0, length)
+        if whole:
+            return whole
+        if uneven and WORD.search(line[: uneven[0].start] + line[uneven[0].end :]):
+            uneven = []
+        return _misprinted(line, style) or uneven
+
+    return rows_in(lines, read)
+
+
+def _is_rule(parts: list[str], line: str, style: Style) -> bool:
+    """Whether a run without a queen is a ruled line, since dashes also stand for squares."""
+    length = len(parts) // 2
+    if parts[2] != style.separator:
+        return True
+    if style.separator:
+        return length > style.width + SLACK and length != style.width**2
+    return len(line.strip()) != len(style.empty) * style.width
+
+
+def _misprinted(line: str, style: Style) -> list[Row]:
+    """A line spaced like a row, in which an unknown symbol can only mean one thing."""
+    text = line.strip()
+    if len(text) != style.width + (style.width - 1) * len(style.separator):
+        return []
+    symbols = text.split(style.separator) if style.separator else list(text)
+    if len(symbols) != style.width or any(len(symbol) != 1 for symbol in symbols):
+        return []
+    usual = max(symbols[:3], key=symbols.count)
+    others = [symbol for symbol in symbols if symbol != usual]
+    if usual != style.empty and (usual.isdigit() or not style.separator):
+        return []
+    if len(others) == 1:
+        queen = others[0]
+    elif len(others) == 2 and others.count(style.queen) == 1:
+        queen = style.queen
+    else:
+        return []
+    start = len(line) - len(line.lstrip())
+    cells = Cells(tuple(symbols), (style.separator,) * (style.width - 1), (symbols.index(queen),))
+    return [Row(start, start + len(text), cells)]
