@@ -1,22 +1,39 @@
-"""Files and folders, turned into submissions."""
+"""Files, folders, archives and LMS downloads, turned into submissions.
+
+`paths` and `classes` find who handed in what, helped by `lms` and `shape`. `program` picks each
+student's sources, and `roster` settles attempts and ids. `tree`, `archives` and `walk` do all the
+reading. See docs/downloads.md for the rules as users see them.
+"""
 
 from __future__ import annotations
 
+import os
 from collections.abc import Collection, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from grader.errors import InputError
-from grader.files import plain_text
-from grader.model import Entry, Finding, Submission
+from grader.intake.paths import ONE_STUDENT, Reader
+from grader.intake.program import read_program
+from grader.intake.roster import enrol
+from grader.intake.tree import Disk
+from grader.model import Entry, Submission
+
+__all__ = ["Intake", "gather"]
 
 
 @dataclass(frozen=True)
 class Intake:
     submissions: tuple[Submission, ...]
+    """Sorted by id. Ids are unique, and there is at least one."""
     single: bool
+    """One path that is one student's work. A class of one is not single."""
     layout: str
+    """In words for the user, such as "Canvas download"."""
     entries: tuple[Entry, ...]
+    """What became of every file, sorted by path. A folder such as .git is one entry."""
 
 
 def gather(
@@ -27,33 +44,28 @@ def gather(
     skip: Collection[Path] = (),
     one_student: bool = False,
 ) -> Intake:
-    """Find every student's work under `paths`."""
-    found, single = [], len(paths) == 1
-    for path in paths:
-        if not path.exists():
-            raise InputError(f"{path} does not exist", "check the spelling of the path")
-        if path.is_file():
-            key = path.absolute().parent.name if path.name in sources else path.stem
-            found.append(_submission(key, path, {sources[0]: path}))
-            continue
-        folders = [path]
-        if not one_student and not (path / sources[0]).is_file():
-            single = False
-            folders = [child for child in path.iterdir() if child.is_dir() and child not in skip]
-        for folder in folders:
-            files = {name: folder / name for name in sources if (folder / name).is_file()}
-            found.append(_submission(folder.resolve().name, folder, files))
-    if not found:
-        raise InputError("no submissions found", f"each student's folder should hold {sources[0]}")
-    found.sort(key=lambda submission: submission.id)
-    return Intake(tuple(found), single, "one submission" if single else "folder per student", ())
+    """Find every student's work under `paths`, without changing anything there.
 
+    `sources` are the file names that the assignment asks for, and `provided` those that it
+    supplies itself. Folders in `skip` are never read. `one_student` takes the first path for one
+    student's work, whatever it looks like. Raises `InputError` if there is nothing to grade.
+    """
+    paths = list({os.path.abspath(path): path for path in paths}.values())
+    with ExitStack() as stack:
+        reader = Reader(Disk(skip, sources), sources, stack)
+        found = reader.one_student(paths[0]) if one_student else reader.read(paths)
+        read = partial(read_program, sources=sources, provided=provided)
+        submissions, entries = enrol(found.works, read)
+    if not submissions:
+        raise InputError("no submissions found", f"each student's work should include {sources[0]}")
 
-def _submission(key: str, origin: Path, files: dict[str, Path]) -> Submission:
-    return Submission(
-        key,
-        {name: plain_text(path.read_bytes()).encode() for name, path in files.items()},
-        problem=None if files else Finding("source-missing", "no source was found", review=True),
-        origin=str(origin),
-        paths={name: str(path) for name, path in files.items()},
+    accounted = {entry.path for entry in entries}
+    entries += [entry for entry in found.strays if entry.path not in accounted]
+    single = len(paths) == len(submissions) == 1 and not found.head_count
+    layouts = ("path per student" if name == ONE_STUDENT else name for name in found.layouts)
+    return Intake(
+        tuple(submissions),
+        single,
+        ONE_STUDENT if single else ", ".join(layouts),
+        tuple(sorted(entries, key=lambda entry: entry.path)),
     )

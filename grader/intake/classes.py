@@ -1,0 +1,232 @@
+"""Finding the class in a folder or archive, and dividing its entries among the students."""
+
+from __future__ import annotations
+
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+
+from grader.intake import gradescope, lms, names, shape
+from grader.intake.archives import open_archive
+from grader.intake.tree import Node, Unreadable
+from grader.intake.walk import Item
+from grader.intake.work import Attempt, Label, Student, Work
+from grader.model import Entry
+
+FOLDERS = "folder per student"
+ARCHIVES = "archive per student"
+FILES = "file per student"
+
+_MOST_WRAPPERS = 4
+_MOST_DOWNLOADS = 20
+
+
+@dataclass(frozen=True)
+class Found:
+    """What one PATH holds."""
+
+    layouts: tuple[str, ...]
+    works: Sequence[Work]
+    strays: Sequence[Entry] = ()
+    head_count: int = 0
+    """0 for one student's work. Otherwise, how many students showed it to be a class."""
+
+
+def combined(parts: Sequence[Found], strays: Iterable[Entry] = ()) -> Found:
+    return Found(
+        tuple(dict.fromkeys(layout for part in parts for layout in part.layouts)),
+        [work for part in parts for work in part.works],
+        [*strays, *(entry for part in parts for entry in part.strays)],
+        sum(part.head_count for part in parts),
+    )
+
+
+def stray(node: Node, reason: str = "no student's work") -> Entry:
+    return Entry(names.printable(node.path), "ignored", node.ignored or reason)
+
+
+def find_class(
+    folder: Node, sources: Sequence[str], stack: ExitStack, wrappers: int = 0
+) -> Found | None:
+    """None if `folder` looks like one student's, or like nobody's."""
+    listing = list(folder.children())
+    nodes = [node for node in listing if not node.ignored]
+    labels = read_labels(nodes, sources)
+    if _is_download(nodes, labels, sources):
+        layout = next(iter(labels.values())).attempt.lms
+        return _divide(listing, labels, sources, layout, len(labels))
+
+    count = shape.head_count(folder, nodes, sources)
+    inner = _wrapped(folder, nodes, sources, stack, wrappers) if wrappers < _MOST_WRAPPERS else {}
+    if inner:
+        return combined(list(inner.values()), (stray(n) for n in listing if n not in inner))
+    if not count:
+        return None
+    kinds = [_layout_of(node, sources) for node in nodes if not shape.is_wanted(node.name, sources)]
+    layout = max((FOLDERS, ARCHIVES, FILES), key=kinds.count)
+    return _divide(listing, labels, sources, layout, count)
+
+
+def read_labels(nodes: Sequence[Node], sources: Sequence[str]) -> dict[Node, Label]:
+    """`lms.labels`, but a class in `csci_501_2026_fall.zip` is not one Canvas upload."""
+    labels = lms.labels(nodes, sources)
+    if len(labels) == 1:
+        [(node, label)] = labels.items()
+        if label.attempt.lms == lms.CANVAS and _holds_class(node, sources):
+            return {}
+    return labels
+
+
+def _holds_class(node: Node, sources: Sequence[str]) -> bool:
+    with ExitStack() as stack:
+        try:
+            opened = open_archive(node, stack, download=True) if node.is_archive else node
+            nodes = [child for child in opened.children() if not child.ignored]
+        except Unreadable:
+            return False
+        students = {label.attempt.students for label in lms.labels(nodes, sources).values()}
+        return len(students) > 1 or shape.head_count(opened, nodes, sources) > 2
+
+
+def _is_download(
+    nodes: Sequence[Node], labels: Mapping[Node, Label], sources: Sequence[str]
+) -> bool:
+    others = [node for node in nodes if node not in labels and _layout_of(node, sources)]
+    students = {label.attempt.students for label in labels.values()}
+    # A photograph called img_2026_1101_1.png is named like a Canvas upload.
+    unmistakable = any(
+        label.attempt.lms != lms.CANVAS or shape.is_wanted(label.file_name, sources)
+        for label in labels.values()
+    )
+    return len(labels) >= max(len(others), 1) and (unmistakable or len(students) > 1 or not others)
+
+
+def _layout_of(node: Node, sources: Sequence[str]) -> str:
+    if shape.is_container(node):
+        return ARCHIVES if node.is_archive else FOLDERS
+    return FILES if shape.is_source(node.name, sources) else ""
+
+
+def _wrapped(
+    folder: Node, nodes: Sequence[Node], sources: Sequence[str], stack: ExitStack, wrappers: int
+) -> dict[Node, Found]:
+    """The classes inside `folder`, if it is only a wrapper around them."""
+    containers = [node for node in nodes if shape.is_container(node)]
+    loose = [node for node in nodes if _layout_of(node, sources) == FILES]
+    if len(containers) > _MOST_DOWNLOADS or any(
+        not shape.is_wanted(n.name, sources) for n in loose
+    ):
+        return {}
+    inner = {}
+    alone = len(containers) == 1
+    for node in containers:
+        named_as_class = names.suggests_class(shape.stem(node))
+        if loose and not named_as_class:
+            return {}
+        try:
+            # An archive here may be a whole download, but it may as well be a student's.
+            whole = named_as_class or alone
+            opened = open_archive(node, stack, download=whole) if node.is_archive else node
+            found = find_class(opened, sources, stack, wrappers + 1)
+        except Unreadable:
+            return {}
+        if found is None:
+            if shape.may_hold_source(node, sources) or not names.is_project_part(
+                node.name, sources
+            ):
+                return {}
+            continue
+        from_lms = not {FOLDERS, ARCHIVES, FILES}.issuperset(found.layouts)
+        # Two programs in the only folder of "submissions" are one student's two tries.
+        enough = 3 if folder.on_disk and names.suggests_class(folder.name) else 2
+        if alone:
+            is_class = from_lms or found.head_count >= enough
+        else:
+            is_class = from_lms and len(found.works) > 1
+        if not (is_class or named_as_class):
+            return {}
+        inner[node] = found
+    return inner
+
+
+def _divide(
+    listing: Sequence[Node],
+    labels: Mapping[Node, Label],
+    sources: Sequence[str],
+    layout: str,
+    head_count: int,
+) -> Found:
+    rest = [node for node in listing if node not in labels]
+    leaders = [node for node in rest if not node.ignored and _is_student(node, layout, sources)]
+    groups: dict[str, list[Node]] = {shape.stem(node): [] for node in leaders}
+    strays, headers = [], []
+    for node in rest:
+        if not node.ignored and shape.stem(node) in groups:
+            groups[shape.stem(node)].append(node)
+        elif shape.is_wanted(node.name, sources):
+            strays.append(stray(node, "outside every student's work, so taken for a starter file"))
+        else:
+            strays.append(stray(node))
+            if node.kind == "file" and names.extension(node.name) in names.HEADERS:
+                headers.append(Item((node.name,), node))
+    works = labelled_works(labels)
+    for key, nodes in groups.items():
+        work = plain_work(key, nodes)
+        if not any(map(shape.is_container, nodes)):
+            work = replace(work, nearby=lambda: headers, named_after_student=True)
+        works.append(work)
+    return Found((layout,), works, strays, head_count)
+
+
+def _is_student(node: Node, layout: str, sources: Sequence[str]) -> bool:
+    """An extra row costs the instructor a glance, and a missing one costs a student their grade."""
+    if shape.is_container(node):
+        return layout in (FOLDERS, ARCHIVES, FILES) or shape.may_hold_source(node, sources)
+    if shape.is_source(node.name, sources):
+        return layout == FILES or not shape.is_wanted(node.name, sources)
+    return layout in (FILES, ARCHIVES) and is_hand_in(node, sources)
+
+
+def is_hand_in(node: Node, sources: Sequence[str]) -> bool:
+    """Could this loose file be what a student sent in place of a source?"""
+    stem, extension = names.split(node.name)
+    is_ours = names.is_course_paper(stem) or names.is_project_part(stem, sources)
+    return extension in names.DOCUMENTS | {"c"} and not is_ours
+
+
+def plain_work(key: str, nodes: Sequence[Node]) -> Work:
+    """The work of a student who is known only by the name of a folder or file."""
+    main = min(nodes, key=lambda node: (node.kind != "folder", not shape.is_container(node)))
+    where = os.path.dirname(os.path.abspath(main.path))
+    student = Student(
+        names.readable(key) or "submission", (where, key), qualifier=os.path.basename(where)
+    )
+    items = tuple(Item(() if node.kind == "folder" else (node.name,), node) for node in nodes)
+    return Work(Attempt((student,)), main.path, items)
+
+
+def labelled_works(labels: Mapping[Node, Label]) -> list[Work]:
+    attempts: dict[tuple[Attempt, str], list[Node]] = defaultdict(list)
+    for node, label in labels.items():
+        # Gradescope has one folder for each attempt, whether or not it dates them.
+        apart = node.name if label.attempt.lms == gradescope.LAYOUT else ""
+        attempts[label.attempt, apart].append(node)
+    return [
+        Work(
+            attempt,
+            min(nodes, key=lambda node: bool(labels[node].ignored)).path,
+            tuple(labelled_item(node, labels[node]) for node in nodes),
+            max(labels[node].order for node in nodes),
+        )
+        for (attempt, _), nodes in attempts.items()
+    ]
+
+
+def labelled_item(node: Node, label: Label) -> Item:
+    if label.ignored:
+        node = replace(node, ignored=label.ignored)
+    if node.kind == "folder" and not label.file_name:
+        return Item((), node)
+    return Item((label.file_name or node.name,), node)

@@ -1,0 +1,24 @@
+"""How much we are willing to read. docs/downloads.md lists these for users."""
+
+MIB = 1 << 20
+
+SOURCE_BYTES = MIB
+PROGRAM_BYTES = 4 * MIB
+"""A student's sources and everything that they include."""
+PROGRAM_FILES = 200
+
+STUDENT_ENTRIES = 5_000
+STUDENT_DEPTH = 16
+STUDENT_ARCHIVES = 20
+ARCHIVE_NESTING = 3
+ARCHIVE_BYTES = 256 * MIB
+"""An archive inside a folder or inside another archive."""
+ARCHIVE_ENTRIES = 20_000
+ARCHIVE_UNPACKED_BYTES = 1024 * MIB
+"""Only a tar is unpacked whole. From a zip we read just the members that we need."""
+
+DOWNLOAD_ENTRIES = 200_000
+DOWNLOAD_UNPACKED_BYTES = 64 * 1024 * MIB
+METADATA_BYTES = 256 * MIB
+DISK_ENTRIES = 1_000_000
+CLASS_SOURCE_BYTES = 200 * MIB

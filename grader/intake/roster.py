@@ -1,0 +1,103 @@
+"""One submission for each student: their latest attempt, under an id that nobody shares."""
+
+from __future__ import annotations
+
+import hashlib
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+
+from grader.errors import InputError
+from grader.intake import limits, names
+from grader.intake.program import Program
+from grader.intake.walk import walk
+from grader.intake.work import Student, Work
+from grader.model import Entry, Finding, Submission
+
+
+def enrol(
+    works: Sequence[Work], read: Callable[[Work], Program]
+) -> tuple[list[Submission], list[Entry]]:
+    history: dict[tuple[str, ...], list[tuple[Work, Student]]] = defaultdict(list)
+    for work in sorted(works, key=lambda work: (work.attempt.late, work.order)):
+        for student in work.attempt.students:
+            history[student.identity].append((work, student))
+    ids = _unique_ids([attempts[-1][1] for attempts in history.values()])
+
+    programs: dict[Work, Program] = {}
+    submissions, entries, size = [], [], 0
+    for key, attempts in sorted(zip(ids, history.values(), strict=True), key=lambda pair: pair[0]):
+        work, student = attempts[-1]
+        if work not in programs:
+            programs[work] = read(work)
+            entries += [replace(entry, submission=key) for entry in programs[work].entries]
+            size += sum(map(len, programs[work].files.values()))
+        if size > limits.CLASS_SOURCE_BYTES:
+            raise InputError(
+                f"the sources come to more than {limits.CLASS_SOURCE_BYTES // limits.MIB} MiB",
+                "grade the class in parts, with the same --out",
+            )
+        program = programs[work]
+        earlier = [work for work, _ in reversed(attempts[:-1])]
+        submissions.append(
+            Submission(
+                key,
+                program.files,
+                student.name,
+                work.attempt.late,
+                program.notes,
+                program.problem and _with_fallback(program.problem, earlier, read),
+                program.origin,
+                program.paths,
+                work.attempt.date,
+                student.aliases if key == student.id else (student.id, *student.aliases),
+            )
+        )
+
+    owners = dict(zip(history, ids, strict=True))
+    for work in works:
+        if work not in programs:
+            entries += _superseded(work, owners[work.attempt.students[0].identity])
+    return submissions, entries
+
+
+def _with_fallback(
+    problem: Finding, earlier: Iterable[Work], read: Callable[[Work], Program]
+) -> Finding:
+    for work in earlier:
+        program = read(work)
+        if program.problem is None:
+            when = f" ({work.attempt.date})" if work.attempt.date else ""
+            return replace(
+                problem,
+                message=f"{problem.message}; an earlier attempt{when} has a usable source",
+                private=f"the earlier attempt's source is {program.origin}",
+            )
+    return problem
+
+
+def _superseded(work: Work, key: str) -> list[Entry]:
+    return [
+        Entry(names.printable(item.node.path), "superseded", "a later attempt counts", key)
+        for item in walk(work.items, None)
+    ]
+
+
+def _unique_ids(students: Sequence[Student]) -> list[str]:
+    """Everyone in a clash gets a suffix, so that no id depends on the order of the input."""
+    ids = [student.id for student in students]
+    for suffix in (_qualifier, _fingerprint):
+        uses = Counter(ids)
+        ids = [
+            f"{student.id} ({suffix(student)})" if uses[key] > 1 else key
+            for key, student in zip(ids, students, strict=True)
+        ]
+    return ids
+
+
+def _qualifier(student: Student) -> str:
+    return names.readable(student.qualifier) or _fingerprint(student)
+
+
+def _fingerprint(student: Student) -> str:
+    return hashlib.sha256(ascii(student.identity).encode()).hexdigest()[:12]
