@@ -16,12 +16,12 @@ from pathlib import Path
 
 from grader.errors import InputError
 from grader.intake.paths import ONE_STUDENT, Reader
-from grader.intake.program import read_program
+from grader.intake.program import OTHER_SOURCE, read_program
 from grader.intake.roster import enrol
 from grader.intake.tree import Disk
 from grader.model import Entry, Submission
 
-__all__ = ["Intake", "gather"]
+__all__ = ["OTHER_SOURCE", "Intake", "gather"]
 
 
 @dataclass(frozen=True)

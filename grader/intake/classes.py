@@ -8,10 +8,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 
+from grader.errors import InputError
 from grader.intake import gradescope, lms, names, shape
 from grader.intake.archives import open_archive
 from grader.intake.tree import Node, Unreadable
-from grader.intake.walk import Item
+from grader.intake.walk import Item, indexed
 from grader.intake.work import Attempt, Label, Student, Work
 from grader.model import Entry
 
@@ -19,6 +20,7 @@ FOLDERS = "folder per student"
 ARCHIVES = "archive per student"
 FILES = "file per student"
 
+_PLAIN = frozenset({FOLDERS, ARCHIVES, FILES})
 _MOST_WRAPPERS = 4
 _MOST_DOWNLOADS = 20
 
@@ -115,40 +117,45 @@ def _wrapped(
     """The classes inside `folder`, if it is only a wrapper around them."""
     containers = [node for node in nodes if shape.is_container(node)]
     loose = [node for node in nodes if _layout_of(node, sources) == FILES]
-    if len(containers) > _MOST_DOWNLOADS or any(
-        not shape.is_wanted(n.name, sources) for n in loose
+    if len(containers) > _MOST_DOWNLOADS or not all(
+        shape.is_wanted(n.name, sources) for n in loose
     ):
         return {}
-    inner = {}
     alone = len(containers) == 1
+    # Two programs in the only folder of "submissions" are one student's two tries.
+    enough = 3 if folder.on_disk and names.suggests_class(folder.name) else 2
+    inner, beside_sources, beyond_doubt = {}, bool(loose), True
     for node in containers:
-        named_as_class = names.suggests_class(shape.stem(node))
-        if loose and not named_as_class:
-            return {}
-        try:
-            # An archive here may be a whole download, but it may as well be a student's.
-            whole = named_as_class or alone
-            opened = open_archive(node, stack, download=whole) if node.is_archive else node
-            found = find_class(opened, sources, stack, wrappers + 1)
-        except Unreadable:
-            return {}
-        if found is None:
-            if shape.may_hold_source(node, sources) or not names.is_project_part(
-                node.name, sources
-            ):
-                return {}
+        found = _class_in(node, sources, stack, wrappers + 1, alone=alone)
+        if found is None and names.is_project_part(shape.stem(node), sources):
+            beside_sources = beside_sources or shape.may_hold_source(node, sources)
             continue
-        from_lms = not {FOLDERS, ARCHIVES, FILES}.issuperset(found.layouts)
-        # Two programs in the only folder of "submissions" are one student's two tries.
-        enough = 3 if folder.on_disk and names.suggests_class(folder.name) else 2
-        if alone:
-            is_class = from_lms or found.head_count >= enough
-        else:
-            is_class = from_lms and len(found.works) > 1
-        if not (is_class or named_as_class):
+        if found is None:
             return {}
+        from_lms, several = not _PLAIN.issuperset(found.layouts), len(found.works) > 1
+        is_class = (from_lms and (alone or several)) or (alone and found.head_count >= enough)
+        if not (is_class or names.suggests_class(shape.stem(node))):
+            return {}
+        beyond_doubt &= several and (from_lms or "submissions" in node.name.lower())
         inner[node] = found
-    return inner
+    # The sources beside a class are the instructor's. Beside `class/notes.cpp` they are not.
+    return inner if beyond_doubt or not beside_sources else {}
+
+
+def _class_in(
+    node: Node, sources: Sequence[str], stack: ExitStack, wrappers: int, *, alone: bool
+) -> Found | None:
+    """This may be a whole download, but it may as well be a student's, which must stop nobody."""
+    whole = alone or names.suggests_class(shape.stem(node))
+    try:
+        opened = open_archive(node, stack, download=whole) if node.is_archive else node
+        return find_class(opened, sources, stack, wrappers)
+    except Unreadable:
+        return None
+    except InputError:
+        if alone:
+            raise
+        return None
 
 
 def _divide(
@@ -172,10 +179,11 @@ def _divide(
             if node.kind == "file" and names.extension(node.name) in names.HEADERS:
                 headers.append(Item((node.name,), node))
     works = labelled_works(labels)
+    shared = indexed(headers)
     for key, nodes in groups.items():
         work = plain_work(key, nodes)
         if not any(map(shape.is_container, nodes)):
-            work = replace(work, nearby=lambda: headers, named_after_student=True)
+            work = replace(work, nearby=lambda: shared, named_after_student=True)
         works.append(work)
     return Found((layout,), works, strays, head_count)
 
@@ -183,7 +191,7 @@ def _divide(
 def _is_student(node: Node, layout: str, sources: Sequence[str]) -> bool:
     """An extra row costs the instructor a glance, and a missing one costs a student their grade."""
     if shape.is_container(node):
-        return layout in (FOLDERS, ARCHIVES, FILES) or shape.may_hold_source(node, sources)
+        return layout in _PLAIN or shape.may_hold_source(node, sources)
     if shape.is_source(node.name, sources):
         return layout == FILES or not shape.is_wanted(node.name, sources)
     return layout in (FILES, ARCHIVES) and is_hand_in(node, sources)

@@ -5,19 +5,19 @@ from __future__ import annotations
 import itertools
 import posixpath
 import re
-from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from grader import cpp
 from grader.intake import contents, limits, names
 from grader.intake.tree import TooLarge, Unreadable
-from grader.intake.walk import Item
+from grader.intake.walk import Index, Item, indexed
 
 _INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*"([^"\n]{1,255})"', re.MULTILINE)
 _SAFE_NAME = re.compile(r"(?:\w[\w+ -]{0,60}/){0,8}\w[\w+() .-]{0,60}")
 _INERT = names.SOURCES | names.HEADERS | {"txt", "def", "dat"}
+_MOST_LOOKUPS = 1_000
 _PAST_LIMIT = (
     f"takes the program past {limits.PROGRAM_BYTES // limits.MIB} MiB"
     f" or {limits.PROGRAM_FILES} files"
@@ -52,14 +52,14 @@ class Library:
     """The files that an include may name."""
 
     own: Sequence[Item]
-    nearby: Callable[[], Iterable[Item]]
+    nearby: Callable[[], Index]
     _found: dict[tuple[tuple[str, ...], str], Item | None] = field(default_factory=dict)
 
     def find(self, spelled: str, includer: Item) -> Item | None:
         key = (includer.parts[:-1], spelled)
-        if key not in self._found:
+        if key not in self._found and len(self._found) < _MOST_LOOKUPS:
             self._found[key] = self._find(spelled, "/".join(key[0]))
-        return self._found[key]
+        return self._found.get(key)
 
     def _find(self, spelled: str, folder: str) -> Item | None:
         target = posixpath.normpath(posixpath.join(folder, spelled))
@@ -68,7 +68,7 @@ class Library:
         # What lies in another folder, or has a `main` of its own, may be a classmate's.
         alike = self._own.get(key) or [
             item
-            for item in self._nearby.get(key, ())
+            for item in self.nearby().get(key, ())
             if names.folded("/".join(item.parts[:-1])) in (names.folded(home), "include")
             and not contents.has_main(item.node)
         ]
@@ -85,25 +85,17 @@ class Library:
             )
 
         # board.hpp is not board.h on any machine.
-        same_type = (item for item in alike if names.extension(item.name) == names.extension(name))
+        same_type = (
+            item
+            for item in alike[:_MOST_LOOKUPS]
+            if names.extension(item.name) == names.extension(name)
+        )
         candidates = [item for item in same_type if names.resembles(item.name, name)]
         return min(candidates, key=distance, default=None)
 
     @cached_property
-    def _own(self) -> Mapping[tuple[str, str], list[Item]]:
-        return _by_likeness(item for item in self.own if item.node.kind != "folder")
-
-    @cached_property
-    def _nearby(self) -> Mapping[tuple[str, str], list[Item]]:
-        return _by_likeness(self.nearby())
-
-
-def _by_likeness(items: Iterable[Item]) -> Mapping[tuple[str, str], list[Item]]:
-    index = defaultdict(list)
-    for item in items:
-        if not item.node.ignored:
-            index[names.likeness(item.name)].append(item)
-    return index
+    def _own(self) -> Index:
+        return indexed(self.own)
 
 
 def assemble(

@@ -5,12 +5,13 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 
 from grader.files import sniff_encoding
 
 SOURCES = frozenset({"cpp", "cc", "cxx", "c++", "cp"})
 HEADERS = frozenset({"h", "hpp", "hh", "hxx", "h++", "inc", "inl", "ipp", "tpp", "tcc"})
-ARCHIVES = frozenset({"zip", "tar", "tgz", "gz", "tbz2", "bz2", "txz", "xz", "rar", "7z"})
+ARCHIVES = frozenset({"zip", "tar", "tgz", "tbz2", "txz", "rar", "7z"})
 DOCUMENTS = frozenset({"pdf", "doc", "docx", "odt", "rtf", "pages", "txt", "png", "jpg", "jpeg"})
 MAKEFILES = frozenset({"makefile", "gnumakefile", "cmakelists.txt"})
 
@@ -58,6 +59,7 @@ def printable(path: str) -> str:
     return path.encode("utf-8", "surrogateescape").decode("utf-8", "backslashreplace")
 
 
+@lru_cache(maxsize=4096)
 def split(name: str) -> tuple[str, str]:
     """Stem and lower-case extension, seeing through `.cpp.txt`, `.cpp.cpp` and `.tar.gz`."""
     stem, _, extension = name.rstrip(". ").rpartition(".")
@@ -66,8 +68,8 @@ def split(name: str) -> tuple[str, str]:
     extension = extension.lower()
     inner_stem, _, inner = stem.rpartition(".")
     inner = _COPY_MARK.sub("", inner.lower())
-    if inner_stem and extension in ARCHIVES and inner == "tar":
-        return inner_stem, extension
+    if inner_stem and extension in ("gz", "bz2", "xz") and inner == "tar":
+        return inner_stem, inner
     if inner_stem and extension in ("txt", inner) and (inner in SOURCES or inner in HEADERS):
         return inner_stem, inner
     return stem, extension
@@ -77,6 +79,7 @@ def extension(name: str) -> str:
     return split(name)[1]
 
 
+@lru_cache(maxsize=4096)
 def likeness(name: str) -> tuple[str, str]:
     """What stays of a name when browsers, editors and an LMS have had their way with it."""
     stem, kind = split(name)
@@ -102,6 +105,7 @@ def is_debris(name: str) -> bool:
     return bool(_DEBRIS.match(name))
 
 
+@lru_cache(maxsize=4096)
 def is_set_aside(name: str) -> bool:
     """Like `old` or `build`: not where anyone keeps the work that they mean to hand in."""
     return _mentions(name, _SET_ASIDE)

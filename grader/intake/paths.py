@@ -15,8 +15,8 @@ from grader.intake import classes, lms, names, shape
 from grader.intake.archives import open_archive
 from grader.intake.classes import Found
 from grader.intake.tree import Disk, Node, Unreadable
-from grader.intake.walk import Item, walk
-from grader.intake.work import Label, Work
+from grader.intake.walk import Index, Item, indexed, walk
+from grader.intake.work import Attempt, Label, Work
 from grader.text import clip
 
 ONE_STUDENT = "one submission"
@@ -31,7 +31,10 @@ class Reader:
         self._disk = disk
         self._sources = sources
         self._stack = stack
+        # A shell's `*` may name thousands of paths in one folder.
         self._labels = cache(self._labels_in)
+        self._attempts = cache(self._attempts_in)
+        self._code = cache(self._code_in)
 
     def one_student(self, path: Path) -> Found:
         node = self._disk.root(path)
@@ -113,7 +116,7 @@ class Reader:
         work = replace(
             classes.plain_work(shape.stem(node), [node]),
             items=(Item((*inside, node.name), node),),
-            nearby=cache(partial(self._code_in, top)),
+            nearby=partial(self._code, top),
         )
         return self._as_in_class(work, path, node)
 
@@ -151,14 +154,14 @@ class Reader:
         labels = classes.read_labels(nodes, self._sources)
         return {node.name: (node, label) for node, label in labels.items()}
 
-    def _same_attempt(self, folder: Path, work: Work) -> list[Item]:
-        return _code(
-            classes.labelled_item(node, label)
-            for node, label in self._labels(folder).values()
-            if label.attempt == work.attempt
-        )
+    def _attempts_in(self, folder: Path) -> dict[Attempt, Work]:
+        works = classes.labelled_works(dict(self._labels(folder).values()))
+        return {work.attempt: work for work in works}
 
-    def _code_in(self, folder: Path) -> list[Item]:
+    def _same_attempt(self, folder: Path, work: Work) -> Index:
+        return _code(self._attempts(folder)[work.attempt].items)
+
+    def _code_in(self, folder: Path) -> Index:
         return _code(walk([Item((), self._disk.root(folder))], None, _NEARBY_ENTRIES))
 
 
@@ -173,10 +176,10 @@ def _pooled(works: Iterable[Work]) -> list[Work]:
     return list(pool.values())
 
 
-def _code(items: Iterable[Item]) -> list[Item]:
+def _code(items: Iterable[Item]) -> Index:
     """A source may borrow C++ from beside it, but none of the user's other files."""
     kinds = names.SOURCES | names.HEADERS
-    return [item for item in items if item.is_file and names.extension(item.name) in kinds]
+    return indexed(item for item in items if item.is_file and names.extension(item.name) in kinds)
 
 
 def _nothing_in(path: Path, folder: Node, sources: Sequence[str]) -> InputError:

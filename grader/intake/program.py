@@ -15,6 +15,8 @@ from grader.intake.work import Work
 from grader.model import Entry, Finding
 from grader.text import clip, plural
 
+OTHER_SOURCE = "another source was graded"
+
 _NEVER_THEIRS = names.MAKEFILES | {"assignment.toml", "checker.py"}
 _MOST_SHOWN = 20
 _MOST_ENTRIES = 200
@@ -52,7 +54,7 @@ def read_program(work: Work, sources: Sequence[str], provided: Collection[str]) 
             chosen = _choose(work, items, sources)
             files = _assemble(work, items, chosen, provided)
         except _Problem as problem:
-            entries = _entries(items, (), problem.finding.code)
+            entries = _entries(items, (), "left for review")
             return Program(names.printable(work.origin), entries, problem=problem.finding)
     return Program(
         names.printable(chosen[sources[0]].node.path),
@@ -80,7 +82,8 @@ def _choose(work: Work, items: Sequence[Item], sources: Sequence[str]) -> dict[s
         free = [item for item in files if item.name not in others]
         found[wanted] = choice.by_name(wanted, free, canvas=canvas)
         if others and not found[wanted]:
-            beside = [item for item in work.nearby() if len(item.parts) <= len(items[0].parts)]
+            alike = work.nearby().get(names.likeness(posixpath.basename(wanted)), ())
+            beside = [item for item in alike if len(item.parts) <= len(items[0].parts)]
             found[wanted] = choice.by_name(wanted, beside, canvas=canvas)
 
     # A file of another name is only a safe guess when it can stand for one thing, and when
@@ -150,7 +153,8 @@ def _notes(
     ]
     if renamed:
         hint = "use the exact name, capitals included; this time it cost nothing"
-        if work.attempt.lms == lms.CANVAS:
+        counted = (names.without_canvas_counter(f.item.name) == name for name, f in files.items())
+        if work.attempt.lms == lms.CANVAS and all(counted):
             hint = "Canvas adds a number to a name that it has seen before; this costs nothing"
         notes.append(_note("source-renamed", renamed, hint))
     recoded = [
@@ -188,7 +192,9 @@ def _entries(items: Sequence[Item], used: Collection[Item], reason: str) -> tupl
     entries = [Entry(names.printable(item.node.path), "graded") for item in used]
     rest = [item for item in items if item not in used]
     for item in rest[:_MOST_ENTRIES]:
-        entries.append(Entry(names.printable(item.node.path), "ignored", item.remark or reason))
+        is_rival = used and names.extension(item.name) in names.SOURCES
+        why = item.remark or (OTHER_SOURCE if is_rival else reason)
+        entries.append(Entry(names.printable(item.node.path), "ignored", why))
     if beyond := [item.node.path for item in rest[_MOST_ENTRIES:]]:
         folder = posixpath.dirname(posixpath.commonprefix(beyond)) or "."
         counted = f"{plural(len(beyond), 'more file')}: {reason}"

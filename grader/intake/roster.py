@@ -29,9 +29,10 @@ def enrol(
     for key, attempts in sorted(zip(ids, history.values(), strict=True), key=lambda pair: pair[0]):
         work, student = attempts[-1]
         if work not in programs:
-            programs[work] = read(work)
-            entries += [replace(entry, submission=key) for entry in programs[work].entries]
-            size += sum(map(len, programs[work].files.values()))
+            program = read(work)
+            entries += [Entry(each.path, each.fate, each.reason, key) for each in program.entries]
+            size += sum(map(len, program.files.values()))
+            programs[work] = replace(program, entries=())
         if size > limits.CLASS_SOURCE_BYTES:
             raise InputError(
                 f"the sources come to more than {limits.CLASS_SOURCE_BYTES // limits.MIB} MiB",

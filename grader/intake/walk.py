@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections import deque
-from collections.abc import Iterable, Iterator
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 
@@ -41,6 +41,18 @@ class Item:
         if self.node.ignored or self.fault:
             return self.node.ignored or f"it {self.fault}"
         return "an empty folder" if self.node.kind == "folder" else ""
+
+
+Index = Mapping[tuple[str, str], Sequence[Item]]
+"""Items by the `names.likeness` of their names."""
+
+
+def indexed(items: Iterable[Item]) -> Index:
+    index = defaultdict(list)
+    for item in items:
+        if item.node.kind != "folder" and not item.node.ignored:
+            index[names.likeness(item.name)].append(item)
+    return index
 
 
 def walk(

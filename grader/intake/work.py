@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 
-from grader.intake.walk import Item
+from grader.intake.walk import Index, Item
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class Work:
     origin: str
     items: tuple[Item, ...]
     order: str = ""
-    nearby: Callable[[], Iterable[Item]] = tuple
+    nearby: Callable[[], Index] = dict
     """Files that are not the student's alone, but which their source may include."""
     named_after_student: bool = False
     """As in a flat class, where a source's name is no slip worth a note."""

@@ -1,6 +1,7 @@
 """One student or a class, and under which ids, where no LMS has named anything."""
 
 import os
+import random
 import unicodedata
 
 import pytest
@@ -32,6 +33,7 @@ ONE_STUDENT = {
         "slides.zip": zipped({"a.pdf": PDF}),
         "photos.zip": zipped({"b.pdf": PDF}),
     },
+    "beside lecture code": {"queens.cpp": A, "class/hanoi.cpp": B, "class/hello.cpp": C},
     "a repository": {"src/queens.cpp": A, "tests/test.cpp": B, ".git/HEAD": b"", "README.md": b""},
     "a project in a repository": {"Chessy/queens.cpp": A, ".git/HEAD": b""},
     "nested": {"CSCI501/Assign2/queens.cpp": A},
@@ -66,9 +68,15 @@ CLASSES = {
     "with a starter and papers": ({**TWO, "queens.cpp": C, "README.md": b"", "a2.pdf": PDF}, BOTH),
     "with a makefile": ({**TWO, "Makefile": b""}, BOTH),
     "in wrappers": ({f"fall/a2/{name}": data for name, data in TWO.items()}, BOTH),
-    "beside a gradebook": (
-        {"submissions/ada/queens.cpp": A, "grades.csv": b"", "queens.cpp": C},
-        {"ada": A},
+    "among the instructor's own files": (
+        {f"submissions/{name}": data for name, data in TWO.items()}
+        | {"grades.csv": b"", "queens.cpp": C, "starter/queens.cpp": C},
+        BOTH,
+    ),
+    "in sections": ({"section1/ada/queens.cpp": A, "section2/bob/queens.cpp": B}, BOTH),
+    "with a student's file named like an export's": (
+        {**TWO, "ada/submission_metadata.yml": b"["},
+        BOTH,
     ),
     "repositories": (
         {"queens-ada/src/queens.cpp": A, "queens-ada/.git/x.cpp": C, "queens-bob/queens.cpp": B},
@@ -291,3 +299,31 @@ def test_a_tree_too_large_for_a_class_is_given_up(tmp_path, monkeypatch):
 
     with pytest.raises(InputError, match="too many files"):
         read(folder)
+
+
+def test_no_mixture_of_names_crashes_or_leaves_a_file_unaccounted_for(tmp_path):
+    folders = ["ada", "bob", "src", "old", "submissions", "queens", "submission_1", ".git"]
+    folders += ["Mara_5_assignsubmission_file", "7-9 - Mara - Mar 2, 2026 915 PM"]
+    files = ["queens.cpp", "Queens (2).cpp", "cy.cpp", "main.cpp", "board.h", "Makefile", "di.pdf"]
+    files += ["ed.zip", "quill_41_88_queens.cpp", "Q_mq_attempt_2026-03-02-21-15-07.txt"]
+    chance, graded = random.Random(8), 0
+    for number in range(300):
+        tree = {}
+        for _ in range(chance.randint(1, 6)):
+            name = "/".join(
+                [*chance.choices(folders, k=chance.randint(0, 2)), chance.choice(files)]
+            )
+            source = program(name, '#include "board.h"')
+            tree[name] = zipped({"queens.cpp": source}) if name.endswith(".zip") else source
+        path = write_zip(tmp_path / f"{chance.choice(['class', 'x'])}{number}.zip", tree)
+        try:
+            intake = read(path)
+        except InputError:
+            assert not any(name.endswith(".cpp") and ".git" not in name for name in tree), tree
+            continue
+        graded += 1
+        assert len(outcomes(intake)) == len(intake.submissions)
+        listed = [f"{entry.path}/" for entry in intake.entries]
+        for name in (f"{path}/{name}/" for name in tree):
+            assert any(name.startswith(p) or p.startswith(name) for p in listed), (name, tree)
+    assert graded > 200
