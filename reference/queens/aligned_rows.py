@@ -41,7 +41,8 @@ def likely_alignments(sample: Iterable[str], size: int) -> list[Alignment]:
             for step in range(1, _WIDEST_SQUARE + 1)
         )
         offsets = next((each for each in spacings if all(at in lines for at in each)), None)
-        if offsets:
+        # One more place would make it a larger board, in which a solution is only chance.
+        if offsets and offsets.stop not in lines:
             bodies = [lines[at][offsets[0] : offsets[-1] + 1] for at in offsets]
             background = frozenset("".join(bodies)) - {queen}
             blank = any(body[:: offsets.step].split() != [body[:: offsets.step]] for body in bodies)

@@ -96,13 +96,13 @@ def _flaw(board: Board, name: str, rules: Rules) -> tuple[Diagram, str]:
 def _duplicate(reading: Reading, repeats: Sequence[tuple[int, int]]) -> Finding:
     at, original = repeats[0]
     earlier = line_number(reading.text, reading.boards[original].start)
-    example = f"board {at + 1:,} is the same as board {original + 1:,} (line {earlier})"
+    message = f"board {at + 1:,} repeats board {original + 1:,} (line {earlier})"
     if len(repeats) > 1:
-        example = f"{len(repeats):,} boards repeat an earlier one; {example}"
+        message = f"{len(repeats):,} boards are repeats: {message}"
     printed = [board.solution for board in reading.boards if board.solution]
     return Finding(
         "board-duplicate",
-        example,
+        message,
         why_duplicated(printed, reading.cut_off)
         or "print a board in one place only, at the moment when its last queen has been placed",
         line_number(reading.text, reading.boards[at].start),
@@ -114,11 +114,10 @@ def _missing(reading: Reading, missing: Sequence[Columns], rules: Rules) -> Find
     total, count = len(solutions(rules.size)), len(missing)
     if count == total:
         return Finding("boards-missing", f"all {total:,} solutions are missing", count=count)
-    found = {board.solution for board in reading.boards if board.solution}
     if reading.cut_off:
         hint = "the program did not run to its end, so mend that first"
     else:
-        hint = why_missing(found, len(reading.boards), rules.size) or (
+        hint = why_missing(reading.boards, rules.size) or (
             "follow your search by hand towards this board, and see which of its queens is "
             "refused or never tried"
         )

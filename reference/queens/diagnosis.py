@@ -31,12 +31,14 @@ def why_invalid(boards: Sequence[Board], size: int) -> str | None:
             "every board is empty: print while the queens are still in place, and from the same "
             "array that the search puts them in"
         )
+    if distinct == [(tuple(range(size)),) * size] and len(invalid) == len(boards):
+        return "every square shows a queen: where you test a square, look for = in place of =="
     distinct = distinct[:: len(distinct) // _ENOUGH + 1]
     # A search may as well fill the board column by column.
     views = [("row", distinct), ("column", [_turned(queens) for queens in distinct])]
     for unit, view in views:
         if all(len(row) == 1 for queens in view for row in queens):
-            return _unchecked(view, size) if len(view) >= _PATTERN else None
+            return _unchecked(view, unit, size) if len(view) >= _PATTERN else None
         if all(len(row) <= 1 for queens in view for row in queens) and (
             cause := _unfilled(view, len(invalid) == len(boards), unit, size)
         ):
@@ -83,8 +85,8 @@ def _unfilled(boards: Sequence[Queens], all_invalid: bool, unit: str, size: int)
     gaps = {tuple(at for at, row in enumerate(queens) if not row) for queens in boards}
     if all_invalid and gaps == {(size - 1,)}:
         return (
-            f"the last {unit} never has a queen: print once {unit} {size - 1} (counting from 0) "
-            f"is filled, so on reaching {unit} {size}, and before that queen is taken off"
+            f"the last {unit} never has a queen: the base case is {unit} == {size}, not "
+            f"{size - 1}, and the board must be printed before its last queen is taken off"
         )
     if all_invalid and gaps == {(0,)}:
         return f"the first {unit} never has a queen: start the search at {unit} 0, not 1"
@@ -101,11 +103,14 @@ def _unfilled(boards: Sequence[Queens], all_invalid: bool, unit: str, size: int)
     return None
 
 
-def _unchecked(boards: Sequence[Queens], size: int) -> str | None:
+def _unchecked(boards: Sequence[Queens], unit: str, size: int) -> str | None:
     """What all the attacks that got through have in common."""
     missed = {attack for queens in boards for attack in attacks(queens)}
     lines = {attack.line for attack in missed}
     distances = {attack.lower[0] - attack.upper[0] for attack in missed}
+    if unit == "column":
+        # Only shared rows reveal a search by columns, and the hints below speak of rows above.
+        return _never_checked("row") if lines == {"column"} else None
     if edges := _skipped_edges(missed, size):
         return (
             f"every attack comes from a queen in {edges}, so a loop in your safety check stops "
@@ -122,7 +127,7 @@ def _unchecked(boards: Sequence[Queens], size: int) -> str | None:
             "check has to go through every row above before it says that a square is safe"
         )
     if lines == {"column"}:
-        return "queens share columns but never a diagonal: your safety check misses the column"
+        return _never_checked("column")
     if lines == {"up-left", "up-right"}:
         return (
             "queens share diagonals but never a column: your safety check misses both diagonals, "
@@ -137,6 +142,10 @@ def _unchecked(boards: Sequence[Queens], size: int) -> str | None:
     if len(set(boards[0])) == 1 and len(lines) == 3:
         return "no square is ever refused: see that your safety check is called and its answer used"
     return None
+
+
+def _never_checked(line: str) -> str:
+    return f"queens share {line}s but never a diagonal: your safety check misses the {line}"
 
 
 def _skipped_edges(missed: Set[Attack], size: int) -> str | None:
@@ -188,9 +197,11 @@ def why_duplicated(printed: Sequence[Columns], cut_off: bool) -> str | None:
     return None
 
 
-def why_missing(found: Set[Columns], printed: int, size: int) -> str | None:
+def why_missing(boards: Sequence[Board], size: int) -> str | None:
     everything = solutions(size)
-    if printed > len(found):
+    printed = tuple(board.solution for board in boards if board.solution)
+    found = set(printed)
+    if len(boards) > len(found):
         return None
     if len(found) == 1:
         return (
@@ -212,13 +223,13 @@ def why_missing(found: Set[Columns], printed: int, size: int) -> str | None:
     for view, unit, across in ((found, "row", "column"), (turned, "column", "row")):
         if cause := _first_queen(view, unit, across, size):
             return cause
-    for order in (everything, [mirrored(board) for board in everything]):
-        if set(order[: len(found)]) in (found, turned):
-            return (
-                f"these are the first {len(found):,} that the search finds: look for a limit or "
-                "a return that ends it early, or for a last board that is found but not printed"
-            )
-    if found == set(everything[1:]):
+    first = everything[: len(printed)]
+    if first in (printed, tuple(map(mirrored, printed)), tuple(map(transposed, printed))):
+        return (
+            f"these are the first {len(found):,} that the search finds: look for a limit or "
+            "a return that ends it early, or for a last board that is found but not printed"
+        )
+    if printed == everything[1:]:
         return "only the first solution is left out: check where your counter or list starts"
     return None
 

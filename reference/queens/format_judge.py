@@ -77,6 +77,4 @@ def _no_boards(reading: Reading, rules: Rules) -> Finding:
         )
     if start == len(text):
         return Finding("no-boards", message, hint)
-    return Place(text, start, len(text[start : start + 80].split("\n")[0])).finding(
-        "no-boards", message, hint
-    )
+    return Place(text, start).finding("no-boards", message, hint)

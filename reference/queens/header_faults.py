@@ -24,6 +24,9 @@ def header_faults(reading: Reading, headers: Headers, rules: Rules) -> Iterator[
 
 def _missing(reading: Reading, headers: Headers, rules: Rules) -> Finding | None:
     missing = [at for at, header in enumerate(headers.each) if header is None]
+    if any(headers.each):
+        # A stray drawing among the solutions is paid for as an invalid board.
+        missing = [at for at in missing if reading.boards[at].solution]
     if headers.below and missing[-1:] == [len(headers.each) - 1]:
         missing.pop()
     if not missing:
@@ -32,8 +35,8 @@ def _missing(reading: Reading, headers: Headers, rules: Rules) -> Finding | None
     return Place(reading.text, start).finding(
         "header-missing",
         f"{plural(len(missing), 'board has', 'boards have')} no header",
-        f"print a line before each board that counts it; "
-        f"this one needs {quoted(rules.header_line(missing[0] + 1))}",
+        f"print {quoted(rules.header_line(missing[0] + 1))} on a line of its own before this "
+        "board, and count every board in the same way",
         len(missing),
     )
 
@@ -73,14 +76,15 @@ def _numbering(reading: Reading, headers: Headers, rules: Rules) -> Finding | No
     """A slip is one fault, although every later number is out by the same amount."""
     slips: list[tuple[int, Header, str | None]] = []
     drift = 0
-    previous_end = 0
+    previous_end = seen = 0
     for at, (header, shown) in enumerate(zip(headers.each, headers.numbers, strict=True)):
         if header is None:
             continue
+        seen += 1
         if shown is None:
             if header.text == rules.header:
                 slips.append((at, header, None))
-        elif shown not in (str(at + 1), str(at + 1 + drift)):
+        elif shown not in (str(at + 1), str(seen), str(at + 1 + drift)):
             drift = int(shown) - at - 1 if _COUNT.fullmatch(shown) else 0
             # A header without a board is extra text, and explains why the count moved on.
             unused = f"{rules.header_line(at + drift)}\n"

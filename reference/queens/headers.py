@@ -42,7 +42,11 @@ def exact_header(rules: Rules) -> re.Pattern[str]:
 
 def find_headers(text: str, boards: Sequence[Board], rules: Rules) -> Headers:
     exact = exact_header(rules)
-    gaps = [_candidates(text, boards, at, exact) for at in range(len(boards) + 1)]
+    ruled = {line.strip() for line in text[boards[0].start : boards[0].end].split("\n")}
+    gaps = [
+        [line for line in _candidates(text, boards, at, exact) if line.text not in ruled]
+        for at in range(len(boards) + 1)
+    ]
     votes = Counter(shape for gap in gaps for shape in {line.shape for line in gap})
     usual = _usual_shape(gaps, votes, rules)
 

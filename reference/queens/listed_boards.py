@@ -22,24 +22,28 @@ class _Listing(NamedTuple):
     end: int
     form: str
     """Its text without the values. One `cout` statement always gives the same form."""
-    values: Sequence[str]
+    values: tuple[str, ...]
     """One, two or three to a queen, ending with its row and column."""
 
 
 def listed_boards(text: str, lines: Sequence[str], rules: Rules) -> list[Board]:
     """Any numbers could be positions, so only the forms that also list a solution count."""
     size = rules.size
+    used = set(_VALUE.findall(text))
+    if len(used) < size and all(len(value) != size for value in used):
+        return []
     listings = [*_within_lines(lines, rules), *_across_lines(lines, size)]
     best: list[Board] = []
     best_count = 0
     for origin in (0, 1):
         names = {str(at + origin): at for at in range(size)}
         names |= {letter: ord(letter) % 32 - 1 for letter in "abcdefghijkABCDEFGHIJK"}
-        found = [
-            (each, queens, solution_shown(queens, size, size))
-            for each in listings
-            if (queens := _queens(each.values, names, size))
-        ]
+        meanings = {
+            values: (queens, solution_shown(queens, size, size))
+            for values in {each.values for each in listings}
+            if (queens := _queens(values, names, size))
+        }
+        found = [(each, *meanings[each.values]) for each in listings if each.values in meanings]
         forms = {each.form for each, _, solution in found if solution}
         boards = [
             Board(each.start, each.end, queens, size, solution)
@@ -101,14 +105,14 @@ def _listings(part: str, offset: int, size: int) -> Iterator[_Listing]:
         matches = _VALUE.finditer(part)
         for board in zip(*[matches] * size, strict=False):
             start, end = offset + board[0].start(), offset + board[-1].end()
-            yield _Listing(start, end, "unbroken", [match[0] for match in board])
+            yield _Listing(start, end, "unbroken", tuple(match[0] for match in board))
     elif packed or (len(values) >= size and in_front <= _MOST_IN_FRONT):
         start = 0
         for value in values[:in_front]:
             start = part.index(value, start) + len(value)
         if in_front and (mark := _AFTER_NUMBER.match(part, start)):
             start = mark.end()
-        positions = values[-1] if packed else values[in_front:]
+        positions = tuple(values[-1] if packed else values[in_front:])
         yield _Listing(offset + start, offset + len(part), _form(part), positions)
 
 
@@ -123,7 +127,8 @@ def _across_lines(lines: Sequence[str], size: int) -> Iterator[_Listing]:
             continue
         for at in range(0, len(run), size):
             part = "\n".join(run[at : at + size])
-            yield _Listing(offset, offset + len(part), f"{form} a line", _VALUE.findall(part))
+            values = tuple(_VALUE.findall(part))
+            yield _Listing(offset, offset + len(part), f"{form} a line", values)
             offset += len(part) + 1
 
 

@@ -16,7 +16,7 @@ from grader.api import Output, decode
 
 from .aligned_rows import aligned_rows, likely_alignments
 from .listed_boards import listed_boards
-from .printed import Board
+from .printed import WORD, Board
 from .rules import Rules
 from .solver import solutions
 from .stacking import stack
@@ -46,9 +46,11 @@ def parse(output: Output, rules: Rules) -> Reading:
     if output.cut_off:
         raw = _without_half_character(raw)
     text = _CARRIAGE_RETURN.sub("\n", TERMINAL_CODE.sub("", raw))
-    mistyped = next((typo for typo in ("/n", "\\n") if text.count(typo) >= rules.size), None)
+    # A prompt may well say "y/n", but not more often than lines end.
+    often = max(rules.size, 2 * text.count("\n"))
+    mistyped = next((typo for typo in ("/n", "\\n") if text.count(typo) >= often), None)
     if mistyped:
-        text = text.replace(f"{mistyped}\n", "\n").replace(mistyped, "\n")
+        text = text.replace(mistyped, "\n")
     boards = _best_reading(text, rules)
     if output.cut_off and boards:
         if _is_unfinished(boards[-1], text, rules.size):
@@ -73,7 +75,13 @@ def _best_reading(text: str, rules: Rules) -> list[Board]:
             for board in boards
             if board.solution or (board.measures(rules.size) and _one_queen_a_row(board))
         )
-        if even and (solved == len(solutions(rules.size)) or 3 * covered > 2 * len(text)):
+        # The ruled lines of a grid can pass for boards whose rows are all the same.
+        varied = len(set(boards[-1].queens)) > 1 or solved
+        if (
+            even
+            and varied
+            and (solved == len(solutions(rules.size)) or 3 * covered > 2 * len(text))
+        ):
             break
     return best
 
@@ -84,10 +92,12 @@ def _readings(text: str, rules: Rules) -> Iterator[list[Board]]:
     lines = text.split("\n")
     sample = _sample(lines)
     style = asked_style(sample, rules)
-    yield stack(text, symbol_rows(lines, style), style.width, size)
+    boards = stack(text, symbol_rows(lines, style), style.width, size)
+    if _are_convincing(boards, size) or any(_is_rectangle(board, text) for board in boards[:3]):
+        yield boards
     for style in likely_styles(sample, rules):
         boards = stack(text, symbol_rows(lines, style), style.width, size)
-        if any(_is_convincing(board, size) for board in boards):
+        if _are_convincing(boards, size):
             yield boards
     for alignment in likely_alignments(sample, size):
         boards = stack(text, aligned_rows(lines, alignment), size, size)
@@ -117,13 +127,23 @@ def _one_queen_a_row(board: Board) -> bool:
     return set(map(len, board.queens)) == {1}
 
 
-def _is_convincing(board: Board, size: int) -> bool:
-    """Whether a drawing in symbols that nobody asked for can be nothing but a board."""
-    nearly_square = abs(len(board.queens) - board.width) <= 1
-    scattered = _one_queen_a_row(board) and len(set(board.queens)) > board.width // 2
-    # Queens that were never taken off crowd a board, but most of it is still empty at first.
-    crowded = board.measures(size) and 2 * sum(map(len, board.queens)) <= size * size
-    return bool(board.solution) or crowded or (nearly_square and scattered)
+def _is_rectangle(board: Board, text: str) -> bool:
+    lines = text.count("\n", board.start, board.end) + 1
+    return lines >= len(board.rows) and len({len(row.cells.symbols) for row in board.rows}) == 1
+
+
+def _are_convincing(boards: Sequence[Board], size: int) -> bool:
+    """Whether drawings in symbols that nobody asked for can be nothing but boards."""
+    for board in boards:
+        nearly_square = abs(len(board.queens) - board.width) <= 1
+        scattered = _one_queen_a_row(board) and len(set(board.queens)) > board.width // 2
+        if board.solution or (nearly_square and scattered):
+            return True
+    if not boards or not boards[0].measures(size):
+        return False
+    # Queens that were never taken off crowd a board, but not the top row of the first.
+    counts = [len(row) for row in boards[0].queens]
+    return sum(counts) <= size or (all(counts) and 2 * counts[0] < size)
 
 
 def _without_half_character(raw: str) -> str:
@@ -151,5 +171,7 @@ def _finished_length(text: str, boards: Sequence[Board]) -> int:
     since = max(boards[-2].end if len(boards) > 1 else 0, last.end - _SAMPLE_CHARACTERS)
     familiar = "".join(set(text[since : last.end] + "0123456789\n"))
     unfamiliar_end = last.end + len(text[last.end : finished].rstrip(familiar))
+    if unfamiliar_end == last.end and WORD.match(text, last.end):
+        return last.end
     rest_of_line = re.compile(r".*\n(?:\s*\n)?").match(text, unfamiliar_end, finished)
     return rest_of_line.end() if rest_of_line else finished

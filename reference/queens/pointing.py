@@ -22,7 +22,9 @@ class Place:
     def finding(self, code: str, message: str, hint: str, count: int = 1) -> Finding:
         start, end = line_bounds(self.text, self.offset)
         column = self.offset - start + 1
-        shown = excerpt(self.text[start:end], column, self.width, self.expected)
+        # Spaces under the caret are drawn as dots, which would clutter a phrase.
+        first_word = self.text[self.offset : self.offset + self.width].partition(" ")[0]
+        shown = excerpt(self.text[start:end], column, len(first_word) or self.width, self.expected)
         line = line_number(self.text, self.offset)
         return Finding(code, message, hint, line, column, count, excerpt=shown)
 

@@ -11,7 +11,7 @@ from grader.api import Finding, plural
 
 from .parser import Reading
 from .pointing import Place, blanks, quoted
-from .printed import Board, Cells, Row, line_bounds
+from .printed import Board, Cells, Row
 from .rules import Rules
 
 
@@ -95,17 +95,14 @@ def _shape_fault(reading: Reading, rules: Rules) -> Finding | None:
     """A board whose shape keeps it from being a solution pays for that, and not here as well."""
     text, boards, size = reading.text, reading.boards, rules.size
     if not boards[0].rows:
-        board = boards[0]
-        length = min(board.end, line_bounds(text, board.start)[1]) - board.start
-        queens = ((row, column) for row, columns in enumerate(board.queens) for column in columns)
-        finding = Place(text, board.start, length).finding(
+        count = len(boards)
+        return Place(text, boards[0].start).finding(
             "board-shape",
-            f"{plural(len(boards), 'board is a list', 'boards are lists')} of positions, not drawn",
-            f"print each board as {size} lines of {size} squares, with {quoted(rules.queen)} "
-            f"where the queen stands and {quoted(rules.empty)} elsewhere",
-            len(boards),
+            f"{plural(count, 'board is a list', 'boards are lists')} of positions, not drawn",
+            f"draw each board as {size} lines such as {quoted(rules.row_line(0))}, with "
+            f"{quoted(rules.queen)} where the queen stands",
+            count,
         )
-        return replace(finding, diagram=rules.diagram(queens, "the same board, drawn"))
 
     joined = [(board, row) for board in boards if (row := _second_on_its_line(board, text))]
     if joined:

@@ -57,15 +57,16 @@ def _blocks(text: str, rows: Sequence[Row], width: int, size: int) -> Iterator[S
 
     start = piece = 0
     while piece < len(ends):
+        split = ends[piece] - (ends[piece] - start) % width
         last = piece
-        while (ends[last] - start) % width and last + 1 < min(len(ends), piece + width):
+        while (ends[last] - split) % width and last + 1 < min(len(ends), piece + width):
             last += 1
-        length = ends[last] - start
         if last > piece:
-            first = tuple([row.cells.queens for row in rows[start : start + width]])
-            fits = length == width and not any(wordy[piece:last])
-            shows = length == width or ends[piece] - start > width + SLACK or last == piece + 1
-            if length % width or not (fits or (shows and solution_shown(first, width, size))):
+            queens = tuple([row.cells.queens for row in rows[split : split + width]])
+            adds_up = ends[last] - split == width or ends[last] - ends[last - 1] > width + SLACK
+            innocent = not any(wordy[piece:last]) or solution_shown(queens, width, size)
+            has_margin = width < ends[piece] - start <= width + SLACK
+            if (ends[last] - split) % width or has_margin or not (adds_up and innocent):
                 last = piece
         yield rows[start : ends[last]]
         start, piece = ends[last], last + 1

@@ -7,8 +7,10 @@ with the real solutions. Honest numbers and strings all but never decode to seve
 from __future__ import annotations
 
 import re
+from array import array
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from grader.api import Finding, excerpt
 
@@ -47,33 +49,35 @@ def find_stored(source: str, size: int) -> Finding | None:
         "search, tell your instructor, or take it out",
         line_number(source, offset),
         count=len(best),
-        excerpt=excerpt(source[start:end], offset - start + 1, len(source[offset:end].rstrip())),
+        excerpt=excerpt(source[start:end], offset - start + 1),
         review=True,
     )
 
 
 def _decodings(source: str, size: int, suspicious: int) -> Iterator[_Found]:
-    numbers = list(_SHIFT_OR_NUMBER.finditer(source))
-    offsets = [match.start() for match in numbers]
-    values = [_value(match[1]) for match in numbers]
+    offsets = _starts(_SHIFT_OR_NUMBER, source)
+    values = list(map(_value, _SHIFT_OR_NUMBER.findall(source)))
     yield _columns(values, offsets, size)
-    yield _packed(zip((match[1] for match in numbers), offsets, strict=True), size)
-    yield _pairs(values, offsets, size)
+    yield _packed(values, offsets, size)
+    for step in (2, 3, 4):
+        yield from (_pairs(values, offsets, step, side, size) for side in (1, -1))
     masks = [value.bit_length() - 1 if value.bit_count() == 1 else -1 for value in values]
     yield _columns(masks, offsets, size)
     squares = [value % size if value < size * size else -1 for value in values]
     yield _columns(squares, offsets, size)
 
-    quoted = [
-        at for match in _LITERAL.finditer(source) for at in range(match.start() + 1, match.end())
-    ]
+    literals = (range(match.start() + 1, match.end()) for match in _LITERAL.finditer(source))
+    quoted = array("l", chain.from_iterable(literals))
     for alphabet in ("0123456789a", "abcdefghijk", "ABCDEFGHIJK"):
-        places = [at for at in quoted if source[at] in alphabet[: size + 1]]
-        yield _columns([alphabet.index(source[at]) for at in places], places, size)
+        used = alphabet[: size + 1]
+        places = array("l", (at for at in quoted if source[at] in used))
+        yield _columns([used.index(source[at]) for at in places], places, size)
     yield from _drawings([source[at] for at in quoted], quoted, size, suspicious)
-    names = list(_NAME.finditer(source))
-    places = [match.start() for match in names]
-    yield from _drawings([match[0] for match in names], places, size, suspicious)
+    yield from _drawings(_NAME.findall(source), _starts(_NAME, source), size, suspicious)
+
+
+def _starts(pattern: re.Pattern[str], source: str) -> Sequence[int]:
+    return array("l", (match.start() for match in pattern.finditer(source)))
 
 
 def _value(literal: str) -> int:
@@ -99,24 +103,20 @@ def _columns(values: Sequence[int], offsets: Sequence[int], size: int) -> _Found
         at += 1
 
 
-def _pairs(values: Sequence[int], offsets: Sequence[int], size: int) -> _Found:
-    """Row and column in either order, alone or with other numbers as in `b[2][7] = 1`."""
+def _pairs(
+    values: Sequence[int], offsets: Sequence[int], step: int, side: int, size: int
+) -> _Found:
+    """Each column beside its row, among `step` numbers to a queen as in `b[2][7] = 1`."""
     orders = (list(range(size)), list(range(1, size + 1)))
-    for step in (2, 3, 4):
-        for at in range(len(values) - step * (size - 1)):
-            if (
-                values[at + step] == values[at] + 1
-                and values[at : at + step * size : step] in orders
-            ):
-                for beside in (at + 1, max(at - 1, 0)):
-                    columns = values[beside : beside + step * size : step]
-                    yield from _columns(columns, [offsets[at]], size)
+    for at in range(side < 0, len(values) - step * (size - 1)):
+        end = at + step * size
+        if values[at + step] == values[at] + 1 and values[at:end:step] in orders:
+            yield from _columns(values[at + side : end + side : step], [offsets[at]], size)
 
 
-def _packed(literals: Iterable[tuple[str, int]], size: int) -> _Found:
+def _packed(values: Sequence[int], offsets: Sequence[int], size: int) -> _Found:
     """A whole board in one number: a digit for each row in some base, or a bit for each square."""
-    for literal, offset in literals:
-        value = _value(literal)
+    for value, offset in zip(values, offsets, strict=True):
         if value < size ** (size - 2):
             continue
         readings = [
@@ -124,7 +124,7 @@ def _packed(literals: Iterable[tuple[str, int]], size: int) -> _Found:
             for base in sorted({8, 10, 16, 256, size})
             if value < base**size
         ]
-        if value.bit_count() == size:
+        if value.bit_count() == size and value.bit_length() > size * (size - 1):
             bits = [bit for bit in range(value.bit_length()) if value >> bit & 1]
             readings.append([bit - size * row for row, bit in enumerate(bits)])
         for columns in readings:

@@ -62,7 +62,8 @@ def _symbol_pairs(sample: Mapping[str, int], rules: Rules) -> Iterator[tuple[str
             beside = Counter(
                 other for line in lines if line.count(empty) > 2 for other in line if other != empty
             )
-            yield from ((queen, empty) for queen, _ in beside.most_common(5))
+            # In "| |Q| |" the bar is a border, and "|Q|" is no symbol.
+            yield from ((queen, empty) for queen, _ in beside.most_common(5) if empty not in queen)
             if empty != rules.queen:
                 yield rules.queen, empty
 
@@ -144,7 +145,7 @@ def symbol_rows(lines: Sequence[str], style: Style) -> list[Row]:
             if numeric and count in (1, width) and spare <= 3:
                 # The digits of a label or header in front have been taken for squares.
                 whole += cut(parts, match.start(), spare, width)
-            elif count > 1 or length == width:
+            elif not spare or count >= width:
                 whole += cut(parts, match.start(), 0, width)
             elif abs(length - width) <= SLACK and not uneven:
                 uneven += cut(parts, match.start(), 0, length)

@@ -1,0 +1,55 @@
+"""What students read, held in snapshots."""
+
+from grader.reports.feedback import finding_lines
+from reference.queens.checker import stored_answers
+from tests.queens.outputs import VARIANT, brute_force, case, drawn, findings, judge
+from tests.queens.test_damage import DAMAGE
+from tests.queens.test_diagnosis import BUGS
+from tests.queens.test_layouts import LAYOUTS
+from tests.queens.test_stored import WAYS, source
+
+
+def page(sections):
+    lines = []
+    for title, found in sections.items():
+        lines.append(f"== {title}")
+        for finding in found:
+            lines += [*finding_lines(finding), ""]
+    assert max(map(len, lines)) <= 80
+    return "\n".join(lines)
+
+
+def test_single_faults(snapshot):
+    snapshot("damage", page({name: findings(judge(each[0])) for name, each in DAMAGE.items()}))
+
+
+def test_layouts(snapshot):
+    names = [
+        *("blog post", "CRLF", "slash n", "from zero", "zeros in front", "header without a number"),
+        *("header after the board", "1 0", "swapped", "checkered", "packed", "ruled grid"),
+        *("worded labels", "colours", "a row too many", "no newlines", "chess squares"),
+    ]
+    outputs = {name: LAYOUTS[name][0](brute_force()) for name in names}
+    outputs["counter passed by value"] = drawn(header="solution 1\n")
+    outputs["silence"] = ""
+    outputs["only a count"] = "There are 92 solutions\n"
+    snapshot("layouts", page({name: findings(judge(text)) for name, text in outputs.items()}))
+
+
+def test_bugs_in_the_search(snapshot):
+    names = [
+        *("no abs", "rays stop beside 0", "copy never cleared", "base case too soon"),
+        *("base case and caller", "searched twice", "returns on success", "fundamental only"),
+    ]
+    sections = {name: findings(judge(drawn(BUGS[name][1](8)))) for name in names}
+    sections["another size"] = findings(judge(drawn(size=6)))
+    sections["stored"] = [stored_answers(case(), source(brute_force(), WAYS["table"]))]
+    snapshot("bugs", page(sections))
+
+
+def test_a_variant_is_explained_in_its_own_terms(snapshot):
+    sections = {
+        "default symbols": findings(judge(drawn(brute_force(6)[:2], size=6), **VARIANT)),
+        "no board": findings(judge("4\n", **VARIANT)),
+    }
+    snapshot("variant", page(sections))
