@@ -178,6 +178,8 @@ class Result:
     aliases: tuple[str, ...] = ()
     source_digest: str = ""
     assignment_digest: str = ""
+    file_stem: str = ""
+    """Names its feedback file and its folder of sources: the id, wherever that is safe."""
 
     @property
     def max_score(self) -> Fraction:
@@ -213,6 +215,11 @@ class Result:
     def findings(self) -> tuple[Finding, ...]:
         """The findings of every criterion, without the notes."""
         return tuple(finding for criterion in self.criteria for finding in criterion.findings)
+
+    @property
+    def codes(self) -> tuple[str, ...]:
+        """The distinct codes of `findings`, in order."""
+        return tuple(dict.fromkeys(finding.code for finding in self.findings))
 
 
 @dataclass(frozen=True)

@@ -74,7 +74,14 @@ def plural(count: int, one: str, many: str = "") -> str:
     return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
-def points(value: Fraction) -> str:
+def points(value: Fraction | int) -> str:
     """Round down to two decimals, so that a fault never rounds to full marks."""
     whole, hundredths = divmod(math.floor(value * 100), 100)
     return f"{whole}.{hundredths:02}".rstrip("0").rstrip(".")
+
+
+def number(value: Fraction | None) -> float | None:
+    """`points` for JSON: rounded down, and whole where it can be."""
+    if value is None:
+        return None
+    return int(shown) if (shown := points(value)).isdigit() else float(shown)

@@ -98,7 +98,7 @@ def result_text(result: Result, paint: Paint = plain) -> str:
         blocks.append(findings_text(result.notes, paint, "hint"))
     if result.error is None:
         blocks.append(_rubric(result.criteria, paint))
-    blocks.append(_verdict(result, paint))
+    blocks.append(verdict_text(result, paint))
     return "\n\n".join(block for block in blocks if block) + "\n"
 
 
@@ -128,7 +128,7 @@ def _rubric(criteria: tuple[CriterionResult, ...], paint: Paint) -> str:
     return "\n".join(line.rstrip() for line in lines)
 
 
-def _verdict(result: Result, paint: Paint) -> str:
+def verdict_text(result: Result, paint: Paint = plain) -> str:
     lines = []
     if override := result.override:
         by = f" by {override.author}" if override.author else ""

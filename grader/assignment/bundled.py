@@ -1,0 +1,52 @@
+"""The assignments that ship with the grader, and copying one to start from."""
+
+from __future__ import annotations
+
+import shutil
+from pathlib import Path
+
+from grader.errors import InputError
+from grader.settings_file import suggestion
+
+SETTINGS_NAME = "assignment.toml"
+
+
+def bundled_assignments() -> dict[str, Path]:
+    """A wheel carries reference/ inside the package; a checkout has it alongside."""
+    package = Path(__file__).parent.parent
+    root = package / "_bundled" if (package / "_bundled").is_dir() else package.parent / "reference"
+    return {path.parent.name: path.parent for path in sorted(root.glob(f"*/{SETTINGS_NAME}"))}
+
+
+def find_assignment(name: str) -> Path:
+    """A bundled name wins over a folder of that name, which could be a student's."""
+    bundled = bundled_assignments()
+    if name in bundled:
+        return bundled[name]
+    folder = Path(name).parent if Path(name).name == SETTINGS_NAME else Path(name)
+    if not folder.is_dir():
+        hint = suggestion(name, bundled, "bundled assignments")
+        raise InputError(f"no assignment or folder is called {name}", hint)
+    if not (folder / SETTINGS_NAME).exists():
+        raise InputError(f"{folder} has no {SETTINGS_NAME}", "start one with `grader init DIR`")
+    return folder
+
+
+def copy_assignment(source: Path, target: Path) -> list[Path]:
+    """Return the files written. They are writable, whatever the originals were."""
+    if target.exists() and (not target.is_dir() or any(target.iterdir())):
+        raise InputError(f"{target} already exists and is not empty", "choose a new folder")
+    written = []
+    for name in assignment_files(source):
+        (target / name).parent.mkdir(parents=True, exist_ok=True)
+        written.append(shutil.copyfile(source / name, target / name))
+    return written
+
+
+def assignment_files(folder: Path) -> list[Path]:
+    """Relative paths, without hidden files, Python's caches or grading results."""
+    names = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
+    skipped = (".", "__pycache__", "grader-results")
+    return sorted(
+        name for name in names if not any(part.startswith(skipped) for part in name.parts)
+    )

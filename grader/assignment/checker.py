@@ -1,0 +1,104 @@
+"""An assignment's checker.py: imported by path, and distrusted only in that it may have bugs."""
+
+from __future__ import annotations
+
+import contextlib
+import importlib
+import itertools
+import sys
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from importlib.machinery import ModuleSpec
+from importlib.util import module_from_spec
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from grader.api import SettingError
+from grader.errors import GraderFault, InputError
+from grader.model import Case, Finding, Mark, Output
+
+_PACKAGE_NUMBERS = itertools.count()
+
+
+@dataclass(frozen=True)
+class Checker:
+    """Whatever goes wrong inside the checker's functions comes out as a `GraderFault`."""
+
+    path: Path
+    module: ModuleType
+
+    @property
+    def settings(self) -> Mapping[str, Any] | None:
+        return getattr(self.module, "SETTINGS", None)
+
+    @property
+    def codes(self) -> Mapping[str, tuple[str, ...]]:
+        return getattr(self.module, "CODES", {})
+
+    def check(self, case: Case, output: Output) -> dict[str, Mark]:
+        """Marks by criterion. A bare mark belongs to the case's own criterion."""
+        with _blamed(self.path):
+            answer = self.module.check(case, output)
+            marks = dict(answer) if isinstance(answer, Mapping) else {case.name: answer}
+            for mark in marks.values():
+                if not isinstance(mark, Mark):
+                    raise TypeError(f"check returned {mark!r:.40} where a Mark is needed")
+                if not all(isinstance(finding, Finding) for finding in mark.findings):
+                    raise TypeError("a Mark's findings must each be a Finding")
+                if mark.credit is not None and not 0 <= mark.credit <= 1:
+                    raise ValueError(f"a credit of {mark.credit} is not from 0 to 1")
+        return marks
+
+    def expected(self, case: Case) -> bytes | None:
+        if not hasattr(self.module, "expected"):
+            return None
+        with _blamed(self.path, passing=SettingError):
+            output = self.module.expected(case)
+            if not isinstance(output, bytes):
+                raise TypeError("expected must return bytes")
+        return output
+
+    def stored_answers(self, case: Case, source: str) -> Finding | None:
+        if not hasattr(self.module, "stored_answers"):
+            return None
+        with _blamed(self.path):
+            finding: Finding | None = self.module.stored_answers(case, source)
+        return finding
+
+
+def load_checker(path: Path) -> Checker:
+    """The folder becomes a private package, so that the checker can import its neighbours."""
+    package = ModuleSpec(f"_grader_assignment_{next(_PACKAGE_NUMBERS)}", None, is_package=True)
+    package.submodule_search_locations = [str(path.parent.absolute())]
+    sys.modules[package.name] = module_from_spec(package)
+    try:
+        with _blamed(path):
+            module = importlib.import_module(f"{package.name}.{path.stem}")
+    except GraderFault as fault:
+        raise InputError(str(fault), "import its neighbours as `from . import name`") from None
+    if not callable(getattr(module, "check", None)):
+        raise InputError(f"{path} has no function `check`", "add `def check(case, output):`")
+    return Checker(path, module)
+
+
+@contextlib.contextmanager
+def _blamed(path: Path, passing: type[Exception] | tuple[()] = ()) -> Iterator[None]:
+    try:
+        yield
+    except passing:
+        raise
+    except (Exception, SystemExit) as error:
+        import traceback
+
+        frames = traceback.extract_tb(error.__traceback__)
+        theirs = [
+            frame for frame in frames if path.parent.absolute() in Path(frame.filename).parents
+        ]
+        place = (
+            f"{Path(theirs[-1].filename).name} line {theirs[-1].lineno}" if theirs else path.name
+        )
+        raise GraderFault(
+            f"the checker failed at {place}: {type(error).__name__}: {error}",
+            f"mend {path}, then run the same command again",
+        ) from None

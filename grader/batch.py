@@ -1,0 +1,182 @@
+"""Grading many submissions: in parallel, from the cache, and in spite of our own faults."""
+
+from __future__ import annotations
+
+import queue
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+
+from grader.assignment.definition import Assignment
+from grader.cache import Cache
+from grader.collect import collect, evidence_key
+from grader.collect.proof import prove_toolchain
+from grader.errors import GraderFault
+from grader.evidence import Evidence
+from grader.judge.score import Verdict, judge, nothing_to_run, ungraded
+from grader.model import Mark, Result, Submission
+from grader.sandbox.base import Sandbox
+
+RETRY_PAUSE_SECONDS = 1.0
+STOP_SECONDS = 1.5
+"""How long an interruption waits for sandboxes to be cleared away."""
+
+Twins = list[Submission]
+"""Submissions with identical sources, which are built once."""
+
+
+def grade_all(
+    submissions: Sequence[Submission],
+    assignment: Assignment,
+    sandbox: Sandbox | GraderFault,
+    cache: Cache,
+    *,
+    jobs: int | None = None,
+    read_cache: bool = True,
+    on_result: Callable[[Result], None] = lambda result: None,
+) -> tuple[list[Result], list[GraderFault]]:
+    """Every submission gets a result, in id order. Also returns our own distinct faults.
+
+    `sandbox` may be the reason why there is none. `on_result` is called on this thread.
+    """
+    results: list[Result] = []
+    faults: dict[str, GraderFault] = {}
+
+    def record(twins: Twins, verdict: Verdict) -> None:
+        if verdict.fault:
+            faults.setdefault(str(verdict.fault), verdict.fault)
+        for submission in twins:
+            results.append(_result(submission, verdict, assignment))
+            on_result(results[-1])
+
+    by_digest: dict[str, Twins] = {}
+    for submission in submissions:
+        if submission.problem:
+            record([submission], nothing_to_run(Mark((submission.problem,)), assignment))
+        elif isinstance(sandbox, GraderFault):
+            record([submission], ungraded(sandbox, assignment))
+        else:
+            by_digest.setdefault(submission.digest, []).append(submission)
+
+    if isinstance(sandbox, Sandbox):
+        again = []
+        first = _Attempt(assignment, sandbox, cache, read_cache, final=False)
+        for twins, outcome in first.run(list(by_digest.values()), jobs or sandbox.default_jobs):
+            if isinstance(outcome, Verdict):
+                record(twins, outcome)
+            else:
+                again.append(twins)
+        if again:  # alone this time, so that our other jobs cannot be the cause
+            time.sleep(RETRY_PAUSE_SECONDS)
+            last = _Attempt(assignment, sandbox, cache, read_cache, final=True)
+            for twins, outcome in last.run(again, 1):
+                record(
+                    twins,
+                    outcome if isinstance(outcome, Verdict) else ungraded(outcome, assignment),
+                )
+    return sorted(results, key=lambda result: result.id), list(faults.values())
+
+
+def _result(submission: Submission, verdict: Verdict, assignment: Assignment) -> Result:
+    return Result(
+        submission.id,
+        verdict.criteria,
+        name=submission.name,
+        late=submission.late,
+        notes=(*submission.notes, *verdict.notes),
+        error=str(verdict.fault) if verdict.fault else None,
+        origin=submission.origin,
+        attempt=submission.attempt,
+        aliases=submission.aliases,
+        source_digest=submission.digest,
+        assignment_digest=assignment.digest,
+    )
+
+
+class _Attempt:
+    """One pass over some submissions. Each ends in a verdict, or in a fault that may pass."""
+
+    def __init__(
+        self, assignment: Assignment, sandbox: Sandbox, cache: Cache, read_cache: bool, final: bool
+    ) -> None:
+        self._assignment, self._sandbox, self._cache = assignment, sandbox, cache
+        self._read_cache, self._final = read_cache, final
+        self._proof_lock = threading.Lock()
+        self._proven = False
+        self._broken: GraderFault | None = None
+
+    def run(self, work: list[Twins], jobs: int) -> Iterator[tuple[Twins, Verdict | GraderFault]]:
+        waiting = work[::-1]
+        done: queue.SimpleQueue[tuple[Twins, Verdict | GraderFault]] = queue.SimpleQueue()
+
+        def serve() -> None:
+            while True:
+                try:
+                    twins = waiting.pop()
+                except IndexError:
+                    return
+                done.put((twins, self._grade(twins[0])))
+
+        # Daemons, so that an engine that has hung cannot keep an interrupted grader alive.
+        workers = [threading.Thread(target=serve, daemon=True) for _ in work[:jobs]]
+        try:
+            for worker in workers:
+                worker.start()
+            for _ in work:
+                yield done.get()
+        except BaseException:
+            waiting.clear()
+            self._sandbox.stop()
+            deadline = time.monotonic() + STOP_SECONDS
+            for worker in filter(threading.Thread.is_alive, workers):
+                worker.join(max(0, deadline - time.monotonic()))
+            raise
+
+    def _grade(self, submission: Submission) -> Verdict | GraderFault:
+        try:
+            evidence = self._evidence(submission)
+        except Exception as error:
+            return _as_fault(error)
+        try:
+            return judge(evidence, submission.files, self._assignment)
+        except Exception as error:  # judging is pure, so trying again would not help
+            return ungraded(_as_fault(error), self._assignment)
+
+    def _evidence(self, submission: Submission) -> Evidence:
+        key = evidence_key(submission.digest, self._assignment, self._sandbox)
+        if self._read_cache and (stored := self._cache.read(key)):
+            return Evidence.from_bytes(stored)
+        if self._broken:
+            raise GraderFault(str(self._broken), self._broken.hint)
+        try:
+            evidence = collect(submission.files, self._assignment, self._sandbox)
+        except GraderFault:
+            self._prove(afresh=True)  # so that a hung engine is not waited for once per student
+            raise
+        if any(execution.ending == "starved" for execution in evidence.executions):
+            hint = "run the same command again when it is quieter"
+            raise GraderFault("this machine was too busy to give the program its time", hint)
+        if not self._final and any(execution.disturbed for execution in evidence.executions):
+            raise GraderFault("the program was killed")
+        if not all(execution.succeeded for execution in (evidence.strict, *evidence.runs)):
+            self._prove(afresh=False)
+        if evidence.repeatable:
+            self._cache.write(key, evidence.to_bytes())
+        return evidence
+
+    def _prove(self, afresh: bool) -> None:
+        with self._proof_lock:
+            if not self._broken and (afresh or not self._proven):
+                try:
+                    prove_toolchain(self._assignment, self._sandbox)
+                    self._proven = True
+                except GraderFault as fault:
+                    self._broken = fault
+            if self._broken:
+                raise GraderFault(str(self._broken), self._broken.hint)
+
+
+def _as_fault(error: Exception) -> GraderFault:
+    if isinstance(error, GraderFault):
+        return GraderFault(str(error), error.hint)  # without the frames, which hold evidence
+    return GraderFault(f"a bug in the grader: {type(error).__name__}: {error}", "please report it")

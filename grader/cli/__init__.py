@@ -1,0 +1,83 @@
+"""The command line: wiring, printing and exit codes.
+
+Commands import what they need when they run, so that `grader verify` starts quickly.
+"""
+
+from __future__ import annotations
+
+import os
+import signal
+import sys
+from typing import Annotated
+
+import typer
+
+from grader import __version__
+from grader.cli import authoring, check, output, review, setup
+from grader.cli.console import ExitCode, complain, say
+from grader.errors import GraderFault, InputError
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+for command in (
+    check.check,
+    output.verify,
+    output.expected,
+    review.show,
+    review.override,
+    review.report,
+    review.export,
+    authoring.init,
+    authoring.selftest,
+    authoring.gradescope,
+    setup.doctor,
+    setup.image,
+):
+    app.command()(command)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        say(f"grader {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def grader(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Grade C++ assignments in a sandbox, with feedback that says what to mend.
+
+    Students: run `grader check` beside your source. Instructors: `grader check DOWNLOAD.zip`.
+    """
+
+
+def main() -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # a cancelled job tidies up too
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(errors="replace")  # type: ignore[union-attr]
+    try:
+        app(prog_name="grader")
+    except InputError as error:
+        complain(str(error), error.hint)
+        sys.exit(ExitCode.BAD_INPUT)
+    except GraderFault as fault:
+        complain(str(fault), fault.hint)
+        sys.exit(ExitCode.OUR_FAULT)
+    except OSError as error:
+        complain(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+        sys.exit(ExitCode.BAD_INPUT if error.filename else ExitCode.OUR_FAULT)
+    except Exception as error:  # never exit 1, which would read as a student's lost points
+        if os.environ.get("GRADER_DEBUG"):
+            raise
+        hint = "please report it, with the traceback that GRADER_DEBUG=1 shows"
+        complain(f"a bug in the grader: {type(error).__name__}: {error}", hint)
+        sys.exit(ExitCode.OUR_FAULT)

@@ -1,0 +1,97 @@
+"""`grader check`: its options. check_run.py does the work."""
+
+from __future__ import annotations
+
+import math
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from grader.cli.console import ExitCode, notify
+from grader.cli.options import (
+    DEFAULT_ASSIGNMENT,
+    AssignmentOption,
+    BaseImageOption,
+    SandboxName,
+    SandboxOption,
+)
+
+
+def _finite(value: float | None) -> float | None:
+    if value is not None and not math.isfinite(value):
+        raise typer.BadParameter("give a number")
+    return value
+
+
+def check(
+    paths: Annotated[
+        list[Path] | None,
+        typer.Argument(
+            metavar="[PATH]...",
+            help="A source file, a student's folder, a class folder, or an archive. [default: .]",
+        ),
+    ] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="DIR",
+            help="Where reports go. [default: grader-results for a class, none for one student]",
+        ),
+    ] = None,
+    assignment: AssignmentOption = DEFAULT_ASSIGNMENT,
+    sandbox: SandboxOption = SandboxName.auto,
+    jobs: Annotated[
+        int | None,
+        typer.Option(
+            "--jobs",
+            "-j",
+            min=1,
+            max=512,
+            metavar="N",
+            help="How many at once. [default: by cores]",
+        ),
+    ] = None,
+    time_limit: Annotated[
+        float | None,
+        typer.Option(
+            min=0.1,
+            max=3600,
+            metavar="SECONDS",
+            callback=_finite,
+            help="CPU time for a run; wall time is twice that.",
+        ),
+    ] = None,
+    no_cache: Annotated[
+        bool, typer.Option("--no-cache", help="Build and run again, whatever is cached.")
+    ] = False,
+    fail_under: Annotated[
+        float | None,
+        typer.Option(
+            min=0,
+            metavar="POINTS",
+            callback=_finite,
+            help="Exit 1 if, and only if, a score is below this.",
+        ),
+    ] = None,
+    base_image: BaseImageOption = None,
+) -> None:
+    """Grade one submission, or a whole class."""
+    from grader.cli.check_run import CheckOptions, run_check
+
+    options = CheckOptions(
+        tuple(paths or ()),
+        out,
+        assignment,
+        sandbox.value,
+        jobs,
+        time_limit,
+        no_cache,
+        fail_under,
+        base_image,
+    )
+    try:
+        raise typer.Exit(run_check(options))
+    except KeyboardInterrupt:
+        notify("Interrupted. The same command will carry on from what is already done.")
+        raise typer.Exit(ExitCode.INTERRUPTED) from None

@@ -1,0 +1,60 @@
+"""Options that several commands share."""
+
+from __future__ import annotations
+
+import enum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from grader.assignment.definition import Assignment
+
+
+class SandboxName(str, enum.Enum):
+    auto = "auto"
+    docker = "docker"
+    local = "local"
+    none = "none"
+
+
+AssignmentOption = Annotated[
+    str,
+    typer.Option(
+        "--assignment",
+        metavar="NAME|DIR",
+        envvar="GRADER_ASSIGNMENT",
+        help="A bundled assignment, or an assignment folder.",
+    ),
+]
+SandboxOption = Annotated[
+    SandboxName,
+    typer.Option(
+        "--sandbox",
+        help="Where programs run. auto takes docker, else local. none has limits but no isolation.",
+    ),
+]
+BaseImageOption = Annotated[
+    str | None,
+    typer.Option(
+        "--base-image",
+        metavar="IMAGE",
+        envvar="GRADER_BASE_IMAGE",
+        help="The Docker image to build ours on: for another g++, or a site with no registry.",
+    ),
+]
+OutOption = Annotated[Path, typer.Option("--out", metavar="DIR", help="The folder of results.")]
+CaseOption = Annotated[
+    str | None, typer.Option("--case", metavar="NAME", help="Which case, if there are several.")
+]
+
+DEFAULT_ASSIGNMENT = "queens"
+DEFAULT_OUT = Path("grader-results")
+
+
+def open_assignment(name: str) -> Assignment:
+    from grader.assignment.bundled import find_assignment
+    from grader.assignment.load import load_assignment
+
+    return load_assignment(find_assignment(name))

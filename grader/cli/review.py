@@ -1,0 +1,138 @@
+"""The commands that work on a finished run: show, override, report and export."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from grader.cli.console import notify, painter, say, tell, warn
+from grader.cli.options import DEFAULT_OUT, OutOption
+from grader.errors import InputError
+
+Student = Annotated[str, typer.Argument(metavar="ID", help="As in the class table, or a name.")]
+
+
+def show(student: Student, out: OutOption = DEFAULT_OUT) -> None:
+    """Print one student's full feedback from a finished run."""
+    from grader.reports.feedback import result_text
+    from grader.store.folder import OutFolder, find_result
+
+    result = find_result(OutFolder(out).load(), student)
+    say(result_text(result, painter()))
+    # On stderr, so that what is redirected to a file can be sent to the student.
+    for finding in (*result.findings, *result.notes):
+        if finding.private:
+            notify(f"For instructors only, {finding.code}: {finding.private}")
+
+
+def override(
+    student: Student,
+    score: Annotated[float | None, typer.Option(metavar="N", help="The total score.")] = None,
+    reason: Annotated[str, typer.Option(metavar="TEXT", help="Why. The student sees this.")] = "",
+    author: Annotated[str, typer.Option(metavar="NAME", help="[default: your login]")] = "",
+    remove: Annotated[
+        bool, typer.Option("--remove", help="Go back to the rubric's score.")
+    ] = False,
+    out: OutOption = DEFAULT_OUT,
+) -> None:
+    """Record a person's decision. It survives every regrade."""
+    import datetime
+    from fractions import Fraction
+
+    from grader.model import Override
+    from grader.reports.feedback import score_text
+    from grader.store.folder import OutFolder, find_result
+    from grader.text import points, visible
+
+    folder = OutFolder(out)
+    before = find_result(folder.load(), student)
+    decision = None
+    if remove and (score is not None or not before.override):
+        problem = "--remove takes no --score" if before.override else f"{before.id} has no override"
+        raise InputError(problem)
+    if not remove:
+        if score is None or not reason.strip():
+            raise InputError(
+                "an override needs a score and a reason", 'add --score N --reason "why"'
+            )
+        if not 0 <= score <= float(before.max_score):
+            raise InputError(
+                f"the score must be from 0 to {points(before.max_score)}, not {score:g}"
+            )
+        now = datetime.datetime.now().astimezone().isoformat(timespec="seconds")
+        who = visible(author or _login())
+        decision = Override(
+            Fraction(repr(score)), visible(" ".join(reason.split())), who, now, before.source_digest
+        )
+    after = find_result(folder.set_override(before.id, decision), before.id)
+    tell(f"{after.id}: {score_text(before)} -> {score_text(after)}. The reports are up to date.")
+
+
+def _login() -> str:
+    import getpass
+
+    try:
+        return os.environ.get("SUDO_USER") or getpass.getuser()
+    except (KeyError, OSError):
+        return f"uid {os.getuid()}"
+
+
+def report(out: OutOption = DEFAULT_OUT) -> None:
+    """Remake the reports, as after editing overrides.toml by hand."""
+    from grader.reports.table import class_summary, class_table
+    from grader.store.folder import OutFolder
+
+    folder = OutFolder(out)
+    results = folder.refresh()
+    say(f"{class_table(results.submissions, painter())}\n\n{class_summary(results.submissions)}")
+    for problem in folder.override_problems(results):
+        warn(*problem)
+
+
+def export(
+    gradebook: Annotated[Path, typer.Argument(help="The gradebook, as your LMS exported it.")],
+    to: Annotated[Path, typer.Option(metavar="FILE", help="The filled copy, for upload.")],
+    column: Annotated[str | None, typer.Option(metavar="TEXT", help="The column to fill.")] = None,
+    include_review: Annotated[
+        bool, typer.Option("--include-review", help="Also enter provisional scores.")
+    ] = False,
+    missing_zero: Annotated[
+        bool, typer.Option("--missing-zero", help="Enter 0 for students with no submission.")
+    ] = False,
+    ungraded_zero: Annotated[
+        bool, typer.Option("--ungraded-zero", help="Enter 0 where the grader failed.")
+    ] = False,
+    out: OutOption = DEFAULT_OUT,
+) -> None:
+    """Fill this assignment's column in your own LMS export."""
+    from grader.files import replace_file
+    from grader.gradebook import fill, summary
+    from grader.store.folder import OutFolder
+
+    original = gradebook.read_bytes()
+    if to.exists() and to.samefile(gradebook):
+        raise InputError(
+            "--to names the gradebook itself", "give a new name; inputs are never changed"
+        )
+    folder = OutFolder(out)
+    results = folder.load()
+    filled = fill(
+        original,
+        results,
+        column=column,
+        include_review=include_review,
+        missing_zero=missing_zero,
+        ungraded_zero=ungraded_zero,
+    )
+    try:
+        replace_file(to, filled.data)
+    except OSError as error:
+        raise InputError(f"cannot write {to}: {error.strerror}") from None
+    for line in summary(filled):
+        tell(line.lstrip(), line[: len(line) - len(line.lstrip())])
+    for problem in folder.override_problems(results):
+        warn(*problem)
+    tell(f"Wrote {to}")

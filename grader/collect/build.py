@@ -1,0 +1,108 @@
+"""Building a submission through the assignment's makefile."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from grader import cpp
+from grader.assignment.definition import Assignment
+from grader.errors import GraderFault
+from grader.evidence import Execution
+from grader.sandbox.base import Session, Toolchain
+from grader.sandbox.steps import step
+from grader.text import clip
+
+_WERROR = re.compile(r"(?<![\w-])-Werror(=\S+)?(?![\w-])")
+_IOSTREAM_FIRST = re.compile(r"\s*#\s*include\s*<iostream>")
+# Beside queens.cpp, make's built-in rules would prefer a queens.c, and skip the flags.
+_MAKES_SUFFIXES = ("", ".o", ".c", ".cc", ".C", ".cpp", ".s", ".S", ".sh", ".l", ".y", ".w")
+# Anchored to the start of a line, where a student's own words never stand.
+_OUR_FAULTS = re.compile(
+    rb"^(?:make(?:\[\d+\])?: (?:\*\*\* (?:No rule to make|\[[^]\n]*\] Error 12[67])"
+    rb"|[^\n]*Resource temporarily unavailable)|Makefile:\d+: \*\*\* "
+    rb"|(?:g\+\+|collect2): fatal error: (?:cannot execute|cannot find|Killed|v?fork"
+    rb"|ld terminated with signal 9))[^\n]*",
+    re.MULTILINE,
+)
+_INSTRUMENTS = "-finstrument-functions -fno-inline"
+_SKIP_LIBRARY = "-finstrument-functions-exclude-file-list=/include/"
+
+
+@dataclass(frozen=True)
+class Builder:
+    session: Session
+    toolchain: Toolchain
+    assignment: Assignment
+    files: Mapping[str, bytes]
+
+    def build(self) -> tuple[Execution, Execution | None]:
+        """The strict build and, if only -Werror may have stopped it, one without."""
+        strict = self._build(self.assignment.makefile)
+        cut_short = len(strict.stdout) >= self.assignment.build_limits.output_bytes
+        warned = b"[-Werror" in strict.stdout or cut_short
+        if strict.succeeded or strict.ending != "exited" or not warned:
+            return strict, None
+        return strict, self._build(_WERROR.sub("", self.assignment.makefile))
+
+    def build_instrumented(self) -> Execution:
+        """Replace the kept program with one that reports its calls."""
+        flags = [_INSTRUMENTS, *[_SKIP_LIBRARY] * self.toolchain.compiler.startswith("g++")]
+        return self._make(_WERROR.sub("", self.assignment.makefile), {}, flags)
+
+    def _build(self, makefile: str) -> Execution:
+        """A precompiled header gives the same program, byte for byte, in far less time.
+
+        A failure is repeated without it, so errors always come from the plain command.
+        """
+        if headers := self._precompiled_headers():
+            quick = self._make(makefile, {"CPLUS_INCLUDE_PATH": headers}, [])
+            if quick.succeeded or quick.ending != "exited":
+                return quick
+        return self._checked(self._make(makefile, {}, []))
+
+    def _precompiled_headers(self) -> str | None:
+        standard = self.assignment.standard
+        if not (self.toolchain.headers and standard):
+            return None
+        for name, data in {**self.files, **self.assignment.provided}.items():
+            is_unit = name in self.assignment.sources or name in self.assignment.provided
+            if is_unit and name.endswith((".cpp", ".cc", ".cxx")):
+                # A macro or a pragma before the include could change what the header means.
+                opening = cpp.without_comments(data[:8192].decode(errors="replace"))
+                if not _IOSTREAM_FIRST.match(opening):
+                    return None
+        return f"{self.toolchain.headers}/{standard}"
+
+    def _make(self, makefile: str, environment: Mapping[str, str], flags: list[str]) -> Execution:
+        assignment = self.assignment
+        if not self.toolchain.machine.startswith(("x86_64", "i686")):
+            flags = [*flags, "-fsigned-char"]  # as on x86, so that every machine agrees
+        command = ["make", "-f", "Makefile", "-o", "Makefile", assignment.program]
+        if flags:
+            command.append(f"CXX=g++ {' '.join(flags)}")
+        make = step(command, self.toolchain, assignment.build_limits, environment)
+        own = {name: data for name, data in self.files.items() if not self._would_mislead(name)}
+        make["files"] = {**own, **assignment.provided, "Makefile": makefile.encode()}
+        make["keep"] = assignment.program
+        make["streams"] = "log"
+        return self.session.execute(make)
+
+    def _would_mislead(self, name: str) -> bool:
+        path, assignment = PurePosixPath(name), self.assignment
+        stems = {PurePosixPath(known).stem for known in (*assignment.sources, *assignment.provided)}
+        rival = path.suffix in _MAKES_SUFFIXES and str(path.with_suffix("")) in {
+            *stems,
+            assignment.program,
+        }
+        return rival and name not in assignment.sources
+
+    def _checked(self, build: Execution) -> Execution:
+        if build.succeeded and build.fetched is None:
+            problem = f"the makefile succeeded without making {self.assignment.program}"
+            raise GraderFault(problem, "check `program` in assignment.toml, and the Makefile")
+        if not build.succeeded and (fault := _OUR_FAULTS.search(build.stdout)):
+            raise GraderFault(f"the build could not run: {clip(fault[0], 200)}")
+        return build

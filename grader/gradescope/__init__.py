@@ -1,0 +1,1 @@
+"""Grading inside Gradescope: the bundle to upload, and what it runs there."""

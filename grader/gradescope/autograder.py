@@ -1,0 +1,68 @@
+"""What the bundle's scripts run. It needs nothing beyond Python's library and a TOML reader."""
+
+from __future__ import annotations
+
+import json
+import sys
+from pathlib import Path
+
+from grader.assignment.definition import Assignment
+from grader.assignment.load import load_assignment
+from grader.batch import grade_all
+from grader.cache import Cache
+from grader.collect.proof import prove_toolchain
+from grader.errors import GraderFault, InputError
+from grader.files import replace_file
+from grader.intake import gather
+from grader.model import Result
+from grader.reports import gradescope
+from grader.sandbox.base import Sandbox
+from grader.sandbox.host import can_change_user, open_none
+
+ROOT = Path("/autograder")
+_CACHE = ROOT / "cache"
+
+
+def _open() -> tuple[Assignment, Sandbox]:
+    if not can_change_user():
+        raise GraderFault("the autograder must start as root, to run student code as another user")
+    return load_assignment(ROOT / "source" / "assignment"), open_none(_CACHE, print)
+
+
+def prepare() -> int:
+    try:
+        assignment, sandbox = _open()
+        prove_toolchain(assignment, sandbox)
+    except (GraderFault, InputError) as error:
+        print(f"error: {error}", file=sys.stderr)
+        return 1
+    print(f"{assignment.title} will be graded with {sandbox.toolchain.compiler}")
+    return 0
+
+
+def _result() -> Result:
+    assignment, sandbox = _open()
+    intake = gather(
+        [ROOT / "submission"], assignment.sources, provided=assignment.provided, one_student=True
+    )
+    results, faults = grade_all(
+        intake.submissions, assignment, sandbox, Cache(_CACHE), read_cache=False
+    )
+    if faults:
+        raise faults[0]
+    return results[0]
+
+
+def grade() -> int:
+    try:
+        report, status = gradescope.render(_result()), 0
+    except Exception as error:
+        print(f"error: {type(error).__name__}: {error}", file=sys.stderr)
+        report, status = gradescope.render_fault(str(error)), 3
+    (ROOT / "results").mkdir(exist_ok=True)
+    replace_file(ROOT / "results" / "results.json", json.dumps(report, indent=1).encode())
+    return status
+
+
+if __name__ == "__main__":
+    sys.exit({"prepare": prepare, "grade": grade}[sys.argv[1]]())

@@ -1,0 +1,1 @@
+"""Judging evidence: fast, pure, and the only stage that knows about points."""

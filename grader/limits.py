@@ -1,0 +1,29 @@
+"""What a build and a run may use."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+KIB = 1 << 10
+MIB = 1 << 20
+
+
+@dataclass(frozen=True)
+class Limits:
+    cpu_seconds: float
+    wall_seconds: float
+    memory_bytes: int
+    output_bytes: int
+    processes: int
+    stack_bytes: int
+    file_bytes: int
+
+
+BUILD_LIMITS = Limits(30, 60, 1024 * MIB, 64 * KIB, 64, stack_bytes=64 * MIB, file_bytes=32 * MIB)
+RUN_LIMITS = Limits(10, 20, 256 * MIB, 1 * MIB, 64, stack_bytes=8 * MIB, file_bytes=16 * MIB)
+
+
+def size_text(size_bytes: int) -> str:
+    if size_bytes < MIB:
+        return f"{size_bytes / KIB:g} KiB"
+    return f"{size_bytes / MIB:,.1f}".removesuffix(".0") + " MiB"

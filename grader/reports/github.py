@@ -1,0 +1,75 @@
+"""GitHub Actions: annotations at source lines, and a step summary."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator, Mapping, Sequence
+
+from grader.model import Finding, Result, Submission
+from grader.reports.feedback import finding_lines, plain, result_text
+from grader.reports.table import class_summary, class_table
+from grader.text import visible
+
+_ANNOTATIONS_PER_LEVEL = 10  # GitHub drops the rest
+_MESSAGE_CHARACTERS = 4000
+_SUMMARY_CHARACTERS = 200_000  # past 1 MiB, GitHub drops the whole summary
+
+
+def defuse(text: str) -> str:
+    """The runner obeys `::` at the start of a line, and `##[` anywhere in one."""
+    return re.sub(r"(?m)^(\s*):(?=:)", r"\1: ", text).replace("##[", "## [")
+
+
+def annotation_commands(
+    results: Sequence[Result], submissions: Sequence[Submission], workspace: str
+) -> list[str]:
+    paths = {submission.id: submission.paths for submission in submissions}
+    by_level: dict[str, list[str]] = {}
+    for result in results:
+        for level, finding in _levelled(result):
+            properties = _place(finding, paths[result.id], workspace)
+            properties["title"] = visible(f"{result.id}: {finding.code}")
+            listed = ",".join(f"{key}={_escape(value, ':,')}" for key, value in properties.items())
+            message = "\n".join(finding_lines(finding))[:_MESSAGE_CHARACTERS]
+            by_level.setdefault(level, []).append(f"::{level} {listed}::{_escape(message)}")
+    return [line for lines in by_level.values() for line in lines[:_ANNOTATIONS_PER_LEVEL]]
+
+
+def _levelled(result: Result) -> Iterator[tuple[str, Finding]]:
+    if result.error:
+        yield "error", Finding("ungraded", f"the grader failed: {result.error}")
+    for finding in result.findings:
+        yield "warning" if finding.review else "error", finding
+    for note in result.notes:
+        yield "notice", note
+
+
+def _place(finding: Finding, paths: Mapping[str, str], workspace: str) -> dict[str, str]:
+    """A fault in the output has no source line, so it goes on the main file as a whole."""
+    path = paths.get(finding.file) if finding.file else next(iter(paths.values()), None)
+    if path is None:
+        return {}
+    place = {"file": visible(os.path.relpath(path, workspace))}
+    if finding.file and finding.line:
+        place["line"] = str(finding.line)
+        if finding.column:
+            place["col"] = str(finding.column)
+    return place
+
+
+def _escape(text: str, also: str = "") -> str:
+    escaped = re.sub(f"[%\r\n{also}]", lambda match: f"%{ord(match[0]):02X}", text)
+    return escaped.replace("##[", "## [")
+
+
+def step_summary(title: str, results: Sequence[Result]) -> str:
+    """Everything that a student wrote stands in a code fence that it cannot close."""
+    if len(results) == 1:
+        body = result_text(results[0])
+    else:
+        body = f"{class_summary(results)}\n\n{class_table(results, plain)}\n"
+    if len(body) > _SUMMARY_CHARACTERS:
+        body = f"{body[:_SUMMARY_CHARACTERS]}\n(the rest is in scores.csv)\n"
+    fence = "`" * max(3, 1 + max(map(len, re.findall("`+", body)), default=0))
+    return f"## {visible(title)}\n\n{fence}text\n{body}{fence}\n"

@@ -1,0 +1,57 @@
+"""scores.csv: one row for each student, safe to open in a spreadsheet."""
+
+from __future__ import annotations
+
+import csv
+import io
+from fractions import Fraction
+
+from grader.model import ClassResults
+from grader.text import points, visible
+
+
+def render(results: ClassResults) -> str:
+    names = dict.fromkeys(
+        criterion.id for result in results.submissions for criterion in result.criteria
+    )
+    text = io.StringIO()
+    table = csv.writer(text, lineterminator="\n")
+    table.writerow(
+        [
+            "id",
+            "name",
+            "late",
+            "status",
+            "score",
+            "max_score",
+            *map(_inert, names),
+            "findings",
+            "override",
+        ]
+    )
+    for result in results.submissions:
+        scores = {criterion.id: criterion.score for criterion in result.criteria}
+        table.writerow(
+            [
+                _inert(result.id),
+                _inert(result.name or ""),
+                str(result.late).lower(),
+                result.status,
+                *map(_cell, (result.score, result.max_score, *map(scores.get, names))),
+                _inert(" ".join(result.codes)),
+                _inert(result.override.reason if result.override else ""),
+            ]
+        )
+    return text.getvalue()
+
+
+def _cell(score: Fraction | None) -> str:
+    return "" if score is None else points(score)
+
+
+def _inert(text: str) -> str:
+    """A spreadsheet would run a cell that starts like a formula, even after a semicolon."""
+    cells = visible(text).split(";")
+    return ";".join(
+        "'" * cell.lstrip(' "').startswith(("=", "+", "-", "@")) + cell for cell in cells
+    )

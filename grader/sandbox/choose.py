@@ -1,0 +1,60 @@
+"""Opening the sandbox that was asked for, or the best one that works."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from grader.errors import GraderFault, InputError
+from grader.sandbox.base import Notify, Sandbox
+
+
+@dataclass(frozen=True)
+class Request:
+    cache: Path
+    notify: Notify
+    standard: str | None = None
+    """The C++ standard worth precompiling headers for."""
+    secret: tuple[Path, ...] = ()
+    """Paths that student code must not see, wherever they are."""
+    base_image: str | None = None
+
+
+def open_sandbox(name: str, request: Request) -> Sandbox:
+    """Raises a `GraderFault` that says why, if it does not work here."""
+    if name == "docker":
+        from grader.sandbox.docker_sandbox import DockerSandbox
+
+        return DockerSandbox(request.base_image, request.cache, request.notify)
+    from grader.sandbox import host
+
+    if name == "local":
+        return host.open_local(request.standard, request.secret, request.cache, request.notify)
+    return host.open_none(request.cache, request.notify)
+
+
+def choose_sandbox(name: str, request: Request, *, own_code: bool) -> Sandbox:
+    """Like `open_sandbox`, with `auto`. That runs code unconfined only if it is `own_code`."""
+    if name != "auto":
+        return open_sandbox(name, request)
+    reasons: dict[str, GraderFault] = {}
+    # Someone who names a base wants that compiler, not whichever is at hand.
+    for candidate in ("docker",) if request.base_image else ("docker", "local"):
+        try:
+            sandbox = open_sandbox(candidate, request)
+        except GraderFault as fault:
+            reasons[candidate] = fault
+            continue
+        if reasons:
+            request.notify(f"Using the local sandbox, because {reasons['docker']}.")
+        return sandbox
+    if own_code and not request.base_image:
+        sandbox = open_sandbox("none", request)
+        request.notify("No sandbox works here, so your own code runs with limits only (none).")
+        return sandbox
+    causes = "; ".join(f"{candidate}: {fault}" for candidate, fault in reasons.items())
+    raise InputError(
+        f"no sandbox works here ({causes})",
+        "`grader doctor` says how to mend each. For code that you trust, or on a throwaway "
+        "machine, use --sandbox none",
+    )

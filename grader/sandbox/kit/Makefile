@@ -1,0 +1,27 @@
+# The kit: what we prepare once per toolchain. Student code can read it but never write to it.
+# Only the two lists are essential. Without the rest, builds are slower or recursion goes to review.
+
+STANDARDS = c++11 c++14 c++17 c++20
+
+all: toolchain.txt inputs.txt probe.so $(STANDARDS:%=headers/%/iostream)
+
+toolchain.txt:
+	g++ --version | sed 1q > $@
+	g++ -dumpfullversion -dumpversion >> $@
+	g++ -dumpmachine >> $@
+
+# The files whose change makes this kit, and evidence gathered with it, out of date.
+inputs.txt: precompiled.h
+	g++ -M -x c++ $< > $@
+	for part in cc1plus as ld; do command -v `g++ -print-prog-name=$$part` || true; done >> $@
+	for part in libstdc++.so libc.so.6; do g++ -print-file-name=$$part; done >> $@
+
+probe.so: probe.cpp probe_patch.h probe_symbols.h probe_table.h
+	-g++ -std=c++11 -O2 -Wall -fPIC -shared -fno-exceptions -fvisibility=hidden -Wl,-z,now $< -o $@
+
+# g++ takes iostream.gch in place of the header beside it, but only as a file's first include.
+# The forwarding header serves every later #include <iostream>.
+headers/%/iostream: precompiled.h
+	mkdir -p $(@D)
+	-g++ -std=$* $(CXXFLAGS) -x c++-header $< -o $@.gch
+	echo '#include_next <iostream>' > $@

@@ -1,0 +1,222 @@
+// The recursion probe: preloaded into a separate run of the student's program, it records the
+// shape of the calls between their functions. grader/judge/recursion.py draws the conclusions.
+//
+// It hears of calls in one of two ways: by patching the graded program in memory, or, where that
+// cannot be done, from a second build with -finstrument-functions.
+#include <cxxabi.h>
+#include <signal.h>
+#include <sys/resource.h>
+
+#include <cerrno>
+#include <cstddef>
+#include <cstdio>
+#include <cstdlib>
+
+#include "probe_patch.h"
+#include "probe_symbols.h"
+#include "probe_table.h"
+
+namespace {
+
+const uint32_t MAX_DEPTH = 1 << 16;
+const uint64_t ENOUGH_CALLS = 2000000;  // in one descent: more would tell us nothing new
+
+struct Call {
+    void **frame;
+    void *return_address;
+    uint32_t function;
+    uint32_t outer;     // the enclosing call of the same function, as a height, or 0
+    uint32_t depth;
+    uint32_t children;
+    int32_t recursing;  // the outermost function that is inside itself here, or -1
+};
+
+struct Descent {
+    uint32_t innermost;  // as a height, or 0
+    uint64_t calls, clock;
+    off_t printed;
+};
+
+struct Thread {
+    uint32_t height;
+    uint64_t clock;  // calls so far
+    Descent descents[MAX_FUNCTIONS];
+    Call stack[MAX_DEPTH + 1];  // from 1
+};
+
+Table *table;
+std::vector<Symbol> *symbols;
+char *stack_end;
+__thread Thread *current __attribute__((tls_model("initial-exec")));
+
+Thread *this_thread() {
+    if (!current) {
+        void *memory = mmap(nullptr, sizeof(Thread), PROT_READ | PROT_WRITE,
+                            MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        if (memory == MAP_FAILED) {
+            table->flags &= ~WATCHING;
+            _exit(0);
+        }
+        current = static_cast<Thread *>(memory);
+        __sync_fetch_and_add(&table->threads, 1);
+    }
+    return current;
+}
+
+void pop(Thread &thread) {
+    const Call &call = thread.stack[thread.height--];
+    thread.descents[call.function].innermost = call.outer;
+}
+
+// Asking costs a system call, so only when a descent has doubled in size.
+void note_printing(Function &function, Descent &descent) {
+    if (function.printed || descent.calls < 4 || (descent.calls & (descent.calls - 1))) return;
+    int saved = errno;
+    off_t position = lseek(STDOUT_FILENO, 0, SEEK_CUR);
+    errno = saved;
+    if (descent.calls > 4 && position != descent.printed) function.printed = 1;
+    descent.printed = position;
+}
+
+void push(Thread &thread, uint32_t index, void **frame) {
+    if (thread.height == MAX_DEPTH) return;
+    Function &function = table->functions[index];
+    Descent &descent = thread.descents[index];
+    const Call *caller = thread.height ? &thread.stack[thread.height] : nullptr;
+    Call call = {frame, frame[1], index, descent.innermost, 1, 0, caller ? caller->recursing : -1};
+    thread.clock++;
+    if (function.calls++ == 0) function.first_caller = caller ? caller->function : -1;
+    if (call.outer) {
+        Call &outer = thread.stack[call.outer];
+        call.depth = outer.depth + 1;
+        if (call.recursing < 0) call.recursing = index;
+        function.fan_out = std::max(function.fan_out, ++outer.children);
+        function.work += thread.clock - descent.clock;
+        descent.calls++;
+        note_printing(function, descent);
+    } else {
+        function.descents++;
+        descent.calls = 1;
+    }
+    descent.clock = thread.clock;
+    function.depth = std::max(function.depth, call.depth);
+    function.largest_descent = std::max(function.largest_descent, descent.calls);
+    table->recursing = call.recursing;
+    thread.stack[descent.innermost = ++thread.height] = call;
+    if (descent.calls == ENOUGH_CALLS) {
+        table->flags |= STOPPED_EARLY;
+        _exit(0);
+    }
+}
+
+// Patched functions do not report their return, so we look for them in the chain of frames.
+bool has_returned(const Call &call, void **frame) {
+    if (call.frame <= frame || call.frame[1] != call.return_address) return true;
+    while (frame < call.frame) {
+        void **next = static_cast<void **>(frame[0]);
+        if (next <= frame || next > reinterpret_cast<void **>(stack_end)) return false;
+        frame = next;  // a broken chain, above, is library code without frame pointers
+    }
+    return frame != call.frame;
+}
+
+int index_of(void *address) {
+    auto before = [](const Symbol &symbol, void *wanted) { return symbol.address < wanted; };
+    auto found = std::lower_bound(symbols->begin(), symbols->end(), address, before);
+    return found != symbols->end() && found->address == address ? found - symbols->begin() : -1;
+}
+
+void on_segmentation_fault(int, siginfo_t *fault, void *) {
+    rlimit stack;
+    getrlimit(RLIMIT_STACK, &stack);
+    uintptr_t below = stack_end - static_cast<char *>(fault->si_addr);
+    if (below > stack.rlim_cur / 2 && below < stack.rlim_cur + (1ull << 32) && fault->si_code > 0)
+        table->flags |= STACK_OVERFLOW;
+    else if (errno == ENOMEM)
+        table->flags |= OUT_OF_MEMORY;
+    raise(SIGSEGV);
+}
+
+void watch_for_crashes() {
+    static char spare[1 << 16];
+    stack_t stack = {spare, 0, sizeof spare};
+    sigaltstack(&stack, nullptr);
+    struct sigaction action = {};
+    action.sa_sigaction = on_segmentation_fault;
+    action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESETHAND;
+    sigaction(SIGSEGV, &action, nullptr);
+}
+
+// A file's position tells how much has been printed, and its size limit ends a flood.
+void print_to_file() {
+    int file = open(".probe-output", O_WRONLY | O_CREAT, 0600);
+    dup2(file, STDOUT_FILENO);
+    close(file);
+    static char buffer[256];
+    setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
+}
+
+void open_table(uint32_t count) {
+    size_t size = offsetof(Table, functions) + count * sizeof(Function);
+    int file = open(".probe-table", O_RDWR | O_CREAT, 0600);
+    if (file < 0 || posix_fallocate(file, 0, size) != 0) _exit(0);
+    void *memory = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    if (memory == MAP_FAILED) _exit(0);
+    close(file);
+    table = static_cast<Table *>(memory);
+    table->count = count;
+    table->recursing = -1;
+}
+
+__attribute__((constructor)) void start() {
+    bool instrumented = getenv("PROBE_INSTRUMENTED");
+    unsetenv("LD_PRELOAD");  // what the program starts is not watched
+    stack_end = reinterpret_cast<char *>(environ);
+    symbols = new std::vector<Symbol>(students_functions());
+    bool too_many = symbols->size() > MAX_FUNCTIONS;
+    if (too_many) symbols->clear();
+    open_table(symbols->size());
+    for (uint32_t index = 0; index < table->count; index++) {
+        const Symbol &symbol = (*symbols)[index];
+        char *name = symbol.name[0] == '_' ? abi::__cxa_demangle(symbol.name, 0, 0, 0) : nullptr;
+        strncpy(table->functions[index].name, name ? name : symbol.name, sizeof Function::name - 1);
+        free(name);
+        if (!instrumented && !patch(symbol.address, index)) {
+            table->flags = NEEDS_REBUILD;
+            _exit(0);
+        }
+    }
+    table->flags = too_many ? TOO_MANY : WATCHING;
+    print_to_file();
+    watch_for_crashes();
+    errno = 0;
+}
+
+}  // namespace
+
+extern "C" {
+
+__attribute__((used)) void probe_enter(uint32_t index, void **frame) {
+    Thread &thread = *this_thread();
+    if (thread.height == MAX_DEPTH && frame < thread.stack[MAX_DEPTH].frame) return;
+    while (thread.height && has_returned(thread.stack[thread.height], frame)) pop(thread);
+    push(thread, index, frame);
+}
+
+// Comparing frames, rather than pairing each exit with an entry, also survives longjmp.
+__attribute__((visibility("default"))) void __cyg_profile_func_enter(void *function, void *) {
+    int index = index_of(function);
+    if (index < 0) return;
+    Thread &thread = *this_thread();
+    void **frame = static_cast<void **>(__builtin_frame_address(0));
+    while (thread.height && thread.stack[thread.height].frame <= frame) pop(thread);
+    push(thread, index, frame);
+}
+
+__attribute__((visibility("default"))) void __cyg_profile_func_exit(void *function, void *) {
+    Thread &thread = *this_thread();
+    int index = index_of(function);
+    if (thread.height && static_cast<int>(thread.stack[thread.height].function) == index)
+        pop(thread);
+}
+}

@@ -1,0 +1,61 @@
+"""The working folder, which is the current directory. No command is alive while this runs."""
+
+from __future__ import annotations
+
+import os
+import stat
+
+FETCH_BYTES = 128 << 20
+
+
+def empty() -> None:
+    """Remove all that the last command left, however deep it is and whatever its modes."""
+    depth = 0
+    while True:
+        for name in os.listdir():
+            if not stat.S_ISDIR(os.lstat(name).st_mode):
+                os.unlink(name)
+                continue
+            os.chmod(name, 0o700)
+            try:
+                os.rmdir(name)
+            except OSError:
+                if not os.listdir(name):
+                    raise
+                os.chdir(name)
+                depth += 1
+                break
+        else:
+            if not depth:
+                return
+            os.chdir("..")
+            depth -= 1
+
+
+def reclaim(scratch: int) -> None:
+    """A command that owns the folder may have locked us out of it."""
+    if os.geteuid() in (0, os.fstat(scratch).st_uid):
+        os.fchmod(scratch, 0o700)
+
+
+def put(name: str, data: bytes, mode: int) -> None:
+    os.makedirs(os.path.dirname(name) or ".", exist_ok=True)
+    with open(os.open(name, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as stream:
+        stream.write(data)
+
+
+def fetch(name: str, owner: int) -> bytes | None:
+    """Read a regular file that the command made; never what it merely pointed at."""
+    try:
+        details = os.lstat(name)
+        if not stat.S_ISREG(details.st_mode) or details.st_uid != owner:
+            return None
+        with open(name, "rb") as stream:
+            return stream.read(min(details.st_size, FETCH_BYTES))
+    except OSError:
+        return None
+
+
+def disk_is_full() -> bool:
+    space = os.statvfs(".")
+    return space.f_bavail * space.f_frsize < 1 << 20

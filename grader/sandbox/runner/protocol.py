@@ -1,0 +1,61 @@
+"""The messages between the grader and the runner. The runner imports this only for type checks.
+
+To the runner: an 8-byte length, then `marshal` data. From it: one Python literal per line, which
+is safe to parse whoever wrote it. An empty line means "still working", and a string is a fault.
+"""
+
+from __future__ import annotations
+
+from typing import Literal, TypedDict
+
+Ending = Literal["exited", "signalled", "cpu", "wall", "memory", "output", "starved"]
+"""`starved` is no verdict: the machine was too busy to give the command its time."""
+
+
+class Setup(TypedDict):
+    scratch: str
+    """The working folder of every step."""
+    user: int | None
+    """The uid that commands run as, if the runner is root."""
+    show: list[str] | None
+    """Enter new namespaces in which only these host paths exist. None stays where it is."""
+    hide: list[str]
+    kit: str
+    private: bool
+    """Commands share their uid, or user namespace, with the runner's two processes at most."""
+
+
+class Step(TypedDict):
+    command: list[str]
+    environment: dict[str, str]
+    files: dict[str, bytes]
+    """Written to the emptied working folder."""
+    restore: list[str]
+    """Programs that earlier steps kept, and files from the kit, to put beside them."""
+    keep: str | None
+    """A program to remember, if the command succeeds."""
+    fetch: str | None
+    """A file to send back."""
+    stdin: bytes
+    streams: Literal["terminal", "pipe", "log"]
+    """What stdout is. A `log` has stderr merged in, and is cut at the cap rather than stopped."""
+    cpu_seconds: float
+    wall_seconds: float
+    memory_bytes: int
+    stack_bytes: int
+    output_bytes: int
+    file_bytes: int
+    processes: int
+
+
+class Report(TypedDict):
+    ending: Ending
+    status: int
+    """The exit status, or the signal's number."""
+    stdout: bytes
+    stderr: bytes
+    read_stdin: bool
+    peak_memory_bytes: int
+    peak_processes: int
+    fetched: bytes | None
+    """The file asked for, or the first bytes of the program that was kept."""

@@ -1,0 +1,95 @@
+"""The runner's life: set up, answer steps until the grader hangs up, leave nothing behind."""
+
+from __future__ import annotations
+
+import os
+import signal
+
+from . import channel, folder, kernel, namespaces, watch
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .protocol import Report, Setup, Step
+
+PROGRAM_HEAD_BYTES = 4096
+FETCHED_BYTES = 2 << 20
+
+
+def main() -> None:
+    try:
+        _serve(channel.receive())  # type: ignore[arg-type]
+    except channel.Hangup:
+        pass
+    except Exception as error:
+        channel.send(str(error) or type(error).__name__)
+    os._exit(0)
+
+
+def _serve(setup: Setup) -> None:
+    os.umask(0o022)
+    if setup["show"] is not None:
+        namespaces.enter(setup["show"], setup["hide"], setup["kit"], setup["user"])
+        setup["user"], setup["kit"] = None, namespaces.KIT
+    child_ended = _shield()
+    temporary = os.getpid() != 1  # otherwise it is a tmpfs, which ends with us
+    if temporary:
+        os.mkdir(setup["scratch"], 0o700)
+        if setup["user"]:
+            os.chown(setup["scratch"], setup["user"], setup["user"])
+    scratch = os.open(setup["scratch"], os.O_RDONLY)
+    os.chdir(scratch)
+    kept: dict[str, bytes] = {}
+    try:
+        while True:
+            step: Step = channel.receive()  # type: ignore[assignment]
+            report = _perform(step, setup, kept, child_ended)
+            if temporary and report["status"] and step["keep"] and folder.disk_is_full():
+                raise OSError(f"no space is left in {setup['scratch']}")
+            channel.send(report)
+            folder.reclaim(scratch)
+            folder.empty()
+    finally:
+        if temporary:
+            os.chdir(scratch)
+            folder.empty()
+            os.rmdir(setup["scratch"])
+
+
+def _shield() -> int:
+    """Put the runner beyond a command's reach. Returns a descriptor that SIGCHLD makes readable.
+
+    Process 1 receives no signal from its namespace unless it has a handler, and a process that
+    is not dumpable keeps its memory and descriptors closed even to its own uid.
+    """
+    kernel.prctl(kernel.SET_DUMPABLE, 0)
+    kernel.prctl(kernel.SET_CHILD_SUBREAPER, 1)
+    signal.pthread_sigmask(signal.SIG_SETMASK, ())
+    for number in range(1, 32):  # commands would inherit what `nohup` or `&` made us ignore
+        if number not in (signal.SIGKILL, signal.SIGSTOP, signal.SIGPIPE, signal.SIGXFSZ):
+            signal.signal(number, signal.SIG_DFL)
+    reader, writer = os.pipe()
+    os.set_blocking(writer, False)
+    signal.set_wakeup_fd(writer, warn_on_full_buffer=False)
+    signal.signal(signal.SIGCHLD, lambda number, frame: None)
+    return reader
+
+
+def _perform(step: Step, setup: Setup, kept: dict[str, bytes], child_ended: int) -> Report:
+    for name, data in step["files"].items():
+        folder.put(name, data, 0o644)
+    for name in step["restore"]:
+        if name not in kept:
+            with open(os.path.join(setup["kit"], name), "rb") as stream:
+                kept[name] = stream.read()
+        folder.put(name, kept[name], 0o755)
+    report = watch.run(step, setup["user"], setup["private"], child_ended)
+    owner = setup["user"] or os.geteuid()
+    if step["keep"] and report["ending"] == "exited" and report["status"] == 0:
+        program = folder.fetch(step["keep"], owner)
+        if program is not None:
+            kept[step["keep"]] = program
+            report["fetched"] = program[:PROGRAM_HEAD_BYTES]
+    if step["fetch"]:
+        fetched = folder.fetch(step["fetch"], owner)
+        report["fetched"] = fetched and fetched[:FETCHED_BYTES]
+    return report

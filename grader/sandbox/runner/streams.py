@@ -1,0 +1,65 @@
+"""A command's stdin, stdout and stderr."""
+
+from __future__ import annotations
+
+import os
+import termios
+
+from .kernel import LINUX
+
+
+class Input:
+    """A file that holds the case's input, and shows afterwards whether it was read."""
+
+    def __init__(self, data: bytes) -> None:
+        if LINUX:
+            self.descriptor = os.memfd_create("stdin")
+        else:
+            self.descriptor = os.open(".stdin", os.O_RDWR | os.O_CREAT)
+        os.pwrite(self.descriptor, data, 0)
+        os.utime(self.descriptor, (0, 0))
+
+    def was_read(self) -> bool:
+        """Even a read that finds nothing moves the access time."""
+        return os.fstat(self.descriptor).st_atime > 0
+
+    def close(self) -> None:
+        os.close(self.descriptor)
+
+
+class Capture:
+    """One output stream, kept up to a cap."""
+
+    def __init__(self, cap: int, terminal: bool = False) -> None:
+        self.reader, self.writer = os.openpty() if terminal else os.pipe()
+        if terminal:
+            # On a terminal the C library flushes each line, so a crash loses only what it would
+            # lose on the student's screen. Output processing is off, or LF would become CRLF.
+            modes = termios.tcgetattr(self.writer)
+            modes[1] &= ~termios.OPOST
+            termios.tcsetattr(self.writer, termios.TCSANOW, modes)
+        if os.geteuid() == 0:
+            os.fchmod(self.writer, 0o666)  # so that another uid can open /dev/stdout
+        os.set_blocking(self.reader, False)
+        self.cap = cap
+        self.data = bytearray()
+        self.overflowed = False
+
+    def pull(self) -> bool:
+        """Take what is waiting, and say whether there was anything."""
+        try:
+            chunk = os.read(self.reader, 1 << 16)
+        except BlockingIOError:
+            return False
+        room = self.cap - len(self.data)
+        self.overflowed |= len(chunk) > room
+        self.data += chunk[:room]
+        return bool(chunk)
+
+    def drain(self) -> None:
+        while not self.overflowed and self.pull():
+            pass
+
+    def close(self) -> None:
+        os.close(self.reader)
+        os.close(self.writer)

@@ -1,0 +1,125 @@
+"""Running one command to its end or to a limit."""
+
+from __future__ import annotations
+
+import os
+import select
+import time
+
+from . import channel, processes
+from .kernel import LINUX
+from .spawn import spawn
+from .streams import Capture, Input
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .protocol import Ending, Report, Step
+
+SAMPLE_SECONDS = 0.1
+STARVATION_FACTOR = 5
+"""After this many times the wall limit, stop waiting for a busy machine."""
+
+
+class Meter:
+    """What a command and its descendants have used so far.
+
+    Time spent waiting for a processor counts towards no limit, so a verdict does not depend
+    on load: the wall limit is spent only by computing and by sleeping.
+    """
+
+    def __init__(self, step: Step, pid: int) -> None:
+        self.step = step
+        self.pid = pid
+        self.status: int | None = None
+        self.started = self.sampled = time.monotonic()
+        self.reaped_cpu_seconds = self.idle_seconds = 0.0
+        self.peak_memory_bytes = self.peak_processes = 0
+
+    def reap(self) -> None:
+        while self.status is None:
+            pid, status, usage = os.wait4(-1, os.WNOHANG)
+            if not pid:
+                return
+            self.reaped_cpu_seconds += usage.ru_utime + usage.ru_stime
+            resident = usage.ru_maxrss * (1024 if LINUX else 1)
+            self.peak_memory_bytes = max(self.peak_memory_bytes, resident)
+            if pid == self.pid:
+                self.status = status
+
+    def sample(self) -> Ending | None:
+        """Name the limit that has been passed, if any."""
+        usage = processes.measure()
+        now = time.monotonic()
+        if not usage.runnable:
+            # A long gap means that the runner itself was held up, and saw nothing.
+            self.idle_seconds += min(now - self.sampled, 3 * SAMPLE_SECONDS)
+        self.sampled = now
+        self.peak_processes = max(self.peak_processes, usage.tasks)
+        cpu_seconds = self.reaped_cpu_seconds + usage.cpu_seconds
+        if usage.memory_bytes > self.step["memory_bytes"]:
+            return "memory"
+        if cpu_seconds >= self.step["cpu_seconds"]:
+            return "cpu"
+        if cpu_seconds + self.idle_seconds >= self.step["wall_seconds"]:
+            return "wall"
+        if now - self.started >= STARVATION_FACTOR * self.step["wall_seconds"]:
+            return "starved"
+        return None
+
+
+def run(step: Step, user: int | None, private: bool, child_ended: int) -> Report:
+    """`child_ended` becomes readable on SIGCHLD."""
+    log = step["streams"] == "log"
+    stdin = Input(step["stdin"])
+    stdout = Capture(step["output_bytes"], terminal=step["streams"] == "terminal")
+    stderr = Capture(step["output_bytes"])
+    streams = (stdin.descriptor, stdout.writer, (stdout if log else stderr).writer)
+    meter = Meter(step, spawn(step, streams, user, private))
+    try:
+        ending = _follow(meter, (stdout, stderr), child_ended)
+    finally:
+        processes.end_all(meter.pid)
+    stdout.drain()
+    stderr.drain()
+    status = meter.status or 0
+    if not log and (stdout.overflowed or stderr.overflowed):
+        ending = "output"  # even if it happened to end before we had read that far
+    report: Report = {
+        "ending": ending,
+        "status": os.WTERMSIG(status) if os.WIFSIGNALED(status) else os.WEXITSTATUS(status),
+        "stdout": bytes(stdout.data),
+        "stderr": bytes(stderr.data),
+        "read_stdin": stdin.was_read(),
+        "peak_memory_bytes": meter.peak_memory_bytes,
+        "peak_processes": meter.peak_processes,
+        "fetched": None,
+    }
+    for stream in (stdin, stdout, stderr):
+        stream.close()
+    return report
+
+
+def _follow(meter: Meter, captures: tuple[Capture, ...], child_ended: int) -> Ending:
+    readers = {capture.reader: capture for capture in captures}
+    last_heartbeat = meter.started
+    while meter.status is None:
+        wait = max(0.0, meter.sampled + SAMPLE_SECONDS - time.monotonic())
+        for ready in select.select([0, child_ended, *readers], [], [], wait)[0]:
+            if ready == 0:  # the grader sends nothing during a step, so this is its end
+                raise channel.Hangup
+            if ready == child_ended:
+                os.read(child_ended, 4096)
+                meter.reap()
+                continue
+            readers[ready].pull()
+            if readers[ready].overflowed and meter.step["streams"] != "log":
+                return "output"
+        if not wait and meter.status is None:
+            if ending := meter.sample():
+                return ending
+            if meter.sampled - last_heartbeat >= 1:
+                last_heartbeat = meter.sampled
+                channel.heartbeat()
+    if meter.reaped_cpu_seconds >= meter.step["cpu_seconds"]:
+        return "cpu"
+    return "signalled" if os.WIFSIGNALED(meter.status) else "exited"

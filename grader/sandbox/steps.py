@@ -1,0 +1,40 @@
+"""The parts that every step shares."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+from grader.limits import Limits
+from grader.sandbox.base import Toolchain
+from grader.sandbox.runner.protocol import Step
+
+
+def step(
+    command: Sequence[str],
+    toolchain: Toolchain,
+    limits: Limits,
+    environment: Mapping[str, str] | None = None,
+) -> Step:
+    """A step in an empty folder, with no input.
+
+    The environment is fixed: a makefile's `CXXFLAGS+=` would inherit from the user's, and
+    their locale would change the compiler's messages.
+    """
+    fixed = {"LC_ALL": "C", "TMPDIR": ".", "HOME": "."}
+    return Step(
+        command=list(command),
+        environment={**toolchain.environment, **fixed, **(environment or {})},
+        files={},
+        restore=[],
+        keep=None,
+        fetch=None,
+        stdin=b"",
+        streams="pipe",
+        cpu_seconds=limits.cpu_seconds,
+        wall_seconds=limits.wall_seconds,
+        memory_bytes=limits.memory_bytes,
+        stack_bytes=limits.stack_bytes,
+        output_bytes=limits.output_bytes,
+        file_bytes=limits.file_bytes,
+        processes=limits.processes,
+    )

@@ -1,0 +1,1 @@
+"""The --out folder: what is kept there, and how a new run joins it without losing a grade."""

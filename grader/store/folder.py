@@ -1,0 +1,216 @@
+"""Reading and writing the --out folder. Every file in it is replaced atomically."""
+
+from __future__ import annotations
+
+import contextlib
+import fcntl
+import os
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from grader.assignment.definition import Assignment
+from grader.errors import GraderFault, InputError
+from grader.files import replace_file
+from grader.model import ClassResults, Override, Result, Submission
+from grader.settings_file import suggestion
+from grader.store import overrides
+from grader.store.identical import note_identical
+from grader.store.merge import merge
+from grader.store.results_file import dump_results, read_results
+
+
+@dataclass(frozen=True)
+class OutFolder:
+    path: Path
+
+    @property
+    def results_path(self) -> Path:
+        return self.path / "results.json"
+
+    @property
+    def overrides_path(self) -> Path:
+        return self.path / "overrides.toml"
+
+    def prepare(self, assignment: Assignment) -> None:
+        """Find out, before any grading, whatever would stop its results from being saved."""
+        try:
+            self.path.mkdir(parents=True, exist_ok=True)
+            tempfile.TemporaryFile(dir=self.path).close()
+        except OSError as error:
+            cause = "it is a file" if isinstance(error, FileExistsError) else error.strerror
+            raise InputError(
+                f"cannot write to {self.path}: {cause}", "choose another folder with --out"
+            ) from None
+        self._earlier(assignment.name)
+        for student, override in overrides.read_overrides(self.overrides_path).items():
+            overrides.check_maximum(self.overrides_path, student, override, assignment.max_score)
+
+    def load(self) -> ClassResults:
+        """The stored results, under the overrides as they are now."""
+        if not self.results_path.exists():
+            raise InputError(
+                f"there are no results in {self.path}",
+                "run `grader check` first, or name its folder with --out",
+            )
+        results = self._overridden(read_results(self.results_path))
+        for result in results.submissions:
+            overrides.check_maximum(
+                self.overrides_path, result.id, result.override, result.max_score
+            )
+        return results
+
+    def override_problems(self, results: ClassResults) -> Iterator[tuple[str, str]]:
+        """Overrides that need another look, each as a message and a hint."""
+        ids = [result.id for result in results.submissions]
+        for student in sorted(overrides.read_overrides(self.overrides_path).keys() - set(ids)):
+            problem = f"{self.overrides_path} has an entry for {student}, who is not in the results"
+            yield problem, suggestion(student, ids, "ids")
+        for result in results.submissions:
+            if result.override_is_stale:
+                problem = f"the source of {result.id} has changed since its override"
+                yield problem, "give the override again to confirm it, or --remove it"
+
+    def add_run(
+        self, run: ClassResults, submissions: Sequence[Submission]
+    ) -> tuple[ClassResults | None, ClassResults]:
+        """Save a run, and return the stored results before and after it."""
+        with self._writing():
+            earlier = self._earlier(run.assignment)
+            results = self._overridden(merge(earlier and self._overridden(earlier), run))
+            stems = {result.id: result.file_stem for result in results.submissions}
+            fresh = {submission.id: submission.files for submission in submissions}
+
+            def sources(student: str) -> Mapping[str, str]:
+                files = fresh[student] if student in fresh else self._sources(stems[student])
+                return {name: data.decode(errors="replace") for name, data in files.items()}
+
+            results = replace(results, submissions=note_identical(results.submissions, sources))
+            replace_file(self.results_path, dump_results(results), durable=True)
+            for student, files in fresh.items():
+                self._store_sources(stems[student], files)
+            self._write_reports(results)
+        return earlier, results
+
+    def set_override(self, student: str, override: Override | None) -> ClassResults:
+        with self._writing():
+            overrides.write_override(self.overrides_path, student, override)
+        return self.refresh()
+
+    def refresh(self) -> ClassResults:
+        """Bring every report into line with results.json and overrides.toml."""
+        self.load()  # to say so if there is nothing here, before making a lock file
+        with self._writing():
+            results = self.load()
+            replace_file(self.results_path, dump_results(results), durable=True)
+            self._write_reports(results)
+        return results
+
+    def _earlier(self, assignment: str) -> ClassResults | None:
+        if not self.results_path.exists():
+            return None
+        earlier = read_results(self.results_path)
+        if earlier.assignment != assignment:
+            raise InputError(
+                f"{self.path} holds the results of {earlier.assignment}, not of {assignment}",
+                "give each assignment its own folder with --out",
+            )
+        return earlier
+
+    def _overridden(self, results: ClassResults) -> ClassResults:
+        if not self.overrides_path.exists() and any(
+            result.override for result in results.submissions
+        ):
+            raise InputError(
+                f"{self.overrides_path} is missing, but some results here have overrides",
+                "restore it; or, to drop them all, create it as an empty file",
+            )
+        entries = overrides.read_overrides(self.overrides_path)
+        applied = (overrides.with_override(result, entries) for result in results.submissions)
+        return replace(results, submissions=tuple(applied))
+
+    @contextlib.contextmanager
+    def _writing(self) -> Iterator[None]:
+        """One writer at a time, so that two runs cannot drop each other's students."""
+        try:
+            with (self.path / ".lock").open("a") as lock:
+                with contextlib.suppress(OSError):  # some network file systems have no locks
+                    fcntl.flock(lock, fcntl.LOCK_EX)
+                yield
+        except OSError as error:
+            raise GraderFault(
+                f"could not write to {self.path}: {error.strerror}",
+                "each file there is still whole; mend that, then run the same command again",
+            ) from None
+
+    def _write_reports(self, results: ClassResults) -> None:
+        from grader.reports import feedback, html, junit, scores
+
+        stems = {result.id: result.file_stem for result in results.submissions}
+
+        def sources(student: str) -> Mapping[str, str]:
+            return {
+                name: data.decode(errors="replace")
+                for name, data in self._sources(stems[student]).items()
+            }
+
+        if not self.overrides_path.exists():
+            replace_file(self.overrides_path, overrides.TEMPLATE.encode())
+        replace_file(self.path / "scores.csv", scores.render(results).encode())
+        replace_file(self.path / "junit.xml", junit.render(results))
+        replace_file(self.path / "report.html", html.render(results, sources).encode())
+        for result in results.submissions:
+            _update(
+                self.path / "feedback" / f"{result.file_stem}.txt",
+                feedback.result_text(result).encode(),
+            )
+
+    def _sources(self, stem: str) -> dict[str, bytes]:
+        top = self.path / "sources" / stem
+        paths = (Path(folder, name) for folder, _, names in os.walk(top) for name in names)
+        return {
+            path.relative_to(top).as_posix(): path.read_bytes()
+            for path in sorted(paths)
+            if path.is_file()
+        }
+
+    def _store_sources(self, stem: str, files: Mapping[str, bytes]) -> None:
+        top = self.path / "sources" / stem
+        stored = self._sources(stem)
+        for name in stored.keys() - files.keys():
+            (top / name).unlink()
+        for name, data in files.items():
+            if stored.get(name) != data:
+                _update(top / name, data)
+
+
+def _update(path: Path, data: bytes) -> None:
+    """Leave the file alone if it is already right."""
+    with contextlib.suppress(OSError):
+        if path.read_bytes() == data:
+            return
+    path.parent.mkdir(parents=True, exist_ok=True)
+    replace_file(path, data)
+
+
+def find_result(results: ClassResults, wanted: str) -> Result:
+    """By id, or else by a name or alias that only one student has."""
+    for result in results.submissions:
+        if result.id == wanted:
+            return result
+    matches = [
+        result
+        for result in results.submissions
+        if wanted.casefold()
+        in (key.casefold() for key in (result.id, result.name or result.id, *result.aliases))
+    ]
+    if len(matches) == 1:
+        return matches[0]
+    if matches:
+        ids = ", ".join(result.id for result in matches)
+        raise InputError(
+            f"{wanted} could be more than one student", f"give one of these ids: {ids}"
+        )
+    hint = suggestion(wanted, (result.id for result in results.submissions), "ids")
+    raise InputError(f"no student has the id {wanted}", hint)
