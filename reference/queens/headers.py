@@ -74,7 +74,9 @@ def find_headers(text: str, boards: Sequence[Board], rules: Rules) -> Headers:
     headed = first is not None and (
         _rank(first, usual, rules) > (False, False) or has_usual(gaps[0])
     )
-    below = not headed and (has_usual(gaps[-1]) or has_usual(gaps[1], "1"))
+    # The last header may have been cut off, but then the first still follows a solution.
+    follows = has_usual(gaps[-1]) or (bool(boards[0].solution) and has_usual(gaps[1], "1"))
+    below = follows and not headed
     each = [choose(gap) for gap in (gaps[1:] if below else gaps[:-1])]
     return Headers(each, _numbers(each, exact), below)
 

@@ -76,7 +76,7 @@ def _best_reading(text: str, rules: Rules) -> list[Board]:
             if board.solution or (board.measures(rules.size) and _one_queen_a_row(board))
         )
         # The ruled lines of a grid can pass for boards whose rows are all the same.
-        varied = len(set(boards[-1].queens)) > 1 or solved
+        varied = len(set(boards[len(boards) // 2].queens)) > 1 or solved
         if (
             even
             and varied

@@ -132,8 +132,8 @@ def symbol_rows(lines: Sequence[str], style: Style) -> list[Row]:
             yield Row(offsets[at], offsets[at + 2 * step - 1], spellings[spelling])
 
     def read(line: str) -> list[Row]:
-        if len(line) < width - SLACK:
-            return []
+        if line.count(style.queen) + line.count(style.empty) < width - SLACK:
+            return _misprinted(line, style) if style.separator else []
         whole: list[Row] = []
         uneven: list[Row] = []
         for match in run.finditer(line):
@@ -174,7 +174,7 @@ def _misprinted(line: str, style: Style) -> list[Row]:
     if len(text) != style.width + (style.width - 1) * len(style.separator):
         return []
     symbols = text.split(style.separator) if style.separator else list(text)
-    if len(symbols) != style.width or any(len(symbol) != 1 for symbol in symbols):
+    if len(symbols) != style.width or len(set(symbols)) > 3 or "" in symbols:
         return []
     usual = max(symbols[:3], key=symbols.count)
     others = [symbol for symbol in symbols if symbol != usual]
