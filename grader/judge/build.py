@@ -27,7 +27,7 @@ def judge_build(evidence: Evidence, sources: Mapping[str, str], limits: Limits) 
         return Mark()
     if evidence.build.succeeded:
         warnings = explain("compile-warning", _log(evidence.strict), sources)
-        return Mark(warnings, summary="-Werror stops it; the rest was graded without that flag")
+        return Mark(warnings, summary="the rest was graded without -Werror")
     if problem := _exceeded(evidence.build, limits):
         return Mark((Finding("compile-limit", f"the compiler {problem}", _HINT),))
     return Mark(explain("compile-error", _log(evidence.build), sources), summary="does not compile")

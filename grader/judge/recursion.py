@@ -86,7 +86,7 @@ def _shortfall(function: Function, observation: _Observation, rule: RecursionRul
     # The sizes follow the output, so they suit any board and a search that stops early.
     lines = min(observation.run.stdout.count(b"\n"), 1000)
     backtracks = function.fan_out >= 3  # a step tries several choices
-    needed = min(lines // 12, 64) if backtracks else max(2 * lines, 32)
+    needed = min(lines // 12, 64) if backtracks else 2 * lines
     if function.depth < 3 or function.largest_descent < needed:
         return "that is too slight to be the search"
     if 5 * function.work < observation.total_calls:
