@@ -1,0 +1,59 @@
+"""What the compiler said, the program it said it of, and what we make of it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+Place = tuple[str, int, int]
+"""File, line and character column, both from 1."""
+
+Reach = Literal["line", "statement", "file"]
+
+SEMICOLON = "semicolon"
+"""The kind of advice whose place is the end of the code before the complaint."""
+
+
+@dataclass(frozen=True)
+class Complaint:
+    """One error or warning from the compiler or the linker."""
+
+    text: str
+    warning: bool = False
+    """It stops the build only because of -Werror."""
+    place: Place | None = None
+    before: str = ""
+    """The code on its line, up to the place."""
+    after: str = ""
+    notes: str = ""
+    in_library: bool = False
+    """It arose in a library header, and `place` is the student's line that led there."""
+
+
+@dataclass(frozen=True)
+class Program:
+    """What the advice depends on besides the complaint."""
+
+    standard: int | None
+    """The year of the command's -std, if it has one."""
+    headers: frozenset[str]
+    opens_std: bool
+    """It says `using namespace std`."""
+    declarations: Mapping[str, Place]
+
+
+@dataclass(frozen=True)
+class Advice:
+    kind: str
+    """Complaints of one kind are reported once."""
+    message: str
+    hint: str
+    name: str = ""
+    """A name that the compiler may have lost track of through an earlier error."""
+    upsets: Reach = "line"
+    """How much of what follows the compiler will misread."""
+    certain: bool = False
+    """No other error can have caused it."""
+    place: Place | None = None
+    """A better place to point at than the compiler's."""
