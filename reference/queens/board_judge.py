@@ -54,7 +54,7 @@ def _invalid(reading: Reading, invalid: Sequence[int], rules: Rules) -> Finding:
         "board-invalid",
         plural(len(invalid), "board is not a solution", "boards are not solutions"),
         why_invalid(reading.boards, rules.size) or advice,
-        line_number(reading.text, board.start),
+        reading.printed_line(line_number(reading.text, board.start)),
         count=len(invalid),
         diagram=diagram,
     )
@@ -95,7 +95,7 @@ def _flaw(board: Board, name: str, rules: Rules) -> tuple[Diagram, str]:
 
 def _duplicate(reading: Reading, repeats: Sequence[tuple[int, int]]) -> Finding:
     at, original = repeats[0]
-    earlier = line_number(reading.text, reading.boards[original].start)
+    earlier = reading.printed_line(line_number(reading.text, reading.boards[original].start))
     message = f"board {at + 1:,} repeats board {original + 1:,} (line {earlier})"
     if len(repeats) > 1:
         message = f"{len(repeats):,} boards are repeats: {message}"
@@ -105,7 +105,7 @@ def _duplicate(reading: Reading, repeats: Sequence[tuple[int, int]]) -> Finding:
         message,
         why_duplicated(printed, reading.cut_off)
         or "print a board in one place only, at the moment when its last queen has been placed",
-        line_number(reading.text, reading.boards[at].start),
+        reading.printed_line(line_number(reading.text, reading.boards[at].start)),
         count=len(repeats),
     )
 

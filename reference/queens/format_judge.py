@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
+from dataclasses import replace
 from fractions import Fraction
 
 from grader.api import Finding, Mark, plural
 
 from .header_faults import header_faults
-from .headers import find_headers
+from .headers import Headers, find_headers
 from .line_faults import line_faults
-from .parser import TERMINAL_CODE, Reading
+from .parser import CARRIAGE_RETURN, TERMINAL_CODE, Reading
 from .pointing import Place, quoted
 from .row_faults import row_faults
 from .rules import Rules
@@ -21,17 +23,52 @@ def judge_format(reading: Reading, rules: Rules) -> Mark:
         return Mark((_no_boards(reading, rules),), Fraction(0))
     headers = find_headers(reading.text, reading.boards, rules)
     by_code: dict[str, Finding] = {}
-    for finding in (
-        *_unseen_characters(reading),
+    in_text = (
+        *_sketches(reading),
         *header_faults(reading, headers, rules),
         *row_faults(reading, rules),
         *line_faults(reading, headers, rules),
+    )
+    for finding in (
+        *_unseen_characters(reading, headers),
+        *_side_by_side(reading),
+        *(_where_printed(finding, reading) for finding in in_text),
     ):
         by_code.setdefault(finding.code, finding)
     return Mark(tuple(sorted(by_code.values(), key=lambda each: (each.line, each.column))))
 
 
-def _unseen_characters(reading: Reading) -> Iterator[Finding]:
+def _where_printed(finding: Finding, reading: Reading) -> Finding:
+    if not (reading.unfolded and finding.line and finding.column):
+        return finding
+    piece = reading.unfolded.pieces[finding.line - 1]
+    return replace(finding, line=piece.line + 1, column=piece.column + finding.column)
+
+
+def _side_by_side(reading: Reading) -> Iterator[Finding]:
+    if unfolded := reading.unfolded:
+        row, printed = unfolded.second, unfolded.printed
+        start = sum(len(line) + 1 for line in printed.split("\n")[: row.line])
+        yield Place(printed, start + row.column).finding(
+            "board-shape",
+            f"{unfolded.count:,} boards are printed side by side",
+            "print one board below another, each under its own header",
+            unfolded.count,
+        )
+
+
+def _sketches(reading: Reading) -> Iterator[Finding]:
+    if count := len(reading.sketches):
+        yield Place(reading.text, reading.sketches[0].start).finding(
+            "extra-text",
+            f"{plural(count, 'board is', 'boards are')} drawn besides the numbered solutions",
+            "these look like debugging output and are not counted as answers: draw the board "
+            "only when it is full, under its header",
+            count,
+        )
+
+
+def _unseen_characters(reading: Reading, headers: Headers) -> Iterator[Finding]:
     """Faults in what the parser set aside before it looked for boards."""
     raw = reading.raw
     if typo := reading.mistyped_newline:
@@ -42,8 +79,10 @@ def _unseen_characters(reading: Reading) -> Iterator[Finding]:
             "a newline is written '\\n', with one backslash; endl works too",
             count,
         )
-    if count := raw.count("\r") - raw.count("\r\r"):
-        yield Place(raw, raw.index("\r")).finding(
+    plain = TERMINAL_CODE.sub("", raw)
+    if "\r" in plain and (returns := _carriage_returns(plain, reading, headers)):
+        count = len(returns)
+        yield Place(plain, returns[0]).finding(
             "line-ending",
             f"{plural(count, 'line ends', 'lines end')} with a carriage return (\\r)",
             "end each line with endl or '\\n' alone, without '\\r'",
@@ -57,6 +96,34 @@ def _unseen_characters(reading: Reading) -> Iterator[Finding]:
             "a terminal hides these, but they are part of the output: print plain text",
             count,
         )
+
+
+def _carriage_returns(plain: str, reading: Reading, headers: Headers) -> list[int]:
+    """Those that end a header or a row. Any other is part of a line that should not be there."""
+    wanted = _answer_lines(reading, headers)
+    typo = [re.escape(reading.mistyped_newline)] if reading.mistyped_newline else []
+    endings = re.finditer("|".join([CARRIAGE_RETURN.pattern, "\n", *typo]), plain)
+    return [
+        plain.index("\r", ending.start())
+        for line, ending in enumerate(endings, 1)
+        if "\r" in ending[0]
+        and line in wanted
+        # After a newline it may as well be the start of the next line.
+        and (ending[0] != "\n\r" or line + 1 in wanted or ending.end() == len(plain))
+    ]
+
+
+def _answer_lines(reading: Reading, headers: Headers) -> set[int]:
+    spans = [(row.start, row.end) for board in reading.boards for row in board.rows]
+    spans += [(board.start, board.end) for board in reading.boards if not board.rows]
+    spans += [(header.start, header.end) for header in headers.each if header]
+    lines: set[int] = set()
+    line, reached = 1, 0
+    for start, end in sorted(spans):
+        first = line + reading.text.count("\n", reached, start)
+        line, reached = first + reading.text.count("\n", start, end), end
+        lines.update(map(reading.printed_line, range(first, line + 1)))
+    return lines
 
 
 def _no_boards(reading: Reading, rules: Rules) -> Finding:

@@ -47,7 +47,8 @@ def _wording(reading: Reading, headers: Headers, rules: Rules) -> Finding | None
     wrong = [
         (at, header)
         for at, header in present
-        if not exact.fullmatch(header.text) and header.text != rules.header
+        if not exact.fullmatch(header.text)
+        and header.text not in (rules.header, rules.header + " " + (headers.numbers[at] or ""))
     ]
     if wrong:
         at, header = wrong[0]
@@ -108,6 +109,9 @@ def _explain(
         message = f"{plural(count, 'header has', 'headers have')} no number"
         return message, f"print a space and the count after {quoted(rules.header)}: {counting}"
     number = clip(shown, 20)
+    if not shown[-1].isdigit():
+        message = f"board {at + 1:,} has {quoted(shown)} where its number belongs"
+        return message, "keep the count in an int and print that, not a char"
     if len(headers.numbers) > 2 and set(headers.numbers) == {shown}:
         return (
             f"all {len(headers.numbers):,} headers have the number {number}",

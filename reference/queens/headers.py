@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from .printed import WORD, Board
 from .rules import Rules
+from .solver import Columns
 
 _NUMBER = re.compile(r"[0-9]+")
 _TRIMMED_LINE = re.compile(r"\S(?:.*\S)?")
@@ -60,6 +61,9 @@ def find_headers(text: str, boards: Sequence[Board], rules: Rules) -> Headers:
         for line in reversed(gap):
             if header := _after_prompt(line, usual if len(boards) > 1 else None, exact):
                 return header
+        for line in reversed(gap):
+            if _garbled_number(line, rules):
+                return line
         # Where the other boards have a header, a line unlike theirs is this board's attempt.
         odd = [line for line in gap if line.shape == usual or votes[line.shape] < votes[usual]]
         return max(reversed(odd), key=lambda line: _rank(line, usual, rules), default=None)
@@ -78,7 +82,45 @@ def find_headers(text: str, boards: Sequence[Board], rules: Rules) -> Headers:
     follows = has_usual(gaps[-1]) or (bool(boards[0].solution) and has_usual(gaps[1], "1"))
     below = follows and not headed
     each = [choose(gap) for gap in (gaps[1:] if below else gaps[:-1])]
-    return Headers(each, _numbers(each, exact), below)
+    numbers = [
+        (header and _garbled_number(header, rules)) or number
+        for header, number in zip(each, _numbers(each, exact), strict=True)
+    ]
+    return Headers(each, numbers, below)
+
+
+def headed_like_solutions(text: str, boards: Sequence[Board], rules: Rules) -> list[bool]:
+    """Which boards have the header that most solutions have: all, if there is no such header."""
+    exact = exact_header(rules)
+    gaps = [_candidates(text, boards, at, exact) for at in range(len(boards) + 1)]
+    shapes = [{line.shape for line in gap if WORD.search(line.text)} for gap in gaps]
+    solved = len({board.solution for board in boards} - {None})
+    ranked = []
+    for below in (False, True):
+        heads: defaultdict[str, set[Columns]] = defaultdict(set)
+        for board, beside in zip(boards, shapes[below:], strict=False):
+            if board.solution:
+                for shape in beside:
+                    heads[shape].add(board.solution)
+        for shape, found in heads.items():
+            named = rules.header.casefold() in shape.casefold()
+            if 2 * len(found) > solved and (named or "\n" in shape):
+                at_edge = shape in shapes[-below]
+                ranked.append((named, "\n" in shape, len(found), at_edge, not below, shape))
+    if not ranked:
+        return [True] * len(boards)
+    *_, above, usual = max(ranked)
+    return [
+        any(line.shape == usual or _after_prompt(line, usual, exact) for line in gap)
+        or any(exact.fullmatch(line.text) for line in gap)
+        for gap in (gaps[:-1] if above else gaps[1:])
+    ]
+
+
+def _garbled_number(line: Header, rules: Rules) -> str | None:
+    """The one character that stands for the number when the count is printed as a `char`."""
+    word, _, shown = line.text.rpartition(" ")
+    return shown if word == rules.header and len(shown) == 1 and shown not in "0123456789" else None
 
 
 def _rank(line: Header, usual: str, rules: Rules) -> tuple[bool, bool]:

@@ -15,13 +15,16 @@ from .headers import Headers
 from .parser import Reading
 from .pointing import Place, blanks
 from .printed import WORD, Cells
-from .row_faults import is_run_together, proper_row
+from .row_faults import broken_row, is_run_together, proper_row
 from .rules import Rules
+from .spoilt import spoilt_boards
 
 _Kind = Literal["edge", "header", "row", "block"]
-"""A block is a board that is not one row to a line, and an edge is an end of the output."""
+"""A block is a board that is spoilt or not one row to a line. An edge is an end of the output."""
 
 _Fault = Literal["trailing", "leading", "blank", "extra", "label", "joined", "unended"]
+
+_RAW_BYTE = re.compile(r"[\0-\x08\x0b-\x1f\x7f\udc80-\udcff]")
 
 
 class _Span(NamedTuple):
@@ -48,11 +51,13 @@ class _Excused:
     """Those that are wrong. Padding and brackets also reach the ends of a row."""
     grid: bool
     """Ruled lines belong to the same frame as the bars between the squares."""
+    sketches: bool
+    """The blank lines that set them apart go when they do."""
 
 
 def line_faults(reading: Reading, headers: Headers, rules: Rules) -> Iterator[Finding]:
     text = reading.text
-    spans = _spans(reading, headers)
+    spans = _spans(reading, headers, rules)
     excused = _excused(reading)
     # Equal gaps have equal faults, and even a flood has few distinct ones.
     gaps: Counter[tuple[str, _Kind, _Kind]] = Counter()
@@ -78,16 +83,26 @@ def line_faults(reading: Reading, headers: Headers, rules: Rules) -> Iterator[Fi
         places.pop("unended", None)
     if run_together:
         places.pop("joined", None)
+    # Where every square ends a line, the proper end of each row shows as a blank one.
+    if all(broken_row(board, text) for board in reading.boards):
+        places.pop("blank", None)
     for fault, place in places.items():
         yield _finding(fault, place, counts[fault], rules)
 
 
-def _spans(reading: Reading, headers: Headers) -> list[_Span]:
+def _spans(reading: Reading, headers: Headers, rules: Rules) -> list[_Span]:
     spans = [_Span(0, 0, "edge")]
+    spoilt = spoilt_boards(reading.text, reading.boards, rules)
     for number, (board, header) in enumerate(zip(reading.boards, headers.each, strict=True), 1):
-        heading = [_Span(header.start, header.end, "header", number)] if header else []
+        heading = []
+        if header:
+            # The space before a number that was left out is not at fault.
+            spaced = reading.text.startswith(f"{rules.header} \n", header.start)
+            heading = [_Span(header.start, header.end + spaced, "header", number)]
         if is_run_together(board, reading.text):
             body = [_Span(board.start, board.end, "block")]
+        elif extent := spoilt.get(board.start):
+            body = [_Span(*extent, "block")]
         else:
             body = [_Span(start, end, "row", cells) for start, end, cells in board.rows]
         spans += body + heading if headers.below else heading + body
@@ -100,7 +115,9 @@ def _excused(reading: Reading) -> _Excused:
     bars = {separator.strip() for separator in separators} - {""}
     inside = reading.text[rows[0].end : rows[1].start].split("\n") if rows else [""]
     ruled = any(line.strip() for line in inside[1:-1])
-    return _Excused(separators, bool(bars) and (ruled or inside[0].strip() in bars))
+    return _Excused(
+        separators, bool(bars) and (ruled or inside[0].strip() in bars), bool(reading.sketches)
+    )
 
 
 def _slips(gap: str, before: _Kind, after: _Kind, excused: _Excused) -> Iterator[_Slip]:
@@ -143,8 +160,12 @@ def _is_border(text: str, beside: _Kind, excused: _Excused) -> bool:
 def _whole_lines(lines: list[str], offset: int, excused: _Excused) -> Iterator[_Slip]:
     """A line that should not be there is one fault, whatever blanks it has."""
     counts = Counter(lines)
-    blank = [line for line in counts if not line.strip()]
-    extra = [line for line in counts if line.strip() and (not excused.grid or WORD.search(line))]
+    blank = [line for line in counts if not line.strip(" \t")]
+    written = [line for line in counts if line.strip(" \t")]
+    extra = [line for line in written if not excused.grid or WORD.search(line)]
+    # Among raw bytes, a newline is just one more of them.
+    if (excused.sketches and extra) or any(map(_RAW_BYTE.search, extra)):
+        blank = []
     found: dict[_Fault, list[str]] = {"blank": blank, "extra": extra}
     for fault, distinct in found.items():
         if distinct:

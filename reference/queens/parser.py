@@ -10,21 +10,24 @@ import heapq
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from grader.api import Output, decode
 
 from .aligned_rows import aligned_rows, likely_alignments
+from .broken_rows import with_broken_rows
 from .listed_boards import listed_boards
 from .printed import WORD, Board
 from .rules import Rules
+from .side_by_side import Unfolded, unfold
+from .sketches import split_sketches
 from .solver import solutions
 from .stacking import stack
 from .symbol_rows import asked_style, likely_styles, symbol_rows
 
 TERMINAL_CODE = re.compile(r"\x1b\[[0-9;?]{0,40}[A-Za-z]")
+CARRIAGE_RETURN = re.compile(r"\r{1,2}\n|\n\r(?![\r\n])|\r")
 
-_CARRIAGE_RETURN = re.compile(r"\r{1,2}\n|\n\r(?![\r\n])|\r")
 _SAMPLE_LINES = 150
 _SAMPLE_CHARACTERS = 4000
 
@@ -39,34 +42,68 @@ class Reading:
     cut_off: bool
     mistyped_newline: str | None
     """What the program printed where it meant a newline, such as "/n"."""
+    sketches: Sequence[Board]
+    """Drawings of the search at work, which are not among `boards`."""
+    unfolded: Unfolded | None
+    """Set when boards stood side by side, and `text` has them one below another."""
+
+    def printed_line(self, line: int) -> int:
+        """Which line of the output a line of `text` was on, both counted from 1."""
+        return self.unfolded.pieces[line - 1].line + 1 if self.unfolded else line
 
 
 def parse(output: Output, rules: Rules) -> Reading:
     raw = decode(output.data)
     if output.cut_off:
         raw = _without_half_character(raw)
-    text = _CARRIAGE_RETURN.sub("\n", TERMINAL_CODE.sub("", raw))
+    text = CARRIAGE_RETURN.sub("\n", TERMINAL_CODE.sub("", raw))
     # A prompt may well say "y/n", but not more often than lines end.
     often = max(rules.size, 2 * text.count("\n"))
     mistyped = next((typo for typo in ("/n", "\\n") if text.count(typo) >= often), None)
     if mistyped:
         text = text.replace(mistyped, "\n")
     boards = _best_reading(text, rules)
+    unfolded = None
+    if _solved(boards) < len(solutions(rules.size)):
+        for other in _unfoldings(text, rules, output.cut_off):
+            if _solved(others := _best_reading(other.text, rules)) > _solved(boards):
+                unfolded, text, boards = other, other.text, others
+                break
     if output.cut_off and boards:
         if _is_unfinished(boards[-1], text, rules.size):
             boards.pop()
+        # A row that never ends is long enough to pass for several boards.
+        last_line = text.rfind("\n")
+        while boards and boards[-1].start > last_line and not all(boards[-1].queens):
+            boards.pop()
         if boards:
             text = text[: _finished_length(text, boards)]
-    return Reading(raw, text, boards, output.cut_off, mistyped)
+    answer, sketches = split_sketches(text, boards, rules)
+    return Reading(raw, text, answer, output.cut_off, mistyped, sketches, unfolded)
+
+
+def _solved(boards: Sequence[Board]) -> int:
+    return len({board.solution for board in boards} - {None})
+
+
+def _unfoldings(text: str, rules: Rules, cut_off: bool) -> Iterator[Unfolded]:
+    sample = _sample(text.split("\n"))
+    wide = {line: count for line, count in sample.items() if len(line) >= 2 * rules.size}
+    for measured in (asked_style(wide, rules), *likely_styles(wide, rules)) if wide else ():
+        style = replace(measured, width=rules.size)
+        if any(len(symbol_rows([line], style)) > 1 for line in wide) and (
+            unfolded := unfold(text, style, cut_off)
+        ):
+            yield unfolded
 
 
 def _best_reading(text: str, rules: Rules) -> list[Board]:
     best: list[Board] = []
     best_merit = (0, False, False)
     for boards in filter(None, _readings(text, rules)):
-        solved = len({board.solution for board in boards} - {None})
+        solved = _solved(boards)
         # Taking the bars of a grid for its squares can also show solutions, but spaced unevenly.
-        even = len({each for row in boards[0].rows for each in row.cells.separators}) == 1
+        even = _is_evenly_spaced(boards[0])
         merit = (solved, bool(solved) and even, True)
         if merit > best_merit:
             best, best_merit = boards, merit
@@ -92,7 +129,8 @@ def _readings(text: str, rules: Rules) -> Iterator[list[Board]]:
     lines = text.split("\n")
     sample = _sample(lines)
     style = asked_style(sample, rules)
-    boards = stack(text, symbol_rows(lines, style), style.width, size)
+    rows = with_broken_rows(symbol_rows(lines, style), lines, style)
+    boards = stack(text, rows, style.width, size)
     if _are_convincing(boards, size) or any(_is_rectangle(board, text) for board in boards[:3]):
         yield boards
     for style in likely_styles(sample, rules):
@@ -121,6 +159,12 @@ def _sample(lines: Sequence[str]) -> dict[str, int]:
         if not room:
             break
     return sample
+
+
+def _is_evenly_spaced(board: Board) -> bool:
+    """One stray character does not make it uneven."""
+    counts = Counter(each for row in board.rows for each in row.cells.separators)
+    return bool(counts) and counts.total() - max(counts.values()) <= 1
 
 
 def _one_queen_a_row(board: Board) -> bool:

@@ -13,6 +13,7 @@ from .parser import Reading
 from .pointing import Place, blanks, quoted
 from .printed import Board, Cells, Row
 from .rules import Rules
+from .spoilt import spoilt_boards
 
 
 def row_faults(reading: Reading, rules: Rules) -> Iterator[Finding]:
@@ -23,7 +24,16 @@ def row_faults(reading: Reading, rules: Rules) -> Iterator[Finding]:
     if wrong := [cells for cells in counts if _wrong_symbols(cells, rules)]:
         count = sum(counts[cells] for cells in wrong)
         yield _symbol_fault(reading.text, first[wrong[0]], count, rules)
-    if wrong := [cells for cells in counts if set(cells.separators) - {" "}]:
+    # A square too many or too few upsets the spacing of its row, and is paid for already.
+    spoilt = spoilt_boards(reading.text, reading.boards, rules)
+    ragged = {
+        row.cells
+        for board in reading.boards
+        if board.start in spoilt
+        for row in board.rows
+        if len(row.cells.symbols) != board.width
+    }
+    if wrong := [each for each in counts if set(each.separators) - {" "} and each not in ragged]:
         count = sum(counts[cells] for cells in wrong)
         yield _separator_fault(reading.text, first[wrong[0]], count, rules)
     if shape := _shape_fault(reading, rules):
@@ -37,7 +47,11 @@ def proper_row(cells: Cells, rules: Rules) -> str:
 
 def is_run_together(board: Board, text: str) -> bool:
     """Whether it is anything but a drawing with a line for each row."""
-    return not board.rows or _second_on_its_line(board, text) is not None
+    return not board.rows or bool(_second_on_its_line(board, text) or broken_row(board, text))
+
+
+def broken_row(board: Board, text: str) -> Row | None:
+    return next((row for row in board.rows if text.find("\n", row.start, row.end) >= 0), None)
 
 
 def _second_on_its_line(board: Board, text: str) -> Row | None:
@@ -84,7 +98,9 @@ def _separator_fault(text: str, row: Row, count: int, rules: Rules) -> Finding:
     at, separator = next(each for each in enumerate(row.cells.separators) if each[1] != " ")
     offset = _offset(row, at) + len(row.cells.symbols[at])
     hint = "print exactly one space between squares, and none before the first or after the last"
-    if separator.strip():
+    if any(char.isalnum() or not char.isprintable() for char in separator.strip()):
+        hint = "find what prints this in the middle of a row: only one space belongs there"
+    elif separator.strip():
         hint = "leave out borders and punctuation: print just one space between squares"
     message = f"{plural(count, 'row has', 'rows have')} {blanks(separator)} between squares"
     place = Place(text, offset, max(1, len(separator)), proper_row(row.cells, rules))
@@ -113,6 +129,17 @@ def _shape_fault(reading: Reading, rules: Rules) -> Finding | None:
             f"{plural(len(joined), 'board has', 'boards have')} more than one row on a line",
             f"end the line after the {size} squares of each row, with endl or '\\n'",
             len(joined),
+        )
+
+    broken = [row for board in boards if (row := broken_row(board, text))]
+    # A lone carriage return breaks a row too, and is reported as what it is.
+    if broken and len(broken) > reading.raw.count("\r") - reading.raw.count("\r\n"):
+        row = broken[0]
+        return Place(text, text.index("\n", row.start), 1, proper_row(row.cells, rules)).finding(
+            "board-shape",
+            f"{plural(len(broken), 'board has', 'boards have')} a line break inside a row",
+            f"print endl or '\\n' after the loop over a row's {size} squares, not inside it",
+            len(broken),
         )
 
     misshapen = [board for board in boards if board.solution and _is_misshapen(board, size)]

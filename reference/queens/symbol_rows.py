@@ -149,7 +149,7 @@ def symbol_rows(lines: Sequence[str], style: Style) -> list[Row]:
                 whole += cut(parts, match.start(), 0, width)
             elif abs(length - width) <= SLACK and not uneven:
                 uneven += cut(parts, match.start(), 0, length)
-        if whole:
+        if whole := whole or _interrupted(line, cell, style):
             return whole
         if uneven and WORD.search(line[: uneven[0].start] + line[uneven[0].end :]):
             uneven = []
@@ -166,6 +166,18 @@ def _is_rule(parts: list[str], line: str, style: Style) -> bool:
     if style.separator:
         return length > style.width + SLACK and length != style.width**2
     return len(line.strip()) != len(style.empty) * style.width
+
+
+def _interrupted(line: str, cell: re.Pattern[str], style: Style) -> list[Row]:
+    """A line that is a whole row, but for something stray between two of its squares."""
+    parts = cell.split(line.strip())
+    symbols, separators = tuple(parts[1::2]), tuple(parts[2:-1:2])
+    if len(symbols) != style.width or parts[0] or parts[-1] or symbols.count(style.queen) != 1:
+        return []
+    if separators.count(style.separator) != style.width - 2:
+        return []
+    cells = Cells(symbols, separators, (symbols.index(style.queen),))
+    return [Row(len(line) - len(line.lstrip()), len(line.rstrip()), cells)]
 
 
 def _misprinted(line: str, style: Style) -> list[Row]:

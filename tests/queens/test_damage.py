@@ -78,7 +78,7 @@ DAMAGE = {
     "row gone": (replaced(39, ""), "board-invalid", 38, None),
     "row twice": (edited(39, lambda line: line * 2), "board-invalid", 38, None),
     "empty board as well": (drawn([*BOARDS, [set()] * 8]), "board-invalid", 830, None),
-    "empty board first": (drawn([[set()] * 8], header="") + PERFECT, "board-invalid", 1, None),
+    "empty board first": (drawn([[set()] * 8], header="") + PERFECT, "extra-text", 1, 1),
     "board twice": (drawn([*BOARDS, BOARDS[6]]), "board-duplicate", 830, None),
     "board gone": (drawn(BOARDS[:40] + BOARDS[41:]), "boards-missing", None, None),
 }

@@ -6,6 +6,7 @@ from tests.queens.outputs import VARIANT, brute_force, case, drawn, findings, ju
 from tests.queens.test_damage import DAMAGE
 from tests.queens.test_diagnosis import BUGS
 from tests.queens.test_layouts import LAYOUTS
+from tests.queens.test_one_cause import abreast, traced
 from tests.queens.test_stored import WAYS, source
 
 
@@ -31,6 +32,11 @@ def test_layouts(snapshot):
     ]
     outputs = {name: LAYOUTS[name][0](brute_force()) for name in names}
     outputs["counter passed by value"] = drawn(header="solution 1\n")
+    outputs["side by side"] = abreast(2)
+    outputs["debug drawings"] = traced()
+    outputs["a square to a line"] = drawn(between="\n")
+    outputs["letter in a row"] = drawn().replace("X - -", "X -a -", 1)
+    outputs["count in a char"] = drawn().replace("solution 10\n", "solution :\n")
     outputs["silence"] = ""
     outputs["only a count"] = "There are 92 solutions\n"
     snapshot("layouts", page({name: findings(judge(text)) for name, text in outputs.items()}))

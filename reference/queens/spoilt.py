@@ -1,0 +1,44 @@
+"""The odd board with a damaged row, whose remains are no further fault."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from .printed import Board, line_bounds
+from .rules import Rules
+
+
+def spoilt_boards(text: str, boards: Sequence[Board], rules: Rules) -> dict[int, tuple[int, int]]:
+    """By each one's start, its extent with what is left of the row. Most boards must be whole."""
+    spoilt = [at for at, board in enumerate(boards) if _is_ragged(board)]
+    if 2 * len(spoilt) >= len(boards):
+        return {}
+    extents = {}
+    end = 0
+    for at in spoilt:
+        floor = max(end, boards[at - 1].end if at else 0)
+        ceiling = boards[at + 1].start if at + 1 < len(boards) else len(text) + 1
+        start, end = boards[at].start, boards[at].end
+        while start > floor + 1:
+            above = text.rfind("\n", floor, start - 1) + 1
+            if above <= floor or not _is_remnant(text[above:start], rules):
+                break
+            start = above
+        while end < len(text):
+            below = line_bounds(text, end + 1)[1]
+            if below >= ceiling or not _is_remnant(text[end:below], rules):
+                break
+            end = below
+        extents[boards[at].start] = (start, end)
+    return extents
+
+
+def _is_ragged(board: Board) -> bool:
+    widths = {len(row.cells.symbols) for row in board.rows}
+    return bool(widths) and (len(board.rows) < board.width or widths != {board.width})
+
+
+def _is_remnant(line: str, rules: Rules) -> bool:
+    """Squares, with at most one other character among them."""
+    squares = line.count(rules.queen) + line.count(rules.empty)
+    return 0 < squares <= rules.size + 1 and len("".join(line.split())) <= squares + 1
