@@ -21,6 +21,7 @@ class Flag(enum.IntFlag):
     STACK_OVERFLOW = 8
     OUT_OF_MEMORY = 16
     STOPPED_EARLY = 32
+    CALLED_EXIT = 64
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,11 @@ def read_calls(probe: Execution | None) -> Calls:
     if len(table) < _HEADER.size:
         return Calls(Flag(0))
     flags, count, threads, recursing = _HEADER.unpack_from(table)
-    if len(table) != _HEADER.size + count * _FUNCTION.size or flags >= 64 or recursing >= count:
+    if (
+        len(table) != _HEADER.size + count * _FUNCTION.size
+        or flags > sum(Flag)
+        or recursing >= count
+    ):
         return Calls(Flag(0))
     functions = tuple(Function(*row) for row in _FUNCTION.iter_unpack(table[_HEADER.size :]))
     return Calls(Flag(flags), functions, threads, functions[recursing] if recursing >= 0 else None)

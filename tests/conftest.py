@@ -2,6 +2,11 @@ import os
 
 import pytest
 
+from grader.cache import Cache, cache_folder
+from grader.errors import GraderFault
+from grader.sandbox.choose import Request, open_sandbox
+from grader.sandbox.docker_engine import connect
+
 
 def pytest_addoption(parser):
     parser.addoption("--update-snapshots", action="store_true", help="rewrite snapshots/*.txt")
@@ -32,3 +37,59 @@ def require():
             pytest.skip(f"needs {tool}: {problem}")
 
     return check
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_environment(tmp_path_factory):
+    """Keep the tests away from the user's cache, and from a CI system that runs them."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("GRADER_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
+        for name in ("GITHUB_ACTIONS", "GITHUB_STEP_SUMMARY", "GRADER_ASSIGNMENT", "NO_COLOR"):
+            patch.delenv(name, raising=False)
+        yield
+
+
+@pytest.fixture(scope="session")
+def open_real(require):
+    """Open a sandbox by name, or skip with the reason why it does not work here."""
+    opened = {}
+
+    def opener(name):
+        if name not in opened:
+            base = os.environ.get("GRADER_BASE_IMAGE")
+            try:
+                opened[name] = open_sandbox(name, Request(cache_folder(), print, "c++11", (), base))
+            except GraderFault as fault:
+                opened[name] = str(fault)
+        require(name, opened[name] if isinstance(opened[name], str) else "")
+        return opened[name]
+
+    return opener
+
+
+@pytest.fixture(scope="session", params=["docker", "local"])
+def sandbox(request, open_real):
+    return open_real(request.param)
+
+
+@pytest.fixture(scope="session")
+def local(open_real):
+    return open_real("local")
+
+
+@pytest.fixture(scope="session")
+def engine(open_real):
+    """A client of the real Docker engine, on which our image exists."""
+    open_real("docker")
+    return connect()
+
+
+@pytest.fixture
+def empty_cache(tmp_path, monkeypatch):
+    """A cache with no evidence, which still shares the compiler's kit."""
+    kits = cache_folder() / "kits"
+    kits.mkdir(exist_ok=True)
+    (tmp_path / "cache").mkdir()
+    (tmp_path / "cache" / "kits").symlink_to(kits)
+    monkeypatch.setenv("GRADER_CACHE_DIR", str(tmp_path / "cache"))
+    return Cache(tmp_path / "cache")

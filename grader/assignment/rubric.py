@@ -51,7 +51,7 @@ def _criterion(name: str, table: Table, codes: Collection[str] | None) -> Criter
         deductions.only(codes)
     return Criterion(
         name,
-        table.number("points", most=1e6),
+        table.number("points"),
         table.number("deduction", 1, most=1),
         {code: deductions.number(code, most=1) for code in deductions.values},
     )

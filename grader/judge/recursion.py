@@ -73,8 +73,11 @@ def _describe(function: Function, observation: _Observation) -> str:
 
 def _died_inside(function: Function, observation: _Observation) -> bool:
     """A search that was cut short has had no chance to show its shape."""
-    inside = observation.run.ending != "exited" and observation.calls.recursing is function
-    return inside and function.descents == 1 and Flag.STOPPED_EARLY not in observation.calls.flags
+    run, calls = observation.run, observation.calls
+    cut_short = run.ending != "exited" or Flag.CALLED_EXIT in calls.flags
+    inside = calls.recursing is function and Flag.STOPPED_EARLY not in calls.flags
+    explains_output = function.calls >= run.stdout.count(b"\n")
+    return cut_short and inside and function.descents == 1 and explains_output
 
 
 def _shortfall(function: Function, observation: _Observation, rule: RecursionRule) -> str | None:

@@ -17,7 +17,8 @@ inputs.txt: precompiled.h
 	for part in libstdc++.so libc.so.6; do g++ -print-file-name=$$part; done >> $@
 
 probe.so: probe.cpp probe_patch.h probe_symbols.h probe_table.h
-	-g++ -std=c++11 -O2 -Wall -fPIC -shared -fno-exceptions -fvisibility=hidden -Wl,-z,now $< -o $@
+	-g++ -std=c++11 -O2 -Wall -fPIC -shared -fno-exceptions -fvisibility=hidden -Wl,-z,now \
+		$< -ldl -o $@
 
 # g++ takes iostream.gch in place of the header beside it, but only as a file's first include.
 # The forwarding header serves every later #include <iostream>.

@@ -4,6 +4,7 @@
 // It hears of calls in one of two ways: by patching the graded program in memory, or, where that
 // cannot be done, from a second build with -finstrument-functions.
 #include <cxxabi.h>
+#include <dlfcn.h>
 #include <signal.h>
 #include <sys/resource.h>
 
@@ -47,6 +48,7 @@ struct Thread {
 Table *table;
 std::vector<Symbol> *symbols;
 char *stack_end;
+bool instrumented;
 __thread Thread *current __attribute__((tls_model("initial-exec")));
 
 Thread *this_thread() {
@@ -169,7 +171,7 @@ void open_table(uint32_t count) {
 }
 
 __attribute__((constructor)) void start() {
-    bool instrumented = getenv("PROBE_INSTRUMENTED");
+    instrumented = getenv("PROBE_INSTRUMENTED");
     unsetenv("LD_PRELOAD");  // what the program starts is not watched
     stack_end = reinterpret_cast<char *>(environ);
     symbols = new std::vector<Symbol>(students_functions());
@@ -201,6 +203,20 @@ __attribute__((used)) void probe_enter(uint32_t index, void **frame) {
     if (thread.height == MAX_DEPTH && frame < thread.stack[MAX_DEPTH].frame) return;
     while (thread.height && has_returned(thread.stack[thread.height], frame)) pop(thread);
     push(thread, index, frame);
+}
+
+// A search that calls exit() at its first answer is cut short, like one that crashes.
+__attribute__((visibility("default"))) void exit(int status) {
+    if (current) {
+        void **frame = static_cast<void **>(__builtin_frame_address(0));
+        Thread &thread = *current;
+        while (!instrumented && thread.height && has_returned(thread.stack[thread.height], frame))
+            pop(thread);
+        table->recursing = thread.height ? thread.stack[thread.height].recursing : -1;
+        table->flags |= CALLED_EXIT;
+    }
+    reinterpret_cast<void (*)(int)>(dlsym(RTLD_NEXT, "exit"))(status);
+    _exit(status);
 }
 
 // Comparing frames, rather than pairing each exit with an entry, also survives longjmp.

@@ -12,6 +12,7 @@ enum Flag : uint32_t {
     STACK_OVERFLOW = 8,   // the program died at the end of its stack
     OUT_OF_MEMORY = 16,   // it died just after an allocation was refused
     STOPPED_EARLY = 32,   // we had seen enough, and ended it
+    CALLED_EXIT = 64,     // `recursing` then says where from
 };
 
 // A "descent" is one outermost call of a function, with all the calls to itself beneath it.

@@ -1,0 +1,115 @@
+"""`make bench`: whole processes, timed beside their baselines. docs/performance.md has the figures."""
+
+import argparse
+import contextlib
+import os
+import re
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from grader.sandbox.base import usable_cores
+from tests.benchmark.generate import generate_class
+from tests.support import QUEENS, SAMPLES, stored
+
+GRADER = str(Path(sys.executable).with_name("grader"))
+QUIET = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+
+
+def seconds(command, **options):
+    started = time.perf_counter()
+    subprocess.run(command, check=True, **QUIET, **options)
+    return time.perf_counter() - started
+
+
+def paired(first, second, rounds=21):
+    """Medians of two commands that take turns, so that both meet the same conditions."""
+    times = [(first(), second()) for _ in range(rounds)]
+    return [statistics.median(column) for column in zip(*times, strict=True)]
+
+
+def row(work, taken, baseline):
+    print(f"{work:<36}{taken:>9.3f} s{baseline:>9.3f} s{taken / baseline:>7.3f} x", flush=True)
+
+
+def bare_loop(folder, scratch):
+    copy = shutil.copytree(folder, scratch / "bare")
+    each = "cd {} && make && ./queens; true"
+    return seconds(f"ls | xargs -P{usable_cores()} -I{{}} sh -c '{each}'", shell=True, cwd=copy)
+
+
+def check(folder, sandbox, out, *options):
+    return [GRADER, "check", folder, "--sandbox", sandbox, "--out", out, *options]
+
+
+def compare(scratch, count, sandboxes):
+    folder = generate_class(scratch / "class", count)
+    print(f"{count} submissions, {usable_cores()} cores{'grader':>22}{'baseline':>11}{'ratio':>9}")
+    baseline = bare_loop(folder, scratch)
+    for sandbox in sandboxes:
+        command = check(folder, sandbox, scratch / sandbox)
+        row(f"{sandbox}, nothing cached", seconds([*command, "--no-cache"]), baseline)
+        row(f"{sandbox}, regrade with no change", seconds(command), baseline)
+    verdicts = [
+        [entry["criteria"] for entry in stored(scratch / name).values()] for name in sandboxes
+    ]
+    assert all(verdict == verdicts[0] for verdict in verdicts), "the sandboxes disagree"
+
+    one = shutil.copytree(SAMPLES / "ada_example", scratch / "one")
+    (one / "Makefile").write_text(QUEENS.makefile)
+    own = [GRADER, "check", "--sandbox", "local", "--no-cache"]
+    bare = ["sh", "-c", "make -B queens && ./queens"]
+    row(
+        "one student, local", *paired(lambda: seconds(own, cwd=one), lambda: seconds(bare, cwd=one))
+    )
+
+    (scratch / "right").write_bytes(QUEENS.cases[0].case.expected)
+    verify, typer = [GRADER, "verify", scratch / "right"], [sys.executable, "-c", "import typer"]
+    row("verify", *paired(lambda: seconds(verify), lambda: seconds(typer)))
+
+
+def scale(scratch, count, sandboxes):
+    """Peak memory is the grader's own process: the kernel's high-water mark, read as it runs."""
+    for sandbox in sandboxes:
+        for size, flooding in ((count // 10, 0.1), (count, 0.1)):
+            folder = generate_class(scratch / f"{sandbox}{size}", size, flooding)
+            command = check(folder, sandbox, f"{folder}-out", "--no-cache")
+            started, peak_kib = time.perf_counter(), 0
+            with subprocess.Popen(command, **QUIET) as grader:
+                while grader.poll() is None:
+                    with contextlib.suppress(OSError, TypeError):
+                        status = Path(f"/proc/{grader.pid}/status").read_text()
+                        peak_kib = int(re.search(r"VmHWM:\s*(\d+)", status)[1])
+                    time.sleep(0.02)
+            taken = time.perf_counter() - started
+            assert grader.returncode == 0
+            print(
+                f"{sandbox}, {size} submissions, a tenth flooding: {taken:.1f} s, "
+                f"{1000 * taken / size:.0f} ms each, {3600 * size / taken:,.0f} an hour, "
+                f"peak {peak_kib / 1024:.0f} MiB",
+                flush=True,
+            )
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--scale", action="store_true", help="time and memory at 200 and 2,000")
+    parser.add_argument("--count", type=int, help="another class size")
+    parser.add_argument("--sandbox", action="append", help="default: docker and local")
+    options = parser.parse_args()
+    sandboxes = options.sandbox or ["docker", "local"]
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ["GRADER_CACHE_DIR"] = f"{scratch}/cache"
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package is compiled
+        for sandbox in sandboxes:  # first use: the image, the kit and Python's bytecode
+            warm_up = check(SAMPLES / "ada_example", sandbox, f"{scratch}/first")
+            subprocess.run(warm_up, stdout=subprocess.DEVNULL, check=True)
+        measure, count = (scale, 2000) if options.scale else (compare, 200)
+        measure(Path(scratch), options.count or count, sandboxes)
+
+
+main()

@@ -1,0 +1,1 @@
+CXXFLAGS += -Wall -Werror -std=c++11

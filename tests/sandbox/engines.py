@@ -1,0 +1,63 @@
+"""Stand-in Docker engines, on Unix sockets in a private folder."""
+
+import contextlib
+import os
+import socket
+import tempfile
+import threading
+
+REFUSAL = b'{"message": "the stand-in refused"}'
+
+
+@contextlib.contextmanager
+def listening(handle=None):
+    """Yield a DOCKER_HOST. Without `handle`, connections are accepted and never answered."""
+    with tempfile.TemporaryDirectory() as folder, socket.socket(socket.AF_UNIX) as server:
+        server.bind(f"{folder}/engine")
+        server.listen(64)
+
+        def serve():
+            with contextlib.suppress(OSError):
+                while True:
+                    threading.Thread(target=handle, args=server.accept()[:1], daemon=True).start()
+
+        if handle:
+            threading.Thread(target=serve, daemon=True).start()
+        yield f"unix://{folder}/engine"
+        with contextlib.suppress(OSError):
+            server.shutdown(socket.SHUT_RDWR)
+
+
+class Relay:
+    """Passes requests on to the real engine, except where `fault(request)` names a failure."""
+
+    def __init__(self):
+        self.fault = lambda request: None
+        self.requests = []
+        self.real = os.environ.get("DOCKER_HOST", "/var/run/docker.sock").removeprefix("unix://")
+
+    def count(self, words):
+        return sum(words in request for request in self.requests)
+
+    def __call__(self, client):
+        with client, socket.socket(socket.AF_UNIX) as engine, contextlib.suppress(OSError):
+            engine.connect(self.real)
+            threading.Thread(target=_pour, args=(engine, client), daemon=True).start()
+            while request := client.recv(1 << 16):
+                self.requests.append(request)
+                fault = self.fault(request)
+                if fault == "die":
+                    client.shutdown(socket.SHUT_RDWR)
+                elif fault == "refuse":
+                    head = b"HTTP/1.1 500 No\r\nContent-Length: %d\r\n\r\n" % len(REFUSAL)
+                    client.sendall(head + REFUSAL)
+                elif fault != "hang":
+                    engine.sendall(request)
+            engine.shutdown(socket.SHUT_RDWR)
+
+
+def _pour(source, target):
+    with contextlib.suppress(OSError):
+        while chunk := source.recv(1 << 16):
+            target.sendall(chunk)
+        target.shutdown(socket.SHUT_RDWR)

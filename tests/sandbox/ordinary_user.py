@@ -1,0 +1,56 @@
+"""Grading in the local sandbox as someone other than root, when the tests run as root."""
+
+import pickle
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+from tests.support import ROOT
+
+PYTHON = Path("/usr/bin/python3")  # the tests' own may be in root's home
+UID = 54321
+SCRIPT = """
+import pickle, sys
+from pathlib import Path
+from grader.batch import grade_all
+from grader.cache import Cache
+from grader.sandbox.host import open_local
+from tests.support import QUEENS
+from dataclasses import replace
+
+submissions, limits = pickle.load(sys.stdin.buffer)
+sandbox = open_local("c++11", (), Path("cache").absolute(), lambda text: None)
+results, _ = grade_all(submissions, replace(QUEENS, **limits), sandbox, Cache(Path("cache")))
+pickle.dump(results, sys.stdout.buffer)
+"""
+
+
+def problem():
+    """Why this cannot be tried here, or an empty string."""
+    trial = f"{PYTHON} -c 'import tomllib' && unshare --map-root-user --pid --fork true"
+    return _as_user(["sh", "-c", trial], "/").stderr.decode()
+
+
+def grade_as_ordinary_user(submissions, limits):
+    with tempfile.TemporaryDirectory() as home:
+        for folder in ("grader", "reference", "tests"):
+            shutil.copytree(ROOT / folder, Path(home, folder))
+        subprocess.run(["chown", "-R", str(UID), home], check=True)
+        done = _as_user([PYTHON, "-c", SCRIPT], home, pickle.dumps((submissions, limits)))
+    assert done.returncode == 0, done.stderr.decode()
+    return {result.id: result for result in pickle.loads(done.stdout)}
+
+
+def _as_user(command, folder, stdin=b""):
+    return subprocess.run(
+        command,
+        cwd=folder,
+        input=stdin,
+        env={"PATH": "/usr/bin:/bin"},
+        user=UID,
+        group=UID,
+        extra_groups=[],
+        capture_output=True,
+        check=False,
+    )

@@ -1,0 +1,65 @@
+"""Ctrl-C and kill -9 leave nothing running, spoil no report, and lose no finished work."""
+
+import signal
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from grader.sandbox.docker_sandbox import LABEL
+from tests.support import GRADER, cli, edit, environment, eventually, queens, scores, write_class
+
+
+def running(program):
+    listing = subprocess.run(["ps", "-eo", "args"], capture_output=True, text=True, check=True)
+    return listing.stdout.splitlines().count(f"./{program}")
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_an_interrupted_run_leaves_nothing_and_resumes(
+    number, sandbox, tmp_path, empty_cache, request
+):
+    program = f"interrupted_{sandbox.name}_{int(number)}"
+    assignment, out = tmp_path / "assignment", tmp_path / "out"
+    cli("init", assignment, "--from", "queens")
+    edit(assignment / "assignment.toml", ('["queens.cpp"]', f'["{program}.cpp"]'))
+    options = ["--assignment", assignment, "--sandbox", sandbox.name, "--out", out, "--jobs", "1"]
+    options += ["--time-limit", "200"]
+    folder = write_class(tmp_path / "class", {"ann": queens()})
+    cli("check", folder, *options)
+    reports = {path: path.read_bytes() for path in out.rglob("*") if path.is_file()}
+
+    stuck = queens(last="sleep(250);")
+    write_class(folder, {"ben": queens(top="// ben"), "cy": stuck, "dee": stuck + "// dee"})
+    with subprocess.Popen(
+        [*GRADER, "check", folder, *options], env=environment(), stderr=subprocess.PIPE
+    ) as grader:
+        entries = Path(empty_cache.folder, "entries")
+        before = 2 if sandbox.name == "docker" else 1  # docker also remembers its toolchain
+        eventually(lambda: len(list(entries.glob("[!.]*"))) > before and running(program))
+        grader.send_signal(number)
+        _, complaints = grader.communicate(timeout=30)
+
+    def leftovers():
+        if sandbox.name == "local":
+            return running(program)
+        mine = {"label": f"{LABEL}={grader.pid}"}
+        return running(program) + len(
+            request.getfixturevalue("engine").containers(all=True, filters=mine)
+        )
+
+    if number == signal.SIGKILL:
+        eventually(lambda: not leftovers())
+    else:
+        assert (grader.returncode, leftovers()) == (130, 0)
+        assert b"Interrupted" in complaints
+        assert b"Traceback" not in complaints
+    assert reports == {path: path.read_bytes() for path in out.rglob("*") if path.is_file()}
+
+    finished = {path: path.stat().st_ino for path in entries.iterdir()}
+    write_class(folder, {"cy": queens(), "dee": queens()})
+    cli("check", folder, *options)
+    assert scores(out) == dict.fromkeys(("ann", "ben", "cy", "dee"), 10)
+    assert finished == {path: path.stat().st_ino for path in entries.iterdir()}, (
+        "nothing was rebuilt"
+    )

@@ -1,0 +1,83 @@
+"""The precompiled header changes how long a build takes, and nothing else."""
+
+import re
+import subprocess
+from dataclasses import replace
+
+import pytest
+
+from grader.collect.build import Builder
+from grader.intake import gather
+from grader.sandbox.base import Room
+from grader.sandbox.steps import step
+from tests.support import QUEENS, SAMPLES, queens, submissions
+
+AWKWARD = {
+    "missing-include": queens(first="std::vector<int> v;"),
+    "missing-iostream": "#include <cstdio>\nint main() { std::cout << 1; }\n",
+    "repeated-include": queens(top="#include <iostream>"),
+    "macro-first": "#define cout cerr\n" + queens(),
+    "library-macro-first": "#define _GLIBCXX_USE_CXX11_ABI 0\n" + queens(first="std::string s;"),
+    "pragma-first": "#pragma pack(1)\n" + queens(),
+    "comment-first": "/* #include <iostream> */\n// by me\n" + queens(),
+    "undefined-reference": queens(top="void absent();", first="absent();"),
+    "no-main": "#include <iostream>\n",
+    "error-inside-the-header": queens(top="struct S {};", first="std::cout << S();"),
+    "deprecated-in-the-header": queens(first="std::cout << std::uncaught_exception();"),
+    "linker-warning": queens(first="char name[99]; if (tmpnam(name)) {}"),
+}
+CLASS = [*gather([SAMPLES], QUEENS.sources).submissions, *submissions(AWKWARD)]
+LIMITS = QUEENS.build_limits
+
+
+def built(sandbox, toolchain, files):
+    """Each build's verdict and messages, and a checksum of the program."""
+    with sandbox.session(Room(LIMITS.memory_bytes, LIMITS.processes)) as session:
+        builds = list(filter(None, Builder(session, toolchain, QUEENS, files).build()))
+        checksum = step(["sha256sum", "queens"], toolchain, LIMITS)
+        checksum["restore"] = ["queens"] * builds[-1].succeeded
+        messages = [re.sub(rb"cc\w{6}\.o", b"", build.stdout) for build in builds]
+        return [build.succeeded for build in builds], messages, session.execute(checksum).stdout
+
+
+@pytest.mark.parametrize("submission", CLASS, ids=lambda submission: submission.id)
+def test_verdict_messages_and_program_are_those_of_the_plain_command(sandbox, submission):
+    plain = replace(sandbox.toolchain, headers=None)
+    assert built(sandbox, sandbox.toolchain, submission.files) == built(
+        sandbox, plain, submission.files
+    )
+
+
+def test_the_precompiled_header_is_really_used(sandbox):
+    listing = replace(QUEENS, makefile=QUEENS.makefile + "CPPFLAGS = $(subst x,-,xH)\n")
+    with sandbox.session(Room(LIMITS.memory_bytes, LIMITS.processes)) as session:
+        build, _ = Builder(
+            session, sandbox.toolchain, listing, {"queens.cpp": queens().encode()}
+        ).build()
+    assert b"! /opt/grader/kit/headers/c++11/iostream.gch" in build.stdout
+
+
+def test_a_missing_precompiled_header_falls_back_to_the_plain_command(local):
+    absent = replace(local.toolchain, headers="/nowhere")
+    files = {"queens.cpp": queens().encode()}
+    assert built(local, absent, files) == built(local, local.toolchain, files)
+
+
+def test_the_command_is_the_one_that_the_handouts_makefile_runs(local, tmp_path):
+    (tmp_path / "Makefile").write_text("CXXFLAGS+=-Wall -Werror -std=c++11\nall: queens\n")
+    (tmp_path / "queens.cpp").write_text(queens())
+    plain = subprocess.run(
+        ["make", "-n"],
+        cwd=tmp_path,
+        env=local.toolchain.environment,
+        capture_output=True,
+        check=True,
+    )
+    _, (log,), _ = built(local, local.toolchain, {"queens.cpp": queens().encode()})
+    assert log.replace(b" -fsigned-char", b"") == plain.stdout
+
+
+@pytest.mark.parametrize("flag", ["-O2", "-DNDEBUG", "-fno-exceptions", "-Wp,-DX", "-std=gnu++17"])
+def test_flags_that_could_change_the_header_turn_the_shortcut_off(flag):
+    assert QUEENS.standard == "c++11"
+    assert replace(QUEENS, makefile=f"{QUEENS.makefile}CXXFLAGS += {flag}\n").standard is None

@@ -1,0 +1,147 @@
+"""The cache, and faults of ours that are not Docker's."""
+
+import subprocess
+from dataclasses import replace
+from fractions import Fraction
+
+import pytest
+
+from grader import batch
+from grader.assignment.load import with_time_limit
+from grader.collect import evidence_key
+from grader.limits import MIB
+from grader.model import Case
+from tests.support import GRADER, QUEENS, environment, grade, queens, scores, write_class
+
+
+@pytest.fixture
+def builds(monkeypatch):
+    """The sources of each submission that was really built."""
+    built, collect = [], batch.collect
+
+    def counting(files, *rest):
+        built.append(files)
+        return collect(files, *rest)
+
+    monkeypatch.setattr(batch, "collect", counting)
+    monkeypatch.setattr(batch, "RETRY_PAUSE_SECONDS", 0)
+    return built
+
+
+def test_identical_submissions_are_built_once(local, empty_cache, builds):
+    results = grade({"ann": queens(), "ben": queens()}, local, cache=empty_cache)
+    assert [result.score for result in results.values()] == [10, 10]
+    assert len(builds) == 1
+
+
+def test_a_rubric_change_regrades_without_compiling(local, empty_cache, builds):
+    sources = {"ann": queens(row_end=" ")}
+    assert grade(sources, local, cache=empty_cache)["ann"].score == 9
+    gentler = tuple(
+        replace(part, deductions={"trailing-blank": Fraction(1, 4)}) for part in QUEENS.criteria
+    )
+    assert grade(sources, local, replace(QUEENS, criteria=gentler), empty_cache)["ann"].score == 9.5
+    assert len(builds) == 1
+
+
+def test_the_key_follows_everything_that_can_change_evidence(local, open_real, monkeypatch):
+    (graded,) = QUEENS.cases
+    assignments = [
+        QUEENS,
+        replace(QUEENS, makefile=QUEENS.makefile + "CXXFLAGS += -Wextra"),
+        replace(QUEENS, provided={"board.h": b""}),
+        replace(QUEENS, program="other"),
+        replace(QUEENS, recursion=None),
+        replace(QUEENS, build_limits=replace(QUEENS.build_limits, processes=9)),
+        replace(QUEENS, cases=(replace(graded, case=Case("default", ("8",))),)),
+        replace(QUEENS, cases=(replace(graded, case=Case("default", stdin=b"8")),)),
+        with_time_limit(QUEENS, 3),
+    ]
+    keys = [evidence_key("source", assignment, local) for assignment in assignments]
+    keys += [
+        evidence_key("other", QUEENS, local),
+        evidence_key("source", QUEENS, open_real("none")),
+    ]
+    monkeypatch.setattr("grader.collect.FORMAT_VERSION", 0)
+    keys.append(evidence_key("source", QUEENS, local))
+    monkeypatch.setattr(local, "toolchain", replace(local.toolchain, identity="upgraded"))
+    keys.append(evidence_key("source", QUEENS, local))
+    assert len(set(keys)) == len(keys)
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda data: b"", lambda data: data[:-9], lambda data: data[:50] + b"?" + data[50:]]
+)
+def test_a_damaged_entry_is_built_again(damage, local, empty_cache, builds):
+    grade({"ann": queens()}, local, cache=empty_cache)
+    (entry,) = (empty_cache.folder / "entries").iterdir()
+    entry.write_bytes(damage(entry.read_bytes()))
+    assert grade({"ann": queens()}, local, cache=empty_cache)["ann"].score == 10
+    assert len(builds) == 2
+
+
+def test_a_wall_clock_timeout_is_never_cached(local, empty_cache):
+    result = grade(
+        {"ann": queens(last="sleep(99);")}, local, with_time_limit(QUEENS, 0.2), empty_cache
+    )["ann"]
+    assert result.codes == ("timeout",)
+    assert not list(empty_cache.folder.glob("entries/*"))
+
+
+def test_a_killed_program_is_tried_again_alone_before_it_is_blamed(local, empty_cache, builds):
+    result = grade(
+        {"ann": queens(top="#include <csignal>", last="raise(SIGKILL);")}, local, cache=empty_cache
+    )["ann"]
+    assert (result.codes, len(builds)) == (("crash",), 2)
+
+
+def test_two_runs_at_once_share_a_cache_and_a_results_folder(local, empty_cache, tmp_path):
+    runs = []
+    for section in ("a", "b"):
+        sources = {f"{section}{n}": queens(top=f"// {n}") for n in range(4)}
+        command = [
+            "check",
+            write_class(tmp_path / section, sources),
+            "--sandbox=local",
+            "--out",
+            tmp_path / "out",
+        ]
+        runs.append(subprocess.Popen([*GRADER, *command], env=environment()))
+    assert [run.wait() for run in runs] == [0, 0]
+    assert list(scores(tmp_path / "out").values()) == [10] * 8
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"makefile": "CXXFLAGS += -std=c++99\n"}, "known to be good does not build"),
+        ({"makefile": "queens:\n  g++ queens.cpp\n"}, "missing separator"),
+        ({"makefile": "queens: absent.h\n"}, "No rule to make target"),
+        ({"makefile": "CXX = no-such-compiler\n"}, "Error 127"),
+        ({"makefile": "queens:\n\tg++ queens.cpp\n"}, "without making queens"),
+        ({"sources": ("queens.cpp", "unlinked.cpp")}, "undefined reference"),
+        ({"run_limits": replace(QUEENS.run_limits, memory_bytes=2 * MIB)}, "known to be good"),
+    ],
+)
+def test_a_broken_toolchain_or_makefile_is_nobodys_zero(change, cause, local, empty_cache, builds):
+    result = grade({"ann": queens(first="int x")}, local, replace(QUEENS, **change), empty_cache)[
+        "ann"
+    ]
+    assert (result.status, result.score) == ("ungraded", None)
+    assert cause in result.error
+    assert not list(empty_cache.folder.glob("entries/*"))
+
+
+def test_a_checker_exception_affects_only_the_student_who_met_it(local, monkeypatch):
+    check = QUEENS.checker.module.check
+    monkeypatch.setattr(
+        QUEENS.checker.module,
+        "check",
+        lambda case, output: check(case, output) if output.data else 1 / 0,
+    )
+    results = grade({"ann": queens(), "ben": "int main() {}"}, local)
+    assert [(result.status, result.score) for result in results.values()] == [
+        ("passed", 10),
+        ("ungraded", None),
+    ]
+    assert "ZeroDivisionError" in results["ben"].error

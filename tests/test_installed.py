@@ -1,0 +1,146 @@
+"""The built wheel, away from the checkout, and the Gradescope bundle that it makes."""
+
+import io
+import json
+import os
+import subprocess
+import sys
+import tarfile
+import zipfile
+
+import pytest
+
+from tests.support import ROOT, SAMPLES, cli, queens
+
+
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory):
+    """Runs the `grader` script of a wheel that was built from the sdist."""
+    home = tmp_path_factory.mktemp("installed")
+    subprocess.run(
+        [sys.executable, "-m", "build", "--no-isolation", "--outdir", home, ROOT], check=True
+    )
+    (wheel,) = home.glob("*.whl")
+    install = ["install", "--no-deps", "--no-index", "--target", home / "site", wheel]
+    subprocess.run([sys.executable, "-m", "pip", *install], check=True)
+    variables = {**os.environ, "PYTHONPATH": str(home / "site")}
+
+    def run(*arguments):
+        done = subprocess.run(
+            [home / "site/bin/grader", *arguments],
+            cwd=home,
+            env=variables,
+            capture_output=True,
+            text=True,
+            check=False,
+        )
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    run.home = home
+    return run
+
+
+def test_the_wheel_grades_with_its_own_files(installed, sandbox):
+    feedback = installed(
+        "check", SAMPLES / "cleo_classy", "--sandbox", sandbox.name, "--out", "out"
+    )
+    assert "Score: 10/10" in feedback
+    assert "cleo_classy" in (installed.home / "out" / "report.html").read_text()
+    assert "3 of 3" in installed("selftest", "hanoi", "--sandbox", sandbox.name)
+    assert (installed.home / "site/grader/_bundled/queens/solver.py").exists()
+
+
+@pytest.fixture(scope="module")
+def bundle(installed):
+    installed("gradescope", "--to", "bundle.zip")
+    return installed.home / "bundle.zip"
+
+
+def test_a_wheel_and_a_checkout_make_the_same_bundle(bundle, tmp_path):
+    cli("gradescope", "--to", tmp_path / "bundle.zip")
+    assert (tmp_path / "bundle.zip").read_bytes() == bundle.read_bytes()
+
+
+@pytest.fixture(scope="module")
+def gradescope(engine, open_real, bundle):
+    """A container laid out as Gradescope's is, after setup.sh. Yields a function that submits."""
+    limits = engine.create_host_config(network_mode="none", mem_limit="768m", auto_remove=True)
+    image = open_real("docker").toolchain.identity
+    container = engine.create_container(image, ["sleep", "600"], host_config=limits)["Id"]
+
+    def put(files):
+        data = io.BytesIO()
+        with tarfile.open(fileobj=data, mode="w") as archive:
+            for name, (content, mode) in files.items():
+                entry = tarfile.TarInfo(f"autograder/{name}")
+                entry.size, entry.mode = len(content), mode
+                archive.addfile(entry, io.BytesIO(content))
+        engine.put_archive(container, "/", data.getvalue())
+
+    def shell(script):
+        return engine.exec_start(
+            engine.exec_create(container, ["bash", "-c", script], workdir="/autograder")
+        ).decode()
+
+    def submit(files, before="true"):
+        shell("rm -rf submission results; mkdir -m 777 submission results")
+        put({f"submission/{name}": (text.encode(), 0o644) for name, text in files.items()})
+        return json.loads(
+            shell(f"{before}; ./run_autograder > /dev/null 2>&1; cat results/results.json")
+        )
+
+    try:
+        engine.start(container)
+        with zipfile.ZipFile(bundle) as archive:
+            files = {
+                f"source/{entry.filename}": (archive.read(entry), entry.external_attr >> 16)
+                for entry in archive.infolist()
+            }
+        put(
+            {
+                **files,
+                "run_autograder": files["source/run_autograder"],
+                "submission_metadata.json": (b"{}", 0o644),
+            }
+        )
+        assert "8 Queens will be graded with g++" in shell("bash source/setup.sh")
+        yield submit
+    finally:
+        engine.remove_container(container, force=True)
+
+
+def test_gradescope_gets_a_score_and_plain_feedback(gradescope):
+    results = gradescope({"queens.cpp": queens(row_end=" ")})
+    assert (results["score"], results["output_format"], results["test_output_format"]) == (
+        9,
+        "text",
+        "text",
+    )
+    tests = {test["name"]: test for test in results["tests"]}
+    assert [test["score"] for test in tests.values()] == [1, 1, 1, 4, 2]
+    assert "736 lines end with a space" in tests["format"]["output"]
+
+
+def test_student_code_can_neither_read_the_bundle_nor_write_the_results(gradescope):
+    prying = """if (!geteuid() || fopen("/autograder/source/assignment/solver.py", "r")
+        || fopen("/autograder/submission_metadata.json", "r")
+        || fopen("/autograder/results/results.json", "w")) { abort(); }"""
+    assert gradescope({"queens.cpp": queens(first=prying)})["score"] == 10
+    including = gradescope({"queens.cpp": '#include "/autograder/source/assignment/solver.py"\n'})
+    assert "Permission denied" in " ".join(including["tests"][0]["output"].split())
+
+
+def test_an_upload_without_a_source_is_told_so(gradescope):
+    results = gradescope({"essay.pdf": "%PDF-1.4"})
+    assert "source-missing" in results["tests"][0]["output"]
+    assert results["extra_data"] == {"status": "review"}
+
+
+def test_a_grader_fault_has_no_score(gradescope):
+    without_compiler = (
+        "mkdir -p /few; ln -sf $(command -v bash python3 chown chmod cat) /few; PATH=/few"
+    )
+    results = gradescope({"queens.cpp": queens()}, before=without_compiler)
+    assert not {"score", "tests"} & results.keys()
+    assert "not a zero" in " ".join(results["output"].split())
