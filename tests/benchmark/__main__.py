@@ -1,4 +1,4 @@
-"""`make bench`: whole processes, timed beside their baselines. docs/performance.md has the figures."""
+"""`make bench`: whole processes, timed beside their baselines. See docs/performance.md."""
 
 import argparse
 import contextlib

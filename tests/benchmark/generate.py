@@ -10,7 +10,7 @@ FLOOD = "eddie_endless"  # the baseline has no limits, and would never finish it
 
 
 def generate_class(folder, count, flooding=0.0):
-    """The samples in turn, faults included, each with up to three more headers and its own number."""
+    """The samples in turn, faults included, each with its own number and up to 3 more headers."""
     chance = random.Random(8)
     samples = [path for path in sorted(SAMPLES.iterdir()) if path.name != FLOOD]
     for number in range(count):
