@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import codecs
 import os
-import secrets
 from pathlib import Path
 
 _BYTE_ORDER_MARKS = (
@@ -46,7 +45,7 @@ def plain_text(data: bytes) -> str:
 
 def replace_file(path: Path, data: bytes, *, durable: bool = False) -> None:
     """Replace `path` atomically. `durable` also waits for the disk, for what cannot be remade."""
-    draft = path.with_name(f".{secrets.token_hex(8)}.tmp")
+    draft = path.with_name(f".{os.urandom(8).hex()}.tmp")
     try:
         with draft.open("xb") as stream:
             stream.write(data)

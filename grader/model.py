@@ -6,6 +6,7 @@ import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cached_property
 from typing import Any, Literal
 
 Square = tuple[int, int]
@@ -181,11 +182,11 @@ class Result:
     file_stem: str = ""
     """Names its feedback file and its folder of sources: the id, wherever that is safe."""
 
-    @property
+    @cached_property
     def max_score(self) -> Fraction:
         return sum((criterion.max_score for criterion in self.criteria), Fraction())
 
-    @property
+    @cached_property
     def rubric_score(self) -> Fraction | None:
         """The score before any override."""
         if self.error is not None:
@@ -201,7 +202,7 @@ class Result:
         """The sources have changed since a person decided on them."""
         return bool(self.override and self.override.source_digest not in ("", self.source_digest))
 
-    @property
+    @cached_property
     def status(self) -> Status:
         score = self.score
         if score is None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from fractions import Fraction
 
 from grader.model import Excerpt
@@ -76,7 +75,7 @@ def plural(count: int, one: str, many: str = "") -> str:
 
 def points(value: Fraction | int) -> str:
     """Round down to two decimals, so that a fault never rounds to full marks."""
-    whole, hundredths = divmod(math.floor(value * 100), 100)
+    whole, hundredths = divmod(100 * value.numerator // value.denominator, 100)
     return f"{whole}.{hundredths:02}".rstrip("0").rstrip(".")
 
 

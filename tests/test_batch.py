@@ -7,7 +7,7 @@ from fractions import Fraction
 import pytest
 
 from grader import batch
-from grader.assignment.load import with_time_limit
+from grader.assignment.load import load_assignment, with_time_limit
 from grader.collect import evidence_key
 from grader.limits import MIB
 from grader.model import Case
@@ -133,13 +133,14 @@ def test_a_broken_toolchain_or_makefile_is_nobodys_zero(change, cause, local, em
 
 
 def test_a_checker_exception_affects_only_the_student_who_met_it(local, monkeypatch):
-    check = QUEENS.checker.module.check
+    assignment = load_assignment(QUEENS.folder)
+    check = assignment.checker.module.check
     monkeypatch.setattr(
-        QUEENS.checker.module,
+        assignment.checker.module,
         "check",
         lambda case, output: check(case, output) if output.data else 1 / 0,
     )
-    results = grade({"ann": queens(), "ben": "int main() {}"}, local)
+    results = grade({"ann": queens(), "ben": "int main() {}"}, local, assignment)
     assert [(result.status, result.score) for result in results.values()] == [
         ("passed", 10),
         ("ungraded", None),

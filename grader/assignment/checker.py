@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import contextlib
+import hashlib
 import importlib
 import itertools
 import sys
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib.machinery import ModuleSpec
 from importlib.util import module_from_spec
 from pathlib import Path
@@ -27,6 +28,8 @@ class Checker:
 
     path: Path
     module: ModuleType
+    _marks: dict[tuple[str, bytes, bool], dict[str, Mark]] = field(default_factory=dict)
+    """Students who make the same mistake print the same bytes, which are checked once."""
 
     @property
     def settings(self) -> Mapping[str, Any] | None:
@@ -38,6 +41,12 @@ class Checker:
 
     def check(self, case: Case, output: Output) -> dict[str, Mark]:
         """Marks by criterion. A bare mark belongs to the case's own criterion."""
+        key = (case.name, hashlib.sha256(output.data).digest(), output.cut_off)
+        if key not in self._marks:
+            self._marks[key] = self._check(case, output)
+        return self._marks[key]
+
+    def _check(self, case: Case, output: Output) -> dict[str, Mark]:
         with _blamed(self.path):
             answer = self.module.check(case, output)
             marks = dict(answer) if isinstance(answer, Mapping) else {case.name: answer}

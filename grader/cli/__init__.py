@@ -5,6 +5,8 @@ Commands import what they need when they run, so that `grader verify` starts qui
 
 from __future__ import annotations
 
+import atexit
+import gc
 import os
 import signal
 import sys
@@ -61,6 +63,8 @@ def grader(
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # starting up makes many objects and no garbage
+    atexit.register(gc.freeze)  # and nothing needs collecting on the way out
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # a cancelled job tidies up too
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]

@@ -6,7 +6,6 @@ import re
 from collections.abc import Mapping
 
 from grader.evidence import Evidence, Execution
-from grader.judge.diagnostics import explain
 from grader.limits import Limits, size_text
 from grader.model import Finding, Mark
 
@@ -25,6 +24,8 @@ _HINT = (
 def judge_build(evidence: Evidence, sources: Mapping[str, str], limits: Limits) -> Mark:
     if evidence.strict.succeeded:
         return Mark()
+    from grader.judge.diagnostics import explain
+
     if evidence.build.succeeded:
         warnings = explain("compile-warning", _log(evidence.strict), sources)
         return Mark(warnings, summary="the rest was graded without -Werror")

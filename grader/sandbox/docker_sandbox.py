@@ -18,6 +18,7 @@ from grader.sandbox import base
 from grader.sandbox.base import Notify, Room, Sandbox, Session, Toolchain
 from grader.sandbox.docker_engine import connect, engine_faults
 from grader.sandbox.docker_image import ensure_image
+from grader.sandbox.docker_volume import toolchain_volume
 from grader.sandbox.runner.protocol import Setup
 from grader.sandbox.steps import step
 
@@ -47,6 +48,11 @@ class DockerSandbox(Sandbox):
         # Much of a container's life is spent waiting for the engine, so two share a core.
         self.default_jobs = max(1, min(2 * engine["NCPU"], engine["MemTotal"] // (768 * MIB)))
         self._sweep(client)
+        self._mounts = []
+        if "fuse" in engine["Driver"] and (volume := toolchain_volume(client, self._image, notify)):
+            self._mounts = [
+                {"Type": "volume", "Source": volume, "Target": "/usr", "ReadOnly": True}
+            ]
         self.toolchain = self._identify(image, Cache(cache))
 
     def _identify(self, image: dict[str, Any], cache: Cache) -> Toolchain:
@@ -121,6 +127,7 @@ class DockerSandbox(Sandbox):
                 network_mode="none",
                 ipc_mode="none",
                 read_only=True,
+                mounts=self._mounts,  # type: ignore[arg-type]
                 tmpfs={"/tmp": _SCRATCH},
                 cap_drop=["ALL"],
                 security_opt=["no-new-privileges"],

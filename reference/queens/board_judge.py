@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from fractions import Fraction
 
 from grader.api import Diagram, Finding, Mark, plural
 
@@ -13,16 +12,8 @@ from .diagnosis import why_duplicated, why_invalid, why_missing
 from .parser import Reading
 from .pointing import line_number
 from .printed import Board
-from .rules import Rules
+from .rules import Rules, solutions_mark
 from .solver import Columns, solutions
-
-
-def solutions_mark(found: int, printed: int, rules: Rules, *findings: Finding) -> Mark:
-    total = len(solutions(rules.size))
-    summary = f"{found:,} of {total:,} solutions"
-    if printed > found:
-        summary += f", in {plural(printed, 'board')}"
-    return Mark(findings, Fraction(found, max(total, printed)), summary)
 
 
 def judge_boards(reading: Reading, rules: Rules) -> Mark:

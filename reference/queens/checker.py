@@ -4,10 +4,7 @@ from __future__ import annotations
 
 from grader.api import Case, Finding, Mark, Output
 
-from .board_judge import judge_boards, solutions_mark
-from .format_judge import judge_format
-from .parser import parse
-from .rules import Rules, is_perfect, read_rules, reference_output
+from .rules import Rules, is_perfect, read_rules, reference_output, solutions_mark
 from .solver import solutions
 from .stored import find_stored
 
@@ -45,6 +42,11 @@ def check(case: Case, output: Output) -> dict[str, Mark]:
     if is_perfect(rules, output.data):
         total = len(solutions(rules.size))
         return {"format": Mark(), "solutions": solutions_mark(total, total, rules)}
+    # Imported here, since a perfect output needs none of the parser and a student is waiting.
+    from .board_judge import judge_boards
+    from .format_judge import judge_format
+    from .parser import parse
+
     reading = parse(output, rules)
     return {"format": judge_format(reading, rules), "solutions": judge_boards(reading, rules)}
 

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
-from grader.api import Diagram, SettingError
+from grader.api import Diagram, Finding, Mark, SettingError, plural
 
 from .solver import Columns, solutions
 
@@ -95,3 +96,11 @@ def is_perfect(rules: Rules, data: bytes) -> bool:
         unseen.remove(drawing)
         at = start + length
     return True
+
+
+def solutions_mark(found: int, printed: int, rules: Rules, *findings: Finding) -> Mark:
+    total = len(solutions(rules.size))
+    summary = f"{found:,} of {total:,} solutions"
+    if printed > found:
+        summary += f", in {plural(printed, 'board')}"
+    return Mark(findings, Fraction(found, max(total, printed)), summary)

@@ -12,7 +12,7 @@ FLOOD = "eddie_endless"  # the baseline has no limits, and would never finish it
 def generate_class(folder, count, flooding=0.0):
     """The samples in turn, faults included, each with its own number and up to 3 more headers."""
     chance = random.Random(8)
-    samples = [path for path in sorted(SAMPLES.iterdir()) if path.name != FLOOD]
+    samples = [path for path in sorted(SAMPLES.glob("[!.]*")) if path.name != FLOOD]
     for number in range(count):
         floods = number < flooding * count
         sample = SAMPLES / FLOOD if floods else samples[number % len(samples)]

@@ -39,7 +39,7 @@ def statuses(relay, cache):
 def test_a_remote_engine_needs_no_shared_files(relay, empty_cache):
     assert statuses(relay, empty_cache) == [("passed", 10)] * 3
     assert relay.count(b"/containers/create") == 3
-    assert relay.count(b'"Binds"') == relay.count(b'"Mounts"') == relay.count(b"/archive") == 0
+    assert relay.count(b'"Binds"') == relay.count(b'"bind"') == relay.count(b"/archive") == 0
 
 
 def test_a_container_that_fails_to_start_is_tried_again(relay, empty_cache):

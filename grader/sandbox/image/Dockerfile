@@ -7,7 +7,8 @@ RUN if ! { command -v g++ && command -v make && command -v python3; } > /dev/nul
         && apt-get install --yes --no-install-recommends g++ make python3 \
         && rm -rf /var/lib/apt/lists/*; \
     fi
-COPY kit /opt/grader/kit
-RUN make -s -j2 -C /opt/grader/kit
-COPY runner /opt/grader/runner
-RUN python3 -m compileall -q /opt/grader/runner
+# Under /usr, so that one volume can hold all that a build reads (see docker_volume.py).
+COPY kit /usr/share/grader/kit
+RUN make -s -j2 -C /usr/share/grader/kit && mkdir -p /opt && ln -s /usr/share/grader /opt/grader
+COPY runner /usr/share/grader/runner
+RUN python3 -m compileall -q /usr/share/grader/runner

@@ -8,6 +8,12 @@ import os
 import struct
 import sys
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import signal as signal
+else:
+    import _signal as signal  # noqa: F401 - the same without enums, which take 5 ms to import
+
 LINUX = sys.platform == "linux"
 
 SET_PDEATHSIG, SET_DUMPABLE, SET_SECCOMP, SET_CHILD_SUBREAPER, SET_NO_NEW_PRIVS = 1, 4, 22, 36, 38

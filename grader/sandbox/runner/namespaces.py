@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import os
-import signal
 
 from . import kernel
+from .kernel import signal
 
 KIT = "/opt/grader/kit"
 """Where the kit is in both real sandboxes."""

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import os
-import signal
 
-from .kernel import LINUX
+from .kernel import LINUX, signal
 
 _TICKS_PER_SECOND = os.sysconf("SC_CLK_TCK")
 

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import os
-import signal
 
 from . import channel, folder, kernel, namespaces, watch
+from .kernel import signal
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 import resource
-import signal
 
 from . import kernel
+from .kernel import signal
 from .namespaces import become
 
 TYPE_CHECKING = False

@@ -1,0 +1,53 @@
+"""A read-only copy of the image's /usr, for engines that serve images through FUSE.
+
+There, as under much rootless Docker, every container reads the compiler and each header anew
+through a user-space process. A volume lies on the engine's own file system, so its pages are
+shared. It is the engine's, not a folder of this machine's, so a remote engine works too.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import os
+from typing import TYPE_CHECKING
+
+from grader.sandbox.base import Notify
+
+if TYPE_CHECKING:
+    from docker import APIClient
+
+LABEL = "queens-grader.toolchain"
+
+_COPY_SECONDS = 600
+
+
+def toolchain_volume(client: APIClient, image: str, notify: Notify) -> str | None:
+    """The volume's name, or None if it cannot be had, which costs only time."""
+    # The copy is named on a second, empty volume once it is whole. The first to name one wins.
+    seal = f"queens-grader-{image.partition(':')[2][:16]}"
+    with contextlib.suppress(Exception):
+        ours = client.volumes(filters={"label": LABEL})["Volumes"] or []
+        labels = {volume["Name"]: volume["Labels"][LABEL] for volume in ours}
+        if labels.get(seal) in labels:
+            return str(labels[seal])
+        if seal in labels:
+            client.remove_volume(seal)
+        notify("Copying the toolchain to a volume, since this engine reads images slowly.")
+        copy = f"{seal}-{os.urandom(4).hex()}"
+        _fill(client, image, copy)
+        winner = str(client.create_volume(seal, labels={LABEL: copy})["Labels"][LABEL])
+        if winner != copy:
+            client.remove_volume(copy)
+        return winner
+    return None
+
+
+def _fill(client: APIClient, image: str, volume: str) -> None:
+    """Creating a container fills each of its empty volumes from the image."""
+    client.create_volume(volume, labels={LABEL: ""})
+    host_config = client.create_host_config(binds=[f"{volume}:/usr"], network_mode="none")
+    patience, client.timeout = client.timeout, _COPY_SECONDS
+    try:
+        client.remove_container(client.create_container(image, "true", host_config=host_config)["Id"])
+    finally:
+        client.timeout = patience
