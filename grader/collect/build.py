@@ -55,13 +55,25 @@ class Builder:
     def _build(self, makefile: str) -> Execution:
         """A precompiled header gives the same program, byte for byte, in far less time.
 
-        A failure is repeated without it, so errors always come from the plain command.
+        A failure is repeated without it, unless the header can have had no part in the messages.
         """
         if headers := self._precompiled_headers():
             quick = self._make(makefile, {"CPLUS_INCLUDE_PATH": headers}, [])
-            if quick.succeeded or quick.ending != "exited":
-                return quick
+            if quick.succeeded or quick.ending != "exited" or self._only_about_sources(quick):
+                return self._checked(quick)
         return self._checked(self._make(makefile, {}, []))
+
+    def _only_about_sources(self, build: Execution) -> bool:
+        """A trail of includes would name our header, and it may sway a spelling suggestion."""
+        own = tuple(f"{name}:".encode() for name in self.files)
+        harmless = (*own, b" ", b"cc1plus: all warnings being", b"make: *** [")
+        messages = build.stdout.splitlines()[1:]  # after make's echo of the command
+        doubtful = (b"did you mean", b"internal compiler error", b"fatal error", b".gch")
+        return (
+            any(line.startswith(own) for line in messages)
+            and all(line.startswith(harmless) for line in messages)
+            and not any(words in build.stdout for words in doubtful)
+        )
 
     def _precompiled_headers(self) -> str | None:
         standard = self.assignment.standard

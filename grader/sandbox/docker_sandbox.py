@@ -106,6 +106,8 @@ class DockerSandbox(Sandbox):
                 client.start(container)
             setup = Setup(scratch="/tmp", user=None, show=None, hide=[], kit=base.KIT, private=True)
             yield Session(connection, _payloads(connection), setup)
+            with contextlib.suppress(Exception):  # waiting is cheaper than having it killed
+                client.wait(container, timeout=5, condition="removed")
 
     def _config(self, client: APIClient, room: Room, uid: int) -> dict[str, Any]:
         memory = room.memory_bytes + _HEADROOM_BYTES

@@ -37,7 +37,7 @@ def row(work, taken, baseline):
 
 
 def bare_loop(folder, scratch):
-    copy = shutil.copytree(folder, scratch / "bare")
+    copy = shutil.copytree(folder, tempfile.mkdtemp(dir=scratch), dirs_exist_ok=True)
     each = "cd {} && make && ./queens; true"
     return seconds(f"ls | xargs -P{usable_cores()} -I{{}} sh -c '{each}'", shell=True, cwd=copy)
 
@@ -49,11 +49,14 @@ def check(folder, sandbox, out, *options):
 def compare(scratch, count, sandboxes):
     folder = generate_class(scratch / "class", count)
     print(f"{count} submissions, {usable_cores()} cores{'grader':>22}{'baseline':>11}{'ratio':>9}")
-    baseline = bare_loop(folder, scratch)
+    before = bare_loop(folder, scratch)
     for sandbox in sandboxes:
         command = check(folder, sandbox, scratch / sandbox)
-        row(f"{sandbox}, nothing cached", seconds([*command, "--no-cache"]), baseline)
-        row(f"{sandbox}, regrade with no change", seconds(command), baseline)
+        cold, warm = seconds([*command, "--no-cache"]), seconds(command)
+        after = bare_loop(folder, scratch)  # on both sides, since a shared machine's speed drifts
+        row(f"{sandbox}, nothing cached", cold, (before + after) / 2)
+        row(f"{sandbox}, regrade with no change", warm, (before + after) / 2)
+        before = after
     verdicts = [
         [entry["criteria"] for entry in stored(scratch / name).values()] for name in sandboxes
     ]
