@@ -4,19 +4,18 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
-from grader import cpp
 from grader.assignment.definition import Assignment
+from grader.collect.precompiled import UNITS, may_precompile, only_about_sources
 from grader.errors import GraderFault
 from grader.evidence import Execution
-from grader.sandbox.base import Session, Toolchain
+from grader.sandbox.base import KIT, Session, Toolchain
 from grader.sandbox.steps import step
 from grader.text import clip
 
 _WERROR = re.compile(r"(?<![\w-])-Werror(=\S+)?(?![\w-])")
-_IOSTREAM_FIRST = re.compile(r"\s*#\s*include\s*<iostream>")
 # Beside queens.cpp, make's built-in rules would prefer a queens.c, and skip the flags.
 _MAKES_SUFFIXES = ("", ".o", ".c", ".cc", ".C", ".cpp", ".s", ".S", ".sh", ".l", ".y", ".w")
 # Anchored to the start of a line, where a student's own words never stand.
@@ -57,36 +56,24 @@ class Builder:
 
         A failure is repeated without it, unless the header can have had no part in the messages.
         """
-        if headers := self._precompiled_headers():
-            quick = self._make(makefile, {"CPLUS_INCLUDE_PATH": headers}, [])
-            if quick.succeeded or quick.ending != "exited" or self._only_about_sources(quick):
+        if header := self._precompiled_header():
+            option = f"-include {header}"
+            quick = self._make(makefile, {"CPPFLAGS": option}, [])
+            quick = replace(quick, stdout=quick.stdout.replace(option.encode(), b""))
+            if quick.succeeded or quick.ending != "exited" or only_about_sources(quick, self.files):
                 return self._checked(quick)
         return self._checked(self._make(makefile, {}, []))
 
-    def _only_about_sources(self, build: Execution) -> bool:
-        """A trail of includes would name our header, and it may sway a spelling suggestion."""
-        own = tuple(f"{name}:".encode() for name in self.files)
-        harmless = (*own, b" ", b"cc1plus: all warnings being", b"make: *** [")
-        messages = build.stdout.splitlines()[1:]  # after make's echo of the command
-        doubtful = (b"did you mean", b"internal compiler error", b"fatal error", b".gch")
-        return (
-            any(line.startswith(own) for line in messages)
-            and all(line.startswith(harmless) for line in messages)
-            and not any(words in build.stdout for words in doubtful)
-        )
-
-    def _precompiled_headers(self) -> str | None:
-        standard = self.assignment.standard
-        if not (self.toolchain.headers and standard):
+    def _precompiled_header(self) -> str | None:
+        assignment = self.assignment
+        if assignment.standard not in self.toolchain.precompiled:
             return None
-        for name, data in {**self.files, **self.assignment.provided}.items():
-            is_unit = name in self.assignment.sources or name in self.assignment.provided
-            if is_unit and name.endswith((".cpp", ".cc", ".cxx")):
-                # A macro or a pragma before the include could change what the header means.
-                opening = cpp.without_comments(data[:8192].decode(errors="replace"))
-                if not _IOSTREAM_FIRST.match(opening):
-                    return None
-        return f"{self.toolchain.headers}/{standard}"
+        units = [
+            name for name in (*assignment.sources, *assignment.provided) if name.endswith(UNITS)
+        ]
+        if not (units and may_precompile(units, {**self.files, **assignment.provided})):
+            return None
+        return f"{KIT}/{assignment.standard}.h"
 
     def _make(self, makefile: str, environment: Mapping[str, str], flags: list[str]) -> Execution:
         assignment = self.assignment

@@ -6,13 +6,14 @@ from dataclasses import replace
 
 from grader.assignment.definition import Assignment, GradedCase
 from grader.collect import collect
+from grader.collect.precompiled import UNITS
 from grader.errors import GraderFault
 from grader.limits import RUN_LIMITS
 from grader.model import Case
 from grader.sandbox.base import Sandbox
 from grader.text import clip
 
-_UNITS = (".cpp", ".cc", ".cxx", ".c")
+_UNITS = (*UNITS, ".c")
 _HINT = "check the assignment's Makefile and limits, and run `grader doctor`"
 
 

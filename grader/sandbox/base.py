@@ -11,7 +11,7 @@ import random
 import socket
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -43,8 +43,8 @@ class Toolchain:
     environment: Mapping[str, str]
     """What a command needs in order to find the compiler and its libraries."""
     has_probe: bool
-    headers: str | None
-    """The folder of precompiled headers, as commands see it."""
+    precompiled: tuple[str, ...]
+    """The C++ standards for which the kit has a precompiled <iostream>."""
 
 
 @dataclass(frozen=True)
@@ -55,10 +55,16 @@ class Room:
     processes: int
 
 
-def describe_compiler(toolchain_text: str) -> tuple[str, str]:
-    """The compiler and its target machine, from the kit's toolchain.txt."""
+def read_toolchain(
+    toolchain_text: str, kit_files: Collection[str], identity: str, environment: Mapping[str, str]
+) -> Toolchain:
+    """From the kit's toolchain.txt and the names of its files."""
     banner, version, machine = toolchain_text.splitlines()[:3]
-    return f"{'clang' if 'clang' in banner else 'g++'} {version}", machine
+    compiler = f"{'clang' if 'clang' in banner else 'g++'} {version}"
+    precompiled = [name.removesuffix(".h.gch") for name in kit_files if name.endswith(".h.gch")]
+    return Toolchain(
+        compiler, machine, identity, environment, "probe.so" in kit_files, tuple(precompiled)
+    )
 
 
 def definition(*folders: str) -> dict[str, bytes]:

@@ -64,18 +64,15 @@ class DockerSandbox(Sandbox):
         key = base.digest("toolchain", self._image)
         listing = cache.read(key)
         if listing is None:
-            command = ["sh", "-c", f"cat {base.KIT}/toolchain.txt && ls {base.KIT}"]
-            unknown = Toolchain("", "", "", environment, False, None)
+            command = ["sh", "-c", f"cat {base.KIT}/toolchain.txt && ls {base.KIT}/"]
+            unknown = Toolchain("", "", "", environment, False, ())
             with self.session(Room(RUN_LIMITS.memory_bytes, RUN_LIMITS.processes)) as session:
                 execution = session.execute(step(command, unknown, RUN_LIMITS))
             if not execution.succeeded:
                 raise GraderFault("the image does not work", f"remove it: docker rmi {self._image}")
             cache.write(key, listing := execution.stdout)
-        compiler, machine = base.describe_compiler(listing.decode())
-        has_probe = b"probe.so" in listing.split()
-        return Toolchain(
-            compiler, machine, self._image, environment, has_probe, f"{base.KIT}/headers"
-        )
+        text = listing.decode()
+        return base.read_toolchain(text, text.split(), self._image, environment)
 
     @staticmethod
     def _sweep(client: APIClient) -> None:

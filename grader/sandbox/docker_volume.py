@@ -48,6 +48,8 @@ def _fill(client: APIClient, image: str, volume: str) -> None:
     host_config = client.create_host_config(binds=[f"{volume}:/usr"], network_mode="none")
     patience, client.timeout = client.timeout, _COPY_SECONDS
     try:
-        client.remove_container(client.create_container(image, "true", host_config=host_config)["Id"])
+        client.remove_container(
+            client.create_container(image, "true", host_config=host_config)["Id"]
+        )
     finally:
         client.timeout = patience

@@ -17,7 +17,7 @@ from pathlib import Path
 from grader.errors import GraderFault
 from grader.limits import RUN_LIMITS
 from grader.sandbox import base
-from grader.sandbox.base import Notify, Room, Sandbox, Session, Toolchain
+from grader.sandbox.base import Notify, Room, Sandbox, Session
 from grader.sandbox.host_kit import HostTools, find_tools, prepare_kit
 from grader.sandbox.runner.protocol import Setup
 from grader.sandbox.steps import step
@@ -42,14 +42,9 @@ class HostSandbox(Sandbox):
         self._kit, self._show, self._hide = kit, show, hide
         self._spare: list[tuple[Session, contextlib.ExitStack, float]] = []
         self._is_root = can_change_user()
-        compiler, machine = base.describe_compiler((kit / "toolchain.txt").read_text())
-        self.toolchain = Toolchain(
-            compiler,
-            machine,
-            identity=base.digest(kit.name, base.definition("runner")),
-            environment=tools.environment,
-            has_probe=(kit / "probe.so").exists(),
-            headers=None if show is None else f"{base.KIT}/headers",
+        identity = base.digest(kit.name, base.definition("runner"))
+        self.toolchain = base.read_toolchain(
+            (kit / "toolchain.txt").read_text(), os.listdir(kit), identity, tools.environment
         )
 
     def try_out(self) -> None:

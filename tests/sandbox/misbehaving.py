@@ -185,7 +185,7 @@ def running(outside, port):
         "writes-outside": after(
             f'for (auto path : {{"{outside}/made", "/made", "/usr/lib/made",'
             '"/dev/made", "/dev/shm/made",'
-            '"/opt/grader/kit/made", "/opt/grader/kit/headers/c++11/iostream", "/var/tmp/made"})'
+            '"/opt/grader/kit/made", "/opt/grader/kit/c++11.h", "/var/tmp/made"})'
             "if (open(path, O_WRONLY | O_CREAT, 0644) >= 0) abort();",
             10,
         ),

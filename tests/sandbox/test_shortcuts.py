@@ -7,6 +7,7 @@ from dataclasses import replace
 import pytest
 
 from grader.collect.build import Builder
+from grader.collect.precompiled import MOVABLE_HEADERS
 from grader.intake import gather
 from grader.sandbox.base import Room
 from grader.sandbox.steps import step
@@ -19,6 +20,18 @@ AWKWARD = {
     "macro-first": "#define cout cerr\n" + queens(),
     "library-macro-first": "#define _GLIBCXX_USE_CXX11_ABI 0\n" + queens(first="std::string s;"),
     "pragma-first": "#pragma pack(1)\n" + queens(),
+    "other-headers-first": "#include <math.h>\n#include <map>\n#include <random>\n" + queens(),
+    "movable-headers-first": "".join(f"#include <{name}>\n" for name in MOVABLE_HEADERS) + queens(),
+    "absent-header-first": "#include <conio.h>\n" + queens(),
+    "disabled-include": "#if 0\n#include <iostream>\n#endif\nint main() { std::cout << 1; }\n",
+    "own-header-first": {
+        "queens.cpp": '#include "mine.h"\nint main() { std::cout << 1; }\n',
+        "mine.h": "#ifndef MINE_H\n#define MINE_H\n#include <iostream>\n#endif\n",
+    },
+    "own-macro-first": {
+        "queens.cpp": '#include "mine.h"\n' + queens(),
+        "mine.h": "#define size 8\n",
+    },
     "comment-first": "/* #include <iostream> */\n// by me\n" + queens(),
     "undefined-reference": queens(top="void absent();", first="absent();"),
     "misspelt-name": queens(first="std::cuot << totl;"),
@@ -47,25 +60,27 @@ def built(sandbox, toolchain, files):
 
 @pytest.mark.parametrize("submission", CLASS, ids=lambda submission: submission.id)
 def test_verdict_messages_and_program_are_those_of_the_plain_command(sandbox, submission):
-    plain = replace(sandbox.toolchain, headers=None)
+    plain = replace(sandbox.toolchain, precompiled=())
     assert built(sandbox, sandbox.toolchain, submission.files) == built(
         sandbox, plain, submission.files
     )
 
 
 def test_the_precompiled_header_is_really_used(sandbox):
-    listing = replace(QUEENS, makefile=QUEENS.makefile + "CPPFLAGS = $(subst x,-,xH)\n")
+    # -H lists the headers read. It is disguised, since an unknown flag turns the shortcut off.
+    listing = replace(QUEENS, makefile=QUEENS.makefile + "CXXFLAGS += $(subst x,-,xH)\n")
     with sandbox.session(Room(LIMITS.memory_bytes, LIMITS.processes)) as session:
         build, _ = Builder(
             session, sandbox.toolchain, listing, {"queens.cpp": queens().encode()}
         ).build()
-    assert b"! /opt/grader/kit/headers/c++11/iostream.gch" in build.stdout
+    assert b"! /opt/grader/kit/c++11.h.gch" in build.stdout
 
 
-def test_a_missing_precompiled_header_falls_back_to_the_plain_command(local):
-    absent = replace(local.toolchain, headers="/nowhere")
+def test_a_missing_precompiled_header_falls_back_to_the_plain_command(local, monkeypatch):
     files = {"queens.cpp": queens().encode()}
-    assert built(local, absent, files) == built(local, local.toolchain, files)
+    usual = built(local, local.toolchain, files)
+    monkeypatch.setattr("grader.collect.build.KIT", "/nowhere")
+    assert built(local, local.toolchain, files) == usual
 
 
 def test_the_command_is_the_one_that_the_handouts_makefile_runs(local, tmp_path):

@@ -8,7 +8,7 @@ RUN if ! { command -v g++ && command -v make && command -v python3; } > /dev/nul
         && rm -rf /var/lib/apt/lists/*; \
     fi
 # Under /usr, so that one volume can hold all that a build reads (see docker_volume.py).
-COPY kit /usr/share/grader/kit
-RUN make -s -j2 -C /usr/share/grader/kit && mkdir -p /opt && ln -s /usr/share/grader /opt/grader
-COPY runner /usr/share/grader/runner
-RUN python3 -m compileall -q /usr/share/grader/runner
+COPY . /usr/share/grader
+RUN make -s -j2 -C /usr/share/grader/kit \
+    && python3 -m compileall -q /usr/share/grader/runner \
+    && mkdir -p /opt && ln -s /usr/share/grader /opt/grader

@@ -3,7 +3,7 @@
 
 STANDARDS = c++11 c++14 c++17 c++20
 
-all: toolchain.txt inputs.txt probe.so $(STANDARDS:%=headers/%/iostream)
+all: toolchain.txt inputs.txt probe.so $(STANDARDS:%=%.h.gch)
 
 toolchain.txt:
 	g++ --version | sed 1q > $@
@@ -20,9 +20,7 @@ probe.so: probe.cpp probe_patch.h probe_symbols.h probe_table.h
 	-g++ -std=c++11 -O2 -Wall -fPIC -shared -fno-exceptions -fvisibility=hidden -Wl,-z,now \
 		$< -ldl -o $@
 
-# g++ takes iostream.gch in place of the header beside it, but only as a file's first include.
-# The forwarding header serves every later #include <iostream>.
-headers/%/iostream: precompiled.h
-	mkdir -p $(@D)
-	-g++ -std=$* $(CXXFLAGS) -x c++-header $< -o $@.gch
-	echo '#include_next <iostream>' > $@
+# Given `-include c++11.h`, g++ takes c++11.h.gch if it suits the flags, and else the header.
+%.h.gch: precompiled.h
+	cp $< $*.h
+	-g++ -std=$* -x c++-header $*.h -o $@
