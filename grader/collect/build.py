@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 from grader.assignment.definition import Assignment
-from grader.collect.precompiled import UNITS, may_precompile, only_about_sources
+from grader.collect.precompiled import UNITS, choose_header, only_about_sources
 from grader.errors import GraderFault
 from grader.evidence import Execution
 from grader.sandbox.base import KIT, Session, Toolchain
@@ -66,14 +66,11 @@ class Builder:
 
     def _precompiled_header(self) -> str | None:
         assignment = self.assignment
-        if assignment.standard not in self.toolchain.precompiled:
-            return None
-        units = [
-            name for name in (*assignment.sources, *assignment.provided) if name.endswith(UNITS)
-        ]
-        if not (units and may_precompile(units, {**self.files, **assignment.provided})):
-            return None
-        return f"{KIT}/{assignment.standard}.h"
+        names = (*assignment.sources, *assignment.provided)
+        units = [name for name in names if name.endswith(UNITS)]
+        files = {**self.files, **assignment.provided}
+        header = choose_header(self.toolchain.precompiled, assignment.standard, units, files)
+        return header and f"{KIT}/{header}.h"
 
     def _make(self, makefile: str, environment: Mapping[str, str], flags: list[str]) -> Execution:
         assignment = self.assignment

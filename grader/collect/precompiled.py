@@ -1,9 +1,9 @@
-"""When a precompiled <iostream> can stand in for the real one without changing a build."""
+"""When a precompiled header can stand in for the real ones without changing a build."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from grader import cpp
 from grader.evidence import Execution
@@ -13,37 +13,44 @@ MOVABLE_HEADERS = (
     *("algorithm", "array", "cmath", "cstdio", "cstdlib", "cstring", "ctime", "fstream"),
     *("iomanip", "math.h", "sstream", "stdio.h", "stdlib.h", "string", "vector"),
 )
-"""The program is the same whether these come before <iostream> or after it. Others, such as
-<map>, define objects, whose addresses would change."""
+"""The program is the same in whatever order these and <iostream> come. Others, such as <map>,
+define objects, whose addresses would change."""
 
 _INCLUDE = re.compile(r'\s*#[ \t]*include[ \t]*(?:<([\w./+]+)>|"([\w./+-]+)")[ \t]*\n')
 # A guard with a name that no library header uses.
 _GUARD = re.compile(r"\s*(?:#pragma once|#ifndef ([A-Z]\w*_H\w*)\s+#define \1)[ \t]*\n")
 
 
-def may_precompile(units: Iterable[str], files: Mapping[str, bytes]) -> bool:
-    """Whether every unit includes <iostream> itself, with only movable headers before it.
+def choose_header(
+    available: Iterable[str], standard: str | None, units: Sequence[str], files: Mapping[str, bytes]
+) -> str | None:
+    """The fullest precompiled header that holds only what every unit opens by including.
 
-    A macro or a pragma ahead of it could change its meaning, and a unit that forgot the include
-    must still fail.
+    A macro or a pragma ahead of an include could change its meaning, and a unit that forgot an
+    include must still fail.
     """
-    return all(_opens_with_iostream(name, files, is_header=False) for name in units)
+    openings = [set(_opening_includes(name, files)) for name in units]
+    common = set.intersection(*openings) if openings else set()
+    fitting = {}
+    for name in available:
+        its_standard, *extras = name.split("_")
+        if its_standard == standard and {"iostream", *extras} <= common:
+            fitting[name] = (len(extras), "cmath" in extras, name)  # <cmath> is the slowest
+    return max(fitting, key=fitting.__getitem__, default=None)
 
 
-def _opens_with_iostream(name: str, files: Mapping[str, bytes], is_header: bool) -> bool:
+def _opening_includes(name: str, files: Mapping[str, bytes], nested: bool = False) -> Iterator[str]:
     text = cpp.without_comments(files.get(name, b"")[:8192].decode(errors="replace"))
-    guard = _GUARD.match(text) if is_header else None
+    guard = _GUARD.match(text) if nested else None
     position = guard.end() if guard else 0
     while include := _INCLUDE.match(text, position):
         library, own = include.groups()
-        if library == "iostream":
-            return True
-        if own:
-            return not is_header and "/" not in name and _opens_with_iostream(own, files, True)
-        if library not in MOVABLE_HEADERS:
-            break
+        if own and not nested and "/" not in name:
+            yield from _opening_includes(own, files, nested=True)
+        if library not in ("iostream", *MOVABLE_HEADERS):
+            return
+        yield library
         position = include.end()
-    return False
 
 
 def only_about_sources(build: Execution, names: Iterable[str]) -> bool:

@@ -44,7 +44,7 @@ class Toolchain:
     """What a command needs in order to find the compiler and its libraries."""
     has_probe: bool
     precompiled: tuple[str, ...]
-    """The C++ standards for which the kit has a precompiled <iostream>."""
+    """The kit's precompiled headers, named as in its Makefile: "c++11", "c++11_vector"."""
 
 
 @dataclass(frozen=True)

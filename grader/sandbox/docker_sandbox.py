@@ -50,9 +50,8 @@ class DockerSandbox(Sandbox):
         self._sweep(client)
         self._mounts = []
         if "fuse" in engine["Driver"] and (volume := toolchain_volume(client, self._image, notify)):
-            self._mounts = [
-                {"Type": "volume", "Source": volume, "Target": "/usr", "ReadOnly": True}
-            ]
+            mount = {"Type": "volume", "Source": volume, "Target": "/usr", "ReadOnly": True}
+            self._mounts = [{**mount, "VolumeOptions": {"NoCopy": True}}]
         self.toolchain = self._identify(image, Cache(cache))
 
     def _identify(self, image: dict[str, Any], cache: Cache) -> Toolchain:

@@ -38,7 +38,7 @@ class HostSandbox(Sandbox):
     ) -> None:
         super().__init__()
         self.name = "none" if show is None else "local"
-        self.default_jobs = base.usable_cores()
+        self.default_jobs = base.usable_cores() + 1  # one more fills the gaps between steps
         self._kit, self._show, self._hide = kit, show, hide
         self._spare: list[tuple[Session, contextlib.ExitStack, float]] = []
         self._is_root = can_change_user()

@@ -82,7 +82,7 @@ def _build(tools: HostTools, standard: str | None, kits: Path, key: str) -> Path
         for source in (FOLDER / "kit").iterdir():
             shutil.copyfile(source, draft / source.name)
         made = subprocess.run(
-            ["make", "-s", "-j2", f"STANDARDS={standard or ''}"],
+            ["make", "-s", "-j2", f"PRECOMPILED={standard or ''}"],
             cwd=draft,
             env={**tools.environment, "LC_ALL": "C", "TMPDIR": parent},
             umask=0o022,

@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from pathlib import Path
 
 from grader.sandbox.base import usable_cores
@@ -17,6 +18,7 @@ from tests.benchmark.generate import generate_class
 from tests.support import QUEENS, SAMPLES, stored
 
 GRADER = str(Path(sys.executable).with_name("grader"))
+ROUNDS = 3
 QUIET = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 
 
@@ -26,14 +28,17 @@ def seconds(command, **options):
     return time.perf_counter() - started
 
 
-def paired(first, second, rounds=21):
-    """Medians of two commands that take turns, so that both meet the same conditions."""
-    times = [(first(), second()) for _ in range(rounds)]
-    return [statistics.median(column) for column in zip(*times, strict=True)]
+def paired(first, second):
+    """Two commands take turns, so that both meet the same conditions."""
+    return [(first(), second()) for _ in range(21)]
 
 
-def row(work, taken, baseline):
-    print(f"{work:<36}{taken:>9.3f} s{baseline:>9.3f} s{taken / baseline:>7.3f} x", flush=True)
+def row(work, pairs):
+    """Each pair is a time and its baseline."""
+    taken, baseline = (statistics.median(column) for column in zip(*pairs, strict=True))
+    ratios = sorted(time / base for time, base in pairs)
+    spread = f"{statistics.median(ratios):.3f} x ({ratios[0]:.3f} to {ratios[-1]:.3f})"
+    print(f"{work:<32}{taken:>8.3f} s against{baseline:>8.3f} s: {spread}", flush=True)
 
 
 def bare_loop(folder, scratch):
@@ -48,15 +53,18 @@ def check(folder, sandbox, out, *options):
 
 def compare(scratch, count, sandboxes):
     folder = generate_class(scratch / "class", count)
-    print(f"{count} submissions, {usable_cores()} cores{'grader':>22}{'baseline':>11}{'ratio':>9}")
+    print(f"{count} submissions on {usable_cores()} cores; medians of {ROUNDS} rounds")
+    rows = defaultdict(list)
     before = bare_loop(folder, scratch)
-    for sandbox in sandboxes:
+    for sandbox in sandboxes * ROUNDS:
         command = check(folder, sandbox, scratch / sandbox)
         cold, warm = seconds([*command, "--no-cache"]), seconds(command)
         after = bare_loop(folder, scratch)  # on both sides, since a shared machine's speed drifts
-        row(f"{sandbox}, nothing cached", cold, (before + after) / 2)
-        row(f"{sandbox}, regrade with no change", warm, (before + after) / 2)
+        rows[f"{sandbox}, nothing cached"].append((cold, (before + after) / 2))
+        rows[f"{sandbox}, regrade with no change"].append((warm, (before + after) / 2))
         before = after
+    for work, pairs in rows.items():
+        row(work, pairs)
     verdicts = [
         [entry["criteria"] for entry in stored(scratch / name).values()] for name in sandboxes
     ]
@@ -66,20 +74,18 @@ def compare(scratch, count, sandboxes):
     (one / "Makefile").write_text(QUEENS.makefile)
     own = [GRADER, "check", "--sandbox", "local", "--no-cache"]
     bare = ["sh", "-c", "make -B queens && ./queens"]
-    row(
-        "one student, local", *paired(lambda: seconds(own, cwd=one), lambda: seconds(bare, cwd=one))
-    )
+    row("one student, local", paired(lambda: seconds(own, cwd=one), lambda: seconds(bare, cwd=one)))
 
     (scratch / "right").write_bytes(QUEENS.cases[0].case.expected)
     verify, typer = [GRADER, "verify", scratch / "right"], [sys.executable, "-c", "import typer"]
-    row("verify", *paired(lambda: seconds(verify), lambda: seconds(typer)))
+    row("verify", paired(lambda: seconds(verify), lambda: seconds(typer)))
 
 
 def scale(scratch, count, sandboxes):
     """Peak memory is the grader's own process: the kernel's high-water mark, read as it runs."""
     for sandbox in sandboxes:
-        for size, flooding in ((count // 10, 0.1), (count, 0.1)):
-            folder = generate_class(scratch / f"{sandbox}{size}", size, flooding)
+        for size in (count // 10, count):
+            folder = generate_class(scratch / f"{sandbox}{size}", size, flooding=0.1)
             command = check(folder, sandbox, f"{folder}-out", "--no-cache")
             started, peak_kib = time.perf_counter(), 0
             with subprocess.Popen(command, **QUIET) as grader:

@@ -22,6 +22,9 @@ AWKWARD = {
     "pragma-first": "#pragma pack(1)\n" + queens(),
     "other-headers-first": "#include <math.h>\n#include <map>\n#include <random>\n" + queens(),
     "movable-headers-first": "".join(f"#include <{name}>\n" for name in MOVABLE_HEADERS) + queens(),
+    "header-after-code": queens(first="std::vector<int> v;") + "#include <vector>\n",
+    "two-more-headers": "#include <vector>\n#include <algorithm>\n"
+    + queens(first="std::vector<int> v(3); std::sort(v.begin(), v.end());"),
     "absent-header-first": "#include <conio.h>\n" + queens(),
     "disabled-include": "#if 0\n#include <iostream>\n#endif\nint main() { std::cout << 1; }\n",
     "own-header-first": {

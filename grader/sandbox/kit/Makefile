@@ -1,9 +1,13 @@
 # The kit: what we prepare once per toolchain. Student code can read it but never write to it.
 # Only the two lists are essential. Without the rest, builds are slower or recursion goes to review.
 
-STANDARDS = c++11 c++14 c++17 c++20
+# Each is a standard, and the headers to precompile for it beside <iostream>. At 20 MB or more
+# apiece, the whole list is for the Docker image; the local sandbox asks for the one it needs.
+PRECOMPILED = c++11 c++14 c++17 c++20 \
+	c++11_cmath c++11_iomanip c++11_vector c++11_algorithm c++11_algorithm_vector \
+	c++11_cmath_iomanip c++11_cmath_vector c++11_iomanip_vector
 
-all: toolchain.txt inputs.txt probe.so $(STANDARDS:%=%.h.gch)
+all: toolchain.txt inputs.txt probe.so $(PRECOMPILED:%=%.h.gch)
 
 toolchain.txt:
 	g++ --version | sed 1q > $@
@@ -11,8 +15,8 @@ toolchain.txt:
 	g++ -dumpmachine >> $@
 
 # The files whose change makes this kit, and evidence gathered with it, out of date.
-inputs.txt: precompiled.h
-	g++ -M -x c++ $< > $@
+inputs.txt:
+	echo '#include <iostream>' | g++ -M -x c++ - > $@
 	for part in cc1plus as ld; do command -v `g++ -print-prog-name=$$part` || true; done >> $@
 	for part in libstdc++.so libc.so.6; do g++ -print-file-name=$$part; done >> $@
 
@@ -21,6 +25,6 @@ probe.so: probe.cpp probe_patch.h probe_symbols.h probe_table.h
 		$< -ldl -o $@
 
 # Given `-include c++11.h`, g++ takes c++11.h.gch if it suits the flags, and else the header.
-%.h.gch: precompiled.h
-	cp $< $*.h
-	-g++ -std=$* -x c++-header $*.h -o $@
+%.h.gch:
+	printf '#include <%s>\n' iostream $(wordlist 2,9,$(subst _, ,$*)) > $*.h
+	-g++ -std=$(firstword $(subst _, ,$*)) -x c++-header $*.h -o $@
