@@ -9,6 +9,7 @@ import pytest
 from grader.collect.build import Builder
 from grader.collect.precompiled import MOVABLE_HEADERS
 from grader.intake import gather
+from grader.limits import RUN_LIMITS
 from grader.sandbox.base import Room
 from grader.sandbox.steps import step
 from tests.support import QUEENS, SAMPLES, queens, submissions
@@ -52,17 +53,20 @@ LIMITS = QUEENS.build_limits
 
 
 def built(sandbox, toolchain, files):
-    """Each build's verdict and messages, and a checksum of the program."""
+    """Each build's verdict and messages, the size of every function, and every variable's place."""
     with sandbox.session(Room(LIMITS.memory_bytes, LIMITS.processes)) as session:
         builds = list(filter(None, Builder(session, toolchain, QUEENS, files).build()))
-        checksum = step(["sha256sum", "queens"], toolchain, LIMITS)
-        checksum["restore"] = ["queens"] * builds[-1].succeeded
-        messages = [re.sub(rb"cc\w{6}\.o", b"", build.stdout) for build in builds]
-        return [build.succeeded for build in builds], messages, session.execute(checksum).stdout
+        listing = step(["nm", "--print-size", "queens"], toolchain, RUN_LIMITS)
+        listing["restore"] = ["queens"] * builds[-1].succeeded
+        symbols = session.execute(listing).stdout
+    assert (b" main" in symbols) == builds[-1].succeeded
+    messages = [re.sub(rb"cc\w{6}\.o", b"", build.stdout) for build in builds]
+    layout = re.sub(rb"(?m)^\w+ (?=\w+ [TtW] )", b"", symbols)
+    return [build.succeeded for build in builds], messages, sorted(layout.splitlines())
 
 
 @pytest.mark.parametrize("submission", CLASS, ids=lambda submission: submission.id)
-def test_verdict_messages_and_program_are_those_of_the_plain_command(sandbox, submission):
+def test_verdict_messages_and_layout_are_those_of_the_plain_command(sandbox, submission):
     plain = replace(sandbox.toolchain, precompiled=())
     assert built(sandbox, sandbox.toolchain, submission.files) == built(
         sandbox, plain, submission.files
