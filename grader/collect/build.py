@@ -52,25 +52,22 @@ class Builder:
         return self._make(_WERROR.sub("", self.assignment.makefile), {}, flags)
 
     def _build(self, makefile: str) -> Execution:
-        """A precompiled header gives the same program, byte for byte, in far less time.
-
-        A failure is repeated without it, unless the header can have had no part in the messages.
-        """
-        if header := self._precompiled_header():
-            option = f"-include {header}"
-            quick = self._make(makefile, {"CPPFLAGS": option}, [])
+        """A failure is repeated plainly, unless no shortcut can have had a part in its messages."""
+        if self.toolchain.precompiled and self.assignment.standard:
+            option = self._header_option()
+            quick = self._make(makefile, {"CPPFLAGS": option, "COMPILER_PATH": f"{KIT}/linker"}, [])
             quick = replace(quick, stdout=quick.stdout.replace(option.encode(), b""))
             if quick.succeeded or quick.ending != "exited" or only_about_sources(quick, self.files):
                 return self._checked(quick)
         return self._checked(self._make(makefile, {}, []))
 
-    def _precompiled_header(self) -> str | None:
+    def _header_option(self) -> str:
         assignment = self.assignment
         names = (*assignment.sources, *assignment.provided)
         units = [name for name in names if name.endswith(UNITS)]
         files = {**self.files, **assignment.provided}
         header = choose_header(self.toolchain.precompiled, assignment.standard, units, files)
-        return header and f"{KIT}/{header}.h"
+        return f"-include {KIT}/{header}.h" if header else ""
 
     def _make(self, makefile: str, environment: Mapping[str, str], flags: list[str]) -> Execution:
         assignment = self.assignment

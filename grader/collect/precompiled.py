@@ -13,8 +13,8 @@ MOVABLE_HEADERS = (
     *("algorithm", "array", "cmath", "cstdio", "cstdlib", "cstring", "ctime", "fstream"),
     *("iomanip", "math.h", "sstream", "stdio.h", "stdlib.h", "string", "vector"),
 )
-"""The program is the same in whatever order these and <iostream> come. Others, such as <map>,
-define objects, whose addresses would change."""
+"""In whatever order these and <iostream> come, a program has the same functions, and the same
+variables in the same places. Others, such as <map>, define objects that would move."""
 
 _INCLUDE = re.compile(r'\s*#[ \t]*include[ \t]*(?:<([\w./+]+)>|"([\w./+-]+)")[ \t]*\n')
 # A guard with a name that no library header uses.
@@ -53,17 +53,21 @@ def _opening_includes(name: str, files: Mapping[str, bytes], nested: bool = Fals
         position = include.end()
 
 
-def only_about_sources(build: Execution, names: Iterable[str]) -> bool:
+def only_about_sources(build: Execution, files: Mapping[str, bytes]) -> bool:
     """Whether a failed build's messages are surely the ones that the plain command prints.
 
-    A trail of includes would name our header, and it could sway a spelling suggestion.
+    A trail of includes would name our header, and it could sway which of the library's names is
+    suggested for a misspelt one.
     """
-    own = tuple(f"{name}:".encode() for name in names)
+    own = tuple(f"{name}:".encode() for name in files)
     harmless = (*own, b" ", b"cc1plus: all warnings being", b"make: *** [")
     messages = build.stdout.splitlines()[1:]  # after make's echo of the command
-    doubtful = (b"did you mean", b"internal compiler error", b"fatal error", b"/grader/")
+    suggested = set(re.findall(rb"did you mean '([^'\n]*)'", build.stdout))
+    written = {word for data in files.values() for word in re.findall(rb"\w+", data)}
+    doubtful = (b"internal compiler error", b"fatal error", b"/grader/")
     return (
         any(line.startswith(own) for line in messages)
+        and suggested <= written
         and all(line.startswith(harmless) for line in messages)
         and not any(words in line for words in doubtful for line in messages)
     )

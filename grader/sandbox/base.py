@@ -44,7 +44,10 @@ class Toolchain:
     """What a command needs in order to find the compiler and its libraries."""
     has_probe: bool
     precompiled: tuple[str, ...]
-    """The kit's precompiled headers, named as in its Makefile: "c++11", "c++11_vector"."""
+    """The kit's precompiled headers, named as in its Makefile: "c++11", "c++11_vector".
+
+    With none, as under `none`, builds take no shortcut at all.
+    """
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""The precompiled header changes how long a build takes, and nothing else."""
+"""Precompiled headers and gold change how long a build takes, and nothing else."""
 
 import re
 import subprocess
@@ -8,6 +8,7 @@ import pytest
 
 from grader.collect.build import Builder
 from grader.collect.precompiled import MOVABLE_HEADERS
+from grader.collect.run import Runner
 from grader.intake import gather
 from grader.limits import RUN_LIMITS
 from grader.sandbox.base import Room
@@ -43,6 +44,11 @@ AWKWARD = {
     "missing-semicolon": queens(first="int x"),
     "wrong-arguments": queens(first="extend(1);"),
     "shadowed-library-name": queens(top="int abs;"),
+    "misspelt-own-name": queens(first="totl++;"),
+    "overruns-a-global-array": "#include <iostream>\nint a[4];\n"
+    "int main() { for (int n = 0; n < 24; n++) { a[n] = 1; } std::cout << 1; }\n",
+    "uninitialised-board": "#include <iostream>\nint main() { long b[64]; long *volatile p = b;\n"
+    "for (int n = 0; n < 64; n++) std::cout << !p[n]; }\n",
     "no-main": "#include <iostream>\n",
     "error-inside-the-header": queens(top="struct S {};", first="std::cout << S();"),
     "deprecated-in-the-header": queens(first="std::cout << std::uncaught_exception();"),
@@ -53,20 +59,29 @@ LIMITS = QUEENS.build_limits
 
 
 def built(sandbox, toolchain, files):
-    """Each build's verdict and messages, the size of every function, and every variable's place."""
+    """Each build's verdict and complaints, what the program does, and where its arrays lie."""
     with sandbox.session(Room(LIMITS.memory_bytes, LIMITS.processes)) as session:
         builds = list(filter(None, Builder(session, toolchain, QUEENS, files).build()))
+        complaints = [
+            None if build.succeeded else re.sub(rb"cc\w{6}\.o", b"", build.stdout)
+            for build in builds
+        ]
+        if not builds[-1].succeeded:
+            return complaints
+        run = Runner(session, toolchain, QUEENS).run(QUEENS.cases[0].case)
         listing = step(["nm", "--print-size", "queens"], toolchain, RUN_LIMITS)
-        listing["restore"] = ["queens"] * builds[-1].succeeded
+        listing["restore"] = ["queens"]
         symbols = session.execute(listing).stdout
-    assert (b" main" in symbols) == builds[-1].succeeded
-    messages = [re.sub(rb"cc\w{6}\.o", b"", build.stdout) for build in builds]
-    layout = re.sub(rb"(?m)^\w+ (?=\w+ [TtW] )", b"", symbols)
-    return [build.succeeded for build in builds], messages, sorted(layout.splitlines())
+    variables = re.findall(rb"(?m)^(\w+) (\w+) [bBdD] (\S+)", symbols)
+    indexable = any(
+        int(size, 16) > 8 and not re.match(rb"_ZSt|std|_[A-Z_]+$", name)
+        for _, size, name in variables
+    )
+    return complaints, run.ending, run.status, run.stdout, indexable and sorted(variables)
 
 
 @pytest.mark.parametrize("submission", CLASS, ids=lambda submission: submission.id)
-def test_verdict_messages_and_layout_are_those_of_the_plain_command(sandbox, submission):
+def test_verdict_messages_and_behaviour_are_those_of_the_plain_command(sandbox, submission):
     plain = replace(sandbox.toolchain, precompiled=())
     assert built(sandbox, sandbox.toolchain, submission.files) == built(
         sandbox, plain, submission.files
@@ -81,6 +96,16 @@ def test_the_precompiled_header_is_really_used(sandbox):
             session, sandbox.toolchain, listing, {"queens.cpp": queens().encode()}
         ).build()
     assert b"! /opt/grader/kit/c++11.h.gch" in build.stdout
+
+
+@pytest.mark.parametrize(("variable", "gold"), [("int count;", True), ("int board[8];", False)])
+def test_gold_links_only_programs_without_static_arrays(variable, gold, sandbox):
+    files = {"queens.cpp": f"{variable} int main() {{}}".encode()}
+    with sandbox.session(Room(LIMITS.memory_bytes, LIMITS.processes)) as session:
+        Builder(session, sandbox.toolchain, QUEENS, files).build()
+        search = step(["grep", "-q", "gold-version", "queens"], sandbox.toolchain, RUN_LIMITS)
+        search["restore"] = ["queens"]
+        assert session.execute(search).succeeded == gold
 
 
 def test_a_missing_precompiled_header_falls_back_to_the_plain_command(local, monkeypatch):
@@ -100,8 +125,8 @@ def test_the_command_is_the_one_that_the_handouts_makefile_runs(local, tmp_path)
         capture_output=True,
         check=True,
     )
-    _, (log,), _ = built(local, local.toolchain, {"queens.cpp": queens().encode()})
-    assert log.replace(b" -fsigned-char", b"") == plain.stdout
+    (log,) = built(local, local.toolchain, {"queens.cpp": queens(first="int x").encode()})
+    assert log.replace(b" -fsigned-char", b"").startswith(plain.stdout)
 
 
 @pytest.mark.parametrize("flag", ["-O2", "-DNDEBUG", "-fno-exceptions", "-Wp,-DX", "-std=gnu++17"])

@@ -43,7 +43,7 @@ class Capture:
         os.set_blocking(self.reader, False)
         self.cap = cap
         self.data = bytearray()
-        self.overflowed = False
+        self.overflowed = self.trickling = False
 
     def pull(self) -> bool:
         """Take what is waiting, and say whether there was anything."""
@@ -53,6 +53,7 @@ class Capture:
             return False
         room = self.cap - len(self.data)
         self.overflowed |= len(chunk) > room
+        self.trickling = len(chunk) < 1024
         self.data += chunk[:room]
         return bool(chunk)
 

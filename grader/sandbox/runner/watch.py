@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from .protocol import Ending, Report, Step
 
 SAMPLE_SECONDS = 0.1
+BATCH_SECONDS = 0.001
+"""Reading a terminal line by line costs more than the program that prints them."""
 STARVATION_FACTOR = 5
 """After this many times the wall limit, stop waiting for a busy machine."""
 
@@ -114,6 +116,8 @@ def _follow(meter: Meter, captures: tuple[Capture, ...], child_ended: int) -> En
             readers[ready].pull()
             if readers[ready].overflowed and meter.step["streams"] != "log":
                 return "output"
+            if readers[ready].trickling:
+                time.sleep(BATCH_SECONDS)
         if not wait and meter.status is None:
             if ending := meter.sample():
                 return ending

@@ -1,0 +1,21 @@
+#!/bin/sh
+# Stands in for ld. gold takes a quarter of the time, but puts std::cout after a program's global
+# variables rather than before them. An index just outside a global array, a common slip, would
+# then have another effect than under the handout's command. So gold gets only those programs
+# whose own static objects are all too small to be indexed.
+objects=
+for argument; do
+    case $argument in
+        -* | /*) ;;
+        *.o) objects="$objects $argument" ;;
+    esac
+done
+symbols=$(nm --print-size --defined-only $objects) || exec ld "$@"
+while read -r _ size kind _; do
+    case $kind in
+        [bBCdDrRuV]) [ $((0x$size)) -le 8 ] || exec ld "$@" ;;
+    esac
+done << END
+$symbols
+END
+exec ld.gold "$@"
