@@ -4,6 +4,9 @@ from __future__ import annotations
 
 import re
 
+UNITS = (".cpp", ".cc", ".cxx")
+"""The endings of files that are compiled, rather than included."""
+
 # An unclosed literal or comment runs to the end of its line or file, which keeps this linear.
 _TOKEN = re.compile(
     r"""(?P<comment>//(?:\\\n|[^\n])*|/\*.*?(?:\*/|\Z))

@@ -160,6 +160,8 @@ class Override:
     time: str = ""
     source_digest: str = ""
     """The sources it was made for; empty when a hand-written entry does not say."""
+    out_of: Fraction | None = None
+    """The assignment's total at the time."""
 
 
 @dataclass(frozen=True)
@@ -178,6 +180,8 @@ class Result:
     attempt: str | None = None
     aliases: tuple[str, ...] = ()
     source_digest: str = ""
+    replaced_digests: tuple[str, ...] = ()
+    """The sources that this student had in earlier runs."""
     assignment_digest: str = ""
     file_stem: str = ""
     """Names its feedback file and its folder of sources: the id, wherever that is safe."""
@@ -199,8 +203,11 @@ class Result:
 
     @property
     def override_is_stale(self) -> bool:
-        """The sources have changed since a person decided on them."""
-        return bool(self.override and self.override.source_digest not in ("", self.source_digest))
+        """The sources, or the total, have changed since a person decided."""
+        if self.override is None:
+            return False
+        same_sources = self.override.source_digest in ("", self.source_digest)
+        return not (same_sources and self.override.out_of in (None, self.max_score))
 
     @cached_property
     def status(self) -> Status:

@@ -139,7 +139,7 @@ def test_the_overview_shows_the_class(visit):
     assert page.texts(".queue .why") == [
         "the sandbox stopped",
         "the search is shallow",
-        "the source has changed since the override",
+        "the source or the total has changed since the override",
     ]
     assert page.texts("#rows .total") == ["25", "9.66", "–", "20", "25"]
     assert page.texts("#rows .flag") == ["late", "stale override"]
@@ -236,7 +236,7 @@ def test_an_override_stands_beside_the_rubrics_score(visit):
         "Overridden to 20; the rubric gives 5",
         "agreed",
         "tutor, 4 March",
-        "The source has changed since. Override it again to settle the review.",
+        "The source or total has changed since. Override it again to settle it.",
     ]
 
 

@@ -8,7 +8,8 @@ import importlib
 import itertools
 import sys
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from importlib.machinery import ModuleSpec
 from importlib.util import module_from_spec
 from pathlib import Path
@@ -18,6 +19,7 @@ from typing import Any
 from grader.api import SettingError
 from grader.errors import GraderFault, InputError
 from grader.model import Case, Finding, Mark, Output
+from grader.text import visible
 
 _PACKAGE_NUMBERS = itertools.count()
 
@@ -50,14 +52,7 @@ class Checker:
         with _blamed(self.path):
             answer = self.module.check(case, output)
             marks = dict(answer) if isinstance(answer, Mapping) else {case.name: answer}
-            for mark in marks.values():
-                if not isinstance(mark, Mark):
-                    raise TypeError(f"check returned {mark!r:.40} where a Mark is needed")
-                if not all(isinstance(finding, Finding) for finding in mark.findings):
-                    raise TypeError("a Mark's findings must each be a Finding")
-                if mark.credit is not None and not 0 <= mark.credit <= 1:
-                    raise ValueError(f"a credit of {mark.credit} is not from 0 to 1")
-        return marks
+            return {name: _settled(mark) for name, mark in marks.items()}
 
     def expected(self, case: Case) -> bytes | None:
         if not hasattr(self.module, "expected"):
@@ -72,8 +67,30 @@ class Checker:
         if not hasattr(self.module, "stored_answers"):
             return None
         with _blamed(self.path):
-            finding: Finding | None = self.module.stored_answers(case, source)
-        return finding
+            finding = self.module.stored_answers(case, source)
+            return None if finding is None else _as_text(finding)
+
+
+def _settled(mark: object) -> Mark:
+    """Accept what an author would naturally write: a generator, a float, bytes for text."""
+    if not isinstance(mark, Mark):
+        raise TypeError(f"check returned {mark!r:.40} where a Mark is needed")
+    credit = mark.credit
+    if credit is not None and not 0 <= credit <= 1:
+        raise ValueError(f"a credit of {credit} is not from 0 to 1")
+    if credit is not None and not isinstance(credit, Fraction):
+        credit = Fraction(credit).limit_denominator(10**6)  # 2 / 3 means two thirds
+    return Mark(tuple(map(_as_text, mark.findings)), credit, visible(mark.summary))
+
+
+def _as_text(finding: object) -> Finding:
+    if not isinstance(finding, Finding):
+        raise TypeError("a Mark's findings must each be a Finding")
+    texts: dict[str, Any] = {
+        name: visible(getattr(finding, name)) for name in ("code", "message", "hint")
+    }
+    detail = [finding.detail] if isinstance(finding.detail, str | bytes) else finding.detail
+    return replace(finding, **texts, detail=tuple(map(visible, detail)))
 
 
 def load_checker(path: Path) -> Checker:

@@ -9,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import Any, cast, get_args
 
+from grader import cpp
 from grader.api import SettingError
 from grader.assignment.bundled import SETTINGS_NAME
 from grader.assignment.checker import Checker, load_checker
@@ -47,7 +48,9 @@ def load_assignment(folder: Path) -> Assignment:
     cases = _cases(top, checker)
     name = top.get("name", str, folder.resolve().name)
     makefile = _makefile(folder)
-    decisive = [top.values, makefile, provided, [graded.case for graded in cases]]
+    _check_linked(build, [*sources, *provided], program, makefile)
+    rules = {key: value for key, value in top.values.items() if key not in ("title", "examples")}
+    decisive = [rules, makefile, provided, [graded.case for graded in cases]]
     decisive += [path.read_bytes() for path in sorted(folder.glob("*.py"))]
     assignment = Assignment(
         name=name,
@@ -113,6 +116,17 @@ def _makefile(folder: Path) -> str:
             return plain_text((folder / name).read_bytes())
     hint = "one line is enough: CXXFLAGS += -Wall -Werror -std=c++11"
     raise InputError(f"{folder} has no Makefile", hint)
+
+
+def _check_linked(build: Table, files: list[str], program: str, makefile: str) -> None:
+    """make's built-in rule links one source, and every student would be blamed for the rest."""
+    units = [name for name in files if name.endswith(cpp.UNITS)]
+    rules = re.sub(r"#.*", "", makefile)
+    for name in units if "*" not in rules else ():
+        stem = name.rpartition(".")[0]
+        if stem != program and not re.search(rf"\b{re.escape(stem)}\b", rules):
+            hint = f"add this line to the Makefile: {program}: {' '.join(units)}"
+            build.refuse("program", f"the Makefile never builds {name} into {program}", hint)
 
 
 def _limits(table: Table, defaults: Limits) -> Limits:

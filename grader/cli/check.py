@@ -75,6 +75,9 @@ def check(
         ),
     ] = None,
     base_image: BaseImageOption = None,
+    student: Annotated[
+        str | None, typer.Option("--id", metavar="ID", help="Whose work a single submission is.")
+    ] = None,
 ) -> None:
     """Grade one submission, or a whole class."""
     from grader.cli.check_run import CheckOptions, run_check
@@ -89,6 +92,7 @@ def check(
         no_cache,
         fail_under,
         base_image,
+        student,
     )
     try:
         raise typer.Exit(run_check(options))

@@ -10,14 +10,14 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
 
-from grader.assignment.bundled import bundled_assignments, find_assignment
+from grader.assignment.bundled import bundled_assignments
 from grader.assignment.definition import Assignment
 from grader.assignment.load import load_assignment, with_time_limit
 from grader.batch import grade_all
 from grader.cache import Cache, cache_folder
 from grader.cli import console
 from grader.cli.console import ExitCode, complain, notify, painter, say, tell, warn
-from grader.cli.options import DEFAULT_OUT
+from grader.cli.options import DEFAULT_OUT, locate_assignment
 from grader.errors import GraderFault, InputError
 from grader.intake import OTHER_SOURCE, Intake, gather
 from grader.model import ClassResults, Finding, Result
@@ -25,9 +25,10 @@ from grader.reports.feedback import result_text
 from grader.reports.table import class_summary, class_table
 from grader.sandbox.base import Sandbox
 from grader.sandbox.choose import Request, choose_sandbox
+from grader.store import rejoin
 from grader.store.folder import OutFolder
 from grader.store.merge import changes
-from grader.text import plural, points
+from grader.text import plural, points, visible
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,7 @@ class CheckOptions:
     no_cache: bool
     fail_under: float | None
     base_image: str | None
+    student: str | None
 
 
 def run_check(options: CheckOptions) -> ExitCode:
@@ -50,8 +52,12 @@ def run_check(options: CheckOptions) -> ExitCode:
     skip = [wanted_out] if not any(_within(path, wanted_out) for path in paths) else []
     intake = gather(paths, assignment.sources, provided=assignment.provided, skip=skip)
     out = OutFolder(wanted_out) if options.out or not intake.single else None
+    if options.student is not None:
+        if not (intake.single and options.student.strip()):
+            raise InputError("--id needs an id, and exactly one submission")
+        intake = rejoin.renamed(intake, {intake.submissions[0].id: visible(options.student)})
     if out:
-        out.prepare(assignment)
+        intake = _rejoin(intake, out, assignment, named=options.student is not None)
 
     run, faults = _grade(
         intake, assignment, options, secret=(*paths, wanted_out, assignment.folder)
@@ -75,13 +81,33 @@ def run_check(options: CheckOptions) -> ExitCode:
     return _exit_code(results, intake.single, options.fail_under)
 
 
+def _rejoin(intake: Intake, out: OutFolder, assignment: Assignment, named: bool) -> Intake:
+    """`named` says that the user gave the id."""
+    earlier = out.prepare(assignment)
+    if not named:
+        intake = rejoin.renamed(intake, rejoin.stored_ids(earlier, intake.submissions))
+    if not intake.single:
+        intake, later = rejoin.keep_later_work(intake, earlier, out.sources_of)
+        for kept in later:
+            hint = "to go back, check their older submission alone into this --out"
+            warn(f"{kept.id} is graded on the later work from {kept.origin}", hint)
+    elif earlier and not named:
+        new = intake.submissions[0]
+        old = next((result for result in earlier if result.id == new.id), None)
+        if old is None:
+            notify(f"Adding {new.id} as a new student. --id would name an existing one.")
+        elif old.origin != new.origin:
+            notify(f"Replacing the result of {old.id}, which was for {old.origin}.")
+    return intake
+
+
 def _within(path: Path, folder: Path) -> bool:
     return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
 
 
 def _load_outside(name: str, paths: Sequence[Path]) -> Assignment:
     """checker.py runs unconfined, so it must not be something that a student could have sent."""
-    folder = find_assignment(name)
+    folder = locate_assignment(name)
     for path in paths if name not in bundled_assignments() else ():
         if _within(folder, path):
             raise InputError(

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from grader.cli.console import warn
+
 if TYPE_CHECKING:
     from grader.assignment.definition import Assignment
 
@@ -53,8 +55,16 @@ DEFAULT_ASSIGNMENT = "queens"
 DEFAULT_OUT = Path("grader-results")
 
 
+def locate_assignment(name: str) -> Path:
+    from grader.assignment.bundled import SETTINGS_NAME, find_assignment
+
+    folder = find_assignment(name)
+    if Path(name, SETTINGS_NAME).is_file() and not folder.samefile(name):
+        warn(f"using the bundled {name}, not the folder here", f"write ./{name} for the folder")
+    return folder
+
+
 def open_assignment(name: str) -> Assignment:
-    from grader.assignment.bundled import find_assignment
     from grader.assignment.load import load_assignment
 
-    return load_assignment(find_assignment(name))
+    return load_assignment(locate_assignment(name))

@@ -65,7 +65,12 @@ def override(
         now = datetime.datetime.now().astimezone().isoformat(timespec="seconds")
         who = visible(author or _login())
         decision = Override(
-            Fraction(repr(score)), visible(" ".join(reason.split())), who, now, before.source_digest
+            Fraction(repr(score)),
+            visible(" ".join(reason.split())),
+            who,
+            now,
+            before.source_digest,
+            before.max_score,
         )
     after = find_result(folder.set_override(before.id, decision), before.id)
     tell(f"{after.id}: {score_text(before)} -> {score_text(after)}. The reports are up to date.")

@@ -8,10 +8,12 @@ from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 from grader.assignment.definition import Assignment
-from grader.collect.precompiled import UNITS, choose_header, only_about_sources
+from grader.collect.precompiled import choose_header, only_about_sources
+from grader.cpp import UNITS
 from grader.errors import GraderFault
 from grader.evidence import Execution
-from grader.sandbox.base import KIT, Session, Toolchain
+from grader.sandbox.base import Session, Toolchain
+from grader.sandbox.runner import KIT
 from grader.sandbox.steps import step
 from grader.text import clip
 

@@ -8,7 +8,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from grader import cpp
 from grader.evidence import Execution
 
-UNITS = (".cpp", ".cc", ".cxx")
 MOVABLE_HEADERS = (
     *("algorithm", "array", "cmath", "cstdio", "cstdlib", "cstring", "ctime", "fstream"),
     *("iomanip", "math.h", "sstream", "stdio.h", "stdlib.h", "string", "vector"),

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from grader.assignment.definition import Assignment, GradedCase
 from grader.collect import collect
-from grader.collect.precompiled import UNITS
+from grader.cpp import UNITS
 from grader.errors import GraderFault
 from grader.limits import RUN_LIMITS
 from grader.model import Case

@@ -113,8 +113,11 @@ def is_set_aside(name: str) -> bool:
 
 def is_project_part(stem: str, sources: Sequence[str]) -> bool:
     """Like `src`, `backup` or `queens_v2`: something in one student's work, and not a student."""
-    if _mentions(stem, _SET_ASIDE) or _mentions(stem, _VERSION):
-        return True
+    return _mentions(stem, _SET_ASIDE) or _mentions(stem, _VERSION) or is_generic(stem, sources)
+
+
+def is_generic(stem: str, sources: Sequence[str]) -> bool:
+    """Like `hw2` or `eight_queens`: a name that any student might have chosen."""
     own = {word for source in sources for word in _words(split(source)[0])}
     words = _words(stem)
     student_number = re.search(r"\d{5}", stem)

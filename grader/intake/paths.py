@@ -133,6 +133,8 @@ class Reader:
         if node.kind == "file" and names.likeness(node.name)[0] not in common_names:
             return work
         owner = folder.parent if folder.name in _SOURCE_FOLDERS else folder
+        if node.kind == "file" and names.is_generic(owner.name, self._sources):
+            owner = owner.parent  # ann/hw1/main.cpp and bob/hw1/main.cpp are not both hw1
         if not owner.name:
             return work
         return replace(

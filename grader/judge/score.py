@@ -34,6 +34,11 @@ def judge(evidence: Evidence, files: Mapping[str, bytes], assignment: Assignment
         for name, data in {**files, **assignment.provided}.items()
     }
     build = judge_build(evidence, sources, assignment.build_limits)
+    if build.findings and all(finding.file in assignment.provided for finding in build.findings):
+        # The student cannot change those files, though their code may still be the cause.
+        build = replace(
+            build, findings=tuple(replace(each, review=True) for each in build.findings)
+        )
     if not evidence.build.succeeded:
         return nothing_to_run(build, assignment)
     marks: dict[str, list[Mark]] = {"build": [build], "run": []}
@@ -97,7 +102,7 @@ def score(criterion: Criterion, marks: Sequence[Mark]) -> CriterionResult:
 
 def _share(criterion: Criterion, mark: Mark) -> Fraction:
     if mark.credit is not None:
-        return Fraction(str(mark.credit))  # a checker may have written 0.1
+        return mark.credit
     codes = {finding.code for finding in mark.findings if not finding.review}
     lost = sum((criterion.deductions.get(code, criterion.deduction) for code in codes), Fraction())
     return max(1 - lost, Fraction())

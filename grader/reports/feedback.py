@@ -135,7 +135,7 @@ def verdict_text(result: Result, paint: Paint = plain) -> str:
         when = f" on {override.time[:10]}" if override.time else ""
         lines += wrap(f"Score set{by}{when}: {override.reason}")
         if result.override_is_stale:
-            lines.append("The source has changed since that decision.")
+            lines.append("The source or the total has changed since that decision.")
     if result.status == "ungraded":
         verdict = "Not graded. This is not a zero."
     elif result.status == "review":

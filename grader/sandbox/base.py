@@ -21,8 +21,6 @@ from grader.sandbox.runner.protocol import Setup, Step
 from grader.text import clip
 
 FOLDER = Path(__file__).parent
-KIT = "/opt/grader/kit"
-"""Where the kit is in both real sandboxes."""
 SILENCE_SECONDS = 30.0
 """A working runner speaks every second, and an engine answers sooner than this."""
 

@@ -19,6 +19,7 @@ from grader.sandbox.base import Notify, Room, Sandbox, Session, Toolchain
 from grader.sandbox.docker_engine import connect, engine_faults
 from grader.sandbox.docker_image import ensure_image
 from grader.sandbox.docker_volume import toolchain_volume
+from grader.sandbox.runner import KIT, SCRATCH_OPTIONS
 from grader.sandbox.runner.protocol import Setup
 from grader.sandbox.steps import step
 
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
 LABEL = "queens-grader.owner"
 """Marks our containers. Its value is the process id of the grader that made them."""
 
-_SCRATCH = "rw,exec,nosuid,nodev,size=128m,nr_inodes=4096,mode=1777"
+_SCRATCH = f"rw,exec,nosuid,nodev,{SCRATCH_OPTIONS}"
 _HEADROOM_BYTES = 384 * MIB  # the scratch folder and the runner are charged to the container too
 _ABANDONED_SECONDS = 600
 
@@ -63,7 +64,7 @@ class DockerSandbox(Sandbox):
         key = base.digest("toolchain", self._image)
         listing = cache.read(key)
         if listing is None:
-            command = ["sh", "-c", f"cat {base.KIT}/toolchain.txt && ls {base.KIT}/"]
+            command = ["sh", "-c", f"cat {KIT}/toolchain.txt && ls {KIT}/"]
             unknown = Toolchain("", "", "", environment, False, ())
             with self.session(Room(RUN_LIMITS.memory_bytes, RUN_LIMITS.processes)) as session:
                 execution = session.execute(step(command, unknown, RUN_LIMITS))
@@ -99,8 +100,9 @@ class DockerSandbox(Sandbox):
                 cleanup.callback(_close, stream)
                 connection = getattr(stream, "_sock", stream)  # the wrapper is read-only
                 connection.settimeout(base.SILENCE_SECONDS)
+                self._refuse_if_stopped()
                 client.start(container)
-            setup = Setup(scratch="/tmp", user=None, show=None, hide=[], kit=base.KIT, private=True)
+            setup = Setup(scratch="/tmp", user=None, show=None, hide=[], kit=KIT, private=True)
             yield Session(connection, _payloads(connection), setup)
             with contextlib.suppress(Exception):  # waiting is cheaper than having it killed
                 client.wait(container, timeout=5, condition="removed")

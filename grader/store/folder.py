@@ -33,8 +33,11 @@ class OutFolder:
     def overrides_path(self) -> Path:
         return self.path / "overrides.toml"
 
-    def prepare(self, assignment: Assignment) -> None:
-        """Find out, before any grading, whatever would stop its results from being saved."""
+    def prepare(self, assignment: Assignment) -> tuple[Result, ...]:
+        """Find out, before any grading, whatever would stop its results from being saved.
+
+        Returns the results that are here already.
+        """
         try:
             self.path.mkdir(parents=True, exist_ok=True)
             tempfile.TemporaryFile(dir=self.path).close()
@@ -43,9 +46,10 @@ class OutFolder:
             raise InputError(
                 f"cannot write to {self.path}: {cause}", "choose another folder with --out"
             ) from None
-        self._earlier(assignment.name)
+        earlier = self._earlier(assignment.name)
         for student, override in overrides.read_overrides(self.overrides_path).items():
             overrides.check_maximum(self.overrides_path, student, override, assignment.max_score)
+        return self._overridden(earlier).submissions if earlier else ()
 
     def load(self) -> ClassResults:
         """The stored results, under the overrides as they are now."""
@@ -69,7 +73,7 @@ class OutFolder:
             yield problem, suggestion(student, ids, "ids")
         for result in results.submissions:
             if result.override_is_stale:
-                problem = f"the source of {result.id} has changed since its override"
+                problem = f"the source or total of {result.id} has changed since its override"
                 yield problem, "give the override again to confirm it, or --remove it"
 
     def add_run(
@@ -92,6 +96,9 @@ class OutFolder:
                 self._store_sources(stems[student], files)
             self._write_reports(results)
         return earlier, results
+
+    def sources_of(self, result: Result) -> dict[str, bytes]:
+        return self._sources(result.file_stem)
 
     def set_override(self, student: str, override: Override | None) -> ClassResults:
         with self._writing():

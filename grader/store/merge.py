@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from grader.model import ClassResults, Result
+from grader.reports.feedback import score_text
 from grader.text import points
 
 _UNSAFE = re.compile(r"[^\w .,'()@+=-]|^[ .-]|[ .]$")
@@ -27,15 +28,19 @@ def merge(earlier: ClassResults | None, run: ClassResults) -> ClassResults:
     """Students who are not in `run` stay. So does a grade that we merely failed to repeat."""
     by_id = {result.id: result for result in (earlier.submissions if earlier else ())}
     taken = {_folded(result.file_stem) for result in by_id.values()}
+    any_graded = any(result.error is None for result in run.submissions)
     for result in run.submissions:
         old = by_id.get(result.id)
         if old is None:
             by_id[result.id] = replace(result, file_stem=_file_stem(result.id, taken))
-        elif not still_holds(old, result):
+        elif not _still_holds(old, result, any_graded):
             by_id[result.id] = replace(
                 result,
                 file_stem=old.file_stem,
                 override=old.override,
+                replaced_digests=tuple(
+                    sorted({*old.replaced_digests, old.source_digest} - {result.source_digest})
+                ),
                 name=result.name or old.name,
                 aliases=result.aliases or old.aliases,
             )
@@ -48,7 +53,6 @@ def merge(earlier: ClassResults | None, run: ClassResults) -> ClassResults:
         for entry in (earlier.entries if earlier else ())
         if entry.submission not in regraded and entry.path not in paths
     )
-    any_graded = any(result.error is None for result in run.submissions)
     return replace(
         run if any_graded or not earlier else earlier,
         submissions=tuple(by_id[student] for student in sorted(by_id)),
@@ -56,10 +60,11 @@ def merge(earlier: ClassResults | None, run: ClassResults) -> ClassResults:
     )
 
 
-def still_holds(old: Result, new: Result) -> bool:
-    """`new` is ungraded, but `old` is a grade for the same sources under the same rules."""
-    same = (old.source_digest, old.assignment_digest) == (new.source_digest, new.assignment_digest)
-    return new.error is not None and old.error is None and same
+def _still_holds(old: Result, new: Result, others_regraded: bool) -> bool:
+    """`new` is ungraded, but `old` grades the same sources, under the rules that the class has."""
+    same_rules = old.assignment_digest == new.assignment_digest or not others_regraded
+    same_sources = old.source_digest == new.source_digest
+    return new.error is not None and old.error is None and same_sources and same_rules
 
 
 def _folded(stem: str) -> str:
@@ -90,7 +95,7 @@ def changes(earlier: ClassResults, later: ClassResults) -> list[Change]:
 def _standing(result: Result) -> str:
     if result.score is None:
         return "ungraded"
-    return points(result.score) + " (review)" * (result.status == "review")
+    return score_text(result) + " (review)" * (result.status == "review")
 
 
 def _why(old: Result, new: Result, tools_changed: bool) -> str:

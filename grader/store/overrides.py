@@ -41,7 +41,7 @@ def _override(table: Table) -> Override:
     for key, value in table.values.items():
         if isinstance(value, dict):
             table.refuse(key, "unknown key", 'put an id with a dot in quotes: [overrides."a.b"]')
-    table.only(("score", "reason", "author", "time", "source"))
+    table.only(("score", "reason", "author", "time", "source", "out_of"))
     time = table.values.get("time")
     return Override(
         table.number("score"),
@@ -49,6 +49,7 @@ def _override(table: Table) -> Override:
         table.get("author", str, ""),
         time.isoformat() if isinstance(time, datetime.date) else table.get("time", str, ""),
         table.get("source", str, ""),
+        table.number("out_of") if "out_of" in table.values else None,
     )
 
 
@@ -62,12 +63,17 @@ def check_maximum(path: Path, student: str, override: Override | None, maximum: 
 
 
 def with_override(result: Result, overrides: Mapping[str, Override]) -> Result:
-    """A hand-written entry is tied to the sources that were there when it was first seen."""
+    """A hand-written entry is tied to the sources and the total of when it was first seen."""
     override, earlier = overrides.get(result.id), result.override
-    if override and not override.source_digest:
-        known = earlier and replace(earlier, source_digest="") == override
-        digest = earlier.source_digest if earlier and known else result.source_digest
-        override = replace(override, source_digest=digest)
+    if override:
+        first_seen = replace(override, source_digest=result.source_digest, out_of=result.max_score)
+        if earlier and (earlier.score, earlier.reason) == (override.score, override.reason):
+            first_seen = earlier
+        override = replace(
+            override,
+            source_digest=override.source_digest or first_seen.source_digest,
+            out_of=override.out_of or first_seen.out_of,
+        )
     return replace(result, override=override)
 
 
@@ -81,11 +87,14 @@ def write_override(path: Path, student: str, override: Override | None) -> None:
         del entries[student]
     else:
         entry = entries.setdefault(student, {})
-        entry["score"] = (
-            int(override.score) if override.score.denominator == 1 else float(override.score)
-        )
+        entry["score"] = _written(override.score)
+        entry["out_of"] = _written(override.out_of or override.score)
         entry["reason"] = override.reason
         entry["author"] = override.author
         entry["time"] = override.time
         entry["source"] = override.source_digest
     replace_file(path, tomlkit.dumps(document).encode(), durable=True)
+
+
+def _written(value: Fraction) -> float:
+    return int(value) if value.denominator == 1 else float(value)

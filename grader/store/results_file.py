@@ -61,6 +61,7 @@ def _result(result: Result) -> dict[str, Any]:
             **vars(override),
             "score": number(override.score),
             "exact_score": str(override.score),
+            "out_of": override.out_of and float(override.out_of),
             "stale": result.override_is_stale,
         },
         "origin": result.origin,
@@ -68,6 +69,7 @@ def _result(result: Result) -> dict[str, Any]:
         "aliases": result.aliases,
         "file_stem": result.file_stem,
         "source_digest": result.source_digest,
+        "replaced_digests": result.replaced_digests,
         "assignment_digest": result.assignment_digest,
     }
 
@@ -113,7 +115,8 @@ def read_results(path: Path) -> ClassResults:
 def _read_result(data: dict[str, Any]) -> Result:
     override = data["override"] and Override(
         Fraction(data["override"]["exact_score"]),
-        *(data["override"][key] for key in ("reason", "author", "time", "source_digest")),
+        **{key: data["override"][key] for key in ("reason", "author", "time", "source_digest")},
+        out_of=data["override"]["out_of"] and Fraction(repr(data["override"]["out_of"])),
     )
     same = "id name late error origin attempt file_stem source_digest assignment_digest"
     if Path(data["file_stem"]).name != data["file_stem"] or data["file_stem"] in ("", ".."):
@@ -123,6 +126,7 @@ def _read_result(data: dict[str, Any]) -> Result:
         notes=tuple(_read_finding(note) for note in data["notes"]),
         override=override,
         aliases=tuple(data["aliases"]),
+        replaced_digests=tuple(data["replaced_digests"]),
         **{key: data[key] for key in same.split()},
     )
 

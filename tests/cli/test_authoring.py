@@ -190,11 +190,42 @@ def test_a_broken_checker_is_never_a_zero(checker, code, cause, local, tmp_path)
     assert "Score" not in done.stdout
 
 
+def test_a_checker_may_use_generators_floats_and_bytes(local, tmp_path):
+    (tmp_path / "Makefile").touch()
+    (tmp_path / "assignment.toml").write_text(
+        'build.sources = ["a.cpp"]\ncriteria = { x.points = 3, y.points = 1 }'
+    )
+    (tmp_path / "checker.py").write_text(
+        "from grader.api import Finding, Mark\n"
+        "def check(case, output):\n"
+        "    lazy = (Finding('bad', 'wrong', detail=[b'\\xff']) for _ in range(1))\n"
+        "    return {'x': Mark(credit=2 / 3), 'y': Mark(lazy)}\n"
+    )
+    result = grade({"ann": {"a.cpp": "int main() {}"}}, local, load_assignment(tmp_path))["ann"]
+    assert (result.score, result.findings[0].detail) == (2, ("\\xff",))
+
+
+def test_a_fault_in_the_instructors_own_files_is_not_charged_to_students(local, tmp_path):
+    copy_assignment(find_assignment("queens"), tmp_path)
+    (tmp_path / "given.h").write_text("inline void given() { int unused; }\n")
+    edit(tmp_path / "assignment.toml", ("[build]", '[build]\nprovided = ["given.h"]'))
+    result = grade({"ann": queens(top='#include "given.h"')}, local, load_assignment(tmp_path))[
+        "ann"
+    ]
+    assert (result.status, result.score) == ("review", 10)
+    (tmp_path / "given.cpp").touch()
+    edit(tmp_path / "assignment.toml", ("given.h", "given.cpp"))
+    with pytest.raises(InputError, match=r"never builds given\.cpp into queens"):
+        load_assignment(tmp_path)
+
+
 def test_an_assignment_is_never_loaded_from_inside_a_submission(local, tmp_path):
     (tmp_path / "queens.cpp").write_text(queens(row_end=" "))
     copy_assignment(find_assignment("queens"), tmp_path / "queens")
     (tmp_path / "queens" / "checker.py").write_text("open('loaded', 'w')")
-    assert "Score: 9/10" in cli("check", "--sandbox=local", cwd=tmp_path, exits=1).stdout
+    done = cli("check", "--sandbox=local", cwd=tmp_path, exits=1)
+    assert "Score: 9/10" in done.stdout
+    assert "using the bundled queens" in done.stderr
     refusal = cli("check", "--assignment=./queens", cwd=tmp_path, exits=2).stderr
     assert "which is being graded" in unwrapped(refusal)
     assert not (tmp_path / "loaded").exists()

@@ -82,7 +82,7 @@ def test_an_override_is_flagged_once_the_source_changes(course, by_hand):
         course("override", "ben", "--score=10", "--reason=agreed")
     write_class(course.home / "class", {"ben": queens(header="Board")})
     for _ in range(2):
-        assert "the source of ben has changed since its override" in course.check().stderr
+        assert "the source or total of ben has changed since its override" in course.check().stderr
         entry = stored(course.out)["ben"]
         assert (entry["status"], entry["score"], entry["override"]["stale"]) == ("review", 10, True)
     course("override", "ben", "--score=10", "--reason=still agreed")
@@ -132,14 +132,16 @@ def test_losing_the_overrides_file_does_not_silently_undo_them(course):
 def test_a_regrade_says_whose_score_changed_and_why(course):
     write_class(course.home / "class", {"ben": queens(top="// mended")})
     said = unwrapped(course.check().stdout)
-    assert "1 score changed: ben: 9 -> 10, the source changed; no longer trailing-blank" in said
+    assert (
+        "1 score changed: ben: 9/10 -> 10/10, the source changed; no longer trailing-blank" in said
+    )
 
 
 def test_a_rubric_change_is_named_as_the_cause(course):
     course("init", "rules/queens", "--from=queens")
     edit(course.home / "rules/queens/assignment.toml", ("deduction = 0.5", "deduction = 0.25"))
     said = unwrapped(course.check("class", "--assignment=rules/queens").stdout)
-    assert "ben: 9 -> 9.5, the assignment or its limits changed; format 1 to 1.5" in said
+    assert "ben: 9/10 -> 9.5/10, the assignment or its limits changed; format 1 to 1.5" in said
 
 
 def test_one_late_student_joins_the_class_and_a_copy_is_noted_for_instructors_only(course):
@@ -157,6 +159,54 @@ def test_one_late_student_joins_the_class_and_a_copy_is_noted_for_instructors_on
     assert "the same as cy" in (course.out / "report.html").read_text()
     assert "the same as" not in (course.out / "junit.xml").read_text()
     assert (course.out / "sources" / "ann" / "queens.cpp").read_text() == queens()
+
+
+def test_regrading_the_old_download_keeps_late_work(course):
+    write_class(course.home / "mail", {"attachment": queens(top="// late")})
+    course.check("mail/attachment/queens.cpp", "--out=grader-results", "--id=ben")
+    for _ in range(2):
+        assert "ben is graded on the later work" in course.check().stderr
+        assert scores(course.out) == {"ann": 10, "ben": 10, "tab.by": 8}
+    course.check("class/ben", "--out=grader-results", exits=1)
+    course.check()
+    assert scores(course.out)["ben"] == 9
+
+
+def test_a_source_that_is_edited_back_in_place_is_graded_as_it_is(course):
+    for source, score in ((queens(top="// mended"), 10), (queens(row_end=" "), 9)):
+        write_class(course.home / "class", {"ben": source})
+        course.check()
+        assert scores(course.out)["ben"] == score
+
+
+def test_late_files_in_homework_folders_keep_their_owners(course):
+    for student in ("cy", "dee"):
+        write_class(course.home / student, {"hw2": queens()})
+        assert (
+            f"Adding {student}"
+            in course.check(f"{student}/hw2/queens.cpp", "--out=grader-results").stderr
+        )
+
+
+def test_an_override_returns_to_review_when_the_total_changes(course):
+    course("override", "ben", "--score=10", "--reason=agreed")
+    course("init", "rules/queens", "--from=queens")
+    edit(course.home / "rules/queens/assignment.toml", ("points = 4", "points = 14"))
+    course.check("class", "--assignment=rules/queens", exits=3, PATH="")
+    assert scores(course.out) == {"ann": 10, "ben": 10, "tab.by": 8}, "nobody could be regraded"
+    assert (
+        "ben: 10/10 -> 10/20 (review)" in course.check("class", "--assignment=rules/queens").stdout
+    )
+
+
+def test_a_late_namesake_neither_replaces_nor_doubles_a_classmate(tmp_path):
+    first = downloads.Upload(downloads.MARA, queens().encode())
+    late = downloads.Upload(downloads.OTHER_MARA, queens(row_end=" ").encode())
+    course = Course(tmp_path)
+    for number, uploads in enumerate(([first], [late], [first, late])):
+        download = downloads.brightspace(tmp_path / f"{number}.zip", uploads)
+        course.check(download, "--out=grader-results", "--fail-under=0")
+        assert list(scores(course.out).values()) == [10, 9][: number + 1]
 
 
 def test_results_that_cannot_be_joined_are_left_alone(course):

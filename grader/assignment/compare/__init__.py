@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections import Counter
 from dataclasses import replace
 
-from grader.assignment.compare.differences import Fault, Mode, Texts, faults
+from grader.assignment.compare.differences import Fault, Texts, faults
+from grader.assignment.definition import Comparison
 from grader.model import Finding, Mark, Output
 from grader.text import clip, decode, excerpt, plural
 
-__all__ = ["CODES", "Mode", "compare"]
+__all__ = ["CODES", "compare"]
 
 CODES = (
     "output-mismatch",
@@ -56,7 +57,7 @@ _CAUSES = {
 }
 
 
-def compare(output: Output, expected: bytes, mode: Mode, tolerance: float = 0.0) -> Mark:
+def compare(output: Output, expected: bytes, mode: Comparison, tolerance: float = 0.0) -> Mark:
     """Each way in which `output` differs from `expected`, once, with its first place and count."""
     endings = (b"", b"\n", b"\r\n") if output.cut_off else (b"",)
     if any(output.data + ending == expected for ending in endings):

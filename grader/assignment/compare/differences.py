@@ -6,7 +6,7 @@ import decimal
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from grader.assignment.compare.pieces import (
     BLANKS,
@@ -17,8 +17,7 @@ from grader.assignment.compare.pieces import (
     line_pieces,
     token_pieces,
 )
-
-Mode = Literal["exact", "trailing-whitespace", "tokens"]
+from grader.assignment.definition import Comparison
 
 
 class Fault(NamedTuple):
@@ -36,7 +35,7 @@ class Texts:
 
     got: Sequence[str]
     want: Sequence[str]
-    mode: Mode
+    mode: Comparison
     cut_off: bool
 
 

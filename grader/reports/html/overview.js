@@ -110,7 +110,7 @@ function foldedList(items, drawItem, atOnce) {
 
 function whyInQueue(student) {
   if (student.status === "ungraded") return student.error?.split("\n")[0];
-  if (student.override?.stale) return "the source has changed since the override";
+  if (student.override?.stale) return "the source or the total has changed since the override";
   const doubted = student.criteria.find((criterion) => criterion.status === "review");
   const finding = student.findings.find(({ review }) => review) ?? doubted?.findings?.[0];
   return finding?.message ?? doubted?.summary;

@@ -94,7 +94,7 @@ function overrideNotice({ override, score }) {
     el("p.reason", override.reason),
     signature !== "" && el("p.quiet", signature),
     override.stale &&
-      el("p", el("b", "The source has changed since."), " Override it again to settle the review."),
+      el("p", el("b", "The source or total has changed since."), " Override it again to settle it."),
   );
 }
 

@@ -6,3 +6,8 @@ It reads a `Setup` and then `Step`s from stdin, and answers each step with a `Re
 It starts once per submission, on the sandbox's own Python (3.8 or later). So it imports nothing
 from `grader`, and none of the standard library's slow modules (json, re, typing, subprocess).
 """
+
+KIT = "/opt/grader/kit"
+"""Where the kit is in both real sandboxes."""
+SCRATCH_OPTIONS = "size=128m,nr_inodes=4096,mode=1777"
+"""For the tmpfs at /tmp, the only place that commands can write to there."""

@@ -4,12 +4,8 @@ from __future__ import annotations
 
 import os
 
-from . import kernel
+from . import KIT, SCRATCH_OPTIONS, kernel
 from .kernel import signal
-
-KIT = "/opt/grader/kit"
-"""Where the kit is in both real sandboxes."""
-SCRATCH_OPTIONS = "size=128m,nr_inodes=4096,mode=1777"
 
 _READ_ONLY, _NO_SETUID, _NO_DEVICES, _NO_EXEC = 1, 2, 4, 8
 _REMOUNT, _BIND, _RECURSIVE, _PRIVATE = 0x20, 0x1000, 0x4000, 0x40000

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from . import channel, folder, kernel, namespaces, watch
+from . import KIT, channel, folder, kernel, namespaces, watch
 from .kernel import signal
 
 TYPE_CHECKING = False
@@ -29,7 +29,7 @@ def _serve(setup: Setup) -> None:
     os.umask(0o022)
     if setup["show"] is not None:
         namespaces.enter(setup["show"], setup["hide"], setup["kit"], setup["user"])
-        setup["user"], setup["kit"] = None, namespaces.KIT
+        setup["user"], setup["kit"] = None, KIT
     child_ended = _shield()
     temporary = os.getpid() != 1  # otherwise it is a tmpfs, which ends with us
     if temporary:
