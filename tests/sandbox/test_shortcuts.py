@@ -47,7 +47,10 @@ AWKWARD = {
     "misspelt-own-name": queens(first="totl++;"),
     "overruns-a-global-array": "#include <iostream>\nint a[4];\n"
     "int main() { for (int n = 0; n < 24; n++) { a[n] = 1; } std::cout << 1; }\n",
-    "uninitialised-board": "#include <iostream>\nint main() { long b[64]; long *volatile p = b;\n"
+    # What lies on the stack depends on its random alignment, so this restarts until it has one.
+    "uninitialised-board": "#include <iostream>\n#include <unistd.h>\n"
+    "int main(int, char **argv) { long b[64]; long *volatile p = b;\n"
+    "if ((unsigned long) p % 64) { execv(argv[0], argv); }\n"
     "for (int n = 0; n < 64; n++) std::cout << !p[n]; }\n",
     "no-main": "#include <iostream>\n",
     "error-inside-the-header": queens(top="struct S {};", first="std::cout << S();"),
