@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 import sys
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ from typing import Any, NoReturn, TypeVar
 
 from grader.errors import InputError
 from grader.files import plain_text
+from grader.text import clip
 
 if sys.version_info >= (3, 11):
     import tomllib
@@ -28,6 +30,14 @@ _KINDS = {
     list: "a list in [brackets]",
     dict: "a table",
 }
+# The first that fits a line which TOML refuses gives the hint.
+_SLIPS = (
+    (r"^\s*```", "delete the ``` lines around the text"),
+    (r"^[^\"#]*[“”‘’]", "replace the curly quotes with straight ones"),
+    (r"=\s*\d+,\d", "write decimals with a point"),
+    (r'"[^"]*\\[^"\\nt]', "in double quotes a backslash is written \\\\, and in a path as /"),
+    ("", "write each key and [table] once, as `key = value`, with text in quotes"),
+)
 
 
 def suggestion(word: str, known: Iterable[str], what: str) -> str:
@@ -103,16 +113,29 @@ def read_settings(path: Path, newest_version: int) -> Table:
     """A file without `format_version` is read as version 1."""
     try:
         text = plain_text(path.read_bytes())
-        table = Table(path, tomllib.loads(text))
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
-    except tomllib.TOMLDecodeError as error:
-        curly = any(quote in text for quote in "“”‘’")
-        hint = "put text in straight quotes, and write decimals with a point"
-        raise InputError(
-            f"{path} is not valid TOML: {error}", "replace the curly quotes" if curly else hint
-        ) from None
+    table = Table(path, _parse(path, text))
     version = table.get("format_version", int, 1)
     if not 1 <= version <= newest_version:
         table.refuse("format_version", f"this grader cannot read version {version}", "upgrade it")
     return table
+
+
+def _parse(path: Path, text: str) -> dict[str, Any]:
+    """A no-break space, as pasted from a web page, is a space wherever TOML would refuse it."""
+    lines = text.split("\n")
+    while True:
+        try:
+            return tomllib.loads("\n".join(lines))
+        except tomllib.TOMLDecodeError as error:
+            problem = f"{path} is not valid TOML: {error}"
+        place = re.search(r"\(at line (\d+), column (\d+)\)$", problem)
+        if not place:
+            raise InputError(problem, "look for a quote or a bracket that is never closed")
+        row, column = int(place[1]) - 1, int(place[2]) - 1
+        line = lines[row]
+        if line[column : column + 1] != "\N{NO-BREAK SPACE}":
+            hint = next(hint for slip, hint in _SLIPS if re.search(slip, line))
+            raise InputError(problem, f"{hint}\nthe line reads: {clip(line)}")
+        lines[row] = f"{line[:column]} {line[column + 1 :]}"

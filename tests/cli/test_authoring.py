@@ -126,6 +126,11 @@ def test_several_sources_and_a_provided_driver(local, tmp_path):
         ("starter", "cpu_seconds = 2", "cpu_seconds = 0", "limits.run.cpu_seconds", "0.1 to"),
         ("starter", "format_version = 1", "format_version = 2", "version 2", "upgrade"),
         ("starter", '"counting"', "“counting”", "not valid TOML", "curly quotes"),
+        ("starter", "points = 4", "points = 4,5", "not valid TOML", "reads: points = 4,5"),
+        ("starter", "cases/thirds.in", "cases\\one.in", "not valid TOML", "backslash"),
+        ("starter", "format_version", "```toml\nformat_version", "not valid TOML", "delete the"),
+        ("starter", "points = 4", "points = 4\npoints = 5", "not valid TOML", "once"),
+        ("starter", '"counting"', '"""counting', "not valid TOML", "never closed"),
         ("queens", "size = 8", "sise = 8", "settings.sise: unknown key", "did you mean size?"),
         ("queens", "size = 8", "size = 3", "settings.size", ""),
         (
@@ -229,3 +234,12 @@ def test_an_assignment_is_never_loaded_from_inside_a_submission(local, tmp_path)
     refusal = cli("check", "--assignment=./queens", cwd=tmp_path, exits=2).stderr
     assert "which is being graded" in unwrapped(refusal)
     assert not (tmp_path / "loaded").exists()
+
+
+def test_no_break_spaces_are_spaces_except_inside_text(tmp_path):
+    copy_assignment(find_assignment("queens"), tmp_path)
+    settings = tmp_path / "assignment.toml"
+    settings.write_text(settings.read_text().replace(" ", "\xa0"))
+    pasted = load_assignment(tmp_path)
+    assert pasted.title == "8\xa0Queens"
+    assert pasted.criteria == load_assignment(find_assignment("queens")).criteria
