@@ -101,7 +101,17 @@ def test_the_precompiled_header_is_really_used(sandbox):
     assert b"! /opt/grader/kit/c++11.h.gch" in build.stdout
 
 
-@pytest.mark.parametrize(("variable", "gold"), [("int count;", True), ("int board[8];", False)])
+@pytest.mark.parametrize(
+    ("variable", "gold"),
+    [
+        ("int count;", True),
+        ("int board[8];", False),
+        ("char seen[1 << 20];", False),
+        ("thread_local int board[8];", False),
+        ("int *board() { static int b[8]; return b; }", False),
+        ("inline int *board() { static int b[8]; return b; } int *p = board();", False),
+    ],
+)
 def test_gold_links_only_programs_without_static_arrays(variable, gold, sandbox):
     files = {"queens.cpp": f"{variable} int main() {{}}".encode()}
     with sandbox.session(Room(LIMITS.memory_bytes, LIMITS.processes)) as session:

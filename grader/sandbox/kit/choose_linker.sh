@@ -10,10 +10,11 @@ for argument; do
         *.o) objects="$objects $argument" ;;
     esac
 done
-symbols=$(nm --print-size --defined-only $objects) || exec ld "$@"
-while read -r _ size kind _; do
+# nm would first load every linker plugin, which is slow on a machine that has clang.
+symbols=$(readelf --syms --wide $objects) || exec ld "$@"
+while read -r _ _ size kind _; do
     case $kind in
-        [bBCdDrRuV]) [ $((0x$size)) -le 8 ] || exec ld "$@" ;;
+        OBJECT | COMMON | TLS) [ $((size)) -le 8 ] || exec ld "$@" ;;
     esac
 done << END
 $symbols
