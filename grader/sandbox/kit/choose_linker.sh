@@ -3,6 +3,9 @@
 # variables rather than before them. An index just outside a global array, a common slip, would
 # then have another effect than under the handout's command. So gold gets only those programs
 # whose own static objects are all too small to be indexed.
+
+# Huge pages for the linker's own heap save it up to a third of its time, and change no output.
+export GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=16777216
 objects=
 for argument; do
     case $argument in
