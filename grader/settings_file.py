@@ -111,23 +111,27 @@ class Table:
 
 def read_settings(path: Path, newest_version: int) -> Table:
     """A file without `format_version` is read as version 1."""
-    try:
-        text = plain_text(path.read_bytes())
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
-    table = Table(path, _parse(path, text))
+    _, values = read_toml(path)
+    table = Table(path, values)
     version = table.get("format_version", int, 1)
     if not 1 <= version <= newest_version:
         table.refuse("format_version", f"this grader cannot read version {version}", "upgrade it")
     return table
 
 
-def _parse(path: Path, text: str) -> dict[str, Any]:
-    """A no-break space, as pasted from a web page, is a space wherever TOML would refuse it."""
-    lines = text.split("\n")
+def read_toml(path: Path) -> tuple[str, dict[str, Any]]:
+    """The file as text that any TOML parser accepts, and its values.
+
+    A no-break space, as pasted from a web page, is a space wherever TOML would refuse it.
+    """
+    try:
+        lines = plain_text(path.read_bytes()).split("\n")
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
     while True:
+        text = "\n".join(lines)
         try:
-            return tomllib.loads("\n".join(lines))
+            return text, tomllib.loads(text)
         except tomllib.TOMLDecodeError as error:
             problem = f"{path} is not valid TOML: {error}"
         place = re.search(r"\(at line (\d+), column (\d+)\)$", problem)

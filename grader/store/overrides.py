@@ -9,9 +9,9 @@ from fractions import Fraction
 from pathlib import Path
 
 from grader.errors import InputError
-from grader.files import plain_text, replace_file
+from grader.files import replace_file
 from grader.model import Override, Result
-from grader.settings_file import Table, read_settings
+from grader.settings_file import Table, read_settings, read_toml
 from grader.text import points
 
 FORMAT_VERSION = 1
@@ -81,7 +81,7 @@ def write_override(path: Path, student: str, override: Override | None) -> None:
     """Set or remove one entry, and keep the rest of the file, comments included."""
     import tomlkit
 
-    document = tomlkit.parse(plain_text(path.read_bytes()) if path.exists() else TEMPLATE)
+    document = tomlkit.parse(read_toml(path)[0] if path.exists() else TEMPLATE)
     entries = document.setdefault("overrides", tomlkit.table(is_super_table=True))
     if override is None:
         del entries[student]

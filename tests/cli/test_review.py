@@ -100,6 +100,13 @@ def test_a_hand_edit_takes_effect_and_its_comments_are_kept(course, encoding):
     assert scores(course.out) == {"ann": 0, "ben": 9.5, "tab.by": 8}
 
 
+def test_an_override_can_be_added_beside_one_pasted_with_no_break_spaces(course):
+    text = '[overrides.ben]\nscore = 9.5\nreason = "as agreed"\n'
+    (course.out / "overrides.toml").write_text(text.replace(" ", "\xa0"))
+    course("override", "ann", "--score=0", "--reason=copied")
+    assert scores(course.out) == {"ann": 0, "ben": 9.5, "tab.by": 8}
+
+
 @pytest.mark.parametrize(
     ("entry", "cause"),
     [
