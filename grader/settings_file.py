@@ -33,7 +33,7 @@ _KINDS = {
 # The first that fits a line which TOML refuses gives the hint.
 _SLIPS = (
     (r"^\s*```", "delete the ``` lines around the text"),
-    (r"^[^\"#]*[“”‘’]", "replace the curly quotes with straight ones"),
+    (r'^[^"#]*("[^"]*[“”][^"]*$|[“”‘’])', "replace the curly quotes with straight ones"),
     (r"=\s*\d+,\d", "write decimals with a point"),
     (r'"[^"]*\\[^"\\nt]', "in double quotes a backslash is written \\\\, and in a path as /"),
     ("", "write each key and [table] once, as `key = value`, with text in quotes"),

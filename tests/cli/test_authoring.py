@@ -126,6 +126,7 @@ def test_several_sources_and_a_provided_driver(local, tmp_path):
         ("starter", "cpu_seconds = 2", "cpu_seconds = 0", "limits.run.cpu_seconds", "0.1 to"),
         ("starter", "format_version = 1", "format_version = 2", "version 2", "upgrade"),
         ("starter", '"counting"', "“counting”", "not valid TOML", "curly quotes"),
+        ("starter", '"counting"', '"counting”', "not valid TOML", "curly quotes"),
         ("starter", "points = 4", "points = 4,5", "not valid TOML", "reads: points = 4,5"),
         ("starter", "cases/thirds.in", "cases\\one.in", "not valid TOML", "backslash"),
         ("starter", "format_version", "```toml\nformat_version", "not valid TOML", "delete the"),
