@@ -6,6 +6,7 @@ import re
 
 UNITS = (".cpp", ".cc", ".cxx")
 """The endings of files that are compiled, rather than included."""
+_CODE = re.compile(r".*\.(c|cc|cp|cpp|cxx|c\+\+|h|hh|hpp|hxx|h\+\+|inc|inl|ipp|tpp|tcc)", re.I)
 
 # An unclosed literal or comment runs to the end of its line or file, which keeps this linear.
 _TOKEN = re.compile(
@@ -19,6 +20,11 @@ _TOKEN = re.compile(
 )
 
 
+def is_code(name: str) -> bool:
+    """A source or a header, rather than data."""
+    return bool(_CODE.fullmatch(name))
+
+
 def tokens(source: str) -> list[str]:
     """Words, literals and single punctuation marks, without comments or whitespace."""
     return [match[0] for match in _TOKEN.finditer(source) if not match["comment"]]
@@ -29,3 +35,7 @@ def without_comments(source: str) -> str:
     return _TOKEN.sub(
         lambda match: re.sub(r"[^\n]", " ", match[0]) if match["comment"] else match[0], source
     )
+
+
+def has_main(source: str) -> bool:
+    return bool(re.search(r"\b(w|_t)?main \(", " ".join(t for t in tokens(source) if '"' not in t)))

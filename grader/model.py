@@ -7,13 +7,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 Square = tuple[int, int]
 """Row and column, counted from 0."""
 
 Status = Literal["passed", "failed", "review", "ungraded"]
 CriterionStatus = Literal["passed", "failed", "review", "ungraded", "skipped"]
+Stake = Literal["never", "if nothing runs", "if points are lost"]
+STAKES: tuple[Stake, ...] = get_args(Stake)
 
 
 @dataclass(frozen=True)
@@ -99,12 +101,38 @@ class Mark:
 
 
 @dataclass(frozen=True)
+class Wanted:
+    """What an assignment asks each student for."""
+
+    sources: tuple[str, ...]
+    provided: Mapping[str, bytes] = field(default_factory=dict)
+    patterns: tuple[str, ...] = ()
+    """Further files that the makefile builds if they are there, such as `*.cpp`."""
+    unlinked: tuple[str, ...] = ()
+    """Those of `sources` that are built only if another includes them."""
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """A note that asks for review, if what it names may have cost points."""
+
+    note: Finding
+    matters: Stake
+
+
+def digest_of(files: Mapping[str, bytes]) -> str:
+    """Changes exactly when the sources do."""
+    listing = sorted((name, hashlib.sha256(data).hexdigest()) for name, data in files.items())
+    return hashlib.sha256(ascii(listing).encode()).hexdigest()[:32]
+
+
+@dataclass(frozen=True)
 class Submission:
     """One student's work, ready to build."""
 
     id: str
     files: Mapping[str, bytes]
-    """UTF-8 sources with LF endings, under the relative names that the build expects."""
+    """Sources as `decoding.plain_source` gives them, under the names that the build expects."""
     name: str | None = None
     late: bool = False
     notes: tuple[Finding, ...] = ()
@@ -118,14 +146,15 @@ class Submission:
     """Which attempt was used, when the download dates them."""
     aliases: tuple[str, ...] = ()
     """Other keys that a gradebook may know this student by, such as an email address."""
+    order: str = ""
+    """Sorts this student's attempts, the latest last. Empty if the download does not."""
+    unbuilt: Doubt | None = None
+    former_digest: str = ""
+    """What release 1.0.0 made of the same files, so that overrides made with it still hold."""
 
     @property
     def digest(self) -> str:
-        """Changes exactly when the sources do."""
-        listing = sorted(
-            (name, hashlib.sha256(data).hexdigest()) for name, data in self.files.items()
-        )
-        return hashlib.sha256(ascii(listing).encode()).hexdigest()[:32]
+        return digest_of(self.files)
 
 
 @dataclass(frozen=True)
@@ -182,6 +211,13 @@ class Result:
     source_digest: str = ""
     replaced_digests: tuple[str, ...] = ()
     """The sources that this student had in earlier runs."""
+    former_digest: str | None = None
+    """As for a submission, while it is this one. None in what release 1.0.0 stored."""
+    order: str = ""
+    by_hand: bool = False
+    """A person gave this attempt alone, and no download dates it."""
+    passed_over: tuple[str, ...] = ()
+    """Marks of this student's other attempts that have been seen, and do not count."""
     assignment_digest: str = ""
     file_stem: str = ""
     """Names its feedback file and its folder of sources: the id, wherever that is safe."""
@@ -201,12 +237,17 @@ class Result:
     def score(self) -> Fraction | None:
         return self.override.score if self.override else self.rubric_score
 
+    def is_for(self, digest: str, former_digest: str | None) -> bool:
+        """Whether it grades the sources that have these digests."""
+        converted = self.former_digest is None and self.source_digest == former_digest
+        return converted or self.source_digest == digest
+
     @property
     def override_is_stale(self) -> bool:
         """The sources, or the total, have changed since a person decided."""
         if self.override is None:
             return False
-        same_sources = self.override.source_digest in ("", self.source_digest)
+        same_sources = self.override.source_digest in ("", self.source_digest, self.former_digest)
         return not (same_sources and self.override.out_of in (None, self.max_score))
 
     @cached_property
@@ -215,6 +256,7 @@ class Result:
         if score is None:
             return "ungraded"
         doubtful = any(criterion.status == "review" for criterion in self.criteria)
+        doubtful |= any(note.review for note in self.notes)
         if self.override_is_stale or (doubtful and not self.override):
             return "review"
         return "passed" if score >= self.max_score else "failed"
@@ -226,8 +268,9 @@ class Result:
 
     @property
     def codes(self) -> tuple[str, ...]:
-        """The distinct codes of `findings`, in order."""
-        return tuple(dict.fromkeys(finding.code for finding in self.findings))
+        """The distinct codes of `findings` and of notes that ask for review, in order."""
+        doubts = (note for note in self.notes if note.review)
+        return tuple(dict.fromkeys(finding.code for finding in (*self.findings, *doubts)))
 
 
 @dataclass(frozen=True)

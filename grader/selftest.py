@@ -30,9 +30,7 @@ def try_examples(
 
 
 def _submission(example: Example, assignment: Assignment) -> Submission:
-    intake = gather(
-        [example.path], assignment.sources, provided=assignment.provided, one_student=True
-    )
+    intake = gather([example.path], assignment.wanted, layout="student")
     return replace(intake.submissions[0], id=os.path.relpath(example.path, assignment.folder))
 
 

@@ -11,8 +11,8 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any, NoReturn, TypeVar
 
+from grader.decoding import read_text
 from grader.errors import InputError
-from grader.files import plain_text
 from grader.text import clip
 
 if sys.version_info >= (3, 11):
@@ -99,6 +99,22 @@ class Table:
                 self.refuse(key, f"{value!r:.40} is the wrong type", f'put it in quotes: "{value}"')
         return tuple(values)
 
+    def existing(self, key: str, name: str) -> Path:
+        """The file or folder `name`, beside this one, which `key` names."""
+        path = self.path.parent / name
+        if not path.exists():
+            neighbours = sorted(near.name for near in path.parent.glob("*"))
+            self.refuse(
+                key, f"there is no {name}", suggestion(path.name, neighbours, "files there")
+            )
+        return path
+
+    def read(self, key: str, name: str) -> bytes:
+        try:
+            return self.existing(key, name).read_bytes()
+        except OSError as error:
+            self.refuse(key, f"cannot read {name}: {error.strerror}")
+
     def table(self, key: str) -> Table:
         return Table(self.path, self.get(key, dict, {}), f"{self.prefix}{key}.")
 
@@ -125,7 +141,7 @@ def read_toml(path: Path) -> tuple[str, dict[str, Any]]:
     A no-break space, as pasted from a web page, is a space wherever TOML would refuse it.
     """
     try:
-        lines = plain_text(path.read_bytes()).split("\n")
+        lines = read_text(path.read_bytes()).split("\n")
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     while True:

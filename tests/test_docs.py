@@ -1,5 +1,6 @@
 """The documentation's commands run, and its tables are complete."""
 
+import ast
 import os
 import re
 import subprocess
@@ -9,12 +10,12 @@ from pathlib import Path
 import pytest
 import yaml
 
-from grader.assignment import compare
 from grader.cli import app
 from tests.support import QUEENS, ROOT, SAMPLES, environment, queens
 
 DOCS = ROOT / "docs"
 PAGES = [ROOT / "README.md", *sorted(DOCS.glob("*.md"))]
+NOT_CODES = set()
 
 
 def blocks(page, language):
@@ -70,10 +71,16 @@ def test_the_feedback_shown_is_real(without_docker):
 
 
 def test_every_code_and_command_is_listed():
-    sources = "".join(path.read_text() for path in (ROOT / "grader").rglob("*.py"))
-    codes = {*re.findall(r'Finding\(\s*"([a-z]+-[a-z-]+|crash|timeout)"', sources), *compare.CODES}
-    codes.update(*QUEENS.checker.codes.values())
-    assert codes <= set(re.findall(r"^\| `([a-z-]+)`", (DOCS / "findings.md").read_text(), re.M))
+    """A code is any string in the source that is spelt like one, and is not known to be none."""
+    strings = {
+        node.value
+        for path in (ROOT / "grader").rglob("*.py")
+        for node in ast.walk(ast.parse(path.read_text()))
+        if isinstance(node, ast.Constant) and isinstance(node.value, str)
+    }
+    codes = {text for text in strings if re.fullmatch(r"[a-z]+(-[a-z]+)+|crash|timeout", text)}
+    codes = codes.union(*QUEENS.checker.codes.values()) - NOT_CODES
+    assert codes == set(re.findall(r"^\| `([a-z-]+)`", (DOCS / "findings.md").read_text(), re.M))
     commands = (DOCS / "commands.md").read_text()
     assert all(f"`{command.callback.__name__}" in commands for command in app.registered_commands)
 

@@ -3,25 +3,30 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import hashlib
 import importlib
 import itertools
+import re
 import sys
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, fields
 from fractions import Fraction
 from importlib.machinery import ModuleSpec
 from importlib.util import module_from_spec
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from grader.api import SettingError
+from grader.assignment.workers import Lost, Workers
 from grader.errors import GraderFault, InputError
 from grader.model import Case, Finding, Mark, Output
 from grader.text import visible
 
 _PACKAGE_NUMBERS = itertools.count()
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -30,6 +35,7 @@ class Checker:
 
     path: Path
     module: ModuleType
+    _workers: Workers = field(default_factory=Workers)
     _marks: dict[tuple[str, bytes, bool], dict[str, Mark]] = field(default_factory=dict)
     """Students who make the same mistake print the same bytes, which are checked once."""
 
@@ -41,18 +47,16 @@ class Checker:
     def codes(self) -> Mapping[str, tuple[str, ...]]:
         return getattr(self.module, "CODES", {})
 
+    def confine(self) -> None:
+        """From now on, what students wrote is checked in processes that can be given up."""
+        self._workers.start()
+
     def check(self, case: Case, output: Output) -> dict[str, Mark]:
         """Marks by criterion. A bare mark belongs to the case's own criterion."""
         key = (case.name, hashlib.sha256(output.data).digest(), output.cut_off)
         if key not in self._marks:
-            self._marks[key] = self._check(case, output)
+            self._marks[key] = self._call(_check, case, output)
         return self._marks[key]
-
-    def _check(self, case: Case, output: Output) -> dict[str, Mark]:
-        with _blamed(self.path):
-            answer = self.module.check(case, output)
-            marks = dict(answer) if isinstance(answer, Mapping) else {case.name: answer}
-            return {name: _settled(mark) for name, mark in marks.items()}
 
     def expected(self, case: Case) -> bytes | None:
         if not hasattr(self.module, "expected"):
@@ -66,9 +70,44 @@ class Checker:
     def stored_answers(self, case: Case, source: str) -> Finding | None:
         if not hasattr(self.module, "stored_answers"):
             return None
-        with _blamed(self.path):
-            finding = self.module.stored_answers(case, source)
-            return None if finding is None else _as_text(finding)
+        return self._call(_stored_answers, case, source)
+
+    def _call(self, function: Callable[..., T], *arguments: object) -> T:
+        if not self._workers.started:
+            return function(self, *arguments)
+        try:
+            return cast(T, self._workers.call(_in_worker, self.path, function, *arguments))
+        except Lost as lost:
+            folder = re.escape(str(self.path.parent.absolute()))
+            places = re.findall(rf'File "{folder}.(.*)", line (\d+)', lost.said)
+            place = " at {} line {}".format(*places[0]) if places else ""
+            raise GraderFault(f"the checker {lost}{place}", _mend(self.path)) from None
+
+
+def _in_worker(path: Path, function: Callable[..., T], *arguments: object) -> T:
+    return function(_loaded(path), *arguments)
+
+
+@functools.cache
+def _loaded(path: Path) -> Checker:
+    return load_checker(path)
+
+
+def _check(checker: Checker, case: Case, output: Output) -> dict[str, Mark]:
+    with _blamed(checker.path):
+        answer = checker.module.check(case, output)
+        marks = dict(answer) if isinstance(answer, Mapping) else {case.name: answer}
+        return {name: _settled(mark) for name, mark in marks.items()}
+
+
+def _stored_answers(checker: Checker, case: Case, source: str) -> Finding | None:
+    with _blamed(checker.path):
+        finding = checker.module.stored_answers(case, source)
+        return None if finding is None else _as_text(finding)
+
+
+def _mend(path: Path) -> str:
+    return f"mend {path}, then run the same command again"
 
 
 def _settled(mark: object) -> Mark:
@@ -90,7 +129,8 @@ def _as_text(finding: object) -> Finding:
         name: visible(getattr(finding, name)) for name in ("code", "message", "hint")
     }
     detail = [finding.detail] if isinstance(finding.detail, str | bytes) else finding.detail
-    return replace(finding, **texts, detail=tuple(map(visible, detail)))
+    texts["detail"] = tuple(map(visible, detail))
+    return Finding(**{each.name: getattr(finding, each.name) for each in fields(Finding)} | texts)
 
 
 def load_checker(path: Path) -> Checker:
@@ -126,5 +166,5 @@ def _blamed(path: Path, passing: type[Exception] | tuple[()] = ()) -> Iterator[N
         )
         raise GraderFault(
             f"the checker failed at {place}: {type(error).__name__}: {error}",
-            f"mend {path}, then run the same command again",
+            _mend(path),
         ) from None

@@ -9,9 +9,10 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Literal
 
+from grader import cpp
 from grader.assignment.checker import Checker
 from grader.limits import Limits
-from grader.model import Case
+from grader.model import Case, Wanted
 
 Comparison = Literal["exact", "trailing-whitespace", "tokens"]
 
@@ -48,6 +49,10 @@ class GradedCase:
     tolerance: float
     has_points: bool
     """It is a criterion of its own, named after it."""
+    legacy_file: str = ""
+    """The file that some of its text came from, if that is not UTF-8 and so may be misread."""
+    expected_as_saved: bytes | None = None
+    """The expected output in that file's own encoding, which is right as well."""
 
 
 @dataclass(frozen=True)
@@ -71,6 +76,8 @@ class Assignment:
     program: str
     makefile: str
     provided: Mapping[str, bytes]
+    unlinked: tuple[str, ...]
+    """Sources that the makefile never compiles, so that a header must include them."""
     compiler: str
     """The one it is graded with, such as "g++ 12"; empty if the author does not say."""
     build_limits: Limits
@@ -84,6 +91,15 @@ class Assignment:
     @property
     def max_score(self) -> Fraction:
         return sum((criterion.points for criterion in self.criteria), Fraction())
+
+    @property
+    def wanted(self) -> Wanted:
+        lines = re.sub(r"#.*", "", self.makefile).replace("\\\n", " ").split("\n")
+        # Other recipes, such as one that zips the sources, build nothing.
+        building = (line for line in lines if re.match(r"[^\t]|.*(CXX|CC|LINK|\+\+ |cc )", line))
+        globs = re.findall(r"(?<![\w$-])[\w-]*\*[\w*]*\.\w+", " ".join(building))  # not $*.cpp
+        patterns = tuple(glob for glob in globs if glob.endswith((*cpp.UNITS, ".c")))
+        return Wanted(self.sources, self.provided, patterns, self.unlinked)
 
     @property
     def flags(self) -> list[str]:

@@ -4,30 +4,24 @@ from __future__ import annotations
 
 import hashlib
 import re
-from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
-from typing import Any, cast, get_args
 
 from grader import cpp
-from grader.api import SettingError
 from grader.assignment.bundled import SETTINGS_NAME
-from grader.assignment.checker import Checker, load_checker
-from grader.assignment.definition import Assignment, Comparison, Example, GradedCase
+from grader.assignment.cases import read_cases
+from grader.assignment.checker import load_checker
+from grader.assignment.definition import Assignment, Example
 from grader.assignment.rubric import read_criteria, read_recursion_rule
-from grader.errors import GraderFault, InputError
-from grader.files import plain_text
+from grader.decoding import plain_data, plain_source
+from grader.errors import InputError
 from grader.limits import BUILD_LIMITS, KIB, MIB, RUN_LIMITS, Limits
-from grader.model import Case
-from grader.settings_file import Table, read_settings, suggestion
+from grader.settings_file import Table, read_settings
+from grader.text import decode
 
 FORMAT_VERSION = 1
 
 _TOP_KEYS = "format_version name title build limits criteria settings cases examples"
-_CASE_KEYS = (
-    "name arguments stdin stdin_file expected expected_file comparison tolerance points "
-    "deduction deductions"
-)
 _FILE_NAME = re.compile(r"\w[\w.+-]*(/\w[\w.+-]*)*")
 
 
@@ -38,17 +32,16 @@ def load_assignment(folder: Path) -> Assignment:
     sources = _file_names(build, "sources", None)
     if not sources:
         build.refuse("sources", "is empty", 'name what students hand in: ["main.cpp"]')
-    provided = {name: _read(build, "provided", name) for name in _file_names(build, "provided", [])}
+    provided = {name: _provided(build, name) for name in _file_names(build, "provided", [])}
     if both := provided.keys() & set(sources):
         build.refuse("provided", f"{min(both)} is also in sources", "keep it in one list")
     program = build.get("program", str, PurePosixPath(sources[0]).stem)
     if not _FILE_NAME.fullmatch(program) or "/" in program or program in sources:
         build.refuse("program", f'"{program}" cannot be the name of the program')
     checker = load_checker(folder / "checker.py") if (folder / "checker.py").exists() else None
-    cases = _cases(top, checker)
+    cases = read_cases(top, checker)
     name = top.get("name", str, folder.resolve().name)
     makefile = _makefile(folder)
-    _check_linked(build, [*sources, *provided], program, makefile)
     rules = {key: value for key, value in top.values.items() if key not in ("title", "examples")}
     decisive = [rules, makefile, provided, [graded.case for graded in cases]]
     decisive += [path.read_bytes() for path in sorted(folder.glob("*.py"))]
@@ -61,6 +54,7 @@ def load_assignment(folder: Path) -> Assignment:
         program=program,
         makefile=makefile,
         provided=provided,
+        unlinked=_unlinked(build, [*sources, *provided], program, makefile),
         compiler=build.get("compiler", str, ""),
         build_limits=_limits(limits.table("build"), BUILD_LIMITS),
         run_limits=_limits(limits.table("run"), RUN_LIMITS),
@@ -92,41 +86,38 @@ def _file_names(table: Table, key: str, default: list[str] | None) -> tuple[str,
     return names
 
 
-def _existing(table: Table, key: str, name: str) -> Path:
-    path = table.path.parent / name
-    if not path.exists():
-        neighbours = sorted(near.name for near in path.parent.glob("*"))
-        table.refuse(key, f"there is no {name}", suggestion(path.name, neighbours, "files there"))
-    return path
-
-
-def _read(table: Table, key: str, name: str) -> bytes:
-    """A text file reads the same however it was saved. Any other is left as it is."""
-    try:
-        data = _existing(table, key, name).read_bytes()
-    except OSError as error:
-        table.refuse(key, f"cannot read {name}: {error.strerror}")
-    text = plain_text(data)
-    return data if "\0" in text else text.encode()
+def _provided(build: Table, name: str) -> bytes:
+    data = build.read("provided", name)
+    return plain_source(data) if cpp.is_code(name) else plain_data(data)
 
 
 def _makefile(folder: Path) -> str:
     for name in ("Makefile", "makefile"):
         if (folder / name).is_file():
-            return plain_text((folder / name).read_bytes())
+            return decode(plain_source((folder / name).read_bytes()))
     hint = "one line is enough: CXXFLAGS += -Wall -Werror -std=c++11"
     raise InputError(f"{folder} has no Makefile", hint)
 
 
-def _check_linked(build: Table, files: list[str], program: str, makefile: str) -> None:
-    """make's built-in rule links one source, and every student would be blamed for the rest."""
+def _unlinked(build: Table, files: list[str], program: str, makefile: str) -> tuple[str, ...]:
+    """The sources that only a header can bring in, as one does a template's body.
+
+    make's built-in rule links one source, and every student would be blamed for any other.
+    """
     units = [name for name in files if name.endswith(cpp.UNITS)]
+    headers = {name.rpartition(".")[0] for name in files if cpp.is_code(name) and name not in units}
     rules = re.sub(r"#.*", "", makefile)
+    unlinked = []
     for name in units if "*" not in rules else ():
         stem = name.rpartition(".")[0]
-        if stem != program and not re.search(rf"\b{re.escape(stem)}\b", rules):
+        mentions = re.findall(rf"\b{re.escape(stem)}\b(\.h)?", rules)
+        if stem == program or "" in mentions:
+            continue
+        if stem not in headers and not mentions:
             hint = f"add this line to the Makefile: {program}: {' '.join(units)}"
             build.refuse("program", f"the Makefile never builds {name} into {program}", hint)
+        unlinked.append(name)
+    return tuple(unlinked)
 
 
 def _limits(table: Table, defaults: Limits) -> Limits:
@@ -149,68 +140,10 @@ def _limits(table: Table, defaults: Limits) -> Limits:
     )
 
 
-def _settings(table: Table, checker: Checker | None) -> Mapping[str, Any]:
-    defaults = checker.settings if checker else {}
-    if defaults is None:  # the checker takes whatever it is given
-        return table.values
-    table.only(defaults)
-    return {key: table.get(key, type(default), default) for key, default in defaults.items()}
-
-
-def _cases(top: Table, checker: Checker | None) -> tuple[GradedCase, ...]:
-    settings = _settings(top.table("settings"), checker)
-    tables = top.tables("cases")
-    if not tables and not checker:
-        top.refuse("cases", "missing", "add a [[cases]] entry, or a checker.py")
-    cases: dict[str, GradedCase] = {}
-    for table in tables or [Table(top.path, {"name": "default"})]:
-        table.only(_CASE_KEYS.split())
-        case = Case(
-            table.get("name", str),
-            table.strings("arguments", []),
-            _text_or_file(table, "stdin") or b"",
-            _text_or_file(table, "expected"),
-            settings,
-        )
-        if case.name in cases or not (case.name.strip() and case.name.isprintable()):
-            table.refuse("name", f'"{case.name}" cannot be used', "give each case its own name")
-        if checker and case.expected is None:
-            case = replace(case, expected=_checkers_output(top, checker, case))
-        if not checker and case.expected is None:
-            table.refuse("expected", "missing", "add `expected` or `expected_file`")
-        comparison = cast(Comparison, table.choice("comparison", get_args(Comparison), "exact"))
-        if "tolerance" in table.values and comparison != "tokens":
-            table.refuse("tolerance", "has no effect here", 'add `comparison = "tokens"`')
-        if checker and "comparison" in table.values:
-            table.refuse("comparison", "has no effect beside checker.py", "remove one of them")
-        tolerance = float(table.number("tolerance", 0))
-        has_points = not checker or "points" in table.values
-        cases[case.name] = GradedCase(case, comparison, tolerance, has_points)
-    return tuple(cases.values())
-
-
-def _text_or_file(table: Table, key: str) -> bytes | None:
-    file_key = f"{key}_file"
-    if file_key not in table.values:
-        return table.get(key, str).encode() if key in table.values else None
-    if key in table.values:
-        table.refuse(file_key, f"`{key}` is given too", "keep one of them")
-    return _read(table, file_key, table.get(file_key, str))
-
-
-def _checkers_output(top: Table, checker: Checker, case: Case) -> bytes | None:
-    try:
-        return checker.expected(case)
-    except SettingError as error:
-        top.table("settings").refuse(error.key, str(error))
-    except GraderFault as fault:
-        raise InputError(str(fault), fault.hint) from None
-
-
 def _example(table: Table) -> Example:
     table.only(("path", "score", "codes", "review"))
     return Example(
-        _existing(table, "path", table.get("path", str)),
+        table.existing("path", table.get("path", str)),
         table.number("score"),
         table.strings("codes") if "codes" in table.values else None,
         table.get("review", bool, False),

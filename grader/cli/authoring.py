@@ -81,8 +81,10 @@ def gradescope(
     """Build a Gradescope autograder bundle."""
     from grader.files import replace_file
     from grader.gradescope.bundle import build_bundle
+    from grader.store.folder import refuse_stored_file
     from grader.text import points
 
+    refuse_stored_file(to)
     loaded = open_assignment(assignment)
     bundle = build_bundle(loaded)
     try:

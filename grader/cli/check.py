@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import enum
 import math
 from pathlib import Path
 from typing import Annotated
@@ -16,6 +17,17 @@ from grader.cli.options import (
     SandboxName,
     SandboxOption,
 )
+
+
+class Layout(str, enum.Enum):
+    auto = "auto"
+    canvas = "canvas"
+    blackboard = "blackboard"
+    moodle = "moodle"
+    brightspace = "brightspace"
+    gradescope = "gradescope"
+    whole_class = "class"
+    student = "student"
 
 
 def _finite(value: float | None) -> float | None:
@@ -78,6 +90,14 @@ def check(
     student: Annotated[
         str | None, typer.Option("--id", metavar="ID", help="Whose work a single submission is.")
     ] = None,
+    layout: Annotated[
+        Layout,
+        typer.Option(
+            metavar="NAME",
+            help="What the paths hold, if that is misread: canvas, blackboard, moodle, "
+            "brightspace, gradescope, class (an entry per student) or student.",
+        ),
+    ] = Layout.auto,
 ) -> None:
     """Grade one submission, or a whole class."""
     from grader.cli.check_run import CheckOptions, run_check
@@ -93,6 +113,7 @@ def check(
         fail_under,
         base_image,
         student,
+        layout.value,
     )
     try:
         raise typer.Exit(run_check(options))

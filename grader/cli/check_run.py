@@ -20,14 +20,16 @@ from grader.cli.console import ExitCode, complain, notify, painter, say, tell, w
 from grader.cli.options import DEFAULT_OUT, locate_assignment
 from grader.errors import GraderFault, InputError
 from grader.intake import OTHER_SOURCE, Intake, gather
-from grader.model import ClassResults, Finding, Result
+from grader.model import ClassResults, Finding, Result, Submission, digest_of
 from grader.reports.feedback import result_text
 from grader.reports.table import class_summary, class_table
 from grader.sandbox.base import Sandbox
 from grader.sandbox.choose import Request, choose_sandbox
-from grader.store import rejoin
+from grader.store import attempts, rejoin
+from grader.store.attempts import Manner
+from grader.store.changes import changes
 from grader.store.folder import OutFolder
-from grader.store.merge import changes
+from grader.store.merge import Run
 from grader.text import plural, points, visible
 
 
@@ -43,6 +45,7 @@ class CheckOptions:
     fail_under: float | None
     base_image: str | None
     student: str | None
+    layout: str
 
 
 def run_check(options: CheckOptions) -> ExitCode:
@@ -50,19 +53,23 @@ def run_check(options: CheckOptions) -> ExitCode:
     assignment = with_time_limit(_load_outside(options.assignment, paths), options.time_limit)
     wanted_out = options.out or DEFAULT_OUT
     skip = [wanted_out] if not any(_within(path, wanted_out) for path in paths) else []
-    intake = gather(paths, assignment.sources, provided=assignment.provided, skip=skip)
+    intake = gather(paths, assignment.wanted, skip=skip, layout=options.layout)
     out = OutFolder(wanted_out) if options.out or not intake.single else None
+    manner: Manner = "alone" if intake.single else "in a class"
     if options.student is not None:
-        if not (intake.single and options.student.strip()):
+        if not (len(intake.submissions) == 1 and options.student.strip()):
             raise InputError("--id needs an id, and exactly one submission")
         intake = rejoin.renamed(intake, {intake.submissions[0].id: visible(options.student)})
+        manner = "by id"
+    later: list[Submission] = []
     if out:
-        intake = _rejoin(intake, out, assignment, named=options.student is not None)
+        intake, later = _rejoin(intake, out, assignment, manner)
 
-    run, faults = _grade(
-        intake, assignment, options, secret=(*paths, wanted_out, assignment.folder)
-    )
-    earlier, stored = out.add_run(run, intake.submissions) if out else (None, run)
+    secret = (*paths, wanted_out, assignment.folder)
+    run, regraded, faults = _grade(intake, later, assignment, options, secret)
+    earlier, stored = None, run
+    if out:
+        earlier, stored = out.add_run(Run(run, intake.submissions, manner, regraded))
     ids = {result.id for result in run.submissions}
     results = [result for result in stored.submissions if result.id in ids]
 
@@ -81,24 +88,30 @@ def run_check(options: CheckOptions) -> ExitCode:
     return _exit_code(results, intake.single, options.fail_under)
 
 
-def _rejoin(intake: Intake, out: OutFolder, assignment: Assignment, named: bool) -> Intake:
-    """`named` says that the user gave the id."""
+def _rejoin(
+    intake: Intake, out: OutFolder, assignment: Assignment, manner: Manner
+) -> tuple[Intake, list[Submission]]:
+    """Also returns the stored attempts that outrank this run's, to grade under its rules."""
     earlier = out.prepare(assignment)
-    if not named:
+    if manner != "by id":
         intake = rejoin.renamed(intake, rejoin.stored_ids(earlier, intake.submissions))
-    if not intake.single:
-        intake, later = rejoin.keep_later_work(intake, earlier, out.sources_of)
-        for kept in later:
-            hint = "to go back, check their older submission alone into this --out"
-            warn(f"{kept.id} is graded on the later work from {kept.origin}", hint)
-    elif earlier and not named:
-        new = intake.submissions[0]
-        old = next((result for result in earlier if result.id == new.id), None)
-        if old is None:
+    by_id = {result.id: result for result in earlier}
+    later = []
+    for new in intake.submissions:
+        old = by_id.get(new.id)
+        choice = attempts.choose(old, new, manner) if old else "new"
+        if old and choice != "new":
+            later.append(out.submission_of(old))
+            which = "the later work" if choice == "stored" else "work that may be older,"
+            hint = f"to grade {new.origin} instead, check it alone into this --out, with --id"
+            warn(f"{old.id} is graded on {which} from {old.origin}", hint)
+            if later[-1] is None and old.source_digest != digest_of({}):
+                warn(f"sources/ no longer holds that work, so the grade of {old.id} is not renewed")
+        elif manner == "alone" and earlier and old is None:
             notify(f"Adding {new.id} as a new student. --id would name an existing one.")
-        elif old.origin != new.origin:
+        elif manner == "alone" and old and old.origin != new.origin:
             notify(f"Replacing the result of {old.id}, which was for {old.origin}.")
-    return intake
+    return intake, [submission for submission in later if submission]
 
 
 def _within(path: Path, folder: Path) -> bool:
@@ -118,8 +131,12 @@ def _load_outside(name: str, paths: Sequence[Path]) -> Assignment:
 
 
 def _grade(
-    intake: Intake, assignment: Assignment, options: CheckOptions, secret: tuple[Path, ...]
-) -> tuple[ClassResults, list[GraderFault]]:
+    intake: Intake,
+    later: Sequence[Submission],
+    assignment: Assignment,
+    options: CheckOptions,
+    secret: tuple[Path, ...],
+) -> tuple[ClassResults, list[Result], list[GraderFault]]:
     cache = Cache(cache_folder())
     request = Request(cache.folder, notify, assignment.standard, secret, options.base_image)
     sandbox: Sandbox | GraderFault
@@ -144,6 +161,9 @@ def _grade(
             read_cache=not options.no_cache,
             on_result=advance,
         )
+    regraded, more = grade_all(
+        later, assignment, sandbox, cache, jobs=options.jobs, read_cache=not options.no_cache
+    )
     if note := _compiler_note(compiler, assignment.compiler):
         if intake.single:
             results = [replace(result, notes=(*result.notes, note)) for result in results]
@@ -152,7 +172,7 @@ def _grade(
     run = ClassResults(
         assignment.name, name, compiler, tuple(results), assignment.title, intake.entries
     )
-    return run, faults
+    return run, regraded, faults + more
 
 
 def _compiler_note(used: str, wanted: str) -> Finding | None:

@@ -81,8 +81,8 @@ def _read_output(file: Path | None, most_bytes: int) -> bytes:
             f"{file} is a program, not its output", "use `grader check` to build and run it"
         )
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        from grader.files import plain_text
+        from grader.decoding import plain_source
 
         notify("This file is UTF-16, as PowerShell's > saves output; reading it as plain text.")
-        return plain_text(data).encode()
+        return plain_source(data)
     return data

@@ -115,9 +115,10 @@ def export(
     """Fill this assignment's column in your own LMS export."""
     from grader.files import replace_file
     from grader.gradebook import fill, summary
-    from grader.store.folder import OutFolder
+    from grader.store.folder import OutFolder, refuse_stored_file
 
     original = gradebook.read_bytes()
+    refuse_stored_file(to)
     if to.exists() and to.samefile(gradebook):
         raise InputError(
             "--to names the gradebook itself", "give a new name; inputs are never changed"

@@ -11,8 +11,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from grader.decoding import encoding_of
 from grader.errors import InputError
-from grader.files import sniff_encoding
 
 SEPARATORS = ",;\t|"
 
@@ -97,7 +97,7 @@ def readings(data: bytes) -> list[Sheet]:
                 f"the gradebook is {kind}, not CSV text",
                 "export it from the LMS as CSV, or open it and save it as CSV UTF-8",
             )
-    encoding = sniff_encoding(data)
+    encoding = encoding_of(data)
     text = data.decode(encoding)
     if not text.lstrip("\ufeff").strip():
         raise InputError("the gradebook is empty", "export it from the LMS again")

@@ -1,4 +1,4 @@
-"""What the bundle's scripts run. It needs nothing beyond Python's library and a TOML reader."""
+"""What the bundle's scripts run. Beyond the bundle, it needs only a TOML reader."""
 
 from __future__ import annotations
 
@@ -42,9 +42,7 @@ def prepare() -> int:
 
 def _result() -> Result:
     assignment, sandbox = _open()
-    intake = gather(
-        [ROOT / "submission"], assignment.sources, provided=assignment.provided, one_student=True
-    )
+    intake = gather([ROOT / "submission"], assignment.wanted, layout="student")
     results, faults = grade_all(
         intake.submissions, assignment, sandbox, Cache(_CACHE), read_cache=False
     )

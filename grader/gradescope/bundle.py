@@ -1,10 +1,11 @@
-"""Building the zip. It carries this package itself, so nothing has to come from an index."""
+"""Building the zip. It carries this package and what it imports, so it needs no index."""
 
 from __future__ import annotations
 
 import io
 import stat
 import zipfile
+from importlib import metadata
 from pathlib import Path
 
 from grader.assignment.bundled import assignment_files
@@ -12,6 +13,8 @@ from grader.assignment.definition import Assignment
 
 _SCRIPTS = ("setup.sh", "run_autograder")
 _NOT_NEEDED = ("_bundled", "cli", "gradebook")
+_CARRIED = ("charset_normalizer",)
+"""What grading imports. Their pure Python suits any machine."""
 
 
 def build_bundle(assignment: Assignment) -> bytes:
@@ -23,6 +26,12 @@ def build_bundle(assignment: Assignment) -> bytes:
     for name in assignment_files(assignment.folder):
         if name.suffix != ".zip":  # an earlier bundle
             members[f"assignment/{name.as_posix()}"] = assignment.folder / name
+    for package in _CARRIED:
+        for file in metadata.files(package) or ():
+            if file.suffix == ".py" and file.parts[0] == package:
+                members[file.as_posix()] = Path(str(file.locate()))
+            elif file.name.startswith("LICENSE"):
+                members[f"{package}/{file.name}"] = Path(str(file.locate()))
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w") as archive:
         for member, path in members.items():

@@ -9,17 +9,17 @@ from __future__ import annotations
 
 import os
 from collections.abc import Collection, Sequence
-from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from grader.errors import InputError
+from grader.intake.allowance import Allowance
 from grader.intake.paths import ONE_STUDENT, Reader
 from grader.intake.program import OTHER_SOURCE, read_program
 from grader.intake.roster import enrol
 from grader.intake.tree import Disk
-from grader.model import Entry, Submission
+from grader.model import Entry, Submission, Wanted
 
 __all__ = ["OTHER_SOURCE", "Intake", "gather"]
 
@@ -37,25 +37,19 @@ class Intake:
 
 
 def gather(
-    paths: Sequence[Path],
-    sources: Sequence[str],
-    *,
-    provided: Collection[str] = (),
-    skip: Collection[Path] = (),
-    one_student: bool = False,
+    paths: Sequence[Path], wanted: Wanted, *, skip: Collection[Path] = (), layout: str = "auto"
 ) -> Intake:
     """Find every student's work under `paths`, without changing anything there.
 
-    `sources` are the file names that the assignment asks for, and `provided` those that it
-    supplies itself. Folders in `skip` are never read. `one_student` takes the first path for one
-    student's work, whatever it looks like. Raises `InputError` if there is nothing to grade.
+    Folders in `skip` are never read. `layout` is an LMS, "class" or "student", which takes each
+    path for one student's work. Raises `InputError` if there is nothing to grade.
     """
     paths = list({os.path.abspath(path): path for path in paths}.values())
-    with ExitStack() as stack:
-        reader = Reader(Disk(skip, sources), sources, stack)
-        found = reader.one_student(paths[0]) if one_student else reader.read(paths)
-        read = partial(read_program, sources=sources, provided=provided)
-        submissions, entries = enrol(found.works, read)
+    sources = wanted.sources
+    with Allowance(whole_class=True) as allowance:
+        reader = Reader(Disk(skip, sources), sources, allowance)
+        found = reader.read(paths) if layout == "auto" else reader.read_as(layout, paths)
+        submissions, entries = enrol(found.works, partial(read_program, wanted=wanted))
     if not submissions:
         raise InputError("no submissions found", f"each student's work should include {sources[0]}")
 

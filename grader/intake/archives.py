@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import math
 import os
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from typing import IO, TYPE_CHECKING, cast
 
 from grader.errors import GraderFault
 from grader.intake import limits, names
+from grader.intake.allowance import Allowance
 from grader.intake.tree import (
     CHUNK_BYTES,
     EARLIER_RESULTS,
@@ -27,31 +29,32 @@ if TYPE_CHECKING:
 
 _Member = tuple[str, Kind, Callable[[], Iterable[bytes]]]
 
-_IN_MEMORY_BYTES = 16 * limits.MIB
+_IN_MEMORY_BYTES = limits.MIB
 _INDEX_BYTES_PER_ENTRY = 200
+_LONGEST_PLAIN_HEADER = 4096
 _DEEPEST_PATH = 64
 _LONGEST_PATH = 1024
 _STORED, _DEFLATED = 0, 8
+_XZ = b"\xfd7zXZ"
+_XZ_WEIGHT = 8
+"""xz may hold all that it has unpacked in memory, so its bytes count this many times."""
 
 
-def open_archive(node: Node, stack: ExitStack, *, download: bool = False) -> Node:
-    """The archive as a folder, readable until `stack` closes. A `download` may hold a class."""
-    most = limits.DOWNLOAD_ENTRIES if download else limits.ARCHIVE_ENTRIES
-    unpacked = limits.DOWNLOAD_UNPACKED_BYTES if download else limits.ARCHIVE_UNPACKED_BYTES
+def open_archive(node: Node, allowance: Allowance) -> Node:
+    """The archive as a folder, which is readable until `allowance` closes."""
     head = next(iter(node.chunks()), b"")
     if head.startswith((b"Rar!", b"7z\xbc\xaf")) or names.extension(node.name) in ("rar", "7z"):
         raise Unreadable("is a RAR or 7-Zip archive, and only zip and tar can be opened")
-    stream = _seekable(node, stack, unpacked if download else limits.ARCHIVE_BYTES)
+    stream = _seekable(node, allowance)
     root = _Folder()
     with _damage_reported():
         if head.startswith(b"PK"):
-            members = _zip_members(_guarded(stream, most * _INDEX_BYTES_PER_ENTRY, None), stack)
+            members = _zip_members(stream, allowance)
         else:
-            members = _tar_members(_guarded(_inflated(head, stream), limits.MIB, unpacked), stack)
-        for count, member in enumerate(members, 1):
-            if count > most:
-                raise TooLarge(f"has more than {most:,} entries")
-            root.add(member)
+            weight = _XZ_WEIGHT if head.startswith(_XZ) else 1
+            members = _tar_members(_inflated(head, stream), allowance, weight)
+        for member in members:
+            allowance.entries.spend(root.add(member))
     return Node(node.name, node.path, "folder", children=partial(root.children, node.path))
 
 
@@ -61,17 +64,20 @@ class _Folder:
     files: list[_Member] = field(default_factory=list)
     strays: list[str] = field(default_factory=list)
 
-    def add(self, member: _Member) -> None:
+    def add(self, member: _Member) -> int:
+        """Returns how many entries that took, with the folders on its way."""
         name, kind, chunks = member
         parts = [part for part in name.replace("\\", "/").split("/") if part not in ("", ".")]
         if ".." in parts or len(parts) > _DEEPEST_PATH or len(name) > _LONGEST_PATH:
             self.strays.append(name[:_LONGEST_PATH])
-            return
-        folder = self
+            return 1
+        folder, made = self, 0
         for part in parts if kind == "folder" else parts[:-1]:
+            made += part not in folder.folders
             folder = folder.folders.setdefault(part, _Folder())
         if parts and kind != "folder":
             folder.files.append((parts[-1], kind, chunks))
+        return max(made, 1)
 
     def holds(self, name: str) -> bool:
         return name in self.folders or any(name == member[0] for member in self.files)
@@ -94,11 +100,13 @@ class _Folder:
         return any(names.extension(member[0]) in names.SOURCES for member in self.files)
 
 
-def _zip_members(stream: IO[bytes], stack: ExitStack) -> Iterator[_Member]:
+def _zip_members(stream: IO[bytes], allowance: Allowance) -> Iterator[_Member]:
     import stat
     import zipfile
 
-    archive = stack.enter_context(zipfile.ZipFile(stream))
+    guard = _Guard(stream, allowance.entries.left * _INDEX_BYTES_PER_ENTRY + 2 * CHUNK_BYTES)
+    archive = zipfile.ZipFile(cast(IO[bytes], guard))
+    guard.readable = math.inf
     filled = [info for info in archive.infolist() if info.file_size]
     locked = [reason for reason in map(_lock, filled) if reason]
     if 2 * len(locked) > len(filled):
@@ -141,37 +149,44 @@ def _zip_chunks(archive: ZipFile, info: ZipInfo) -> Iterator[bytes]:
         yield from iter(partial(stream.read, CHUNK_BYTES), b"")
 
 
-def _tar_members(stream: IO[bytes], stack: ExitStack) -> Iterator[_Member]:
+def _tar_members(stream: IO[bytes], allowance: Allowance, weight: int) -> Iterator[_Member]:
     """A compressed tar can only be read in order, so what may be wanted later is set aside."""
     import tarfile
 
-    spool = _spool(stack)
-    with tarfile.open(fileobj=stream, mode="r:", encoding="utf-8") as archive:
-        for info in archive:
-            content = archive.extractfile(info) if info.isfile() else None
-            if content is None:
+    spool = _spool(allowance)
+    guard = _Guard(stream, limits.MIB, lambda count: allowance.unpacked.spend(weight * count))
+    with tarfile.open(fileobj=cast(IO[bytes], guard), mode="r:", encoding="utf-8") as archive:
+        while info := archive.next():
+            # tarfile would keep every header.
+            archive.members.clear()  # type: ignore[attr-defined]
+            archive.pax_headers = {}
+            allowance.entries.spend((info.offset_data - info.offset) // _LONGEST_PLAIN_HEADER)
+            guard.readable = math.inf
+            if content := archive.extractfile(info) if info.isfile() else None:
+                start = spool.tell()
+                head = content.read(CHUNK_BYTES)
+                _write(spool, head, allowance)
+                wanted = _bytes_worth_keeping(info.name, head)
+                while spool.tell() - start <= wanted and (chunk := content.read(CHUNK_BYTES)):
+                    _write(spool, chunk, allowance)
+                yield info.name, "file", partial(_spooled_chunks, spool, start, spool.tell())
+            else:
                 link = info.issym() or info.islnk()
                 yield info.name, "folder" if info.isdir() else "link" if link else "special", tuple
-                continue
-            start = spool.tell()
-            head = content.read(CHUNK_BYTES)
-            _write(spool, head)
-            wanted = _bytes_worth_keeping(info.name, head)
-            while spool.tell() - start <= wanted and (chunk := content.read(CHUNK_BYTES)):
-                _write(spool, chunk)
-            yield info.name, "file", partial(_spooled_chunks, spool, start, spool.tell())
+            guard.readable = limits.MIB
+        guard.readable = math.inf
         # tarfile takes a damaged or missing header for the end, which would lose all after it.
-        stream.seek(archive.offset)
-        if stream.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):
+        guard.seek(archive.offset)
+        if guard.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):
             raise tarfile.ReadError
-        while stream.read(CHUNK_BYTES):
+        while guard.read(CHUNK_BYTES):
             pass  # gzip's checksum comes last
 
 
 def _bytes_worth_keeping(name: str, head: bytes) -> int:
     extension = names.extension(name)
     if extension in names.ARCHIVES or extension == "yml":
-        return limits.ARCHIVE_BYTES
+        return limits.STUDENT_DISK_BYTES
     is_code = extension in names.SOURCES or extension in names.HEADERS
     return limits.SOURCE_BYTES if is_code or b"\0" not in head else 0
 
@@ -185,56 +200,59 @@ def _spooled_chunks(spool: IO[bytes], start: int, end: int) -> Iterator[bytes]:
 def _inflated(head: bytes, stream: IO[bytes]) -> IO[bytes]:
     from importlib import import_module
 
-    for magic, module in ((b"\x1f\x8b", "gzip"), (b"BZh", "bz2"), (b"\xfd7zXZ", "lzma")):
+    for magic, module in ((b"\x1f\x8b", "gzip"), (b"BZh", "bz2"), (_XZ, "lzma")):
         if head.startswith(magic):
             return cast(IO[bytes], import_module(module).open(stream, "rb"))
     return stream
 
 
-def _seekable(node: Node, stack: ExitStack, limit: int) -> IO[bytes]:
+def _seekable(node: Node, allowance: Allowance) -> IO[bytes]:
     if node.on_disk:
-        stream: IO[bytes] = stack.enter_context(open_regular(os.path.realpath(node.path)))
-    else:
-        stream = _spool(stack)
-        for chunk in node.chunks():
-            _write(stream, chunk)
-            if stream.tell() > limit:
-                break
-    if stream.seek(0, os.SEEK_END) > limit:
-        raise TooLarge(f"is larger than {limit // limits.MIB:,} MiB")
+        return allowance.enter_context(open_regular(os.path.realpath(node.path)))
+    stream = _spool(allowance)
+    for chunk in node.chunks():
+        _write(stream, chunk, allowance)
     stream.seek(0)
     return stream
 
 
-def _spool(stack: ExitStack) -> IO[bytes]:
+def _spool(allowance: Allowance) -> IO[bytes]:
     import tempfile
 
-    return stack.enter_context(tempfile.SpooledTemporaryFile(_IN_MEMORY_BYTES))
+    spool = tempfile.SpooledTemporaryFile(_IN_MEMORY_BYTES, buffering=0)  # noqa: SIM115
+    return allowance.enter_context(spool)
 
 
-def _write(spool: IO[bytes], data: bytes) -> None:
+def _write(spool: IO[bytes], data: bytes, allowance: Allowance) -> None:
+    allowance.disk.spend(len(data))
     try:
-        spool.write(data)
-        spool.flush()
+        while data:
+            data = data[spool.write(data) :]
     except OSError as error:
+        if not allowance.whole_class:
+            raise TooLarge(f"could not be unpacked on this machine ({error.strerror})") from None
         raise GraderFault(
             f"cannot write a temporary file while reading an archive ({error.strerror})",
             "free some disk space, or set TMPDIR to a folder that has some",
         ) from error
 
 
-@dataclass(frozen=True)
+@dataclass
 class _Guard:
-    """zipfile and tarfile read an index or a header in one piece, at any size that it claims."""
+    """zipfile and tarfile read an index or a header whole, at any size that it claims."""
 
     stream: IO[bytes]
-    largest_read: int
-    last_offset: int | None
+    readable: float
+    """How many more bytes may be read."""
+    advance: Callable[[int], None] = lambda count: None
+    """Hears how much further the stream is about to go than it has yet been."""
+    reached: int = 0
 
     def read(self, size: int = -1) -> bytes:
-        if size > self.largest_read:
+        self.readable -= max(size, 0)
+        if self.readable < 0:
             raise TooLarge("has too many entries, or names that are too long")
-        self._reach(self.tell())
+        self._reach(self.tell() + size)
         return self.stream.read(size)
 
     def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
@@ -248,12 +266,9 @@ class _Guard:
         return True
 
     def _reach(self, offset: int) -> None:
-        if self.last_offset is not None and offset > self.last_offset:
-            raise TooLarge(f"unpacks to more than {self.last_offset // limits.MIB:,} MiB")
-
-
-def _guarded(stream: IO[bytes], largest_read: int, last_offset: int | None) -> IO[bytes]:
-    return cast(IO[bytes], _Guard(stream, largest_read, last_offset))
+        if offset > self.reached:
+            self.advance(offset - self.reached)
+            self.reached = offset
 
 
 @contextmanager

@@ -7,7 +7,7 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from grader.files import plain_text
+from grader.decoding import read_text
 from grader.intake import names
 from grader.intake.tree import Node, Unreadable
 from grader.intake.work import Attempt, Label, Student
@@ -81,7 +81,7 @@ def _students(prefixes: Collection[str], receipts: dict[str, _Receipt]) -> dict[
 def _receipt(node: Node) -> _Receipt:
     """Labels are translated, so this goes by shape: the name first, and the files last."""
     try:
-        text = names.readable(plain_text(node.read()))
+        text = names.readable(read_text(node.read()))
     except Unreadable:
         text = ""
     lines = [line.strip() for line in text.split("\n") if line.strip()]

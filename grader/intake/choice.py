@@ -4,11 +4,15 @@ from __future__ import annotations
 
 import hashlib
 import posixpath
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
+from fnmatch import fnmatchcase
 
-from grader.intake import contents, includes, names
+from grader.decoding import plain_source
+from grader.intake import contents, includes, limits, names
 from grader.intake.tree import Unreadable
 from grader.intake.walk import Item
+from grader.text import decode
 
 _MOST_COMPARED = 50
 
@@ -36,13 +40,22 @@ def by_name(wanted: str, files: Sequence[Item], *, canvas: bool) -> list[Item]:
     return _distinct([item for item in alike if not is_outranked(item)])
 
 
-def by_kind(wanted: str, files: Sequence[Item], named: Sequence[Item]) -> list[Item]:
-    """Widen the search to other names, unless a good file among `named` makes that needless."""
+def by_kind(wanted: str, files: Sequence[Item], named: Sequence[Item], main: bool) -> list[Item]:
+    """Widen the search to other names, unless a good file among `named` makes that needless.
+
+    `main` says that the program's `main` must be in this file.
+    """
     if any(not _is_blank(item) for item in current(named)):
         return list(named)
     stem, kind = names.likeness(posixpath.basename(wanted))
     others = [item for item in files if names.likeness(item.name)[1] == kind]
     others = current(others) or ([] if named else others)
+    if len(others) <= _MOST_COMPARED:
+        fitting = [item for item in others if contents.has_main(item.node) == main]
+        real = [item for item in others if not names.is_leftover(item.name)]
+        # An editor's scratch copy can be a whole program, and the only one.
+        others = [item for item in fitting if item in real] or (fitting if main else [])
+        others = others or ([] if named else real)
     if not others and not named and kind == "cpp":
         others = [
             item
@@ -52,6 +65,30 @@ def by_kind(wanted: str, files: Sequence[Item], named: Sequence[Item]) -> list[I
             and contents.is_program(item.node)
         ]
     return _distinct(_filled([*named, *_not_included(others)]))
+
+
+def further(
+    patterns: Sequence[str], files: Sequence[Item], chosen: Mapping[str, Item], main: bool
+) -> dict[str, Item]:
+    """The other files that a makefile's wildcards would build, by their names in the build.
+
+    Copies of one of them, and a second `main`, would only stop the build.
+    """
+    first_name, first = next(iter(chosen.items()))
+    beside = [
+        item
+        for item in files
+        if item.parts[:-1] == first.parts[:-1] and item not in chosen.values()
+        if not names.is_leftover(item.name) and any(fnmatchcase(item.name, p) for p in patterns)
+    ]
+    found: dict[str, Item] = {}
+    for item in sorted(beside[: limits.PROGRAM_FILES], key=lambda item: len(item.name)):
+        taken = map(posixpath.basename, (*chosen, *found))
+        is_copy = any(names.resembles(item.name, name) for name in taken)
+        if not is_copy and (main or not contents.has_main(item.node)):
+            name = re.sub(r"^-|[^\w.+-]", "_", item.name)  # make and the shell read the others
+            found.setdefault(posixpath.join(posixpath.dirname(first_name), name), item)
+    return {name: item for name, item in found.items() if name not in chosen}
 
 
 def current(items: Sequence[Item]) -> list[Item]:
@@ -67,7 +104,7 @@ def _filled(items: list[Item]) -> list[Item]:
 
 def _is_blank(item: Item) -> bool:
     text = _text(item)
-    return text is not None and not text.strip()
+    return text is not None and contents.does_nothing(text)
 
 
 def _not_included(items: list[Item]) -> list[Item]:
@@ -88,12 +125,14 @@ def _distinct(items: list[Item]) -> list[Item]:
     first: dict[object, Item] = {}
     for item in items:
         text = _text(item)
-        first.setdefault(item if text is None else hashlib.sha256(text.encode()).digest(), item)
+        first.setdefault(
+            item if text is None else hashlib.sha256(ascii(text).encode()).digest(), item
+        )
     return list(first.values())
 
 
 def _text(item: Item) -> str | None:
     try:
-        return contents.source_text(item.node)[0]
+        return decode(plain_source(contents.source_bytes(item.node)))
     except Unreadable:
         return None

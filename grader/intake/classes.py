@@ -5,11 +5,11 @@ from __future__ import annotations
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import ExitStack
 from dataclasses import dataclass, replace
 
 from grader.errors import InputError
-from grader.intake import gradescope, lms, names, shape
+from grader.intake import canvas, gradescope, lms, names, shape
+from grader.intake.allowance import Allowance
 from grader.intake.archives import open_archive
 from grader.intake.tree import Node, Unreadable
 from grader.intake.walk import Item, indexed
@@ -50,7 +50,7 @@ def stray(node: Node, reason: str = "no student's work") -> Entry:
 
 
 def find_class(
-    folder: Node, sources: Sequence[str], stack: ExitStack, wrappers: int = 0
+    folder: Node, sources: Sequence[str], allowance: Allowance, wrappers: int = 0
 ) -> Found | None:
     """None if `folder` looks like one student's, or like nobody's."""
     listing = list(folder.children())
@@ -58,17 +58,18 @@ def find_class(
     labels = read_labels(nodes, sources)
     if _is_download(nodes, labels, sources):
         layout = next(iter(labels.values())).attempt.lms
-        return _divide(listing, labels, sources, layout, len(labels))
+        return divide(listing, labels, sources, layout, len(labels))
 
     count = shape.head_count(folder, nodes, sources)
-    inner = _wrapped(folder, nodes, sources, stack, wrappers) if wrappers < _MOST_WRAPPERS else {}
-    if inner:
+    if wrappers < _MOST_WRAPPERS and (
+        inner := _wrapped(folder, nodes, sources, allowance, wrappers)
+    ):
         return combined(list(inner.values()), (stray(n) for n in listing if n not in inner))
     if not count:
         return None
     kinds = [_layout_of(node, sources) for node in nodes if not shape.is_wanted(node.name, sources)]
     layout = max((FOLDERS, ARCHIVES, FILES), key=kinds.count)
-    return _divide(listing, labels, sources, layout, count)
+    return divide(listing, labels, sources, layout, count)
 
 
 def read_labels(nodes: Sequence[Node], sources: Sequence[str]) -> dict[Node, Label]:
@@ -76,15 +77,15 @@ def read_labels(nodes: Sequence[Node], sources: Sequence[str]) -> dict[Node, Lab
     labels = lms.labels(nodes, sources)
     if len(labels) == 1:
         [(node, label)] = labels.items()
-        if label.attempt.lms == lms.CANVAS and _holds_class(node, sources):
+        if label.attempt.lms == canvas.LAYOUT and _holds_class(node, sources):
             return {}
     return labels
 
 
 def _holds_class(node: Node, sources: Sequence[str]) -> bool:
-    with ExitStack() as stack:
+    with Allowance() as allowance:
         try:
-            opened = open_archive(node, stack, download=True) if node.is_archive else node
+            opened = open_archive(node, allowance) if node.is_archive else node
             nodes = [child for child in opened.children() if not child.ignored]
         except Unreadable:
             return False
@@ -99,7 +100,7 @@ def _is_download(
     students = {label.attempt.students for label in labels.values()}
     # A photograph called img_2026_1101_1.png is named like a Canvas upload.
     unmistakable = any(
-        label.attempt.lms != lms.CANVAS or shape.is_wanted(label.file_name, sources)
+        label.attempt.lms != canvas.LAYOUT or shape.is_wanted(label.file_name, sources)
         for label in labels.values()
     )
     return len(labels) >= max(len(others), 1) and (unmistakable or len(students) > 1 or not others)
@@ -112,7 +113,7 @@ def _layout_of(node: Node, sources: Sequence[str]) -> str:
 
 
 def _wrapped(
-    folder: Node, nodes: Sequence[Node], sources: Sequence[str], stack: ExitStack, wrappers: int
+    folder: Node, nodes: Sequence[Node], sources: Sequence[str], allowance: Allowance, wrappers: int
 ) -> dict[Node, Found]:
     """The classes inside `folder`, if it is only a wrapper around them."""
     containers = [node for node in nodes if shape.is_container(node)]
@@ -126,7 +127,7 @@ def _wrapped(
     enough = 3 if folder.on_disk and names.suggests_class(folder.name) else 2
     inner, beside_sources, beyond_doubt = {}, bool(loose), True
     for node in containers:
-        found = _class_in(node, sources, stack, wrappers + 1, alone=alone)
+        found = _class_in(node, sources, allowance, wrappers + 1, alone=alone)
         if found is None and names.is_project_part(shape.stem(node), sources):
             beside_sources = beside_sources or shape.may_hold_source(node, sources)
             continue
@@ -143,22 +144,28 @@ def _wrapped(
 
 
 def _class_in(
-    node: Node, sources: Sequence[str], stack: ExitStack, wrappers: int, *, alone: bool
+    node: Node, sources: Sequence[str], outer: Allowance, wrappers: int, *, alone: bool
 ) -> Found | None:
     """This may be a whole download, but it may as well be a student's, which must stop nobody."""
-    whole = alone or names.suggests_class(shape.stem(node))
+    whole = outer.whole_class and (alone or names.suggests_class(shape.stem(node)))
+    allowance = outer
+    if outer.whole_class:
+        allowance = outer.enter_context(Allowance(whole_class=whole))
+    found = None
     try:
-        opened = open_archive(node, stack, download=whole) if node.is_archive else node
-        return find_class(opened, sources, stack, wrappers)
+        opened = open_archive(node, allowance) if node.is_archive else node
+        found = find_class(opened, sources, allowance, wrappers)
     except Unreadable:
-        return None
+        pass
     except InputError:
-        if alone:
+        if whole and alone:
             raise
-        return None
+    if found is None and allowance is not outer:
+        allowance.close()
+    return found
 
 
-def _divide(
+def divide(
     listing: Sequence[Node],
     labels: Mapping[Node, Label],
     sources: Sequence[str],

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-import codecs
 import re
 
-from grader.files import plain_text, sniff_encoding
+from grader import cpp
+from grader.decoding import plain_source
 from grader.intake.tree import Node, Unreadable
+from grader.text import decode
 
 _DISGUISES = (
     ((b"%PDF-",), "a PDF"),
@@ -17,27 +18,34 @@ _DISGUISES = (
     ((b"\x1f\x8b", b"Rar!\x1a", b"7z\xbc\xaf"), "an archive"),
     ((b"\x89PNG", b"\xff\xd8\xff"), "a picture"),
 )
-_MAIN = re.compile(r"\bmain\s*\(")
+_PREAMBLE = re.compile(r"^[ \t]*(#[ \t]*(include[ \t]*<|pragma).*|using namespace std;)", re.M)
+_EMPTY_MAIN = re.compile(r"(int main \( [^(){}]{0,60}\) \{ (return 0 ; )?\})?")
 
 
-def source_text(node: Node) -> tuple[str, str]:
-    """A source's text, and a name for its encoding unless that is plain UTF-8."""
+def source_bytes(node: Node) -> bytes:
+    """As it was saved, if it can be a source at all."""
     data = node.read()
     for marks, kind in _DISGUISES:
         if data.startswith(marks):
             raise Unreadable(f"is {kind}, not plain text")
-    if data.startswith(codecs.BOM_UTF8):
-        return plain_text(data), "UTF-8 with a byte order mark"
-    codec = sniff_encoding(data)
-    known = {"utf-8": "", "cp1252": "Latin-1 or Windows-1252", "latin-1": "an 8-bit encoding"}
-    return plain_text(data), known.get(codec, codec[:6].upper())
+    return data
+
+
+def opening(node: Node) -> str:
+    """The first 64 KiB, which is enough to tell what a source is for."""
+    return decode(plain_source(node.head()))
 
 
 def has_main(node: Node) -> bool:
-    return bool(_MAIN.search(plain_text(node.head())))
+    return cpp.has_main(opening(node))
 
 
 def is_program(node: Node) -> bool:
     """For a file whose name does not say: does it read as C++ from its first line?"""
-    text = plain_text(node.head()).lstrip()
-    return text.startswith(("#include", "//", "/*")) and bool(_MAIN.search(text))
+    text = opening(node).lstrip()
+    return text.startswith(("#include", "//", "/*")) and cpp.has_main(text)
+
+
+def does_nothing(text: str) -> bool:
+    """Empty, or an untouched starter: comments, library headers and an empty `main`."""
+    return bool(_EMPTY_MAIN.fullmatch(" ".join(cpp.tokens(_PREAMBLE.sub("", text)))))

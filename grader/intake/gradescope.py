@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from grader.decoding import read_text
 from grader.errors import InputError
-from grader.files import plain_text
 from grader.intake import limits, names
 from grader.intake.tree import Node, Unreadable
 from grader.intake.work import Attempt, Label, Student
@@ -58,7 +58,7 @@ def _records(metadata: Node) -> dict[str, object]:
 
     hint = "export the submissions from Gradescope again"
     try:
-        text = plain_text(metadata.read(limits.METADATA_BYTES))
+        text = read_text(metadata.read(limits.METADATA_BYTES))
         events = yaml.parse(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
         start = next((event for event in events if isinstance(event, yaml.NodeEvent)), None)
         records = _value(start, events, {}) if start else None

@@ -10,9 +10,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from grader import cpp
+from grader.decoding import plain_source
 from grader.intake import contents, limits, names
 from grader.intake.tree import TooLarge, Unreadable
 from grader.intake.walk import Index, Item, indexed
+from grader.text import decode
 
 _INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*"([^"\n]{1,255})"', re.MULTILINE)
 _SAFE_NAME = re.compile(r"(?:\w[\w+ -]{0,60}/){0,8}\w[\w+() .-]{0,60}")
@@ -38,8 +40,9 @@ class Placed:
     """One file of the build."""
 
     item: Item
-    text: str
-    encoding: str
+    data: bytes
+    converted: bool
+    """It was saved as UTF-16, or with a byte order mark."""
 
 
 def included(text: str) -> list[re.Match[str]]:
@@ -99,19 +102,24 @@ class Library:
 
 
 def assemble(
-    chosen: Mapping[str, Item], library: Library, provided: Collection[str]
+    chosen: Mapping[str, Item],
+    library: Library,
+    provided: Collection[str],
+    targets: Collection[str],
 ) -> dict[str, Placed]:
     """The chosen sources and all that they include, by their names in the build.
 
     Each file is placed once. An include that would miss it there is respelled on its own line.
+    No included file gets a name from which make might build one of the `targets`.
     """
     places = {item: name for name, item in chosen.items()}
     queue = list(chosen.items())
     files: dict[str, Placed] = {}
     size = 0
     for name, item in queue:
-        text, encoding = _read(item)
-        size += len(text)
+        saved = _read(item)
+        data = plain_source(saved)
+        text, size = decode(data), size + len(data)
         if size > limits.PROGRAM_BYTES:
             raise Unusable(item, TooLarge(_PAST_LIMIT))
         folder = posixpath.dirname(name)
@@ -124,7 +132,7 @@ def assemble(
             place = reached if reached in chosen else _provided_as(spelled, provided)
             if place is None and (header := library.find(spelled, item)):
                 if header not in places:
-                    places[header] = _place(reached, {*places.values(), *provided}, chosen)
+                    places[header] = _place(reached, {*places.values(), *provided}, targets)
                     queue.append((places[header], header))
                     if len(queue) > limits.PROGRAM_FILES:
                         raise Unusable(item, TooLarge(_PAST_LIMIT))
@@ -132,15 +140,16 @@ def assemble(
             if place and place != posixpath.join(folder, match[1].removeprefix("./")):
                 pieces += [text[copied : match.start(1)], posixpath.relpath(place, folder or ".")]
                 copied = match.end(1)
-        files[name] = Placed(item, "".join(pieces) + text[copied:], encoding)
+        respelled = ("".join(pieces) + text[copied:]).encode(errors="surrogateescape")
+        files[name] = Placed(item, respelled, not data.startswith(saved[:2].partition(b"\r")[0]))
     return files
 
 
-def _read(item: Item) -> tuple[str, str]:
+def _read(item: Item) -> bytes:
     try:
         if item.fault:
             raise item.fault
-        return contents.source_text(item.node)
+        return contents.source_bytes(item.node)
     except Unreadable as fault:
         raise Unusable(item, fault) from None
 

@@ -11,14 +11,14 @@ STUDENT_ENTRIES = 5_000
 STUDENT_DEPTH = 16
 STUDENT_ARCHIVES = 20
 ARCHIVE_NESTING = 3
-ARCHIVE_BYTES = 256 * MIB
-"""An archive inside a folder or inside another archive."""
 ARCHIVE_ENTRIES = 20_000
-ARCHIVE_UNPACKED_BYTES = 1024 * MIB
+"""This and the next two are for all of a student's archives together."""
+STUDENT_DISK_BYTES = 256 * MIB
+STUDENT_UNPACKED_BYTES = 1024 * MIB
 """Only a tar is unpacked whole. From a zip we read just the members that we need."""
 
 DOWNLOAD_ENTRIES = 200_000
-DOWNLOAD_UNPACKED_BYTES = 64 * 1024 * MIB
+DOWNLOAD_BYTES = 64 * 1024 * MIB
 METADATA_BYTES = 256 * MIB
 DISK_ENTRIES = 1_000_000
 CLASS_SOURCE_BYTES = 200 * MIB

@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
-from grader.files import sniff_encoding
+from grader.decoding import encoding_of
 
 SOURCES = frozenset({"cpp", "cc", "cxx", "c++", "cp"})
 HEADERS = frozenset({"h", "hpp", "hh", "hxx", "h++", "inc", "inl", "ipp", "tpp", "tcc"})
@@ -22,6 +22,7 @@ _DEBRIS = re.compile(
     r"|\.(?!.*_(assignsubmission|attempt)_)",
     re.DOTALL,
 )
+_LEFTOVER = re.compile(r"tempcoderunnerfile|pch|stdafx|targetver")
 _UUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 _CANVAS_COUNTER = re.compile(rf"-(?:\d{{1,3}}|{_UUID})(?=\.[^.]*$)")
 _COPY_MARK = re.compile(rf"(?:-{_UUID}|[-_ ]\d{{1,3}}| ?\(\d+\)|(?: -)? copy)$")
@@ -34,7 +35,7 @@ _PROJECT = re.compile(
     r"src|sources?|includes?|libs?|bin|obj|out|output|docs?|data|code|cpp|cmake|main|master|app"
     r"|my|new|final|fixed|working|v|x|eight|n|solutions?|solver|helpers?|utils?|folder|files?"
     r"|assign(ment)?|asn|hw|homework|labs?|pa|proj(ect)?|prog(ram)?|work|cs|csci|untitled"
-    r"|console|application"
+    r"|console|application|hello|world"
 )
 _CLASS = re.compile(r"class|students|sections?|handins|download|gradebook|export")
 _COURSE_PAPER = re.compile(
@@ -51,7 +52,7 @@ def folded(name: str) -> str:
 def readable(name: str) -> str:
     """A name fit to be an id: composed accents, and legacy bytes read as letters."""
     data = name.encode("utf-8", "surrogateescape")
-    return unicodedata.normalize("NFC", data.decode(sniff_encoding(data)))
+    return unicodedata.normalize("NFC", data.decode(encoding_of(data)))
 
 
 def printable(path: str) -> str:
@@ -105,6 +106,11 @@ def is_debris(name: str) -> bool:
     return bool(_DEBRIS.match(name))
 
 
+def is_leftover(name: str) -> bool:
+    """Code that an IDE wrote for itself."""
+    return bool(_LEFTOVER.fullmatch(likeness(name)[0]))
+
+
 @lru_cache(maxsize=4096)
 def is_set_aside(name: str) -> bool:
     """Like `old` or `build`: not where anyone keeps the work that they mean to hand in."""
@@ -113,7 +119,8 @@ def is_set_aside(name: str) -> bool:
 
 def is_project_part(stem: str, sources: Sequence[str]) -> bool:
     """Like `src`, `backup` or `queens_v2`: something in one student's work, and not a student."""
-    return _mentions(stem, _SET_ASIDE) or _mentions(stem, _VERSION) or is_generic(stem, sources)
+    is_spare = _mentions(stem, _SET_ASIDE) or _mentions(stem, _VERSION) or is_leftover(stem)
+    return is_spare or is_generic(stem, sources)
 
 
 def is_generic(stem: str, sources: Sequence[str]) -> bool:

@@ -5,18 +5,18 @@ from __future__ import annotations
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from contextlib import ExitStack
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
 from grader.errors import InputError
-from grader.intake import classes, lms, names, shape
+from grader.intake import brightspace, canvas, classes, lms, names, shape, stated
+from grader.intake.allowance import Allowance
 from grader.intake.archives import open_archive
 from grader.intake.classes import Found
 from grader.intake.tree import Disk, Node, Unreadable
 from grader.intake.walk import Index, Item, indexed, walk
-from grader.intake.work import Attempt, Label, Work
+from grader.intake.work import Label, Student, Work
 from grader.text import clip
 
 ONE_STUDENT = "one submission"
@@ -27,10 +27,10 @@ _NEARBY_ENTRIES = 1_000
 
 
 class Reader:
-    def __init__(self, disk: Disk, sources: Sequence[str], stack: ExitStack) -> None:
+    def __init__(self, disk: Disk, sources: Sequence[str], allowance: Allowance) -> None:
         self._disk = disk
         self._sources = sources
-        self._stack = stack
+        self._allowance = allowance
         # A shell's `*` may name thousands of paths in one folder.
         self._labels = cache(self._labels_in)
         self._attempts = cache(self._attempts_in)
@@ -41,6 +41,13 @@ class Reader:
         if node.kind == "file" and not node.is_archive:
             return Found((ONE_STUDENT,), [self._lone_file(path, node)])
         return Found((ONE_STUDENT,), [classes.plain_work(shape.stem(node), [node])])
+
+    def read_as(self, layout: str, paths: Sequence[Path]) -> Found:
+        if layout == "student":
+            return classes.combined([self.one_student(path) for path in paths])
+        roots = map(self._disk.root, paths)
+        parts = [stated.read_as(layout, root, self._sources, self._allowance) for root in roots]
+        return classes.combined(parts)
 
     def read(self, paths: Sequence[Path]) -> Found:
         """Files of one attempt that were named one by one, as a shell's `*` does, stay together."""
@@ -73,12 +80,16 @@ class Reader:
         bare_zip = not names.extension(node.name) and node.head().startswith(b"PK\x03\x04")
         if node.kind == "file" and not (node.is_archive or bare_zip):
             return Found((ONE_STUDENT,), [self._lone_file(path, node)])
+        # One path among several, as a shell's `*` gives them, may well be one student's.
+        whole = alone or names.suggests_class(shape.stem(node))
+        allowance = self._allowance.enter_context(Allowance(whole_class=whole))
         try:
-            folder = node
-            if node.kind == "file":
-                folder = open_archive(node, self._stack, download=True)
-            found = classes.find_class(folder, self._sources, self._stack)
+            folder = open_archive(node, allowance) if node.kind == "file" else node
+            found = classes.find_class(folder, self._sources, allowance)
         except Unreadable as fault:
+            if not whole:
+                allowance.close()
+                return Found((ONE_STUDENT,), [classes.plain_work(shape.stem(node), [node])])
             hint = "download it again, or unpack it yourself and name the folder"
             raise InputError(
                 f"{path} {fault}", hint if node.kind == "file" else "check its permissions"
@@ -127,7 +138,7 @@ class Reader:
         for above in (folder, *folder.parents)[:_FOLDERS_ABOVE]:
             label = self._label(above)
             # Canvas makes no folders, so a far one only happens to be named in its way.
-            if label and (above == folder or label.attempt.lms != lms.CANVAS):
+            if label and (above == folder or label.attempt.lms != canvas.LAYOUT):
                 return replace(work, attempt=label.attempt, order=label.order)
         common_names = {"main", *(names.likeness(source)[0] for source in self._sources)}
         if node.kind == "file" and names.likeness(node.name)[0] not in common_names:
@@ -156,12 +167,23 @@ class Reader:
         labels = classes.read_labels(nodes, self._sources)
         return {node.name: (node, label) for node, label in labels.items()}
 
-    def _attempts_in(self, folder: Path) -> dict[Attempt, Work]:
+    def _attempts_in(self, folder: Path) -> dict[tuple[Student, ...], list[Work]]:
+        """Each student's, the latest first."""
         works = classes.labelled_works(dict(self._labels(folder).values()))
-        return {work.attempt: work for work in works}
+        by_student = defaultdict(list)
+        for work in sorted(works, key=lambda work: work.order, reverse=True):
+            by_student[work.attempt.students].append(work)
+        return by_student
 
     def _same_attempt(self, folder: Path, work: Work) -> Index:
-        return _code(self._attempts(folder)[work.attempt].items)
+        items = (
+            item
+            for other in self._attempts(folder)[work.attempt.students]
+            if other.attempt == work.attempt
+            or brightspace.in_one_sitting(other.attempt, work.attempt)
+            for item in other.items
+        )
+        return _code(walk(items, None, _NEARBY_ENTRIES))
 
     def _code_in(self, folder: Path) -> Index:
         return _code(walk([Item((), self._disk.root(folder))], None, _NEARBY_ENTRIES))

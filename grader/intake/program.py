@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
+import os
 import posixpath
 from collections.abc import Collection, Mapping, Sequence
-from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 
-from grader.intake import choice, includes, lms, names
+from grader import cpp
+from grader.decoding import is_utf8, read_text
+from grader.intake import canvas, choice, contents, includes, names
+from grader.intake.allowance import Allowance
 from grader.intake.shape import is_wanted
 from grader.intake.tree import TooLarge
+from grader.intake.unbuilt import find_unbuilt
 from grader.intake.walk import Item, walk
 from grader.intake.work import Work
-from grader.model import Entry, Finding
-from grader.text import clip, plural
+from grader.model import Doubt, Entry, Finding, Wanted, digest_of
+from grader.text import clip, decode, plural
 
 OTHER_SOURCE = "another source was graded"
 
@@ -30,6 +34,8 @@ class Program:
     paths: Mapping[str, str] = field(default_factory=dict)
     notes: tuple[Finding, ...] = ()
     problem: Finding | None = None
+    unbuilt: Doubt | None = None
+    former_digest: str = ""
 
 
 class _Problem(Exception):
@@ -38,34 +44,38 @@ class _Problem(Exception):
         self.finding = Finding(code, message, hint, detail=_listing(found), review=True)
 
 
-def read_program(work: Work, sources: Sequence[str], provided: Collection[str]) -> Program:
-    with ExitStack() as stack:
-        items = list(walk(work.items, None))
-        # With every source in plain sight, an archive beside them is not worth unpacking.
-        in_sight = {"/".join(item.parts) for item in items if item.is_file}
-        if not in_sight.issuperset(sources):
-            items = list(walk(items, stack))
-        supplied = _NEVER_THEIRS | {names.folded(posixpath.basename(name)) for name in provided}
-        supplied -= {names.folded(name) for name in sources}
+def read_program(work: Work, wanted: Wanted) -> Program:
+    with Allowance() as allowance:
+        supplied = _NEVER_THEIRS | {names.folded(posixpath.basename(n)) for n in wanted.provided}
+        supplied -= {names.folded(name) for name in wanted.sources}
         items = [
-            _as_supplied(item) if names.folded(item.name) in supplied else item for item in items
+            _as_supplied(item) if names.folded(item.name) in supplied else item
+            for item in walk(work.items, allowance)
         ]
         try:
-            chosen = _choose(work, items, sources)
-            files = _assemble(work, items, chosen, provided)
+            chosen = _choose(work, items, wanted)
+            whole = chosen | _further(work, items, wanted, chosen)
+            units = [name for name in whole if names.extension(name) not in names.HEADERS]
+            files = former = _assemble(work, items, whole, wanted, units)
+            if units != list(chosen):
+                former = _assemble(work, items, chosen, wanted, chosen)
         except _Problem as problem:
             entries = _entries(items, (), "left for review")
             return Program(names.printable(work.origin), entries, problem=problem.finding)
+        unbuilt = find_unbuilt(wanted, files, items, work.earlier)
     return Program(
-        names.printable(chosen[sources[0]].node.path),
+        names.printable(chosen[wanted.sources[0]].node.path),
         _entries(items, [file.item for file in files.values()], "not part of the program"),
-        {name: file.text.encode() for name, file in files.items()},
+        {name: file.data for name, file in files.items()},
         {
             name: names.printable(file.item.node.path)
             for name, file in files.items()
             if file.item.node.on_disk
         },
         _notes(work, chosen, files),
+        unbuilt=unbuilt,
+        # Release 1.0.0 built no further files, and turned every legacy source into UTF-8.
+        former_digest=digest_of({n: read_text(file.data).encode() for n, file in former.items()}),
     )
 
 
@@ -73,18 +83,19 @@ def _as_supplied(item: Item) -> Item:
     return replace(item, node=replace(item.node, ignored="the assignment's own files are used"))
 
 
-def _choose(work: Work, items: Sequence[Item], sources: Sequence[str]) -> dict[str, Item]:
+def _choose(work: Work, items: Sequence[Item], asked: Wanted) -> dict[str, Item]:
+    sources = asked.sources
     files = [item for item in items if item.is_file]
-    canvas = work.attempt.lms == lms.CANVAS
+    counted = work.attempt.lms == canvas.LAYOUT
     found = {}
     for wanted in sources:
         others = {posixpath.basename(name) for name in sources} - {posixpath.basename(wanted)}
         free = [item for item in files if item.name not in others]
-        found[wanted] = choice.by_name(wanted, free, canvas=canvas)
+        found[wanted] = choice.by_name(wanted, free, canvas=counted)
         if others and not found[wanted]:
             alike = work.nearby().get(names.likeness(posixpath.basename(wanted)), ())
             beside = [item for item in alike if len(item.parts) <= len(items[0].parts)]
-            found[wanted] = choice.by_name(wanted, beside, canvas=canvas)
+            found[wanted] = choice.by_name(wanted, beside, canvas=counted)
 
     # A file of another name is only a safe guess when it can stand for one thing, and when
     # nothing that we failed to open might hold the real one.
@@ -104,7 +115,8 @@ def _choose(work: Work, items: Sequence[Item], sources: Sequence[str]) -> dict[s
         elif all(found[name] for name in rivals):
             taken = {item for name in rivals for item in found[name]}
             spare = [item for item in files if not (item in taken or is_wanted(item.name, sources))]
-            found[wanted] = choice.by_kind(wanted, spare, found[wanted])
+            main = kind == "cpp" and _lacks_main(asked, taken)
+            found[wanted] = choice.by_kind(wanted, spare, found[wanted], main)
 
     if missing := [wanted for wanted in sources if not found[wanted]]:
         raise _missing(missing, items, unopened)
@@ -116,6 +128,26 @@ def _choose(work: Work, items: Sequence[Item], sources: Sequence[str]) -> dict[s
     return {wanted: candidates[0] for wanted, candidates in found.items()}
 
 
+def _lacks_main(wanted: Wanted, items: Collection[Item]) -> bool:
+    given = (data for name, data in wanted.provided.items() if cpp.is_code(name))
+    texts = (*map(decode, given), *(contents.opening(item.node) for item in items))
+    return not any(map(cpp.has_main, texts))
+
+
+def _further(
+    work: Work, items: Sequence[Item], wanted: Wanted, chosen: Mapping[str, Item]
+) -> dict[str, Item]:
+    if not wanted.patterns:
+        return {}
+    own = {os.path.abspath(item.node.path) for item in items}
+    provided = {names.folded(posixpath.basename(name)) for name in wanted.provided}
+    files = [item for item in items if item.is_file]
+    for item in (item for alike in work.nearby().values() for item in alike):
+        if os.path.abspath(item.node.path) not in own and names.folded(item.name) not in provided:
+            files.append(item)
+    return choice.further(wanted.patterns, files, chosen, _lacks_main(wanted, chosen.values()))
+
+
 def _missing(missing: Sequence[str], items: Sequence[Item], unopened: Sequence[Item]) -> _Problem:
     wanted = " and ".join(missing)
     message = f"{wanted} {'was' if len(missing) == 1 else 'were'} not found"
@@ -124,16 +156,22 @@ def _missing(missing: Sequence[str], items: Sequence[Item], unopened: Sequence[I
         return _Problem("source-missing", message, hint, items)
     first = unopened[0]
     code = "source-too-large" if isinstance(first.fault, TooLarge) else "source-missing"
-    return _Problem(code, f"{message}: {_shown(first)} {first.fault}", hint, items)
+    return _Problem(code, f"{message}: {first.shown} {first.fault}", hint, items)
 
 
 def _assemble(
-    work: Work, items: Sequence[Item], chosen: Mapping[str, Item], provided: Collection[str]
+    work: Work,
+    items: Sequence[Item],
+    chosen: Mapping[str, Item],
+    wanted: Wanted,
+    targets: Collection[str],
 ) -> dict[str, includes.Placed]:
     try:
-        return includes.assemble(chosen, includes.Library(items, work.nearby), provided)
+        return includes.assemble(
+            chosen, includes.Library(items, work.nearby), wanted.provided, targets
+        )
     except includes.Unusable as error:
-        message = f"{_shown(error.item)} {error.fault}"
+        message = f"{error.item.shown} {error.fault}"
         if isinstance(error.fault, TooLarge):
             hint = "check that it holds only the program's text"
             raise _Problem("source-too-large", message, hint, items) from None
@@ -154,13 +192,15 @@ def _notes(
     if renamed:
         hint = "use the exact name, capitals included; this time it cost nothing"
         counted = (names.without_canvas_counter(f.item.name) == name for name, f in files.items())
-        if work.attempt.lms == lms.CANVAS and all(counted):
+        if work.attempt.lms == canvas.LAYOUT and all(counted):
             hint = "Canvas adds a number to a name that it has seen before; this costs nothing"
         notes.append(_note("source-renamed", renamed, hint))
     recoded = [
-        f"{clip(file.item.name)} was saved as {file.encoding}, and converted"
+        f"{clip(file.item.name)} was saved as UTF-16 or with a byte order mark, and converted"
+        if is_utf8(file.data)
+        else f"{clip(file.item.name)} is not UTF-8, and was built as it is"
         for file in files.values()
-        if file.encoding
+        if file.converted or not is_utf8(file.data)
     ]
     if recoded:
         notes.append(_note("source-encoding", recoded, "set your editor to save as plain UTF-8"))
@@ -171,16 +211,12 @@ def _note(code: str, messages: Sequence[str], hint: str) -> Finding:
     return Finding(code, messages[0], hint, count=len(messages), detail=tuple(messages[1:]))
 
 
-def _shown(item: Item) -> str:
-    return clip("/".join(item.parts) or item.node.name, 120)
-
-
 def _listing(items: Sequence[Item]) -> tuple[str, ...]:
     worth_showing = [
         item for item in items if (item.parts or item.fault) and not names.is_debris(item.name)
     ]
     lines = [
-        f"found {_shown(item)}" + (f": {item.remark}" if item.remark else "")
+        f"found {item.shown}" + (f": {item.remark}" if item.remark else "")
         for item in worth_showing[:_MOST_SHOWN]
     ]
     if len(worth_showing) > _MOST_SHOWN:

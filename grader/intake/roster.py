@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from grader.errors import InputError
-from grader.intake import limits, names
+from grader.intake import brightspace, limits, names
 from grader.intake.program import Program
 from grader.intake.walk import walk
 from grader.intake.work import Student, Work
@@ -25,11 +25,16 @@ def enrol(
     ids = _unique_ids([attempts[-1][1] for attempts in history.values()])
 
     programs: dict[Work, Program] = {}
+    superseded: dict[Work, str] = {}
     submissions, entries, size = [], [], 0
     for key, attempts in sorted(zip(ids, history.values(), strict=True), key=lambda pair: pair[0]):
-        work, student = attempts[-1]
+        student = attempts[-1][1]
+        *earlier, work = brightspace.joined([work for work, _ in attempts])
+        earlier.reverse()
+        superseded.update(dict.fromkeys(earlier, key))
         if work not in programs:
-            program = read(work)
+            left = tuple(item for other in earlier for item in walk(other.items, None))
+            program = read(replace(work, earlier=left))
             entries += [Entry(each.path, each.fate, each.reason, key) for each in program.entries]
             size += sum(map(len, program.files.values()))
             programs[work] = replace(program, entries=())
@@ -39,7 +44,6 @@ def enrol(
                 "grade the class in parts, with the same --out",
             )
         program = programs[work]
-        earlier = [work for work, _ in reversed(attempts[:-1])]
         submissions.append(
             Submission(
                 key,
@@ -52,13 +56,15 @@ def enrol(
                 program.paths,
                 work.attempt.date,
                 student.aliases if key == student.id else (student.id, *student.aliases),
+                work.order,
+                program.unbuilt,
+                program.former_digest,
             )
         )
 
-    owners = dict(zip(history, ids, strict=True))
-    for work in works:
+    for work, key in superseded.items():
         if work not in programs:
-            entries += _superseded(work, owners[work.attempt.students[0].identity])
+            entries += _superseded(work, key)
     return submissions, entries
 
 

@@ -8,11 +8,11 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterable, Sequence
-from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import TypeVar
 
 from grader.intake import contents, names
+from grader.intake.allowance import Allowance
 from grader.intake.tree import Node
 from grader.intake.walk import Item, walk
 
@@ -31,7 +31,8 @@ def is_source(name: str, sources: Sequence[str]) -> bool:
     extension = names.extension(name)
     if extension in names.SOURCES:
         return True
-    return extension not in names.HEADERS and extension in map(names.extension, sources)
+    kinds = set(map(names.extension, sources))
+    return kinds <= names.HEADERS if extension in names.HEADERS else extension in kinds
 
 
 def is_wanted(name: str, sources: Sequence[str]) -> bool:
@@ -106,9 +107,7 @@ def _without_the_source(glance: _Glance, sources: Sequence[str]) -> int:
         return _count(glance.containers + glance.loose)
     holders = _first(node for node in glance.people if may_hold_source(node, sources))
     programs = _first(
-        node
-        for node in glance.programs
-        if stem(node) not in glance.headers or contents.has_main(node)
+        node for node in glance.programs if stem(node) not in glance.headers or _stands_alone(node)
     )
     count = len({stem(node) for node in holders + programs})
     if count > 1 and (holders or not glance.builds_here):
@@ -125,6 +124,10 @@ def _without_the_source(glance: _Glance, sources: Sequence[str]) -> int:
     return _count(glance.people) if only_essays else 0
 
 
+def _stands_alone(node: Node) -> bool:
+    return names.extension(node.name) in names.HEADERS or contents.has_main(node)
+
+
 def _builds_here(nodes: Sequence[Node], sources: Sequence[str]) -> bool:
     built = {names.split(source)[0] + ending for source in sources for ending in ("", ".exe", ".o")}
     signs = names.MAKEFILES | built | {"a.out"}
@@ -132,15 +135,15 @@ def _builds_here(nodes: Sequence[Node], sources: Sequence[str]) -> bool:
 
 
 def _reads_as_source(item: Item, sources: Sequence[str]) -> bool:
-    if is_source(item.name, sources):
+    if is_source(item.name, sources) or is_wanted(item.name, sources):
         return True
     stems = (names.likeness(source)[0] for source in sources)
     return item.is_file and names.likeness(item.name)[0] in stems and contents.is_program(item.node)
 
 
 def _holds_wanted(node: Node, sources: Sequence[str]) -> bool:
-    with ExitStack() as stack:
-        items = walk([Item((node.name,), node)], stack, _SEARCHED_ENTRIES)
+    with Allowance() as allowance:
+        items = walk([Item((node.name,), node)], allowance, _SEARCHED_ENTRIES)
         return any(item.is_file and is_wanted(item.name, sources) for item in items)
 
 

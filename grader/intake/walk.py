@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack
 from dataclasses import dataclass
 
 from grader.intake import limits, names
+from grader.intake.allowance import Allowance
 from grader.intake.archives import open_archive
 from grader.intake.tree import Node, TooLarge, Unreadable
+from grader.text import clip
 
 _NEVER_OPENED = {
     "link": "is a link, and links are never followed",
@@ -30,6 +31,10 @@ class Item:
     @property
     def name(self) -> str:
         return self.parts[-1] if self.parts else self.node.name
+
+    @property
+    def shown(self) -> str:
+        return clip("/".join(self.parts) or self.node.name, 120)
 
     @property
     def is_file(self) -> bool:
@@ -56,11 +61,11 @@ def indexed(items: Iterable[Item]) -> Index:
 
 
 def walk(
-    roots: Iterable[Item], stack: ExitStack | None, most: int = limits.STUDENT_ENTRIES
+    roots: Iterable[Item], allowance: Allowance | None, most: int = limits.STUDENT_ENTRIES
 ) -> Iterator[Item]:
     """Everything that is not a folder with contents, the shallowest first.
 
-    Archives are opened if there is a `stack` to keep them open on.
+    Archives are opened if there is an `allowance` for that.
     """
     queue = deque((item, 0) for item in roots)
     listed = opened = 0
@@ -71,20 +76,20 @@ def walk(
         if node.kind in _NEVER_OPENED and not node.ignored:
             yield Item(item.parts, node, Unreadable(_NEVER_OPENED[node.kind]))
             continue
-        if node.ignored or item.fault or not (node.kind == "folder" or (is_archive and stack)):
+        if node.ignored or item.fault or not (node.kind == "folder" or (is_archive and allowance)):
             yield item
             continue
         try:
             if listed > most or len(item.parts) >= limits.STUDENT_DEPTH:
                 raise TooLarge("lies beyond the number or depth of files that we search")
-            if is_archive and stack:
+            if is_archive and allowance:
                 opened, nesting = opened + 1, nesting + 1
                 if opened > limits.STUDENT_ARCHIVES or nesting > limits.ARCHIVE_NESTING:
                     raise TooLarge("lies beyond the number or depth of archives that we open")
-                node = open_archive(node, stack)
+                node = open_archive(node, allowance)
             children = list(node.children())
         except Unreadable as fault:
-            yield Item(item.parts, item.node, fault.with_traceback(None))
+            yield Item(item.parts, item.node, type(fault)(str(fault)))  # without what it had read
             continue
         if not children:
             yield Item(item.parts, node)

@@ -49,5 +49,7 @@ class Work:
     order: str = ""
     nearby: Callable[[], Index] = dict
     """Files that are not the student's alone, but which their source may include."""
+    earlier: tuple[Item, ...] = ()
+    """What the student's earlier attempts held."""
     named_after_student: bool = False
     """As in a flat class, where a source's name is no slip worth a note."""

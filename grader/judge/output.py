@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from grader.assignment.definition import ENGINE_CODES, Assignment, GradedCase
+from grader.decoding import is_utf8
 from grader.errors import GraderFault
 from grader.limits import Limits, size_text
 from grader.model import Finding, Mark, Output
@@ -17,6 +18,9 @@ _CONTEXT_LINES = 4
 def judge_output(graded: GradedCase, output: Output, assignment: Assignment) -> dict[str, Mark]:
     """One case's marks, by criterion."""
     case = graded.case
+    saved = graded.expected_as_saved
+    if saved is not None and (output.data == saved or not is_utf8(output.data)):
+        case = replace(case, expected=saved)
     if assignment.checker:
         marks = assignment.checker.check(case, output)
         _check_criteria(graded, set(marks), assignment)

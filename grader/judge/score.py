@@ -13,6 +13,7 @@ from grader.errors import GraderFault
 from grader.evidence import Evidence
 from grader.executable import fills_memory
 from grader.judge.build import judge_build
+from grader.judge.encoding import doubt_build, doubt_case
 from grader.judge.output import judge_output
 from grader.judge.recursion import judge_recursion, never_recursed
 from grader.judge.run import judge_run, run_notes
@@ -39,8 +40,10 @@ def judge(evidence: Evidence, files: Mapping[str, bytes], assignment: Assignment
         build = replace(
             build, findings=tuple(replace(each, review=True) for each in build.findings)
         )
+    everything = {**files, **assignment.provided}
+    doubts = [doubt_build(build.findings, everything)] if build.findings else []
     if not evidence.build.succeeded:
-        return nothing_to_run(build, assignment)
+        return replace(nothing_to_run(build, assignment), notes=tuple(filter(None, doubts)))
     marks: dict[str, list[Mark]] = {"build": [build], "run": []}
     notes: list[Finding] = []
     for graded, run, probe in zip(assignment.cases, evidence.runs, evidence.probes, strict=True):
@@ -52,6 +55,8 @@ def judge(evidence: Evidence, files: Mapping[str, bytes], assignment: Assignment
         for criterion, mark in {**found, "run": Mark((stopped,) if stopped else ())}.items():
             findings = tuple(replace(finding, case=name) for finding in mark.findings)
             marks.setdefault(criterion, []).append(replace(mark, findings=findings))
+        if stopped or any(mark.findings or mark.credit not in (None, 1) for mark in found.values()):
+            doubts.append(doubt_case(graded, run.stdout, everything))
         if not stopped:
             notes += [replace(note, case=name) for note in run_notes(graded.case, run)]
     if assignment.recursion:
@@ -61,7 +66,7 @@ def judge(evidence: Evidence, files: Mapping[str, bytes], assignment: Assignment
     criteria = tuple(
         score(criterion, marks.get(criterion.id, [])) for criterion in assignment.criteria
     )
-    return Verdict(criteria, _once_each([[note] for note in notes]))
+    return Verdict(criteria, _once_each([*filter(None, doubts), *notes]))
 
 
 def nothing_to_run(build: Mark, assignment: Assignment) -> Verdict:
@@ -90,7 +95,7 @@ def score(criterion: Criterion, marks: Sequence[Mark]) -> CriterionResult:
             "return it from the checker, or remove it from assignment.toml",
         )
     share = sum((_share(criterion, mark) for mark in marks), Fraction()) / len(marks)
-    findings = _once_each([mark.findings for mark in marks])
+    findings = tuple(finding for mark in marks for finding in mark.findings)
     status: CriterionStatus = "passed" if share == 1 else "failed"
     if any(finding.review for finding in findings):
         status = "review"
@@ -108,13 +113,12 @@ def _share(criterion: Criterion, mark: Mark) -> Fraction:
     return max(1 - lost, Fraction())
 
 
-def _once_each(by_case: Sequence[Sequence[Finding]]) -> tuple[Finding, ...]:
-    """Each code as the first case with it reported it."""
-    kept: list[Finding] = []
-    for findings in by_case:
-        reported = {finding.code for finding in kept}
-        kept += [finding for finding in findings if finding.code not in reported]
-    return tuple(kept)
+def _once_each(notes: Sequence[Finding]) -> tuple[Finding, ...]:
+    """A habit is worth one note, however many cases show it."""
+    first: dict[str, Finding] = {}
+    for note in notes:
+        first.setdefault(note.code, note)
+    return tuple(first.values())
 
 
 def _recursion(evidence: Evidence, sources: Mapping[str, str], assignment: Assignment) -> Mark:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
+from grader.audience import for_audience
 from grader.model import CriterionResult, Diagram, Finding, Result
 from grader.text import clip, points, visible
 
@@ -77,8 +78,33 @@ def _diagram_lines(diagram: Diagram, paint: Paint) -> list[str]:
 
 
 def findings_text(findings: Iterable[Finding], paint: Paint = plain, style: str = "failed") -> str:
-    """Findings with an empty line between them."""
-    return "\n\n".join("\n".join(finding_lines(finding, paint, style)) for finding in findings)
+    """Findings with an empty line between them. One that other cases repeat is shown once."""
+    repeats: dict[object, list[Finding]] = {}
+    for at, finding in enumerate(findings):
+        place = (finding.file, finding.line) if finding.file else None
+        key = (finding.code, finding.hint, place) if finding.case else at
+        repeats.setdefault(key, []).append(finding)
+    blocks = []
+    for first, *others in repeats.values():
+        lines = finding_lines(first, paint, style)
+        if same := [other.case or "" for other in others if other.message == first.message]:
+            lines += wrap(f"likewise in case{'s' * (len(same) > 1)} {', '.join(same)}", "  ")
+        for other in others:
+            if other.message != first.message:
+                lines += wrap(f"{_place(other)}: {other.message}", "  also in ", "    ")
+        blocks.append("\n".join(lines))
+    return "\n\n".join(blocks)
+
+
+def notes_text(notes: Sequence[Finding], paint: Paint = plain) -> str:
+    """Those that ask for review stand apart, since they are not merely for information."""
+    blocks = [findings_text((note for note in notes if note.review), paint)]
+    if others := [note for note in notes if not note.review]:
+        blocks += [
+            paint("strong", "Notes, which cost nothing"),
+            findings_text(others, paint, "hint"),
+        ]
+    return "\n\n".join(filter(None, blocks))
 
 
 def score_text(graded: Result | CriterionResult) -> str:
@@ -88,14 +114,13 @@ def score_text(graded: Result | CriterionResult) -> str:
 
 def result_text(result: Result, paint: Paint = plain) -> str:
     """The whole feedback. It ends with the score, which is where a terminal leaves the eye."""
+    result = for_audience(result, "student")
     blocks = [_heading(result, paint)]
     if result.error is not None:
         apology = f"The grader failed, through no fault of this submission: {result.error}"
         blocks.append("\n".join(wrap(apology)))
-    blocks.append(findings_text(result.findings, paint))
-    if result.notes:
-        blocks.append(paint("strong", "Notes, which cost nothing"))
-        blocks.append(findings_text(result.notes, paint, "hint"))
+    blocks += [findings_text(criterion.findings, paint) for criterion in result.criteria]
+    blocks.append(notes_text(result.notes, paint))
     if result.error is None:
         blocks.append(_rubric(result.criteria, paint))
     blocks.append(verdict_text(result, paint))

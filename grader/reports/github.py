@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
+from grader.audience import for_audience
 from grader.model import Finding, Result, Submission
 from grader.reports.feedback import finding_lines, plain, result_text
 from grader.reports.table import class_summary, class_table
@@ -27,7 +28,7 @@ def annotation_commands(
     paths = {submission.id: submission.paths for submission in submissions}
     by_level: dict[str, list[str]] = {}
     for result in results:
-        for level, finding in _levelled(result):
+        for level, finding in _levelled(for_audience(result, "student")):
             properties = _place(finding, paths[result.id], workspace)
             properties["title"] = visible(f"{result.id}: {finding.code}")
             listed = ",".join(f"{key}={_escape(value, ':,')}" for key, value in properties.items())
@@ -42,7 +43,7 @@ def _levelled(result: Result) -> Iterator[tuple[str, Finding]]:
     for finding in result.findings:
         yield "warning" if finding.review else "error", finding
     for note in result.notes:
-        yield "notice", note
+        yield "warning" if note.review else "notice", note
 
 
 def _place(finding: Finding, paths: Mapping[str, str], workspace: str) -> dict[str, str]:

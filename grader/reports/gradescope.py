@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from typing import Any
 
+from grader.audience import for_audience
 from grader.model import CriterionResult, Result
-from grader.reports.feedback import findings_text, verdict_text, wrap
+from grader.reports.feedback import findings_text, notes_text, verdict_text, wrap
 from grader.text import number
 
 _PLAIN = {"output_format": "text", "test_output_format": "text", "test_name_format": "text"}
 
 
 def render(result: Result) -> dict[str, Any]:
-    notes = f"Notes, which cost nothing\n\n{findings_text(result.notes)}" if result.notes else ""
+    result = for_audience(result, "student")
+    notes = notes_text(result.notes)
     return {
         **_PLAIN,
         "score": number(result.score),

@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 
 from junit_xml import TestCase, TestSuite
 
+from grader.audience import for_audience
 from grader.model import ClassResults, CriterionResult, Result
 from grader.reports.feedback import findings_text, score_text
 from grader.text import visible
@@ -17,7 +18,7 @@ def render(results: ClassResults) -> bytes:
     root = ElementTree.Element("testsuites", name=visible(results.assignment), time="0")
     totals: Counter[str] = Counter()
     for result in results.submissions:
-        suite = _suite(result, results.assignment).build_xml_doc()
+        suite = _suite(for_audience(result, "student"), results.assignment).build_xml_doc()
         del suite.attrib["disabled"]  # junit-xml writes it, but the JUnit schema forbids it
         for case in suite.iter("testcase"):
             case.set("time", "0")  # some readers show NaN without it
@@ -56,4 +57,7 @@ def _case(criterion: CriterionResult, result: Result, assignment: str) -> Any:
         case.add_failure_info(message, body, visible(first.code) if first else "failed")
     elif criterion.status == "review" and result.status == "review":
         case.add_skipped_info(f"needs review: {message}", body)
+    elif criterion is result.criteria[0] and result.status == "review":
+        for note in [note for note in result.notes if note.review][:1]:
+            case.add_skipped_info(visible(f"needs review: {note.code}"), findings_text([note]))
     return case

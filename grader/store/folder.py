@@ -3,22 +3,28 @@
 from __future__ import annotations
 
 import contextlib
-import fcntl
 import os
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from grader.assignment.definition import Assignment
 from grader.errors import GraderFault, InputError
-from grader.files import replace_file
+from grader.files import replace_file, update_file
 from grader.model import ClassResults, Override, Result, Submission
 from grader.settings_file import suggestion
 from grader.store import overrides
 from grader.store.identical import note_identical
-from grader.store.merge import merge
+from grader.store.merge import Run, merge
 from grader.store.results_file import dump_results, read_results
+from grader.store.sources import read_sources, stored_submission, write_sources
+from grader.text import decode
+
+_STORED = (
+    *("results.json", "overrides.toml", "scores.csv", "junit.xml", "report.html"),
+    *("feedback", "sources", ".lock"),
+)
 
 
 @dataclass(frozen=True)
@@ -76,29 +82,30 @@ class OutFolder:
                 problem = f"the source or total of {result.id} has changed since its override"
                 yield problem, "give the override again to confirm it, or --remove it"
 
-    def add_run(
-        self, run: ClassResults, submissions: Sequence[Submission]
-    ) -> tuple[ClassResults | None, ClassResults]:
+    def add_run(self, run: Run) -> tuple[ClassResults | None, ClassResults]:
         """Save a run, and return the stored results before and after it."""
         with self._writing():
-            earlier = self._earlier(run.assignment)
+            earlier = self._earlier(run.results.assignment)
             results = self._overridden(merge(earlier and self._overridden(earlier), run))
-            stems = {result.id: result.file_stem for result in results.submissions}
-            fresh = {submission.id: submission.files for submission in submissions}
-
-            def sources(student: str) -> Mapping[str, str]:
-                files = fresh[student] if student in fresh else self._sources(stems[student])
-                return {name: data.decode(errors="replace") for name, data in files.items()}
-
-            results = replace(results, submissions=note_identical(results.submissions, sources))
+            offered = {submission.id: submission for submission in run.submissions}
+            fresh = {
+                result.id: offered[result.id].files
+                for result in results.submissions
+                if result.id in offered and offered[result.id].digest == result.source_digest
+            }
+            noted = note_identical(
+                results.submissions, lambda result: self._texts(result, fresh.get(result.id))
+            )
+            results = replace(results, submissions=noted)
             replace_file(self.results_path, dump_results(results), durable=True)
-            for student, files in fresh.items():
-                self._store_sources(stems[student], files)
+            for result in results.submissions:
+                if result.id in fresh:
+                    write_sources(self.path / "sources", result, fresh[result.id])
             self._write_reports(results)
         return earlier, results
 
-    def sources_of(self, result: Result) -> dict[str, bytes]:
-        return self._sources(result.file_stem)
+    def submission_of(self, result: Result) -> Submission | None:
+        return stored_submission(self.path / "sources", result)
 
     def set_override(self, student: str, override: Override | None) -> ClassResults:
         with self._writing():
@@ -140,10 +147,10 @@ class OutFolder:
     @contextlib.contextmanager
     def _writing(self) -> Iterator[None]:
         """One writer at a time, so that two runs cannot drop each other's students."""
+        from filelock import FileLock
+
         try:
-            with (self.path / ".lock").open("a") as lock:
-                with contextlib.suppress(OSError):  # some network file systems have no locks
-                    fcntl.flock(lock, fcntl.LOCK_EX)
+            with FileLock(self.path / ".lock"):
                 yield
         except OSError as error:
             raise GraderFault(
@@ -154,51 +161,29 @@ class OutFolder:
     def _write_reports(self, results: ClassResults) -> None:
         from grader.reports import feedback, html, junit, scores
 
-        stems = {result.id: result.file_stem for result in results.submissions}
-
-        def sources(student: str) -> Mapping[str, str]:
-            return {
-                name: data.decode(errors="replace")
-                for name, data in self._sources(stems[student]).items()
-            }
-
+        by_id = {result.id: result for result in results.submissions}
         if not self.overrides_path.exists():
             replace_file(self.overrides_path, overrides.TEMPLATE.encode())
         replace_file(self.path / "scores.csv", scores.render(results).encode())
         replace_file(self.path / "junit.xml", junit.render(results))
-        replace_file(self.path / "report.html", html.render(results, sources).encode())
+        page = html.render(results, lambda student: self._texts(by_id[student]))
+        replace_file(self.path / "report.html", page.encode())
         for result in results.submissions:
-            _update(
-                self.path / "feedback" / f"{result.file_stem}.txt",
-                feedback.result_text(result).encode(),
-            )
+            path = self.path / "feedback" / f"{result.file_stem}.txt"
+            update_file(path, feedback.result_text(result).encode())
 
-    def _sources(self, stem: str) -> dict[str, bytes]:
-        top = self.path / "sources" / stem
-        paths = (Path(folder, name) for folder, _, names in os.walk(top) for name in names)
-        return {
-            path.relative_to(top).as_posix(): path.read_bytes()
-            for path in sorted(paths)
-            if path.is_file()
-        }
-
-    def _store_sources(self, stem: str, files: Mapping[str, bytes]) -> None:
-        top = self.path / "sources" / stem
-        stored = self._sources(stem)
-        for name in stored.keys() - files.keys():
-            (top / name).unlink()
-        for name, data in files.items():
-            if stored.get(name) != data:
-                _update(top / name, data)
+    def _texts(self, result: Result, files: Mapping[str, bytes] | None = None) -> dict[str, str]:
+        files = read_sources(self.path / "sources", result) if files is None else files
+        return {name: decode(data) for name, data in files.items()}
 
 
-def _update(path: Path, data: bytes) -> None:
-    """Leave the file alone if it is already right."""
-    with contextlib.suppress(OSError):
-        if path.read_bytes() == data:
-            return
-    path.parent.mkdir(parents=True, exist_ok=True)
-    replace_file(path, data)
+def refuse_stored_file(path: Path) -> None:
+    """No other output may replace a file of this --out folder, or of any other."""
+    path = Path(os.path.realpath(path))
+    for folder in path.parents:
+        first = path.relative_to(folder).parts[0].casefold()
+        if first in _STORED and (folder / "results.json").exists():
+            raise InputError(f"{path} belongs to the results in {folder}", "give --to a new name")
 
 
 def find_result(results: ClassResults, wanted: str) -> Result:

@@ -7,18 +7,18 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from grader import cpp
+from grader.audience import IDENTICAL_SOURCE
 from grader.model import Finding, Result
 
-CODE = "identical-source"
 _NAMES_LISTED = 10
 
 
 def note_identical(
-    results: Sequence[Result], sources: Callable[[str], Mapping[str, str]]
+    results: Sequence[Result], sources: Callable[[Result], Mapping[str, str]]
 ) -> tuple[Result, ...]:
     groups: dict[str, list[Result]] = {}
     for result in results:
-        if files := sources(result.id):
+        if files := sources(result):
             words = ascii([cpp.tokens(files[name]) for name in sorted(files)])
             groups.setdefault(hashlib.sha256(words.encode()).hexdigest(), []).append(result)
     group_of = {result.id: group for group in groups.values() for result in group}
@@ -26,7 +26,7 @@ def note_identical(
 
 
 def _noted(result: Result, group: Sequence[Result]) -> Result:
-    notes = [note for note in result.notes if note.code != CODE]
+    notes = [note for note in result.notes if note.code != IDENTICAL_SOURCE]
     # The members of a team share one upload, and so one origin.
     others = [other for other in group if other.origin != result.origin]
     if others:
@@ -37,7 +37,7 @@ def _noted(result: Result, group: Sequence[Result]) -> Result:
         more = f" and {len(others) - _NAMES_LISTED} more" * (len(others) > _NAMES_LISTED)
         notes.append(
             Finding(
-                CODE,
+                IDENTICAL_SOURCE,
                 "apart from comments and spacing, another submission has the same source",
                 count=len(others),
                 private=f"the same as {', '.join(names)}{more}",

@@ -1,157 +1,152 @@
-"""results.json: the public record of a run, and the one from which every report is remade."""
+"""results.json: the public record of a run, and the one from which every report is remade.
+
+Its fields are those of the model. Points appear twice: exact, and rounded for other programs.
+"""
 
 from __future__ import annotations
 
 import json
-from dataclasses import asdict
+from collections import Counter
+from collections.abc import Callable, Iterable
 from fractions import Fraction
+from functools import cache
 from pathlib import Path
 from typing import Any
 
+import cattrs
+from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn, override
+
 from grader.errors import InputError
-from grader.files import plain_text
-from grader.model import (
-    ClassResults,
-    CriterionResult,
-    Diagram,
-    Entry,
-    Excerpt,
-    Finding,
-    Override,
-    Result,
-)
-from grader.text import number
+from grader.model import ClassResults, CriterionResult, Finding, Override, Result
+from grader.text import number, points
 
 FORMAT_VERSION = 1
 
-_ALWAYS = ("code", "message", "hint", "line", "column", "count")
 _KEEP = "nothing was changed; restore the file, or choose another folder with --out"
+_ALWAYS = ("code", "message", "hint", "line", "column", "count")
+
+Json = dict[str, Any]
 
 
 def dump_results(results: ClassResults) -> bytes:
     """One line for each submission and entry, so that two runs can be compared with diff."""
-    head = {
-        "format_version": FORMAT_VERSION,
-        "assignment": results.assignment,
-        "title": results.title,
-        "sandbox": results.sandbox,
-        "compiler": results.compiler,
-    }
-    submissions = ",\n  ".join(json.dumps(_result(result)) for result in results.submissions)
-    entries = ",\n  ".join(json.dumps(vars(entry)) for entry in results.entries)
-    lists = f'"submissions": [\n  {submissions}],\n "entries": [\n  {entries}]'
-    return f"{json.dumps(head)[:-1]},\n {lists}}}\n".encode()
-
-
-def _result(result: Result) -> dict[str, Any]:
-    override = result.override
-    return {
-        "id": result.id,
-        "name": result.name,
-        "late": result.late,
-        "status": result.status,
-        "score": number(result.score),
-        "max_score": number(result.max_score),
-        "criteria": [_criterion(criterion) for criterion in result.criteria],
-        "notes": [_finding(note) for note in result.notes],
-        "error": result.error,
-        "rubric_score": number(result.rubric_score),
-        "override": override
-        and {
-            **vars(override),
-            "score": number(override.score),
-            "exact_score": str(override.score),
-            "out_of": override.out_of and float(override.out_of),
-            "stale": result.override_is_stale,
-        },
-        "origin": result.origin,
-        "attempt": result.attempt,
-        "aliases": result.aliases,
-        "file_stem": result.file_stem,
-        "source_digest": result.source_digest,
-        "replaced_digests": result.replaced_digests,
-        "assignment_digest": result.assignment_digest,
-    }
-
-
-def _criterion(criterion: CriterionResult) -> dict[str, Any]:
-    return {
-        "id": criterion.id,
-        "status": criterion.status,
-        "score": number(criterion.score),
-        "max_score": number(criterion.max_score),
-        "exact_score": None if criterion.score is None else str(criterion.score),
-        "exact_max_score": str(criterion.max_score),
-        "summary": criterion.summary,
-        "findings": [_finding(finding) for finding in criterion.findings],
-    }
-
-
-def _finding(finding: Finding) -> dict[str, Any]:
-    return {key: value for key, value in asdict(finding).items() if value or key in _ALWAYS}
+    head = {"format_version": FORMAT_VERSION, **_converter().unstructure(results)}
+    lists = [
+        f'"{key}": [\n  ' + ",\n  ".join(map(json.dumps, head.pop(key))) + "]"
+        for key in ("submissions", "entries")
+    ]
+    return (",\n ".join([json.dumps(head)[:-1], *lists]) + "}\n").encode()
 
 
 def read_results(path: Path) -> ClassResults:
     try:
-        data = json.loads(plain_text(path.read_bytes()))
-        if data["format_version"] != FORMAT_VERSION:
-            problem = f"{path} has format version {data['format_version']}"
-            raise InputError(f"{problem}, which this grader cannot read", "upgrade the grader")
-        return ClassResults(
-            data["assignment"],
-            data["sandbox"],
-            data["compiler"],
-            tuple(_read_result(result) for result in data["submissions"]),
-            data["title"],
-            tuple(Entry(**entry) for entry in data["entries"]),
-        )
+        data = json.loads(path.read_bytes())
+        if (version := data["format_version"]) != FORMAT_VERSION:
+            problem = f"{path} has format version {version}, which this grader cannot read"
+            raise InputError(problem, "upgrade the grader")
+        return _converter().structure(data, ClassResults)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
-    except (ValueError, LookupError, TypeError, AttributeError, ZeroDivisionError) as error:
-        cause = f"it lacks {error}" if isinstance(error, KeyError) else error
-        raise InputError(f"{path} is damaged, or is not ours: {cause}", _KEEP) from None
+    except cattrs.BaseValidationError as error:
+        what, _, where = cattrs.transform_error(error, "", _worded)[0].rpartition(" @ ")
+        cause = f"{where.lstrip('.')}: {what}"
+    except (ValueError, KeyError, TypeError, RecursionError) as error:
+        cause = f"it lacks {error}" if isinstance(error, KeyError) else str(error)
+    raise InputError(f"{path} is damaged, or is not ours: {cause}", _KEEP)
 
 
-def _read_result(data: dict[str, Any]) -> Result:
-    override = data["override"] and Override(
-        Fraction(data["override"]["exact_score"]),
-        **{key: data["override"][key] for key in ("reason", "author", "time", "source_digest")},
-        out_of=data["override"]["out_of"] and Fraction(repr(data["override"]["out_of"])),
+def _worded(error: BaseException, kind: type | None) -> str:
+    return "missing" if isinstance(error, KeyError) else str(error)
+
+
+@cache
+def _converter() -> cattrs.Converter:
+    converter = cattrs.Converter()
+    for kind in (str, bool):
+        converter.register_structure_hook(kind, _exactly)
+    converter.register_structure_hook(Fraction, lambda value, _: Fraction(str(value)))
+    converter.register_unstructure_hook(Fraction, str)
+    # A checker makes findings, and need not have kept to their types.
+    converter.register_structure_hook(Finding, cattrs.Converter().get_structure_hook(Finding))
+
+    def register(
+        kind: type, shown: Callable[[Any], Json], check: Callable[[Any], None], *exact: str
+    ) -> None:
+        """`shown` gives the fields that follow from the others. They must agree when read."""
+        names: Json = {name: override(rename=f"exact_{name}") for name in exact}
+        write = make_dict_unstructure_fn(kind, converter, **names)  # type: ignore[var-annotated]
+        read = make_dict_structure_fn(kind, converter, **names)  # type: ignore[var-annotated]
+
+        def checked(data: Json, _: type) -> Any:
+            check(value := read(data, kind))
+            for key, wanted in shown(value).items():
+                if "score" in key and data[key] != wanted:
+                    raise ValueError(f"its {key} is {data[key]}, but its parts make {wanted}")
+            return value
+
+        converter.register_structure_hook(kind, checked)
+        converter.register_unstructure_hook(kind, lambda value: write(value) | shown(value))
+
+    whole = make_dict_unstructure_fn(Finding, converter)
+    converter.register_unstructure_hook(
+        Finding, lambda found: {k: v for k, v in whole(found).items() if v or k in _ALWAYS}
     )
-    same = "id name late error origin attempt file_stem source_digest assignment_digest"
-    if Path(data["file_stem"]).name != data["file_stem"] or data["file_stem"] in ("", ".."):
-        raise ValueError(f"{data['file_stem']!r} is not a file name")
-    return Result(
-        criteria=tuple(_read_criterion(criterion) for criterion in data["criteria"]),
-        notes=tuple(_read_finding(note) for note in data["notes"]),
-        override=override,
-        aliases=tuple(data["aliases"]),
-        replaced_digests=tuple(data["replaced_digests"]),
-        **{key: data[key] for key in same.split()},
-    )
+    register(CriterionResult, _criterion_fields, _check_criterion, "score", "max_score")
+    register(Override, _override_fields, lambda override: None, "score")
+    register(Result, _result_fields, _check_result)
+    register(ClassResults, lambda results: {}, _check_class)
+    return converter
 
 
-def _read_criterion(data: dict[str, Any]) -> CriterionResult:
-    return CriterionResult(
-        data["id"],
-        data["status"],
-        None if data["exact_score"] is None else Fraction(data["exact_score"]),
-        Fraction(data["exact_max_score"]),
-        tuple(_read_finding(finding) for finding in data["findings"]),
-        data["summary"],
-    )
+def _exactly(value: object, kind: type) -> object:
+    if type(value) is not kind:
+        raise TypeError(f"{value!r:.40} is not {'text' if kind is str else 'true or false'}")
+    return value
 
 
-def _read_finding(data: dict[str, Any]) -> Finding:
-    fields = _frozen(data)
-    if "excerpt" in fields:
-        fields["excerpt"] = Excerpt(**fields["excerpt"])
-    if "diagram" in fields:
-        fields["diagram"] = Diagram(**fields["diagram"])
-    return Finding(**fields)
+def _criterion_fields(criterion: CriterionResult) -> Json:
+    return {"score": number(criterion.score), "max_score": number(criterion.max_score)}
 
 
-def _frozen(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _frozen(inner) for key, inner in value.items()}
-    return tuple(map(_frozen, value)) if isinstance(value, list) else value
+def _override_fields(decision: Override) -> Json:
+    return {"score": number(decision.score), "out_of": decision.out_of and float(decision.out_of)}
+
+
+def _result_fields(result: Result) -> Json:
+    fields = {
+        "status": result.status,
+        "score": number(result.score),
+        "max_score": number(result.max_score),
+        "rubric_score": number(result.rubric_score),
+    }
+    if result.override:
+        stale = {"stale": result.override_is_stale}
+        return fields | {"override": _converter().unstructure(result.override) | stale}
+    return fields
+
+
+def _check_criterion(criterion: CriterionResult) -> None:
+    score, most = criterion.score, criterion.max_score
+    if (score is None) != (criterion.status == "ungraded"):
+        raise ValueError(f"its score does not go with the status {criterion.status}")
+    if not 0 <= (score or 0) <= most:
+        raise ValueError(f"{score} of {points(most)} points is impossible")
+
+
+def _check_result(result: Result) -> None:
+    if Path(result.file_stem).name != result.file_stem or result.file_stem in ("", ".."):
+        raise ValueError(f"{result.file_stem!r} is not a file name")
+    if {part.score is None for part in result.criteria} != {result.error is not None}:
+        raise ValueError("it must have criteria, and either scores or an error")
+    _check_unique("criterion", (criterion.id for criterion in result.criteria))
+
+
+def _check_class(results: ClassResults) -> None:
+    _check_unique("id", (result.id for result in results.submissions))
+    _check_unique("file_stem", (result.file_stem for result in results.submissions))
+
+
+def _check_unique(what: str, names: Iterable[str]) -> None:
+    for name, count in Counter(names).items():
+        if count > 1:
+            raise ValueError(f"the {what} {name} appears {count} times")

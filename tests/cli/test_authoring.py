@@ -5,6 +5,7 @@ import pytest
 from grader.assignment.bundled import bundled_assignments, copy_assignment, find_assignment
 from grader.assignment.load import load_assignment
 from grader.errors import InputError
+from grader.reports.feedback import result_text
 from tests.support import ROOT, cli, edit, grade, queens, scores, unwrapped, write_class
 
 
@@ -194,6 +195,41 @@ def test_a_broken_checker_is_never_a_zero(checker, code, cause, local, tmp_path)
     done = cli("check", example, "--assignment", tmp_path / "hanoi", "--sandbox=local", exits=code)
     assert cause in unwrapped(done.stderr)
     assert "Score" not in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("mishap", "cause"),
+    [
+        ("while True: time.sleep(1)", "had not answered after 2 s at checker.py line 6"),
+        ("re.match('(a+)+b', 'a' * 99)", "had not answered after 2 s at checker.py line 6"),
+        ("os._exit(0)", "ended its own process"),
+    ],
+)
+def test_a_checker_that_never_returns_stops_one_student(
+    mishap, cause, local, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("grader.assignment.workers.PATIENCE_SECONDS", 2)
+    (tmp_path / "Makefile").touch()
+    (tmp_path / "assignment.toml").write_text('build.sources = ["a.cpp"]\ncriteria.x.points = 3')
+    (tmp_path / "checker.py").write_text(
+        "import os, re, time\nfrom grader.api import Mark\ndef check(case, output):\n"
+        f"    print('hm')\n    if output.data:\n        {mishap}\n    return {{'x': Mark()}}\n"
+    )
+    talker = '#include <cstdio>\nint main() { puts("hm"); }'
+    sources = {"ann": {"a.cpp": talker}, "ben": {"a.cpp": "int main() {}"}}
+    ann, ben = grade(sources, local, load_assignment(tmp_path), jobs=1).values()
+    assert (ann.status, ann.error, ben.score) == ("ungraded", f"the checker {cause}", 3)
+
+
+def test_every_case_reports_its_own_fault_and_feedback_says_each_once(local, tmp_path):
+    case = '[[cases]]\nname = "{0}"\narguments = ["{0}"]\nexpected = ""\npoints = 1\n'
+    toml = 'build.sources = ["a.cpp"]\n' + "".join(map(case.format, "abc"))
+    write_class(tmp_path, {"rules": {"assignment.toml": toml, "Makefile": ""}})
+    source = "int main(int n, char **v) { if (*v[1] == 'a') return 9 / (n - 2); *v[2] = 0; }"
+    result = grade({"ann": {"a.cpp": source}}, local, load_assignment(tmp_path / "rules"))["ann"]
+    assert [(found.code, found.case) for found in result.findings] == [("crash", n) for n in "abc"]
+    said = result_text(result)
+    assert (said.count("crash:"), "likewise in case c" in said) == (2, True)
 
 
 def test_a_checker_may_use_generators_floats_and_bytes(local, tmp_path):

@@ -164,5 +164,5 @@ def test_verify_reads_files_and_explains_faults(tmp_path):
     (tmp_path / "powershell").write_text(reference, encoding="utf-16", newline="\r\n")
     assert "UTF-16" in cli("verify", tmp_path / "powershell").stderr
     assert "output-limit" in cli("verify", stdin=reference.encode() * 100, exits=1).stdout
-    assert "No such file" in cli("verify", tmp_path / "absent", exits=2).stderr
+    assert "No such file" in unwrapped(cli("verify", tmp_path / "absent", exits=2).stderr)
     assert "grader check" in cli("verify", SAMPLES / "ada_example" / "queens.cpp", exits=2).stderr

@@ -160,11 +160,10 @@ def test_one_late_student_joins_the_class_and_a_copy_is_noted_for_instructors_on
     noted = [key for key, entry in stored(course.out).items() if entry["notes"]]
     assert noted == ["ann", "cy"]
     shown = course("show", "ann")
-    assert "identical-source" in shown.stdout
-    assert "cy" not in shown.stdout
+    assert "identical-source" not in shown.stdout
     assert "the same as cy" in shown.stderr
     assert "the same as cy" in (course.out / "report.html").read_text()
-    assert "the same as" not in (course.out / "junit.xml").read_text()
+    assert "identical-source" not in (course.out / "junit.xml").read_text()
     assert (course.out / "sources" / "ann" / "queens.cpp").read_text() == queens()
 
 

@@ -1,10 +1,11 @@
 """Tiny programs that tell apart whose file was picked, and shorthand for gathering them."""
 
 from grader.intake import gather
+from grader.model import Wanted
 
 
 def program(mark="", top=""):
-    return f"{top}\n// {mark}\nint main() {{ return 0; }}\n".lstrip().encode()
+    return f"{top}\n// {mark}\nint main() {{ return 1; }}\n".lstrip().encode()
 
 
 A, B, C = program("a"), program("b"), program("c")
@@ -12,8 +13,8 @@ PDF = b"%PDF-1.4\n"
 BINARY = b"\x7fELF" + bytes(200)
 
 
-def read(*paths, sources=("queens.cpp",), **options):
-    return gather(paths, sources, **options)
+def read(*paths, sources=("queens.cpp",), provided=None, patterns=(), unlinked=(), **options):
+    return gather(paths, Wanted(tuple(sources), provided or {}, patterns, unlinked), **options)
 
 
 def outcomes(intake):

@@ -1,7 +1,11 @@
 """Archives as tools really write them, and as they arrive damaged."""
 
+import gzip
+import lzma
 import random
 import stat
+import subprocess
+import sys
 import tarfile
 import zipfile
 
@@ -11,6 +15,7 @@ from grader.errors import InputError
 from grader.intake import limits
 from tests.intake.downloads import tarred, write_folder, write_zip, zipped
 from tests.intake.programs import A, B, outcomes, read
+from tests.support import ROOT
 
 TWO = {"ada/queens.cpp": A, "bob/queens.cpp": B}
 NOISE = random.Random(1).randbytes(100_000)
@@ -94,7 +99,9 @@ def test_a_bad_archive_affects_only_its_student(tmp_path, data, code, cause):
     assert cause in intake.submissions[1].problem.message
 
 
-@pytest.mark.parametrize("limit", ["ARCHIVE_BYTES", "ARCHIVE_ENTRIES", "ARCHIVE_UNPACKED_BYTES"])
+@pytest.mark.parametrize(
+    "limit", ["STUDENT_DISK_BYTES", "ARCHIVE_ENTRIES", "STUDENT_UNPACKED_BYTES"]
+)
 def test_an_oversized_archive_affects_only_its_student(tmp_path, monkeypatch, limit):
     monkeypatch.setattr(limits, limit, 1)
     files = {"ada/queens.cpp": A, "bob/work.tgz": tarred({"x": NOISE, "queens.cpp": B})}
@@ -140,3 +147,51 @@ def test_damage_anywhere_in_an_archive_never_changes_a_source(tmp_path, pack):
 
     assert len(found) == len(data)
     assert set(found.values()) == {B, "source-missing"}
+
+
+def packed(sizes, pack):
+    """A tar of files full of zeros, made without holding them."""
+    parts = []
+    for number, mebibytes in enumerate(sizes):
+        member = tarfile.TarInfo(f"{number}.zip")
+        member.size = mebibytes << 20
+        parts += [pack(member.tobuf()), pack(bytes(1 << 20)) * mebibytes]
+    return b"".join([*parts, pack(bytes(10240))])
+
+
+def long_headers():
+    member = tarfile.TarInfo("x")
+    member.pax_headers = {"comment": "x" * 900_000}
+    return gzip.compress(member.tobuf()) * 600 + gzip.compress(bytes(10240))
+
+
+HOSTILE = {
+    "one large tar": lambda: {"a.tgz": packed([200, 200], gzip.compress)},
+    "many tars": lambda: {f"old{n}.tgz": packed([15, 15], gzip.compress) for n in range(19)},
+    "xz": lambda: {"a.txz": packed([200], lzma.compress)},
+    "many entries": lambda: dict.fromkeys(
+        (f"old{n}.zip" for n in range(19)), zipped({str(n): b"" for n in range(19_000)})
+    ),
+    "deep paths": lambda: {"a.zip": zipped({f"{n}/" + "d/" * 60: b"" for n in range(19_000)})},
+    "long headers": lambda: {"a.tgz": long_headers()},
+}
+READ_WITHIN_LIMITS = """
+import pathlib, resource, sys
+from tests.intake.programs import read
+resource.setrlimit(resource.RLIMIT_FSIZE, (260 << 20,) * 2)
+resource.setrlimit(resource.RLIMIT_AS, (300 << 20,) * 2)
+for one in read(*map(pathlib.Path, sys.argv[1:])).submissions:
+    print(one.id, one.problem and one.problem.review)
+"""
+
+
+@pytest.mark.parametrize("upload", HOSTILE.values(), ids=HOSTILE)
+def test_a_hostile_upload_costs_its_student_a_review_and_the_grader_little(tmp_path, upload):
+    data = zipped(upload())
+    folder = write_folder(tmp_path / "term", {"ada/submissions.zip": data, "bob/queens.cpp": B})
+    named = [write_folder(tmp_path, {"ada.zip": data}) / "ada.zip", folder / "bob"]
+
+    for paths in ([folder], named):
+        command = [sys.executable, "-c", READ_WITHIN_LIMITS, *paths]
+        done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
+        assert done.stdout == "ada True\nbob None\n", done.stderr

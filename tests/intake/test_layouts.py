@@ -240,13 +240,13 @@ def test_skipped_folders_are_listed_and_never_read(tmp_path):
 
 
 def test_one_student_overrules_what_looks_like_a_class(tmp_path):
-    intake = read(write_folder(tmp_path / "upload", TWO), one_student=True)
+    intake = read(write_folder(tmp_path / "upload", TWO), layout="student")
 
     assert (intake.single, outcomes(intake)) == (True, {"upload": "source-ambiguous"})
 
 
 def test_one_student_who_sent_nothing_is_still_a_submission(tmp_path):
-    intake = read(write_folder(tmp_path / "upload", {}), one_student=True)
+    intake = read(write_folder(tmp_path / "upload", {}), layout="student")
 
     assert outcomes(intake) == {"upload": "source-missing"}
 

@@ -132,6 +132,12 @@ def test_a_student_who_uploaded_no_file_is_not_lost(tmp_path, lms):
         ("quillmara_4101_88002_8_queens.cpp", "4101", False),
         ("quillmara_7_12_queens-3f2b8c1e-0a4d-4b6f-9c3e-5d7a1b2c3d4e.cpp", "7", False),
         ("team_3_4101_88004_queens.cpp", "4101", False),
+        ("team_101_4101_88004_queens.cpp", "4101", False),
+        ("team_101_LATE_4101_88004_queens.cpp", "4101", True),
+        ("team_4101_88004_8_queens.cpp", "4101", False),
+        ("quillmara_4101_88004_1234567_queens.cpp", "4101", False),
+        ("quill_mara4101_question_7701_88002_queens.cpp", "4101", False),
+        ("7-9 - N0700101 - Mara Quill- 2 March, 2026 915 PM - queens.cpp", "Mara Quill", False),
         ("anon_x7Kq2_88003_queens.cpp", "x7Kq2", False),
         ("LATE_anon_x7Kq2_88003_queens.cpp", "x7Kq2", True),
         ("Participant_5207_assignsubmission_file/queens.cpp", "5207", False),
@@ -149,6 +155,44 @@ def test_each_form_of_name_gives_the_same_id_zipped_or_alone(tmp_path, name, key
     ):
         intake = read(path)
         assert (outcomes(intake), intake.submissions[0].late) == ({key: A}, late)
+
+
+@pytest.mark.parametrize("lms", ["Canvas", "Blackboard", "Moodle flat", "Brightspace flat"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "4101_88001_queens.cpp",
+        "quill_mara4101_question_7701_88002_queens.cpp",
+        "4101_attempt_2026-03-02-23-15-07_queens.cpp",
+        "mquill_attempt_2026-03-02-23-15-07_queens.cpp",
+        "Mara Quill_5207_assignsubmission_file_queens.cpp",
+        "70311-9042 - Mara Quill - Mar 2, 2026 1115 PM - queens.cpp",
+    ],
+)
+def test_a_students_own_file_name_claims_no_other_id(tmp_path, lms, name):
+    build, key = BUILDERS[lms]
+
+    intake = read(build(tmp_path / "a2.zip", [Upload(MARA, A), Upload(OTTO, {name: B})]))
+
+    assert outcomes(intake) == {str(getattr(MARA, key)): A, str(getattr(OTTO, key)): B}
+
+
+@pytest.mark.parametrize("group", ["rooks_7", "rooks_101", "rooks_2026", "team_101"])
+def test_the_rest_of_a_download_shows_where_a_groups_name_ends(tmp_path, group):
+    files = {f"{group}_4101_88001_queens.cpp": A, "pawns_4102_88002_queens.cpp": B}
+
+    assert outcomes(read(write_zip(tmp_path / "a2.zip", files))) == {"4101": A, "4102": B}
+
+
+def test_a_stated_layout_overrules_the_names(tmp_path):
+    files = {"ada_41_88_queens.cpp": A, "bo_42_89_queens.cpp": B}
+    path = write_zip(tmp_path / "a2.zip", {f"wrapper/{name}": data for name, data in files.items()})
+
+    assert outcomes(read(path, layout="canvas")) == outcomes(read(path)) == {"41": A, "42": B}
+    assert list(outcomes(read(path, layout="class"))) == ["ada_41_88_queens", "bo_42_89_queens"]
+    assert outcomes(read(path, layout="student")) == {"a2": "source-ambiguous"}
+    with pytest.raises(InputError, match="named as Moodle names it"):
+        read(path, layout="moodle")
 
 
 def test_canvas_numbers_do_not_say_which_of_two_uploads_is_meant(tmp_path):

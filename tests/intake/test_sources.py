@@ -17,7 +17,7 @@ HEADER = b"#pragma once\nstruct Board {};\n"
 def hand_in(tmp_path):
     def submission(files, **options):
         folder = write_folder(tmp_path / "ada", files)
-        return read(folder, one_student=True, **options).submissions[0]
+        return read(folder, layout="student", **options).submissions[0]
 
     return submission
 
@@ -143,12 +143,13 @@ def test_an_unreadable_source_names_the_cause(hand_in, monkeypatch):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "latin-1", "utf-16", "utf-16-be"])
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
-def test_however_it_was_saved_the_text_is_the_same(hand_in, encoding, ending):
+def test_however_it_was_saved_only_utf16_and_line_ends_are_converted(hand_in, encoding, ending):
     clean = program("by Zoë")
 
     submission = hand_in({"queens.cpp": clean.decode().replace("\n", ending).encode(encoding)})
 
-    assert submission.files == {"queens.cpp": clean}
+    built = clean.decode().encode(encoding) if encoding == "latin-1" else clean
+    assert submission.files == {"queens.cpp": built}
     assert codes(submission) == ([] if encoding == "utf-8" else ["source-encoding"])
 
 
@@ -210,7 +211,7 @@ def test_a_lone_file_brings_its_headers_but_no_classmates_program(tmp_path):
 def test_a_students_copy_of_a_provided_file_is_ignored(hand_in):
     files = {"queens.cpp": including("Board.h"), "Board.h": HEADER, "driver.cpp": B}
 
-    submission = hand_in(files, provided=["board.h", "driver.cpp"])
+    submission = hand_in(files, provided={"board.h": b"", "driver.cpp": b""})
 
     assert submission.files == {"queens.cpp": including("board.h")}
 

@@ -1,0 +1,54 @@
+"""The files that people save. What a program reads stays bytes; what we read becomes text."""
+
+from __future__ import annotations
+
+import codecs
+import json
+import math
+import re
+
+_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
+_CONTROL = re.compile(rb"[\0-\x08\x0e-\x19\x1c-\x1f]")
+
+
+def encoding_of(data: bytes) -> str:
+    """The form of Unicode that a person's text is in, or else Windows-1252.
+
+    The library's statistics are turned off: they take some valid UTF-8 for Windows-1252.
+    Another legacy encoding is misread, so nothing may depend on such letters without review.
+    """
+    from charset_normalizer import from_bytes
+
+    wanted = [json.detect_encoding(data).removesuffix("-sig"), "cp1252", "latin_1"]
+    return from_bytes(data, 1, 1, math.inf, wanted, preemptive_behaviour=False)[0].encoding
+
+
+def read_text(data: bytes) -> str:
+    """A person's text, with no byte order mark and with LF endings."""
+    data = plain_source(data)
+    return data.decode(encoding_of(data))
+
+
+def plain_source(data: bytes) -> bytes:
+    """The same bytes, but for UTF-16, which g++ cannot read, a byte order mark, and line ends."""
+    if not (form := json.detect_encoding(data)).startswith("utf-8"):
+        data = data.decode(form, "replace").encode()
+    while data.startswith(codecs.BOM_UTF8):
+        data = data.removeprefix(codecs.BOM_UTF8)
+    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+
+
+def plain_data(data: bytes) -> bytes:
+    """`plain_source` for a file that is plainly text. Any other stays as it is."""
+    plain = plain_source(data)
+    if _CONTROL.search(plain if data.startswith(_MARKS) else data):
+        return data
+    if is_utf8(plain):
+        is_text = re.search(rb"[\t-~]", plain) and "\N{REPLACEMENT CHARACTER}".encode() not in plain
+    else:
+        is_text = data.endswith(b"\r\n") or data.count(b"\r\n") > 1
+    return plain if is_text else data
+
+
+def is_utf8(data: bytes) -> bool:
+    return data.decode(errors="ignore").encode() == data

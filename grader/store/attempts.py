@@ -1,0 +1,86 @@
+"""Which of a student's attempts counts, in whatever order they are graded."""
+
+from __future__ import annotations
+
+import hashlib
+from dataclasses import replace
+from typing import Literal
+
+from grader.model import Finding, Result, Submission
+
+CODE = "attempt-unclear"
+
+Manner = Literal["in a class", "alone", "by id"]
+"""How an attempt was given to `check`."""
+
+Choice = Literal["new", "stored", "unclear"]
+
+
+def choose(stored: Result, new: Submission, manner: Manner) -> Choice:
+    if manner == "by id":
+        return "new"
+    same_text = stored.is_for(new.digest, new.former_digest)
+    seen = _mark(new.digest, new.order or new.origin) in stored.passed_over
+    order = stored.order or stored.attempt or ""
+    if order and new.order and order.isdigit() == new.order.isdigit():
+        if same_text and order == new.order:
+            return "new"
+        # Canvas lets an old file be handed in again, so its lateness outranks its number.
+        is_older = (new.late, new.order) < (stored.late, order)
+        overruled = seen and stored.by_hand and manner == "in a class"
+        return "stored" if is_older or overruled else "new"
+    if new.order and new.late != stored.late and not (same_text or stored.by_hand):
+        return "new" if new.late else "stored"
+    if manner == "alone" or same_text or new.origin == stored.origin:
+        return "new"
+    replaced = not {new.digest, new.former_digest}.isdisjoint(stored.replaced_digests)
+    if seen or (replaced and (stored.by_hand or not stored.passed_over)):
+        return "stored"
+    # An old download under a new name looks just like a student who went back to an old text.
+    return "unclear" if replaced or stored.by_hand else "new"
+
+
+def taken(stored: Result | None, new: Submission, graded: Result, manner: Manner) -> Result:
+    """`graded`, which is of `new`, with the history of the result that it replaces."""
+    by_hand = manner == "by id" or (manner == "alone" and not new.order)
+    if stored is None:
+        return replace(graded, by_hand=by_hand)
+    marks = {*stored.passed_over, _mark(stored.source_digest, stored.order or stored.origin)}
+    digests = {*stored.replaced_digests, stored.source_digest} - {new.digest}
+    same_text = stored.is_for(new.digest, new.former_digest)
+    confirmed = manner == "in a class" and same_text
+    doubts = tuple(note for note in stored.notes if note.code == CODE and confirmed)
+    return replace(
+        graded,
+        file_stem=stored.file_stem,
+        override=stored.override,
+        name=graded.name or stored.name,
+        aliases=graded.aliases or stored.aliases,
+        notes=(*(note for note in graded.notes if note.code != CODE), *doubts),
+        former_digest=new.former_digest if same_text and stored.former_digest != "" else "",
+        replaced_digests=tuple(sorted(digests)),
+        passed_over=tuple(sorted(marks - {_mark(new.digest, new.order or new.origin)})),
+        by_hand=by_hand or (confirmed and stored.by_hand),
+    )
+
+
+def kept(stored: Result, new: Submission, choice: Choice) -> Result:
+    """`stored`, remembering that `new` was seen."""
+    marks = {*stored.passed_over, _mark(new.digest, new.order or new.origin)}
+    digests = {*stored.replaced_digests, new.digest} - {stored.source_digest}
+    if choice == "unclear":
+        message = "there are two attempts, and nothing shows which is the later"
+        stored = doubted(stored, message, f"{stored.origin} was graded, and not {new.origin}")
+    return replace(
+        stored, passed_over=tuple(sorted(marks)), replaced_digests=tuple(sorted(digests))
+    )
+
+
+def doubted(result: Result, message: str, evidence: str) -> Result:
+    private = f"{evidence}; check the one that counts alone, with --id, into the same --out"
+    note = Finding(CODE, message, "an instructor will look", review=True, private=private)
+    return replace(result, notes=(*(each for each in result.notes if each.code != CODE), note))
+
+
+def _mark(digest: str, place: str) -> str:
+    return hashlib.sha256(ascii((digest, place)).encode()).hexdigest()[:16]

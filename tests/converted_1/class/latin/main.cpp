@@ -1,0 +1,3 @@
+// Zoë Inkwell
+#include <cstdio>
+int main() { printf("4"); }

@@ -1,0 +1,3 @@
+#include <cstdio>
+int four();
+int main() { printf("%d", four()); }
