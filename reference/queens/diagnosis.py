@@ -34,6 +34,8 @@ def why_invalid(boards: Sequence[Board], size: int) -> str | None:
     if distinct == [(tuple(range(size)),) * size] and len(invalid) == len(boards):
         return "every square shows a queen: where you test a square, look for = in place of =="
     distinct = distinct[:: len(distinct) // _ENOUGH + 1]
+    if all(any(max(row, default=0) >= size for row in queens) for queens in distinct):
+        return _off_the_board(size) if len(distinct) >= _PATTERN else None
     # A search may as well fill the board column by column.
     views = [("row", distinct), ("column", [_turned(queens) for queens in distinct])]
     for unit, view in views:
@@ -96,15 +98,21 @@ def _unfilled(boards: Sequence[Queens], all_invalid: bool, unit: str, size: int)
         return f"boards are printed before they are full: print only on reaching {unit} {size}"
     beyond = (tuple(row or (size,) for row in queens) for queens in boards)
     if not all_invalid and not any(next(attacks(queens), None) for queens in beyond):
-        return (
-            f"one queen seems to stand just off the board: the loop that tries each square "
-            f"should stop at {size - 1} (< {size}, not <= {size})"
-        )
+        return _off_the_board(size)
     return None
+
+
+def _off_the_board(size: int) -> str:
+    return (
+        f"one queen seems to stand just off the board: the loop that tries each square "
+        f"should stop at {size - 1} (< {size}, not <= {size})"
+    )
 
 
 def _unchecked(boards: Sequence[Queens], unit: str, size: int) -> str | None:
     """What all the attacks that got through have in common."""
+    if not all(next(attacks(queens), None) for queens in boards):
+        return None
     missed = {attack for queens in boards for attack in attacks(queens)}
     lines = {attack.line for attack in missed}
     distances = {attack.lower[0] - attack.upper[0] for attack in missed}

@@ -39,7 +39,7 @@ def listed_boards(text: str, lines: Sequence[str], rules: Rules) -> list[Board]:
         names = {str(at + origin): at for at in range(size)}
         names |= {letter: ord(letter) % 32 - 1 for letter in "abcdefghijkABCDEFGHIJK"}
         meanings = {
-            values: (queens, solution_shown(queens, size, size))
+            values: (queens, solution_shown(queens, size))
             for values in {each.values for each in listings}
             if (queens := _queens(values, names, size))
         }

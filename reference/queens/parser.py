@@ -99,26 +99,23 @@ def _unfoldings(text: str, rules: Rules, cut_off: bool) -> Iterator[Unfolded]:
 
 def _best_reading(text: str, rules: Rules) -> list[Board]:
     best: list[Board] = []
-    best_merit = (0, False, False)
+    best_merit = (0, False, 0)
     for boards in filter(None, _readings(text, rules)):
         solved = _solved(boards)
         # Taking the bars of a grid for its squares can also show solutions, but spaced unevenly.
         even = _is_evenly_spaced(boards[0])
-        merit = (solved, bool(solved) and even, True)
+        # Skipping the rows that it cannot read would cost a reading no solution.
+        sound = [board for board in boards if board.solution or _is_whole(board, text, rules.size)]
+        merit = (solved, bool(solved) and even, 1 + bool(solved) * len(sound))
         if merit > best_merit:
             best, best_merit = boards, merit
         covered = sum(
-            board.end - board.start
-            for board in boards
-            if board.solution or (board.measures(rules.size) and _one_queen_a_row(board))
+            board.end - board.start for board in sound if board.solution or _one_queen_a_row(board)
         )
+        complete = solved == len(solutions(rules.size)) and len(sound) == len(boards)
         # The ruled lines of a grid can pass for boards whose rows are all the same.
         varied = len(set(boards[len(boards) // 2].queens)) > 1 or solved
-        if (
-            even
-            and varied
-            and (solved == len(solutions(rules.size)) or 3 * covered > 2 * len(text))
-        ):
+        if even and varied and (complete or 3 * covered > 2 * len(text)):
             break
     return best
 
@@ -169,6 +166,11 @@ def _is_evenly_spaced(board: Board) -> bool:
 
 def _one_queen_a_row(board: Board) -> bool:
     return set(map(len, board.queens)) == {1}
+
+
+def _is_whole(board: Board, text: str, size: int) -> bool:
+    """It has as many rows as it should, and no line was skipped between them."""
+    return len(board.queens) == size and text.count("\n", board.start, board.end) < size
 
 
 def _is_rectangle(board: Board, text: str) -> bool:

@@ -47,7 +47,7 @@ class Board(NamedTuple):
         return len(self.queens) == self.width == size
 
 
-def solution_shown(queens: Queens, width: int, size: int) -> Columns | None:
+def solution_shown(queens: Queens, size: int, margin: int = 0) -> Columns | None:
     """An empty margin, as a loop that runs once too often draws, does not hide a solution."""
     columns = [row[0] for row in queens if len(row) == 1]
     if len(columns) != size:
@@ -56,7 +56,6 @@ def solution_shown(queens: Queens, width: int, size: int) -> Columns | None:
         filled = [at for at, row in enumerate(queens) if row]
         if filled[-1] - filled[0] >= size:
             return None
-    margin = min(columns) if width > size else 0
     board = tuple([column - margin for column in columns] if margin else columns)
     return board if board in solution_set(size) else None
 

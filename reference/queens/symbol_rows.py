@@ -120,6 +120,20 @@ def symbol_rows(lines: Sequence[str], style: Style) -> list[Row]:
     cell, run = _patterns(style.queen, style.empty, 2 * width * width)
     numeric = style.queen.isdigit() or style.empty.isdigit()
     spellings: dict[tuple[str, ...], Cells] = {}
+    label = _usual_label(lines, run)
+
+    def in_front(before: str, parts: list[str]) -> int:
+        """How many digits of a label or header have been taken for squares.
+
+        Length alone does not tell, since a row may really be too long.
+        """
+        count, spare = divmod(len(parts) // 2, width)
+        if not numeric:
+            return 0
+        if label and count < 2:
+            return int("0" in label and "0" not in _label(before))
+        set_apart = spare and (parts[2 * spare] != style.separator or _label(before))
+        return spare if count in (1, width) and spare <= 3 and (set_apart or count > 1) else 0
 
     def cut(parts: list[str], start: int, first: int, step: int) -> Iterator[Row]:
         offsets = list(accumulate(map(len, parts), initial=start))
@@ -138,34 +152,47 @@ def symbol_rows(lines: Sequence[str], style: Style) -> list[Row]:
         uneven: list[Row] = []
         for match in run.finditer(line):
             parts = cell.split(match[0])
-            length = len(parts) // 2
-            if style.queen not in parts and _is_rule(parts, line, style):
+            first = in_front(line[max(0, match.start() - _WIDEST) : match.start()], parts)
+            squares = parts[2 * first :]
+            if style.queen not in squares and _is_rule(squares, line, bool(label), style):
                 continue
+            length = len(parts) // 2 - first
             count, spare = divmod(length, width)
-            if numeric and count in (1, width) and spare <= 3:
-                # The digits of a label or header in front have been taken for squares.
-                whole += cut(parts, match.start(), spare, width)
-            elif not spare or count >= width:
-                whole += cut(parts, match.start(), 0, width)
+            if not spare or count >= width:
+                whole += cut(parts, match.start(), first, width)
             elif abs(length - width) <= SLACK and not uneven:
-                uneven += cut(parts, match.start(), 0, length)
+                uneven += cut(parts, match.start(), first, length)
         if whole := whole or _interrupted(line, cell, style):
             return whole
-        if uneven and WORD.search(line[: uneven[0].start] + line[uneven[0].end :]):
+        if uneven and not label and WORD.search(line[: uneven[0].start] + line[uneven[0].end :]):
             uneven = []
         return _misprinted(line, style) or uneven
 
     return rows_in(lines, read)
 
 
-def _is_rule(parts: list[str], line: str, style: Style) -> bool:
+def _label(before: str) -> str:
+    """The kind of text that ends `before`: "0" stands for a number and "w" for a word."""
+    return "".join("0" if word[-1].isdigit() else "w" for word in WORD.findall(before[-_WIDEST:]))
+
+
+def _usual_label(lines: Sequence[str], run: re.Pattern[str]) -> str:
+    """The kind of text in front of most rows."""
+    labels: Counter[str] = Counter()
+    for line, count in Counter(lines).items():
+        if match := run.search(line):
+            labels[_label(line[: match.start()])] += count
+    return max(labels, key=labels.__getitem__, default="")
+
+
+def _is_rule(parts: list[str], line: str, labelled: bool, style: Style) -> bool:
     """Whether a run without a queen is a ruled line, since dashes also stand for squares."""
     length = len(parts) // 2
     if parts[2] != style.separator:
         return True
     if style.separator:
         return length > style.width + SLACK and length != style.width**2
-    return len(line.strip()) != len(style.empty) * style.width
+    return length != style.width or (not labelled and line.strip() != style.empty * length)
 
 
 def _interrupted(line: str, cell: re.Pattern[str], style: Style) -> list[Row]:

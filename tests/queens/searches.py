@@ -9,14 +9,22 @@ def sound(r, c, row, column):
 
 
 def by_columns(
-    size=8, attacks=sound, above=range, tries=None, first=None, full=None, start=0, prints=1
+    size=8,
+    attacks=sound,
+    above=range,
+    tries=None,
+    first=None,
+    full=None,
+    start=0,
+    prints=1,
+    enough=ENOUGH,
 ):
     """The usual search, with any of its parts replaced."""
     printed = []
     queens = [None] * size
 
     def place(row):
-        if len(printed) > ENOUGH:
+        if len(printed) > enough:
             return
         if row == (full or size):
             printed.extend([tuple(queens)] * prints)
