@@ -22,7 +22,8 @@ def judge_boards(reading: Reading, rules: Rules) -> Mark:
     repeats: list[tuple[int, int]] = []
     for at, board in enumerate(reading.boards):
         if board.solution is None:
-            invalid.append(at)
+            if at not in reading.excused:
+                invalid.append(at)
         elif (original := first_seen.setdefault(board.solution, at)) != at:
             repeats.append((at, original))
     missing = [board for board in solutions(rules.size) if board not in first_seen]
@@ -35,7 +36,8 @@ def judge_boards(reading: Reading, rules: Rules) -> Mark:
     # A spoilt board stands in for the solution that it was meant to be.
     if len(missing) > len(invalid) and (first_seen or not invalid):
         findings.append(_missing(reading, missing, rules))
-    return solutions_mark(len(first_seen), len(reading.boards), rules, *findings)
+    counted = len(reading.boards) - len(reading.excused)
+    return solutions_mark(len(first_seen), counted, rules, *findings)
 
 
 def _invalid(reading: Reading, invalid: Sequence[int], rules: Rules) -> Finding:
@@ -90,6 +92,8 @@ def _duplicate(reading: Reading, repeats: Sequence[tuple[int, int]]) -> Finding:
     message = f"board {at + 1:,} repeats board {original + 1:,} (line {earlier})"
     if len(repeats) > 1:
         message = f"{len(repeats):,} boards are repeats: {message}"
+    if reading.cut_off:
+        message += "; repeats cost nothing more, since the program did not run to its end"
     printed = [board.solution for board in reading.boards if board.solution]
     return Finding(
         "board-duplicate",

@@ -79,7 +79,7 @@ def _numbering(reading: Reading, headers: Headers, rules: Rules) -> Finding | No
     drift = 0
     previous_end = seen = 0
     for at, (header, shown) in enumerate(zip(headers.each, headers.numbers, strict=True)):
-        if header is None:
+        if header is None or at in reading.excused:
             continue
         seen += 1
         if shown is None:

@@ -11,6 +11,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from grader.api import Output, decode
 
@@ -46,6 +47,16 @@ class Reading:
     """Drawings of the search at work, which are not among `boards`."""
     unfolded: Unfolded | None
     """Set when boards stood side by side, and `text` has them one below another."""
+
+    @cached_property
+    def excused(self) -> frozenset[int]:
+        """Which boards a stopped program had printed before. Being stopped pays for those."""
+        first: dict[object, int] = {}
+        return frozenset(
+            at
+            for at, board in enumerate(self.boards if self.cut_off else ())
+            if first.setdefault(board.solution or board.queens, at) != at
+        )
 
     def printed_line(self, line: int) -> int:
         """Which line of the output a line of `text` was on, both counted from 1."""

@@ -135,7 +135,7 @@ def test_a_cut_excuses_only_the_ending():
     ]
 
 
-def test_a_flood_stopped_at_the_limit_has_only_duplicates():
+def test_a_flood_stopped_at_the_limit_keeps_its_solutions():
     marks = judge(drawn(BOARDS * 85)[: 1 << 20], cut_off=True)
     assert codes(marks) == ["board-duplicate"]
-    assert marks["solutions"].credit < Fraction(1, 40)
+    assert marks["solutions"].credit == 1

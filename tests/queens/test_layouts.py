@@ -285,6 +285,12 @@ def test_a_cut_adds_no_fault_in_any_layout(name):
         assert set(codes(judge(data[:end], cut_off=True))) <= allowed, data[:end][-80:]
 
 
+@pytest.mark.parametrize("name", LAYOUTS)
+def test_endless_repetition_costs_no_solution_in_any_layout(name):
+    output = LAYOUTS[name][0](brute_force() * 2)
+    assert judge(output[: len(output) * 3 // 4], cut_off=True)["solutions"].credit == 1
+
+
 @pytest.mark.parametrize("size", [4, 5, 6, 7])
 @pytest.mark.parametrize(
     ("style", "expected"),

@@ -1,6 +1,7 @@
 """Mistakes that disturb several things at once are still charged once."""
 
 import random
+from fractions import Fraction
 
 import pytest
 
@@ -160,3 +161,37 @@ def test_a_count_printed_as_a_character_is_a_wrong_number():
 
 def test_a_row_that_never_ends_is_no_board():
     assert verdict("solution 1\nX" + " -" * 5000, cut_off=True) == ("boards-missing no-boards", "0")
+
+
+def numbered(pairs):
+    return "".join(drawn([board], header=f"solution {n}\n") for n, board in pairs)
+
+
+REPEATS = {
+    "count goes on": (drawn(BOARDS * 3), 1),
+    "count starts again": (PERFECT * 3, 1),
+    "count starts again from 0": (PERFECT + drawn(header="solution {n0}\n") * 2, 1),
+    "stuck on the last": (PERFECT + numbered([(92, BOARDS[-1])] * 50), 1),
+    "stuck on the first": (numbered([(1, BOARDS[0])] * 50), Fraction(1, 92)),
+    "each twice, one number": (numbered(sorted([*enumerate(BOARDS, 1)] * 2)), 1),
+    "each twice, two numbers": (drawn(sorted(BOARDS * 2)), 1),
+    "whole list after each find": ("".join(drawn(BOARDS[:n]) for n in range(24)), Fraction(22, 92)),
+    "half, over and over": (drawn(BOARDS[:46]) * 5, Fraction(1, 2)),
+    "one invalid in each round": (drawn([*BOARDS, range(8)]) * 4, Fraction(92, 93)),
+}
+
+
+@pytest.mark.parametrize("name", REPEATS)
+def test_what_a_stopped_program_printed_again_costs_nothing(name):
+    output, credit = REPEATS[name]
+    marks = judge(output[:-40], cut_off=True)
+    assert (marks["solutions"].credit, marks["format"].findings) == (credit, ())
+
+
+def test_a_program_that_ends_by_itself_pays_for_its_repeats():
+    assert judge(drawn(BOARDS * 3))["solutions"].credit == Fraction(1, 3)
+
+
+def test_being_stopped_does_not_excuse_a_wrong_count_in_the_first_round():
+    output = drawn(header="solution {n0}\n") * 2
+    assert verdict(output, cut_off=True) == ("board-duplicate header-number", "92")
