@@ -10,13 +10,14 @@ from grader.api import Diagram, Finding, Mark, plural
 from .attacks import attacks, squares
 from .diagnosis import why_duplicated, why_invalid, why_missing
 from .parser import Reading
-from .pointing import line_number
+from .pointing import line_number, quoted
 from .printed import Board
 from .rules import Rules, solutions_mark
 from .solver import Columns, solutions
 
 
-def judge_boards(reading: Reading, rules: Rules) -> Mark:
+def judge_boards(reading: Reading, rules: Rules, unread: int | None) -> Mark:
+    """`unread` is the line at which boards start that the parser could not read."""
     first_seen: dict[Columns, int] = {}
     invalid: list[int] = []
     repeats: list[tuple[int, int]] = []
@@ -36,8 +37,21 @@ def judge_boards(reading: Reading, rules: Rules) -> Mark:
     # A spoilt board stands in for the solution that it was meant to be.
     if len(missing) > len(invalid) and (first_seen or not invalid):
         findings.append(_missing(reading, missing, rules))
+    if unread:
+        # What is wrong or missing cannot be told from a part of the boards.
+        findings = [_unread(unread, rules)]
     counted = len(reading.boards) - len(reading.excused)
     return solutions_mark(len(first_seen), counted, rules, *findings)
+
+
+def _unread(line: int, rules: Rules) -> Finding:
+    return Finding(
+        "boards-unread",
+        "the output seems to hold boards that the grader cannot read, so a person will count them",
+        f"draw each board as {rules.size} lines such as {quoted(rules.row_line(0))}",
+        line,
+        review=True,
+    )
 
 
 def _invalid(reading: Reading, invalid: Sequence[int], rules: Rules) -> Finding:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from grader.api import Case, Finding, Mark, Output
 
 from .rules import Rules, is_perfect, read_rules, reference_output, solutions_mark
@@ -26,7 +28,7 @@ CODES = {
         "final-newline",
         "no-boards",
     ),
-    "solutions": ("board-invalid", "board-duplicate", "boards-missing"),
+    "solutions": ("board-invalid", "board-duplicate", "boards-missing", "boards-unread"),
     "recursion": ("hard-coded",),
 }
 
@@ -46,9 +48,16 @@ def check(case: Case, output: Output) -> dict[str, Mark]:
     from .board_judge import judge_boards
     from .format_judge import judge_format
     from .parser import parse
+    from .unread import first_unread
 
     reading = parse(output, rules)
-    return {"format": judge_format(reading, rules), "solutions": judge_boards(reading, rules)}
+    unread = first_unread(reading, rules)
+    if unread and not any(board.solution for board in reading.boards):
+        reading = replace(reading, boards=())
+    return {
+        "format": judge_format(reading, rules, unread),
+        "solutions": judge_boards(reading, rules, unread),
+    }
 
 
 def stored_answers(case: Case, source: str) -> Finding | None:

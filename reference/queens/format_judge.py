@@ -18,9 +18,9 @@ from .row_faults import row_faults
 from .rules import Rules
 
 
-def judge_format(reading: Reading, rules: Rules) -> Mark:
+def judge_format(reading: Reading, rules: Rules, unread: int | None) -> Mark:
     if not reading.boards:
-        return Mark((_no_boards(reading, rules),), Fraction(0))
+        return Mark((_no_boards(reading, rules, unread),), Fraction(0))
     headers = find_headers(reading.text, reading.boards, rules)
     by_code: dict[str, Finding] = {}
     in_text = (
@@ -126,13 +126,13 @@ def _answer_lines(reading: Reading, headers: Headers) -> set[int]:
     return lines
 
 
-def _no_boards(reading: Reading, rules: Rules) -> Finding:
+def _no_boards(reading: Reading, rules: Rules, unread: int | None) -> Finding:
     size, text = rules.size, reading.text
     start = len(text) - len(text.lstrip())
     message = "the program printed nothing" if not text else "the output has no board in it"
-    if reading.cut_off:
+    if reading.cut_off and not unread:
         hint = "the program did not get as far as printing a whole board, so mend that first"
-    elif start == len(text):
+    elif start == len(text) and not unread:
         hint = (
             f"check that the search prints to cout on reaching row {size}, that it tries every "
             f"column from 0 to {size - 1}, and that it takes each queen off again after trying it"
@@ -142,6 +142,8 @@ def _no_boards(reading: Reading, rules: Rules) -> Finding:
             f"print each solution as a header such as {quoted(rules.header_line(1))} and then "
             f"{size} rows such as {quoted(rules.row_line(0))}"
         )
+    if unread:
+        return Finding("no-boards", "no board could be read", hint, unread, review=True)
     if start == len(text):
         return Finding("no-boards", message, hint)
     return Place(text, start).finding("no-boards", message, hint)

@@ -95,7 +95,7 @@ def test_one_kind_of_damage_gives_one_finding_at_its_place(name):
 
 
 def test_the_damage_covers_every_declared_code():
-    seen = {code for _, code, _, _ in DAMAGE.values()} | {"no-boards"}
+    seen = {code for _, code, _, _ in DAMAGE.values()} | {"no-boards", "boards-unread"}
     assert seen == {*CODES["format"], *CODES["solutions"]}
 
 

@@ -343,8 +343,12 @@ NOT_BOARDS = {
 }
 
 
+# Eight numbers to a line could as well be the columns of wrong boards.
+DOUBTFUL = {"trace of the array", "times table", "Latin square", "random digits"}
+
+
 @pytest.mark.parametrize("name", NOT_BOARDS)
 def test_no_board_is_invented(name):
     marks = judge(NOT_BOARDS[name])
-    assert codes(marks) == ["boards-missing", "no-boards"]
+    assert codes(marks) == ["boards-unread" if name in DOUBTFUL else "boards-missing", "no-boards"]
     assert marks["format"].credit == marks["solutions"].credit == 0

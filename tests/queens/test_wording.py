@@ -8,6 +8,8 @@ from tests.queens.test_diagnosis import BUGS
 from tests.queens.test_layouts import LAYOUTS
 from tests.queens.test_one_cause import abreast, traced
 from tests.queens.test_stored import WAYS, source
+from tests.queens.test_unread import LAYOUTS as UNREAD
+from tests.queens.test_unread import written
 
 
 def page(sections):
@@ -39,6 +41,7 @@ def test_layouts(snapshot):
     outputs["count in a char"] = drawn().replace("solution 10\n", "solution :\n")
     outputs["silence"] = ""
     outputs["only a count"] = "There are 92 solutions\n"
+    outputs["big squares"] = written(UNREAD["blocks"], brute_force())
     snapshot("layouts", page({name: findings(judge(text)) for name, text in outputs.items()}))
 
 
