@@ -1,6 +1,7 @@
 """Output is compared with an instructor's expected bytes, and each cause is named once."""
 
 import random
+import re
 
 import pytest
 
@@ -130,11 +131,130 @@ def test_tokens_ignores_whitespace_and_nothing_else():
         ("nan", "nan", 0.01, True),
         ("1_0", "10", 0.01, False),
         ("١", "1", 0.01, False),
+        ("007", "7", 0, True),
+        ("100000.", "100000.00", 0, True),
+        ("1.e3", "1000", 0, True),
+        ("$12.345.", "$12.35.", 0.01, True),
+        ("$12.50", "$12.5", 0, True),
+        ("$12.60", "$12.35", 0.01, False),
+        ("$1,234.504", "$1,234.50", 0.001, True),
+        ("$1,000.004", "$1,000.00", 0.01, True),
+        ("$4.999/kg", "$5.00/kg", 0.01, True),
+        ("x=0.3333", "x=.333", 0.001, True),
+        ("x=-0.0", "x=0", 0, True),
+        ("x=-0.5", "x=0.5", 0.01, False),
+        ("x=1e+06,", "x=1000000,", 0, True),
+        ("x=1e-05;", "x=0.00001;", 0, True),
+        ("total:12.50", "total:12.5", 0, True),
+        ("(1.501,-2.499)", "(1.5,-2.5)", 0.01, True),
+        ("(1.5,2.6)", "(1.5,2.5)", 0.01, False),
+        ("(100,900)", "(100,200)", 0.01, False),
+        ("[1.0,2.0]", "[1,2]", 0, True),
+        ("12.50%", "12.5%", 0, True),
+        ("3cm", "3.0cm", 0, True),
+        ("9.81m/s2", "9.8m/s2", 0.01, True),
+        ("20.0°C", "20°C", 0, True),
+        ("8.50/10", "8.5/10", 0, True),
+        ("3.00+4.00i", "3.0+4.0i", 0, True),
+        ("3.00-4.00i", "3.0-4.0i", 0, True),
+        ("合计-12.50元", "合计-12.5元", 0, True),
+        ("5.0.", "5.", 0, True),
+        ("wait...2.50", "wait...2.5", 0, True),
+        # The text beside a number still counts.
+        ("12.35", "$12.35", 0.01, False),
+        ("12.35", "12.35.", 0.01, False),
+        ("12", "12.", 0.01, False),
+        ("y=0.333", "x=0.333", 0.01, False),
+        ("(1.5;2.5)", "(1.5,2.5)", 0.01, False),
+        ("3.0mm", "3.0cm", 0.01, False),
+        ("3.0-4.0i", "3.0+4.0i", 0.01, False),
+        # Dates, times, versions and names are no quantities.
+        ("2025-03-02", "2026-03-02", 0.01, False),
+        ("3/2/2025.", "3/2/2026.", 0.01, False),
+        ("12/2025", "12/2026", 0.01, False),
+        ("02.03.2025", "02.03.2026", 0.01, False),
+        ("2-Mar-2025", "2-Mar-2026", 0.01, False),
+        ("9:5", "9:05", 0, False),
+        ("[10:31]", "[10:30]", 0.1, False),
+        ("10.31am", "10.30am", 0.01, False),
+        ("1.10.0", "1.1.0", 0, False),
+        ("v1.10", "v1.1", 0, False),
+        ("gcc-4.10", "gcc-4.1", 0, False),
+        ("1.10-beta", "1.1-beta", 0, False),
+        ("192.168.0.101", "192.168.0.100", 0.01, False),
+        ("555-1235", "555-1234", 0.01, False),
+        ("CS101", "CS102", 0.01, False),
+        ("item_1001", "item_1002", 0.01, False),
+        ("#1001", "#1002", 0.01, False),
+        ("(007)", "(7)", 0, False),
+        ("1,05", "1,5", 0, False),
+        ("221B", "222B", 0.01, False),
+        ("0x10", "0x010", 0, False),
+        ("1.10.txt", "1.1.txt", 0, False),
     ],
 )
 def test_numbers_match_within_the_tolerance(got, want, tolerance, passes):
     found = codes(f"x {got}".encode(), f"x\n{want}\n".encode(), "tokens", tolerance)
     assert found == ([] if passes else ["output-mismatch"])
+
+
+@pytest.mark.parametrize(
+    ("got", "cause", "marked"),
+    [("(1.50,2.75)", "a wrong number", "2.75"), ("(1.50;2.5)", "wrong text", ";")],
+)
+def test_the_mark_passes_over_a_number_that_agrees(got, cause, marked):
+    (finding,) = compare(Output(got.encode()), b"(1.5,2.5)", "tokens", 0.01).findings
+    shown = finding.excerpt
+    assert finding.message.startswith(cause)
+    assert shown.text[shown.start : shown.start + shown.width] == marked
+
+
+@pytest.mark.parametrize("mode", ["exact", "trailing-whitespace"])
+def test_only_tokens_are_compared_by_value(mode):
+    assert codes(b"$1.50\n", b"$1.5\n", mode) == ["output-mismatch"]
+
+
+@pytest.mark.parametrize("mode", MODES)
+@pytest.mark.parametrize(
+    ("got", "want", "printed", "expected"),
+    [
+        ("cafe\u0301", "café", "U+0065 U+0301", "U+00E9"),
+        ("\u1112\u1161\u11ab", "한", "U+1112 U+1161 U+11AB", "U+D55C"),
+        ("Cумма", "Сумма", "U+0043", "U+0421"),
+        ("ΟK", "OK", "U+039F", "U+004F"),
+        ("is 5\xa0kg", "is 5 kg", "U+00A0", "U+0020"),
+        ("is 5 kg", "is 5\u202fkg", "U+0020", "U+202F"),
+        ("it’s", "it's", "U+2019", "U+0027"),
+        ('"a"', "“a”", "U+0022", "U+201C"),
+        ("a – b", "a - b", "U+2013", "U+002D"),
+        ("−5", "-5", "U+2212", "U+002D"),
+        ("20ºC", "20°C", "U+00BA", "U+00B0"),
+        ("5µs", "5μs", "U+00B5", "U+03BC"),
+        ("so…", "so...", "U+2026", "U+002E U+002E U+002E"),
+        ("a：", "a:", "U+FF1A", "U+003A"),
+        ("a\u200bb", "ab", "U+200B", ""),
+        ("ab", "\ufeffab", "", "U+FEFF"),
+        ("ab\xa0", "ab", "U+00A0", ""),
+    ],
+)
+def test_characters_that_look_alike_are_named(got, want, printed, expected, mode):
+    (finding,) = compare(Output(f"{got}\n".encode()), f"{want}\n".encode(), mode).findings
+    named = [" ".join(re.findall(r"U\+\w+", line)) for line in finding.detail]
+    assert (finding.code, named) == ("output-mismatch", [printed, expected])
+
+
+@pytest.mark.parametrize(("got", "want"), [("cafe", "café"), ("Ж", "X"), ("é", "è"), ("a`", "a'")])
+def test_characters_that_can_be_told_apart_are_not_called_alike(got, want):
+    (finding,) = compare(Output(got.encode()), want.encode(), "exact").findings
+    assert (finding.message, finding.detail) == ("wrong text in 1 line", ())
+
+
+def test_what_a_student_reads_of_a_look_alike():
+    (finding,) = compare(Output("Sum: 5 сm\n".encode()), b"Sum: 5 cm\n", "exact").findings
+    assert finding_lines(finding)[6:8] == [
+        "  | printed: U+0441 CYRILLIC SMALL LETTER ES",
+        "  | expected: U+0063 LATIN SMALL LETTER C",
+    ]
 
 
 @pytest.mark.parametrize("mode", MODES)

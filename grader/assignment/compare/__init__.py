@@ -29,6 +29,11 @@ _CAUSES = {
     "case": ("output-mismatch", "wrong capitals in {}", "match upper and lower case exactly"),
     "spacing": ("output-mismatch", "wrong spacing in {}", "match the spaces and tabs exactly"),
     "number": ("output-mismatch", "a wrong number in {}", "check its calculation and rounding"),
+    "alike": (
+        "output-mismatch",
+        "a character that only looks right in {}",
+        "these are different characters to a computer: print exactly the expected one",
+    ),
     "missing": ("output-missing", "the output lacks {}", "check where your loops start and stop"),
     "stopped": (
         "output-missing",
@@ -88,7 +93,7 @@ def _finding(fault: Fault, causes: Counter[str], texts: Texts) -> Finding:
     message = words.format(plural(causes[fault.cause], unit))
     if others := count - causes[fault.cause]:
         message += f", and {plural(others, 'other difference')}"
-    finding = Finding(code, message, hint, fault.row + 1, count=count)
+    finding = Finding(code, message, hint, fault.row + 1, count=count, detail=fault.detail)
     wanted = None
     if fault.expected_row is not None:
         line = texts.want[fault.expected_row]

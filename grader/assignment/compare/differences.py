@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
+from grader.assignment.compare.lookalikes import look_alikes
+from grader.assignment.compare.numbers import Token, is_same_text, wrong_numbers
 from grader.assignment.compare.pieces import (
     BLANKS,
-    NUMBER,
     Piece,
     agree,
     align,
@@ -27,6 +28,7 @@ class Fault(NamedTuple):
     start: int = 0
     width: int = 1
     expected_row: int | None = None
+    detail: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -40,8 +42,9 @@ class Texts:
 
 
 def faults(texts: Texts, tolerance: float) -> Iterator[Fault]:
-    split = partial(token_pieces, tolerance=tolerance) if texts.mode == "tokens" else line_pieces
-    same = partial(agree, tolerance=decimal.Decimal(repr(tolerance)))
+    split = token_pieces if texts.mode == "tokens" else line_pieces
+    allowed = decimal.Decimal(repr(tolerance))
+    same = partial(agree, tolerance=allowed)
     got, want = split(texts.got), split(texts.want)
     if texts.cut_off and 0 < len(got) <= len(want):
         last, whole = got[-1], want[len(got) - 1]
@@ -53,7 +56,7 @@ def faults(texts: Texts, tolerance: float) -> Iterator[Fault]:
     for mine, theirs in pairs:
         if mine and theirs:
             if not same(mine, theirs):
-                yield _difference(mine, theirs)
+                yield _difference(texts, mine, theirs, allowed)
             if texts.mode != "tokens":
                 # Blank lines beside missing or extra text are part of that fault.
                 if adjacent:
@@ -74,18 +77,39 @@ def faults(texts: Texts, tolerance: float) -> Iterator[Fault]:
         yield from _gap(texts, range(rows[0], ends[0]), range(rows[1], ends[1]))
 
 
-def _difference(mine: Piece, theirs: Piece) -> Fault:
+def _difference(texts: Texts, mine: Piece, theirs: Piece, tolerance: decimal.Decimal) -> Fault:
     got, want = mine.text, theirs.text
     if got.endswith(want) and got[: -len(want)].rstrip().endswith((":", "?")):
         return Fault("prompt", mine.row, mine.start, len(got) - len(want), theirs.row)
-    if NUMBER.fullmatch(got) and NUMBER.fullmatch(want):
-        return Fault("number", mine.row, mine.start, len(got), theirs.row)
+    if is_same_text(mine.value, theirs.value):
+        start, end, *_ = wrong_numbers(mine.value, theirs.value, tolerance)[0]
+        return Fault("number", mine.row, mine.start + start, end - start, theirs.row)
+    at, expected_at = _parting(mine.value, theirs.value, tolerance)
+    start, expected_start = mine.start + at, theirs.start + expected_at
+    # The lines, not the pieces: a no-break space joins what a space would have parted.
+    if names := look_alikes(
+        texts.got[mine.row][start : start + 8].removesuffix("\r"),
+        texts.want[theirs.row][expected_start : expected_start + 8].removesuffix("\r"),
+    ):
+        return Fault("alike", mine.row, start, 1, theirs.row, names)
     cause = "text"
     if got.lower() == want.lower():
         cause = "case"
     elif "".join(got.split()) == "".join(want.split()):
         cause = "spacing"
-    return Fault(cause, mine.row, mine.start + _agreeing(got, want), 1, theirs.row)
+    return Fault(cause, mine.row, start, 1, theirs.row)
+
+
+def _parting(mine: Token, theirs: Token, tolerance: decimal.Decimal) -> tuple[int, int]:
+    """Where in each the first difference is, after any numbers that are only spelled apart."""
+    wrong = set(wrong_numbers(mine, theirs, tolerance))
+    at = expected_at = 0
+    for got, want in zip(mine.numbers, theirs.numbers, strict=False):
+        if got in wrong or mine.text[at : got.start] != theirs.text[expected_at : want.start]:
+            break
+        at, expected_at = got.end, want.end
+    same = _agreeing(mine.text[at:], theirs.text[expected_at:])
+    return at + same, expected_at + same
 
 
 def _agreeing(got: str, want: str) -> int:

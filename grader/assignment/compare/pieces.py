@@ -5,14 +5,14 @@ from __future__ import annotations
 import decimal
 import re
 from collections.abc import Callable, Sequence
+from functools import cache
 from itertools import zip_longest
 from typing import NamedTuple
 
+from grader.assignment.compare.numbers import Token, is_same_text, read_token, wrong_numbers
+
 BLANKS = " \t\r"
 _TOKEN = re.compile(r"\S+", re.ASCII)
-NUMBER = re.compile(r"[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d{1,9})?", re.ASCII)
-_EXACT = decimal.Context(decimal.MAX_PREC, Emin=decimal.MIN_EMIN, Emax=decimal.MAX_EMAX)
-_ROUNDED = decimal.Context(60, Emin=decimal.MIN_EMIN, Emax=decimal.MAX_EMAX)
 
 
 class Piece(NamedTuple):
@@ -21,7 +21,7 @@ class Piece(NamedTuple):
     row: int
     start: int
     text: str
-    value: str | decimal.Decimal
+    value: Token
     """What is compared."""
 
 
@@ -31,34 +31,26 @@ Pair = tuple[Piece | None, Piece | None]
 
 def line_pieces(lines: Sequence[str]) -> list[Piece]:
     return [
-        Piece(row, len(line) - len(line.lstrip(BLANKS)), text, text)
+        Piece(row, len(line) - len(line.lstrip(BLANKS)), text, Token(text, (text,)))
         for row, line in enumerate(lines)
         if (text := line.strip(BLANKS))
     ]
 
 
-def token_pieces(lines: Sequence[str], tolerance: float) -> list[Piece]:
+def token_pieces(lines: Sequence[str]) -> list[Piece]:
+    read = cache(read_token)
     return [
-        Piece(row, match.start(), match[0], _value(match[0], tolerance))
+        Piece(row, match.start(), match[0], read(match[0]))
         for row, line in enumerate(lines)
         for match in _TOKEN.finditer(line)
     ]
 
 
-def _value(token: str, tolerance: float) -> str | decimal.Decimal:
-    """Decimals, unlike floats, neither overflow nor lose a big integer's last digits."""
-    if not NUMBER.fullmatch(token):
-        return token
-    if tolerance:
-        return _ROUNDED.create_decimal(token)
-    return str(_EXACT.normalize(decimal.Decimal(token)) or 0)
-
-
 def agree(mine: Piece, theirs: Piece, tolerance: decimal.Decimal) -> bool:
-    if isinstance(mine.value, str) or isinstance(theirs.value, str):
-        return mine.value == theirs.value
-    allowed = _ROUNDED.multiply(tolerance, _ROUNDED.max(theirs.value.copy_abs(), 1))
-    return _ROUNDED.subtract(mine.value, theirs.value).copy_abs() <= allowed
+    if mine.text == theirs.text:
+        return True
+    got, want = mine.value, theirs.value
+    return is_same_text(got, want) and not wrong_numbers(got, want, tolerance)
 
 
 def align(

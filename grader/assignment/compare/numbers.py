@@ -1,0 +1,92 @@
+"""Finding the quantities in a token, and comparing two tokens by their value."""
+
+from __future__ import annotations
+
+import decimal
+import re
+from typing import NamedTuple
+
+_DIGITS = r"(?:[0-9]+(?:\.[0-9]+|\.(?=[eE][+-]?[0-9]))?|\.[0-9]+)(?:[eE][+-]?[0-9]{1,9})?"
+# Chinese, Japanese and Korean put no space before a number, so their letters join nothing.
+_JOINS = r"[^\W\u2e80-\ud7ff]"
+_LETTERS = r"[^\W\d_\u2e80-\ud7ff]+"
+_WORD = re.compile(
+    rf"(?:#|(?<![\w.)\]])[+-]?\.?){_JOINS}+(?:(?:[./-]|(?<=[0-9]):(?=[0-9])|(?<=[0-9.][eE])\+)"
+    rf"{_JOINS}+)*|(?:(?<=[\u2e80-\ud7ff])-)?{_JOINS}+(?:[./:-]{_JOINS}+)*"
+)
+"""Whatever hangs together, so that no part of 2026-03-02, 9:05 or v1.10 is taken alone."""
+_QUANTITY = re.compile(
+    rf"(?P<first>[+-]?{_DIGITS})(?:[/-](?P<second>{_DIGITS}))?"
+    rf"(?P<unit>{_LETTERS}(?:/{_LETTERS})*(?P<power>[23])?|(?:/{_LETTERS})+)?"
+)
+_NUMBER = re.compile(rf"[+-]?{_DIGITS}")
+_PADDING = re.compile(r"[+-]?0[0-9]")
+_ROUNDED = decimal.Context(60, Emin=decimal.MIN_EMIN, Emax=decimal.MAX_EMAX)
+
+
+class Number(NamedTuple):
+    start: int
+    end: int
+    value: decimal.Decimal
+    """Decimals, unlike floats, neither overflow nor lose a big integer's last digits."""
+    may_be_name: bool = False
+    """A whole number before a letter, as in 221B or 101st."""
+
+
+class Token(NamedTuple):
+    text: str
+    between: tuple[str, ...]
+    """The text before, between and after the numbers."""
+    numbers: tuple[Number, ...] = ()
+
+
+def read_token(text: str) -> Token:
+    numbers = []
+    if _NUMBER.fullmatch(text):
+        numbers.append(Number(0, len(text), decimal.Decimal(text)))
+    else:
+        for word in _WORD.finditer(text):
+            found = _QUANTITY.fullmatch(text, *word.span())
+            if found and _is_quantity(found):
+                named = bool(found["unit"]) and "." not in found[0]
+                numbers += [
+                    Number(*found.span(part), decimal.Decimal(found[part]), named)
+                    for part in ("first", "second")
+                    if found[part]
+                ]
+    ends = [0, *(number.end for number in numbers)]
+    starts = [*(number.start for number in numbers), len(text)]
+    between = tuple(text[end:start] for end, start in zip(ends, starts, strict=True))
+    return Token(text, between, tuple(numbers))
+
+
+def _is_quantity(found: re.Match[str]) -> bool:
+    """8.5/10 and 2.0m2 are. 3/4 may be a date, 0x2 an address, 007 a code and 9.05am a time."""
+    if (found["unit"] or "").lower() in ("am", "pm"):
+        return False
+    if "." in found[0]:
+        return True
+    return not (found["second"] or found["power"] or _PADDING.match(found[0]))
+
+
+def is_same_text(mine: Token, theirs: Token) -> bool:
+    """Whether all but the numbers is the same."""
+    if {mine.between, theirs.between} == {("", ""), ("", ".")}:
+        # `showpoint` prints 100000.0 as "100000.", in which the point is no full stop.
+        return all(token.text.count(".") == 1 for token in (mine, theirs))
+    return mine.between == theirs.between
+
+
+def wrong_numbers(mine: Token, theirs: Token, tolerance: decimal.Decimal) -> list[Number]:
+    """Those of `mine` that are too far from their counterparts."""
+    pairs = zip(mine.numbers, theirs.numbers, strict=False)
+    return [got for got, want in pairs if not _is_close(got, want, tolerance)]
+
+
+def _is_close(got: Number, want: Number, tolerance: decimal.Decimal) -> bool:
+    if not tolerance or (got.may_be_name and want.may_be_name):
+        return got.value == want.value
+    allowed = _ROUNDED.multiply(tolerance, _ROUNDED.max(want.value.copy_abs(), 1))
+    return (
+        _ROUNDED.subtract(_ROUNDED.plus(got.value), _ROUNDED.plus(want.value)).copy_abs() <= allowed
+    )
