@@ -76,8 +76,11 @@ def fill(
     filled = [g for g in grades if g.student in same or not g.reason_to_keep]
     edits = [g for g in filled if g.student not in same]
     no_row = tuple(_submission_person(match.result) for match in matches if not match.students)
-    warnings = [*_upload_warnings(book, chosen, scale, filled), *_group_warnings(book, owners)]
-    if no_row and any(grade.student in missing for grade in filled):
+    zeros = any(grade.student in missing for grade in filled)
+    warnings = [*_upload_warnings(book, chosen, scale, filled)]
+    if book.lms == "Canvas":
+        warnings += _group_warnings(book, owners, zeros if missing_zero else bool(missing))
+    if no_row and zeros:
         warnings.append("a submission with no row may belong to a student who was given 0")
     return Filled(
         data=sheet.edited(chosen.index, ((g.student.row, g.after) for g in edits)),
@@ -96,6 +99,7 @@ def fill(
         by_name=tuple(
             g.person for g in filled if book.key and g.earned and owners[g.student].by == "name"
         ),
+        drafts=tuple(people[s] for s in people if s.draft and s in owners),
         ambiguous=tuple(_ambiguity(match, book) for match in matches if match.doubt),
         changed=tuple(
             Change(g.person, g.before, g.after) for g in edits if not is_vacant(g.before)
@@ -105,7 +109,7 @@ def fill(
             for g in grades
             if g.reason_to_keep and g.student not in same
         ),
-        warnings=tuple(warnings),
+        warnings=(*warnings, *book.caveats),
     )
 
 
@@ -139,7 +143,11 @@ def _some(names: Iterable[str]) -> str:
 def _upload_warnings(
     book: Book, column: Column, scale: Scale, filled: Iterable[_Grade]
 ) -> Iterator[str]:
-    yield from book.caveats
+    if column.ignored_for:
+        yield (
+            f'{book.lms} will ignore the column "{column.header}", because its title has '
+            f'"{column.ignored_for}" in it; take those words out of the header before you upload'
+        )
     if column.caveat:
         yield f'the column "{column.header}" {column.caveat}'
     if column.percentage:
@@ -152,15 +160,21 @@ def _upload_warnings(
             yield f"{grade.person} has no username, so Blackboard will skip the row"
 
 
-def _group_warnings(book: Book, owners: Mapping[Student, Match]) -> Iterator[str]:
+def _group_warnings(book: Book, owners: Mapping[Student, Match], zeros: bool) -> Iterator[str]:
     """A Canvas download names one member of each group, so the others seem to have sent nothing."""
     for student, match in owners.items():
         name = match.result.name
-        if book.lms == "Canvas" and name and student.name and not related(name, student.name):
+        if name and student.name and not related(name, student.name):
             yield (
                 f'{_row_person(student, book)} submitted as "{name}"; if that is a group, '
-                "enter its other members' grades by hand"
+                "Canvas gives this grade to its other members, unless they are graded individually"
             )
+    if zeros:
+        yield (
+            "if this is a group assignment, do not upload zeros from --missing-zero: the download "
+            "names one member of each group, and Canvas can give another member's 0 to the whole "
+            "group"
+        )
 
 
 def _row_person(student: Student, book: Book) -> Person:

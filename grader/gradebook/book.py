@@ -22,6 +22,8 @@ class Column:
     percentage: bool = False
     caveat: str = ""
     """Why this may be the wrong column, or one that the LMS will not take as it is."""
+    ignored_for: str = ""
+    """Words in the header that make the LMS pass over the column on import."""
     refusal: str = ""
     """Why points cannot go in it."""
 
@@ -36,6 +38,8 @@ class Student:
     """The identity cells that are not empty, by the name of their column."""
     group: str = ""
     locked: bool = False
+    draft: bool = False
+    """The work was uploaded, so it is in the download, but was never submitted."""
     placeholder: bool = False
     """Not a person, so nobody misses its submission."""
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 
 from grader.errors import InputError
@@ -17,6 +18,8 @@ _ROWS_ABOVE_HEADER = 30
 
 _CANVAS_ASSIGNMENT = re.compile(r"(?P<title>.*?)\s*\((?P<id>\d+)\)", re.DOTALL)
 _CANVAS_TOTAL = re.compile(r"\b(current|final|override) (score|points|grade|status)$", re.I)
+# Canvas's importer looks for these, in these capitals, anywhere in a header.
+_CANVAS_IGNORES = re.compile(r"(Current|Final) (Score|Points|Grade)|Override (Score|Grade|Status)")
 _CANVAS_TEST_STUDENT = ("studenttest", "teststudent")
 _BLACKBOARD_COLUMN = re.compile(
     r"(?P<title>.*?)\s*"
@@ -24,6 +27,7 @@ _BLACKBOARD_COLUMN = re.compile(
     r"\s*(?:\|\s*(?P<id>\w+))?",
     re.DOTALL,
 )
+_MOODLE_COURSE_COLUMN = re.compile(r"(Course total|.+: .+) \((Real|Percentage|Letter)\)", re.I)
 _BRIGHTSPACE_COLUMN = re.compile(r"(?P<title>.*?)\s+Points\s+Grade\s*(?:<(?P<details>.*)>)?", re.I)
 
 
@@ -58,7 +62,14 @@ def _reader(header: Row) -> Callable[[Row, Sequence[Row]], Book] | None:
 
     if has("Identifier") and has("Grade"):
         return _moodle
-    if has("OrgDefinedId") or (has("Username") and holds(_BRIGHTSPACE_COLUMN)):
+    if has("Last downloaded from this course") or holds(_MOODLE_COURSE_COLUMN):
+        raise InputError(
+            "this is Moodle's export of the course's grades, not the assignment's worksheet",
+            'open the assignment\'s submissions and choose "Download grading worksheet"; if it is '
+            'not offered, turn on "Offline grading worksheet" under its feedback types',
+        )
+    brightspace = has("End-of-Line Indicator") or holds(_BRIGHTSPACE_COLUMN)
+    if has("OrgDefinedId") or (has("Username") and brightspace):
         return _brightspace
     if has("ID") and (has("Student") or (has("LastName") and has("Section"))):
         return _canvas
@@ -101,17 +112,24 @@ def _canvas(header: Row, rows: Sequence[Row]) -> Book:
         if squashed(maximum) == "readonly" or _CANVAS_TOTAL.search(text):
             continue
         if found := _CANVAS_ASSIGNMENT.fullmatch(text):
-            columns.append(Column(at, text, found["title"], found["id"], maximum))
+            column = Column(at, text, found["title"], found["id"], maximum)
         else:
             caveat = "has no id, so Canvas will offer a new assignment unless one has that title"
-            columns.append(Column(at, text, text, maximum=maximum, caveat=caveat))
+            column = Column(at, text, text, maximum=maximum, caveat=caveat)
+        ignored = _CANVAS_IGNORES.search(text)
+        columns.append(replace(column, ignored_for=ignored[0]) if ignored else column)
     students = tuple(
         Student(row, name, _keys(row, keys), placeholder=squashed(name) in _CANVAS_TEST_STUDENT)
         for row in rows
         if row is not maxima
         for name in [_name(row, names)]
     )
-    return Book("Canvas", tuple(columns), students, key="ID", key_is_serial=True)
+    caveat = (
+        "Canvas takes every cell of this file as the new grade, empty ones too, so uploading it "
+        "reverts marks made since you exported it; start from a fresh export, or delete the other "
+        "assignments' columns"
+    )
+    return Book("Canvas", tuple(columns), students, key="ID", key_is_serial=True, caveats=(caveat,))
 
 
 def _blackboard(header: Row, rows: Sequence[Row]) -> Book:
@@ -155,6 +173,7 @@ def _blackboard_column(at: int, text: str) -> Column | None:
 
 def _moodle(header: Row, rows: Sequence[Row]) -> Book:
     at = _columns(header, "Identifier", "Grade", "Maximum grade", "Group", "Grade can be changed")
+    status = _find(header, "Status")
     names = _columns(header, "Full name")
     keys = _columns(header, "Email address", "ID number", "Username")
     students = []
@@ -164,7 +183,8 @@ def _moodle(header: Row, rows: Sequence[Row]) -> Book:
             identity = {"Identifier": participant[1], **_keys(row, keys)}
             locked = row.text(at.get("Grade can be changed")).casefold() in ("no", "false")
             group = row.text(at.get("Group"))
-            students.append(Student(row, _name(row, names), identity, group, locked))
+            draft = row.text(status).casefold().startswith("draft")
+            students.append(Student(row, _name(row, names), identity, group, locked, draft))
     maxima = {student.row.text(at.get("Maximum grade")) for student in students} - {""}
     refusal = ""
     if _find(header, "Scale") is not None:

@@ -73,6 +73,8 @@ class Filled:
     """Those of `no_submission` and `ungraded` who were given 0."""
     by_name: tuple[Person, ...] = ()
     """Filled on the strength of a name, where the LMS normally gives a key."""
+    drafts: tuple[Person, ...] = ()
+    """Their work was graded like any other, although they never submitted it."""
     ambiguous: tuple[Ambiguity, ...] = ()
     changed: tuple[Change, ...] = ()
     kept: tuple[Kept, ...] = ()
@@ -93,6 +95,9 @@ def summary(filled: Filled) -> list[str]:
         ),
         *_section("cells kept as they were", map(_kept, filled.kept)),
         *_section("matched by name alone", filled.by_name),
+        *_section(
+            "drafts, never submitted", filled.drafts, "empty their cells unless drafts count"
+        ),
         *_section("in review, given their provisional score", filled.provisional),
         *_section("in review, not filled", filled.in_review, "override them, or --include-review"),
         *_section("ungraded, not filled", ungraded, "grade them again, or --ungraded-zero"),

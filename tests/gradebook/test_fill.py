@@ -232,5 +232,11 @@ def test_the_summary_accounts_for_everyone():
         "ambiguous, not filled (1); enter by hand:",
         "  Tam Reed: more than one row has this name: "
         "line 9, Reed, Tam (4106); line 10, Reed, Tam (4107)",
+        "warning: if this is a group assignment, do not upload zeros from --missing-zero: the "
+        "download names one member of each group, and Canvas can give another member's 0 to the "
+        "whole group",
         "warning: a submission with no row may belong to a student who was given 0",
+        "warning: Canvas takes every cell of this file as the new grade, empty ones too, so "
+        "uploading it reverts marks made since you exported it; start from a fresh export, or "
+        "delete the other assignments' columns",
     ]

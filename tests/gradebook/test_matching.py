@@ -153,7 +153,7 @@ def test_a_moodle_group_credits_its_members_and_not_the_participant_with_its_num
 
 def test_a_canvas_group_is_pointed_out():
     filled = fill(canvas(), class_of(result("4101", name="team3"), downloaded("canvas", ZOE)))
-    [warning] = filled.warnings
+    [warning] = [each for each in filled.warnings if "submitted as" in each]
     assert warning.startswith('Quill, Mara (4101) submitted as "team3"')
 
 
