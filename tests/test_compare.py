@@ -272,6 +272,8 @@ def test_faults_before_the_cut_are_still_reported():
 @pytest.mark.parametrize("mode", MODES)
 def test_any_cut_off_output_gives_printable_findings(mode):
     for data, expected in near_pairs():
-        for finding in compare(Output(data, cut_off=True), expected, mode).findings:
+        found = compare(Output(data, cut_off=True), expected, mode).findings
+        assert found or data.split() == expected.split(), (data, expected)
+        for finding in found:
             assert finding.count >= 1
             assert "".join([finding.message, *finding.detail]).isprintable()

@@ -93,6 +93,24 @@ def test_a_percentage_column_gets_percentages(neighbour, cell):
     filled = fill(blackboard([MARA, replace(ZOE, grade=neighbour)], column=column), ONLY_MARA)
     assert grades(filled.data)["mquill"] == cell
     assert "percentages" in summary(filled)[1]
+    assert "check one grade" in filled.warnings[0]
+
+
+def test_a_column_with_the_rubrics_maximum_is_not_said_to_be_scaled():
+    assert "not scaled: the column has the same" in summary(fill(canvas(), ONLY_MARA))[1]
+
+
+@pytest.mark.parametrize(
+    "total", ["Term [Total Pts: up to 10 Score] |5", "Overall Grade [Total Pts: 10 Score] |5"]
+)
+def test_a_blackboard_total_is_never_filled(total):
+    with pytest.raises(InputError, match="no column that takes grades"):
+        fill(blackboard(column=total), ONLY_MARA)
+
+
+def test_results_without_submissions_are_refused():
+    with pytest.raises(InputError, match="no submissions"):
+        fill(canvas(), class_of(), missing_zero=True)
 
 
 @pytest.mark.parametrize(

@@ -158,7 +158,18 @@ def test_a_canvas_group_is_pointed_out():
 
 
 def test_a_student_listed_twice_is_filled_twice():
-    assert fill(canvas([MARA, ZOE, MARA]), class_of(result("4101"))).filled == 2
+    filled = fill(canvas([MARA, ZOE, MARA]), class_of(result("4101")))
+    assert filled.data == canvas([replace(MARA, grade="10"), ZOE, replace(MARA, grade="10")])
+
+
+def test_a_namesake_with_another_address_does_not_take_the_row():
+    submission = result("submission_1", name=MARA.name, aliases=(OTHER_MARA.email,))
+    assert placed(brightspace, CLASS, submission) == ({}, ["submission_1"])
+
+
+def test_a_name_of_single_letters_is_not_taken_for_a_group():
+    filled = fill(canvas([replace(MARA, first="M", last="Q")]), class_of(result("4101", name="qm")))
+    assert (filled.filled, [each for each in filled.warnings if "submitted as" in each]) == (1, [])
 
 
 def test_a_match_by_name_is_listed_where_a_key_was_expected():

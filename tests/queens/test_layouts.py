@@ -282,7 +282,9 @@ def test_a_cut_adds_no_fault_in_any_layout(name):
     data = write(brute_force()[:6]).encode("utf-8", "surrogateescape")
     allowed = {*(expected or NEED_SEVERAL[name]).split(), "boards-missing"}
     for end in random.Random(name).sample(range(len(data) * 2 // 3, len(data)), 8):
-        assert set(codes(judge(data[:end], cut_off=True))) <= allowed, data[:end][-80:]
+        marks = judge(data[:end], cut_off=True)
+        assert set(codes(marks)) <= allowed, data[:end][-80:]
+        assert 3 <= 92 * marks["solutions"].credit <= 6
 
 
 @pytest.mark.parametrize("name", LAYOUTS)

@@ -60,7 +60,7 @@ def test_a_cut_off_prefix_has_no_format_fault(end):
     marks = judge(PERFECT[:end], cut_off=True)
     whole = (PERFECT[: end + 1].count(b"\n")) // 9
     assert marks["solutions"].summary == f"{whole} of 92 solutions"
-    assert set(codes(marks)) <= ({"boards-missing"} if whole else {"boards-missing", "no-boards"})
+    assert codes(marks) == ["boards-missing"] * (whole < 92) + ["no-boards"] * (not whole)
 
 
 @pytest.mark.parametrize(("ending", "fault"), [("\n", []), ("\r\n", ["line-ending"])])
