@@ -19,6 +19,9 @@ from .solver import solutions
 _Numbered = tuple[int, str]
 """Some text, and the line on which it starts, counted from 1."""
 
+_FLOOD_LINES = 20_000
+"""A program that had to be stopped shows what it prints well before this."""
+
 _NUMBER = re.compile(r"[0-9]+")
 _ADDRESS = re.compile(r"\b0x[57][0-9a-f]{11}\b")
 _SYMBOL = re.compile(rf"{TERMINAL_CODE.pattern}|\w+|\S")
@@ -39,6 +42,8 @@ def first_unread(reading: Reading, rules: Rules) -> int | None:
     text = _left_over(reading) if boards else reading.raw if "\x1b" in reading.raw else reading.text
     text = _ADDRESS.sub("address", text)
     lines = [(at, line) for at, line in enumerate(text.split("\n"), 1) if _is_text(line)]
+    if reading.cut_off:
+        del lines[_FLOOD_LINES:]
     drawn = list(_drawings(lines[:-1] if reading.cut_off else lines, size))
     if 4 * len(drawn) > len(boards):
         return reading.printed_line(drawn[0])
