@@ -36,8 +36,6 @@ def first_unread(reading: Reading, rules: Rules) -> int | None:
     solved = {board.solution for board in boards} - {None}
     if len(solved) == total:
         return None
-    if boards and not solved and _is_misread(boards, size):
-        return reading.printed_line(reading.text.count("\n", 0, boards[0].start) + 1)
     # Where colour alone marks the queen, only the raw output shows her.
     text = _left_over(reading) if boards else reading.raw if "\x1b" in reading.raw else reading.text
     text = _ADDRESS.sub("address", text)
@@ -45,6 +43,9 @@ def first_unread(reading: Reading, rules: Rules) -> int | None:
     if reading.cut_off:
         del lines[_FLOOD_LINES:]
     drawn = list(_drawings(lines[:-1] if reading.cut_off else lines, size))
+    if boards and not solved and _is_misread(boards, size):
+        first_read = reading.text.count("\n", 0, boards[0].start) + 1
+        return reading.printed_line(min([first_read, *drawn]))
     if 4 * len(drawn) > len(boards):
         return reading.printed_line(drawn[0])
     for listed in (
