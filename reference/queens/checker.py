@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from grader.api import Case, Finding, Mark, Output
 
+from .boards.stored import find_stored
 from .rules import Rules, is_perfect, read_rules, reference_output, solutions_mark
 from .solver import solutions
-from .stored import find_stored
 
 SETTINGS = {"size": 8, "queen": "X", "empty": "-", "header": "solution"}
 
@@ -45,10 +45,10 @@ def check(case: Case, output: Output) -> dict[str, Mark]:
         total = len(solutions(rules.size))
         return {"format": Mark(), "solutions": solutions_mark(total, total, rules)}
     # Imported here, since a perfect output needs none of the parser and a student is waiting.
-    from .board_judge import judge_boards
-    from .format_judge import judge_format
-    from .parser import parse
-    from .unread import first_unread
+    from .boards.judge import judge_boards
+    from .format.judge import judge_format
+    from .reading.parser import parse
+    from .reading.unread import first_unread
 
     reading = parse(output, rules)
     unread = first_unread(reading, rules)

@@ -35,7 +35,9 @@ class Rules:
     def diagram(
         self, queens: Iterable[Square], caption: str, marked: tuple[Square, ...] = ()
     ) -> Diagram:
-        return Diagram(self.size, tuple(queens), marked, caption, self.queen, self.empty)
+        return Diagram(
+            self.size, tuple(queens), marked, caption, piece=self.queen, empty=self.empty
+        )
 
 
 def read_rules(settings: Mapping[str, Any]) -> Rules:

@@ -2,14 +2,14 @@
 
 from grader.reports.feedback import finding_lines
 from reference.queens.checker import stored_answers
+from tests.queens.boards.test_diagnosis import BUGS
+from tests.queens.boards.test_stored import WAYS, source
+from tests.queens.format.test_damage import DAMAGE
+from tests.queens.format.test_one_cause import abreast, traced
 from tests.queens.outputs import VARIANT, brute_force, case, drawn, findings, judge
-from tests.queens.test_damage import DAMAGE
-from tests.queens.test_diagnosis import BUGS
-from tests.queens.test_layouts import LAYOUTS
-from tests.queens.test_one_cause import abreast, traced
-from tests.queens.test_stored import WAYS, source
-from tests.queens.test_unread import LAYOUTS as UNREAD
-from tests.queens.test_unread import written
+from tests.queens.reading.test_layouts import LAYOUTS
+from tests.queens.reading.test_unread import LAYOUTS as UNREAD
+from tests.queens.reading.test_unread import written
 
 
 def page(sections):

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 
 from grader.api import Finding, clip, plural
 
-from .headers import Header, Headers, exact_header
-from .parser import Reading
-from .pointing import Place, difference, quoted
-from .printed import line_bounds
-from .rules import Rules
+from ..reading.headers import Header, Headers, exact_header
+from ..reading.parser import Reading
+from ..reading.pointing import Place, difference, quoted
+from ..reading.printed import line_bounds
+from ..rules import Rules
 
 _COUNT = re.compile(r"-?[0-9]{1,18}")
 

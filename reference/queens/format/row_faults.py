@@ -9,10 +9,10 @@ from itertools import pairwise
 
 from grader.api import Finding, plural
 
-from .parser import Reading
-from .pointing import Place, blanks, quoted
-from .printed import Board, Cells, Row
-from .rules import Rules
+from ..reading.parser import Reading
+from ..reading.pointing import Place, blanks, quoted
+from ..reading.printed import Board, Cells, Row
+from ..rules import Rules
 from .spoilt import spoilt_boards
 
 

@@ -9,13 +9,13 @@ from fractions import Fraction
 
 from grader.api import Finding, Mark, plural
 
+from ..reading.headers import Headers, find_headers
+from ..reading.parser import CARRIAGE_RETURN, TERMINAL_CODE, Reading
+from ..reading.pointing import Place, quoted
+from ..rules import Rules
 from .header_faults import header_faults
-from .headers import Headers, find_headers
 from .line_faults import line_faults
-from .parser import CARRIAGE_RETURN, TERMINAL_CODE, Reading
-from .pointing import Place, quoted
 from .row_faults import row_faults
-from .rules import Rules
 
 
 def judge_format(reading: Reading, rules: Rules, unread: int | None) -> Mark:

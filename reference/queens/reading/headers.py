@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from ..rules import Rules
+from ..solver import Columns
 from .printed import WORD, Board
-from .rules import Rules
-from .solver import Columns
 
 _NUMBER = re.compile(r"[0-9]+")
 _TRIMMED_LINE = re.compile(r"\S(?:.*\S)?")

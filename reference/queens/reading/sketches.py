@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from ..rules import Rules
 from .headers import headed_like_solutions
 from .printed import Board
-from .rules import Rules
 
 
 def split_sketches(

@@ -11,12 +11,12 @@ from typing import Literal, NamedTuple
 
 from grader.api import Finding, plural
 
-from .headers import Headers
-from .parser import Reading
-from .pointing import Place, blanks
-from .printed import WORD, Cells
+from ..reading.headers import Headers
+from ..reading.parser import Reading
+from ..reading.pointing import Place, blanks
+from ..reading.printed import WORD, Cells
+from ..rules import Rules
 from .row_faults import broken_row, is_run_together, proper_row
-from .rules import Rules
 from .spoilt import spoilt_boards
 
 _Kind = Literal["edge", "header", "row", "block"]

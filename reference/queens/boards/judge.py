@@ -7,13 +7,13 @@ from dataclasses import replace
 
 from grader.api import Diagram, Finding, Mark, plural
 
+from ..reading.parser import Reading
+from ..reading.pointing import line_number, quoted
+from ..reading.printed import Board
+from ..rules import Rules, solutions_mark
+from ..solver import Columns, solutions
 from .attacks import attacks, squares
 from .diagnosis import why_duplicated, why_invalid, why_missing
-from .parser import Reading
-from .pointing import line_number, quoted
-from .printed import Board
-from .rules import Rules, solutions_mark
-from .solver import Columns, solutions
 
 
 def judge_boards(reading: Reading, rules: Rules, unread: int | None) -> Mark:

@@ -11,10 +11,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 
+from ..rules import Rules
+from ..solver import solutions
 from .parser import TERMINAL_CODE, Reading
 from .printed import WORD, Board
-from .rules import Rules
-from .solver import solutions
 
 _Numbered = tuple[int, str]
 """Some text, and the line on which it starts, counted from 1."""

@@ -15,14 +15,14 @@ from functools import cached_property
 
 from grader.api import Output, decode
 
+from ..rules import Rules
+from ..solver import solutions
 from .aligned_rows import aligned_rows, likely_alignments
 from .broken_rows import with_broken_rows
 from .listed_boards import listed_boards
 from .printed import WORD, Board
-from .rules import Rules
 from .side_by_side import Unfolded, unfold
 from .sketches import split_sketches
-from .solver import solutions
 from .stacking import stack
 from .symbol_rows import asked_style, likely_styles, symbol_rows
 

@@ -14,9 +14,9 @@ from itertools import chain
 
 from grader.api import Finding, excerpt
 
-from .pointing import line_number
-from .printed import line_bounds
-from .solver import Columns, solution_set, symmetry_classes
+from ..reading.pointing import line_number
+from ..reading.printed import line_bounds
+from ..solver import Columns, solution_set, symmetry_classes
 
 _Found = Iterator[tuple[Columns, int]]
 """Solutions, each with its offset in the source."""

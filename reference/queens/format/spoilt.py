@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from .printed import Board, line_bounds
-from .rules import Rules
+from ..reading.printed import Board, line_bounds
+from ..rules import Rules
 
 
 def spoilt_boards(text: str, boards: Sequence[Board], rules: Rules) -> dict[int, tuple[int, int]]:

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from ..rules import Rules
 from .printed import Board, Queens, solution_shown
-from .rules import Rules
 
 # A letter on its own, or in front of a number, is a file of the chessboard.
 _VALUE = re.compile(r"[0-9]+|(?<![^\W\d])[a-kA-K](?![^\W\d])")

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from .solver import Columns, solution_set
+from ..solver import Columns, solution_set
 
 Queens = tuple[tuple[int, ...], ...]
 """For each row, the columns that hold a queen: none, one or several."""

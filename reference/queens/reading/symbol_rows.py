@@ -9,8 +9,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
+from ..rules import Rules
 from .printed import WORD, Cells, Row, rows_in
-from .rules import Rules
 
 SLACK = 2
 """How many squares a row, or rows a board, may be out by and still be taken for one."""

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import Literal, NamedTuple
 
-from .printed import Queens
-from .rules import Square
+from ..reading.printed import Queens
+from ..rules import Square
 
 Line = Literal["row", "column", "up-left", "up-right"]
 """The direction in which the lower queen sees the upper one."""

@@ -10,9 +10,9 @@ from collections import Counter
 from collections.abc import Sequence, Set
 from itertools import groupby, pairwise
 
+from ..reading.printed import Board, Queens
+from ..solver import Columns, mirrored, solutions, symmetry_class, symmetry_classes, transposed
 from .attacks import Attack, attacks
-from .printed import Board, Queens
-from .solver import Columns, mirrored, solutions, symmetry_class, symmetry_classes, transposed
 
 _PATTERN = 4
 """Fewer distinct boards than this can share a flaw by chance."""

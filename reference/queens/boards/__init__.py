@@ -1,0 +1,1 @@
+"""Judging which boards were printed, and whether the source stores them."""

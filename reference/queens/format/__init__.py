@@ -1,0 +1,1 @@
+"""Judging how the boards are printed."""
