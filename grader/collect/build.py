@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from pathlib import PurePosixPath
+from posixpath import splitext
 
 from grader.assignment.definition import Assignment
 from grader.collect.precompiled import choose_header, only_about_sources
+from grader.collect.suffixes import COMPILED
 from grader.cpp import UNITS
 from grader.errors import GraderFault
 from grader.evidence import Execution
@@ -55,21 +56,15 @@ class Builder:
 
     def _build(self, makefile: str) -> Execution:
         """A failure is repeated plainly, unless no shortcut can have had a part in its messages."""
-        if self.toolchain.precompiled and self.assignment.standard:
-            option = self._header_option()
-            quick = self._make(makefile, {"CPPFLAGS": option, "COMPILER_PATH": f"{KIT}/linker"}, [])
+        assignment = self.assignment
+        files = self._folder()
+        if header := choose_header(self.toolchain.precompiled, assignment, files):
+            option = f"-include {KIT}/{header}.h"
+            quick = self._make(makefile, {"CPPFLAGS": option}, [])
             quick = replace(quick, stdout=quick.stdout.replace(option.encode(), b""))
             if quick.succeeded or quick.ending != "exited" or only_about_sources(quick, self.files):
                 return self._checked(quick)
         return self._checked(self._make(makefile, {}, []))
-
-    def _header_option(self) -> str:
-        assignment = self.assignment
-        names = (*assignment.sources, *assignment.provided)
-        units = [name for name in names if name.endswith(UNITS)]
-        files = {**self.files, **assignment.provided}
-        header = choose_header(self.toolchain.precompiled, assignment.standard, units, files)
-        return f"-include {KIT}/{header}.h" if header else ""
 
     def _make(self, makefile: str, environment: Mapping[str, str], flags: list[str]) -> Execution:
         assignment = self.assignment
@@ -79,20 +74,24 @@ class Builder:
         if flags:
             command.append(f"CXX=g++ {' '.join(flags)}")
         make = step(command, self.toolchain, assignment.build_limits, environment)
-        own = {name: data for name, data in self.files.items() if not self._would_mislead(name)}
-        make["files"] = {**own, **assignment.provided, "Makefile": makefile.encode()}
+        make["files"] = {**self._folder(), "Makefile": makefile.encode(errors="surrogateescape")}
         make["keep"] = assignment.program
         make["streams"] = "log"
         return self.session.execute(make)
 
+    def _folder(self) -> dict[str, bytes]:
+        own = {name: data for name, data in self.files.items() if not self._would_mislead(name)}
+        return {**own, **self.assignment.provided}
+
     def _would_mislead(self, name: str) -> bool:
-        path, assignment = PurePosixPath(name), self.assignment
-        stems = {PurePosixPath(known).stem for known in (*assignment.sources, *assignment.provided)}
-        rival = path.suffix in _MAKES_SUFFIXES and str(path.with_suffix("")) in {
-            *stems,
-            assignment.program,
-        }
-        return rival and name not in assignment.sources
+        """Whether make might take it for the program, or build it in place of a named source."""
+        assignment = self.assignment
+        stem, suffix = splitext(name)
+        if name in assignment.sources or suffix not in _MAKES_SUFFIXES:
+            return False
+        named = (*assignment.sources, *assignment.provided)
+        rival = any(splitext(known)[0] == stem for known in named if known.endswith(COMPILED))
+        return rival or (stem == assignment.program and suffix not in UNITS)
 
     def _checked(self, build: Execution) -> Execution:
         if build.succeeded and build.fetched is None:

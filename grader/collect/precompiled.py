@@ -3,50 +3,56 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 
-from grader import cpp
+from grader.assignment.definition import Assignment
+from grader.collect.suffixes import COMPILED, HEADERS
 from grader.evidence import Execution
 
-MOVABLE_HEADERS = (
-    *("algorithm", "array", "cmath", "cstdio", "cstdlib", "cstring", "ctime", "fstream"),
-    *("iomanip", "math.h", "sstream", "stdio.h", "stdlib.h", "string", "vector"),
-)
-"""In whatever order these and <iostream> come, a program has the same functions, and the same
-variables in the same places. Others, such as <map>, define objects that would move."""
-
-_INCLUDE = re.compile(r'\s*#[ \t]*include[ \t]*(?:<([\w./+]+)>|"([\w./+-]+)")[ \t]*\n')
+_COMMENT = re.compile(r"//[^\n]*|/\*.*?(?:\*/|\Z)", re.S)
+# A line that is joined to the next, as by the second byte of some Shift-JIS characters.
+_SPLICE = re.compile(r"\\[^\S\n]*\n|\?\?/|\r")
+_INCLUDE = re.compile(r'\s*#[ \t]*include[ \t]*(?:<([\w./+]+)>|"([\w./+-]+)")[ \t]*\n', re.A)
 # A guard with a name that no library header uses.
-_GUARD = re.compile(r"\s*(?:#pragma once|#ifndef ([A-Z]\w*_H\w*)\s+#define \1)[ \t]*\n")
+_GUARD = re.compile(r"\s*(?:#pragma once|#ifndef ([A-Z]\w*_H\w*)\s+#define \1)[ \t]*\n", re.A)
 
 
 def choose_header(
-    available: Iterable[str], standard: str | None, units: Sequence[str], files: Mapping[str, bytes]
+    available: Iterable[str], assignment: Assignment, files: Mapping[str, bytes]
 ) -> str | None:
-    """The fullest precompiled header that holds only what every unit opens by including.
+    """The fullest precompiled header that every unit opens with: the same includes, in order.
 
-    A macro or a pragma ahead of an include could change its meaning, and a unit that forgot an
-    include must still fail.
+    Another order would move the program's functions, a macro or a pragma ahead of an include
+    could change its meaning, and a unit that forgot an include must still fail.
     """
-    openings = [set(_opening_includes(name, files)) for name in units]
-    common = set.intersection(*openings) if openings else set()
-    fitting = {}
+    openings = [list(_opening_includes(name, files)) for name in _units(assignment.makefile, files)]
+    fitting = []
     for name in available:
-        its_standard, *extras = name.split("_")
-        if its_standard == standard and {"iostream", *extras} <= common:
-            fitting[name] = (len(extras), "cmath" in extras, name)  # <cmath> is the slowest
-    return max(fitting, key=fitting.__getitem__, default=None)
+        standard, *extras = name.split("_")
+        held = ["iostream", *extras]
+        if standard == assignment.standard and all(each[: len(held)] == held for each in openings):
+            fitting.append(name)
+    return max(fitting, key=len, default=None) if openings else None
+
+
+def _units(makefile: str, files: Mapping[str, bytes]) -> set[str]:
+    """All that may be compiled: files that the makefile generates, and headers that it may list."""
+    words = re.findall(r"[\w./+-]+", re.sub(r"#.*", "", makefile))
+    listed = tuple(suffix for suffix in HEADERS if any(word.endswith(suffix) for word in words))
+    named = {word for word in words if word.endswith(COMPILED) and word not in COMPILED}
+    return named | {name for name in files if name.endswith((*COMPILED, ".S", *listed))}
 
 
 def _opening_includes(name: str, files: Mapping[str, bytes], nested: bool = False) -> Iterator[str]:
-    text = cpp.without_comments(files.get(name, b"")[:8192].decode(errors="replace"))
+    opening = files.get(name, b"")[:8192].decode("latin-1")  # one character for each byte
+    text = _COMMENT.sub(" ", _SPLICE.split(opening)[0])
     guard = _GUARD.match(text) if nested else None
     position = guard.end() if guard else 0
     while include := _INCLUDE.match(text, position):
         library, own = include.groups()
         if own and not nested and "/" not in name:
             yield from _opening_includes(own, files, nested=True)
-        if library not in ("iostream", *MOVABLE_HEADERS):
+        if not library:
             return
         yield library
         position = include.end()

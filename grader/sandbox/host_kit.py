@@ -123,12 +123,7 @@ def _stamp(kit: Path) -> str:
 
 
 def _contents(kit: Path) -> str:
-    made = [
-        kit / "toolchain.txt",
-        *kit.glob("probe.so"),
-        *kit.glob("linker/*"),
-        *sorted(kit.glob("c++*")),
-    ]
+    made = [kit / "toolchain.txt", *kit.glob("probe.so"), *sorted(kit.glob("c++*"))]
     return digest([(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in made])
 
 

@@ -1,5 +1,6 @@
-"""Precompiled headers and gold change how long a build takes, and nothing else."""
+"""Precompiled headers change how long a build takes, and nothing else."""
 
+import random
 import re
 import subprocess
 from dataclasses import replace
@@ -7,8 +8,7 @@ from dataclasses import replace
 import pytest
 
 from grader.collect.build import Builder
-from grader.collect.precompiled import MOVABLE_HEADERS
-from grader.collect.run import Runner
+from grader.collect.precompiled import choose_header
 from grader.intake import gather
 from grader.limits import RUN_LIMITS
 from grader.sandbox.base import Room
@@ -23,7 +23,6 @@ AWKWARD = {
     "library-macro-first": "#define _GLIBCXX_USE_CXX11_ABI 0\n" + queens(first="std::string s;"),
     "pragma-first": "#pragma pack(1)\n" + queens(),
     "other-headers-first": "#include <math.h>\n#include <map>\n#include <random>\n" + queens(),
-    "movable-headers-first": "".join(f"#include <{name}>\n" for name in MOVABLE_HEADERS) + queens(),
     "header-after-code": queens(first="std::vector<int> v;") + "#include <vector>\n",
     "two-more-headers": "#include <vector>\n#include <algorithm>\n"
     + queens(first="std::vector<int> v(3); std::sort(v.begin(), v.end());"),
@@ -47,48 +46,107 @@ AWKWARD = {
     "misspelt-own-name": queens(first="totl++;"),
     "overruns-a-global-array": "#include <iostream>\nint a[4];\n"
     "int main() { for (int n = 0; n < 24; n++) { a[n] = 1; } std::cout << 1; }\n",
-    # What lies on the stack depends on its random alignment, so this restarts until it has one.
-    "uninitialised-board": "#include <iostream>\n#include <unistd.h>\n"
-    "int main(int, char **argv) { long b[64]; long *volatile p = b;\n"
-    "if ((unsigned long) p % 64) { execv(argv[0], argv); }\n"
-    "for (int n = 0; n < 64; n++) std::cout << !p[n]; }\n",
+    "latin-1-comment": b"// Jos\xe9\n" + queens().encode(),
+    "shift-jis-comment-swallows-the-include": b"// \x95\x5c\n" + queens().encode(),
+    "comment-continued-after-a-space": "// a \\ \n" + queens(),
+    "comment-continued-by-a-trigraph": "// what??/\n" + queens(),
+    "no-break-space-first": b"\xa0" + queens().encode(),
     "no-main": "#include <iostream>\n",
     "error-inside-the-header": queens(top="struct S {};", first="std::cout << S();"),
     "deprecated-in-the-header": queens(first="std::cout << std::uncaught_exception();"),
     "linker-warning": queens(first="char name[99]; if (tmpnam(name)) {}"),
 }
+USES = """
+struct Item { virtual ~Item() {} std::string name = __FILE__; };
+static int table[8] = {1, 2}, blank[8];
+int main() {
+    static bool seen[8];
+    auto twice = [](int n) { return 2 * n + __COUNTER__; };
+    std::cout << Item().name + "!" << twice(table[1] + blank[seen[0]]) << std::endl;
+    %s
+}
+"""
+CALLS = {
+    "algorithm": "std::sort(table, table + 8);",
+    "array": "std::array<int, 2>().at(1);",
+    "cmath": "std::cout << std::pow(table[1], 2) << std::abs(-1.5);",
+    "fstream": 'std::ofstream("x") << 1;',
+    "iomanip": "std::cout << std::setw(3) << std::setfill('0');",
+    "sstream": "std::ostringstream().str();",
+    "vector": "std::vector<std::string>(2).resize(9);",
+}
+
+
+def including(*names):
+    calls = " ".join(CALLS.get(name, "") for name in names)
+    return "".join(f"#include <{name}>\n" for name in names) + USES % calls
+
+
+def shuffled(seed):
+    """<iostream> comes first in two of three."""
+    names = random.Random(seed).sample([*CALLS, "cstdlib", "map", "math.h", "string"], 6)
+    names.insert(0 if seed % 3 else 4, "iostream")
+    return including(*names)
+
+
+AWKWARD |= {f"shuffled-headers-{seed}": shuffled(seed) for seed in range(9)}
 CLASS = [*gather([SAMPLES], QUEENS.sources).submissions, *submissions(AWKWARD)]
 LIMITS = QUEENS.build_limits
 
 
-def built(sandbox, toolchain, files):
-    """Each build's verdict and complaints, what the program does, and where its arrays lie."""
+def built(sandbox, toolchain, files, assignment=QUEENS):
+    """Each build's verdict and complaints, and a digest of the whole program."""
     with sandbox.session(Room(LIMITS.memory_bytes, LIMITS.processes)) as session:
-        builds = list(filter(None, Builder(session, toolchain, QUEENS, files).build()))
+        builds = list(filter(None, Builder(session, toolchain, assignment, files).build()))
         complaints = [
             None if build.succeeded else re.sub(rb"cc\w{6}\.o", b"", build.stdout)
             for build in builds
         ]
         if not builds[-1].succeeded:
             return complaints
-        run = Runner(session, toolchain, QUEENS).run(QUEENS.cases[0].case)
-        listing = step(["nm", "--print-size", "queens"], toolchain, RUN_LIMITS)
-        listing["restore"] = ["queens"]
-        symbols = session.execute(listing).stdout
-    variables = re.findall(rb"(?m)^(\w+) (\w+) [bBdD] (\S+)", symbols)
-    indexable = any(
-        int(size, 16) > 8 and not re.match(rb"_ZSt|std|_[A-Z_]+$", name)
-        for _, size, name in variables
+        summing = step(["sha256sum", "queens"], toolchain, RUN_LIMITS)
+        summing["restore"] = ["queens"]
+        digest = session.execute(summing)
+    assert digest.succeeded
+    return complaints, digest.stdout
+
+
+def assert_as_plain(sandbox, files, assignment=QUEENS):
+    plain = replace(sandbox.toolchain, precompiled=())
+    assert built(sandbox, sandbox.toolchain, files, assignment) == built(
+        sandbox, plain, files, assignment
     )
-    return complaints, run.ending, run.status, run.stdout, indexable and sorted(variables)
 
 
 @pytest.mark.parametrize("submission", CLASS, ids=lambda submission: submission.id)
-def test_verdict_messages_and_behaviour_are_those_of_the_plain_command(sandbox, submission):
-    plain = replace(sandbox.toolchain, precompiled=())
-    assert built(sandbox, sandbox.toolchain, submission.files) == built(
-        sandbox, plain, submission.files
-    )
+def test_the_messages_and_the_program_are_those_of_the_plain_command(sandbox, submission):
+    assert_as_plain(sandbox, submission.files)
+
+
+def test_each_precompiled_header_builds_the_same_program(sandbox):
+    assert sandbox.toolchain.precompiled
+    for name in sandbox.toolchain.precompiled:
+        standard, *extras = name.split("_")
+        assignment = replace(QUEENS, makefile=f"CXXFLAGS += -std={standard}\n")
+        files = {"queens.cpp": including("iostream", *extras, "sstream", *CALLS).encode()}
+        assert choose_header(sandbox.toolchain.precompiled, assignment, files) == name
+        assert_as_plain(sandbox, files, assignment)
+
+
+@pytest.mark.parametrize(
+    ("rule", "extra"),
+    [
+        ("queens: $(wildcard *.cpp)", {"more.cpp": b"void more() { std::cout << 1; }\n"}),
+        ("queens: $(wildcard *.cpp)", {"more.cpp": b"int more[8];\n"}),
+        ("queens: $(wildcard *.cpp *.C)", {"more.C": b"int more[8];\n"}),
+        ("queens: queens.cpp more.h", {"more.h": b"std::string more();\n"}),
+        ("queens: queens.cpp made.cpp\nmade.cpp:\n\techo 'int made[8];' > $@", {}),
+    ],
+)
+def test_every_file_that_may_be_compiled_has_a_say_in_the_header(rule, extra, local):
+    assignment = replace(QUEENS, makefile=f"{QUEENS.makefile}{rule}\n")
+    assert assignment.standard
+    assert_as_plain(local, {"queens.cpp": queens().encode(), **extra}, assignment)
 
 
 def test_the_precompiled_header_is_really_used(sandbox):
@@ -99,26 +157,6 @@ def test_the_precompiled_header_is_really_used(sandbox):
             session, sandbox.toolchain, listing, {"queens.cpp": queens().encode()}
         ).build()
     assert b"! /opt/grader/kit/c++11.h.gch" in build.stdout
-
-
-@pytest.mark.parametrize(
-    ("variable", "gold"),
-    [
-        ("int count;", True),
-        ("int board[8];", False),
-        ("char seen[1 << 20];", False),
-        ("thread_local int board[8];", False),
-        ("int *board() { static int b[8]; return b; }", False),
-        ("inline int *board() { static int b[8]; return b; } int *p = board();", False),
-    ],
-)
-def test_gold_links_only_programs_without_static_arrays(variable, gold, sandbox):
-    files = {"queens.cpp": f"{variable} int main() {{}}".encode()}
-    with sandbox.session(Room(LIMITS.memory_bytes, LIMITS.processes)) as session:
-        Builder(session, sandbox.toolchain, QUEENS, files).build()
-        search = step(["grep", "-q", "gold-version", "queens"], sandbox.toolchain, RUN_LIMITS)
-        search["restore"] = ["queens"]
-        assert session.execute(search).succeeded == gold
 
 
 def test_a_missing_precompiled_header_falls_back_to_the_plain_command(local, monkeypatch):

@@ -1,13 +1,13 @@
 # The kit: what we prepare once per toolchain. Student code can read it but never write to it.
 # Only the two lists are essential. Without the rest, builds are slower or recursion goes to review.
 
-# Each is a standard, and the headers to precompile for it beside <iostream>. At 20 MB or more
+# Each is a standard, and the headers to precompile for it after <iostream>. At 20 MB or more
 # apiece, the whole list is for the Docker image; the local sandbox asks for the one it needs.
 PRECOMPILED = c++11 c++14 c++17 c++20 \
-	c++11_cmath c++11_iomanip c++11_vector c++11_algorithm c++11_algorithm_vector \
-	c++11_cmath_iomanip c++11_cmath_vector c++11_iomanip_vector
+	c++11_cmath c++11_iomanip c++11_vector c++11_algorithm c++11_vector_algorithm \
+	c++11_cmath_iomanip c++11_vector_cmath c++11_iomanip_cmath
 
-all: toolchain.txt inputs.txt probe.so linker $(PRECOMPILED:%=%.h.gch)
+all: toolchain.txt inputs.txt probe.so $(PRECOMPILED:%=%.h.gch)
 
 toolchain.txt:
 	g++ --version | sed 1q > $@
@@ -17,7 +17,7 @@ toolchain.txt:
 # The files whose change makes this kit, and evidence gathered with it, out of date.
 inputs.txt:
 	echo '#include <iostream>' | g++ -M -x c++ - > $@
-	for part in cc1plus as ld ld.gold; do command -v `g++ -print-prog-name=$$part` || true; done >> $@
+	for part in cc1plus as ld; do command -v `g++ -print-prog-name=$$part` || true; done >> $@
 	for part in libstdc++.so libc.so.6; do g++ -print-file-name=$$part; done >> $@
 
 probe.so: probe.cpp probe_patch.h probe_symbols.h probe_table.h
@@ -28,9 +28,3 @@ probe.so: probe.cpp probe_patch.h probe_symbols.h probe_table.h
 %.h.gch:
 	printf '#include <%s>\n' iostream $(wordlist 2,9,$(subst _, ,$*)) > $*.h
 	-g++ -std=$(firstword $(subst _, ,$*)) -x c++-header $*.h -o $@
-
-# For COMPILER_PATH. It stays empty unless gold exists and g++ uses the ld that is on PATH.
-linker: choose_linker.sh
-	mkdir -p $@
-	if command -v ld.gold > /dev/null && [ "`g++ -print-prog-name=ld`" = ld ]; then \
-		cp $< $@/ld && chmod 755 $@/ld; fi
