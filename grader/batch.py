@@ -6,11 +6,12 @@ import queue
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 from grader.assignment.definition import Assignment
 from grader.cache import Cache
 from grader.collect import collect, evidence_key
-from grader.collect.proof import prove_toolchain
+from grader.collect.blame import Blame, Files, trouble
 from grader.errors import GraderFault
 from grader.evidence import Evidence
 from grader.judge.score import Verdict, judge, nothing_to_run, ungraded
@@ -68,7 +69,9 @@ def grade_all(
                 again.append(twins)
         if again:  # alone this time, so that our other jobs cannot be the cause
             time.sleep(RETRY_PAUSE_SECONDS)
-            last = _Attempt(assignment, sandbox, cache, read_cache, final=True)
+            last = _Attempt(
+                assignment, sandbox, cache, read_cache, final=True, witness=first.witness
+            )
             for twins, outcome in last.run(again, 1):
                 record(
                     twins,
@@ -97,13 +100,19 @@ class _Attempt:
     """One pass over some submissions. Each ends in a verdict, or in a fault that may pass."""
 
     def __init__(
-        self, assignment: Assignment, sandbox: Sandbox, cache: Cache, read_cache: bool, final: bool
+        self,
+        assignment: Assignment,
+        sandbox: Sandbox,
+        cache: Cache,
+        read_cache: bool,
+        final: bool,
+        witness: Files | None = None,
     ) -> None:
         self._assignment, self._sandbox, self._cache = assignment, sandbox, cache
         self._read_cache, self._final = read_cache, final
-        self._proof_lock = threading.Lock()
-        self._proven = False
-        self._broken: GraderFault | None = None
+        self._blame = Blame(assignment, sandbox, witness)
+        self.witness = witness
+        """The files of a submission that has built and run."""
 
     def run(self, work: list[Twins], jobs: int) -> Iterator[tuple[Twins, Verdict | GraderFault]]:
         waiting = work[::-1]
@@ -137,6 +146,8 @@ class _Attempt:
             evidence = self._evidence(submission)
         except Exception as error:
             return _as_fault(error)
+        if evidence.faultless:
+            self.witness = submission.files
         try:
             return judge(evidence, submission.files, self._assignment)
         except Exception as error:  # judging is pure, so trying again would not help
@@ -146,34 +157,24 @@ class _Attempt:
         key = evidence_key(submission.digest, self._assignment, self._sandbox)
         if self._read_cache and (stored := self._cache.read(key)):
             return Evidence.from_bytes(stored)
-        if self._broken:
-            raise GraderFault(str(self._broken), self._broken.hint)
+        self._blame.refuse_if_dead()
         try:
             evidence = collect(submission.files, self._assignment, self._sandbox)
         except GraderFault:
-            self._prove(afresh=True)  # so that a hung engine is not waited for once per student
+            self._blame.prove(afresh=True)
             raise
         if any(execution.ending == "starved" for execution in evidence.executions):
             hint = "run the same command again when it is quieter"
             raise GraderFault("this machine was too busy to give the program its time", hint)
         if not self._final and any(execution.disturbed for execution in evidence.executions):
             raise GraderFault("the program was killed")
-        if not all(execution.succeeded for execution in (evidence.strict, *evidence.runs)):
-            self._prove(afresh=False)
+        if not self._final and (said := trouble(evidence)):
+            raise GraderFault(f"the build could not run: {said}")
+        if not evidence.faultless:
+            evidence = replace(evidence, doubt=self._blame.doubt(evidence, submission.files))
         if evidence.repeatable:
             self._cache.write(key, evidence.to_bytes())
         return evidence
-
-    def _prove(self, afresh: bool) -> None:
-        with self._proof_lock:
-            if not self._broken and (afresh or not self._proven):
-                try:
-                    prove_toolchain(self._assignment, self._sandbox)
-                    self._proven = True
-                except GraderFault as fault:
-                    self._broken = fault
-            if self._broken:
-                raise GraderFault(str(self._broken), self._broken.hint)
 
 
 def _as_fault(error: Exception) -> GraderFault:

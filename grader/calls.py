@@ -11,7 +11,7 @@ from grader.evidence import Execution
 from grader.text import clip
 
 _HEADER = struct.Struct("<IIIi")
-_FUNCTION = struct.Struct("<4Q3Ii208s")
+_FUNCTION = struct.Struct("<5Q3Ii200s")
 
 
 class Flag(enum.IntFlag):
@@ -30,11 +30,16 @@ class Function:
     descents: int
     largest_descent: int
     work: int
+    printed_before: int
     depth: int
     fan_out: int
     printed: int
     first_caller: int
     signature: bytes
+
+    @property
+    def is_main(self) -> bool:
+        return self.signature.startswith(b"main\0")
 
     @property
     def name(self) -> str:

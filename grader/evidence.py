@@ -7,7 +7,7 @@ from dataclasses import astuple, dataclass
 
 from grader.sandbox.runner.protocol import Ending
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 """Part of every cache key. Raise it when these classes, or the way they are filled, change."""
 
 _SIGKILL = 9
@@ -25,6 +25,7 @@ class Execution:
     peak_memory_bytes: int
     peak_processes: int
     fetched: bytes | None
+    threaded: bool
 
     @property
     def succeeded(self) -> bool:
@@ -46,6 +47,8 @@ class Evidence:
     """One for each case, if there is a program."""
     probes: tuple[Execution | None, ...] = ()
     """For each case, the run under the probe, if one was made."""
+    doubt: str = ""
+    """Why the failure of the build may not be the student's."""
 
     @property
     def build(self) -> Execution:
@@ -57,19 +60,27 @@ class Evidence:
         return list(filter(None, (self.strict, self.lenient, *self.runs, *self.probes)))
 
     @property
+    def faultless(self) -> bool:
+        """It built under the assignment's own flags, and every run ended with status 0."""
+        return all(execution.succeeded for execution in (self.strict, *self.runs))
+
+    @property
     def repeatable(self) -> bool:
         """Nothing in it could be due to the state of the machine, so it may be cached."""
-        return not any(done.disturbed or done.ending == "wall" for done in self.executions)
+        return not self.doubt and not any(
+            done.disturbed or done.ending == "wall" for done in self.executions
+        )
 
     def to_bytes(self) -> bytes:
         return marshal.dumps(astuple(self))
 
     @staticmethod
     def from_bytes(data: bytes) -> Evidence:
-        strict, lenient, runs, probes = marshal.loads(data)
+        strict, lenient, runs, probes, doubt = marshal.loads(data)
         return Evidence(
             Execution(*strict),
             lenient and Execution(*lenient),
             tuple(Execution(*run) for run in runs),
             tuple(probe and Execution(*probe) for probe in probes),
+            doubt,
         )

@@ -13,6 +13,8 @@ from grader.limits import MIB
 from grader.model import Case
 from tests.support import GRADER, QUEENS, environment, grade, queens, scores, write_class
 
+DRIVER = {"provided": {"driver.cpp": b"int driver;\n"}}
+
 
 @pytest.fixture
 def builds(monkeypatch):
@@ -116,10 +118,11 @@ def test_two_runs_at_once_share_a_cache_and_a_results_folder(local, empty_cache,
     [
         ({"makefile": "CXXFLAGS += -std=c++99\n"}, "known to be good does not build"),
         ({"makefile": "queens:\n  g++ queens.cpp\n"}, "missing separator"),
-        ({"makefile": "queens: absent.h\n"}, "No rule to make target"),
+        ({"makefile": "queens: absent.cpp\n"}, "No rule to make target"),
         ({"makefile": "CXX = no-such-compiler\n"}, "Error 127"),
         ({"makefile": "queens:\n\tg++ queens.cpp\n"}, "without making queens"),
-        ({"sources": ("queens.cpp", "unlinked.cpp")}, "undefined reference"),
+        ({"makefile": "queens: driver.cpp\n\tno-such-compiler $^\n", **DRIVER}, "Error 127"),
+        ({"makefile": "LDLIBS = -lnowhere\nqueens: driver.cpp\n", **DRIVER}, "does not build"),
         ({"run_limits": replace(QUEENS.run_limits, memory_bytes=2 * MIB)}, "known to be good"),
     ],
 )

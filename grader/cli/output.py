@@ -25,7 +25,8 @@ def verify(
     case: CaseOption = None,
 ) -> None:
     """Check a program's output alone: ./queens | grader verify"""
-    from grader.judge.output import judge_output, output_limit
+    from grader.judge.output import judge_output
+    from grader.judge.run import output_limit
     from grader.model import Output
     from grader.reports.feedback import findings_text
 

@@ -26,7 +26,7 @@ def collect(files: Mapping[str, bytes], assignment: Assignment, sandbox: Sandbox
         build = lenient or strict
         if not build.succeeded:
             return Evidence(strict, lenient)
-        runner = Runner(session, sandbox.toolchain, assignment)
+        runner = Runner(session, sandbox.toolchain, assignment, build.threaded)
         runs = tuple(runner.run(graded.case) for graded in assignment.cases)
         return Evidence(strict, lenient, runs, runner.probe_all(runs, build, builder))
 

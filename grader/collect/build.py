@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -9,28 +10,22 @@ from posixpath import splitext
 
 from grader.assignment.definition import Assignment
 from grader.collect.precompiled import choose_header, only_about_sources
-from grader.collect.suffixes import COMPILED
+from grader.collect.suffixes import COMPILED, HEADERS, OBJECTS
 from grader.cpp import UNITS
 from grader.errors import GraderFault
 from grader.evidence import Execution
 from grader.sandbox.base import Session, Toolchain
 from grader.sandbox.runner import KIT
 from grader.sandbox.steps import step
-from grader.text import clip
 
 _WERROR = re.compile(r"(?<![\w-])-Werror(=\S+)?(?![\w-])")
 # Beside queens.cpp, make's built-in rules would prefer a queens.c, and skip the flags.
 _MAKES_SUFFIXES = ("", ".o", ".c", ".cc", ".C", ".cpp", ".s", ".S", ".sh", ".l", ".y", ".w")
-# Anchored to the start of a line, where a student's own words never stand.
-_OUR_FAULTS = re.compile(
-    rb"^(?:make(?:\[\d+\])?: (?:\*\*\* (?:No rule to make|\[[^]\n]*\] Error 12[67])"
-    rb"|[^\n]*Resource temporarily unavailable)|Makefile:\d+: \*\*\* "
-    rb"|(?:g\+\+|collect2): fatal error: (?:cannot execute|cannot find|Killed|v?fork"
-    rb"|ld terminated with signal 9))[^\n]*",
-    re.MULTILINE,
-)
+_COMPILER = re.compile(r"(?<![\w+.-])(?:[\w-]+-)?(?:gcc|(?:g|c|clang)\+\+)(?:-\d+)?(?!\S)")
+_OPTIMISED = re.compile(rb"#\s*pragma\s+GCC\s+optimize|\boptimize(?:__)?\s*\(")
 _INSTRUMENTS = "-finstrument-functions -fno-inline"
-_SKIP_LIBRARY = "-finstrument-functions-exclude-file-list=/include/"
+_PROVIDED = "/provided-by-the-instructor/"
+_NOT_THE_STUDENTS = f"{_PROVIDED},/usr/include/,/include/c++/,/lib/gcc/"
 
 
 @dataclass(frozen=True)
@@ -49,10 +44,34 @@ class Builder:
             return strict, None
         return strict, self._build(_WERROR.sub("", self.assignment.makefile))
 
+    @property
+    def misleads_patching(self) -> bool:
+        """Patching sees only the calls that an optimiser left, and not whose functions they are."""
+        flags = self.assignment.flags
+        return (
+            self._has_provided_code
+            or any(flag.startswith("-O") and flag != "-O0" for flag in flags)
+            or any(_OPTIMISED.search(data) for data in self.files.values())
+        )
+
+    @property
+    def _has_provided_code(self) -> bool:
+        return any(name.endswith(COMPILED + HEADERS + OBJECTS) for name in self.assignment.provided)
+
     def build_instrumented(self) -> Execution:
-        """Replace the kept program with one that reports its calls."""
-        flags = [_INSTRUMENTS, *[_SKIP_LIBRARY] * self.toolchain.compiler.startswith("g++")]
-        return self._make(_WERROR.sub("", self.assignment.makefile), {}, flags)
+        """Replace the kept program with one in which the student's functions report their calls.
+
+        g++ leaves out files by a part of their name, so provided code is given a name that no
+        student's file has.
+        """
+        flags = [_INSTRUMENTS]
+        if self._has_provided_code:
+            flags.append(f"-fmacro-prefix-map={_PROVIDED}=")  # __FILE__ stays as it was
+        if self._has_provided_code or self.toolchain.compiler.startswith("g++"):
+            flags.append(f"-finstrument-functions-exclude-file-list={_NOT_THE_STUDENTS}")
+        provided = {name: _renamed(name, data) for name, data in self.assignment.provided.items()}
+        builder = replace(self, assignment=replace(self.assignment, provided=provided))
+        return builder._make(_WERROR.sub("", self.assignment.makefile), {}, flags)
 
     def _build(self, makefile: str) -> Execution:
         """A failure is repeated plainly, unless no shortcut can have had a part in its messages."""
@@ -70,9 +89,10 @@ class Builder:
         assignment = self.assignment
         if not self.toolchain.machine.startswith(("x86_64", "i686")):
             flags = [*flags, "-fsigned-char"]  # as on x86, so that every machine agrees
+        if added := " ".join(flags):  # whether a recipe says $(CXX) or names the compiler itself
+            makefile = _COMPILER.sub(lambda compiler: f"{compiler[0]} {added}", makefile)
+            environment = {**environment, "CXX": f"g++ {added}", "CC": f"cc {added}"}
         command = ["make", "-f", "Makefile", "-o", "Makefile", assignment.program]
-        if flags:
-            command.append(f"CXX=g++ {' '.join(flags)}")
         make = step(command, self.toolchain, assignment.build_limits, environment)
         make["files"] = {**self._folder(), "Makefile": makefile.encode(errors="surrogateescape")}
         make["keep"] = assignment.program
@@ -97,6 +117,10 @@ class Builder:
         if build.succeeded and build.fetched is None:
             problem = f"the makefile succeeded without making {self.assignment.program}"
             raise GraderFault(problem, "check `program` in assignment.toml, and the Makefile")
-        if not build.succeeded and (fault := _OUR_FAULTS.search(build.stdout)):
-            raise GraderFault(f"the build could not run: {clip(fault[0], 200)}")
         return build
+
+
+def _renamed(name: str, data: bytes) -> bytes:
+    if not name.endswith(COMPILED + HEADERS):
+        return data
+    return f'#line 1 "{_PROVIDED}{name}"\n'.encode() + data.removeprefix(codecs.BOM_UTF8)

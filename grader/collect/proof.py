@@ -6,24 +6,36 @@ from dataclasses import replace
 
 from grader.assignment.definition import Assignment, GradedCase
 from grader.collect import collect
-from grader.cpp import UNITS
+from grader.collect.suffixes import COMPILED, HEADERS, OBJECTS
 from grader.errors import GraderFault
 from grader.limits import RUN_LIMITS
 from grader.model import Case
 from grader.sandbox.base import Sandbox
 from grader.text import clip
 
-_UNITS = (*UNITS, ".c")
 _HINT = "check the assignment's Makefile and limits, and run `grader doctor`"
+# A makefile may list headers that only a real submission has.
+_ANY_HEADER = "".join(f"\n%{suffix}:\n\t@mkdir -p $(@D) && touch $@\n" for suffix in HEADERS)
 
 
-def prove_toolchain(assignment: Assignment, sandbox: Sandbox) -> None:
-    """Raise a `GraderFault` unless the makefile builds a trivial program that then runs."""
-    if any(name.endswith(_UNITS) for name in assignment.provided):
-        # Provided code calls functions that only a real submission has, so build beside it.
+class UnprovenFault(GraderFault):
+    """The sandbox answers, but the known-good program does not build or run in it."""
+
+
+def prove_toolchain(assignment: Assignment, sandbox: Sandbox) -> list[str]:
+    """Raise a `GraderFault` unless the makefile builds a trivial program that then runs.
+
+    Provided code needs a real submission, so it is stood in for too. Returns the student's
+    sources that the makefile left out of the program.
+    """
+    if any(name.endswith(OBJECTS) for name in assignment.provided):
+        # Nothing can stand in for compiled code, so build beside it.
         assignment = replace(assignment, sources=("known_good.cpp",), program="known_good")
+    code = [name for name in assignment.provided if name.endswith(COMPILED + HEADERS)]
     trial = replace(
         assignment,
+        makefile=f"{assignment.makefile}\n{_ANY_HEADER}",
+        provided={**assignment.provided, **{name: _stand_in(name) for name in code}},
         cases=(GradedCase(Case("proof"), "exact", 0, False),),
         recursion=None,
         run_limits=replace(
@@ -32,31 +44,29 @@ def prove_toolchain(assignment: Assignment, sandbox: Sandbox) -> None:
             wall_seconds=RUN_LIMITS.wall_seconds,
         ),
     )
-    evidence = collect(_known_good(assignment.sources), trial, sandbox)
+    evidence = collect({name: _stand_in(name) for name in assignment.sources}, trial, sandbox)
     if not evidence.strict.succeeded:
         lines = evidence.strict.stdout.splitlines()
         errors = [line for line in lines if b"error:" in line or b"undefined" in line]
-        cause = clip((errors or lines or [evidence.strict.ending.encode()])[0], 200)
-        raise GraderFault(f"a program known to be good does not build: {cause}", _HINT)
+        cause = clip((errors or lines[::-1] or [evidence.strict.ending.encode()])[0], 200)
+        raise UnprovenFault(f"a program known to be good does not build: {cause}", _HINT)
     run = evidence.runs[0]
-    if not run.succeeded or run.stdout != b"ok\n":
+    *linked, last = run.stdout.decode(errors="replace").splitlines() or [""]
+    if not run.succeeded or last != "ok":
         cause = clip(run.stderr.strip() or f"{run.ending} with status {run.status}", 200)
-        raise GraderFault(f"a program known to be good does not run: {cause}", _HINT)
+        raise UnprovenFault(f"a program known to be good does not run: {cause}", _HINT)
+    return [name for name in assignment.sources if name.endswith(COMPILED) and name not in linked]
 
 
-def _known_good(sources: tuple[str, ...]) -> dict[str, bytes]:
-    """Its `main` calls into every other source, which proves that the makefile links them all."""
-    first, *others = [name for name in sources if name.endswith(_UNITS)] or sources
-    texts = dict.fromkeys(sources, "\n")
-    parts = [f"part{number}" for number in range(len(others))]
-    for name, part in zip(others, parts, strict=True):
-        texts[name] = f"void {part}(void);\nvoid {part}(void) {{}}\n"
+def _stand_in(name: str) -> bytes:
+    """Any set of these links into a program, which prints the name of each and then "ok"."""
+    if not name.endswith(COMPILED):
+        return b"\n"
     header, printing = (
-        ("stdio.h", 'puts("ok")') if first.endswith(".c") else ("iostream", 'std::cout << "ok\\n"')
+        ("stdio.h", 'puts("ok")') if name.endswith(".c") else ("iostream", 'std::cout << "ok\\n"')
     )
-    declarations = "".join(f"void {part}(void);\n" for part in parts)
-    calls = "".join(f"{part}(); " for part in parts)
-    texts[first] = (
-        f"#include <{header}>\n{declarations}int main() {{ {calls}{printing}; return 0; }}\n"
-    )
-    return {name: text.encode() for name, text in texts.items()}
+    return (
+        f"#include <{header}>\n#include <stdio.h>\n"
+        f'__attribute__((constructor)) static void linked(void) {{ puts("{name}"); }}\n'
+        f"__attribute__((weak)) int main(void) {{ {printing}; return 0; }}\n"
+    ).encode()

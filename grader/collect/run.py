@@ -27,6 +27,7 @@ class Runner:
     session: Session
     toolchain: Toolchain
     assignment: Assignment
+    threaded: bool
 
     def run(self, case: Case) -> Execution:
         run = self._step(case, self.assignment.run_limits, {})
@@ -45,20 +46,21 @@ class Runner:
         possible = self.toolchain.has_probe and not fills_memory(build, self.assignment.run_limits)
         probes: list[Execution | None] = []
         instrumented = False
+        patch = not (self.assignment.recursion and builder.misleads_patching)
         for graded, run in zip(self.assignment.cases, runs, strict=True):
             segfault = (run.ending, run.status) == ("signalled", signal.SIGSEGV)
             if not (possible and (self.assignment.recursion or segfault)):
                 probes.append(None)
                 continue
-            probe = self._probe(graded.case, run, instrumented)
-            if Flag.NEEDS_REBUILD in read_calls(probe).flags:
+            probe = self.probe(graded.case, run, instrumented) if patch or instrumented else None
+            if probe is None or Flag.NEEDS_REBUILD in read_calls(probe).flags:
                 rebuild = builder.build_instrumented()
                 instrumented = possible = rebuild.succeeded
-                probe = self._probe(graded.case, run, True) if instrumented else rebuild
-            probes.append(replace(probe, stdout=b"", stderr=b""))
+                probe = self.probe(graded.case, run, True) if instrumented else rebuild
+            probes.append(replace(probe, stderr=b""))
         return tuple(probes)
 
-    def _probe(self, case: Case, run: Execution, instrumented: bool) -> Execution:
+    def probe(self, case: Case, run: Execution, instrumented: bool) -> Execution:
         limits = self.assignment.run_limits
         slowdown = 1 if run.ending in ("cpu", "wall") else PROBE_SLOWDOWN
         limits = replace(
@@ -75,15 +77,18 @@ class Runner:
         )
         probe = self._step(case, limits, environment)
         probe["restore"].append("probe.so")
+        probe["streams"] = "file"
         probe["fetch"] = ".probe-table"
         return self.session.execute(probe)
 
     def _step(self, case: Case, limits: Limits, environment: dict[str, str]) -> Step:
         program = self.assignment.program
         # One arena, or each thread would reserve 64 MiB of the limit on address space.
-        environment = {"MALLOC_ARENA_MAX": "1", **environment}
+        environment = {"MALLOC_ARENA_MAX": "1", **self.toolchain.locale, **environment}
         run = step([f"./{program}", *case.arguments], self.toolchain, limits, environment)
         run["files"] = dict(self.assignment.provided)
         run["restore"] = [program]
         run["stdin"] = case.stdin
+        if self.threaded:  # each thread maps a whole stack, and touches little of it
+            run["reserve_bytes"] = limits.processes * limits.stack_bytes
         return run

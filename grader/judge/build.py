@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 
 from grader.evidence import Evidence, Execution
 from grader.limits import Limits, size_text
 from grader.model import Finding, Mark
+from grader.text import clip
 
 _TOOL = rb"(?:cc1plus|g\+\+|collect2|\S*\b(?:as|ld)): "
 _OUT_OF_MEMORY = re.compile(
@@ -15,6 +17,10 @@ _OUT_OF_MEMORY = re.compile(
 )
 _TOO_LARGE = re.compile(rb"^" + _TOOL + rb".*(?:File size limit|No space left)", re.M)
 _TOO_DEEP = re.compile(rb"^g\+\+: internal compiler error: Segmentation fault", re.M)
+# A source can print the words above, but must then fail by an error, as no real limit does.
+_REFUSED = re.compile(rb": error: |(?<!g\+\+)(?<!collect2): fatal error: ", re.I)
+# make has the last word, so no source can imitate this.
+_ABSENT = re.compile(rb"\nmake: \*\*\* No rule to make target [`']([^'\n]+)'[^\n]*Stop\.\n\Z")
 _HINT = (
     "look for a file that includes itself, an #include of something that is not a header, a "
     "template or macro that expands without end, or a huge array with an initialiser"
@@ -29,9 +35,20 @@ def judge_build(evidence: Evidence, sources: Mapping[str, str], limits: Limits) 
     if evidence.build.succeeded:
         warnings = explain("compile-warning", _log(evidence.strict), sources)
         return Mark(warnings, summary="the rest was graded without -Werror")
+    if absent := _ABSENT.search(b"\n" + evidence.build.stdout):
+        message = f"the Makefile needs {clip(absent[1])}, which is not among the files to build"
+        hint = "hand it in and #include it, if it is yours to write; an instructor will look"
+        return Mark((Finding("source-missing", message, hint, review=True),))
     if problem := _exceeded(evidence.build, limits):
-        return Mark((Finding("compile-limit", f"the compiler {problem}", _HINT),))
-    return Mark(explain("compile-error", _log(evidence.build), sources), summary="does not compile")
+        mark = Mark((Finding("compile-limit", f"the compiler {problem}", _HINT),))
+    else:
+        errors = explain("compile-error", _log(evidence.build), sources)
+        mark = Mark(errors, summary="does not compile")
+    if not evidence.doubt:
+        return mark
+    first, *others = mark.findings
+    detail = (*first.detail, f"an instructor will look: {evidence.doubt}")
+    return replace(mark, findings=(replace(first, detail=detail, review=True), *others))
 
 
 def _log(build: Execution) -> str:
@@ -43,10 +60,12 @@ def _exceeded(build: Execution, limits: Limits) -> str | None:
         return f"had not finished after {limits.cpu_seconds:g} s of processor time"
     if build.ending == "wall":
         return f"had not finished after {limits.wall_seconds:g} s"
-    if build.ending == "memory" or _OUT_OF_MEMORY.search(build.stdout):
+    cut_short = len(build.stdout) >= limits.output_bytes
+    said = b"" if cut_short or _REFUSED.search(build.stdout) else build.stdout
+    if build.ending == "memory" or _OUT_OF_MEMORY.search(said):
         return f"needed more than {size_text(limits.memory_bytes)} of memory"
-    if _TOO_LARGE.search(build.stdout):
+    if _TOO_LARGE.search(said):
         return f"produced a file larger than {size_text(limits.file_bytes)}"
-    if _TOO_DEEP.search(build.stdout):
+    if _TOO_DEEP.search(said):
         return "crashed on this source, most likely because it nests too deeply"
     return None

@@ -27,7 +27,10 @@ _SIGNALS = {
     8: ("divided by zero (SIGFPE)", "check the right-hand side of each / and % on integers"),
     9: ("was killed (SIGKILL)", "it either sent that signal itself or exhausted the memory"),
     11: ("used memory that is not its own (segmentation fault)", _INDEXES),
-    13: ("wrote to a pipe that nothing reads (SIGPIPE)", "print with cout or printf only"),
+    13: (
+        "wrote to a pipe that nothing reads (SIGPIPE)",
+        "check that its reader has not closed or ended",
+    ),
     31: ("made a system call that does not exist (SIGSYS)", _SENT),
 }
 _NAMES = {
@@ -42,6 +45,7 @@ _NAMES = {
 }
 _EXCEPTION = re.compile(rb"throwing an instance of '([^\n]{1,200})'\n(?:  what\(\):  (.*))?")
 _ASSERTION = re.compile(rb": ([\w./-]{1,80}):(\d{1,7}): [^\n]{0,300}Assertion `(.{1,300})' failed")
+_BAD_INDEX = re.compile(rb"\w+::(?:_M_range_check|at|substr): ")
 _HEAP_DAMAGE = re.compile(rb"^(?:free|malloc|munmap_chunk)\(\): |^double free|^corrupted ", re.M)
 
 
@@ -63,9 +67,10 @@ def _stack_overflow(calls: Calls, limits: Limits) -> Finding:
             "crash",
             f"{message}: {deepest.name} kept calling itself",
             "check that the base case can be reached, that it returns, and that each call "
-            "moves towards it (pass n + 1, not n++)",
+            "moves towards it (n++ and n-- pass the old value). If so, the input may be too large "
+            "for one call per item",
         )
-    hint = "a local array is probably too large; make it smaller, or use std::vector"
+    hint = "look for a large local array, which std::vector can replace, or very deep calls"
     return Finding("crash", message, hint)
 
 
@@ -73,10 +78,13 @@ def _abort(stderr: bytes, limits: Limits) -> Finding | None:
     if thrown := _EXCEPTION.search(stderr):
         kind, what = thrown[1], thrown[2] or b""
         if kind == b"std::system_error" and b"temporarily unavailable" in what:
-            message = "the program started more threads than the limits allow"
-            return Finding("crash", message, "one thread is enough for this assignment")
+            message = (
+                f"the program could not start more threads: it may have {limits.processes} "
+                f"threads and processes at once, and {size_text(limits.memory_bytes)} of memory"
+            )
+            return Finding("crash", message, "join some threads before starting more")
         hint = "find where it is thrown, and mend the cause or catch it"
-        if kind == b"std::out_of_range":
+        if kind == b"std::out_of_range" and _BAD_INDEX.match(what):
             hint = "an index given to at() or substr() is past the end, or negative"
         message = f"the program threw {clip(kind)}, and nothing caught it"
         return Finding("crash", message, hint, detail=(clip(what, 150),) if what else ())

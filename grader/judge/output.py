@@ -7,11 +7,9 @@ from dataclasses import replace
 from grader.assignment.definition import ENGINE_CODES, Assignment, GradedCase
 from grader.decoding import is_utf8
 from grader.errors import GraderFault
-from grader.limits import Limits, size_text
 from grader.model import Finding, Mark, Output
 from grader.text import clip
 
-NO_INPUT = "this assignment gives no input, so every read fails at once"
 _CONTEXT_LINES = 4
 
 
@@ -34,18 +32,6 @@ def judge_output(graded: GradedCase, output: Output, assignment: Assignment) -> 
         name: replace(mark, findings=tuple(_with_context(found, output) for found in mark.findings))
         for name, mark in marks.items()
     }
-
-
-def output_limit(stdout: bytes, stderr: bytes, limits: Limits, wanted_input: bool) -> Finding:
-    to_stderr = len(stderr) > len(stdout)
-    message = f"the program printed more than {size_text(limits.output_bytes)}"
-    if wanted_input:
-        hint = f"it tried to read input, but {NO_INPUT}; remove the loop that keeps asking"
-    elif to_stderr:
-        hint = "remove the debugging output to cerr, or the endless loop around it"
-    else:
-        hint = "look for printing inside a loop that never ends, or that happens far too often"
-    return Finding("output-limit", f"{message}{' to stderr' * to_stderr} and was stopped", hint)
 
 
 def _check_criteria(graded: GradedCase, marked: set[str], assignment: Assignment) -> None:

@@ -8,13 +8,14 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from grader import cpp
-from grader.assignment.definition import RecursionRule
+from grader.assignment.definition import GradedCase, RecursionRule
 from grader.calls import Calls, Flag, Function, read_calls
-from grader.evidence import Execution
+from grader.evidence import Evidence, Execution
 from grader.model import Finding, Mark
 from grader.text import plural
 
 _TRACKED_DEPTH = 1 << 16
+_GREETING_LINES = 5
 # On tokens joined by spaces. Every repeat is bounded, so that no source can make them slow.
 _CONSTEXPR = re.compile(r"constexpr [^;{}=(]{0,80}?\b(\w+) \([^;{}]{0,200}\{[^{}]{0,2000}?\b\1 \(")
 _TEMPLATE = re.compile(
@@ -30,6 +31,7 @@ class _Observation:
     run: Execution
     probe: Execution | None
     calls: Calls
+    expected: bytes | None
 
     @property
     def recursive(self) -> list[Function]:
@@ -41,13 +43,35 @@ class _Observation:
     def total_calls(self) -> int:
         return sum(function.calls for function in self.calls.functions)
 
+    @property
+    def diverged(self) -> bool:
+        """The probed run may have missed something that the ordinary run did."""
+        run, probe = self.run, self.probe
+        if probe is None or probe.ending != run.ending:
+            return True
+        if run.ending in ("exited", "signalled"):
+            return (probe.status, probe.stdout) != (run.status, run.stdout)
+        return not probe.stdout.startswith(run.stdout)  # both were stopped; it got at least as far
+
+    def output_around(self, function: Function) -> tuple[bytes, bytes]:
+        """What was printed before `function` first called itself, and what after."""
+        watched = self.probe.stdout if self.probe else b""
+        output = self.run.stdout if self.run.stdout.startswith(watched) else watched
+        return output[: function.printed_before], output[function.printed_before :]
+
+    def may_be_the_answer(self, printed: bytes) -> bool:
+        """Rather than a title or a prompt."""
+        enough_words = max(len((self.expected or b"").split()), 1)
+        return printed.count(b"\n") > _GREETING_LINES or len(printed.split()) >= enough_words
+
 
 def judge_recursion(
-    runs: Sequence[Execution], probes: Sequence[Execution | None], source: str, rule: RecursionRule
+    evidence: Evidence, cases: Sequence[GradedCase], source: str, rule: RecursionRule
 ) -> Mark:
     """One case that shows real recursion is enough."""
     seen = [
-        _Observation(run, probe, read_calls(probe)) for run, probe in zip(runs, probes, strict=True)
+        _Observation(run, probe, read_calls(probe), graded.case.expected)
+        for run, probe, graded in zip(evidence.runs, evidence.probes, cases, strict=True)
     ]
     seen.sort(key=lambda observation: -observation.total_calls)
     for observation in seen:
@@ -73,15 +97,21 @@ def _describe(function: Function, observation: _Observation) -> str:
 
 def _died_inside(function: Function, observation: _Observation) -> bool:
     """A search that was cut short has had no chance to show its shape."""
-    run, calls = observation.run, observation.calls
-    cut_short = run.ending != "exited" or Flag.CALLED_EXIT in calls.flags
+    run, probe, calls = observation.run, observation.probe, observation.calls
+    stopped = probe is not None and "exited" not in (run.ending, probe.ending)
+    cut_short = stopped or Flag.CALLED_EXIT in calls.flags
     inside = calls.recursing is function and Flag.STOPPED_EARLY not in calls.flags
-    explains_output = function.calls >= run.stdout.count(b"\n")
+    before, after = observation.output_around(function)
+    in_time = len(after) > len(before) or not observation.may_be_the_answer(before)
+    explains_output = in_time and function.calls >= after.count(b"\n")
     return cut_short and inside and function.descents == 1 and explains_output
 
 
 def _shortfall(function: Function, observation: _Observation, rule: RecursionRule) -> str | None:
     """Why this recursion is not what the assignment asks for; None if it is."""
+    before, after = observation.output_around(function)
+    if not after.strip() and observation.may_be_the_answer(before):
+        return "it started only after the last output was printed"
     if function.depth < rule.min_depth or function.largest_descent < rule.min_calls:
         return "that is too little to be doing the assignment's work"
     if not rule.search:
@@ -132,10 +162,16 @@ def _undecided(observation: _Observation) -> str | None:
         return "the program has too many functions to watch, as happens with recursive templates"
     if Flag.WATCHING not in calls.flags:
         return "the program's calls could not be watched"
-    if run.ending == "exited":
-        if (probe.ending, probe.status) != (run.ending, run.status) or not observation.total_calls:
-            return "the program behaved differently while its calls were being watched"
-    elif 1 < observation.total_calls < 10 and not run.stdout:
+    if observation.diverged:
+        return "the program behaved differently while its calls were being watched"
+    if not observation.total_calls:
+        return "none of your functions was seen to run"
+    beyond_main = sum(each.calls for each in calls.functions if not each.is_main)
+    if (
+        run.ending != "exited"
+        and 0 < beyond_main < 9
+        and not observation.may_be_the_answer(run.stdout)
+    ):
         return "the program stopped in its first few calls, before any recursion could show"
     if calls.threads > 16:
         return "the program spreads its calls over many threads, which cannot be followed"

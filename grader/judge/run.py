@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 
+from grader.assignment.definition import GradedCase
 from grader.calls import Calls, Flag
 from grader.evidence import Execution
 from grader.executable import fills_memory, static_bytes
 from grader.judge.crashes import FILE_TOO_LARGE, explain_crash
-from grader.judge.output import NO_INPUT, output_limit
 from grader.limits import Limits, size_text
 from grader.model import Case, Finding
 from grader.text import clip, plural
 
+NO_INPUT = "this run had no input, so every read failed at once"
 _LOADER_FAILED = 127
 _MISSING_COMMAND = re.compile(rb"^sh: (?:line )?(?:1: )?(pause|cls)\b.*not found", re.M | re.I)
 _GROWTH = (
@@ -47,8 +49,18 @@ def judge_run(
         return Finding("memory-limit", message, _GROWTH)
     if run.status == FILE_TOO_LARGE:
         message = f"the program wrote more than {size_text(limits.file_bytes)} to a file"
-        return Finding("output-limit", message, "only what it prints is graded; write no files")
+        return Finding("output-limit", message, "look for writing inside a loop that never ends")
     return explain_crash(run, calls, limits)
+
+
+def output_limit(stdout: bytes, stderr: bytes, limits: Limits, wanted_input: bool) -> Finding:
+    to_stderr = len(stderr) > len(stdout)
+    message = f"the program printed more than {size_text(limits.output_bytes)}"
+    if wanted_input:
+        hint = f"{NO_INPUT}; look for a loop that keeps asking, and leave it when a read fails"
+    else:
+        hint = "look for printing inside a loop that never ends, or that happens far too often"
+    return Finding("output-limit", f"{message}{' to stderr' * to_stderr} and was stopped", hint)
 
 
 def _ran_out_of_memory(run: Execution, calls: Calls, limits: Limits) -> bool:
@@ -66,8 +78,8 @@ def _timeout(case: Case, run: Execution, limits: Limits) -> Finding:
             "timeout",
             f"the program was waiting, not computing, when its {limits.wall_seconds:g} s "
             f"ran out; {so_far}",
-            "remove calls such as sleep() or pause(), and anything else that waits for a "
-            "signal, a thread or another process",
+            "look for a long sleep() or a pause(), or a wait for a lock, a signal, a thread or "
+            "another process that never ends",
         )
     spent = f"{limits.cpu_seconds:g} s of processor time"
     if run.peak_processes >= limits.processes:
@@ -76,17 +88,17 @@ def _timeout(case: Case, run: Execution, limits: Limits) -> Finding:
         return Finding("timeout", message, "look for fork() or a new thread inside a loop")
     if run.read_stdin and not case.stdin:
         message = f"the program tried to read input, and was still running after {spent}"
-        hint = f"{NO_INPUT}, and a loop that waits for a good answer never ends; remove the read"
+        hint = f"{NO_INPUT}; look for a loop that keeps asking, and leave it when a read fails"
         return Finding("timeout", message, hint)
     return Finding(
         "timeout",
         f"the program was still running after {spent}; {so_far}",
         "look for a loop whose condition never becomes false, such as one that changes the "
-        "wrong variable, or for a search that tries far more than it needs to",
+        "wrong variable, or for a method that does far more work than it needs to",
     )
 
 
-def run_notes(case: Case, run: Execution) -> list[Finding]:
+def run_notes(run: Execution, cases: Sequence[GradedCase]) -> list[Finding]:
     """Habits worth knowing about, which the rubric does not punish."""
     if run.ending != "exited":
         return []
@@ -103,12 +115,12 @@ def run_notes(case: Case, run: Execution) -> list[Finding]:
             Finding(
                 "stderr-output",
                 f"the program printed {plural(len(lines), 'line')} to stderr",
-                "only stdout (cout, printf) is graded; remove leftover debugging output",
+                "only stdout (cout, printf) is graded; remove any leftover debugging output",
                 count=len(lines),
                 detail=tuple(clip(line, 76) for line in lines[:3]),
             )
         )
-    if run.read_stdin and not case.stdin:
-        hint = f"{NO_INPUT}; in a terminal it would sit and wait, so remove the read"
+    if run.read_stdin and not any(graded.case.stdin for graded in cases):
+        hint = f"{NO_INPUT}; in a terminal it would sit and wait, so remove any needless read"
         notes.append(Finding("reads-input", "the program tried to read input", hint))
     return notes

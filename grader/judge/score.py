@@ -58,7 +58,7 @@ def judge(evidence: Evidence, files: Mapping[str, bytes], assignment: Assignment
         if stopped or any(mark.findings or mark.credit not in (None, 1) for mark in found.values()):
             doubts.append(doubt_case(graded, run.stdout, everything))
         if not stopped:
-            notes += [replace(note, case=name) for note in run_notes(graded.case, run)]
+            notes += [replace(note, case=name) for note in run_notes(run, assignment.cases)]
     if assignment.recursion:
         marks["recursion"] = [
             _recursion(evidence, {name: sources[name] for name in files}, assignment)
@@ -126,7 +126,7 @@ def _recursion(evidence: Evidence, sources: Mapping[str, str], assignment: Assig
     assert rule is not None
     if fills_memory(evidence.build, assignment.run_limits) and not evidence.runs[0].succeeded:
         return never_recursed(evidence.runs[0], 0, rule)
-    mark = judge_recursion(evidence.runs, evidence.probes, "\n".join(sources.values()), rule)
+    mark = judge_recursion(evidence, assignment.cases, "\n".join(sources.values()), rule)
     for name, source in sources.items() if checker else ():
         assert checker is not None
         if stored := checker.stored_answers(assignment.cases[0].case, cpp.without_comments(source)):

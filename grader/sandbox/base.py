@@ -12,7 +12,7 @@ import socket
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from grader.errors import GraderFault
@@ -46,6 +46,8 @@ class Toolchain:
 
     With none, as under `none`, builds take no shortcut at all.
     """
+    locale: Mapping[str, str] = field(default_factory=dict)
+    """The variables that give a run a UTF-8 locale."""
 
 
 @dataclass(frozen=True)
@@ -57,14 +59,27 @@ class Room:
 
 
 def read_toolchain(
-    toolchain_text: str, kit_files: Collection[str], identity: str, environment: Mapping[str, str]
+    toolchain_text: str,
+    kit: str,
+    kit_files: Collection[str],
+    identity: str,
+    environment: Mapping[str, str],
 ) -> Toolchain:
-    """From the kit's toolchain.txt and the names of its files."""
-    banner, version, machine = toolchain_text.splitlines()[:3]
+    """From the kit's toolchain.txt, where commands find the kit, and the names of its files."""
+    banner, version, machine, locale_name = toolchain_text.splitlines()[:4]
+    locale = {"LC_ALL": locale_name, "LANG": locale_name}
+    if "locales" in kit_files:
+        locale["LOCPATH"] = f"{kit}/locales"
     compiler = f"{'clang' if 'clang' in banner else 'g++'} {version}"
     precompiled = [name.removesuffix(".h.gch") for name in kit_files if name.endswith(".h.gch")]
     return Toolchain(
-        compiler, machine, identity, environment, "probe.so" in kit_files, tuple(precompiled)
+        compiler,
+        machine,
+        identity,
+        environment,
+        "probe.so" in kit_files,
+        tuple(precompiled),
+        locale,
     )
 
 

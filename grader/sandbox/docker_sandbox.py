@@ -72,7 +72,7 @@ class DockerSandbox(Sandbox):
                 raise GraderFault("the image does not work", f"remove it: docker rmi {self._image}")
             cache.write(key, listing := execution.stdout)
         text = listing.decode()
-        return base.read_toolchain(text, text.split(), self._image, environment)
+        return base.read_toolchain(text, KIT, text.split(), self._image, environment)
 
     @staticmethod
     def _sweep(client: APIClient) -> None:

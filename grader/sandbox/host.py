@@ -19,6 +19,7 @@ from grader.limits import RUN_LIMITS
 from grader.sandbox import base
 from grader.sandbox.base import Notify, Room, Sandbox, Session
 from grader.sandbox.host_kit import HostTools, find_tools, prepare_kit
+from grader.sandbox.runner import KIT
 from grader.sandbox.runner.protocol import Setup
 from grader.sandbox.steps import step
 
@@ -44,7 +45,11 @@ class HostSandbox(Sandbox):
         self._is_root = can_change_user()
         identity = base.digest(kit.name, base.definition("runner"))
         self.toolchain = base.read_toolchain(
-            (kit / "toolchain.txt").read_text(), os.listdir(kit), identity, tools.environment
+            (kit / "toolchain.txt").read_text(),
+            str(kit) if show is None else KIT,
+            os.listdir(kit),
+            identity,
+            tools.environment,
         )
 
     def try_out(self) -> None:

@@ -33,6 +33,7 @@ def step(
         cpu_seconds=limits.cpu_seconds,
         wall_seconds=limits.wall_seconds,
         memory_bytes=limits.memory_bytes,
+        reserve_bytes=0,
         stack_bytes=limits.stack_bytes,
         output_bytes=limits.output_bytes,
         file_bytes=limits.file_bytes,

@@ -154,7 +154,19 @@ def running(outside, port):
             "for (int n = 0; n < 300; n++) std::thread([] { sleep(60); }).detach();",
             9,
             "crash",
-            "more threads",
+            "64 threads and processes",
+            top="#include <thread>",
+        ),
+        "forty-threads": after(
+            "std::vector<std::thread> all(40); for (auto &one : all) one = std::thread(usleep, 9);"
+            "for (auto &one : all) one.join();",
+            10,
+            top="#include <thread>",
+        ),
+        "threads-do-not-buy-memory": after(
+            "std::thread(usleep, 9).join(); memset(new char[280 << 20], 1, 280 << 20);",
+            9,
+            "memory-limit",
             top="#include <thread>",
         ),
         "leaves-a-child": after("if (!fork()) { setsid(); if (!fork()) sleep(60); _exit(0); }", 10),
@@ -178,6 +190,7 @@ def running(outside, port):
         ),
         "reads-outside": after(
             f'if (!access("{outside}", F_OK)) abort();'
+            'if (system("find / /tmp -xdev -name queens 2>/dev/null | grep -q .")) abort();'
             'if (!system("find / /tmp -xdev -name solver.py -o -name secret.h -o -name queens.cpp'
             ' 2>/dev/null | grep -q .")) abort();',
             10,

@@ -79,9 +79,11 @@ def test_nothing_reached_the_host(results, outside, listener):
 
 def test_no_child_outlives_its_sandbox(local):
     source = misbehaving.after(
-        'if (!fork()) { setsid(); execlp("sleep", "sleep", "59.125", (char *)0); } usleep(200000);',
+        'int child = fork(); if (!child) { setsid(); execlp("sleep", "sleep", "59.125", NULL); }'
+        'std::string test = "grep -q 59.125 /proc/" + std::to_string(child) + "/cmdline";'
+        "while (system(test.c_str())) {}",
         10,
     ).source
-    assert grade({"parent": source}, local)["parent"].score == 10
+    assert grade({"parent": source}, local)["parent"].status == "passed"
     listing = subprocess.run(["ps", "-eo", "args"], capture_output=True, text=True, check=True)
     assert "sleep 59.125" not in listing.stdout.splitlines()

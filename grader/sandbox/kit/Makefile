@@ -7,12 +7,18 @@ PRECOMPILED = c++11 c++14 c++17 c++20 \
 	c++11_cmath c++11_iomanip c++11_vector c++11_algorithm c++11_vector_algorithm \
 	c++11_cmath_iomanip c++11_vector_cmath c++11_iomanip_cmath
 
-all: toolchain.txt inputs.txt probe.so $(PRECOMPILED:%=%.h.gch)
+all: toolchain.txt inputs.txt probe.so locales $(PRECOMPILED:%=%.h.gch)
 
 toolchain.txt:
 	g++ --version | sed 1q > $@
 	g++ -dumpfullversion -dumpversion >> $@
 	g++ -dumpmachine >> $@
+	{ locale -a 2> /dev/null | grep -iE '^(C|en_US)\.utf-?8$$'; echo C; } | sed 1q >> $@
+
+# For LOCPATH. Programs often ask for en_US.UTF-8 by name, and few servers have it.
+locales:
+	for found in /usr/lib/locale/C.utf8 /usr/lib/locale/C.UTF-8; do \
+		if [ -d $$found ]; then mkdir $@ && cp -RL $$found $@/en_US.utf8; break; fi; done
 
 # The files whose change makes this kit, and evidence gathered with it, out of date.
 inputs.txt:
@@ -20,7 +26,7 @@ inputs.txt:
 	for part in cc1plus as ld; do command -v `g++ -print-prog-name=$$part` || true; done >> $@
 	for part in libstdc++.so libc.so.6; do g++ -print-file-name=$$part; done >> $@
 
-probe.so: probe.cpp probe_patch.h probe_symbols.h probe_table.h
+probe.so: probe.cpp probe_output.h probe_patch.h probe_symbols.h probe_table.h
 	-g++ -std=c++11 -O2 -Wall -fPIC -shared -fno-exceptions -fvisibility=hidden -Wl,-z,now \
 		$< -ldl -o $@
 

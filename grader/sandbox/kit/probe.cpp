@@ -13,6 +13,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "probe_output.h"
 #include "probe_patch.h"
 #include "probe_symbols.h"
 #include "probe_table.h"
@@ -35,7 +36,7 @@ struct Call {
 struct Descent {
     uint32_t innermost;  // as a height, or 0
     uint64_t calls, clock;
-    off_t printed;
+    uint64_t printed;
 };
 
 struct Thread {
@@ -46,6 +47,7 @@ struct Thread {
 };
 
 Table *table;
+Image program;
 std::vector<Symbol> *symbols;
 char *stack_end;
 bool instrumented;
@@ -73,9 +75,7 @@ void pop(Thread &thread) {
 // Asking costs a system call, so only when a descent has doubled in size.
 void note_printing(Function &function, Descent &descent) {
     if (function.printed || descent.calls < 4 || (descent.calls & (descent.calls - 1))) return;
-    int saved = errno;
-    off_t position = lseek(STDOUT_FILENO, 0, SEEK_CUR);
-    errno = saved;
+    uint64_t position = bytes_printed();
     if (descent.calls > 4 && position != descent.printed) function.printed = 1;
     descent.printed = position;
 }
@@ -91,6 +91,7 @@ void push(Thread &thread, uint32_t index, void **frame) {
     if (call.outer) {
         Call &outer = thread.stack[call.outer];
         call.depth = outer.depth + 1;
+        if (function.depth < 2) function.printed_before = bytes_printed();
         if (call.recursing < 0) call.recursing = index;
         function.fan_out = std::max(function.fan_out, ++outer.children);
         function.work += thread.clock - descent.clock;
@@ -111,13 +112,19 @@ void push(Thread &thread, uint32_t index, void **frame) {
     }
 }
 
+[[noreturn]] void ask_for_rebuild() {
+    table->flags = NEEDS_REBUILD;
+    _exit(0);
+}
+
 // Patched functions do not report their return, so we look for them in the chain of frames.
+// A library that calls back, as qsort does, breaks the chain, and then we cannot tell.
 bool has_returned(const Call &call, void **frame) {
     if (call.frame <= frame || call.frame[1] != call.return_address) return true;
     while (frame < call.frame) {
         void **next = static_cast<void **>(frame[0]);
-        if (next <= frame || next > reinterpret_cast<void **>(stack_end)) return false;
-        frame = next;  // a broken chain, above, is library code without frame pointers
+        if (next <= frame || !program.holds(frame[1])) ask_for_rebuild();
+        frame = next;
     }
     return frame != call.frame;
 }
@@ -149,15 +156,6 @@ void watch_for_crashes() {
     sigaction(SIGSEGV, &action, nullptr);
 }
 
-// A file's position tells how much has been printed, and its size limit ends a flood.
-void print_to_file() {
-    int file = open(".probe-output", O_WRONLY | O_CREAT, 0600);
-    dup2(file, STDOUT_FILENO);
-    close(file);
-    static char buffer[256];
-    setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
-}
-
 void open_table(uint32_t count) {
     size_t size = offsetof(Table, functions) + count * sizeof(Function);
     int file = open(".probe-table", O_RDWR | O_CREAT, 0600);
@@ -174,7 +172,8 @@ __attribute__((constructor)) void start() {
     instrumented = getenv("PROBE_INSTRUMENTED");
     unsetenv("LD_PRELOAD");  // what the program starts is not watched
     stack_end = reinterpret_cast<char *>(environ);
-    symbols = new std::vector<Symbol>(students_functions());
+    program = loaded_program();
+    symbols = new std::vector<Symbol>(students_functions(program));
     bool too_many = symbols->size() > MAX_FUNCTIONS;
     if (too_many) symbols->clear();
     open_table(symbols->size());
@@ -183,13 +182,10 @@ __attribute__((constructor)) void start() {
         char *name = symbol.name[0] == '_' ? abi::__cxa_demangle(symbol.name, 0, 0, 0) : nullptr;
         strncpy(table->functions[index].name, name ? name : symbol.name, sizeof Function::name - 1);
         free(name);
-        if (!instrumented && !patch(symbol.address, index)) {
-            table->flags = NEEDS_REBUILD;
-            _exit(0);
-        }
+        if (!instrumented && !patch(symbol.address, index)) ask_for_rebuild();
     }
     table->flags = too_many ? TOO_MANY : WATCHING;
-    print_to_file();
+    buffer_by_line();
     watch_for_crashes();
     errno = 0;
 }
@@ -219,20 +215,24 @@ __attribute__((visibility("default"))) void exit(int status) {
     _exit(status);
 }
 
-// Comparing frames, rather than pairing each exit with an entry, also survives longjmp.
+// Comparing frames also drops most of the calls that a longjmp has left without an exit.
 __attribute__((visibility("default"))) void __cyg_profile_func_enter(void *function, void *) {
     int index = index_of(function);
     if (index < 0) return;
     Thread &thread = *this_thread();
     void **frame = static_cast<void **>(__builtin_frame_address(0));
-    while (thread.height && thread.stack[thread.height].frame <= frame) pop(thread);
+    // An always_inline function shares the frame of its caller, which has not returned.
+    while (thread.height && thread.stack[thread.height].frame < frame) pop(thread);
+    const Call &top = thread.stack[thread.height];
+    if (top.frame == frame && static_cast<int>(top.function) == index) pop(thread);
     push(thread, index, frame);
 }
 
 __attribute__((visibility("default"))) void __cyg_profile_func_exit(void *function, void *) {
-    Thread &thread = *this_thread();
     int index = index_of(function);
-    if (thread.height && static_cast<int>(thread.stack[thread.height].function) == index)
-        pop(thread);
+    if (index < 0) return;
+    Thread &thread = *this_thread();
+    uint32_t height = thread.descents[index].innermost;
+    while (height && thread.height >= height) pop(thread);
 }
 }

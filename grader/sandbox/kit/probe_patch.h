@@ -14,16 +14,20 @@
 #if defined(__x86_64__)
 
 // Calls probe_enter(index in %r11d, frame in %rbp) and keeps every register that may hold an argument.
+// It aligns the stack itself: g++ does not for a call to a function that it knows to be a leaf.
 extern "C" void probe_trampoline();
 asm(R"(
     .pushsection .text
     .hidden probe_trampoline
     .globl probe_trampoline
 probe_trampoline:
+    push %rbx
     .irp register, rax, rdi, rsi, rdx, rcx, r8, r9, r10
     push %\register
     .endr
-    sub $136, %rsp
+    mov %rsp, %rbx
+    sub $128, %rsp
+    and $-16, %rsp
     .irp n, 0, 1, 2, 3, 4, 5, 6, 7
     movups %xmm\n, 16*\n(%rsp)
     .endr
@@ -33,10 +37,11 @@ probe_trampoline:
     .irp n, 0, 1, 2, 3, 4, 5, 6, 7
     movups 16*\n(%rsp), %xmm\n
     .endr
-    add $136, %rsp
+    mov %rbx, %rsp
     .irp register, r10, r9, r8, rcx, rdx, rsi, rdi, rax
     pop %\register
     .endr
+    pop %rbx
     ret
     .popsection
 )");

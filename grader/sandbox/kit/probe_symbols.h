@@ -36,13 +36,31 @@ static bool is_students(const char *name) {
     return !starts_with_any(word, {"__gnu_", "__cxx", "__gthread", "__pstl", "__static_init"});
 }
 
-static int note_load_address(dl_phdr_info *program, size_t, void *address) {
-    *static_cast<ElfW(Addr) *>(address) = program->dlpi_addr;
+// Where the program itself lies in memory.
+struct Image {
+    uintptr_t base, end;
+
+    bool holds(void *address) const {
+        return reinterpret_cast<uintptr_t>(address) - base < end - base;
+    }
+};
+
+static int note_image(dl_phdr_info *program, size_t, void *result) {
+    Image &image = *static_cast<Image *>(result);
+    image.base = image.end = program->dlpi_addr;
+    for (auto part = program->dlpi_phdr; part < program->dlpi_phdr + program->dlpi_phnum; part++)
+        image.end = std::max<uintptr_t>(image.end, image.base + part->p_vaddr + part->p_memsz);
     return 1;  // the program itself comes first
 }
 
+static Image loaded_program() {
+    Image image = {};
+    dl_iterate_phdr(note_image, &image);
+    return image;
+}
+
 // Sorted by address. Empty if the program is stripped.
-static std::vector<Symbol> students_functions() {
+static std::vector<Symbol> students_functions(const Image &program) {
     std::vector<Symbol> found;
     struct stat details;
     int file = open("/proc/self/exe", O_RDONLY);
@@ -50,8 +68,6 @@ static std::vector<Symbol> students_functions() {
     void *mapped = mmap(nullptr, details.st_size, PROT_READ, MAP_PRIVATE, file, 0);
     close(file);
     if (mapped == MAP_FAILED) return found;
-    ElfW(Addr) base = 0;
-    dl_iterate_phdr(note_load_address, &base);
 
     const char *image = static_cast<const char *>(mapped);
     auto header = reinterpret_cast<const ElfW(Ehdr) *>(image);
@@ -63,7 +79,7 @@ static std::vector<Symbol> students_functions() {
         for (auto symbol = first; symbol < first + section->sh_size / sizeof *first; symbol++)
             if (ELF64_ST_TYPE(symbol->st_info) == STT_FUNC && symbol->st_shndx != SHN_UNDEF &&
                 is_students(names + symbol->st_name))
-                found.push_back({reinterpret_cast<unsigned char *>(base + symbol->st_value),
+                found.push_back({reinterpret_cast<unsigned char *>(program.base + symbol->st_value),
                                  names + symbol->st_name});
     }
     std::stable_sort(found.begin(), found.end(),

@@ -7,7 +7,7 @@ const uint32_t MAX_FUNCTIONS = 4096;
 
 enum Flag : uint32_t {
     WATCHING = 1,         // every one of the student's functions reports to us
-    NEEDS_REBUILD = 2,    // they cannot be patched in place: build with -finstrument-functions
+    NEEDS_REBUILD = 2,    // patching cannot follow them: build with -finstrument-functions
     TOO_MANY = 4,         // more than MAX_FUNCTIONS
     STACK_OVERFLOW = 8,   // the program died at the end of its stack
     OUT_OF_MEMORY = 16,   // it died just after an allocation was refused
@@ -21,11 +21,12 @@ struct Function {
     uint64_t descents;
     uint64_t largest_descent;  // in calls to itself
     uint64_t work;             // calls to any of the student's functions during its descents
+    uint64_t printed_before;   // bytes of output when it first called itself
     uint32_t depth;
     uint32_t fan_out;          // the most calls to itself that one call made
     uint32_t printed;          // output grew during a descent
     int32_t first_caller;      // an index, or -1
-    char name[208];
+    char name[200];
 };
 
 struct Table {

@@ -37,11 +37,14 @@ class Step(TypedDict):
     fetch: str | None
     """A file to send back."""
     stdin: bytes
-    streams: Literal["terminal", "pipe", "log"]
-    """What stdout is. A `log` has stderr merged in, and is cut at the cap rather than stopped."""
+    streams: Literal["terminal", "pipe", "file", "log"]
+    """What stdout is. A `log` has stderr merged in, and is cut at the cap rather than stopped.
+    A `file` is read at the end, so only `file_bytes` stops a flood."""
     cpu_seconds: float
     wall_seconds: float
     memory_bytes: int
+    reserve_bytes: int
+    """Address space beyond `memory_bytes`, which may be mapped but not used."""
     stack_bytes: int
     output_bytes: int
     file_bytes: int
@@ -59,3 +62,5 @@ class Report(TypedDict):
     peak_processes: int
     fetched: bytes | None
     """The file asked for, or the first bytes of the program that was kept."""
+    threaded: bool
+    """The program that was kept can start threads."""

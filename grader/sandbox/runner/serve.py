@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 PROGRAM_HEAD_BYTES = 4096
 FETCHED_BYTES = 2 << 20
+THREAD_STARTERS = (b"pthread_create", b"_M_start_thread", b"thrd_create", b"GOMP_parallel")
 
 
 def main() -> None:
@@ -89,6 +90,7 @@ def _perform(step: Step, setup: Setup, kept: dict[str, bytes], child_ended: int)
         if program is not None:
             kept[step["keep"]] = program
             report["fetched"] = program[:PROGRAM_HEAD_BYTES]
+            report["threaded"] = any(name in program for name in THREAD_STARTERS)
     if step["fetch"]:
         fetched = folder.fetch(step["fetch"], owner)
         report["fetched"] = fetched and fetched[:FETCHED_BYTES]

@@ -70,7 +70,7 @@ def _confine(step: Step, streams: tuple[int, int, int], user: int | None, privat
         limits[resource.RLIMIT_NPROC] = step["processes"] + (2 if private else _other_tasks())
         limits[resource.RLIMIT_MSGQUEUE] = 0
         limits[resource.RLIMIT_STACK] = step["stack_bytes"]
-        limits[resource.RLIMIT_AS] = step["memory_bytes"]
+        limits[resource.RLIMIT_AS] = step["memory_bytes"] + step["reserve_bytes"]
     for kind, wanted in limits.items():
         ceiling = resource.getrlimit(kind)[1]
         allowed = wanted if ceiling == resource.RLIM_INFINITY else min(wanted, ceiling)

@@ -30,9 +30,15 @@ class Input:
 class Capture:
     """One output stream, kept up to a cap."""
 
-    def __init__(self, cap: int, terminal: bool = False) -> None:
-        self.reader, self.writer = os.openpty() if terminal else os.pipe()
-        if terminal:
+    def __init__(self, cap: int, kind: str) -> None:
+        self.live = kind != "file"
+        """It must be read while the command runs."""
+        if self.live:
+            self.reader, self.writer = os.openpty() if kind == "terminal" else os.pipe()
+        else:
+            self.reader = os.memfd_create("stdout")
+            self.writer = os.open(f"/proc/self/fd/{self.reader}", os.O_WRONLY | os.O_APPEND)
+        if kind == "terminal":
             # On a terminal the C library flushes each line, so a crash loses only what it would
             # lose on the student's screen. Output processing is off, or LF would become CRLF.
             modes = termios.tcgetattr(self.writer)

@@ -73,8 +73,8 @@ def run(step: Step, user: int | None, private: bool, child_ended: int) -> Report
     """`child_ended` becomes readable on SIGCHLD."""
     log = step["streams"] == "log"
     stdin = Input(step["stdin"])
-    stdout = Capture(step["output_bytes"], terminal=step["streams"] == "terminal")
-    stderr = Capture(step["output_bytes"])
+    stdout = Capture(step["output_bytes"], step["streams"])
+    stderr = Capture(step["output_bytes"], "pipe")
     streams = (stdin.descriptor, stdout.writer, (stdout if log else stderr).writer)
     meter = Meter(step, spawn(step, streams, user, private))
     try:
@@ -95,6 +95,7 @@ def run(step: Step, user: int | None, private: bool, child_ended: int) -> Report
         "peak_memory_bytes": meter.peak_memory_bytes,
         "peak_processes": meter.peak_processes,
         "fetched": None,
+        "threaded": False,
     }
     for stream in (stdin, stdout, stderr):
         stream.close()
@@ -102,7 +103,7 @@ def run(step: Step, user: int | None, private: bool, child_ended: int) -> Report
 
 
 def _follow(meter: Meter, captures: tuple[Capture, ...], child_ended: int) -> Ending:
-    readers = {capture.reader: capture for capture in captures}
+    readers = {capture.reader: capture for capture in captures if capture.live}
     last_heartbeat = meter.started
     while meter.status is None:
         wait = max(0.0, meter.sampled + SAMPLE_SECONDS - time.monotonic())
@@ -126,4 +127,6 @@ def _follow(meter: Meter, captures: tuple[Capture, ...], child_ended: int) -> En
                 channel.heartbeat()
     if meter.reaped_cpu_seconds >= meter.step["cpu_seconds"]:
         return "cpu"
+    if meter.step["reserve_bytes"] and meter.peak_memory_bytes > meter.step["memory_bytes"]:
+        return "memory"  # however briefly, so that the verdict does not depend on when we sample
     return "signalled" if os.WIFSIGNALED(meter.status) else "exited"
