@@ -129,6 +129,11 @@ def test_recursion_after_the_last_output_is_not_the_search(main, leaf, local):
     assert "only after the last output" in said
 
 
+def test_recursion_after_the_last_output_does_not_outweigh_the_search(local):
+    source = queens(top="int down(int n) { return n ? down(n - 1) : 0; }", last="down(50000);")
+    assert judged(source, local)[0] == "passed"
+
+
 def test_a_parting_word_does_not_make_a_decoy_the_search(local):
     files = by_loops("search_by_loop(safe, show); tree(1000);", 'puts("bye"); exit(0);')
     assert judged(files, local)[0] == "review"

@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 
 from grader import cpp
 from grader.assignment.definition import GradedCase, RecursionRule
@@ -43,6 +44,10 @@ class _Observation:
     def total_calls(self) -> int:
         return sum(function.calls for function in self.calls.functions)
 
+    @cached_property
+    def timely_calls(self) -> int:
+        return self.total_calls - sum(late.calls for late in self.recursive if self.is_late(late))
+
     @property
     def diverged(self) -> bool:
         """The probed run may have missed something that the ordinary run did."""
@@ -58,6 +63,11 @@ class _Observation:
         watched = self.probe.stdout if self.probe else b""
         output = self.run.stdout if self.run.stdout.startswith(watched) else watched
         return output[: function.printed_before], output[function.printed_before :]
+
+    def is_late(self, function: Function) -> bool:
+        """It first called itself after the last output, so it had no part in the answer."""
+        before, after = self.output_around(function)
+        return not after.strip() and self.may_be_the_answer(before)
 
     def may_be_the_answer(self, printed: bytes) -> bool:
         """Rather than a title or a prompt."""
@@ -86,6 +96,8 @@ def judge_recursion(
     for observation in seen:
         if reason := _at_compile_time(observation.calls, source) or _undecided(observation):
             return _unclear(reason, "could not be decided")
+    if not seen[0].total_calls:
+        return _unclear("none of your functions was seen to run", "could not be decided")
     return never_recursed(seen[0].run, seen[0].total_calls, rule)
 
 
@@ -109,8 +121,7 @@ def _died_inside(function: Function, observation: _Observation) -> bool:
 
 def _shortfall(function: Function, observation: _Observation, rule: RecursionRule) -> str | None:
     """Why this recursion is not what the assignment asks for; None if it is."""
-    before, after = observation.output_around(function)
-    if not after.strip() and observation.may_be_the_answer(before):
+    if observation.is_late(function):
         return "it started only after the last output was printed"
     if function.depth < rule.min_depth or function.largest_descent < rule.min_calls:
         return "that is too little to be doing the assignment's work"
@@ -122,7 +133,7 @@ def _shortfall(function: Function, observation: _Observation, rule: RecursionRul
     needed = min(lines // 12, 64) if backtracks else 2 * lines
     if function.depth < 3 or function.largest_descent < needed:
         return "that is too slight to be the search"
-    if 5 * function.work < observation.total_calls:
+    if 5 * function.work < observation.timely_calls:
         return "most of the program's work happens outside it"
     calls_others = function.work >= function.calls
     if not (backtracks or function.printed or calls_others):
@@ -164,8 +175,6 @@ def _undecided(observation: _Observation) -> str | None:
         return "the program's calls could not be watched"
     if observation.diverged:
         return "the program behaved differently while its calls were being watched"
-    if not observation.total_calls:
-        return "none of your functions was seen to run"
     beyond_main = sum(each.calls for each in calls.functions if not each.is_main)
     if (
         run.ending != "exited"
