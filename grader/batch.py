@@ -15,7 +15,7 @@ from grader.collect.blame import Blame, Files, trouble
 from grader.errors import GraderFault
 from grader.evidence import Evidence
 from grader.judge.score import Verdict, judge, nothing_to_run, ungraded
-from grader.model import Mark, Result, Submission
+from grader.model import Doubt, Finding, Mark, Result, Submission
 from grader.sandbox.base import Sandbox
 
 RETRY_PAUSE_SECONDS = 1.0
@@ -40,6 +40,8 @@ def grade_all(
 
     `sandbox` may be the reason why there is none. `on_result` is called on this thread.
     """
+    if assignment.checker:
+        assignment.checker.confine()
     results: list[Result] = []
     faults: dict[str, GraderFault] = {}
 
@@ -86,14 +88,29 @@ def _result(submission: Submission, verdict: Verdict, assignment: Assignment) ->
         verdict.criteria,
         name=submission.name,
         late=submission.late,
-        notes=(*submission.notes, *verdict.notes),
+        notes=(*submission.notes, *_weighed(submission.unbuilt, verdict), *verdict.notes),
         error=str(verdict.fault) if verdict.fault else None,
         origin=submission.origin,
         attempt=submission.attempt,
         aliases=submission.aliases,
         source_digest=submission.digest,
+        former_digest=submission.former_digest,
+        order=submission.order,
         assignment_digest=assignment.digest,
     )
+
+
+def _weighed(doubt: Doubt | None, verdict: Verdict) -> list[Finding]:
+    if doubt is None:
+        return []
+    holds = {
+        "never": False,
+        "if nothing runs": any(part.status == "skipped" for part in verdict.criteria),
+        "if points are lost": any(
+            part.score not in (None, part.max_score) for part in verdict.criteria
+        ),
+    }
+    return [replace(doubt.note, review=holds[doubt.matters])]
 
 
 class _Attempt:

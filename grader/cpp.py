@@ -6,7 +6,10 @@ import re
 
 UNITS = (".cpp", ".cc", ".cxx")
 """The endings of files that are compiled, rather than included."""
-_CODE = re.compile(r".*\.(c|cc|cp|cpp|cxx|c\+\+|h|hh|hpp|hxx|h\+\+|inc|inl|ipp|tpp|tcc)", re.I)
+COMPILED = (*UNITS, ".c", ".C", ".cp", ".c++", ".CPP")
+"""With those of C, and the rarer ones."""
+HEADERS = (".h", ".hh", ".hpp", ".hxx", ".H", ".h++", ".tcc", ".tpp", ".ipp", ".inl", ".inc")
+OBJECTS = (".o", ".a")
 
 # An unclosed literal or comment runs to the end of its line or file, which keeps this linear.
 _TOKEN = re.compile(
@@ -22,7 +25,7 @@ _TOKEN = re.compile(
 
 def is_code(name: str) -> bool:
     """A source or a header, rather than data."""
-    return bool(_CODE.fullmatch(name))
+    return name.endswith(COMPILED + HEADERS)
 
 
 def tokens(source: str) -> list[str]:

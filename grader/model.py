@@ -108,8 +108,6 @@ class Wanted:
     provided: Mapping[str, bytes] = field(default_factory=dict)
     patterns: tuple[str, ...] = ()
     """Further files that the makefile builds if they are there, such as `*.cpp`."""
-    unlinked: tuple[str, ...] = ()
-    """Those of `sources` that are built only if another includes them."""
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from tests.support import QUEENS, ROOT, SAMPLES, environment, queens
 
 DOCS = ROOT / "docs"
 PAGES = [ROOT / "README.md", *sorted(DOCS.glob("*.md"))]
-NOT_CODES = set()
+NOT_CODES = {"grader-results", "no-new-privileges", "queens-grader", "trailing-whitespace"}
 
 
 def blocks(page, language):

@@ -76,8 +76,6 @@ class Assignment:
     program: str
     makefile: str
     provided: Mapping[str, bytes]
-    unlinked: tuple[str, ...]
-    """Sources that the makefile never compiles, so that a header must include them."""
     compiler: str
     """The one it is graded with, such as "g++ 12"; empty if the author does not say."""
     build_limits: Limits
@@ -98,8 +96,8 @@ class Assignment:
         # Other recipes, such as one that zips the sources, build nothing.
         building = (line for line in lines if re.match(r"[^\t]|.*(CXX|CC|LINK|\+\+ |cc )", line))
         globs = re.findall(r"(?<![\w$-])[\w-]*\*[\w*]*\.\w+", " ".join(building))  # not $*.cpp
-        patterns = tuple(glob for glob in globs if glob.endswith((*cpp.UNITS, ".c")))
-        return Wanted(self.sources, self.provided, patterns, self.unlinked)
+        patterns = tuple(glob for glob in globs if glob.endswith(cpp.COMPILED))
+        return Wanted(self.sources, self.provided, patterns)
 
     @property
     def flags(self) -> list[str]:

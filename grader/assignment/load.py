@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from grader import cpp
-from grader.assignment.bundled import SETTINGS_NAME
+from grader.assignment.bundled import SETTINGS_NAME, assignment_files
 from grader.assignment.cases import read_cases
 from grader.assignment.checker import load_checker
 from grader.assignment.definition import Assignment, Example
@@ -42,9 +42,12 @@ def load_assignment(folder: Path) -> Assignment:
     cases = read_cases(top, checker)
     name = top.get("name", str, folder.resolve().name)
     makefile = _makefile(folder)
+    _check_linked(build, [*sources, *provided], program, makefile)
     rules = {key: value for key, value in top.values.items() if key not in ("title", "examples")}
     decisive = [rules, makefile, provided, [graded.case for graded in cases]]
-    decisive += [path.read_bytes() for path in sorted(folder.glob("*.py"))]
+    decisive += [
+        (folder / name).read_bytes() for name in assignment_files(folder) if name.suffix == ".py"
+    ]
     assignment = Assignment(
         name=name,
         title=top.get("title", str, name),
@@ -54,7 +57,6 @@ def load_assignment(folder: Path) -> Assignment:
         program=program,
         makefile=makefile,
         provided=provided,
-        unlinked=_unlinked(build, [*sources, *provided], program, makefile),
         compiler=build.get("compiler", str, ""),
         build_limits=_limits(limits.table("build"), BUILD_LIMITS),
         run_limits=_limits(limits.table("run"), RUN_LIMITS),
@@ -99,25 +101,19 @@ def _makefile(folder: Path) -> str:
     raise InputError(f"{folder} has no Makefile", hint)
 
 
-def _unlinked(build: Table, files: list[str], program: str, makefile: str) -> tuple[str, ...]:
-    """The sources that only a header can bring in, as one does a template's body.
+def _check_linked(build: Table, files: list[str], program: str, makefile: str) -> None:
+    """make's built-in rule links one source, and every student would be blamed for the rest.
 
-    make's built-in rule links one source, and every student would be blamed for any other.
+    One that has a header of its name may be a template's body, which that header includes.
     """
     units = [name for name in files if name.endswith(cpp.UNITS)]
-    headers = {name.rpartition(".")[0] for name in files if cpp.is_code(name) and name not in units}
+    headers = {name.rpartition(".")[0] for name in files if name.endswith(cpp.HEADERS)}
     rules = re.sub(r"#.*", "", makefile)
-    unlinked = []
     for name in units if "*" not in rules else ():
         stem = name.rpartition(".")[0]
-        mentions = re.findall(rf"\b{re.escape(stem)}\b(\.h)?", rules)
-        if stem == program or "" in mentions:
-            continue
-        if stem not in headers and not mentions:
+        if stem not in (program, *headers) and not re.search(rf"\b{re.escape(stem)}\b", rules):
             hint = f"add this line to the Makefile: {program}: {' '.join(units)}"
             build.refuse("program", f"the Makefile never builds {name} into {program}", hint)
-        unlinked.append(name)
-    return tuple(unlinked)
 
 
 def _limits(table: Table, defaults: Limits) -> Limits:

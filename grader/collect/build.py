@@ -10,8 +10,7 @@ from posixpath import splitext
 
 from grader.assignment.definition import Assignment
 from grader.collect.precompiled import choose_header, only_about_sources
-from grader.collect.suffixes import COMPILED, HEADERS, OBJECTS
-from grader.cpp import UNITS
+from grader.cpp import COMPILED, HEADERS, OBJECTS, UNITS
 from grader.errors import GraderFault
 from grader.evidence import Execution
 from grader.sandbox.base import Session, Toolchain

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 
 from grader.assignment.definition import Assignment
-from grader.collect.suffixes import COMPILED, HEADERS
+from grader.cpp import COMPILED, HEADERS
 from grader.evidence import Execution
 
 _COMMENT = re.compile(r"//[^\n]*|/\*.*?(?:\*/|\Z)", re.S)

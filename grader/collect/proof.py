@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from grader.assignment.definition import Assignment, GradedCase
 from grader.collect import collect
-from grader.collect.suffixes import COMPILED, HEADERS, OBJECTS
+from grader.cpp import COMPILED, HEADERS, OBJECTS
 from grader.errors import GraderFault
 from grader.limits import RUN_LIMITS
 from grader.model import Case

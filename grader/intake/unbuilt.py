@@ -35,7 +35,6 @@ def find_unbuilt(
 ) -> Doubt | None:
     """`items` are all of this attempt's files, and `earlier` those of the student's others."""
     found = [
-        *_unlinked(wanted, files),
         *_beside(wanted, files, items),
         *_left_behind(wanted, files, items, earlier),
     ]
@@ -50,13 +49,6 @@ def find_unbuilt(
         hint = f"the program is {' and '.join(wanted.sources)}, with the other files beside it"
     note = Finding("source-not-built", first, hint, count=len(found), detail=tuple(others))
     return Doubt(note, found[0][1])
-
-
-def _unlinked(wanted: Wanted, files: Mapping[str, includes.Placed]) -> Iterator[tuple[str, Stake]]:
-    for name in wanted.unlinked:
-        if name in files and posixpath.basename(name) not in _included(wanted, files):
-            why = "no header includes it, and the assignment's Makefile does not compile it"
-            yield f"{name} was not built: {why}", "if nothing runs"
 
 
 def _beside(

@@ -13,8 +13,8 @@ PDF = b"%PDF-1.4\n"
 BINARY = b"\x7fELF" + bytes(200)
 
 
-def read(*paths, sources=("queens.cpp",), provided=None, patterns=(), unlinked=(), **options):
-    return gather(paths, Wanted(tuple(sources), provided or {}, patterns, unlinked), **options)
+def read(*paths, sources=("queens.cpp",), provided=None, patterns=(), **options):
+    return gather(paths, Wanted(tuple(sources), provided or {}, patterns), **options)
 
 
 def outcomes(intake):

@@ -90,7 +90,7 @@ def shuffled(seed):
 
 
 AWKWARD |= {f"shuffled-headers-{seed}": shuffled(seed) for seed in range(9)}
-CLASS = [*gather([SAMPLES], QUEENS.sources).submissions, *submissions(AWKWARD)]
+CLASS = [*gather([SAMPLES], QUEENS.wanted).submissions, *submissions(AWKWARD)]
 LIMITS = QUEENS.build_limits
 
 
