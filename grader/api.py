@@ -1,7 +1,7 @@
 """Everything that an assignment's checker.py may import. See docs/assignment-reference.md."""
 
 from grader.model import Case, Diagram, Excerpt, Finding, Mark, Output
-from grader.text import clip, decode, excerpt, plural, visible
+from grader.text.shown import clip, decode, excerpt, plural, visible
 
 __all__ = [
     "Case",

@@ -20,7 +20,7 @@ STAKES: tuple[Stake, ...] = get_args(Stake)
 
 @dataclass(frozen=True)
 class Excerpt:
-    """One line with a caret under it. Make one with `text.excerpt`."""
+    """One line with a caret under it. Make one with `api.excerpt`."""
 
     text: str
     start: int
@@ -32,7 +32,7 @@ class Excerpt:
 
 @dataclass(frozen=True)
 class Diagram:
-    """A square board: drawn with characters in a terminal and as a chessboard in HTML."""
+    """A square grid with pieces on it: drawn with characters in a terminal, and as such in HTML."""
 
     size: int
     pieces: tuple[Square, ...]
@@ -97,7 +97,11 @@ class Mark:
     credit: Fraction | None = None
     """The share earned, 0 to 1. None lets each distinct finding code cost its deduction."""
     summary: str = ""
-    """What was seen, in a few words, such as "92 of 92 solutions"."""
+    """What was seen, in a few words, such as "3 of 4 answers"."""
+
+    @property
+    def faultless(self) -> bool:
+        return not self.findings and self.credit in (None, 1)
 
 
 @dataclass(frozen=True)
@@ -156,7 +160,7 @@ class Submission:
 
 
 @dataclass(frozen=True)
-class Entry:
+class FileFate:
     """What became of one file in the input."""
 
     path: str
@@ -164,6 +168,15 @@ class Entry:
     reason: str = ""
     submission: str | None = None
     """The id it belongs to, if any."""
+
+
+@dataclass(frozen=True)
+class CaseResult:
+    """How one case did on one criterion. Its findings are those of the criterion that name it."""
+
+    name: str
+    share: Fraction
+    summary: str = ""
 
 
 @dataclass(frozen=True)
@@ -175,6 +188,7 @@ class CriterionResult:
     max_score: Fraction
     findings: tuple[Finding, ...] = ()
     summary: str = ""
+    cases: tuple[CaseResult, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -281,4 +295,4 @@ class ClassResults:
     submissions: tuple[Result, ...]
     """Sorted by id."""
     title: str = ""
-    entries: tuple[Entry, ...] = ()
+    entries: tuple[FileFate, ...] = ()

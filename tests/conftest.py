@@ -2,10 +2,10 @@ import os
 
 import pytest
 
-from grader.cache import Cache, cache_folder
 from grader.errors import GraderFault
+from grader.files.cache import Cache, cache_folder
 from grader.sandbox.choose import Request, open_sandbox
-from grader.sandbox.docker_engine import connect
+from grader.sandbox.docker.engine import connect
 
 
 def pytest_addoption(parser):

@@ -5,12 +5,14 @@ import os
 import subprocess
 import sys
 import time
+from dataclasses import replace
 from pathlib import Path
 
 from grader.assignment.bundled import find_assignment
 from grader.assignment.load import load_assignment
-from grader.batch import grade_all
-from grader.cache import Cache, cache_folder
+from grader.checks import KINDS, make_plan
+from grader.files.cache import Cache, cache_folder
+from grader.grading.batch import grade_all
 from grader.model import Submission
 
 ROOT = Path(__file__).parent.parent
@@ -65,10 +67,19 @@ def submissions(sources):
     return made
 
 
-def grade(sources, sandbox, assignment=QUEENS, cache=None, **options):
+def with_criteria(assignment, **tables):
+    """As if assignment.toml had these under [criteria]. None leaves one out."""
+    top = assignment.table
+    criteria = {name: table for name, table in (top.values["criteria"] | tables).items() if table}
+    return replace(assignment, table=replace(top, values={**top.values, "criteria": criteria}))
+
+
+def grade(sources, sandbox, assignment=QUEENS, cache=None, kinds=KINDS, **options):
     """Results by id."""
     cache = cache or Cache(cache_folder())
-    results, _ = grade_all(submissions(sources), assignment, sandbox, cache, **options)
+    results, _ = grade_all(
+        submissions(sources), make_plan(assignment, kinds), sandbox, cache, **options
+    )
     return {result.id: result for result in results}
 
 

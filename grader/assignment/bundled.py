@@ -6,7 +6,7 @@ import shutil
 from pathlib import Path
 
 from grader.errors import InputError
-from grader.settings_file import suggestion
+from grader.files.settings import suggestion
 
 SETTINGS_NAME = "assignment.toml"
 

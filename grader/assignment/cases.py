@@ -4,52 +4,46 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any, cast, get_args
+from typing import Any
 
 from grader.api import SettingError
 from grader.assignment.checker import Checker
-from grader.assignment.definition import Comparison, GradedCase
-from grader.decoding import encoding_of, is_utf8, plain_data, plain_source, read_text
+from grader.assignment.definition import LegacyText
 from grader.errors import GraderFault, InputError
+from grader.files.decoding import encoding_of, is_utf8, plain_data, plain_source, read_text
+from grader.files.settings import Table
 from grader.model import Case
-from grader.settings_file import Table
 
-_KEYS = (
-    "name arguments stdin stdin_file expected expected_file comparison tolerance points "
-    "deduction deductions"
-)
+CASE_KEYS = ("name", "arguments", "stdin", "stdin_file", "expected", "expected_file")
+"""Kinds of check add their own."""
 
 
-def read_cases(top: Table, checker: Checker | None) -> tuple[GradedCase, ...]:
+def read_cases(top: Table, checker: Checker | None) -> tuple[list[Case], dict[str, LegacyText]]:
     settings = _settings(top.table("settings"), checker)
-    tables = top.tables("cases")
-    if not tables and not checker:
-        top.refuse("cases", "missing", "add a [[cases]] entry, or a checker.py")
     encoding = encoding_of(plain_source(top.path.read_bytes()))
-    cases: dict[str, GradedCase] = {}
-    for table in tables or [Table(top.path, {"name": "default"})]:
-        table.only(_KEYS.split())
-        stdin = _given(table, "stdin")
-        case = Case(
+    cases: dict[str, Case] = {}
+    legacy = {}
+    for table in top.tables("cases") or [Table(top.path, {"name": "default"})] * bool(checker):
+        name, stdin, given = (
             table.get("name", str),
-            table.strings("arguments", []),
-            plain_data(stdin) if isinstance(stdin, bytes) else (stdin or "").encode(),
-            None,
-            settings,
+            _given(table, "stdin"),
+            _given(table, "expected"),
         )
-        if case.name in cases or not (case.name.strip() and case.name.isprintable()):
-            table.refuse("name", f'"{case.name}" cannot be used', "give each case its own name")
-        comparison = cast(Comparison, table.choice("comparison", get_args(Comparison), "exact"))
-        if "tolerance" in table.values and comparison != "tokens":
-            table.refuse("tolerance", "has no effect here", 'add `comparison = "tokens"`')
-        if checker and "comparison" in table.values:
-            table.refuse("comparison", "has no effect beside checker.py", "remove one of them")
-        tolerance = float(table.number("tolerance", 0))
-        graded = GradedCase(case, comparison, tolerance, not checker or "points" in table.values)
+        if name in cases or not (name.strip() and name.isprintable()):
+            table.refuse("name", f'"{name}" cannot be used', "give each case its own name")
+        case = Case(
+            name, table.strings("arguments", []), _plain(stdin) or b"", _plain(given), settings
+        )
         if encoding != "utf_8" and not repr([table.values, settings]).isascii():
-            graded = replace(graded, legacy_file=top.path.name)
-        cases[case.name] = _with_expected(graded, table, encoding, top, checker)
-    return tuple(cases.values())
+            saved = given.encode(encoding, "replace") if isinstance(given, str) else None
+            legacy[name] = LegacyText(top.path.name, saved)
+        if isinstance(given, bytes) and (text := _misreadable(given)):
+            legacy[name] = LegacyText(table.get("expected_file", str), case.expected)
+            case = replace(case, expected=text.encode())
+        if checker and given is None:
+            case = replace(case, expected=_checkers_output(top, checker, case))
+        cases[name] = case
+    return list(cases.values()), legacy
 
 
 def _settings(table: Table, checker: Checker | None) -> Mapping[str, Any]:
@@ -70,25 +64,15 @@ def _given(table: Table, key: str) -> str | bytes | None:
     return table.read(file_key, table.get(file_key, str))
 
 
-def _with_expected(
-    graded: GradedCase, table: Table, encoding: str, top: Table, checker: Checker | None
-) -> GradedCase:
-    given = _given(table, "expected")
-    if isinstance(given, str):
-        expected, saved = given.encode(), given.encode(encoding, "replace")
-    elif given is not None:
-        expected = saved = plain_data(given)
-        is_plain = is_utf8(saved) and b"\0" not in saved
-        if not is_plain and "\0" not in (text := read_text(given)):
-            expected = text.encode()
-            graded = replace(graded, legacy_file=table.get("expected_file", str))
-    elif checker:
-        answer = _checkers_output(top, checker, graded.case)
-        return replace(graded, case=replace(graded.case, expected=answer))
-    else:
-        table.refuse("expected", "missing", "add `expected` or `expected_file`")
-    case = replace(graded.case, expected=expected)
-    return replace(graded, case=case, expected_as_saved=saved if saved != expected else None)
+def _plain(given: str | bytes | None) -> bytes | None:
+    return given.encode() if isinstance(given, str) else given and plain_data(given)
+
+
+def _misreadable(data: bytes) -> str | None:
+    """The text of a file that is neither plainly Unicode nor plainly binary."""
+    if is_utf8(plain := plain_data(data)) and b"\0" not in plain:
+        return None
+    return None if "\0" in (text := read_text(data)) else text
 
 
 def _checkers_output(top: Table, checker: Checker, case: Case) -> bytes | None:

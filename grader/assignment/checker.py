@@ -22,7 +22,7 @@ from grader.api import SettingError
 from grader.assignment.workers import Lost, Workers
 from grader.errors import GraderFault, InputError
 from grader.model import Case, Finding, Mark, Output
-from grader.text import visible
+from grader.text.shown import visible
 
 _PACKAGE_NUMBERS = itertools.count()
 
@@ -47,6 +47,10 @@ class Checker:
     def codes(self) -> Mapping[str, tuple[str, ...]]:
         return getattr(self.module, "CODES", {})
 
+    @property
+    def finds_stored_answers(self) -> bool:
+        return hasattr(self.module, "stored_answers")
+
     def confine(self) -> None:
         """From now on, what students wrote is checked in processes that can be given up."""
         self._workers.start()
@@ -68,8 +72,6 @@ class Checker:
         return output
 
     def stored_answers(self, case: Case, source: str) -> Finding | None:
-        if not hasattr(self.module, "stored_answers"):
-            return None
         return self._call(_stored_answers, case, source)
 
     def _call(self, function: Callable[..., T], *arguments: object) -> T:

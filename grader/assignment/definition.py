@@ -1,4 +1,4 @@
-"""What an assignment is, once loaded."""
+"""What an assignment gives and asks for. How it is marked is the checks' affair."""
 
 from __future__ import annotations
 
@@ -7,52 +7,23 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
-from typing import Literal
 
-from grader import cpp
 from grader.assignment.checker import Checker
-from grader.limits import Limits
+from grader.files.settings import Table
 from grader.model import Case, Wanted
+from grader.sandbox.limits import Limits
+from grader.text import cpp
 
-Comparison = Literal["exact", "trailing-whitespace", "tokens"]
-
-ENGINE_CODES = {
-    "build": ("compile-warning",),
-    "run": ("timeout", "crash", "memory-limit", "output-limit"),
-    "recursion": ("no-recursion",),
-}
-"""The criteria that the engine judges itself, with the codes whose cost can be set."""
+_WERROR = re.compile(r"(?<![\w-])-Werror(=\S+)?(?![\w-])")
 
 
 @dataclass(frozen=True)
-class Criterion:
-    id: str
-    points: Fraction
-    deduction: Fraction
-    """The share of the points that each distinct finding code costs."""
-    deductions: Mapping[str, Fraction]
-    """Exceptions to that, by code."""
+class LegacyText:
+    """Some of a case's text came from a file that is not Unicode, and so may be misread."""
 
-
-@dataclass(frozen=True)
-class RecursionRule:
-    min_depth: int
-    min_calls: int
-    search: bool
-    """The recursion must also have the shape of a backtracking search."""
-
-
-@dataclass(frozen=True)
-class GradedCase:
-    case: Case
-    comparison: Comparison
-    tolerance: float
-    has_points: bool
-    """It is a criterion of its own, named after it."""
-    legacy_file: str = ""
-    """The file that some of its text came from, if that is not UTF-8 and so may be misread."""
-    expected_as_saved: bytes | None = None
-    """The expected output in that file's own encoding, which is right as well."""
+    file: str
+    expected: bytes | None
+    """The expected output in that file's own bytes, which is right as well."""
 
 
 @dataclass(frozen=True)
@@ -80,15 +51,17 @@ class Assignment:
     """The one it is graded with, such as "g++ 12"; empty if the author does not say."""
     build_limits: Limits
     run_limits: Limits
-    criteria: tuple[Criterion, ...]
-    recursion: RecursionRule | None
-    cases: tuple[GradedCase, ...]
+    cases: tuple[Case, ...]
+    legacy: Mapping[str, LegacyText]
+    """By case."""
     checker: Checker | None
     examples: tuple[Example, ...]
+    table: Table
+    """All of assignment.toml, in which each kind of check finds its own keys."""
 
     @property
-    def max_score(self) -> Fraction:
-        return sum((criterion.points for criterion in self.criteria), Fraction())
+    def lenient_makefile(self) -> str:
+        return _WERROR.sub("", self.makefile)
 
     @property
     def wanted(self) -> Wanted:

@@ -7,17 +7,16 @@ import re
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
-from grader import cpp
 from grader.assignment.bundled import SETTINGS_NAME, assignment_files
 from grader.assignment.cases import read_cases
 from grader.assignment.checker import load_checker
 from grader.assignment.definition import Assignment, Example
-from grader.assignment.rubric import read_criteria, read_recursion_rule
-from grader.decoding import plain_data, plain_source
 from grader.errors import InputError
-from grader.limits import BUILD_LIMITS, KIB, MIB, RUN_LIMITS, Limits
-from grader.settings_file import Table, read_settings
-from grader.text import decode
+from grader.files.decoding import plain_data, plain_source
+from grader.files.settings import Table, read_settings
+from grader.sandbox.limits import BUILD_LIMITS, KIB, MIB, RUN_LIMITS, Limits
+from grader.text import cpp
+from grader.text.shown import decode
 
 FORMAT_VERSION = 1
 
@@ -39,12 +38,12 @@ def load_assignment(folder: Path) -> Assignment:
     if not _FILE_NAME.fullmatch(program) or "/" in program or program in sources:
         build.refuse("program", f'"{program}" cannot be the name of the program')
     checker = load_checker(folder / "checker.py") if (folder / "checker.py").exists() else None
-    cases = read_cases(top, checker)
+    cases, legacy = read_cases(top, checker)
     name = top.get("name", str, folder.resolve().name)
     makefile = _makefile(folder)
     _check_linked(build, [*sources, *provided], program, makefile)
     rules = {key: value for key, value in top.values.items() if key not in ("title", "examples")}
-    decisive = [rules, makefile, provided, [graded.case for graded in cases]]
+    decisive = [rules, makefile, provided, cases]
     decisive += [
         (folder / name).read_bytes() for name in assignment_files(folder) if name.suffix == ".py"
     ]
@@ -60,15 +59,15 @@ def load_assignment(folder: Path) -> Assignment:
         compiler=build.get("compiler", str, ""),
         build_limits=_limits(limits.table("build"), BUILD_LIMITS),
         run_limits=_limits(limits.table("run"), RUN_LIMITS),
-        criteria=read_criteria(top, cases, checker),
-        recursion=read_recursion_rule(top),
-        cases=cases,
+        cases=tuple(cases),
+        legacy=legacy,
+        table=top,
         checker=checker,
         examples=tuple(_example(table) for table in top.tables("examples")),
     )
-    for graded in cases:
-        if len(graded.case.expected or b"") > assignment.run_limits.output_bytes:
-            problem = f"the right output of case {graded.case.name} would be stopped at this limit"
+    for case in cases:
+        if len(case.expected or b"") > assignment.run_limits.output_bytes:
+            problem = f"the right output of case {case.name} would be stopped at this limit"
             limits.refuse("run.output_kib", problem, "raise it")
     return assignment
 

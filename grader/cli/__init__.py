@@ -15,7 +15,7 @@ from typing import Annotated
 import typer
 
 from grader import __version__
-from grader.cli import authoring, check, output, review, setup
+from grader.cli import authoring, check, machine, review, verify
 from grader.cli.console import ExitCode, complain, say
 from grader.errors import GraderFault, InputError
 
@@ -29,8 +29,8 @@ app = typer.Typer(
 
 for command in (
     check.check,
-    output.verify,
-    output.expected,
+    verify.verify,
+    verify.expected,
     review.show,
     review.override,
     review.report,
@@ -38,8 +38,8 @@ for command in (
     authoring.init,
     authoring.selftest,
     authoring.gradescope,
-    setup.doctor,
-    setup.image,
+    machine.doctor,
+    machine.image,
 ):
     app.command()(command)
 

@@ -14,7 +14,7 @@ from grader.cli.options import (
     BaseImageOption,
     SandboxName,
     SandboxOption,
-    open_assignment,
+    open_plan,
 )
 from grader.errors import InputError
 
@@ -47,20 +47,21 @@ def selftest(
     base_image: BaseImageOption = None,
 ) -> None:
     """Grade an assignment's examples against the scores that it declares for them."""
-    from grader.cache import Cache, cache_folder
+    from grader.actions.selftest import try_examples
+    from grader.files.cache import Cache, cache_folder
     from grader.reports.feedback import findings_text, score_text
     from grader.sandbox.choose import Request, choose_sandbox
-    from grader.selftest import try_examples
-    from grader.text import plural, visible
+    from grader.text.shown import plural, visible
 
-    assignment = open_assignment(folder)
+    plan = open_plan(folder)
+    assignment = plan.assignment
     if not assignment.examples:
         raise InputError(
             f"{folder} declares no examples", "add an [[examples]] entry with `path` and `score`"
         )
     request = Request(cache_folder(), notify, assignment.standard, (assignment.folder,), base_image)
     chosen = choose_sandbox(sandbox.value, request, own_code=False)
-    trials = try_examples(assignment, chosen, Cache(request.cache))
+    trials = try_examples(plan, chosen, Cache(request.cache))
     paint = painter()
     for result, surprises in trials:
         verdict = paint("failed", "wrong") if surprises else paint("passed", "right")
@@ -79,19 +80,19 @@ def gradescope(
     assignment: AssignmentOption = DEFAULT_ASSIGNMENT,
 ) -> None:
     """Build a Gradescope autograder bundle."""
-    from grader.files import replace_file
+    from grader.files.writing import replace_file
     from grader.gradescope.bundle import build_bundle
-    from grader.store.folder import refuse_stored_file
-    from grader.text import points
+    from grader.results.folder import refuse_stored_file
+    from grader.text.numbers import points
 
     refuse_stored_file(to)
-    loaded = open_assignment(assignment)
-    bundle = build_bundle(loaded)
+    plan = open_plan(assignment)
+    bundle = build_bundle(plan.assignment)
     try:
         replace_file(to, bundle)
     except OSError as error:
         raise InputError(f"cannot write {to}: {error.strerror}") from None
     tell(
         f"Wrote {to}. Upload it as the autograder of a programming assignment "
-        f"worth {points(loaded.max_score)} points."
+        f"worth {points(plan.max_score)} points."
     )

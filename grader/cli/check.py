@@ -1,4 +1,4 @@
-"""`grader check`: its options. check_run.py does the work."""
+"""`grader check`: its options. actions/check.py does the work."""
 
 from __future__ import annotations
 
@@ -9,13 +9,14 @@ from typing import Annotated
 
 import typer
 
-from grader.cli.console import ExitCode, notify
+from grader.cli.console import ExitCode, notify, progress, warn
 from grader.cli.options import (
     DEFAULT_ASSIGNMENT,
     AssignmentOption,
     BaseImageOption,
     SandboxName,
     SandboxOption,
+    locate_assignment,
 )
 
 
@@ -100,23 +101,17 @@ def check(
     ] = Layout.auto,
 ) -> None:
     """Grade one submission, or a whole class."""
-    from grader.cli.check_run import CheckOptions, run_check
+    from grader.actions import check as action
+    from grader.cli.outcome import describe
 
-    options = CheckOptions(
-        tuple(paths or ()),
-        out,
-        assignment,
-        sandbox.value,
-        jobs,
-        time_limit,
-        no_cache,
-        fail_under,
-        base_image,
-        student,
-        layout.value,
+    given = tuple(paths or ())
+    options = action.CheckOptions(
+        given, out, sandbox.value, jobs, no_cache, base_image, student, layout.value
     )
     try:
-        raise typer.Exit(run_check(options))
+        plan = action.load_outside(assignment, locate_assignment(assignment), given, time_limit)
+        checked = action.check(plan, options, action.Listener(notify, warn, progress))
+        raise typer.Exit(describe(checked, fail_under))
     except KeyboardInterrupt:
         notify("Interrupted. The same command will carry on from what is already done.")
         raise typer.Exit(ExitCode.INTERRUPTED) from None

@@ -11,7 +11,7 @@ import typer
 from grader.cli.console import warn
 
 if TYPE_CHECKING:
-    from grader.assignment.definition import Assignment
+    from grader.plan.check import Plan
 
 
 class SandboxName(str, enum.Enum):
@@ -52,7 +52,6 @@ CaseOption = Annotated[
 ]
 
 DEFAULT_ASSIGNMENT = "queens"
-DEFAULT_OUT = Path("grader-results")
 
 
 def locate_assignment(name: str) -> Path:
@@ -64,7 +63,8 @@ def locate_assignment(name: str) -> Path:
     return folder
 
 
-def open_assignment(name: str) -> Assignment:
+def open_plan(name: str) -> Plan:
     from grader.assignment.load import load_assignment
+    from grader.checks import make_plan
 
-    return load_assignment(locate_assignment(name))
+    return make_plan(load_assignment(locate_assignment(name)))

@@ -2,28 +2,31 @@
 
 from __future__ import annotations
 
-import os
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from grader.cli.console import notify, painter, say, tell, warn
-from grader.cli.options import DEFAULT_OUT, OutOption
+from grader.cli.options import OutOption
 from grader.errors import InputError
+from grader.results import DEFAULT_OUT
 
 Student = Annotated[str, typer.Argument(metavar="ID", help="As in the class table, or a name.")]
 
 
 def show(student: Student, out: OutOption = DEFAULT_OUT) -> None:
     """Print one student's full feedback from a finished run."""
+    from grader.reports.audience import for_audience
     from grader.reports.feedback import result_text
-    from grader.store.folder import OutFolder, find_result
+    from grader.results.folder import OutFolder
+    from grader.results.lookup import find_result
 
     result = find_result(OutFolder(out).load(), student)
     say(result_text(result, painter()))
     # On stderr, so that what is redirected to a file can be sent to the student.
-    for finding in (*result.findings, *result.notes):
+    whole = for_audience(result, "staff")
+    for finding in (*whole.findings, *whole.notes):
         if finding.private:
             notify(f"For instructors only, {finding.code}: {finding.private}")
 
@@ -39,56 +42,18 @@ def override(
     out: OutOption = DEFAULT_OUT,
 ) -> None:
     """Record a person's decision. It survives every regrade."""
-    import datetime
-    from fractions import Fraction
-
-    from grader.model import Override
+    from grader.actions import override as action
     from grader.reports.feedback import score_text
-    from grader.store.folder import OutFolder, find_result
-    from grader.text import points, visible
+    from grader.results.folder import OutFolder
 
-    folder = OutFolder(out)
-    before = find_result(folder.load(), student)
-    decision = None
-    if remove and (score is not None or not before.override):
-        problem = "--remove takes no --score" if before.override else f"{before.id} has no override"
-        raise InputError(problem)
-    if not remove:
-        if score is None or not reason.strip():
-            raise InputError(
-                "an override needs a score and a reason", 'add --score N --reason "why"'
-            )
-        if not 0 <= score <= float(before.max_score):
-            raise InputError(
-                f"the score must be from 0 to {points(before.max_score)}, not {score:g}"
-            )
-        now = datetime.datetime.now().astimezone().isoformat(timespec="seconds")
-        who = visible(author or _login())
-        decision = Override(
-            Fraction(repr(score)),
-            visible(" ".join(reason.split())),
-            who,
-            now,
-            before.source_digest,
-            before.max_score,
-        )
-    after = find_result(folder.set_override(before.id, decision), before.id)
+    before, after = action.override(OutFolder(out), student, score, reason, author, remove)
     tell(f"{after.id}: {score_text(before)} -> {score_text(after)}. The reports are up to date.")
-
-
-def _login() -> str:
-    import getpass
-
-    try:
-        return os.environ.get("SUDO_USER") or getpass.getuser()
-    except (KeyError, OSError):
-        return f"uid {os.getuid()}"
 
 
 def report(out: OutOption = DEFAULT_OUT) -> None:
     """Remake the reports, as after editing overrides.toml by hand."""
     from grader.reports.table import class_summary, class_table
-    from grader.store.folder import OutFolder
+    from grader.results.folder import OutFolder
 
     folder = OutFolder(out)
     results = folder.refresh()
@@ -113,9 +78,9 @@ def export(
     out: OutOption = DEFAULT_OUT,
 ) -> None:
     """Fill this assignment's column in your own LMS export."""
-    from grader.files import replace_file
+    from grader.files.writing import replace_file
     from grader.gradebook import fill, summary
-    from grader.store.folder import OutFolder, refuse_stored_file
+    from grader.results.folder import OutFolder, refuse_stored_file
 
     original = gradebook.read_bytes()
     refuse_stored_file(to)

@@ -15,7 +15,7 @@ from grader.gradebook.matching import Match, match_results
 from grader.gradebook.names import related
 from grader.gradebook.outcome import Ambiguity, Change, Filled, Kept, Person, summary
 from grader.model import ClassResults, Result
-from grader.text import clip
+from grader.text.shown import clip
 
 __all__ = ["Ambiguity", "Change", "Filled", "Kept", "Person", "fill", "summary"]
 

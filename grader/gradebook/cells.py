@@ -9,7 +9,8 @@ from fractions import Fraction
 from grader.errors import InputError
 from grader.gradebook.book import Book, Column, Student
 from grader.gradebook.decimals import decimal_mark, number
-from grader.text import clip, points
+from grader.text.numbers import points
+from grader.text.shown import clip
 
 # Blackboard exports these words, sometimes with an earlier attempt's score, for work not marked.
 _NO_GRADE = re.compile(r"[-–—]*|(needs (grading|marking)|in progress|ready to grade)\s*", re.I)

@@ -8,7 +8,7 @@ from dataclasses import replace
 from grader.errors import InputError
 from grader.gradebook.book import Book, Column
 from grader.gradebook.names import squashed, words
-from grader.text import clip, plural
+from grader.text.shown import clip, plural
 
 
 def choose_column(book: Book, titles: Sequence[str], asked: str | None) -> Column:

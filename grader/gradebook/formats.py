@@ -12,7 +12,7 @@ from grader.gradebook.book import Book, Column, Student
 from grader.gradebook.decimals import number
 from grader.gradebook.names import squashed
 from grader.gradebook.sheet import Row, Sheet, check_alignment, readings
-from grader.text import clip
+from grader.text.shown import clip
 
 _ROWS_ABOVE_HEADER = 30
 

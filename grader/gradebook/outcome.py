@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 
-from grader.text import plural, points, visible
+from grader.text.numbers import points
+from grader.text.shown import plural, visible
 
 
 @dataclass(frozen=True)

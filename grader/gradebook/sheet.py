@@ -11,8 +11,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from grader.decoding import encoding_of
 from grader.errors import InputError
+from grader.files.decoding import encoding_of
 
 SEPARATORS = ",;\t|"
 

@@ -6,15 +6,16 @@ import json
 import sys
 from pathlib import Path
 
-from grader.assignment.definition import Assignment
 from grader.assignment.load import load_assignment
-from grader.batch import grade_all
-from grader.cache import Cache
-from grader.collect.proof import prove_toolchain
+from grader.checks import make_plan
 from grader.errors import GraderFault, InputError
-from grader.files import replace_file
+from grader.files.cache import Cache
+from grader.files.writing import replace_file
+from grader.grading.batch import grade_all
+from grader.grading.proof import prove_toolchain
 from grader.intake import gather
 from grader.model import Result
+from grader.plan.check import Plan
 from grader.reports import gradescope
 from grader.sandbox.base import Sandbox
 from grader.sandbox.host import can_change_user, open_none
@@ -23,29 +24,27 @@ ROOT = Path("/autograder")
 _CACHE = ROOT / "cache"
 
 
-def _open() -> tuple[Assignment, Sandbox]:
+def _open() -> tuple[Plan, Sandbox]:
     if not can_change_user():
         raise GraderFault("the autograder must start as root, to run student code as another user")
-    return load_assignment(ROOT / "source" / "assignment"), open_none(_CACHE, print)
+    return make_plan(load_assignment(ROOT / "source" / "assignment")), open_none(_CACHE, print)
 
 
 def prepare() -> int:
     try:
-        assignment, sandbox = _open()
-        prove_toolchain(assignment, sandbox)
+        plan, sandbox = _open()
+        prove_toolchain(plan.assignment, sandbox)
     except (GraderFault, InputError) as error:
         print(f"error: {error}", file=sys.stderr)
         return 1
-    print(f"{assignment.title} will be graded with {sandbox.toolchain.compiler}")
+    print(f"{plan.assignment.title} will be graded with {sandbox.toolchain.compiler}")
     return 0
 
 
 def _result() -> Result:
-    assignment, sandbox = _open()
-    intake = gather([ROOT / "submission"], assignment.wanted, layout="student")
-    results, faults = grade_all(
-        intake.submissions, assignment, sandbox, Cache(_CACHE), read_cache=False
-    )
+    plan, sandbox = _open()
+    intake = gather([ROOT / "submission"], plan.assignment.wanted, layout="student")
+    results, faults = grade_all(intake.submissions, plan, sandbox, Cache(_CACHE), read_cache=False)
     if faults:
         raise faults[0]
     return results[0]

@@ -1,25 +1,24 @@
 """Files, folders, archives and LMS downloads, turned into submissions.
 
-`paths` and `classes` find who handed in what, helped by `lms` and `shape`. `program` picks each
-student's sources, and `roster` settles attempts and ids. `tree`, `archives` and `walk` do all the
-reading. See docs/downloads.md for the rules as users see them.
+`layout` finds who handed in what, helped by `lms`. `sources` picks each student's sources, and
+`roster` settles attempts and ids. `files` does all the reading. docs/downloads.md has the rules.
 """
 
 from __future__ import annotations
 
 import os
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
 from grader.errors import InputError
-from grader.intake.allowance import Allowance
-from grader.intake.paths import ONE_STUDENT, Reader
-from grader.intake.program import OTHER_SOURCE, read_program
+from grader.intake.files.allowance import Allowance
+from grader.intake.files.tree import Disk
+from grader.intake.layout.paths import ONE_STUDENT, Reader
 from grader.intake.roster import enrol
-from grader.intake.tree import Disk
-from grader.model import Entry, Submission, Wanted
+from grader.intake.sources.program import OTHER_SOURCE, read_program
+from grader.model import FileFate, Submission, Wanted
 
 __all__ = ["OTHER_SOURCE", "Intake", "gather"]
 
@@ -32,8 +31,16 @@ class Intake:
     """One path that is one student's work. A class of one is not single."""
     layout: str
     """In words for the user, such as "Canvas download"."""
-    entries: tuple[Entry, ...]
+    entries: tuple[FileFate, ...]
     """What became of every file, sorted by path. A folder such as .git is one entry."""
+
+    def renamed(self, ids: Mapping[str, str]) -> Intake:
+        submissions = (replace(each, id=ids.get(each.id, each.id)) for each in self.submissions)
+        entries = (
+            replace(entry, submission=ids.get(entry.submission or "", entry.submission))
+            for entry in self.entries
+        )
+        return replace(self, submissions=tuple(submissions), entries=tuple(entries))
 
 
 def gather(

@@ -8,24 +8,25 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from grader.errors import InputError
-from grader.intake import brightspace, limits, names
-from grader.intake.program import Program
-from grader.intake.walk import walk
-from grader.intake.work import Student, Work
-from grader.model import Entry, Finding, Submission
+from grader.intake.files import limits, names
+from grader.intake.files.walk import walk
+from grader.intake.hand_in import HandIn, Student
+from grader.intake.lms import brightspace
+from grader.intake.sources.program import Program
+from grader.model import FileFate, Finding, Submission
 
 
 def enrol(
-    works: Sequence[Work], read: Callable[[Work], Program]
-) -> tuple[list[Submission], list[Entry]]:
-    history: dict[tuple[str, ...], list[tuple[Work, Student]]] = defaultdict(list)
+    works: Sequence[HandIn], read: Callable[[HandIn], Program]
+) -> tuple[list[Submission], list[FileFate]]:
+    history: dict[tuple[str, ...], list[tuple[HandIn, Student]]] = defaultdict(list)
     for work in sorted(works, key=lambda work: (work.attempt.late, work.order)):
         for student in work.attempt.students:
             history[student.identity].append((work, student))
     ids = _unique_ids([attempts[-1][1] for attempts in history.values()])
 
-    programs: dict[Work, Program] = {}
-    superseded: dict[Work, str] = {}
+    programs: dict[HandIn, Program] = {}
+    superseded: dict[HandIn, str] = {}
     submissions, entries, size = [], [], 0
     for key, attempts in sorted(zip(ids, history.values(), strict=True), key=lambda pair: pair[0]):
         student = attempts[-1][1]
@@ -35,7 +36,9 @@ def enrol(
         if work not in programs:
             left = tuple(item for other in earlier for item in walk(other.items, None))
             program = read(replace(work, earlier=left))
-            entries += [Entry(each.path, each.fate, each.reason, key) for each in program.entries]
+            entries += [
+                FileFate(each.path, each.fate, each.reason, key) for each in program.entries
+            ]
             size += sum(map(len, program.files.values()))
             programs[work] = replace(program, entries=())
         if size > limits.CLASS_SOURCE_BYTES:
@@ -69,7 +72,7 @@ def enrol(
 
 
 def _with_fallback(
-    problem: Finding, earlier: Iterable[Work], read: Callable[[Work], Program]
+    problem: Finding, earlier: Iterable[HandIn], read: Callable[[HandIn], Program]
 ) -> Finding:
     for work in earlier:
         program = read(work)
@@ -83,9 +86,9 @@ def _with_fallback(
     return problem
 
 
-def _superseded(work: Work, key: str) -> list[Entry]:
+def _superseded(work: HandIn, key: str) -> list[FileFate]:
     return [
-        Entry(names.printable(item.node.path), "superseded", "a later attempt counts", key)
+        FileFate(names.printable(item.node.path), "superseded", "a later attempt counts", key)
         for item in walk(work.items, None)
     ]
 

@@ -5,9 +5,10 @@ from __future__ import annotations
 import textwrap
 from collections.abc import Callable, Iterable, Sequence
 
-from grader.audience import for_audience
 from grader.model import CriterionResult, Diagram, Finding, Result
-from grader.text import clip, points, visible
+from grader.reports.audience import for_audience
+from grader.text.numbers import points
+from grader.text.shown import clip, visible
 
 WIDTH = 80
 

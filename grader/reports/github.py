@@ -6,11 +6,11 @@ import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from grader.audience import for_audience
 from grader.model import Finding, Result, Submission
+from grader.reports.audience import for_audience
 from grader.reports.feedback import finding_lines, plain, result_text
 from grader.reports.table import class_summary, class_table
-from grader.text import visible
+from grader.text.shown import visible
 
 _ANNOTATIONS_PER_LEVEL = 10  # GitHub drops the rest
 _MESSAGE_CHARACTERS = 4000

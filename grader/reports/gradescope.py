@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import Any
 
-from grader.audience import for_audience
 from grader.model import CriterionResult, Result
+from grader.reports.audience import for_audience
 from grader.reports.feedback import findings_text, notes_text, verdict_text, wrap
-from grader.text import number
+from grader.text.numbers import number
 
 _PLAIN = {"output_format": "text", "test_output_format": "text", "test_name_format": "text"}
 

@@ -8,10 +8,10 @@ from xml.etree import ElementTree
 
 from junit_xml import TestCase, TestSuite
 
-from grader.audience import for_audience
 from grader.model import ClassResults, CriterionResult, Result
+from grader.reports.audience import for_audience
 from grader.reports.feedback import findings_text, score_text
-from grader.text import visible
+from grader.text.shown import visible
 
 
 def render(results: ClassResults) -> bytes:

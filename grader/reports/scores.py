@@ -7,7 +7,11 @@ import io
 from fractions import Fraction
 
 from grader.model import ClassResults
-from grader.text import points, visible
+from grader.reports.audience import for_audience
+from grader.text.numbers import points
+from grader.text.shown import visible
+
+_OWN_COLUMNS = ("id", "name", "late", "status", "score", "max_score", "findings", "override")
 
 
 def render(results: ClassResults) -> str:
@@ -18,18 +22,12 @@ def render(results: ClassResults) -> str:
     table = csv.writer(text, lineterminator="\n")
     table.writerow(
         [
-            "id",
-            "name",
-            "late",
-            "status",
-            "score",
-            "max_score",
-            *map(_inert, names),
-            "findings",
-            "override",
+            *_OWN_COLUMNS[:-2],
+            *(_inert(f"{name} (criterion)" if name in _OWN_COLUMNS else name) for name in names),
+            *_OWN_COLUMNS[-2:],
         ]
     )
-    for result in results.submissions:
+    for result in (for_audience(result, "staff") for result in results.submissions):
         scores = {criterion.id: criterion.score for criterion in result.criteria}
         table.writerow(
             [

@@ -8,13 +8,17 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from grader.model import Result
+from grader.reports.audience import for_audience
 from grader.reports.feedback import WIDTH, Paint, score_text, wrap
-from grader.text import clip, plural, points
+from grader.text.numbers import points
+from grader.text.shown import clip, plural
 
 _STUDENT_WIDTH = 28
 
 
 def class_table(results: Sequence[Result], paint: Paint) -> str:
+    """It reaches pipelines' logs, so it holds no more than students may see."""
+    results = [for_audience(result, "student") for result in results]
     students = [_student(result) for result in results]
     student_width = max(map(_width, ["student", *students]))
     score_width = max(len("score"), *(len(score_text(result)) for result in results))

@@ -2,52 +2,28 @@
 
 from __future__ import annotations
 
-import ast
 import contextlib
 import hashlib
-import marshal
 import os
 import random
-import socket
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 from grader.errors import GraderFault
-from grader.evidence import Execution
-from grader.sandbox.runner.protocol import Setup, Step
-from grader.text import clip
+from grader.sandbox.session import Session
+from grader.sandbox.toolchain import Toolchain
 
 FOLDER = Path(__file__).parent
 SILENCE_SECONDS = 30.0
 """A working runner speaks every second, and an engine answers sooner than this."""
 
 _SPARE_UIDS = range(60578, 61184)  # the stretch that neither Debian nor systemd hands out
-_LONGEST_REPORT_BYTES = 1 << 29
 
 Notify = Callable[[str], None]
 """Tells the user about slow work, such as building an image."""
-
-
-@dataclass(frozen=True)
-class Toolchain:
-    compiler: str
-    """Such as "g++ 12.2.0"."""
-    machine: str
-    identity: str
-    """Changes whenever anything in the sandbox that could change evidence does."""
-    environment: Mapping[str, str]
-    """What a command needs in order to find the compiler and its libraries."""
-    has_probe: bool
-    precompiled: tuple[str, ...]
-    """The kit's precompiled headers, named as in its Makefile: "c++11", "c++11_vector".
-
-    With none, as under `none`, builds take no shortcut at all.
-    """
-    locale: Mapping[str, str] = field(default_factory=dict)
-    """The variables that give a run a UTF-8 locale."""
 
 
 @dataclass(frozen=True)
@@ -56,31 +32,6 @@ class Room:
 
     memory_bytes: int
     processes: int
-
-
-def read_toolchain(
-    toolchain_text: str,
-    kit: str,
-    kit_files: Collection[str],
-    identity: str,
-    environment: Mapping[str, str],
-) -> Toolchain:
-    """From the kit's toolchain.txt, where commands find the kit, and the names of its files."""
-    banner, version, machine, locale_name = toolchain_text.splitlines()[:4]
-    locale = {"LC_ALL": locale_name, "LANG": locale_name}
-    if "locales" in kit_files:
-        locale["LOCPATH"] = f"{kit}/locales"
-    compiler = f"{'clang' if 'clang' in banner else 'g++'} {version}"
-    precompiled = [name.removesuffix(".h.gch") for name in kit_files if name.endswith(".h.gch")]
-    return Toolchain(
-        compiler,
-        machine,
-        identity,
-        environment,
-        "probe.so" in kit_files,
-        tuple(precompiled),
-        locale,
-    )
 
 
 def definition(*folders: str) -> dict[str, bytes]:
@@ -105,54 +56,6 @@ def usable_cores() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
-
-
-class Session:
-    """A conversation with one runner. Any trouble with it is a `GraderFault`."""
-
-    def __init__(self, connection: socket.socket, chunks: Iterator[bytes], setup: Setup) -> None:
-        self._connection = connection
-        self._chunks = chunks
-        self._unsent = self._packed(setup)
-
-    @staticmethod
-    def _packed(message: Setup | Step) -> bytes:
-        data = marshal.dumps(dict(message), 4)
-        return len(data).to_bytes(8, "big") + data
-
-    def execute(self, step: Step) -> Execution:
-        try:
-            # A runner that has failed has said why, and that is worth more than a broken pipe.
-            with contextlib.suppress(BrokenPipeError, ConnectionResetError):
-                self._connection.sendall(self._unsent + self._packed(step))
-            self._unsent = b""
-            line = self._next_line()
-        except TimeoutError:
-            raise GraderFault("the sandbox stopped answering") from None
-        except OSError as error:
-            raise GraderFault(f"lost the connection to the sandbox: {error}") from None
-        try:
-            report = ast.literal_eval(line.decode("ascii"))
-            if isinstance(report, str):
-                raise GraderFault(f"the sandbox failed: {report}")
-            return Execution(**report)
-        except (ValueError, SyntaxError, TypeError):
-            raise GraderFault(f"the sandbox failed: {clip(line.strip()[-200:], 200)}") from None
-
-    def _next_line(self) -> bytes:
-        line = bytearray()
-        for chunk in self._chunks:
-            line += chunk if line else chunk.lstrip(b"\n")
-            if len(line) > _LONGEST_REPORT_BYTES or (line[:1] in b"{'\"" and line[-1:] == b"\n"):
-                break
-        if not line:
-            raise GraderFault("the sandbox ended unexpectedly")
-        return bytes(line)
-
-    def hang_up(self) -> None:
-        """Make the runner kill what it started and exit. Safe from any thread."""
-        with contextlib.suppress(OSError):
-            self._connection.shutdown(socket.SHUT_RDWR)
 
 
 class Sandbox(ABC):

@@ -23,7 +23,7 @@ class Request:
 def open_sandbox(name: str, request: Request) -> Sandbox:
     """Raises a `GraderFault` that says why, if it does not work here."""
     if name == "docker":
-        from grader.sandbox.docker_sandbox import DockerSandbox
+        from grader.sandbox.docker.container import DockerSandbox
 
         return DockerSandbox(request.base_image, request.cache, request.notify)
     from grader.sandbox import host

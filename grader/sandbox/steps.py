@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
-from grader.limits import Limits
-from grader.sandbox.base import Toolchain
+from grader.sandbox.execution import Execution
+from grader.sandbox.limits import Limits
 from grader.sandbox.runner.protocol import Step
+from grader.sandbox.toolchain import Toolchain
+
+Execute = Callable[[Step], Execution]
 
 
 def step(
@@ -25,7 +28,7 @@ def step(
         command=list(command),
         environment={**toolchain.environment, **fixed, **(environment or {})},
         files={},
-        restore=[],
+        restore={},
         keep=None,
         fetch=None,
         stdin=b"",

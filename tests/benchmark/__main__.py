@@ -76,7 +76,7 @@ def compare(scratch, count, sandboxes):
     bare = ["sh", "-c", "make -B queens && ./queens"]
     row("one student, local", paired(lambda: seconds(own, cwd=one), lambda: seconds(bare, cwd=one)))
 
-    (scratch / "right").write_bytes(QUEENS.cases[0].case.expected)
+    (scratch / "right").write_bytes(QUEENS.cases[0].expected)
     verify, typer = [GRADER, "verify", scratch / "right"], [sys.executable, "-c", "import typer"]
     row("verify", paired(lambda: seconds(verify), lambda: seconds(typer)))
 

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from grader.errors import GraderFault
-from grader.store import folder as folder_module
-from grader.store.folder import OutFolder
+from grader.results import folder as folder_module
+from grader.results.folder import OutFolder
 from tests.gradebook import exports
 from tests.intake import downloads
 from tests.support import SAMPLES, cli, edit, queens, scores, stored, unwrapped, write_class

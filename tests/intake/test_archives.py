@@ -12,7 +12,7 @@ import zipfile
 import pytest
 
 from grader.errors import InputError
-from grader.intake import limits
+from grader.intake.files import limits
 from tests.intake.downloads import tarred, write_folder, write_zip, zipped
 from tests.intake.programs import A, B, outcomes, read
 from tests.support import ROOT

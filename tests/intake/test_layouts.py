@@ -7,7 +7,7 @@ import unicodedata
 import pytest
 
 from grader.errors import InputError
-from grader.intake import limits
+from grader.intake.files import limits
 from tests.intake.downloads import tarred, write_folder, write_zip, zipped
 from tests.intake.programs import BINARY, PDF, A, B, C, outcomes, program, read
 

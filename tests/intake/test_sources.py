@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from grader.intake import limits
+from grader.intake.files import limits
 from tests.intake.downloads import tarred, write_folder, zipped
 from tests.intake.programs import BINARY, PDF, A, B, C, program, read
 

@@ -21,7 +21,7 @@ from hypothesis.stateful import (
 from typer.testing import CliRunner
 
 from grader.cli import app
-from grader.store.folder import OutFolder
+from grader.results.folder import OutFolder
 from tests.intake.downloads import write_folder, write_zip
 from tests.support import stored
 

@@ -6,6 +6,8 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+import charset_normalizer
+
 from tests.support import ROOT
 
 PYTHON = Path("/usr/bin/python3")  # the tests' own may be in root's home
@@ -13,15 +15,17 @@ UID = 54321
 SCRIPT = """
 import pickle, sys
 from pathlib import Path
-from grader.batch import grade_all
-from grader.cache import Cache
+from grader.checks import make_plan
+from grader.grading.batch import grade_all
+from grader.files.cache import Cache
 from grader.sandbox.host import open_local
 from tests.support import QUEENS
 from dataclasses import replace
 
 submissions, limits = pickle.load(sys.stdin.buffer)
 sandbox = open_local("c++11", (), Path("cache").absolute(), lambda text: None)
-results, _ = grade_all(submissions, replace(QUEENS, **limits), sandbox, Cache(Path("cache")))
+plan = make_plan(replace(QUEENS, **limits))
+results, _ = grade_all(submissions, plan, sandbox, Cache(Path("cache")))
 pickle.dump(results, sys.stdout.buffer)
 """
 
@@ -36,6 +40,8 @@ def grade_as_ordinary_user(submissions, limits):
     with tempfile.TemporaryDirectory() as home:
         for folder in ("grader", "reference", "tests"):
             shutil.copytree(ROOT / folder, Path(home, folder))
+        library, native = Path(charset_normalizer.__file__).parent, shutil.ignore_patterns("*.so")
+        shutil.copytree(library, Path(home, library.name), ignore=native)
         subprocess.run(["chown", "-R", str(UID), home], check=True)
         done = _as_user([PYTHON, "-c", SCRIPT], home, pickle.dumps((submissions, limits)))
     assert done.returncode == 0, done.stderr.decode()

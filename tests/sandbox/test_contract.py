@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from grader.limits import MIB
 from grader.reports.feedback import result_text
+from grader.sandbox.limits import MIB
 from tests.sandbox import misbehaving, ordinary_user
 from tests.support import QUEENS, grade, submissions, unwrapped
 

@@ -5,11 +5,11 @@ from xml.etree import ElementTree
 
 import pytest
 
-from grader.cache import cache_folder
 from grader.errors import GraderFault
+from grader.files.cache import cache_folder
 from grader.sandbox import base
 from grader.sandbox.choose import Request, open_sandbox
-from grader.sandbox.docker_sandbox import LABEL
+from grader.sandbox.docker.container import LABEL
 from tests.sandbox.engines import Relay, listening
 from tests.support import cli, eventually, grade, queens, scores, stored, unwrapped, write_class
 

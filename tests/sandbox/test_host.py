@@ -7,11 +7,11 @@ from pathlib import Path
 
 import pytest
 
-from grader.cache import cache_folder
 from grader.errors import GraderFault, InputError
+from grader.files.cache import cache_folder
 from grader.sandbox import choose, host
 from grader.sandbox.choose import Request, choose_sandbox
-from grader.sandbox.host_kit import find_tools, prepare_kit
+from grader.sandbox.host.tools import find_tools, prepare_kit
 from tests.support import SAMPLES, cli, grade, queens, unwrapped
 
 

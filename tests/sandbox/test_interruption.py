@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from grader.sandbox.docker_sandbox import LABEL
+from grader.sandbox.docker.container import LABEL
 from tests.support import GRADER, cli, edit, environment, eventually, queens, scores, write_class
 
 

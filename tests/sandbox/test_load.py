@@ -5,8 +5,8 @@ import os
 import subprocess
 from dataclasses import replace
 
-from grader.collect.run import Runner
-from tests.support import QUEENS, SPIN, cli, grade, queens, scores, write_class
+from grader.sandbox.session import Session
+from tests.support import QUEENS, SPIN, cli, grade, queens, scores, with_criteria, write_class
 
 THINKS = queens(top="#include <ctime>", first="while (clock() < 0.6 * CLOCKS_PER_SEC) {}")
 
@@ -40,16 +40,18 @@ def test_a_program_that_is_starved_even_alone_is_ungraded_not_timed_out(
     local, empty_cache, monkeypatch
 ):
     """Only the run is crowded: the build would take too long on a fifteenth of a core."""
-    run, runs = Runner.run, []
+    run, runs = Session.execute, []
 
-    def crowded(runner, case):
+    def crowded(session, step):
+        if step["command"] != ["./queens"]:
+            return run(session, step)
         with busy(15):
-            runs.append(run(runner, case))
+            runs.append(run(session, step))
         return runs[-1]
 
-    monkeypatch.setattr(Runner, "run", crowded)
+    monkeypatch.setattr(Session, "execute", crowded)
     limits = replace(QUEENS.run_limits, cpu_seconds=0.3, wall_seconds=0.3)
-    assignment = replace(QUEENS, run_limits=limits, recursion=None)
+    assignment = with_criteria(replace(QUEENS, run_limits=limits), recursion=None)
     cores = os.sched_getaffinity(0)
     os.sched_setaffinity(0, {min(cores)})
     try:

@@ -10,9 +10,11 @@ from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
-from grader.model import ClassResults, CriterionResult, Diagram, Entry, Finding, Result
+from grader.model import ClassResults, CriterionResult, Diagram, FileFate, Finding, Result
+from grader.reports.audience import for_audience
 from grader.reports.html.listing import LINE_WIDTH, budget, listings, shown_line
-from grader.text import clip, plural, points, visible
+from grader.text.numbers import points
+from grader.text.shown import clip, plural, visible
 
 Json = dict[str, Any]
 
@@ -23,7 +25,7 @@ _PROSE_WIDTH = 2_000
 
 
 def class_data(results: ClassResults, sources: Callable[[str], Mapping[str, str]]) -> Json:
-    students = results.submissions
+    students = [for_audience(result, "staff") for result in results.submissions]
     maximum = max((result.max_score for result in students), default=Fraction())
     scores = [score for result in students if (score := result.score) is not None]
     bands = _bands(maximum)
@@ -155,7 +157,7 @@ def _diagram(diagram: Diagram) -> Json:
     }
 
 
-def _entry(entry: Entry) -> Json:
+def _entry(entry: FileFate) -> Json:
     return _present(
         path=clip(entry.path, LINE_WIDTH),
         fate=entry.fate,

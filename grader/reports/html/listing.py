@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from grader.model import Finding
-from grader.text import clip, visible
+from grader.text.shown import clip, visible
 
 LINE_WIDTH = 400
 MOST_FILES = 40

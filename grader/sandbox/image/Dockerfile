@@ -7,7 +7,7 @@ RUN if ! { command -v g++ && command -v make && command -v python3; } > /dev/nul
         && apt-get install --yes --no-install-recommends g++ make python3 \
         && rm -rf /var/lib/apt/lists/*; \
     fi
-# Under /usr, so that one volume can hold all that a build reads (see docker_volume.py).
+# Under /usr, so that one volume can hold all that a build reads (see docker/volume.py).
 COPY . /usr/share/grader
 RUN make -s -j2 -C /usr/share/grader/kit \
     && python3 -m compileall -q /usr/share/grader/runner \

@@ -1,5 +1,5 @@
 // The recursion probe: preloaded into a separate run of the student's program, it records the
-// shape of the calls between their functions. grader/judge/recursion.py draws the conclusions.
+// shape of the calls between their functions. grader/checks/recursion draws the conclusions.
 //
 // It hears of calls in one of two ways: by patching the graded program in memory, or, where that
 // cannot be done, from a second build with -finstrument-functions.

@@ -10,6 +10,7 @@ from typing import Literal, TypedDict
 
 Ending = Literal["exited", "signalled", "cpu", "wall", "memory", "output", "starved"]
 """`starved` is no verdict: the machine was too busy to give the command its time."""
+Streams = Literal["terminal", "pipe", "file", "log"]
 
 
 class Setup(TypedDict):
@@ -30,14 +31,14 @@ class Step(TypedDict):
     environment: dict[str, str]
     files: dict[str, bytes]
     """Written to the emptied working folder."""
-    restore: list[str]
-    """Programs that earlier steps kept, and files from the kit, to put beside them."""
-    keep: str | None
-    """A program to remember, if the command succeeds."""
+    restore: dict[str, str]
+    """By file name: programs that earlier steps kept, and files of the kit, to put beside them."""
+    keep: tuple[str, str] | None
+    """A program to remember if the command succeeds, and the name to keep it under."""
     fetch: str | None
     """A file to send back."""
     stdin: bytes
-    streams: Literal["terminal", "pipe", "file", "log"]
+    streams: Streams
     """What stdout is. A `log` has stderr merged in, and is cut at the cap rather than stopped.
     A `file` is read at the end, so only `file_bytes` stops a flood."""
     cpu_seconds: float
@@ -61,6 +62,8 @@ class Report(TypedDict):
     peak_memory_bytes: int
     peak_processes: int
     fetched: bytes | None
-    """The file asked for, or the first bytes of the program that was kept."""
+    """The file that was asked for."""
+    program_head: bytes | None
+    """The first bytes of the program that was kept."""
     threaded: bool
     """The program that was kept can start threads."""

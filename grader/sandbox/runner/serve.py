@@ -78,19 +78,20 @@ def _shield() -> int:
 def _perform(step: Step, setup: Setup, kept: dict[str, bytes], child_ended: int) -> Report:
     for name, data in step["files"].items():
         folder.put(name, data, 0o644)
-    for name in step["restore"]:
-        if name not in kept:
-            with open(os.path.join(setup["kit"], name), "rb") as stream:
-                kept[name] = stream.read()
-        folder.put(name, kept[name], 0o755)
+    for name, kept_as in step["restore"].items():
+        if kept_as not in kept:
+            with open(os.path.join(setup["kit"], kept_as), "rb") as stream:
+                kept[kept_as] = stream.read()
+        folder.put(name, kept[kept_as], 0o755)
     report = watch.run(step, setup["user"], setup["private"], child_ended)
     owner = setup["user"] or os.geteuid()
     if step["keep"] and report["ending"] == "exited" and report["status"] == 0:
-        program = folder.fetch(step["keep"], owner)
+        name, kept_as = step["keep"]
+        program = folder.fetch(name, owner)
         if program is not None:
-            kept[step["keep"]] = program
-            report["fetched"] = program[:PROGRAM_HEAD_BYTES]
-            report["threaded"] = any(name in program for name in THREAD_STARTERS)
+            kept[kept_as] = program
+            report["program_head"] = program[:PROGRAM_HEAD_BYTES]
+            report["threaded"] = any(word in program for word in THREAD_STARTERS)
     if step["fetch"]:
         fetched = folder.fetch(step["fetch"], owner)
         report["fetched"] = fetched and fetched[:FETCHED_BYTES]

@@ -95,6 +95,7 @@ def run(step: Step, user: int | None, private: bool, child_ended: int) -> Report
         "peak_memory_bytes": meter.peak_memory_bytes,
         "peak_processes": meter.peak_processes,
         "fetched": None,
+        "program_head": None,
         "threaded": False,
     }
     for stream in (stdin, stdout, stderr):

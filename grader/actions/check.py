@@ -1,0 +1,186 @@
+"""`grader check`: from paths to stored results."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from grader.assignment.bundled import bundled_assignments
+from grader.assignment.load import load_assignment, with_time_limit
+from grader.checks import make_plan
+from grader.errors import GraderFault, InputError
+from grader.files.cache import Cache, cache_folder
+from grader.grading.batch import grade_all
+from grader.intake import Intake, gather
+from grader.model import ClassResults, Finding, Result, Submission, digest_of
+from grader.plan.check import Plan
+from grader.results import DEFAULT_OUT, attempts
+from grader.results.attempts import Manner
+from grader.results.merge import Addition
+from grader.results.namesakes import stored_ids
+from grader.sandbox.base import Sandbox
+from grader.sandbox.choose import Request, choose_sandbox
+from grader.text.shown import plural, visible
+
+if TYPE_CHECKING:
+    from grader.results.folder import OutFolder
+
+
+@dataclass(frozen=True)
+class CheckOptions:
+    paths: tuple[Path, ...]
+    out: Path | None
+    sandbox: str
+    jobs: int | None
+    no_cache: bool
+    base_image: str | None
+    student: str | None
+    layout: str
+
+
+@dataclass(frozen=True)
+class Listener:
+    """Hears of things while they happen."""
+
+    notify: Callable[[str], None]
+    warn: Callable[[str, str], None]
+    progress: Callable[[int], AbstractContextManager[Callable[[object], None]]]
+
+
+@dataclass(frozen=True)
+class Checked:
+    intake: Intake
+    run: ClassResults
+    """This run's own results."""
+    faults: Sequence[GraderFault]
+    out: OutFolder | None
+    earlier: ClassResults | None
+    stored: ClassResults
+    """The whole class afterwards; without a folder, the same as `run`."""
+
+    @property
+    def results(self) -> list[Result]:
+        """What now counts for the students in this run."""
+        ids = {result.id for result in self.run.submissions}
+        return [result for result in self.stored.submissions if result.id in ids]
+
+
+def load_outside(name: str, folder: Path, paths: Sequence[Path], seconds: float | None) -> Plan:
+    """checker.py runs unconfined, so it must not be something that a student could have sent."""
+    for path in (paths or [Path()]) if name not in bundled_assignments() else ():
+        if _within(folder, path):
+            raise InputError(
+                f"the assignment {folder} is inside {path.absolute()}, which is being graded",
+                "move the assignment out, or name just the source file or folder to grade",
+            )
+    return make_plan(with_time_limit(load_assignment(folder), seconds))
+
+
+def check(plan: Plan, options: CheckOptions, listener: Listener) -> Checked:
+    assignment, paths, folder = (
+        plan.assignment,
+        options.paths or (Path(),),
+        options.out or DEFAULT_OUT,
+    )
+    skip = [folder] if not any(_within(path, folder) for path in paths) else []
+    intake = gather(paths, assignment.wanted, skip=skip, layout=options.layout)
+    manner: Manner = "alone" if intake.single else "in a class"
+    if options.student is not None:
+        if not (len(intake.submissions) == 1 and options.student.strip()):
+            raise InputError("--id needs an id, and exactly one submission")
+        intake = intake.renamed({intake.submissions[0].id: visible(options.student)})
+        manner = "by id"
+    out, later = None, []
+    if options.out or not intake.single:
+        from grader.results.folder import OutFolder  # a self-check needs none of its libraries
+
+        out = OutFolder(folder)
+        before = out.prepare(assignment.name, plan.max_score)
+        if manner != "by id":
+            intake = intake.renamed(stored_ids(before, intake.submissions))
+        later = _outranking(intake, before, out, manner, listener)
+
+    secret = (*paths, folder, assignment.folder)
+    request = Request(
+        cache_folder(), listener.notify, assignment.standard, secret, options.base_image
+    )
+    sandbox: Sandbox | GraderFault
+    try:
+        sandbox = choose_sandbox(
+            options.sandbox, request, own_code=intake.single and not options.paths
+        )
+        name, compiler = sandbox.name, sandbox.toolchain.compiler
+        listener.notify(f"Grading {_described(intake)} with {compiler}, sandbox: {name}")
+    except GraderFault as fault:
+        sandbox, name, compiler = fault, options.sandbox, ""
+    grade = partial(grade_all, jobs=options.jobs, read_cache=not options.no_cache)
+    cache = Cache(request.cache)
+    with listener.progress(len(intake.submissions)) as advance:
+        results, faults = grade(intake.submissions, plan, sandbox, cache, on_result=advance)
+    regraded, more = grade(later, plan, sandbox, cache)
+    if note := _compiler_note(compiler, assignment.compiler):
+        if intake.single:
+            results = [replace(result, notes=(*result.notes, note)) for result in results]
+        else:
+            listener.warn(note.message, note.hint)
+
+    run = ClassResults(
+        assignment.name, name, compiler, tuple(results), assignment.title, intake.entries
+    )
+    earlier, stored = (
+        out.add_run(Addition(run, intake.submissions, manner, regraded)) if out else (None, run)
+    )
+    return Checked(intake, run, faults + more, out, earlier, stored)
+
+
+def _outranking(
+    intake: Intake, before: Sequence[Result], out: OutFolder, manner: Manner, listener: Listener
+) -> list[Submission]:
+    """The stored attempts that count instead of this run's, to be graded under its rules."""
+    by_id = {result.id: result for result in before}
+    later = []
+    for new in intake.submissions:
+        old = by_id.get(new.id)
+        choice = attempts.choose(old, new, manner) if old else "new"
+        if old and choice != "new":
+            which = "the later work" if choice == "stored" else "work that may be older,"
+            hint = f"to grade {new.origin} instead, check it alone into this --out, with --id"
+            listener.warn(f"{old.id} is graded on {which} from {old.origin}", hint)
+            if kept := out.submission_of(old):
+                later.append(kept)
+            elif old.source_digest != digest_of({}):
+                lost = f"sources/ no longer holds that work, so {old.id} is not regraded"
+                listener.warn(lost, f"check {old.origin} again")
+        elif manner == "alone" and before and old is None:
+            listener.notify(f"Adding {new.id} as a new student. --id would name an existing one.")
+        elif manner == "alone" and old and old.origin != new.origin:
+            listener.notify(f"Replacing the result of {old.id}, which was for {old.origin}.")
+    return later
+
+
+def _described(intake: Intake) -> str:
+    if intake.single:
+        return intake.submissions[0].origin or intake.submissions[0].id
+    return f"{plural(len(intake.submissions), 'submission')} ({intake.layout})"
+
+
+def _within(path: Path, folder: Path) -> bool:
+    return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
+
+
+def _compiler_note(used: str, wanted: str) -> Finding | None:
+    """The assignment's "g++ 12" stands for every 12.x."""
+    if not (used and wanted) or re.match(re.escape(wanted) + r"(\D|$)", used):
+        return None
+    return Finding(
+        "compiler-differs",
+        f"this was built with {used}, but the assignment is graded with {wanted}",
+        "compilers warn about different things, and with -Werror a warning stops the build; "
+        f"to be sure, check with {wanted} too, on the course's server or with --sandbox docker",
+    )

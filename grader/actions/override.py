@@ -1,0 +1,49 @@
+"""`grader override`: recording or withdrawing a person's decision on a total."""
+
+from __future__ import annotations
+
+import datetime
+import getpass
+import os
+from fractions import Fraction
+
+from grader.errors import InputError
+from grader.model import Override, Result
+from grader.results.folder import OutFolder
+from grader.results.lookup import find_result
+from grader.text.numbers import points
+from grader.text.shown import visible
+
+
+def override(
+    folder: OutFolder, student: str, score: float | None, reason: str, author: str, remove: bool
+) -> tuple[Result, Result]:
+    """The student's result before and after."""
+    before = find_result(folder.load(), student)
+    if remove and (score is not None or not before.override):
+        problem = "--remove takes no --score" if before.override else f"{before.id} has no override"
+        raise InputError(problem)
+    decision = None if remove else _decision(before, score, reason, author)
+    return before, find_result(folder.set_override(before.id, decision), before.id)
+
+
+def _decision(result: Result, score: float | None, reason: str, author: str) -> Override:
+    if score is None or not reason.strip():
+        raise InputError("an override needs a score and a reason", 'add --score N --reason "why"')
+    if not 0 <= score <= float(result.max_score):
+        raise InputError(f"the score must be from 0 to {points(result.max_score)}, not {score:g}")
+    return Override(
+        Fraction(repr(score)),
+        visible(" ".join(reason.split())),
+        visible(author or _login()),
+        datetime.datetime.now().astimezone().isoformat(timespec="seconds"),
+        result.source_digest,
+        result.max_score,
+    )
+
+
+def _login() -> str:
+    try:
+        return os.environ.get("SUDO_USER") or getpass.getuser()
+    except (KeyError, OSError):
+        return f"uid {os.getuid()}"

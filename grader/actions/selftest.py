@@ -1,0 +1,50 @@
+"""Grading an assignment's examples, and comparing with what its author declared."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import replace
+
+from grader.assignment.definition import Assignment, Example
+from grader.files.cache import Cache
+from grader.grading.batch import grade_all
+from grader.intake import gather
+from grader.model import Result, Submission
+from grader.plan.check import Plan
+from grader.sandbox.base import Sandbox
+from grader.text.numbers import points
+
+
+def try_examples(plan: Plan, sandbox: Sandbox, cache: Cache) -> list[tuple[Result, list[str]]]:
+    """Each example's result, with the ways in which it is not as declared."""
+    assignment = plan.assignment
+    submissions = [_submission(example, assignment) for example in assignment.examples]
+    results, faults = grade_all(submissions, plan, sandbox, cache)
+    if faults:
+        raise faults[0]
+    by_id = {result.id: result for result in results}
+    return [
+        (by_id[submission.id], _surprises(example, by_id[submission.id]))
+        for example, submission in zip(assignment.examples, submissions, strict=True)
+    ]
+
+
+def _submission(example: Example, assignment: Assignment) -> Submission:
+    intake = gather([example.path], assignment.wanted, layout="student")
+    return replace(intake.submissions[0], id=os.path.relpath(example.path, assignment.folder))
+
+
+def _surprises(example: Example, result: Result) -> list[str]:
+    surprises = []
+    if points(result.score or 0) != points(example.score):
+        surprises.append(
+            f"declared {points(example.score)} points, got {points(result.score or 0)}"
+        )
+    if example.codes is not None and set(example.codes) != set(result.codes):
+        declared, got = (
+            ", ".join(sorted(codes)) or "none" for codes in (example.codes, result.codes)
+        )
+        surprises.append(f"declared the codes {declared}, got {got}")
+    if example.review != (result.status == "review"):
+        surprises.append("declared a review, got none" if example.review else "went to review")
+    return surprises

@@ -1,0 +1,53 @@
+"""The kinds of check, a folder each, and dealing an assignment's criteria out to them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from grader.assignment.cases import CASE_KEYS
+from grader.assignment.definition import Assignment
+from grader.checks.build import BuildCheck
+from grader.checks.output import OutputCheck
+from grader.checks.recursion import RecursionCheck
+from grader.checks.run import RunCheck
+from grader.files.settings import Table
+from grader.plan.check import Check, Plan
+
+KINDS: tuple[type[Check], ...] = (BuildCheck, RunCheck, OutputCheck, RecursionCheck)
+"""In the order in which they gather evidence and are reported."""
+
+
+def make_plan(assignment: Assignment, kinds: Sequence[type[Check]] = KINDS) -> Plan:
+    """A mistake in the rubric stops grading before it starts."""
+    top, checker = assignment.table, assignment.checker
+    criteria = top.table("criteria")
+    implied = [kind.kind for kind in kinds if kind.implied]
+    named = [kind.kind for kind in kinds if not kind.implied]
+    dealt: dict[str, dict[str, Table]] = {kind.kind: {} for kind in kinds}
+    for name in criteria.values:
+        table = criteria.table(name)
+        if name in implied:
+            dealt[name][name] = table
+        else:
+            own = {key: value for key, value in table.values.items() if key != "check"}
+            dealt[table.choice("check", named, OutputCheck.kind)][name] = replace(table, values=own)
+    if not checker or checker.codes:
+        unclaimed = replace(criteria, values=dealt[OutputCheck.kind])
+        unclaimed.only([*implied, *(checker.codes if checker else ())])
+    for table in top.tables("cases"):
+        table.only([*CASE_KEYS, *(key for kind in kinds for key in kind.case_keys)])
+        if "points" in table.values and (name := table.get("name", str)) in (
+            *criteria.values,
+            *implied,
+        ):
+            table.refuse("name", f'"{name}" is already a criterion', "rename the case")
+    checks = (check for kind in kinds for check in kind.read(dealt[kind.kind], assignment))
+    plan = Plan(assignment, tuple(checks))
+    if all(criterion.id in implied for criterion in plan.criteria):
+        if not (assignment.cases or checker):
+            top.refuse("cases", "missing", "add a [[cases]] entry, or a checker.py")
+        top.refuse("criteria", "nothing gives points for the output", "add `points` to a case")
+    if not plan.max_score:
+        top.refuse("criteria", "the points add up to 0")
+    return plan

@@ -1,0 +1,46 @@
+"""Advice on characters that are not C++."""
+
+from __future__ import annotations
+
+import re
+
+from grader.checks.build.diagnostics.complaint import Advice, Complaint, Program
+
+_LOOKALIKES = {
+    "“”„": ("a curly quote", 'a straight quote (")'),
+    "‘’´`": ("a curly quote", "a straight quote (')"),
+    "–—−‐‑": ("a typographic dash", "a minus sign (-)"),
+    "\u00a0\u2002\u2003\u2009\u202f\u3000": ("a special space", "an ordinary space"),
+    "\u200b\ufeff": ("an invisible character", "nothing"),
+}
+_STRAY = re.compile(
+    r"extended character |stray '|null character|unexpected character|non-ASCII characters"
+    r"|treating Unicode character|character <U\+\w+> not allowed|source file is not valid UTF-8"
+)
+
+
+def stray_character(complaint: Complaint, _: Program) -> Advice | None:
+    if not _STRAY.match(complaint.text):
+        return None
+    if re.match(r"stray '\\(\d\d?|177)'|null character", complaint.text):
+        return Advice(
+            "binary",
+            "this file holds bytes that are not text",
+            "hand in the source code as plain text, not a compiled program, a document or a zip",
+            upsets="file",
+            certain=True,
+        )
+    # g++ points at the start of the word that the character has become part of.
+    named = re.match(r"extended character (.) |stray '(.)'", complaint.text)
+    found = re.search(re.escape(named[1] or named[2]) if named else r"[^\0-~]", complaint.after)
+    offset = found.start() if found else 0
+    character = complaint.after[offset : offset + 1]
+    what, hint = "this character", "delete it, or put it inside a string or a comment"
+    for characters, (name, plain) in _LOOKALIKES.items():
+        if character and character in characters:
+            what = name
+            remedy = "retype the line" if plain == "nothing" else f"type {plain} in its place"
+            hint = f"{remedy}; these come from pasting out of a web page, a PDF or a word processor"
+    place = complaint.place and (*complaint.place[:2], complaint.place[2] + offset)
+    message = f"{what} is not part of C++"
+    return Advice(what, message, hint, upsets="statement", certain=True, place=place)

@@ -1,0 +1,161 @@
+"""Advice that the words of a complaint alone decide. `{}` stands for the group that matched."""
+
+from __future__ import annotations
+
+import re
+
+from grader.checks.build.diagnostics.complaint import Advice, Complaint, Program, Reach
+from grader.text.shown import clip
+
+_UNUSED = (
+    (r"unused variable '(\w+)'|'(\w+)' defined but not used",
+     "the variable `{}` is never used", "remove it, or use it where you meant to"),
+    (r"(?:variable|parameter) '(\w+)' set but not used",
+     "`{}` is given a value that is never read", "remove it, or use it where you meant to"),
+    (r"'.*?\b(\w+)\(.*' (?:defined but not used|declared 'static' but)|unused function '(\w+)'",
+     "the function `{}` is never called", "remove it, or call it where you meant to"),
+    (r"unused parameter '(\w+)'",
+     "the parameter `{}` is never used", "use it, or remove it from the function and its calls"),
+)  # fmt: skip
+_UNBALANCED = (
+    (r"expected '}'(?: at end of input)?$",
+     "a `}` is missing, so this block never ends",
+     "indent the code and check that each `{` has its `}`; the missing one may be further in"),
+    (r"(?:a function-|function )definition is not allowed here|qualified-id in declaration",
+     "this function starts inside another one", "the function above it is missing a `}`"),
+    (r"expected unqualified-id before '\{'",
+     "this `{` belongs to no function", "if the function's first line ends with `;`, remove that"),
+    (r"missing terminating '?(.)'? character",
+     "the quote {} is never closed", "close it on the same line; for a line break, write `\\n`"),
+    (r"unterminated (?:/\* )?comment", "this comment never ends", "close it with `*/`"),
+    (r"unterminated (#\w+)", "`{}` has no `#endif`", "add `#endif`, usually as the last line"),
+)  # fmt: skip
+_MISREAD = (
+    (r"expected '([)\]])'", "a `{}` is missing", "check that every bracket here has its partner"),
+    (r"'else' without a previous 'if'|expected .* before 'else'",
+     "this `else` has no `if`",
+     "put `{ }` round the statements of the `if`, and no `;` straight after its condition"),
+)  # fmt: skip
+_OTHERS = (
+    (r"comparison (?:of integer\w* .*different sign|between signed and unsigned)",
+     "this compares a signed number with an unsigned one",
+     "`size()` and `length()` are unsigned: make the counter a `size_t`, or convert the size "
+     "with `static_cast<int>(...)`"),
+    (r"control reaches end of non-void|no return statement in|non-void function does not return",
+     "this function can end without returning a value",
+     "make every path end in a `return`, or declare the function `void`"),
+    (r"return-statement with a value|void function .* should not return",
+     "a `void` function returns a value", "write `return;`, or change the function's return type"),
+    (r"return-statement with no value|non-void function .* should return",
+     "this `return` needs a value", "return one, or declare the function `void`"),
+    (r"'(.+?)' (?:is|may be) used uninitialized|variable '(\w+)' is (?:used )?uninitialized",
+     "`{}` may be read before it has a value", "give it one where you declare it, such as `= 0`"),
+    (r"this '(\w+)' clause does not guard|misleading indentation.* previous '(\w+)'",
+     "this `{}` controls less than the indentation suggests",
+     "without `{ }` it controls one statement only, and a `;` straight after it counts as that "
+     "one; add the braces, or remove the `;`"),
+    (r"suggest parentheses around assignment|using the result of an assignment as a condition",
+     "this condition assigns a value with `=`", "write `==` to compare"),
+    (r"lvalue required as left operand|expression is not assignable",
+     "the left side of this `=` cannot be given a value", "write `==` if you meant to compare"),
+    (r"suggest parentheses around '&&'|'&&' within '\|\|'",
+     "`&&` and `||` are mixed without parentheses", "show what goes together: `(a && b) || c`"),
+    (r"comparisons like 'X<=Y<=Z'|comparison of constant .* with boolean",
+     "comparisons cannot be chained", "compare two things at a time: `a <= b && b <= c`"),
+    (r"suggest explicit braces|add explicit braces",
+     "it is unclear which `if` the `else` belongs to", "put `{ }` round the body of each `if`"),
+    (r"statement is a reference, not call",
+     "this names a function without calling it", "add `()`, with any arguments inside"),
+    (r"statement has no effect|.* of comma operator has no effect|value computed is not used"
+     r"|(?:expression|equality comparison) result unused",
+     "this code has no effect", "a value is worked out and dropped; to store it, use a single `=`"),
+    (r"infinite recursion detected|all paths through this function will call itself",
+     "this function always calls itself", "add a base case that returns before the recursive call"),
+    (r"'(?:::)?main' must return 'int'|ISO C\+\+ forbids declaration of 'main'",
+     "`main` must return `int`", "write `int main()`"),
+    (r"ISO C\+\+ forbids declaration of '(\w+)' with no type",
+     "`{}` has no return type", "put one in front, or `void` if it returns nothing"),
+    (r"declaration of .* as multidimensional array|array has incomplete element type",
+     "this array needs the size of its second dimension",
+     "only the first `[]` may be empty: write `grid[][SIZE]`, where `SIZE` is a constant"),
+    (r"cannot convert '[\w ]+\(\*\)\[\w+\]' to '[\w ]+\*\*'",
+     "a 2-D array cannot be passed as a pointer to pointers",
+     "declare the parameter like the array, as in `grid[][SIZE]`, in place of `**grid`"),
+    (r"(?:cannot convert|invalid conversion from) '[\w ]+' to '[\w ]+\(\*\)\[",
+     "this passes one element where the whole array is needed",
+     "pass the array by its name alone, without `[ ]`"),
+    (r"array bound is not an integer constant|size of array .* is not an integral constant"
+     r"|variable-sized object|variable length arrays? |ISO C\+\+ forbids variable length",
+     "the size of this array is not a constant", "make the size `const`, or use a `std::vector`"),
+    (r"array subscript has type 'char'",
+     "a `char` is used as an index", "use an `int`, since a `char` can be negative"),
+    (r"array (?:subscript|index) .*(?:bounds|past the end)",
+     "this index is outside the array", "an array of n elements has the indexes 0 to n - 1"),
+    (r"invalid array assignment|assigning to an array|array type .* is not assignable",
+     "an array cannot be assigned as a whole", "set its elements in a loop"),
+    (r"invalid types '.*' for array subscript|subscripted value is not",
+     "`[ ]` needs an array before it and a whole number inside",
+     "check the number of `[ ]` against the declaration"),
+    (r"too (few|many) arguments to function",
+     "this call has too {} arguments", "give one for each parameter in the function's declaration"),
+    (r"no matching (?:member )?function for call to '(?:\w+::)*(\w+)",
+     "no version of `{}` takes these arguments",
+     "compare their number, order and types with its declaration"),
+    (r"no match for 'operator>>' .* are 'std::(?:basic_)?ostream",
+     "the arrows point the wrong way", "output goes with `<<`, as in `cout << value`"),
+    (r"no match for 'operator<<' .* are 'std::(?:basic_)?ostream",
+     "`<<` cannot print this kind of value", "print its elements or members one at a time"),
+    (r"no match for 'operator(\W{1,3})'",
+     "`{}` is not defined for these types",
+     "check the types on both sides; a type of your own needs its own operator"),
+    (r"(?:invalid conversion from|cannot convert) 'const char ?\*' to 'char'"
+     r"|ISO C\+\+ forbids comparison between pointer and integer",
+     "a string or an array is used where a single value is needed",
+     "one character goes in single quotes ('a'); an array's element needs all its `[ ]`"),
+    (r"multi-character (?:character constant|literal)|character constant too long",
+     "single quotes hold more than one character", 'text goes in double quotes, as in "a "'),
+    (r"invalid operands of types 'const char.* to binary 'operator\+'",
+     "`+` cannot join these strings", "make the first a `std::string`, or print each with `<<`"),
+    (r"format (?:'.*' expects|specifies type)|too many arguments for format",
+     "the format does not match its arguments",
+     "each `%` needs one argument of its type: `%d` for `int`, `%zu` for a size, `%c` for `char`"),
+    (r"(?:redeclaration|redefinition|multiple definition) of '.*?(\w+)(?:['(\[]| \[)"
+     r"|conflicting declaration '.*?(\w+)(?:['(\[]| \[)",
+     "`{}` is defined twice",
+     "keep one definition; to change a variable, leave out its type, and give a header a guard"),
+    (r"reference to '(\w+)' is ambiguous",
+     "`{}` is also a name in the standard library",
+     "rename yours, or remove `using namespace std;`"),
+    (r"'(?:.*::)?(\w+).*' is (?:private|a private member)",
+     "`{}` is private", "move it under `public:`, or reach it through a member function"),
+    (r"'.*' has no member named '(\w+)'|no member named '(\w+)'",
+     "this type has no member `{}`", "check the spelling against the class's declaration"),
+    (r"no declaration matches|prototype for .* does not match|out-of-line definition",
+     "this function does not match any in its class",
+     "make its name, return type, parameters and `const` the same in both places"),
+    (r"(?:field )?'(.+)' will be initialized after",
+     "`{}` is initialised out of order",
+     "after the constructor's `:`, list the members in the order that the class declares them"),
+    (r"assignment of read-only|(?:in|de)crement of read-only|passing .* discards qualifiers",
+     "this changes something that is `const`", "remove the `const`, or change a copy"),
+    (r"(?:address of|reference to) (?:local variable|stack memory)",
+     "this returns a local variable that is about to vanish", "return a copy of its value"),
+    (r"(?:ignoring '?#pragma|unknown pragma|'?#pragma once'? in main file)",
+     "this `#pragma` does nothing here", "remove the line"),
+)  # fmt: skip
+_TABLES: tuple[tuple[tuple[tuple[str, str, str], ...], Reach], ...] = (
+    (_UNUSED, "line"),
+    (_UNBALANCED, "file"),
+    (_MISREAD, "statement"),
+    (_OTHERS, "line"),
+)
+
+
+def by_pattern(complaint: Complaint, _: Program) -> Advice | None:
+    for rules, upsets in _TABLES:
+        for pattern, message, hint in rules:
+            if match := re.match(pattern, complaint.text):
+                word = next((group for group in match.groups() if group), "")
+                name = word if rules is _UNUSED else ""
+                return Advice(pattern, message.replace("{}", clip(word, 40)), hint, name, upsets)
+    return None

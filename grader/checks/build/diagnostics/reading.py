@@ -1,0 +1,135 @@
+"""Reading what `make` printed as complaints, each at its place in the student's code."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from grader.checks.build.diagnostics.complaint import Complaint, Place, Program
+from grader.checks.build.diagnostics.standards import standard_year
+
+LONGEST = 500
+"""Characters read of any one message or line of code, which keeps every pattern cheap."""
+
+_LOCATED = re.compile(
+    r"(?P<file>[^\s:][^:]*):(?P<line>\d{1,9}):(?:(?P<column>\d{1,9}):)? +"
+    r"(?:(?P<level>(?:fatal )?error|warning|note): )?(?P<text>.*)"
+)
+_INCLUDED = re.compile(r"(?:In file included| +) from (?P<file>[^:]+):(?P<line>\d{1,9})")
+_UNDEFINED = re.compile(
+    r"""undefined (?:reference to [`'](.+)'|symbol: (.+))|^ +"(.+)", referenced from"""
+)
+_TWICE = re.compile(r"multiple definition of [`']([^']+)'")
+_TEMPORARY = re.compile(r"(?<![^\s'`(])[^\s'`(]*/(?:cc\w{6}|\w+-[0-9a-f]{6})\.(?:o|s|res)\b")
+_QUOTED_CODE = re.compile(r" *[\d+]* \|")
+_FLAG = re.compile(r" \[-[Wf][^\]\[]*\]$")
+_NOT_TYPES = frozenset(
+    {"case", "cin", "delete", "do", "else", "goto", "namespace", "new", "return"}
+)
+
+Code = Mapping[str, Sequence[str]]
+"""Each file's lines: as `written`, or as `lines` with the comments blanked."""
+
+
+def tidied(line: str) -> str:
+    """Without temporary names, and short; the end is kept because it names the warning."""
+    line = _TEMPORARY.sub("(temporary file)", line).rstrip()
+    return line if len(line) <= LONGEST else f"{line[: LONGEST - 100]}…{line[-99:]}"
+
+
+def read_program(diagnostics: str, lines: Code) -> Program:
+    command = next((line for line in diagnostics.split("\n") if " -std=" in line), "")
+    versions = re.findall(r" -std=(?:c|gnu)\+\+(\w\w)", command)
+    code = "\n".join(line for file in lines.values() for line in file)
+    return Program(
+        standard_year(versions[-1]) if versions else None,
+        frozenset(re.findall(r"#[ \t]*include[ \t]*<([\w./]+)>", code)),
+        bool(re.search(r"\busing\s+namespace\s+std\b", code)),
+        dict(reversed(list(_declarations(lines)))),
+    )
+
+
+def _declarations(lines: Code) -> Iterator[tuple[str, Place]]:
+    """Names that follow a type, which is as near to a declaration as a hint needs."""
+    pattern = re.compile(r"\b([A-Za-z_]\w*)(?:>* +[*&]*|>*[*&]+ +)([A-Za-z_]\w*)(?= *[(=;,)\[{:])")
+    for file, code in lines.items():
+        for number, line in enumerate(code, 1):
+            for match in pattern.finditer(line[:LONGEST].replace("\t", " ")):
+                if match[1] not in _NOT_TYPES:
+                    yield match[2], (file, number, match.start(2) + 1)
+
+
+def read_complaints(printed: Sequence[str], written: Code, lines: Code) -> list[Complaint]:
+    """The errors in order, or the warnings when there is no error."""
+    clang = any(re.match(r"\d+ (error|warning).* generated", line) for line in printed)
+    errors: list[Complaint] = []
+    warnings: list[Complaint] = []
+    latest = errors
+    trail: Place | None = None  # the student's last line on the way into a library header
+    for line, following in zip(printed, [*printed[1:], ""], strict=True):
+        if _QUOTED_CODE.match(line):
+            continue
+        match = _INCLUDED.match(line) or _LOCATED.match(line)
+        parts = match.groupdict() if match else {}
+        level, text = parts.get("level"), parts.get("text", "")
+        place = _place(parts, written, clang, following) if parts else None
+        if linked := _from_linker(line):
+            errors.append(Complaint(linked))
+        elif level == "note" and latest:
+            last = latest[-1]
+            # g++ names an unclosed brace in a note, as clang does the line that used a template.
+            unclosed = text.startswith("to match this '{'") and " before " not in last.text
+            if place and (unclosed or last.place is None):
+                last = _at(last, place, lines)
+            latest[-1] = replace(last, notes=f"{last.notes}\n{text}"[: 4 * LONGEST])
+        elif not level:
+            trail = place or trail
+        elif level != "note" and not text.startswith(" "):  # indented: the last one, continued
+            latest = warnings if level == "warning" else errors
+            warning = level == "warning" or "[-Werror" in text
+            text = re.sub(r" \{aka '[^']*'\}", "", _FLAG.sub("", text))
+            in_library = place is None and parts["file"].startswith("/")
+            complaint = Complaint(text, warning, in_library=in_library)
+            place = place or (trail if in_library and not clang else None)
+            latest.append(_at(complaint, place, lines) if place else complaint)
+    return errors or warnings
+
+
+def _from_linker(line: str) -> str | None:
+    if match := _UNDEFINED.search(line):
+        return f"undefined reference to '{match[1] or match[2] or match[3]}'"
+    if match := _TWICE.search(line):
+        return f"multiple definition of '{match[1]}'"
+    return None
+
+
+def _place(parts: Mapping[str, str], written: Code, clang: bool, quoted: str) -> Place | None:
+    """Where a message points in the student's files; `quoted` is the line printed after it."""
+    file, number = posixpath.normpath(parts["file"]), int(parts["line"])
+    if not 1 <= number <= len(written.get(file, ())):
+        return None
+    whole = written[file][number - 1]
+    line, column = whole[:LONGEST], int(parts.get("column") or 1)
+    # Before release 11 g++ counted bytes, like clang, and quoted a tab as one space.
+    in_bytes = clang or (line.startswith("\t") and re.match(r" *\d+ \| {2,8}\S", quoted))
+    reached = 1
+    for index, char in enumerate(line):
+        if reached >= column:
+            return file, number, index + 1
+        if in_bytes:
+            reached += len(char.encode(errors="replace"))
+        elif char == "\t":
+            reached += 8 - (reached - 1) % 8
+        elif not unicodedata.combining(char):
+            reached += 2 if unicodedata.east_asian_width(char) in "WF" else 1
+    return file, number, min(len(line) + max(column - reached, 0), len(whole)) + 1
+
+
+def _at(complaint: Complaint, place: Place, lines: Code) -> Complaint:
+    file, number, column = place
+    line, index = lines[file][number - 1], column - 1
+    before, after = line[max(index - LONGEST, 0) : index], line[index : index + LONGEST]
+    return replace(complaint, place=place, before=before, after=after)

@@ -1,0 +1,74 @@
+"""Why a build failed: a warning, an error, a limit or a missing file."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+
+from grader.model import Finding, Mark
+from grader.sandbox.execution import Execution
+from grader.sandbox.limits import Limits, size_text
+from grader.text.shown import clip
+
+_TOOL = rb"(?:cc1plus|g\+\+|collect2|\S*\b(?:as|ld)): "
+_OUT_OF_MEMORY = re.compile(
+    rb"^(?:virtual memory exhausted|" + _TOOL + rb".*(?:out of memory|memory exhausted))", re.M
+)
+_TOO_LARGE = re.compile(rb"^" + _TOOL + rb".*(?:File size limit|No space left)", re.M)
+_TOO_DEEP = re.compile(rb"^g\+\+: internal compiler error: Segmentation fault", re.M)
+# A source can print the words above, but must then fail by an error, as no real limit does.
+_REFUSED = re.compile(rb": error: |(?<!g\+\+)(?<!collect2): fatal error: ", re.I)
+# make has the last word, so no source can imitate this.
+_ABSENT = re.compile(rb"\nmake: \*\*\* No rule to make target [`']([^'\n]+)'[^\n]*Stop\.\n\Z")
+_HINT = (
+    "look for a file that includes itself, an #include of something that is not a header, a "
+    "template or macro that expands without end, or a huge array with an initialiser"
+)
+
+
+def judge_build(
+    strict: Execution, last: Execution, sources: Mapping[str, str], limits: Limits, doubt: str
+) -> Mark:
+    """`last` is the build without -Werror, if there was one."""
+    if strict.succeeded:
+        return Mark()
+    from grader.checks.build.diagnostics import explain
+
+    if last.succeeded:
+        warnings = explain("compile-warning", _log(strict), sources)
+        return Mark(warnings, summary="the rest was graded without -Werror")
+    if absent := _ABSENT.search(b"\n" + last.stdout):
+        message = f"the Makefile needs {clip(absent[1])}, which is not among the files to build"
+        hint = "hand it in and #include it, if it is yours to write; an instructor will look"
+        return Mark((Finding("source-missing", message, hint, review=True),))
+    if problem := _exceeded(last, limits):
+        mark = Mark((Finding("compile-limit", f"the compiler {problem}", _HINT),))
+    else:
+        errors = explain("compile-error", _log(last), sources)
+        mark = Mark(errors, summary="does not compile")
+    if not doubt:
+        return mark
+    first, *others = mark.findings
+    detail = (*first.detail, f"an instructor will look: {doubt}")
+    return replace(mark, findings=(replace(first, detail=detail, review=True), *others))
+
+
+def _log(build: Execution) -> str:
+    return build.stdout.decode(errors="replace")
+
+
+def _exceeded(build: Execution, limits: Limits) -> str | None:
+    if build.ending == "cpu":
+        return f"had not finished after {limits.cpu_seconds:g} s of processor time"
+    if build.ending == "wall":
+        return f"had not finished after {limits.wall_seconds:g} s"
+    cut_short = len(build.stdout) >= limits.output_bytes
+    said = b"" if cut_short or _REFUSED.search(build.stdout) else build.stdout
+    if build.ending == "memory" or _OUT_OF_MEMORY.search(said):
+        return f"needed more than {size_text(limits.memory_bytes)} of memory"
+    if _TOO_LARGE.search(said):
+        return f"produced a file larger than {size_text(limits.file_bytes)}"
+    if _TOO_DEEP.search(said):
+        return "crashed on this source, most likely because it nests too deeply"
+    return None

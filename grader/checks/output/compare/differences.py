@@ -1,0 +1,158 @@
+"""Every place where an output differs from the expected one, with its cause."""
+
+from __future__ import annotations
+
+import decimal
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+from grader.checks.output.compare.lookalikes import look_alikes
+from grader.checks.output.compare.numbers import Token, is_same_text, wrong_numbers
+from grader.checks.output.compare.pieces import (
+    BLANKS,
+    Piece,
+    agree,
+    align,
+    line_pieces,
+    token_pieces,
+)
+from grader.checks.output.comparison import Mode
+
+
+class Fault(NamedTuple):
+    cause: str
+    row: int
+    """Of the output, from 0, like `start`."""
+    start: int = 0
+    width: int = 1
+    expected_row: int | None = None
+    detail: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Texts:
+    """Both sides, split at each newline: the last item is what follows the final newline."""
+
+    got: Sequence[str]
+    want: Sequence[str]
+    mode: Mode
+    cut_off: bool
+
+
+def faults(texts: Texts, tolerance: float) -> Iterator[Fault]:
+    split = token_pieces if texts.mode == "tokens" else line_pieces
+    allowed = decimal.Decimal(repr(tolerance))
+    same = partial(agree, tolerance=allowed)
+    got, want = split(texts.got), split(texts.want)
+    if texts.cut_off and 0 < len(got) <= len(want):
+        last, whole = got[-1], want[len(got) - 1]
+        unfinished = last.row == len(texts.got) - 1 and not same(last, whole)
+        if unfinished and whole.text.startswith(texts.got[-1][last.start :]):
+            got.pop()
+    pairs, shifted = align(got, want, same, texts.cut_off)
+    rows, adjacent = (0, 0), True
+    for mine, theirs in pairs:
+        if mine and theirs:
+            if not same(mine, theirs):
+                yield _difference(texts, mine, theirs, allowed)
+            if texts.mode != "tokens":
+                # Blank lines beside missing or extra text are part of that fault.
+                if adjacent:
+                    yield from _gap(texts, range(rows[0], mine.row), range(rows[1], theirs.row))
+                if mine.text == theirs.text:
+                    yield from _indent(texts, mine, theirs)
+                yield from _line_end(texts, mine.row, theirs.row)
+            rows = (mine.row + 1, theirs.row + 1)
+        elif mine:
+            yield Fault("text" if shifted else "extra", mine.row, mine.start, len(mine.text))
+        elif theirs:
+            cause = "stopped" if texts.cut_off else "text" if shifted else "missing"
+            row = max(rows[0] - 1, 0) if texts.mode == "tokens" else rows[0]
+            yield Fault(cause, min(row, len(texts.got) - 1), expected_row=theirs.row)
+        adjacent = bool(mine and theirs)
+    if texts.mode == "exact" and adjacent:
+        ends = [len(side) - (not side[-1]) for side in (texts.got, texts.want)]
+        yield from _gap(texts, range(rows[0], ends[0]), range(rows[1], ends[1]))
+
+
+def _difference(texts: Texts, mine: Piece, theirs: Piece, tolerance: decimal.Decimal) -> Fault:
+    got, want = mine.text, theirs.text
+    if got.endswith(want) and got[: -len(want)].rstrip().endswith((":", "?")):
+        return Fault("prompt", mine.row, mine.start, len(got) - len(want), theirs.row)
+    if is_same_text(mine.value, theirs.value):
+        start, end, *_ = wrong_numbers(mine.value, theirs.value, tolerance)[0]
+        return Fault("number", mine.row, mine.start + start, end - start, theirs.row)
+    at, expected_at = _parting(mine.value, theirs.value, tolerance)
+    start, expected_start = mine.start + at, theirs.start + expected_at
+    # The lines, not the pieces: a no-break space joins what a space would have parted.
+    if names := look_alikes(
+        texts.got[mine.row][start : start + 8].removesuffix("\r"),
+        texts.want[theirs.row][expected_start : expected_start + 8].removesuffix("\r"),
+    ):
+        return Fault("alike", mine.row, start, 1, theirs.row, names)
+    cause = "text"
+    if got.lower() == want.lower():
+        cause = "case"
+    elif "".join(got.split()) == "".join(want.split()):
+        cause = "spacing"
+    return Fault(cause, mine.row, start, 1, theirs.row)
+
+
+def _parting(mine: Token, theirs: Token, tolerance: decimal.Decimal) -> tuple[int, int]:
+    """Where in each the first difference is, after any numbers that are only spelled apart."""
+    wrong = set(wrong_numbers(mine, theirs, tolerance))
+    at = expected_at = 0
+    for got, want in zip(mine.numbers, theirs.numbers, strict=False):
+        if got in wrong or mine.text[at : got.start] != theirs.text[expected_at : want.start]:
+            break
+        at, expected_at = got.end, want.end
+    same = _agreeing(mine.text[at:], theirs.text[expected_at:])
+    return at + same, expected_at + same
+
+
+def _agreeing(got: str, want: str) -> int:
+    """How many characters at the start are the same."""
+    differing = (at for at, (a, b) in enumerate(zip(got, want, strict=False)) if a != b)
+    return next(differing, min(len(got), len(want)))
+
+
+def _gap(texts: Texts, got: range, want: range) -> Iterator[Fault]:
+    """Compare two runs of blank lines."""
+    for row, expected_row in zip(got, want, strict=False):
+        yield from _line_end(texts, row, expected_row)
+    for row in got[len(want) :]:
+        yield Fault("gap", row)
+    if not (texts.cut_off and got.stop >= len(texts.got) - 1):
+        for _ in want[len(got) :]:
+            yield Fault("no gap", min(got.stop, len(texts.got) - 1))
+
+
+def _indent(texts: Texts, mine: Piece, theirs: Piece) -> Iterator[Fault]:
+    got, want = texts.got[mine.row][: mine.start], texts.want[theirs.row][: theirs.start]
+    if got != want:
+        start = _agreeing(got, want)
+        yield Fault("indent", mine.row, start, max(len(got) - start, 1), theirs.row)
+
+
+def _line_end(texts: Texts, row: int, expected_row: int) -> Iterator[Fault]:
+    if texts.mode != "exact":
+        return
+    got, want = texts.got[row], texts.want[expected_row]
+    below = len(texts.got) - 1 - row, len(texts.want) - 1 - expected_row
+    if texts.cut_off and not below[0]:
+        return
+    body, expected_body = got.removesuffix("\r"), want.removesuffix("\r")
+    start = len(body.rstrip(BLANKS))
+    trail, expected_trail = body[start:], expected_body[len(expected_body.rstrip(BLANKS)) :]
+    if trail != expected_trail:
+        cause = "no trail" if expected_trail.startswith(trail) else "trail"
+        yield Fault(cause, row, start, max(len(trail), 1), expected_row)
+    if all(below) or not any(below):
+        if (body != got) != (expected_body != want):
+            yield Fault("cr" if body != got else "no cr", row, len(body), 1, expected_row)
+    elif below == (0, 1) and not texts.want[-1]:
+        yield Fault("open", row, len(got))
+    elif below == (1, 0) and not texts.got[-1]:
+        yield Fault("closed", row, len(got))

@@ -1,0 +1,61 @@
+"""What one case shows of the calls between the functions."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from grader.probe.calls import Calls, Function
+from grader.sandbox.execution import Execution
+
+_GREETING_LINES = 5
+
+
+@dataclass(frozen=True)
+class Observation:
+    """One case: its ordinary run, and what the probe saw when it was repeated."""
+
+    run: Execution
+    probe: Execution | None
+    calls: Calls
+    expected: bytes | None
+
+    @property
+    def recursive(self) -> list[Function]:
+        """The likeliest search first."""
+        found = (function for function in self.calls.functions if function.depth > 1)
+        return sorted(found, key=lambda function: (-function.work, -function.depth))
+
+    @property
+    def total_calls(self) -> int:
+        return sum(function.calls for function in self.calls.functions)
+
+    @cached_property
+    def timely_calls(self) -> int:
+        return self.total_calls - sum(late.calls for late in self.recursive if self.is_late(late))
+
+    @property
+    def diverged(self) -> bool:
+        """The probed run may have missed something that the ordinary run did."""
+        run, probe = self.run, self.probe
+        if probe is None or probe.ending != run.ending:
+            return True
+        if run.ending in ("exited", "signalled"):
+            return (probe.status, probe.stdout) != (run.status, run.stdout)
+        return not probe.stdout.startswith(run.stdout)  # both were stopped; it got at least as far
+
+    def output_around(self, function: Function) -> tuple[bytes, bytes]:
+        """What was printed before `function` first called itself, and what after."""
+        watched = self.probe.stdout if self.probe else b""
+        output = self.run.stdout if self.run.stdout.startswith(watched) else watched
+        return output[: function.printed_before], output[function.printed_before :]
+
+    def is_late(self, function: Function) -> bool:
+        """It first called itself after the last output, so it had no part in the answer."""
+        before, after = self.output_around(function)
+        return not after.strip() and self.may_be_the_answer(before)
+
+    def may_be_the_answer(self, printed: bytes) -> bool:
+        """Rather than a title or a prompt."""
+        enough_words = max(len((self.expected or b"").split()), 1)
+        return printed.count(b"\n") > _GREETING_LINES or len(printed.split()) >= enough_words

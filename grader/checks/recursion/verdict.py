@@ -1,0 +1,148 @@
+"""Whether the calls that the probe saw are the recursion that the assignment asks for."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from fractions import Fraction
+
+from grader.checks.recursion.observation import Observation
+from grader.checks.recursion.rule import RecursionRule
+from grader.model import Finding, Mark
+from grader.probe.calls import Calls, Flag, Function
+from grader.sandbox.execution import Execution
+from grader.text import cpp
+from grader.text.shown import plural
+
+_TRACKED_DEPTH = 1 << 16
+# On tokens joined by spaces. Every repeat is bounded, so that no source can make them slow.
+_CONSTEXPR = re.compile(r"constexpr [^;{}=(]{0,80}?\b(\w+) \([^;{}]{0,200}\{[^{}]{0,2000}?\b\1 \(")
+_TEMPLATE = re.compile(
+    r"template <[^;{}]{0,200}?struct (\w+) [^;{}]{0,200}?\{[^{}]{0,1000}?\b\1 < [^;{}]{0,200}> : :"
+)
+_ASK = "the points stand for now, and an instructor will read the code"
+
+
+def judge_recursion(cases: Sequence[Observation], source: str, rule: RecursionRule) -> Mark:
+    """One case that shows real recursion is enough."""
+    seen = sorted(cases, key=lambda observation: -observation.total_calls)
+    for observation in seen:
+        for function in observation.recursive:
+            if _died_inside(function, observation) or not _shortfall(function, observation, rule):
+                return Mark(summary=_describe(function, observation))
+    for observation in seen:
+        if observation.recursive:
+            function = observation.recursive[0]
+            summary = _describe(function, observation)
+            return _unclear(f"{summary}, but {_shortfall(function, observation, rule)}", summary)
+    for observation in seen:
+        if reason := _at_compile_time(observation.calls, source) or _undecided(observation):
+            return _unclear(reason, "could not be decided")
+    if not seen[0].total_calls:
+        return _unclear("none of your functions was seen to run", "could not be decided")
+    return never_recursed(seen[0].run, seen[0].total_calls, rule)
+
+
+def _describe(function: Function, observation: Observation) -> str:
+    depth = f"{'beyond ' * (function.depth >= _TRACKED_DEPTH - 8)}depth {function.depth:,}"
+    over = "over " * (Flag.STOPPED_EARLY in observation.calls.flags)
+    return f"{function.name} reached {depth} in {over}{plural(function.calls, 'call')}"
+
+
+def _died_inside(function: Function, observation: Observation) -> bool:
+    """A search that was cut short has had no chance to show its shape."""
+    run, probe, calls = observation.run, observation.probe, observation.calls
+    stopped = probe is not None and "exited" not in (run.ending, probe.ending)
+    cut_short = stopped or Flag.CALLED_EXIT in calls.flags
+    inside = calls.recursing is function and Flag.STOPPED_EARLY not in calls.flags
+    before, after = observation.output_around(function)
+    in_time = len(after) > len(before) or not observation.may_be_the_answer(before)
+    explains_output = in_time and function.calls >= after.count(b"\n")
+    return cut_short and inside and function.descents == 1 and explains_output
+
+
+def _shortfall(function: Function, observation: Observation, rule: RecursionRule) -> str | None:
+    """Why this recursion is not what the assignment asks for; None if it is."""
+    if observation.is_late(function):
+        return "it started only after the last output was printed"
+    if function.depth < rule.min_depth or function.largest_descent < rule.min_calls:
+        return "that is too little to be doing the assignment's work"
+    if not (shape := rule.search):
+        return None
+    # The sizes follow the output, so they suit any size of problem and a search that stops early.
+    lines = observation.run.stdout.count(b"\n")
+    backtracks = function.fan_out >= shape.choices
+    needed = min(lines * shape.plain_calls_per_line, shape.enough_plain_calls)
+    if backtracks:
+        needed = min(lines // shape.lines_per_call, shape.enough_calls)
+    if function.depth < shape.depth or function.largest_descent < needed:
+        return "that is too slight to be the search"
+    if 100 * function.work < shape.work_percent * observation.timely_calls:
+        return "most of the program's work happens outside it"
+    calls_others = function.work >= function.calls
+    if not (backtracks or function.printed or calls_others):
+        return "it printed nothing and called nothing else, so it may not be the search"
+    return None
+
+
+def _at_compile_time(calls: Calls, source: str) -> str | None:
+    """Instances of one template that call each other, or a constexpr that names itself."""
+    functions = calls.functions
+    templates = [
+        function for function in functions if function.calls and b"<" in function.signature
+    ]
+    for function in templates[:200]:
+        chain = [function]
+        while 0 <= chain[-1].first_caller < len(functions) and len(chain) < 12:
+            chain.append(functions[chain[-1].first_caller])
+        if sum(link.name == function.name for link in chain) >= 3:
+            return f"{function.name} recurses through templates, at compile time"
+    if name := _self_naming_definition(source):
+        return f"{name} seems to recurse at compile time, which leaves no calls to see"
+    return None
+
+
+def _self_naming_definition(source: str) -> str | None:
+    code = " ".join(token for token in cpp.tokens(source[:100_000]) if '"' not in token)
+    match = _CONSTEXPR.search(code) or _TEMPLATE.search(code)
+    return match[1][:40] if match else None
+
+
+def _undecided(observation: Observation) -> str | None:
+    """Why the absence of recursion in this observation proves nothing."""
+    run, probe, calls = observation.run, observation.probe, observation.calls
+    if probe is None:
+        return "the recursion probe does not work with this machine's compiler"
+    if Flag.TOO_MANY in calls.flags:
+        return "the program has too many functions to watch, as happens with recursive templates"
+    if Flag.WATCHING not in calls.flags:
+        return "the program's calls could not be watched"
+    if observation.diverged:
+        return "the program behaved differently while its calls were being watched"
+    beyond_main = sum(each.calls for each in calls.functions if not each.is_main)
+    if (
+        run.ending != "exited"
+        and 0 < beyond_main < 9
+        and not observation.may_be_the_answer(run.stdout)
+    ):
+        return "the program stopped in its first few calls, before any recursion could show"
+    if calls.threads > 16:
+        return "the program spreads its calls over many threads, which cannot be followed"
+    return None
+
+
+def _unclear(reason: str, summary: str) -> Mark:
+    return Mark((Finding("recursion-unclear", reason, _ASK, review=True),), Fraction(1), summary)
+
+
+def never_recursed(run: Execution, total_calls: int, rule: RecursionRule) -> Mark:
+    message = "none of your functions called itself, directly or through another"
+    if run.ending != "exited":
+        hint = "mend what stopped the program first: it may never have reached your recursion"
+        return Mark((Finding("no-recursion", f"{message}, before it stopped", hint),))
+    hint = "write a function that takes one step and calls itself for the rest"
+    if rule.search:
+        hint = "let a function try each choice for one step, and call itself for the next step"
+    hint += ". Recursion that never runs, or that is inside the standard library, does not count"
+    summary = f"no recursion in {plural(total_calls, 'call')}"
+    return Mark((Finding("no-recursion", message, hint),), summary=summary)

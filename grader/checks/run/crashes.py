@@ -1,0 +1,104 @@
+"""Why a program died, for someone who has not yet met a signal."""
+
+from __future__ import annotations
+
+import re
+
+from grader.model import Finding
+from grader.probe.calls import Calls, Flag
+from grader.sandbox.execution import Execution
+from grader.sandbox.limits import Limits, size_text
+from grader.text.shown import clip
+
+# Linux's numbers, since that is where the program ran, whatever this machine is.
+ABORT, SEGMENTATION_FAULT, FILE_TOO_LARGE = 6, 11, 25
+
+_INDEXES = (
+    "check that every array index stays within its array, and that every pointer is set. "
+    "Building with -g -fsanitize=address shows the line"
+)
+_RETURNS = "check that every function with a return type returns a value on every path"
+_SENT = "something in the program sent that signal; look for raise(), kill() or alarm()"
+_SIGNALS = {
+    4: ("ran into an illegal instruction (SIGILL)", _RETURNS),
+    5: ("hit a trap (SIGTRAP)", _RETURNS),
+    ABORT: ("aborted (SIGABRT)", "look for a call to abort(), or memory that is freed twice"),
+    7: ("used an impossible address (bus error, SIGBUS)", _INDEXES),
+    8: ("divided by zero (SIGFPE)", "check the right-hand side of each / and % on integers"),
+    9: ("was killed (SIGKILL)", "it either sent that signal itself or exhausted the memory"),
+    SEGMENTATION_FAULT: ("used memory that is not its own (segmentation fault)", _INDEXES),
+    13: (
+        "wrote to a pipe that nothing reads (SIGPIPE)",
+        "check that its reader has not closed or ended",
+    ),
+    31: ("made a system call that does not exist (SIGSYS)", _SENT),
+}
+_NAMES = {
+    1: "a hang-up signal (SIGHUP)",
+    2: "an interrupt (SIGINT)",
+    3: "a request to quit (SIGQUIT)",
+    10: "a user signal (SIGUSR1)",
+    12: "a user signal (SIGUSR2)",
+    14: "an alarm (SIGALRM)",
+    15: "a request to terminate (SIGTERM)",
+    24: "a processor-time signal (SIGXCPU)",
+}
+_EXCEPTION = re.compile(rb"throwing an instance of '([^\n]{1,200})'\n(?:  what\(\):  (.*))?")
+_ASSERTION = re.compile(rb": ([\w./-]{1,80}):(\d{1,7}): [^\n]{0,300}Assertion `(.{1,300})' failed")
+_BAD_INDEX = re.compile(rb"\w+::(?:_M_range_check|at|substr): ")
+_HEAP_DAMAGE = re.compile(rb"^(?:free|malloc|munmap_chunk)\(\): |^double free|^corrupted ", re.M)
+
+
+def explain_crash(run: Execution, calls: Calls, limits: Limits) -> Finding:
+    if Flag.STACK_OVERFLOW in calls.flags:
+        return _stack_overflow(calls, limits)
+    if run.status == ABORT and (finding := _abort(run.stderr[-4096:], limits)):
+        return finding
+    name = _NAMES.get(run.status, f"signal {run.status}")
+    what, hint = _SIGNALS.get(run.status, (f"was ended by {name}", _SENT))
+    return Finding("crash", f"the program {what}", hint)
+
+
+def _stack_overflow(calls: Calls, limits: Limits) -> Finding:
+    message = f"the program ran out of stack space ({size_text(limits.stack_bytes)})"
+    deepest = max(calls.functions, key=lambda function: function.depth, default=None)
+    if deepest and deepest.depth > 100:
+        return Finding(
+            "crash",
+            f"{message}: {deepest.name} kept calling itself",
+            "check that the base case can be reached, that it returns, and that each call "
+            "moves towards it (n++ and n-- pass the old value). If so, the input may be too large "
+            "for one call per item",
+        )
+    hint = "look for a large local array, which std::vector can replace, or very deep calls"
+    return Finding("crash", message, hint)
+
+
+def _abort(stderr: bytes, limits: Limits) -> Finding | None:
+    if thrown := _EXCEPTION.search(stderr):
+        kind, what = thrown[1], thrown[2] or b""
+        if kind == b"std::system_error" and b"temporarily unavailable" in what:
+            message = (
+                f"the program could not start more threads: it may have {limits.processes} "
+                f"threads and processes at once, and {size_text(limits.memory_bytes)} of memory"
+            )
+            return Finding("crash", message, "join some threads before starting more")
+        hint = "find where it is thrown, and mend the cause or catch it"
+        if kind == b"std::out_of_range" and _BAD_INDEX.match(what):
+            hint = "an index given to at() or substr() is past the end, or negative"
+        message = f"the program threw {clip(kind)}, and nothing caught it"
+        return Finding("crash", message, hint, detail=(clip(what, 150),) if what else ())
+    if failed := _ASSERTION.search(stderr):
+        return Finding(
+            "crash",
+            f"the program stopped because assert({clip(failed[3])}) was false",
+            "print the values that it tests just before that line",
+            file=failed[1].decode(),
+            line=int(failed[2]),
+        )
+    if b"stack smashing detected" in stderr:
+        return Finding("crash", "the program wrote past the end of a local array", _INDEXES)
+    if _HEAP_DAMAGE.search(stderr):
+        message = "the program freed memory twice, or wrote past the end of allocated memory"
+        return Finding("crash", message, _INDEXES)
+    return None

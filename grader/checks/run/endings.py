@@ -1,0 +1,125 @@
+"""How the program ended, in plain words."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from grader.checks.run.crashes import FILE_TOO_LARGE, explain_crash
+from grader.model import Case, Finding
+from grader.probe.calls import Calls, Flag
+from grader.probe.executable import fills_memory, static_bytes
+from grader.sandbox.execution import Execution
+from grader.sandbox.limits import Limits, size_text
+from grader.text.shown import clip, plural
+
+NO_INPUT = "this run had no input, so every read failed at once"
+_LOADER_FAILED = 127
+_MISSING_COMMAND = re.compile(rb"^sh: (?:line )?(?:1: )?(pause|cls)\b.*not found", re.M | re.I)
+_GROWTH = (
+    "look for a loop or a recursion that keeps allocating (new, push_back, or adding to a "
+    "string), and for a size that is far too large or negative"
+)
+
+
+def judge_run(
+    case: Case, run: Execution, build: Execution, calls: Calls, limits: Limits
+) -> Finding | None:
+    """What kept the program from ending by itself, if anything did."""
+    never_started = run.ending == "signalled" or (run.ending, run.status) == (
+        "exited",
+        _LOADER_FAILED,
+    )
+    if never_started and fills_memory(build, limits):
+        return Finding(
+            "memory-limit",
+            f"global and static variables take {size_text(static_bytes(build))}, so the program "
+            f"cannot start within {size_text(limits.memory_bytes)}",
+            "check the sizes of the arrays declared outside functions",
+        )
+    if run.ending == "exited":
+        return None
+    if run.ending in ("cpu", "wall"):
+        return _timeout(case, run, limits)
+    if run.ending == "output":
+        return output_limit(run.stdout, run.stderr, limits, run.read_stdin and not case.stdin)
+    if run.ending == "memory" or _ran_out_of_memory(run, calls, limits):
+        message = f"the program needed more than {size_text(limits.memory_bytes)} of memory"
+        return Finding("memory-limit", message, _GROWTH)
+    if run.status == FILE_TOO_LARGE:
+        message = f"the program wrote more than {size_text(limits.file_bytes)} to a file"
+        return Finding("output-limit", message, "look for writing inside a loop that never ends")
+    return explain_crash(run, calls, limits)
+
+
+def output_limit(stdout: bytes, stderr: bytes, limits: Limits, wanted_input: bool) -> Finding:
+    to_stderr = len(stderr) > len(stdout)
+    message = f"the program printed more than {size_text(limits.output_bytes)}"
+    if wanted_input:
+        hint = f"{NO_INPUT}; look for a loop that keeps asking, and leave it when a read fails"
+    else:
+        hint = "look for printing inside a loop that never ends, or that happens far too often"
+    return Finding("output-limit", f"{message}{' to stderr' * to_stderr} and was stopped", hint)
+
+
+def _ran_out_of_memory(run: Execution, calls: Calls, limits: Limits) -> bool:
+    if Flag.STACK_OVERFLOW in calls.flags:
+        return False
+    nearly_full = run.peak_memory_bytes > 0.9 * limits.memory_bytes
+    return b"of 'std::bad_alloc'" in run.stderr or Flag.OUT_OF_MEMORY in calls.flags or nearly_full
+
+
+def _timeout(case: Case, run: Execution, limits: Limits) -> Finding:
+    printed = run.stdout.count(b"\n")
+    so_far = f"it had printed {plural(printed, 'line') if run.stdout else 'nothing'}"
+    if run.ending == "wall":
+        return Finding(
+            "timeout",
+            f"the program was waiting, not computing, when its {limits.wall_seconds:g} s "
+            f"ran out; {so_far}",
+            "look for a long sleep() or a pause(), or a wait for a lock, a signal, a thread or "
+            "another process that never ends",
+        )
+    spent = f"{limits.cpu_seconds:g} s of processor time"
+    if run.peak_processes >= limits.processes:
+        message = f"the program kept starting processes (the limit is {limits.processes})"
+        message += f" until it had used its {spent}"
+        return Finding("timeout", message, "look for fork() or a new thread inside a loop")
+    if run.read_stdin and not case.stdin:
+        message = f"the program tried to read input, and was still running after {spent}"
+        hint = f"{NO_INPUT}; look for a loop that keeps asking, and leave it when a read fails"
+        return Finding("timeout", message, hint)
+    return Finding(
+        "timeout",
+        f"the program was still running after {spent}; {so_far}",
+        "look for a loop whose condition never becomes false, such as one that changes the "
+        "wrong variable, or for a method that does far more work than it needs to",
+    )
+
+
+def run_notes(run: Execution, cases: Sequence[Case]) -> list[Finding]:
+    """Habits worth knowing about, which the rubric does not punish."""
+    if run.ending != "exited":
+        return []
+    notes = []
+    if run.status:
+        message = f"the program ended with exit status {run.status}"
+        notes.append(Finding("exit-status", message, "return 0 from main when all went well"))
+    if command := _MISSING_COMMAND.search(run.stderr):
+        message = f'system("{command[1].decode()}") works only on Windows, and prints an error here'
+        notes.append(Finding("stderr-output", message, "remove that call"))
+    elif run.stderr:
+        lines = run.stderr.splitlines()
+        notes.append(
+            Finding(
+                "stderr-output",
+                f"the program printed {plural(len(lines), 'line')} to stderr",
+                "only stdout (cout, printf) is graded; remove any leftover debugging output",
+                count=len(lines),
+                detail=tuple(clip(line, 76) for line in lines[:3]),
+            )
+        )
+    if run.read_stdin and not any(case.stdin for case in cases):
+        hint = f"{NO_INPUT}; in a terminal it would sit and wait, so remove any needless read"
+        notes.append(Finding("reads-input", "the program tried to read input", hint))
+    return notes

@@ -1,0 +1,77 @@
+"""`grader doctor` and `grader image`: getting a machine ready."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+import typer
+
+from grader.cli.console import ExitCode, notify, painter, say, tell
+from grader.cli.options import (
+    DEFAULT_ASSIGNMENT,
+    AssignmentOption,
+    BaseImageOption,
+    open_plan,
+)
+from grader.errors import GraderFault
+from grader.reports.feedback import wrap
+
+
+def doctor(
+    assignment: AssignmentOption = DEFAULT_ASSIGNMENT, base_image: BaseImageOption = None
+) -> None:
+    """Say which sandboxes work here, and how to mend the others."""
+    from grader.files.cache import cache_folder
+    from grader.grading.proof import prove_toolchain
+    from grader.sandbox.choose import Request, open_sandbox
+
+    loaded = open_plan(assignment).assignment
+    request = Request(cache_folder(), notify, loaded.standard, base_image=base_image)
+    paint = painter()
+    working = []
+    for name in ("docker", "local", "none"):
+        try:
+            sandbox = open_sandbox(name, request)
+            prove_toolchain(loaded, sandbox)
+        except GraderFault as fault:
+            say(f"{name:<7} {paint('failed', 'does not work')}")
+            say(
+                "\n".join(
+                    wrap(str(fault), " " * 8)
+                    + wrap(fault.hint, "        hint: ") * bool(fault.hint)
+                )
+            )
+            continue
+        working.append(name)
+        caveat = " (limits only, no isolation)" * (name == "none")
+        say(f"{name:<7} {paint('passed', 'works')}, with {sandbox.toolchain.compiler}{caveat}")
+        if not sandbox.toolchain.has_probe:
+            tell("the recursion probe does not build here, so recursion goes to review", " " * 8)
+    say()
+    if loaded.compiler:
+        tell(f"{loaded.title} is graded with {loaded.compiler}.")
+    tell(f"The cache is in {request.cache}")
+    if not working:
+        tell("Nothing can be built here yet. `grader verify` needs no compiler.")
+        raise typer.Exit(ExitCode.OUR_FAULT)
+    only_own = ", and only for your own code in the current folder" * (working[0] == "none")
+    tell(f"`grader check` will use {working[0]}{only_own}.")
+
+
+def image(
+    from_debian: Annotated[
+        bool,
+        typer.Option("--from-debian", help="Make the base with mmdebstrap, not from a registry."),
+    ] = False,
+    base_image: BaseImageOption = None,
+) -> None:
+    """Build the Docker image now, rather than on first use."""
+    from grader.sandbox.docker import image as docker_image
+    from grader.sandbox.docker.engine import connect
+
+    client = connect()
+    if from_debian:
+        base_image = docker_image.DEBIAN_BASE
+        if not docker_image.find_image(client, base_image):
+            docker_image.make_debian_base(client, notify)
+    tell(f"{docker_image.ensure_image(client, base_image, notify)['RepoTags'][0]} is ready.")

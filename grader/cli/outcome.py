@@ -1,0 +1,113 @@
+"""What `grader check` prints when it is done, and its exit code."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from grader.actions.check import Checked
+from grader.cli import console
+from grader.cli.console import ExitCode, complain, notify, painter, say, tell, warn
+from grader.errors import GraderFault
+from grader.intake import OTHER_SOURCE, Intake
+from grader.model import ClassResults, Result
+from grader.reports.feedback import result_text
+from grader.reports.table import class_summary, class_table
+from grader.results.changes import changes
+from grader.text.numbers import points
+from grader.text.shown import plural
+
+if TYPE_CHECKING:
+    from grader.results.folder import OutFolder
+
+
+def describe(checked: Checked, fail_under: float | None) -> ExitCode:
+    intake, results = checked.intake, checked.results
+    if intake.single:
+        _mention_other_sources(intake)
+        say(result_text(results[0], painter()))
+    elif any(result.error is None for result in checked.run.submissions):
+        say(f"{class_table(results, painter())}\n\n{class_summary(results)}")
+    if checked.out:
+        _describe_folder(checked.out, intake, checked.earlier, checked.stored)
+    if console.under_github_actions():
+        _tell_github(checked.run.title, results, intake)
+    if checked.faults:
+        _describe_faults(checked.faults, checked.run, results)
+        return ExitCode.OUR_FAULT
+    return _exit_code(results, intake.single, fail_under)
+
+
+def _mention_other_sources(intake: Intake) -> None:
+    """In case they are classmates' work, and this is a small class rather than one student."""
+    others = [entry.path for entry in intake.entries if entry.reason == OTHER_SOURCE]
+    if others:
+        more = f" and {len(others) - 5} more" * (len(others) > 5)
+        notify(f"Not graded: {', '.join(others[:5])}{more}. To grade one, give its path.")
+
+
+def _describe_folder(
+    out: OutFolder, intake: Intake, earlier: ClassResults | None, stored: ClassResults
+) -> None:
+    fates = Counter(entry.fate for entry in intake.entries if entry.fate != "graded")
+    if fates and not intake.single:
+        counts = ", ".join(f"{count} {fate}" for fate, count in sorted(fates.items()))
+        tell(f"Files not graded: {counts}. The report lists them.")
+    if earlier:
+        changed = changes(earlier, stored)
+        say(
+            f"\n{plural(len(changed), 'score')} changed:"
+            if changed
+            else "No earlier score changed."
+        )
+        for change in changed:
+            tell(f"{change.id}: {change.before} -> {change.after}, {change.why}", "  ")
+    graded_now = {submission.id for submission in intake.submissions}
+    if kept := [result for result in stored.submissions if result.id not in graded_now]:
+        tell(f"Kept {plural(len(kept), 'other result')} from earlier runs.")
+        rules = {result.assignment_digest for result in stored.submissions}
+        if len(rules) > 1:
+            warn("some of them were graded under other settings", "regrade the whole class")
+    for problem in out.override_problems(stored):
+        warn(*problem)
+    tell(f"Reports are in {out.path}{os.sep}; open report.html to review them.")
+
+
+def _describe_faults(
+    faults: Sequence[GraderFault], run: ClassResults, results: Sequence[Result]
+) -> None:
+    for fault in faults[:3]:
+        complain(str(fault), fault.hint)
+    failed = sum(result.error is not None for result in run.submissions)
+    kept = failed - sum(result.error is not None for result in results)
+    standing = f" For {kept}, an earlier grade of the same source stands." if kept else ""
+    if len(results) > 1 or kept:
+        notify(f"{plural(failed, 'submission')} could not be graded. That is not a zero.{standing}")
+
+
+def _tell_github(title: str, results: Sequence[Result], intake: Intake) -> None:
+    from grader.reports import github
+
+    for line in github.annotation_commands(
+        results, intake.submissions, os.environ.get("GITHUB_WORKSPACE") or "."
+    ):
+        print(line)  # the only lines that are meant as commands, so not through `say`
+    if path := os.environ.get("GITHUB_STEP_SUMMARY"):
+        try:
+            with open(path, "a", encoding="utf-8") as summary:
+                summary.write(github.step_summary(title, results))
+        except OSError as error:
+            warn(f"could not write the step summary: {error.strerror}")
+
+
+def _exit_code(results: Sequence[Result], single: bool, fail_under: float | None) -> ExitCode:
+    if fail_under is None:
+        return ExitCode.POINTS_LOST if single and results[0].status != "passed" else ExitCode.OK
+    threshold = Fraction(repr(fail_under))
+    below = [result for result in results if (result.score or 0) < threshold]
+    if below:
+        notify(f"{plural(len(below), 'score is', 'scores are')} below {points(threshold)}.")
+    return ExitCode.POINTS_LOST if below else ExitCode.OK

@@ -1,0 +1,71 @@
+"""`grader verify` and `grader expected`: output alone, with no compiler or sandbox."""
+
+from __future__ import annotations
+
+import codecs
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from grader.cli.console import ExitCode, notify, painter, say, tell
+from grader.cli.options import DEFAULT_ASSIGNMENT, AssignmentOption, CaseOption, open_plan
+from grader.errors import InputError
+
+
+def verify(
+    file: Annotated[
+        Path | None, typer.Argument(help="What the program printed. [default: stdin]")
+    ] = None,
+    assignment: AssignmentOption = DEFAULT_ASSIGNMENT,
+    case: CaseOption = None,
+) -> None:
+    """Check a program's output alone: ./program | grader verify"""
+    from grader.actions import verify as action
+    from grader.reports.feedback import findings_text
+
+    plan = open_plan(assignment)
+    chosen = action.pick_case(plan.assignment, case)
+    verified = action.verify(
+        plan, chosen, _read_output(file, plan.assignment.run_limits.output_bytes + 1)
+    )
+    summary = "".join(f": {summary}" for summary in verified.summaries)
+    if not verified.right:
+        say(findings_text(verified.findings, painter()) + "\n")
+        tell(f"The output is not right yet{summary}")
+        raise typer.Exit(ExitCode.POINTS_LOST)
+    tell(f"The output is right{summary}")
+
+
+def expected(assignment: AssignmentOption = DEFAULT_ASSIGNMENT, case: CaseOption = None) -> None:
+    """Print the reference output."""
+    from grader.actions.verify import pick_case
+
+    output = pick_case(open_plan(assignment).assignment, case).expected
+    if output is None:
+        raise InputError("this case has no reference output", "its checker decides what is right")
+    sys.stdout.buffer.write(output)
+    sys.stdout.buffer.flush()
+
+
+def _read_output(file: Path | None, most_bytes: int) -> bytes:
+    if file is None or str(file) == "-":
+        if file is None and sys.stdin.isatty():
+            raise InputError(
+                "there is no output to check",
+                "pipe it in (./program | grader verify), or name a file",
+            )
+        return sys.stdin.buffer.read(most_bytes)
+    with file.open("rb") as stream:
+        data = stream.read(most_bytes)
+    if file.suffix == ".cpp" or data.startswith(b"\x7fELF"):
+        raise InputError(
+            f"{file} is a program, not its output", "use `grader check` to build and run it"
+        )
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        from grader.files.decoding import plain_source
+
+        notify("This file is UTF-16, as PowerShell's > saves output; reading it as plain text.")
+        return plain_source(data)
+    return data

@@ -1,0 +1,45 @@
+"""A store of things that can be made again. Trouble with it costs time, never a grade."""
+
+from __future__ import annotations
+
+import contextlib
+import hashlib
+import os
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+
+from grader.files.writing import replace_file
+
+
+def cache_folder() -> Path:
+    if chosen := os.environ.get("GRADER_CACHE_DIR"):
+        return Path(chosen).absolute()
+    import platformdirs
+
+    return platformdirs.user_cache_path("queens-grader")
+
+
+@dataclass(frozen=True)
+class Cache:
+    folder: Path
+
+    def read(self, key: str) -> bytes | None:
+        """None when the entry is missing or damaged."""
+        try:
+            entry = (self.folder / "entries" / key).read_bytes()
+        except OSError:
+            return None
+        seal, packed = entry[:32], entry[32:]
+        return zlib.decompress(packed) if seal == _seal(key, packed) else None
+
+    def write(self, key: str, data: bytes) -> None:
+        packed = zlib.compress(data, 1)
+        with contextlib.suppress(OSError):
+            # Private, since entries hold what students' programs printed.
+            (self.folder / "entries").mkdir(0o700, parents=True, exist_ok=True)
+            replace_file(self.folder / "entries" / key, _seal(key, packed) + packed)
+
+
+def _seal(key: str, packed: bytes) -> bytes:
+    return hashlib.sha256(key.encode() + packed).digest()

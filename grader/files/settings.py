@@ -1,0 +1,161 @@
+"""Strict reading of the TOML that people write. Every refusal names the file and the key."""
+
+from __future__ import annotations
+
+import math
+import re
+import sys
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+from typing import Any, NoReturn, TypeVar
+
+from grader.errors import InputError
+from grader.files.decoding import read_text
+from grader.text.shown import clip
+
+if sys.version_info >= (3, 11):
+    import tomllib
+else:
+    import tomli as tomllib
+
+T = TypeVar("T")
+
+_KINDS = {
+    str: 'text in quotes, such as "this"',
+    bool: "true or false",
+    int: "a whole number",
+    float: "a number",
+    list: "a list in [brackets]",
+    dict: "a table",
+}
+# The first that fits a line which TOML refuses gives the hint.
+_SLIPS = (
+    (r"^\s*```", "delete the ``` lines around the text"),
+    (r'^[^"#]*("[^"]*[“”][^"]*$|[“”‘’])', "replace the curly quotes with straight ones"),
+    (r"=\s*\d+,\d", "write decimals with a point"),
+    (r'"[^"]*\\[^"\\nt]', "in double quotes a backslash is written \\\\, and in a path as /"),
+    ("", "write each key and [table] once, as `key = value`, with text in quotes"),
+)
+
+
+def suggestion(word: str, known: Iterable[str], what: str) -> str:
+    """A hint for a name that is not one of `known`."""
+    import difflib
+
+    by_folded = {name.casefold(): name for name in known}
+    if close := difflib.get_close_matches(word.casefold(), by_folded, n=1):
+        return f"did you mean {by_folded[close[0]]}?"
+    names = list(by_folded.values())
+    more = ", ..." if len(names) > 15 else ""
+    return f"the {what} are: {', '.join(names[:15])}{more}" if names else f"there are no {what}"
+
+
+@dataclass(frozen=True)
+class Table:
+    path: Path
+    values: Mapping[str, Any]
+    prefix: str = ""
+
+    def refuse(self, key: str, problem: str, hint: str = "") -> NoReturn:
+        raise InputError(f"{self.path}: {self.prefix}{key}: {problem}", hint)
+
+    def only(self, keys: Collection[str]) -> Table:
+        for key in self.values:
+            if key not in keys:
+                self.refuse(key, "unknown key", suggestion(key, keys, "keys here"))
+        return self
+
+    def get(self, key: str, kind: type[T], default: T | None = None) -> T:
+        """The value, which is required if there is no default. A float may be written whole."""
+        value: Any = self.values.get(key, default)
+        if value is None:
+            self.refuse(key, "missing", f"add `{key} = ...`, with {_KINDS[kind]}")
+        if kind is float and type(value) is int:
+            value = float(value)
+        if type(value) is not kind:
+            self.refuse(key, f"{value!r:.40} is the wrong type", f"write {_KINDS[kind]}")
+        return value
+
+    def number(self, key: str, default: float | None = None, most: float = math.inf) -> Fraction:
+        """Exactly the decimal that was written, from 0 to `most`."""
+        value = self.get(key, float, default)
+        if not (0 <= value <= most and math.isfinite(value)):
+            allowed = "0 or more" if most == math.inf else f"from 0 to {most:g}"
+            self.refuse(key, f"{value:g} is out of range", f"write a number {allowed}")
+        return Fraction(repr(value))
+
+    def choice(self, key: str, choices: Collection[str], default: str) -> str:
+        value = self.get(key, str, default)
+        if value not in choices:
+            self.refuse(key, f'"{value}" is not known', suggestion(value, choices, "choices"))
+        return value
+
+    def strings(self, key: str, default: list[str] | None = None) -> tuple[str, ...]:
+        values = self.get(key, list, default)
+        for value in values:
+            if not isinstance(value, str):
+                self.refuse(key, f"{value!r:.40} is the wrong type", f'put it in quotes: "{value}"')
+        return tuple(values)
+
+    def existing(self, key: str, name: str) -> Path:
+        """The file or folder `name`, beside this one, which `key` names."""
+        path = self.path.parent / name
+        if not path.exists():
+            neighbours = sorted(near.name for near in path.parent.glob("*"))
+            self.refuse(
+                key, f"there is no {name}", suggestion(path.name, neighbours, "files there")
+            )
+        return path
+
+    def read(self, key: str, name: str) -> bytes:
+        try:
+            return self.existing(key, name).read_bytes()
+        except OSError as error:
+            self.refuse(key, f"cannot read {name}: {error.strerror}")
+
+    def table(self, key: str) -> Table:
+        return Table(self.path, self.get(key, dict, {}), f"{self.prefix}{key}.")
+
+    def tables(self, key: str) -> list[Table]:
+        entries = self.values.get(key, [])
+        if not (isinstance(entries, list) and all(isinstance(entry, dict) for entry in entries)):
+            self.refuse(key, "is the wrong type", f"begin each entry with [[{key}]]")
+        return [Table(self.path, entry, f"{key}[{n}].") for n, entry in enumerate(entries, 1)]
+
+
+def read_settings(path: Path, newest_version: int) -> Table:
+    """A file without `format_version` is read as version 1."""
+    _, values = read_toml(path)
+    table = Table(path, values)
+    version = table.get("format_version", int, 1)
+    if not 1 <= version <= newest_version:
+        table.refuse("format_version", f"this grader cannot read version {version}", "upgrade it")
+    return table
+
+
+def read_toml(path: Path) -> tuple[str, dict[str, Any]]:
+    """The file as text that any TOML parser accepts, and its values.
+
+    A no-break space, as pasted from a web page, is a space wherever TOML would refuse it.
+    """
+    try:
+        lines = read_text(path.read_bytes()).split("\n")
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    while True:
+        text = "\n".join(lines)
+        try:
+            return text, tomllib.loads(text)
+        except tomllib.TOMLDecodeError as error:
+            problem = f"{path} is not valid TOML: {error}"
+        place = re.search(r"\(at line (\d+), column (\d+)\)$", problem)
+        if not place:
+            raise InputError(problem, "look for a quote or a bracket that is never closed")
+        row, column = int(place[1]) - 1, int(place[2]) - 1
+        line = lines[row]
+        if line[column : column + 1] != "\N{NO-BREAK SPACE}":
+            hint = next(hint for slip, hint in _SLIPS if re.search(slip, line))
+            raise InputError(problem, f"{hint}\nthe line reads: {clip(line)}")
+        lines[row] = f"{line[:column]} {line[column + 1 :]}"

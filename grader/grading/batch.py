@@ -1,0 +1,204 @@
+"""Grading many submissions: in parallel, from the cache, and in spite of our own faults."""
+
+from __future__ import annotations
+
+import queue
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+from grader.errors import GraderFault
+from grader.files.cache import Cache
+from grader.grading.blame import Blame, trouble
+from grader.grading.collect import Files, collect, recall
+from grader.grading.score import Verdict, judge, nothing_to_build, ungraded
+from grader.model import Doubt, Finding, Result, Submission
+from grader.plan.check import Plan, Trial
+from grader.plan.evidence import Evidence
+from grader.sandbox.base import Sandbox
+
+RETRY_PAUSE_SECONDS = 1.0
+STOP_SECONDS = 1.5
+"""How long an interruption waits for sandboxes to be cleared away."""
+
+Twins = list[Submission]
+"""Submissions with identical sources, which are built once."""
+
+
+def grade_all(
+    submissions: Sequence[Submission],
+    plan: Plan,
+    sandbox: Sandbox | GraderFault,
+    cache: Cache,
+    *,
+    jobs: int | None = None,
+    read_cache: bool = True,
+    on_result: Callable[[Result], None] = lambda result: None,
+) -> tuple[list[Result], list[GraderFault]]:
+    """Every submission gets a result, in id order. Also returns our own distinct faults.
+
+    `sandbox` may be the reason why there is none. `on_result` is called on this thread.
+    """
+    if plan.assignment.checker:
+        plan.assignment.checker.confine()
+    results: list[Result] = []
+    faults: dict[str, GraderFault] = {}
+
+    def record(twins: Twins, verdict: Verdict) -> None:
+        if verdict.fault:
+            faults.setdefault(str(verdict.fault), verdict.fault)
+        for submission in twins:
+            results.append(_result(submission, verdict, plan))
+            on_result(results[-1])
+
+    by_digest: dict[str, Twins] = {}
+    for submission in submissions:
+        if submission.problem:
+            record([submission], nothing_to_build(submission.problem, plan))
+        elif isinstance(sandbox, GraderFault):
+            record([submission], ungraded(sandbox, plan))
+        else:
+            by_digest.setdefault(submission.digest, []).append(submission)
+
+    if isinstance(sandbox, Sandbox):
+        again = []
+        first = _Pass(plan, sandbox, cache, read_cache, final=False)
+        for twins, outcome in first.run(list(by_digest.values()), jobs or sandbox.default_jobs):
+            if isinstance(outcome, Verdict):
+                record(twins, outcome)
+            else:
+                again.append(twins)
+        if again:  # alone this time, so that our other jobs cannot be the cause
+            time.sleep(RETRY_PAUSE_SECONDS)
+            last = _Pass(plan, sandbox, cache, read_cache, final=True, witness=first.witness)
+            for twins, outcome in last.run(again, 1):
+                record(
+                    twins,
+                    outcome if isinstance(outcome, Verdict) else ungraded(outcome, plan),
+                )
+    return sorted(results, key=lambda result: result.id), list(faults.values())
+
+
+def _result(submission: Submission, verdict: Verdict, plan: Plan) -> Result:
+    return Result(
+        submission.id,
+        verdict.criteria,
+        name=submission.name,
+        late=submission.late,
+        notes=(*submission.notes, *_weighed(submission.unbuilt, verdict), *verdict.notes),
+        error=str(verdict.fault) if verdict.fault else None,
+        origin=submission.origin,
+        attempt=submission.attempt,
+        aliases=submission.aliases,
+        source_digest=submission.digest,
+        former_digest=submission.former_digest,
+        order=submission.order,
+        assignment_digest=plan.assignment.digest,
+    )
+
+
+def _weighed(doubt: Doubt | None, verdict: Verdict) -> list[Finding]:
+    if doubt is None:
+        return []
+    holds = {
+        "never": False,
+        "if nothing runs": any(part.status == "skipped" for part in verdict.criteria),
+        "if points are lost": any(
+            part.score not in (None, part.max_score) for part in verdict.criteria
+        ),
+    }
+    return [replace(doubt.note, review=holds[doubt.matters])]
+
+
+class _Pass:
+    """One pass over some submissions. Each ends in a verdict, or in a fault that may pass."""
+
+    def __init__(
+        self,
+        plan: Plan,
+        sandbox: Sandbox,
+        cache: Cache,
+        read_cache: bool,
+        final: bool,
+        witness: Files | None = None,
+    ) -> None:
+        self._plan, self._sandbox, self._cache = plan, sandbox, cache
+        self._read_cache, self._final = read_cache, final
+        self._blame = Blame(plan, sandbox, witness)
+        self.witness = witness
+        """The files of a submission that has built and run."""
+
+    def run(self, work: list[Twins], jobs: int) -> Iterator[tuple[Twins, Verdict | GraderFault]]:
+        waiting = work[::-1]
+        done: queue.SimpleQueue[tuple[Twins, Verdict | GraderFault]] = queue.SimpleQueue()
+
+        def serve() -> None:
+            while True:
+                try:
+                    twins = waiting.pop()
+                except IndexError:
+                    return
+                done.put((twins, self._grade(twins[0])))
+
+        # Daemons, so that an engine that has hung cannot keep an interrupted grader alive.
+        workers = [threading.Thread(target=serve, daemon=True) for _ in work[:jobs]]
+        try:
+            for worker in workers:
+                worker.start()
+            for _ in work:
+                yield done.get()
+        except BaseException:
+            waiting.clear()
+            self._sandbox.stop()
+            deadline = time.monotonic() + STOP_SECONDS
+            for worker in filter(threading.Thread.is_alive, workers):
+                worker.join(max(0, deadline - time.monotonic()))
+            raise
+
+    def _grade(self, submission: Submission) -> Verdict | GraderFault:
+        try:
+            evidence = self._evidence(submission)
+        except Exception as error:
+            return _as_fault(error)
+        if evidence.faultless:
+            self.witness = submission.files
+        try:
+            trial = Trial(
+                self._plan.assignment, submission.files, self._sandbox.toolchain, evidence
+            )
+            return judge(trial, self._plan)
+        except Exception as error:  # judging is pure, so trying again would not help
+            return ungraded(_as_fault(error), self._plan)
+
+    def _evidence(self, submission: Submission) -> Evidence:
+        asked = (submission.files, self._plan, self._sandbox)
+        if self._read_cache and (stored := recall(*asked, self._cache)):
+            return stored
+        entries: dict[str, bytes] = {}
+        self._blame.refuse_if_dead()
+        try:
+            evidence = collect(*asked, entries)
+        except GraderFault:
+            self._blame.prove(afresh=True)
+            raise
+        if any(execution.ending == "starved" for execution in evidence.executions.values()):
+            hint = "run the same command again when it is quieter"
+            raise GraderFault("this machine was too busy to give the program its time", hint)
+        if not self._final and any(
+            execution.disturbed for execution in evidence.executions.values()
+        ):
+            raise GraderFault("the program was killed")
+        if not self._final and (said := trouble(evidence)):
+            raise GraderFault(f"the build could not run: {said}")
+        if not evidence.faultless:
+            evidence = replace(evidence, doubt=self._blame.doubt(evidence, submission.files))
+        for key, data in entries.items() if evidence.repeatable else ():
+            self._cache.write(key, data)
+        return evidence
+
+
+def _as_fault(error: Exception) -> GraderFault:
+    if isinstance(error, GraderFault):
+        return GraderFault(str(error), error.hint)  # without the frames, which hold evidence
+    return GraderFault(f"a bug in the grader: {type(error).__name__}: {error}", "please report it")

@@ -1,0 +1,95 @@
+"""Whether a failure may be laid at the student's door. Messages alone never decide it."""
+
+from __future__ import annotations
+
+import re
+import threading
+from posixpath import basename
+
+from grader.errors import GraderFault
+from grader.grading.collect import Files, collect
+from grader.grading.proof import UnprovenFault, prove_toolchain
+from grader.plan.check import Plan
+from grader.plan.evidence import Evidence
+from grader.sandbox.base import Sandbox
+from grader.text.shown import clip
+
+# A source can print any of these, so they only call for another try and a fresh proof.
+_TROUBLE = re.compile(
+    rb"^(?:make(?:\[\d+\])?: (?:\*\*\* \[[^]\n]*\] Error 12[67]"
+    rb"|[^\n]*Resource temporarily unavailable)|Makefile:\d+: \*\*\* "
+    rb"|(?:g\+\+|collect2): fatal error: (?:cannot execute|cannot find|Killed|v?fork"
+    rb"|ld terminated with signal 9))[^\n]*",
+    re.MULTILINE,
+)
+_INCLUDED = re.compile(rb'#[ \t]*include[ \t]*"(?:[^"\n]{0,200}/)?([^"/\n]{1,200})"')
+
+
+def trouble(evidence: Evidence) -> str | None:
+    """What the failed build said that suggests a fault of the machine's."""
+    found = _TROUBLE.search(_log(evidence))
+    return clip(found[0], 200) if found else None
+
+
+def _log(evidence: Evidence) -> bytes:
+    return b"\n".join(build.stdout for build in evidence.failed_builds)
+
+
+class Blame:
+    """Shares one proof among the threads of a pass over the class.
+
+    A `witness` is a submission that has built and run. It vouches for the toolchain where the
+    makefile asks for more than the known-good program can give.
+    """
+
+    def __init__(self, plan: Plan, sandbox: Sandbox, witness: Files | None) -> None:
+        self._plan, self._sandbox, self._witness = plan, sandbox, witness
+        self._lock = threading.Lock()
+        self._proof: list[str] | GraderFault | None = None
+        self._vouched = False
+
+    def refuse_if_dead(self) -> None:
+        """So that a hung engine is not waited for once per student."""
+        if isinstance(self._proof, GraderFault) and not isinstance(self._proof, UnprovenFault):
+            raise GraderFault(str(self._proof), self._proof.hint)
+
+    def prove(self, afresh: bool) -> list[str]:
+        """Raise unless the toolchain works. Returns the sources that the makefile leaves out."""
+        with self._lock:
+            self.refuse_if_dead()
+            if self._proof is None or afresh:
+                self._vouched = False
+                try:
+                    self._proof = self._run_proof()
+                except GraderFault as fault:
+                    self._proof = fault
+            if isinstance(self._proof, GraderFault):
+                raise GraderFault(str(self._proof), self._proof.hint)
+            return self._proof
+
+    def doubt(self, evidence: Evidence, files: Files) -> str:
+        """Raise if a failure is ours. Otherwise, say why a person should still look, if so."""
+        said = trouble(evidence)
+        left_out = self.prove(afresh=bool(said))
+        if not evidence.failed_builds:
+            return ""
+        if said:
+            return f"the build twice reported a fault of the machine, which works: {said}"
+        if self._vouched:
+            return "other submissions build, but the Makefile could not be checked by itself"
+        if b"undefined" in _log(evidence).lower():
+            texts = (*files.values(), *self._plan.assignment.provided.values())
+            included = {name for text in texts for name in _INCLUDED.findall(text)}
+            for name in left_out:
+                if basename(name).encode() not in included:
+                    return f"the Makefile does not build {name}, and no file includes it"
+        return ""
+
+    def _run_proof(self) -> list[str]:
+        try:
+            return prove_toolchain(self._plan.assignment, self._sandbox)
+        except UnprovenFault:
+            if self._witness and collect(self._witness, self._plan, self._sandbox).faultless:
+                self._vouched = True
+                return []
+            raise

@@ -1,0 +1,69 @@
+"""Doing a `Build`: the assignment's makefile, with a precompiled header where that is safe."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from posixpath import splitext
+
+from grader.errors import GraderFault
+from grader.grading.precompiled import choose_header, only_about_sources
+from grader.plan.check import Trial
+from grader.plan.requests import Build
+from grader.sandbox.execution import Execution
+from grader.sandbox.runner import KIT
+from grader.sandbox.runner.protocol import Step
+from grader.sandbox.steps import Execute, step
+from grader.text.cpp import COMPILED, UNITS
+
+# Beside list.cpp, make's built-in rules would prefer a list.c, and skip the flags.
+_MAKES_SUFFIXES = ("", ".o", ".c", ".cc", ".C", ".cpp", ".s", ".S", ".sh", ".l", ".y", ".w")
+_COMPILER = re.compile(r"(?<![\w+.-])(?:[\w-]+-)?(?:gcc|(?:g|c|clang)\+\+)(?:-\d+)?(?!\S)")
+
+
+def do_build(build: Build, trial: Trial, execute: Execute) -> Execution:
+    files = {name: data for name, data in build.files.items() if not _misleads(name, build, trial)}
+    build = replace(build, files=files)
+    done = _with_header(build, trial, execute) or execute(_make(build, trial, {}))
+    if done.succeeded and done.program_head is None:
+        problem = f"the makefile succeeded without making {build.target}"
+        raise GraderFault(problem, "check `program` in assignment.toml, and the Makefile")
+    return done
+
+
+def _with_header(build: Build, trial: Trial, execute: Execute) -> Execution | None:
+    """None if no header fits, or if it may have had a part in the messages of a failure."""
+    available = () if build.flags else trial.toolchain.precompiled
+    if not (header := choose_header(available, trial.assignment, build.files)):
+        return None
+    option = f"-include {KIT}/{header}.h"
+    done = execute(_make(build, trial, {"CPPFLAGS": option}))
+    done = replace(done, stdout=done.stdout.replace(option.encode(), b""))
+    plain = done.succeeded or done.ending != "exited" or only_about_sources(done, trial.files)
+    return done if plain else None
+
+
+def _make(build: Build, trial: Trial, environment: Mapping[str, str]) -> Step:
+    flags, makefile = build.flags, build.makefile
+    if not trial.toolchain.machine.startswith(("x86_64", "i686")):
+        flags = (*flags, "-fsigned-char")  # as on x86, so that every machine agrees
+    if added := " ".join(flags):  # whether a recipe says $(CXX) or names the compiler itself
+        makefile = _COMPILER.sub(lambda compiler: f"{compiler[0]} {added}", makefile)
+        environment = {**environment, "CXX": f"g++ {added}", "CC": f"cc {added}"}
+    command = ["make", "-f", "Makefile", "-o", "Makefile", build.target]
+    make = step(command, trial.toolchain, build.limits, environment)
+    make["files"] = {**build.files, "Makefile": makefile.encode(errors="surrogateescape")}
+    make["keep"] = (build.target, build.id)
+    make["streams"] = "log"
+    return make
+
+
+def _misleads(name: str, build: Build, trial: Trial) -> bool:
+    """Whether make might take it for the program, or build it in place of a named source."""
+    named = (*trial.assignment.sources, *trial.assignment.provided)
+    stem, suffix = splitext(name)
+    if name in named or suffix not in _MAKES_SUFFIXES:
+        return False
+    rival = any(splitext(known)[0] == stem for known in named if known.endswith(COMPILED))
+    return rival or (stem == build.target and suffix not in UNITS)

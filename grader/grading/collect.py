@@ -1,0 +1,99 @@
+"""Collecting evidence: the slow stage, and the only one that runs student code.
+
+Each step's outcome is cached under a hash of that step and all before it. So the key covers
+exactly what was asked for, and a change of points alone builds nothing.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import marshal
+from collections.abc import Callable, Mapping, MutableMapping
+from dataclasses import astuple
+
+from grader.files.cache import Cache
+from grader.grading.builds import do_build
+from grader.plan.check import Plan, Trial
+from grader.plan.evidence import Evidence
+from grader.plan.requests import Build, Request, Run
+from grader.sandbox.base import Room, Sandbox
+from grader.sandbox.execution import Execution
+from grader.sandbox.runner.protocol import Step
+from grader.sandbox.steps import Execute, step
+
+Files = Mapping[str, bytes]
+
+
+class _NotCached(Exception):
+    pass
+
+
+def collect(
+    files: Files, plan: Plan, sandbox: Sandbox, entries: MutableMapping[str, bytes] | None = None
+) -> Evidence:
+    """In a sandbox of its own. `entries` gains what `recall` would need to find in the cache."""
+    build, run = plan.assignment.build_limits, plan.assignment.run_limits
+    headroom = max(check.headroom_bytes for check in plan.checks)
+    memory = max(build.memory_bytes, run.memory_bytes + headroom)
+    key = _keys(sandbox)
+    with sandbox.session(Room(memory, max(build.processes, run.processes))) as session:
+
+        def execute(asked: Step) -> Execution:
+            done = session.execute(asked)
+            if entries is not None:
+                entries[key(asked)] = marshal.dumps(astuple(done))
+            return done
+
+        return _gather(files, plan, sandbox, execute)
+
+
+def recall(files: Files, plan: Plan, sandbox: Sandbox, cache: Cache) -> Evidence | None:
+    """The same from the cache, if it has every step."""
+    key = _keys(sandbox)
+
+    def execute(asked: Step) -> Execution:
+        if stored := cache.read(key(asked)):
+            return Execution(*marshal.loads(stored))
+        raise _NotCached
+
+    try:
+        return _gather(files, plan, sandbox, execute)
+    except _NotCached:
+        return None
+
+
+def _keys(sandbox: Sandbox) -> Callable[[Step], str]:
+    so_far = hashlib.sha256(f"{sandbox.name} {sandbox.toolchain.identity}".encode())
+
+    def key(asked: Step) -> str:
+        so_far.update(marshal.dumps(dict(asked), 2))  # later versions depend on reference counts
+        return so_far.hexdigest()
+
+    return key
+
+
+def _gather(files: Files, plan: Plan, sandbox: Sandbox, execute: Execute) -> Evidence:
+    requests: dict[str, Request] = {}
+    executions: dict[str, Execution] = {}
+    trial = Trial(plan.assignment, files, sandbox.toolchain, Evidence(requests, executions))
+    for request in (request for check in plan.checks for request in check.gather(trial)):
+        if isinstance(request, Build):
+            executions[request.id] = do_build(request, trial, execute)
+        else:
+            executions[request.id] = execute(_run_step(request, trial))
+        requests[request.id] = request
+    return trial.evidence
+
+
+def _run_step(run: Run, trial: Trial) -> Step:
+    build = trial.evidence.requests[run.build]
+    assert isinstance(build, Build)
+    # One arena, or each thread would reserve 64 MiB of the limit on address space.
+    environment = {"MALLOC_ARENA_MAX": "1", **trial.toolchain.locale, **run.environment}
+    asked = step([f"./{build.target}", *run.arguments], trial.toolchain, run.limits, environment)
+    asked["files"] = dict(run.files)
+    asked["restore"] = {build.target: build.id, **{tool: tool for tool in run.tools}}
+    asked["stdin"], asked["streams"], asked["fetch"] = run.stdin, run.streams, run.wanted_file
+    if trial.evidence[build.id].threaded:  # each thread maps a whole stack, and touches little
+        asked["reserve_bytes"] = run.limits.processes * run.limits.stack_bytes
+    return asked

@@ -1,0 +1,77 @@
+"""Canvas's downloads: one flat folder, where each name holds a user's id and an upload's."""
+
+from __future__ import annotations
+
+import re
+import statistics
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from grader.intake.files import names
+from grader.intake.files.tree import TreeNode
+from grader.intake.hand_in import Attempt, LmsLabel, Student
+
+LAYOUT = "Canvas download"
+
+_TAIL = r"(?:(?P<upload>[1-9]\d*)_(?P<file>.+)|(?P<typed>(?:text|link)\.html))"
+_ANONYMOUS = re.compile(rf"(?P<late>(?:LATE|late)_)?(?P<name>)anon_(?P<user>[A-Za-z0-9]+)_{_TAIL}")
+_QUIZ = re.compile(rf"(?P<name>[^\dA-Z. ]+)(?P<late>)(?P<user>[1-9]\d*)_question_\d+_{_TAIL}")
+_NAME = re.compile(r"[^A-Z. ]*")
+_AFTER_NAME = re.compile(rf"_(?P<late>(?:LATE|late)_)?(?P<user>[1-9]\d*)_{_TAIL}")
+_GROUP = re.compile(r".*(team|group|grp|pair|partners?|project|lab|section|table)s?")
+
+
+class _Reading(NamedTuple):
+    name: str
+    late: bool
+    user: str
+    upload: str
+    file: str
+
+
+def readings(file_name: str, sources: Sequence[str]) -> list[_Reading]:
+    """From the left. A group's name may end in a number, and a file's may start with some."""
+    if match := _ANONYMOUS.fullmatch(file_name) or _QUIZ.fullmatch(file_name):
+        return [_reading(match["name"], match)]
+    found = [
+        _reading(file_name[:at], match)
+        for at in (mark.start() for mark in re.finditer("_", file_name))
+        if _NAME.fullmatch(file_name, 0, at) and not file_name.endswith("_late", 0, at)
+        if (match := _AFTER_NAME.fullmatch(file_name, at))
+    ]
+    # `main_2026_11_old.cpp` has the same shape.
+    stems = {names.split(source)[0].lower() for source in sources}
+    return [] if found and found[0].name in stems else found
+
+
+def _reading(name: str, match: re.Match[str]) -> _Reading:
+    file = match["file"] or match["typed"]
+    return _Reading(name, bool(match["late"]), match["user"], match["upload"] or "", file)
+
+
+def labels(nodes: Sequence[TreeNode], sources: Sequence[str]) -> dict[TreeNode, LmsLabel]:
+    options = {node: some for node in nodes if (some := readings(node.name, sources))}
+    certain = [int(only.upload) for only, *others in options.values() if only.upload and not others]
+    usual = statistics.median_low(certain) if certain else None
+    found = {}
+    for node, choices in options.items():
+        chosen = min(choices, key=lambda reading: _oddness(reading, usual))
+        name = names.readable(chosen.name)
+        student = Student(chosen.user, (LAYOUT, chosen.user, name), name or None, (), name)
+        attempt = Attempt((student,), LAYOUT, late=chosen.late)
+        found[node] = LmsLabel(attempt, chosen.file, chosen.upload and chosen.upload.zfill(20))
+    students = {label.attempt.students[0] for label in found.values()}
+    # Numbers that most of a class share are dates or course codes.
+    return found if 2 * len({student.id for student in students}) > len(students) else {}
+
+
+def _oddness(reading: _Reading, usual: int | None) -> tuple[bool, ...]:
+    """Ties go to the leftmost, so that a student's own file name cannot claim another's id.
+
+    Uploads are numbered in order, so those of one download lie near the `usual` number.
+    """
+    upload = int(reading.upload or usual or reading.user)
+    if usual and usual / 3 <= upload <= usual * 3:
+        return (False,)
+    is_group = bool(_GROUP.fullmatch(reading.name))
+    return True, len(str(upload)) < len(reading.user), is_group, len(reading.user) < 3

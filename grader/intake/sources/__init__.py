@@ -1,0 +1,1 @@
+"""From one student's files to the sources that are built."""

@@ -1,1 +1,0 @@
-"""Judging evidence: fast, pure, and the only stage that knows about points."""

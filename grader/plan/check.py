@@ -1,0 +1,107 @@
+"""The contract between the engine and a kind of check. See docs/architecture.md."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import ClassVar
+
+from grader.assignment.definition import Assignment
+from grader.files.settings import Table
+from grader.model import Case, Finding, Mark
+from grader.plan.evidence import Evidence
+from grader.plan.requests import Build, Request, Run
+from grader.plan.rubric import Criterion, read_criterion
+from grader.sandbox.toolchain import Toolchain
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One submission under one assignment, with the evidence so far."""
+
+    assignment: Assignment
+    files: Mapping[str, bytes]
+    toolchain: Toolchain
+    evidence: Evidence
+
+    def build(self, name: str) -> Build:
+        """The assignment's own build, to ask for as it is or to vary with `replace`."""
+        given = self.assignment
+        files = {**self.files, **given.provided}
+        return Build(name, given.program, given.makefile, files, given.build_limits)
+
+    def run(self, name: str, build: str, case: Case) -> Run:
+        given = self.assignment
+        return Run(name, build, case.arguments, case.stdin, given.provided, given.run_limits)
+
+    @property
+    def program(self) -> str | None:
+        """The name of the build whose program is graded, if there is one."""
+        name = self.evidence.builds.get(self.assignment.program)
+        return name if name and self.evidence[name].succeeded else None
+
+
+@dataclass(frozen=True)
+class Marked:
+    """A criterion's marks count equally. One with none is skipped, if a build has failed."""
+
+    criterion: str
+    mark: Mark
+    case: str | None = None
+
+
+@dataclass(frozen=True)
+class Remark:
+    """A finding that costs nothing: a note, or an addition to a criterion."""
+
+    finding: Finding
+    criterion: str | None = None
+    case: str | None = None
+
+
+@dataclass(frozen=True)
+class Check:
+    """A kind overrides what it needs of the three methods."""
+
+    criteria: tuple[Criterion, ...]
+
+    kind: ClassVar[str]
+    """What a criterion writes as its `check`."""
+    implied: ClassVar[bool] = False
+    """Instead, the criterion that is called `kind` is of this kind."""
+    case_keys: ClassVar[tuple[str, ...]] = ()
+    """Its own keys under [[cases]]."""
+    headroom_bytes: ClassVar[int] = 0
+    """How much more memory than the assignment allows its runs may need."""
+
+    @classmethod
+    def read(cls, tables: Mapping[str, Table], assignment: Assignment) -> Iterable[Check]:
+        """From the [criteria.NAME] tables of this kind, of which there may be none."""
+        return (cls((read_criterion(name, table, None),)) for name, table in tables.items())
+
+    def gather(self, trial: Trial) -> Iterator[Request]:
+        """Each request has been done, and is in `trial.evidence`, by the time that this resumes.
+
+        Checks gather in their order, so it also holds what the earlier ones asked for.
+        """
+        return iter(())
+
+    def judge(self, trial: Trial) -> Iterator[Marked | Remark]:
+        """Pure: the same evidence gives the same marks."""
+        return iter(())
+
+
+@dataclass(frozen=True)
+class Plan:
+    assignment: Assignment
+    checks: tuple[Check, ...]
+
+    @property
+    def criteria(self) -> tuple[Criterion, ...]:
+        """In the order of reports."""
+        return tuple(criterion for check in self.checks for criterion in check.criteria)
+
+    @property
+    def max_score(self) -> Fraction:
+        return sum((criterion.points for criterion in self.criteria), Fraction())

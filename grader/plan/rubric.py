@@ -1,0 +1,38 @@
+"""Points, and what each finding costs: the keys that every criterion has."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from grader.files.settings import Table
+
+POINT_KEYS = ("points", "deduction", "deductions")
+
+
+@dataclass(frozen=True)
+class Criterion:
+    id: str
+    points: Fraction = Fraction()
+    deduction: Fraction = Fraction(1)
+    """The share of the points that each distinct finding code costs."""
+    deductions: Mapping[str, Fraction] = field(default_factory=dict)
+    """Exceptions to that, by code."""
+
+
+def read_criterion(
+    name: str, table: Table | None, codes: Collection[str] | None, *own_keys: str
+) -> Criterion:
+    """`codes` are those whose cost may be set, or None for any. No table means no points."""
+    if table is None:
+        return Criterion(name)
+    deductions = table.only((*POINT_KEYS, *own_keys)).table("deductions")
+    if codes is not None:
+        deductions.only(codes)
+    return Criterion(
+        name,
+        table.number("points"),
+        table.number("deduction", 1, most=1),
+        {code: deductions.number(code, most=1) for code in deductions.values},
+    )

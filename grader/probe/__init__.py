@@ -1,0 +1,115 @@
+"""Running a case again under the probe, which records the calls between the student's functions.
+
+It is an instrument that checks share. sandbox/kit/probe.cpp is its other half.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from grader.model import Case
+from grader.plan.check import Trial
+from grader.plan.requests import Build, Request, Run
+from grader.probe.calls import Flag, read_calls
+from grader.probe.executable import fills_memory
+from grader.sandbox.execution import Execution
+from grader.sandbox.limits import MIB
+from grader.text import cpp
+
+HEADROOM_BYTES = 128 * MIB
+_SLOWDOWN = 3
+"""A program that finished gets this many times its time limits under the probe."""
+
+_REBUILT = "instrumented build"
+_OPTIMISED = re.compile(rb"#\s*pragma\s+GCC\s+optimize|\boptimize(?:__)?\s*\(")
+_PROVIDED = "/provided-by-the-instructor/"
+_NOT_THE_STUDENTS = f"{_PROVIDED},/usr/include/,/include/c++/,/lib/gcc/"
+
+
+def watch(
+    trial: Trial, case: Case, run: Execution, instrumented: bool = False
+) -> Iterator[Request]:
+    """Ask for whatever `watched` lacks. The graded program is patched in memory, if it can be."""
+    evidence, program = trial.evidence, trial.program
+    if not (program and trial.toolchain.has_probe) or cannot_start(trial):
+        return
+    if not (instrumented or _REBUILT in evidence or _name(program, case) in evidence):
+        yield _probed(trial, program, case, run)
+    patched = evidence.get(_name(program, case))
+    if instrumented or not patched or Flag.NEEDS_REBUILD in read_calls(patched).flags:
+        if _REBUILT not in evidence:
+            yield _instrumented(trial)
+        if evidence[_REBUILT].succeeded and _name(_REBUILT, case) not in evidence:
+            yield _probed(trial, _REBUILT, case, run)
+
+
+def watched(trial: Trial, case: Case) -> Execution | None:
+    """The run under the probe, or the build that failed to make one possible."""
+    evidence = trial.evidence
+    if _REBUILT in evidence and not evidence[_REBUILT].succeeded:
+        return evidence[_REBUILT]
+    return evidence.get(_name(_REBUILT, case)) or evidence.get(_name(trial.program, case))
+
+
+def misleads_patching(trial: Trial) -> bool:
+    """Patching sees only the calls that an optimiser left, and not whose functions they are."""
+    return (
+        _has_provided_code(trial)
+        or any(flag.startswith("-O") and flag != "-O0" for flag in trial.assignment.flags)
+        or any(_OPTIMISED.search(data) for data in trial.files.values())
+    )
+
+
+def cannot_start(trial: Trial) -> bool:
+    return fills_memory(trial.evidence[trial.program or ""], trial.assignment.run_limits)
+
+
+def _name(build: str | None, case: Case) -> str:
+    return f"probe of {build}: {case.name}"
+
+
+def _has_provided_code(trial: Trial) -> bool:
+    return any(
+        cpp.is_code(name) or name.endswith(cpp.OBJECTS) for name in trial.assignment.provided
+    )
+
+
+def _instrumented(trial: Trial) -> Build:
+    """g++ leaves out files by a part of their name, so provided code gets one of its own."""
+    flags = ["-finstrument-functions", "-fno-inline"]
+    if _has_provided_code(trial):
+        flags.append(f"-fmacro-prefix-map={_PROVIDED}=")  # __FILE__ stays as it was
+    if _has_provided_code(trial) or trial.toolchain.compiler.startswith("g++"):
+        flags.append(f"-finstrument-functions-exclude-file-list={_NOT_THE_STUDENTS}")
+    renamed = {
+        name: f'#line 1 "{_PROVIDED}{name}"\n'.encode() + data
+        for name, data in trial.assignment.provided.items()
+        if cpp.is_code(name)
+    }
+    build, makefile = trial.build(_REBUILT), trial.assignment.lenient_makefile
+    files = {**build.files, **renamed}
+    return replace(build, makefile=makefile, files=files, flags=tuple(flags), graded=False)
+
+
+def _probed(trial: Trial, build: str, case: Case, run: Execution) -> Run:
+    limits = trial.assignment.run_limits
+    slowdown = 1 if run.ending in ("cpu", "wall") else _SLOWDOWN
+    limits = replace(
+        limits,
+        cpu_seconds=limits.cpu_seconds * slowdown,
+        wall_seconds=limits.wall_seconds * slowdown,
+        memory_bytes=limits.memory_bytes + HEADROOM_BYTES,
+        file_bytes=2 * MIB + limits.output_bytes if run.ending == "output" else limits.file_bytes,
+    )
+    how = {"PROBE_INSTRUMENTED": "1"} if build == _REBUILT else {}
+    return replace(
+        trial.run(_name(build, case), build, case),
+        limits=limits,
+        streams="file",
+        environment={"LD_PRELOAD": "./probe.so", **how},
+        tools=("probe.so",),
+        wanted_file=".probe-table",
+        graded=False,
+    )

@@ -1,0 +1,29 @@
+"""What a built program's header tells us before it runs."""
+
+from __future__ import annotations
+
+import struct
+
+from grader.sandbox.execution import Execution
+from grader.sandbox.limits import MIB, Limits
+
+_LIBRARY_BYTES = 8 * MIB  # the C and C++ libraries need about this much address space
+_LOADABLE = 1
+
+
+def static_bytes(build: Execution) -> int:
+    """The size of its code and global variables; 0 unless it is a 64-bit ELF file."""
+    head = build.program_head or b""
+    if not head.startswith(b"\x7fELF\x02\x01"):
+        return 0
+    try:
+        start, size, count = struct.unpack_from("<32xQ14xHH", head)
+        segments = [struct.unpack_from("<I36xQ", head, start + n * size) for n in range(count)]
+    except (struct.error, OverflowError):
+        return 0
+    return sum(memory for kind, memory in segments if kind == _LOADABLE)
+
+
+def fills_memory(build: Execution, limits: Limits) -> bool:
+    """Its global variables leave it no room to start."""
+    return static_bytes(build) + _LIBRARY_BYTES > limits.memory_bytes

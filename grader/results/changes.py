@@ -1,0 +1,64 @@
+"""Whose score a run changed, and why."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from grader.model import ClassResults, Result
+from grader.reports.feedback import score_text
+from grader.text.numbers import points
+
+
+@dataclass(frozen=True)
+class Change:
+    id: str
+    before: str
+    after: str
+    why: str
+
+
+def changes(earlier: ClassResults, later: ClassResults) -> list[Change]:
+    """Whose score or need for review differs, and why."""
+    old = {result.id: result for result in earlier.submissions}
+    tools = (earlier.compiler, earlier.sandbox) != (later.compiler, later.sandbox)
+    return [
+        Change(new.id, _standing(old[new.id]), _standing(new), _why(old[new.id], new, tools))
+        for new in later.submissions
+        if new.id in old and _standing(old[new.id]) != _standing(new)
+    ]
+
+
+def _standing(result: Result) -> str:
+    if result.score is None:
+        return "ungraded"
+    return score_text(result) + " (review)" * (result.status == "review")
+
+
+def _why(old: Result, new: Result, tools_changed: bool) -> str:
+    if new.error and not new.override:
+        return new.error
+    if old.override != new.override:
+        return f"override: {new.override.reason}" if new.override else "its override was removed"
+    if old.error:
+        return "it could be graded this time"
+    causes = {
+        "the source changed": not old.is_for(new.source_digest, new.former_digest),
+        "the assignment or its limits changed": old.assignment_digest != new.assignment_digest,
+        "the compiler or sandbox changed": tools_changed,
+    }
+    cause = ", ".join(text for text, holds in causes.items() if holds) or "it behaved differently"
+    details = [*_listed("now", new.codes, old.codes), *_listed("no longer", old.codes, new.codes)]
+    if not details:
+        scores = {criterion.id: criterion.score for criterion in old.criteria}
+        details = [
+            f"{part.id} {points(scores.get(part.id) or 0)} to {points(part.score or 0)}"
+            for part in new.criteria
+            if scores.get(part.id) != part.score
+        ]
+    return "; ".join([cause, *details])
+
+
+def _listed(label: str, codes: Iterable[str], without: Sequence[str]) -> list[str]:
+    left = [code for code in codes if code not in without]
+    return [f"{label} {', '.join(left)}"] if left else []

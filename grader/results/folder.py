@@ -1,0 +1,174 @@
+"""Reading and writing the --out folder. Every file in it is replaced atomically."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from pathlib import Path
+
+from grader.errors import GraderFault, InputError
+from grader.files.settings import suggestion
+from grader.files.writing import replace_file
+from grader.model import ClassResults, Override, Result, Submission
+from grader.results import overrides
+from grader.results.identical import note_identical
+from grader.results.merge import Addition, merge
+from grader.results.results_file import dump_results, read_results
+from grader.results.sources import read_sources, stored_submission, write_sources
+
+_STORED = (
+    *("results.json", "overrides.toml", "scores.csv", "junit.xml", "report.html"),
+    *("feedback", "sources", ".lock"),
+)
+
+
+@dataclass(frozen=True)
+class OutFolder:
+    path: Path
+
+    @property
+    def results_path(self) -> Path:
+        return self.path / "results.json"
+
+    @property
+    def overrides_path(self) -> Path:
+        return self.path / "overrides.toml"
+
+    def prepare(self, assignment: str, max_score: Fraction) -> tuple[Result, ...]:
+        """Find out, before any grading, whatever would stop its results from being saved.
+
+        Returns the results that are here already.
+        """
+        try:
+            self.path.mkdir(parents=True, exist_ok=True)
+            tempfile.TemporaryFile(dir=self.path).close()
+        except OSError as error:
+            cause = "it is a file" if isinstance(error, FileExistsError) else error.strerror
+            raise InputError(
+                f"cannot write to {self.path}: {cause}", "choose another folder with --out"
+            ) from None
+        earlier = self._earlier(assignment)
+        for student, override in overrides.read_overrides(self.overrides_path).items():
+            overrides.check_maximum(self.overrides_path, student, override, max_score)
+        return self._overridden(earlier).submissions if earlier else ()
+
+    def load(self) -> ClassResults:
+        """The stored results, under the overrides as they are now."""
+        if not self.results_path.exists():
+            raise InputError(
+                f"there are no results in {self.path}",
+                "run `grader check` first, or name its folder with --out",
+            )
+        results = self._overridden(read_results(self.results_path))
+        for result in results.submissions:
+            overrides.check_maximum(
+                self.overrides_path, result.id, result.override, result.max_score
+            )
+        return results
+
+    def override_problems(self, results: ClassResults) -> Iterator[tuple[str, str]]:
+        """Overrides that need another look, each as a message and a hint."""
+        ids = [result.id for result in results.submissions]
+        for student in sorted(overrides.read_overrides(self.overrides_path).keys() - set(ids)):
+            problem = f"{self.overrides_path} has an entry for {student}, who is not in the results"
+            yield problem, suggestion(student, ids, "ids")
+        for result in results.submissions:
+            if result.override_is_stale:
+                problem = f"the source or total of {result.id} has changed since its override"
+                yield problem, "give the override again to confirm it, or --remove it"
+
+    def add_run(self, run: Addition) -> tuple[ClassResults | None, ClassResults]:
+        """Save a run, and return the stored results before and after it."""
+        with self._writing():
+            earlier = self._earlier(run.results.assignment)
+            results = self._overridden(merge(earlier and self._overridden(earlier), run))
+            offered = {submission.id: submission for submission in run.submissions}
+            fresh = {
+                result.id: offered[result.id].files
+                for result in results.submissions
+                if result.id in offered and offered[result.id].digest == result.source_digest
+            }
+            noted = note_identical(
+                results.submissions, lambda one: fresh.get(one.id) or read_sources(self.path, one)
+            )
+            results = replace(results, submissions=noted)
+            replace_file(self.results_path, dump_results(results), durable=True)
+            for result in results.submissions:
+                if result.id in fresh:
+                    write_sources(self.path, result, fresh[result.id])
+            self._publish(results)
+        return earlier, results
+
+    def submission_of(self, result: Result) -> Submission | None:
+        return stored_submission(self.path, result)
+
+    def set_override(self, student: str, override: Override | None) -> ClassResults:
+        with self._writing():
+            overrides.write_override(self.overrides_path, student, override)
+        return self.refresh()
+
+    def refresh(self) -> ClassResults:
+        """Bring every report into line with results.json and overrides.toml."""
+        self.load()  # to say so if there is nothing here, before making a lock file
+        with self._writing():
+            results = self.load()
+            replace_file(self.results_path, dump_results(results), durable=True)
+            self._publish(results)
+        return results
+
+    def _earlier(self, assignment: str) -> ClassResults | None:
+        if not self.results_path.exists():
+            return None
+        earlier = read_results(self.results_path)
+        if earlier.assignment != assignment:
+            raise InputError(
+                f"{self.path} holds the results of {earlier.assignment}, not of {assignment}",
+                "give each assignment its own folder with --out",
+            )
+        return earlier
+
+    def _overridden(self, results: ClassResults) -> ClassResults:
+        if not self.overrides_path.exists() and any(
+            result.override for result in results.submissions
+        ):
+            raise InputError(
+                f"{self.overrides_path} is missing, but some results here have overrides",
+                "restore it; or, to drop them all, create it as an empty file",
+            )
+        entries = overrides.read_overrides(self.overrides_path)
+        applied = (overrides.with_override(result, entries) for result in results.submissions)
+        return replace(results, submissions=tuple(applied))
+
+    @contextlib.contextmanager
+    def _writing(self) -> Iterator[None]:
+        """One writer at a time, so that two runs cannot drop each other's students."""
+        from filelock import FileLock
+
+        try:
+            with FileLock(self.path / ".lock"):
+                yield
+        except OSError as error:
+            raise GraderFault(
+                f"could not write to {self.path}: {error.strerror}",
+                "each file there is still whole; mend that, then run the same command again",
+            ) from None
+
+    def _publish(self, results: ClassResults) -> None:
+        from grader.results.publish import write_reports
+
+        if not self.overrides_path.exists():
+            replace_file(self.overrides_path, overrides.TEMPLATE.encode())
+        write_reports(self.path, results)
+
+
+def refuse_stored_file(path: Path) -> None:
+    """No other output may replace a file of this --out folder, or of any other."""
+    path = Path(os.path.realpath(path))
+    for folder in path.parents:
+        first = path.relative_to(folder).parts[0].casefold()
+        if first in _STORED and (folder / "results.json").exists():
+            raise InputError(f"{path} belongs to the results in {folder}", "give --to a new name")

@@ -1,0 +1,140 @@
+"""results.json: the public record of a run, and the one from which every report is remade.
+
+Its fields are those of the model. Points appear twice: exact, and rounded for other programs.
+"""
+
+from __future__ import annotations
+
+import json
+from collections import Counter
+from collections.abc import Callable, Iterable
+from fractions import Fraction
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import cattrs
+from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn, override
+
+from grader.errors import InputError
+from grader.model import ClassResults, CriterionResult, Finding, Override, Result
+from grader.results.schema import first_problem, strict_converter
+from grader.text.numbers import number, points
+
+FORMAT_VERSION = 1
+
+_KEEP = "nothing was changed; restore the file, or choose another folder with --out"
+_ALWAYS = ("code", "message", "hint", "line", "column", "count")
+
+Json = dict[str, Any]
+
+
+def dump_results(results: ClassResults) -> bytes:
+    """One line for each submission and entry, so that two runs can be compared with diff."""
+    head = {"format_version": FORMAT_VERSION, **_converter().unstructure(results)}
+    lists = [
+        f'"{key}": [\n  ' + ",\n  ".join(map(json.dumps, head.pop(key))) + "]"
+        for key in ("submissions", "entries")
+    ]
+    return (",\n ".join([json.dumps(head)[:-1], *lists]) + "}\n").encode()
+
+
+def read_results(path: Path) -> ClassResults:
+    try:
+        data = json.loads(path.read_bytes())
+        if (version := data["format_version"]) != FORMAT_VERSION:
+            problem = f"{path} has format version {version}, which this grader cannot read"
+            raise InputError(problem, "upgrade the grader")
+        return _converter().structure(data, ClassResults)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    except cattrs.BaseValidationError as error:
+        cause = ": ".join(filter(None, first_problem(error)))
+    except (ValueError, KeyError, TypeError, RecursionError) as error:
+        cause = f"it lacks {error}" if isinstance(error, KeyError) else str(error)
+    raise InputError(f"{path} is damaged, or is not ours: {cause}", _KEEP)
+
+
+@cache
+def _converter() -> cattrs.Converter:
+    converter = strict_converter()
+    converter.register_unstructure_hook(Fraction, str)
+    # A checker makes findings, and need not have kept to their types.
+    converter.register_structure_hook(Finding, cattrs.Converter().get_structure_hook(Finding))
+
+    def register(
+        kind: type, shown: Callable[[Any], Json], check: Callable[[Any], None], *exact: str
+    ) -> None:
+        """`shown` gives the fields that follow from the others. They must agree when read."""
+        names: Json = {name: override(rename=f"exact_{name}") for name in exact}
+        names |= {"cases": override(omit_if_default=True)}
+        write = make_dict_unstructure_fn(kind, converter, **names)  # type: ignore[var-annotated]
+        read = make_dict_structure_fn(kind, converter, **names)  # type: ignore[var-annotated]
+
+        def checked(data: Json, _: type) -> Any:
+            check(value := read(data, kind))
+            for key, wanted in shown(value).items():
+                if "score" in key and data[key] != wanted:
+                    raise ValueError(f"its {key} is {data[key]}, but its parts make {wanted}")
+            return value
+
+        converter.register_structure_hook(kind, checked)
+        converter.register_unstructure_hook(kind, lambda value: write(value) | shown(value))
+
+    whole = make_dict_unstructure_fn(Finding, converter)
+    converter.register_unstructure_hook(
+        Finding, lambda found: {k: v for k, v in whole(found).items() if v or k in _ALWAYS}
+    )
+    register(CriterionResult, _criterion_fields, _check_criterion, "score", "max_score")
+    register(Override, _override_fields, lambda override: None, "score")
+    register(Result, _result_fields, _check_result)
+    register(ClassResults, lambda results: {}, _check_class)
+    return converter
+
+
+def _criterion_fields(criterion: CriterionResult) -> Json:
+    return {"score": number(criterion.score), "max_score": number(criterion.max_score)}
+
+
+def _override_fields(decision: Override) -> Json:
+    return {"score": number(decision.score), "out_of": decision.out_of and float(decision.out_of)}
+
+
+def _result_fields(result: Result) -> Json:
+    fields = {
+        "status": result.status,
+        "score": number(result.score),
+        "max_score": number(result.max_score),
+        "rubric_score": number(result.rubric_score),
+    }
+    if result.override:
+        stale = {"stale": result.override_is_stale}
+        return fields | {"override": _converter().unstructure(result.override) | stale}
+    return fields
+
+
+def _check_criterion(criterion: CriterionResult) -> None:
+    score, most = criterion.score, criterion.max_score
+    if (score is None) != (criterion.status == "ungraded"):
+        raise ValueError(f"its score does not go with the status {criterion.status}")
+    if (score or 0) > most:
+        raise ValueError(f"{score} of {points(most)} points is impossible")
+
+
+def _check_result(result: Result) -> None:
+    if Path(result.file_stem).name != result.file_stem or result.file_stem in ("", ".."):
+        raise ValueError(f"{result.file_stem!r} is not a file name")
+    if {part.score is None for part in result.criteria} != {result.error is not None}:
+        raise ValueError("it must have criteria, and either scores or an error")
+    _check_unique("criterion", (criterion.id for criterion in result.criteria))
+
+
+def _check_class(results: ClassResults) -> None:
+    _check_unique("id", (result.id for result in results.submissions))
+    _check_unique("file_stem", (result.file_stem for result in results.submissions))
+
+
+def _check_unique(what: str, names: Iterable[str]) -> None:
+    for name, count in Counter(names).items():
+        if count > 1:
+            raise ValueError(f"the {what} {name} appears {count} times")

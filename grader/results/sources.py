@@ -1,0 +1,44 @@
+"""The sources/ folder: each student's files as they were graded."""
+
+from __future__ import annotations
+
+import os
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+
+from grader.files.writing import update_file
+from grader.model import Result, Submission, digest_of
+from grader.results import attempts
+
+
+def read_sources(out: Path, result: Result) -> dict[str, bytes]:
+    """Empty unless they are the very files that `result` is for. A kill can leave others."""
+    files = _files(out / "sources" / result.file_stem)
+    return files if digest_of(files) == result.source_digest else {}
+
+
+def write_sources(out: Path, result: Result, files: Mapping[str, bytes]) -> None:
+    folder = out / "sources" / result.file_stem
+    if _files(folder).keys() - files.keys():
+        shutil.rmtree(folder)
+    for name, data in files.items():
+        update_file(folder / name, data)
+
+
+def stored_submission(out: Path, result: Result) -> Submission | None:
+    """The attempt that `result` is for, to grade again."""
+    if not (files := read_sources(out, result)):
+        return None
+    of_attempt = ("source-renamed", "source-encoding", "source-not-built", attempts.CODE)
+    notes = tuple(note for note in result.notes if note.code in of_attempt)
+    return Submission(result.id, files, notes=notes, origin=result.origin)
+
+
+def _files(folder: Path) -> dict[str, bytes]:
+    paths = (Path(parent, name) for parent, _, names in os.walk(folder) for name in names)
+    return {
+        path.relative_to(folder).as_posix(): path.read_bytes()
+        for path in sorted(paths)
+        if path.is_file() and not path.name.startswith(".")  # a draft, or .DS_Store
+    }

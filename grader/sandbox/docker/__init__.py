@@ -1,0 +1,1 @@
+"""The docker sandbox: the engine, our image, and a container per submission."""

@@ -1,0 +1,170 @@
+"""The docker sandbox: a fresh container per submission, sharing no files with this machine."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import socket
+import threading
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from grader.errors import GraderFault
+from grader.files.cache import Cache
+from grader.sandbox import base
+from grader.sandbox.base import Notify, Room, Sandbox
+from grader.sandbox.docker.engine import connect, engine_faults
+from grader.sandbox.docker.image import ensure_image
+from grader.sandbox.docker.volume import toolchain_volume
+from grader.sandbox.limits import MIB, RUN_LIMITS
+from grader.sandbox.runner import KIT, SCRATCH_OPTIONS
+from grader.sandbox.runner.protocol import Setup
+from grader.sandbox.session import Session
+from grader.sandbox.steps import step
+from grader.sandbox.toolchain import Toolchain, read_toolchain
+
+if TYPE_CHECKING:
+    from docker import APIClient
+
+LABEL = "queens-grader.owner"
+"""Marks our containers. Its value is the process id of the grader that made them."""
+
+_SCRATCH = f"rw,exec,nosuid,nodev,{SCRATCH_OPTIONS}"
+_HEADROOM_BYTES = 384 * MIB  # the scratch folder and the runner are charged to the container too
+_ABANDONED_SECONDS = 600
+
+
+class DockerSandbox(Sandbox):
+    name = "docker"
+
+    def __init__(self, base_image: str | None, cache: Path, notify: Notify) -> None:
+        super().__init__()
+        self._threads = threading.local()
+        self._threads.client = client = connect()
+        self._version = client.api_version
+        image = ensure_image(client, base_image, notify)
+        self._image = image["Id"]
+        with engine_faults("the Docker engine failed"):
+            engine = client.info()
+        # Much of a container's life is spent waiting for the engine, so two share a core.
+        self.default_jobs = max(1, min(2 * engine["NCPU"], engine["MemTotal"] // (768 * MIB)))
+        self._sweep(client)
+        self._mounts = []
+        if "fuse" in engine["Driver"] and (volume := toolchain_volume(client, self._image, notify)):
+            mount = {"Type": "volume", "Source": volume, "Target": "/usr", "ReadOnly": True}
+            self._mounts = [{**mount, "VolumeOptions": {"NoCopy": True}}]
+        self.toolchain = self._identify(image, Cache(cache))
+
+    def _identify(self, image: dict[str, Any], cache: Cache) -> Toolchain:
+        variables = dict(entry.partition("=")[::2] for entry in image["Config"].get("Env") or ())
+        environment = {"PATH": "/usr/local/bin:/usr/bin:/bin"}
+        environment |= {
+            key: variables[key] for key in ("PATH", "LD_LIBRARY_PATH") if key in variables
+        }
+        key = base.digest("toolchain", self._image)
+        listing = cache.read(key)
+        if listing is None:
+            command = ["sh", "-c", f"cat {KIT}/toolchain.txt && ls {KIT}/"]
+            unknown = Toolchain("", "", "", environment, False, ())
+            with self.session(Room(RUN_LIMITS.memory_bytes, RUN_LIMITS.processes)) as session:
+                execution = session.execute(step(command, unknown, RUN_LIMITS))
+            if not execution.succeeded:
+                raise GraderFault("the image does not work", f"remove it: docker rmi {self._image}")
+            cache.write(key, listing := execution.stdout)
+        text = listing.decode()
+        return read_toolchain(text, KIT, text.split(), self._image, environment)
+
+    @staticmethod
+    def _sweep(client: APIClient) -> None:
+        """A container that a killed grader created but never started cannot end by itself."""
+        with contextlib.suppress(Exception):
+            for container in client.containers(
+                all=True, filters={"label": LABEL, "status": "created"}
+            ):
+                if container["Created"] < time.time() - _ABANDONED_SECONDS:
+                    client.remove_container(container["Id"], v=True)
+
+    @contextlib.contextmanager
+    def _launch(self, room: Room, uid: int) -> Iterator[Session]:
+        if not hasattr(self._threads, "client"):  # the SDK's clients are not thread-safe
+            self._threads.client = connect(self._version)
+        client = self._threads.client
+        with engine_faults("could not create a container"):
+            container = client.create_container_from_config(self._config(client, room, uid))["Id"]
+        with contextlib.ExitStack() as cleanup:
+            cleanup.callback(_remove, client, container)
+            with engine_faults("could not start a container"):
+                # Attached before it starts, so that no output is lost.
+                wanted = {"stdin": 1, "stdout": 1, "stderr": 1, "stream": 1}
+                stream = client.attach_socket(container, wanted)
+                cleanup.callback(_close, stream)
+                connection = getattr(stream, "_sock", stream)  # the wrapper is read-only
+                connection.settimeout(base.SILENCE_SECONDS)
+                self._refuse_if_stopped()
+                client.start(container)
+            setup = Setup(scratch="/tmp", user=None, show=None, hide=[], kit=KIT, private=True)
+            yield Session(connection, _payloads(connection), setup)
+            with contextlib.suppress(Exception):  # waiting is cheaper than having it killed
+                client.wait(container, timeout=5, condition="removed")
+
+    def _config(self, client: APIClient, room: Room, uid: int) -> dict[str, Any]:
+        memory = room.memory_bytes + _HEADROOM_BYTES
+        config: dict[str, Any] = client.create_container_config(
+            self._image,
+            base.runner_arguments("/opt/grader"),
+            entrypoint=["python3"],
+            user=f"{uid}:{uid}",
+            working_dir="/",
+            hostname="sandbox",
+            labels={LABEL: str(os.getpid())},
+            # Together these close the runner's stdin when we hang up or die, which ends it.
+            stdin_open=True,
+            detach=False,
+            network_disabled=True,  # beside mode "none", this halves the start-up time
+            healthcheck={"test": ["NONE"]},  # type: ignore[arg-type]
+            host_config=client.create_host_config(
+                auto_remove=True,
+                network_mode="none",
+                ipc_mode="none",
+                read_only=True,
+                mounts=self._mounts,  # type: ignore[arg-type]
+                tmpfs={"/tmp": _SCRATCH},
+                cap_drop=["ALL"],
+                security_opt=["no-new-privileges"],
+                init=False,  # the runner must be process 1, whatever the engine's default
+                mem_limit=memory,
+                memswap_limit=memory,
+                pids_limit=room.processes + 8,
+                log_config={"type": "none"},  # type: ignore[arg-type]
+            ),
+        )
+        return config
+
+
+def _payloads(connection: socket.socket) -> Iterator[bytes]:
+    """The engine frames output: a stream byte, three of padding, a length, then the payload."""
+    pending = bytearray()
+    while chunk := connection.recv(1 << 18):
+        pending += chunk
+        while len(pending) >= (end := 8 + int.from_bytes(pending[4:8], "big")):
+            yield bytes(pending[8:end])
+            del pending[:end]
+
+
+def _close(stream: Any) -> None:
+    with contextlib.suppress(Exception):
+        stream._response.close()
+    with contextlib.suppress(Exception):
+        stream.close()
+
+
+def _remove(client: APIClient, container: str) -> None:
+    """Failing here loses nothing: the evidence is in, and the container removes itself."""
+    with contextlib.suppress(Exception):
+        try:
+            client.remove_container(container, v=True, force=True)
+        except Exception as error:
+            if getattr(error, "status_code", None) == 409:  # it is already removing itself
+                client.wait(container, timeout=5, condition="removed")

@@ -1,0 +1,114 @@
+"""The grading image: defined in this package, named by a hash of that definition."""
+
+from __future__ import annotations
+
+import io
+import shutil
+import subprocess
+import tarfile
+import tempfile
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from grader.errors import GraderFault
+from grader.sandbox.base import Notify, definition, digest
+from grader.sandbox.docker.engine import engine_faults
+
+if TYPE_CHECKING:
+    from docker import APIClient
+
+REGISTRY_BASE = "debian:bookworm-slim"
+DEBIAN_BASE = "queens-grader-base:bookworm"
+"""What `make_debian_base` makes. It is the default base wherever it exists."""
+
+_SLOW_SECONDS = 1800
+_NO_BASE = (
+    "without a container registry, make the base from Debian's packages with `grader image "
+    "--from-debian`, or name an image of your own with --base-image"
+)
+
+
+def find_image(client: APIClient, name: str) -> dict[str, Any] | None:
+    from docker.errors import NotFound
+
+    with engine_faults(f"cannot look up the image {name}"):
+        try:
+            return dict(client.inspect_image(name))  # type: ignore[no-untyped-call]
+        except NotFound:
+            return None
+
+
+def ensure_image(client: APIClient, base: str | None, notify: Notify) -> dict[str, Any]:
+    """The engine's description of the image, which is built if it is missing or out of date."""
+    base = base or (DEBIAN_BASE if find_image(client, DEBIAN_BASE) else REGISTRY_BASE)
+    files = definition("image", "kit", "runner")
+    name = f"queens-grader:{digest(files, base)}"
+    image = find_image(client, name)
+    if image is None or not _rests_on(image, find_image(client, base)):
+        notify(f"Building the image {name} from {base}. This happens once.")
+        _build(client, name, base, files, notify)
+        image = find_image(client, name)
+    if image is None:
+        raise GraderFault(f"the engine did not finish building {name}", _NO_BASE)
+    return image
+
+
+def _rests_on(image: dict[str, Any], base: dict[str, Any] | None) -> bool:
+    """False when the base's name has since been given to something else."""
+    layers = base["RootFS"]["Layers"] if base else []
+    return bool(image["RootFS"]["Layers"][: len(layers)] == layers)
+
+
+def _build(
+    client: APIClient, name: str, base: str, files: dict[str, bytes], notify: Notify
+) -> None:
+    context = io.BytesIO()
+    with tarfile.open(fileobj=context, mode="w") as archive:
+        for path, data in files.items():
+            entry = tarfile.TarInfo(path.removeprefix("image/"))
+            entry.size = len(data)
+            archive.addfile(entry, io.BytesIO(data))
+    context.seek(0)
+    with engine_faults(f"could not build the image from {base}", _NO_BASE):
+        events = client.build(
+            fileobj=context,
+            custom_context=True,
+            tag=name,
+            buildargs={"BASE": base},
+            forcerm=True,
+            decode=True,
+            timeout=_SLOW_SECONDS,
+        )
+        said = ""
+        for event in events:
+            if "error" in event:
+                cause = f"{event['error']} ({said})" if said else event["error"]
+                raise GraderFault(f"could not build the image from {base}: {cause}", _NO_BASE)
+            line = event.get("stream", "").strip()
+            if line.startswith(("Step ", "Get:", "Setting up")):
+                notify(f"  {line[:76]}")
+            elif event.get("status") == "Pull complete":
+                notify(f"  downloaded layer {event.get('id', '')}")
+            elif line and not line.startswith(("--->", "Removing")):
+                said = line.splitlines()[-1]
+
+
+def make_debian_base(client: APIClient, notify: Notify) -> None:
+    """Make a base from Debian's packages, for sites that reach a mirror but no registry."""
+    if shutil.which("mmdebstrap") is None:
+        raise GraderFault("mmdebstrap is not installed", "sudo apt install mmdebstrap")
+    notify(f"Making {DEBIAN_BASE} from Debian's packages. This takes about a minute.")
+    with tempfile.TemporaryDirectory() as scratch:
+        archive = Path(scratch, "base.tar")
+        command = ["mmdebstrap", "--variant=apt", "--include=g++,make,python3", "bookworm"]
+        if subprocess.run([*command, str(archive), *_own_mirrors()], check=False).returncode:
+            raise GraderFault("mmdebstrap failed", "its messages above say why")
+        repository, tag = DEBIAN_BASE.split(":")
+        with engine_faults("could not import the base"):
+            client.import_image_from_file(str(archive), repository=repository, tag=tag)
+
+
+def _own_mirrors() -> list[str]:
+    """On a bookworm host, its package sources are the ones known to be reachable."""
+    sources = map(Path, ("/etc/apt/sources.list.d/debian.sources", "/etc/apt/sources.list"))
+    return [str(path) for path in sources if path.exists() and b"bookworm" in path.read_bytes()][:1]

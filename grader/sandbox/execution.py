@@ -1,0 +1,34 @@
+"""How one command went. It holds no verdict and no points."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from grader.sandbox.runner.protocol import Ending
+
+_SIGKILL = 9
+
+
+@dataclass(frozen=True)
+class Execution:
+    """One command, as the runner reported it (see runner/protocol.py)."""
+
+    ending: Ending
+    status: int
+    stdout: bytes
+    stderr: bytes
+    read_stdin: bool
+    peak_memory_bytes: int
+    peak_processes: int
+    fetched: bytes | None
+    program_head: bytes | None
+    threaded: bool
+
+    @property
+    def succeeded(self) -> bool:
+        return self.ending == "exited" and self.status == 0
+
+    @property
+    def disturbed(self) -> bool:
+        """Starved, or killed by someone else, who may be a machine that is short of memory."""
+        return self.ending == "starved" or (self.ending, self.status) == ("signalled", _SIGKILL)

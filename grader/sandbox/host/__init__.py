@@ -1,0 +1,167 @@
+"""The two sandboxes that use this machine's compiler: `local`, in namespaces, and `none`."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import re
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from grader.errors import GraderFault
+from grader.sandbox import base
+from grader.sandbox.base import Notify, Room, Sandbox
+from grader.sandbox.host.tools import HostTools, find_tools, prepare_kit
+from grader.sandbox.limits import RUN_LIMITS
+from grader.sandbox.runner import KIT
+from grader.sandbox.runner.protocol import Setup
+from grader.sandbox.session import Session
+from grader.sandbox.steps import step
+from grader.sandbox.toolchain import read_toolchain
+
+_PARTS = ("bin", "include", "lib", "lib32", "lib64", "libexec")
+_SYSTEM_FILES = ("/etc/alternatives", "/etc/ld.so.cache")
+_SPARE_SECONDS = 30  # well within the time that a runner waits for its next step
+_NO_NAMESPACES = (
+    "this system forbids user namespaces, as Ubuntu 24.04 and most containers do. An "
+    "administrator can allow them (Ubuntu: sysctl kernel.apparmor_restrict_unprivileged_userns=0; "
+    "others: sysctl user.max_user_namespaces=15000), or you can use Docker"
+)
+
+
+class HostSandbox(Sandbox):
+    def __init__(
+        self, tools: HostTools, kit: Path, show: list[str] | None, hide: list[str]
+    ) -> None:
+        super().__init__()
+        self.name = "none" if show is None else "local"
+        self.default_jobs = base.usable_cores() + 1  # one more fills the gaps between steps
+        self._kit, self._show, self._hide = kit, show, hide
+        self._spare: list[tuple[Session, contextlib.ExitStack, float]] = []
+        self._is_root = can_change_user()
+        identity = base.digest(kit.name, base.definition("runner"))
+        self.toolchain = read_toolchain(
+            (kit / "toolchain.txt").read_text(),
+            str(kit) if show is None else KIT,
+            os.listdir(kit),
+            identity,
+            tools.environment,
+        )
+
+    def try_out(self) -> None:
+        """Raise unless a session starts. No student code has touched it, so it serves next."""
+        with contextlib.ExitStack() as closing:
+            room = Room(RUN_LIMITS.memory_bytes, RUN_LIMITS.processes)
+            session = closing.enter_context(self.session(room))
+            session.execute(step(["make", "--version"], self.toolchain, RUN_LIMITS))
+            self._spare = [(session, closing.pop_all(), time.monotonic() + _SPARE_SECONDS)]
+
+    @contextlib.contextmanager
+    def session(self, room: Room) -> Iterator[Session]:
+        with self._lock:
+            spare, self._spare = self._spare, []
+        for session, closing, expiry in spare:
+            with closing:
+                if time.monotonic() < expiry:
+                    yield session
+                    return
+        with super().session(room) as session:
+            yield session
+
+    @contextlib.contextmanager
+    def _launch(self, room: Room, uid: int) -> Iterator[Session]:
+        isolated = self._show is not None
+        ours, theirs = socket.socketpair()
+        with ours:
+            try:
+                with theirs:
+                    scratch = Path(tempfile.gettempdir(), f"grader-{os.urandom(8).hex()}")
+                    runner = subprocess.Popen(
+                        [sys.executable, *base.runner_arguments(str(base.FOLDER))],
+                        stdin=theirs.fileno(),
+                        stdout=theirs.fileno(),
+                        stderr=theirs.fileno(),
+                        cwd="/",
+                        env=_interpreter_environment(),
+                        start_new_session=True,  # Ctrl-C is ours to handle
+                    )
+            except OSError as error:
+                raise GraderFault(f"could not start the sandbox: {error}") from None
+            setup = Setup(
+                scratch="/tmp" if isolated else str(scratch),
+                user=uid if self._is_root else None,
+                show=self._show,
+                hide=self._hide,
+                kit=str(self._kit),
+                private=self._is_root or (isolated and _counts_processes_per_namespace()),
+            )
+            ours.settimeout(base.SILENCE_SECONDS)
+            try:
+                yield Session(ours, iter(lambda: ours.recv(1 << 18), b""), setup)
+            finally:
+                _see_off(runner)
+
+
+def open_local(
+    standard: str | None, secret: Iterable[Path], cache: Path, notify: Notify
+) -> Sandbox:
+    """`secret` paths stay hidden even when they lie among the toolchain's folders."""
+    if sys.platform != "linux":
+        raise GraderFault("the local sandbox needs Linux", "use Docker")
+    tools = find_tools()
+    show = _toolchain_paths(tools)
+    hidden = (path.resolve() for path in (*secret, base.FOLDER.parent, cache))
+    hide = [str(path) for path in hidden if any(str(above) in show for above in path.parents)]
+    sandbox = HostSandbox(tools, prepare_kit(tools, standard, cache, notify), show, hide)
+    try:
+        sandbox.try_out()
+    except GraderFault as fault:
+        forbidden = re.search("not permitted|denied|No space left|Invalid argument", str(fault))
+        raise GraderFault(str(fault), _NO_NAMESPACES if forbidden else "") from None
+    return sandbox
+
+
+def open_none(cache: Path, notify: Notify) -> Sandbox:
+    """No precompiled header here: nothing would keep student code from rewriting it."""
+    tools = find_tools()
+    return HostSandbox(tools, prepare_kit(tools, None, cache, notify), None, [])
+
+
+def _toolchain_paths(tools: HostTools) -> list[str]:
+    prefixes = [Path("/usr"), Path("/"), *tools.prefixes]
+    paths = [prefix / part for prefix in prefixes for part in _PARTS]
+    paths += [path for prefix in prefixes for path in prefix.glob("*-linux*") if path.is_dir()]
+    return [str(path) for path in (*paths, *map(Path, _SYSTEM_FILES)) if path.exists()]
+
+
+def _interpreter_environment() -> dict[str, str]:
+    """A Python from a module system may not start without this."""
+    return {name: os.environ[name] for name in ("LD_LIBRARY_PATH",) if name in os.environ}
+
+
+def can_change_user() -> bool:
+    """Root, and not merely the only user of a user namespace."""
+    if os.geteuid() != 0:
+        return False
+    try:
+        return sum(map(int, Path("/proc/self/uid_map").read_text().split()[2::3])) >= 1 << 16
+    except OSError:
+        return True
+
+
+def _counts_processes_per_namespace() -> bool:
+    return tuple(map(int, re.findall(r"\d+", os.uname().release)[:2])) >= (5, 14)
+
+
+def _see_off(runner: subprocess.Popen[bytes]) -> None:
+    try:
+        runner.wait(timeout=5)
+    except subprocess.TimeoutExpired:
+        os.killpg(runner.pid, signal.SIGKILL)
+        runner.wait()

@@ -1,0 +1,139 @@
+"""This machine's own g++ and make, and the kit built with them, for `local` and `none`."""
+
+from __future__ import annotations
+
+import atexit
+import os
+import shutil
+import subprocess
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from grader.errors import GraderFault
+from grader.sandbox.base import FOLDER, Notify, definition, digest
+from grader.text.shown import clip
+
+SYSTEM_PREFIXES = (Path("/"), Path("/usr"))
+_INSTALL = "install g++ and make (Debian, Ubuntu: sudo apt install g++ make), or use Docker"
+
+
+@dataclass(frozen=True)
+class HostTools:
+    programs: tuple[Path, ...]
+    """g++ and make, as found on PATH."""
+
+    @property
+    def prefixes(self) -> list[Path]:
+        """Where they are installed, other than with the system: a module, or conda."""
+        found = (path.parent.parent for tool in self.programs for path in (tool, tool.resolve()))
+        return [prefix for prefix in dict.fromkeys(found) if prefix not in SYSTEM_PREFIXES]
+
+    @property
+    def environment(self) -> dict[str, str]:
+        folders = [*(str(tool.parent) for tool in self.programs), "/usr/bin", "/bin"]
+        environment = {"PATH": ":".join(dict.fromkeys(folders))}
+        if self.prefixes:
+            libraries = (
+                f"{prefix}/{name}" for prefix in self.prefixes for name in ("lib64", "lib")
+            )
+            environment["LD_LIBRARY_PATH"] = ":".join(libraries)
+        return environment
+
+
+def find_tools() -> HostTools:
+    # ccache would need a cache to write to, shared between students.
+    folders = [folder for folder in os.get_exec_path() if "ccache" not in folder]
+    programs = []
+    for name in ("g++", "make"):
+        found = shutil.which(name, path=os.pathsep.join(filter(os.path.isabs, folders)))
+        if found is None:
+            raise GraderFault(f"{name} is not installed, or not on PATH", _INSTALL)
+        programs.append(Path(found).parent.resolve() / name)
+    return HostTools(tuple(programs))
+
+
+def prepare_kit(tools: HostTools, standard: str | None, cache: Path, notify: Notify) -> Path:
+    """Return an up-to-date kit, whose folder name identifies it and the toolchain."""
+    key = digest(definition("kit"), standard, _signatures(tools.programs))
+    kits = cache / "kits"
+    for kit in kits.glob(f"{key}-*"):
+        if kit.name == f"{key}-{_stamp(kit)}" and _is_whole(kit):
+            return kit
+        shutil.rmtree(kit, ignore_errors=True)
+    notify("Preparing the compiler. This takes a few seconds, once.")
+    try:
+        return _build(tools, standard, kits, key)
+    except (OSError, GraderFault):  # the home folder may be read-only, or over its quota
+        try:
+            kits = Path(tempfile.mkdtemp(prefix="grader-"))
+            atexit.register(shutil.rmtree, kits, ignore_errors=True)
+            return _build(tools, standard, kits, key)
+        except OSError as error:
+            raise GraderFault(f"could not prepare the compiler: {error}") from None
+
+
+def _build(tools: HostTools, standard: str | None, kits: Path, key: str) -> Path:
+    kits.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=kits) as parent:
+        draft = Path(parent, "kit")
+        draft.mkdir()
+        draft.chmod(0o755)
+        for source in (FOLDER / "kit").iterdir():
+            shutil.copyfile(source, draft / source.name)
+        made = subprocess.run(
+            ["make", "-s", "-j2", f"PRECOMPILED={standard or ''}"],
+            cwd=draft,
+            env={**tools.environment, "LC_ALL": "C", "TMPDIR": parent},
+            umask=0o022,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            check=False,
+        )
+        if made.returncode or b"No space left" in made.stderr or b"quota" in made.stderr:
+            first = made.stderr.strip().partition(b"\n")[0]
+            raise GraderFault(f"g++ does not work here: {clip(first, 200)}", _INSTALL)
+        (draft / "contents.txt").write_text(_contents(draft))
+        kit = kits / f"{key}-{_stamp(draft)}"
+        try:
+            draft.rename(kit)
+        except OSError:
+            if not kit.is_dir():  # or else another run has just built the same kit
+                raise
+    return kit
+
+
+def _signatures(paths: tuple[Path, ...] | list[str]) -> list[object]:
+    signatures: list[object] = []
+    for path in paths:
+        try:
+            details = os.stat(path)
+            signatures.append((str(path), details.st_size, details.st_mtime_ns))
+        except OSError:
+            signatures.append(None)
+    return signatures
+
+
+def _stamp(kit: Path) -> str:
+    try:
+        words = os.fsdecode((kit / "inputs.txt").read_bytes()).split()
+    except OSError:
+        return ""
+    return digest(_signatures([word for word in words if word.startswith("/")]))
+
+
+def _contents(kit: Path) -> str:
+    made = [
+        kit / "toolchain.txt",
+        *kit.glob("probe.so"),
+        *sorted(kit.glob("locales/*/*")),
+        *sorted(kit.glob("c++*")),
+    ]
+    return digest([(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in made])
+
+
+def _is_whole(kit: Path) -> bool:
+    try:
+        return (kit / "contents.txt").read_bytes() == _contents(kit).encode()
+    except OSError:
+        return False

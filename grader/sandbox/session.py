@@ -1,0 +1,64 @@
+"""The grader's end of its connection to a runner."""
+
+from __future__ import annotations
+
+import ast
+import contextlib
+import marshal
+import socket
+from collections.abc import Iterator
+
+from grader.errors import GraderFault
+from grader.sandbox.execution import Execution
+from grader.sandbox.runner.protocol import Setup, Step
+from grader.text.shown import clip
+
+_LONGEST_REPORT_BYTES = 1 << 29
+
+
+class Session:
+    """A conversation with one runner. Any trouble with it is a `GraderFault`."""
+
+    def __init__(self, connection: socket.socket, chunks: Iterator[bytes], setup: Setup) -> None:
+        self._connection = connection
+        self._chunks = chunks
+        self._unsent = self._packed(setup)
+
+    @staticmethod
+    def _packed(message: Setup | Step) -> bytes:
+        data = marshal.dumps(dict(message), 4)
+        return len(data).to_bytes(8, "big") + data
+
+    def execute(self, step: Step) -> Execution:
+        try:
+            # A runner that has failed has said why, and that is worth more than a broken pipe.
+            with contextlib.suppress(BrokenPipeError, ConnectionResetError):
+                self._connection.sendall(self._unsent + self._packed(step))
+            self._unsent = b""
+            line = self._next_line()
+        except TimeoutError:
+            raise GraderFault("the sandbox stopped answering") from None
+        except OSError as error:
+            raise GraderFault(f"lost the connection to the sandbox: {error}") from None
+        try:
+            report = ast.literal_eval(line.decode("ascii"))
+            if isinstance(report, str):
+                raise GraderFault(f"the sandbox failed: {report}")
+            return Execution(**report)
+        except (ValueError, SyntaxError, TypeError):
+            raise GraderFault(f"the sandbox failed: {clip(line.strip()[-200:], 200)}") from None
+
+    def _next_line(self) -> bytes:
+        line = bytearray()
+        for chunk in self._chunks:
+            line += chunk if line else chunk.lstrip(b"\n")
+            if len(line) > _LONGEST_REPORT_BYTES or (line[:1] in b"{'\"" and line[-1:] == b"\n"):
+                break
+        if not line:
+            raise GraderFault("the sandbox ended unexpectedly")
+        return bytes(line)
+
+    def hang_up(self) -> None:
+        """Make the runner kill what it started and exit. Safe from any thread."""
+        with contextlib.suppress(OSError):
+            self._connection.shutdown(socket.SHUT_RDWR)

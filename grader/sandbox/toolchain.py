@@ -1,0 +1,50 @@
+"""The compiler in a sandbox, and what the kit has prepared for it."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Toolchain:
+    compiler: str
+    """Such as "g++ 12.2.0"."""
+    machine: str
+    identity: str
+    """Changes whenever anything in the sandbox that could change evidence does."""
+    environment: Mapping[str, str]
+    """What a command needs in order to find the compiler and its libraries."""
+    has_probe: bool
+    precompiled: tuple[str, ...]
+    """The kit's precompiled headers, named as in its Makefile: "c++11", "c++11_vector".
+
+    With none, as under `none`, builds take no shortcut at all.
+    """
+    locale: Mapping[str, str] = field(default_factory=dict)
+    """The variables that give a run a UTF-8 locale."""
+
+
+def read_toolchain(
+    toolchain_text: str,
+    kit: str,
+    kit_files: Collection[str],
+    identity: str,
+    environment: Mapping[str, str],
+) -> Toolchain:
+    """From the kit's toolchain.txt, where commands find the kit, and the names of its files."""
+    banner, version, machine, locale_name = toolchain_text.splitlines()[:4]
+    locale = {"LC_ALL": locale_name, "LANG": locale_name}
+    if "locales" in kit_files:
+        locale["LOCPATH"] = f"{kit}/locales"
+    compiler = f"{'clang' if 'clang' in banner else 'g++'} {version}"
+    precompiled = [name.removesuffix(".h.gch") for name in kit_files if name.endswith(".h.gch")]
+    return Toolchain(
+        compiler,
+        machine,
+        identity,
+        environment,
+        "probe.so" in kit_files,
+        tuple(precompiled),
+        locale,
+    )

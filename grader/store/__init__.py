@@ -1,1 +1,0 @@
-"""The --out folder: what is kept there, and how a new run joins it without losing a grade."""

@@ -1,0 +1,1 @@
+"""Untrusted bytes, exact numbers and C++, as text."""

@@ -1,0 +1,45 @@
+"""Just enough of C++'s lexical rules to tell code from comments and literals."""
+
+from __future__ import annotations
+
+import re
+
+UNITS = (".cpp", ".cc", ".cxx")
+"""The endings of files that are compiled, rather than included."""
+COMPILED = (*UNITS, ".c", ".C", ".cp", ".c++", ".CPP")
+"""With those of C, and the rarer ones."""
+HEADERS = (".h", ".hh", ".hpp", ".hxx", ".H", ".h++", ".tcc", ".tpp", ".ipp", ".inl", ".inc")
+OBJECTS = (".o", ".a")
+
+# An unclosed literal or comment runs to the end of its line or file, which keeps this linear.
+_TOKEN = re.compile(
+    r"""(?P<comment>//(?:\\\n|[^\n])*|/\*.*?(?:\*/|\Z))
+      | (?:u8|[uUL])?R"(?P<fence>[^()\s\\]{0,16})\(.*?(?:\)(?P=fence)"|\Z)
+      | "(?:\\.|[^"\\\n])*"?
+      | '(?:\\.|[^'\\\n])*'?
+      | \d(?:'?\w)*
+      | \w+
+      | \S""",
+    re.VERBOSE | re.DOTALL,
+)
+
+
+def is_code(name: str) -> bool:
+    """A source or a header, rather than data."""
+    return name.endswith(COMPILED + HEADERS)
+
+
+def tokens(source: str) -> list[str]:
+    """Words, literals and single punctuation marks, without comments or whitespace."""
+    return [match[0] for match in _TOKEN.finditer(source) if not match["comment"]]
+
+
+def without_comments(source: str) -> str:
+    """The source with each comment blanked, so that lines and columns stay where they were."""
+    return _TOKEN.sub(
+        lambda match: re.sub(r"[^\n]", " ", match[0]) if match["comment"] else match[0], source
+    )
+
+
+def has_main(source: str) -> bool:
+    return bool(re.search(r"\b(w|_t)?main \(", " ".join(t for t in tokens(source) if '"' not in t)))

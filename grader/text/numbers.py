@@ -1,0 +1,19 @@
+"""Exact points, as people and other programs read them."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+
+
+def points(value: Fraction | int) -> str:
+    """Round down to two decimals, so that a fault never rounds to full marks."""
+    rounded = 100 * value.numerator // value.denominator
+    whole, hundredths = divmod(abs(rounded), 100)
+    return f"{'-' * (rounded < 0)}{whole}.{hundredths:02}".rstrip("0").rstrip(".")
+
+
+def number(value: Fraction | None) -> float | None:
+    """`points` for JSON: rounded down, and whole where it can be."""
+    if value is None:
+        return None
+    return int(shown) if (shown := points(value)).lstrip("-").isdigit() else float(shown)

@@ -1,0 +1,71 @@
+"""Turning untrusted bytes into text that is safe to show anywhere."""
+
+from __future__ import annotations
+
+from grader.model import Excerpt
+
+EXCERPT_WIDTH = 60
+"""Characters of a line that fit in 80 columns beside an excerpt's indent and label."""
+
+_NAMED = {"\t": "\\t", "\r": "\\r", "\n": "\\n", "\x1b": "\\e", "\0": "\\0"}
+
+
+def decode(data: bytes) -> str:
+    """Read as UTF-8 without loss: `visible` shows each undecodable byte as its value."""
+    return data.decode("utf-8", "surrogateescape")
+
+
+def visible(text: str | bytes) -> str:
+    """Spell out every character that is invisible, or that a terminal or XML would act on."""
+    if isinstance(text, bytes):
+        text = decode(text)
+    if text.isprintable():
+        return text
+    return "".join(char if char.isprintable() else _spelled(char) for char in text)
+
+
+def _spelled(char: str) -> str:
+    point = ord(char)
+    if char in _NAMED:
+        return _NAMED[char]
+    if point < 0x80 or 0xDC80 <= point <= 0xDCFF:
+        return f"\\x{point & 0xFF:02x}"
+    return f"\\u{point:04x}" if point <= 0xFFFF else f"\\U{point:08x}"
+
+
+def clip(text: str | bytes, width: int = EXCERPT_WIDTH) -> str:
+    """`visible`, shortened to `width` characters."""
+    shown = visible(text[: 4 * width + 4])
+    return shown if len(shown) <= width else shown[: width - 1] + "…"
+
+
+def excerpt(line: str | bytes, column: int, width: int = 1, expected: str | None = None) -> Excerpt:
+    """Show `line` with a caret under `width` characters from `column`, counted from 1.
+
+    Spaces under the caret and at the end of the line become `·`. A long line is cut to
+    the part around the caret, and `expected` to the same part.
+    """
+    text = decode(line) if isinstance(line, bytes) else line
+    index = min(max(column - 1, 0), len(text))
+    skipped = index - EXCERPT_WIDTH // 3 if index > EXCERPT_WIDTH * 2 // 3 else 0
+    if len(text) < EXCERPT_WIDTH:
+        skipped = 0
+    blank_from = len(text.rstrip(" \r"))
+    cells = [
+        "·" if char == " " and (at >= blank_from or index <= at < index + width) else visible(char)
+        for at, char in enumerate(text[skipped : skipped + EXCERPT_WIDTH + 1], skipped)
+    ]
+    caret = index - skipped
+    before = ("…" if skipped else "") + "".join(cells[:caret])
+    if len(before) >= EXCERPT_WIDTH:
+        before = "…" + before[-EXCERPT_WIDTH // 2 :]
+    under = len("".join(cells[caret : caret + width]))
+    if expected is not None:
+        expected = clip("…" + expected[skipped:] if skipped else expected)
+    shown = clip(before + "".join(cells[caret:]))
+    return Excerpt(shown, len(before), max(1, min(under, len(shown) - len(before))), expected)
+
+
+def plural(count: int, one: str, many: str = "") -> str:
+    """`plural(1200, "line")` is "1,200 lines"; give `many` where adding an s is not enough."""
+    return f"{count:,} {one if count == 1 else many or one + 's'}"

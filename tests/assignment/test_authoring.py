@@ -1,0 +1,331 @@
+"""Instructors' own assignments."""
+
+import tarfile
+from pathlib import Path
+
+import pytest
+
+from grader.assignment.bundled import bundled_assignments, copy_assignment, find_assignment
+from grader.assignment.load import load_assignment
+from grader.checks import make_plan
+from grader.errors import InputError
+from grader.reports.feedback import result_text
+from tests.intake.downloads import write_folder
+from tests.support import (
+    QUEENS,
+    ROOT,
+    SAMPLES,
+    cli,
+    edit,
+    grade,
+    queens,
+    scores,
+    stored,
+    unwrapped,
+    write_class,
+)
+
+
+@pytest.mark.parametrize("name", bundled_assignments())
+def test_a_copy_of_each_bundled_assignment_passes_its_selftest(name, sandbox, tmp_path):
+    cli("init", "mine", "--from", name, cwd=tmp_path)
+    report = cli("selftest", "mine", "--sandbox", sandbox.name, cwd=tmp_path).stdout
+    count = len(load_assignment(tmp_path / "mine").examples)
+    assert f"{count} of {count} examples graded as declared" in report
+
+
+def test_a_copy_of_queens_made_by_the_first_release_still_grades(local, tmp_path):
+    with tarfile.open(Path(__file__).parent / "queens_1.tar.xz") as archive:
+        for member in filter(tarfile.TarInfo.isfile, archive):
+            write_folder(tmp_path, {member.name: archive.extractfile(member).read()})
+    cli("selftest", "./queens", "--sandbox=local", cwd=tmp_path)
+    wanted = {"ada_example": 10, "dag_diagonal": 6.17, "lulu_loops": 8, "tabitha_table": 8}
+    paths = [SAMPLES / student for student in wanted]
+    cli("check", *paths, "--assignment=./queens", "--sandbox=local", cwd=tmp_path)
+    assert scores(tmp_path / "grader-results") == wanted
+    recursion = stored(tmp_path / "grader-results")["tabitha_table"]["criteria"][-1]
+    assert [found["code"] for found in recursion["findings"]] == ["no-recursion", "hard-coded"]
+
+
+def test_results_keep_each_case_and_a_case_called_score_has_its_own_column(local, tmp_path):
+    case = '[[cases]]\nname = "{0}"\narguments = ["{0}"]\nexpected = ""\npoints = 1\n'
+    toml = 'build.sources = ["a.cpp"]\ncriteria.run.points = 2\n'
+    source = "int main(int, char **v) { if (*v[1] == 's') *v[2] = 0; }"
+    rules = {"assignment.toml": toml + case.format("score") + case.format("x"), "Makefile": ""}
+    write_class(tmp_path, {"rules": rules, "ann": {"a.cpp": source}})
+    cli("check", "ann", "--assignment=rules", "--out=out", "--sandbox=local", cwd=tmp_path, exits=1)
+    cli("report", "--out", tmp_path / "out")
+    cases = stored(tmp_path / "out")["ann"]["criteria"][1]["cases"]
+    assert [(case["name"], case["share"]) for case in cases] == [("score", "0"), ("x", "1")]
+    header, row = (tmp_path / "out" / "scores.csv").read_text().splitlines()
+    cells = dict(zip(header.split(","), row.split(","), strict=True))
+    assert (cells["score"], cells["score (criterion)"]) == ("3", "1")
+
+
+def test_selftest_says_where_a_declaration_is_wrong(local, tmp_path):
+    cli("init", tmp_path)
+    edit(tmp_path / "assignment.toml", ("score = 6", "score = 7"))
+    assert (
+        "declared 7 points, got 6" in cli("selftest", tmp_path, "--sandbox=local", exits=1).stdout
+    )
+    assert "not empty" in cli("init", tmp_path, exits=2).stderr
+
+
+def test_a_six_by_six_variant_needs_no_code(sandbox, tmp_path):
+    cli("init", "six", "--from", "queens", cwd=tmp_path)
+    edit(
+        tmp_path / "six" / "assignment.toml",
+        ("size = 8", "size = 6"),
+        ('"X"', '"Q"'),
+        ('"-"', '"."'),
+        ('"solution"', '"board"'),
+        ("queens.cpp", "six.cpp"),
+        ("points = 4", "points = 14"),
+        ("deduction = 0.5", "deduction = 0.25"),
+    )
+    edit(tmp_path / "six" / "Makefile", ("c++11", "c++17"))
+    six = {"size": 6, "symbols": "Q.", "header": "board"}
+    reference = cli("expected", "--assignment=six", cwd=tmp_path).stdout
+    assert reference.startswith("board 1\n. Q . . . .\n")
+    sources = {
+        "right": queens(**six, top="#include <optional>\nstd::optional<int> newer;"),
+        "symbols": queens(**six | {"symbols": "X-"}),
+        "eight": queens(**six | {"size": 8}),
+        "stored": f'#include <cstdio>\nint main() {{ printf("%s", R"({reference})"); }}',
+    }
+    write_class(tmp_path / "class", {key: {"six.cpp": source} for key, source in sources.items()})
+    table = cli(
+        "check", "class", "--assignment=six", "--sandbox", sandbox.name, cwd=tmp_path
+    ).stdout
+    assert scores(tmp_path / "grader-results") == {
+        "right": 20,
+        "symbols": 19.5,
+        "eight": 6,
+        "stored": 18,
+    }
+    assert "hard-coded" in table
+    assert ". Q . . . ." in cli("show", "symbols", cwd=tmp_path).stdout
+
+
+def test_hanoi_accepts_either_peg_and_explains_its_faults(local):
+    hanoi = load_assignment(find_assignment("hanoi"))
+    right = (hanoi.folder / "examples" / "recursive" / "hanoi.cpp").read_text()
+    sources = {
+        "other-peg": right.replace("'A', 'B', 'C'", "'A', 'C', 'B'"),
+        "wording": right.replace("move disc", "Move disk"),
+        "one-short": right.replace("stoi(argv[1])", "stoi(argv[1]) - 1"),
+    }
+    results = grade({key: {"hanoi.cpp": source} for key, source in sources.items()}, local, hanoi)
+    assert (results["other-peg"].score, results["wording"].score) == (10, 9)
+    assert results["wording"].findings[0].excerpt.expected == "move disc 1 from A to C"
+    assert "unfinished" in results["one-short"].codes
+
+
+def test_several_sources_and_a_provided_driver(local, tmp_path):
+    (tmp_path / "assignment.toml").write_text(
+        '[build]\nsources = ["twice.cpp"]\nprovided = ["driver.cpp"]\nprogram = "driver"\n'
+        '[[cases]]\nname = "four"\nexpected = "8\\n"\npoints = 3\n'
+    )
+    (tmp_path / "Makefile").write_text("driver: driver.cpp twice.cpp\n")
+    (tmp_path / "driver.cpp").write_text(
+        '#include <cstdio>\nint twice(int);\nint main() { printf("%d\\n", twice(4)); }'
+    )
+    sources = {
+        "right": {"twice.cpp": "int twice(int n) { return n + n; }"},
+        "own-driver": {"twice.cpp": "int twice(int) { return 0; }", "driver.cpp": "int main() {}"},
+        "misnamed": {"twice.cpp": "int Twice(int n) { return n + n; }"},
+    }
+    results = grade(sources, local, load_assignment(tmp_path))
+    assert [(result.score, result.codes) for result in results.values()] == [
+        (0, ("compile-error",)),
+        (0, ("output-mismatch",)),
+        (3, ()),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "message", "hint"),
+    [
+        (
+            "starter",
+            "sources =",
+            "sourcse =",
+            "build.sourcse: unknown key",
+            "did you mean sources?",
+        ),
+        (
+            "starter",
+            "points = 4",
+            'points = "4"',
+            "cases[3].points: '4' is the wrong type",
+            "a number",
+        ),
+        ("starter", "points = 4", "points = -4", "out of range", "0 or more"),
+        ("starter", "points = 4", "", "cases[3].points: missing", "add `points"),
+        ("starter", "thirds.in", "third.in", "cases[3].stdin_file: there is no", "thirds.in?"),
+        ("starter", '"tokens"', '"token"', "cases[3].comparison", "did you mean tokens?"),
+        ("starter", '"tokens"', '"exact"', "cases[3].tolerance: has no effect", "tokens"),
+        ("starter", '["--count"]', "[3]", "cases[2].arguments", 'in quotes: "3"'),
+        ("starter", '"counting"', '"thirds"', "cases[3].name", "its own name"),
+        ("starter", "[criteria.run]", "[criteria.rnu]", "criteria.rnu: unknown", "run"),
+        ("starter", '["main.cpp"]', '["../main.cpp"]', "build.sources", "plain file name"),
+        ("starter", "cpu_seconds = 2", "cpu_seconds = 0", "limits.run.cpu_seconds", "0.1 to"),
+        ("starter", "format_version = 1", "format_version = 2", "version 2", "upgrade"),
+        ("starter", '"counting"', "“counting”", "not valid TOML", "curly quotes"),
+        ("starter", '"counting"', '"counting”', "not valid TOML", "curly quotes"),
+        ("starter", "points = 4", "points = 4,5", "not valid TOML", "reads: points = 4,5"),
+        ("starter", "cases/thirds.in", "cases\\one.in", "not valid TOML", "backslash"),
+        ("starter", "format_version", "```toml\nformat_version", "not valid TOML", "delete the"),
+        ("starter", "points = 4", "points = 4\npoints = 5", "not valid TOML", "once"),
+        ("starter", '"counting"', '"""counting', "not valid TOML", "never closed"),
+        ("queens", "size = 8", "sise = 8", "settings.sise: unknown key", "did you mean size?"),
+        ("queens", "size = 8", "size = 3", "settings.size", ""),
+        (
+            "queens",
+            "size = 8",
+            "size = true",
+            "settings.size: True is the wrong type",
+            "whole number",
+        ),
+        (
+            "queens",
+            "[criteria.solutions]",
+            "[criteria.solution]",
+            "criteria.solution:",
+            "solutions?",
+        ),
+        ("queens", "deduction = 0.5", "deduction = 5", "format.deduction", "from 0 to 1"),
+        (
+            "queens",
+            "deduction = 0.5",
+            "deductions = { trailing-blanks = 0 }",
+            "trailing-blanks",
+            "trailing-blank?",
+        ),
+        ("queens", "choices = 3", "choices = 0", "recursion.shape.choices", "1 or more"),
+        ("queens", "search = true", "", "recursion.shape: has no effect", "search = true"),
+        ("queens", "points = 4", 'check = "outptu"', "criteria.solutions.check", "output?"),
+        ("starter", '"counting"', '"run"', "is already a criterion", "rename"),
+        ("queens", "output_kib = 1024", "output_kib = 4", "limits.run.output_kib", "raise it"),
+    ],
+)
+def test_a_mistake_is_refused_with_its_file_key_and_remedy(name, old, new, message, hint, tmp_path):
+    copy_assignment(find_assignment(name), tmp_path)
+    edit(tmp_path / "assignment.toml", (old, new))
+    with pytest.raises(InputError) as refusal:
+        make_plan(load_assignment(tmp_path))
+    assert "assignment.toml" in str(refusal.value)
+    assert message in str(refusal.value)
+    assert hint in refusal.value.hint
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_an_assignment_saved_on_windows_is_the_same_assignment(encoding, tmp_path):
+    original = find_assignment("starter")
+    for path in copy_assignment(original, tmp_path):
+        path.write_text(path.read_text(), encoding=encoding, newline="\r\n")
+    assert load_assignment(tmp_path).digest == load_assignment(original).digest
+
+
+@pytest.mark.parametrize(
+    ("checker", "code", "cause"),
+    [
+        ("def check(:", 2, "SyntaxError"),
+        ("x = 1", 2, "has no function `check`"),
+        ("def check(case, output):\n    raise SystemExit(0)", 3, "checker.py line 2"),
+        ("def check(case, output):\n    return True", 3, "where a Mark is needed"),
+        ("def check(case, output):\n    return {}", 3, "nothing marked the criterion format"),
+    ],
+)
+def test_a_broken_checker_is_never_a_zero(checker, code, cause, local, tmp_path):
+    copy_assignment(find_assignment("hanoi"), tmp_path / "hanoi")
+    (tmp_path / "hanoi" / "checker.py").write_text(checker)
+    example = ROOT / "reference" / "hanoi" / "examples" / "recursive"
+    done = cli("check", example, "--assignment", tmp_path / "hanoi", "--sandbox=local", exits=code)
+    assert cause in unwrapped(done.stderr)
+    assert "Score" not in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("mishap", "cause"),
+    [
+        ("while True: time.sleep(1)", "had not answered after 2 s at checker.py line 6"),
+        ("re.match('(a+)+b', 'a' * 99)", "had not answered after 2 s at checker.py line 6"),
+        ("os._exit(0)", "ended its own process"),
+    ],
+)
+def test_a_checker_that_never_returns_stops_one_student(
+    mishap, cause, local, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("grader.assignment.workers.PATIENCE_SECONDS", 2)
+    (tmp_path / "Makefile").touch()
+    (tmp_path / "assignment.toml").write_text('build.sources = ["a.cpp"]\ncriteria.x.points = 3')
+    (tmp_path / "checker.py").write_text(
+        "import os, re, time\nfrom grader.api import Mark\ndef check(case, output):\n"
+        f"    print('hm')\n    if output.data:\n        {mishap}\n    return {{'x': Mark()}}\n"
+    )
+    talker = '#include <cstdio>\nint main() { puts("hm"); }'
+    sources = {"ann": {"a.cpp": talker}, "ben": {"a.cpp": "int main() {}"}}
+    ann, ben = grade(sources, local, load_assignment(tmp_path), jobs=1).values()
+    assert (ann.status, ann.error, ben.score) == ("ungraded", f"the checker {cause}", 3)
+
+
+def test_every_case_reports_its_own_fault_and_feedback_says_each_once(local, tmp_path):
+    case = '[[cases]]\nname = "{0}"\narguments = ["{0}"]\nexpected = ""\npoints = 1\n'
+    toml = 'build.sources = ["a.cpp"]\n' + "".join(map(case.format, "abc"))
+    write_class(tmp_path, {"rules": {"assignment.toml": toml, "Makefile": ""}})
+    source = "int main(int n, char **v) { if (*v[1] == 'a') return 9 / (n - 2); *v[2] = 0; }"
+    result = grade({"ann": {"a.cpp": source}}, local, load_assignment(tmp_path / "rules"))["ann"]
+    assert [(found.code, found.case) for found in result.findings] == [("crash", n) for n in "abc"]
+    said = result_text(result)
+    assert (said.count("crash:"), "likewise in case c" in said) == (2, True)
+
+
+def test_a_checker_may_use_generators_floats_and_bytes(local, tmp_path):
+    (tmp_path / "Makefile").touch()
+    (tmp_path / "assignment.toml").write_text(
+        'build.sources = ["a.cpp"]\ncriteria = { x.points = 3, y.points = 1 }'
+    )
+    (tmp_path / "checker.py").write_text(
+        "from grader.api import Finding, Mark\n"
+        "def check(case, output):\n"
+        "    lazy = (Finding('bad', 'wrong', detail=[b'\\xff']) for _ in range(1))\n"
+        "    return {'x': Mark(credit=2 / 3), 'y': Mark(lazy)}\n"
+    )
+    result = grade({"ann": {"a.cpp": "int main() {}"}}, local, load_assignment(tmp_path))["ann"]
+    assert (result.score, result.findings[0].detail) == (2, ("\\xff",))
+
+
+def test_a_fault_in_the_instructors_own_files_is_not_charged_to_students(local, tmp_path):
+    copy_assignment(find_assignment("queens"), tmp_path)
+    (tmp_path / "given.h").write_text("inline void given() { int unused; }\n")
+    edit(tmp_path / "assignment.toml", ("[build]", '[build]\nprovided = ["given.h"]'))
+    result = grade({"ann": queens(top='#include "given.h"')}, local, load_assignment(tmp_path))[
+        "ann"
+    ]
+    assert (result.status, result.score) == ("review", 10)
+    (tmp_path / "given.cpp").touch()
+    edit(tmp_path / "assignment.toml", ("given.h", "given.cpp"))
+    with pytest.raises(InputError, match=r"never builds given\.cpp into queens"):
+        load_assignment(tmp_path)
+
+
+def test_an_assignment_is_never_loaded_from_inside_a_submission(local, tmp_path):
+    (tmp_path / "queens.cpp").write_text(queens(row_end=" "))
+    copy_assignment(find_assignment("queens"), tmp_path / "queens")
+    (tmp_path / "queens" / "checker.py").write_text("open('loaded', 'w')")
+    done = cli("check", "--sandbox=local", cwd=tmp_path, exits=1)
+    assert "Score: 9/10" in done.stdout
+    assert "using the bundled queens" in done.stderr
+    refusal = cli("check", "--assignment=./queens", cwd=tmp_path, exits=2).stderr
+    assert "which is being graded" in unwrapped(refusal)
+    assert not (tmp_path / "loaded").exists()
+
+
+def test_no_break_spaces_are_spaces_except_inside_text(tmp_path):
+    copy_assignment(find_assignment("queens"), tmp_path)
+    settings = tmp_path / "assignment.toml"
+    settings.write_text(settings.read_text().replace(" ", "\xa0"))
+    pasted = load_assignment(tmp_path)
+    assert pasted.title == "8\xa0Queens"
+    assert make_plan(pasted).criteria == make_plan(QUEENS).criteria

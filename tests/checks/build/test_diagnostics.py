@@ -1,0 +1,205 @@
+"""Compiler messages become findings that a beginner can act on."""
+
+import os
+import random
+import subprocess
+
+import pytest
+
+from grader.checks.build.diagnostics import explain
+from grader.reports.feedback import finding_lines
+
+
+@pytest.fixture
+def build(tmp_path):
+    """Build with the real make and g++, and explain the failure."""
+
+    def build(source, *, standard="c++11", code="compile-error", headers=None):
+        sources = {"queens.cpp": source, **(headers or {})}
+        for name, text in sources.items():
+            (tmp_path / name).write_text(text, encoding="utf-8")
+        made = subprocess.run(
+            ["make", "queens", f"CXXFLAGS=-Wall -Werror -std={standard}"],
+            cwd=tmp_path,
+            env={"PATH": os.environ["PATH"], "LC_ALL": "C"},
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+        )
+        assert made.returncode != 0
+        return explain(code, made.stdout.decode(errors="replace"), sources)
+
+    return build
+
+
+def in_main(*lines):
+    return "\n".join(["int main() {", *lines, "}", ""])
+
+
+def underlined(finding):
+    return finding.excerpt.text[finding.excerpt.start :][: finding.excerpt.width]
+
+
+# fmt: off
+MISTAKES = {
+    "unused variable": (in_main("int n;"), 2, "`n` is never used", "remove it"),
+    "set but unused": (in_main("int n;", "n = 1;"), 2, "never read", "remove it"),
+    "unused function": ("static void f() {}\n" + in_main(), 1, "`f` is never called", "call it"),
+    "signs": ("bool f(int i, unsigned n) { return i < n; }", 1, "unsigned", "size_t"),
+    "no return": ("int f(int n) {\nif (n) return 1;\n}", 3, "without returning", "every path"),
+    "uninitialised": (in_main("int n;", "return n;"), 3, "before it has a value", "= 0"),
+    "indentation": ("void f(int& n) {\n  if (n)\n    n++;\n    n++;\n}", 2, "`if`", "braces"),
+    "assignment": ("void f(int n) { if (n = 8) {} }", 1, "assigns", "`==`"),
+    "auto return": ("auto f() { return 1; }", 1, "needs C++14", "name the type"),
+    "digit separator": (in_main("int n = 1'000;", "return n;"), 2, "needs C++14", "leave"),
+    "newer library": (in_main("auto p = std::make_unique<int>(1);"), 2, "C++14", "unique_ptr"),
+    "no include": (in_main("vector<int> v(1);", "return v[0];"), 2, "<vector>", "std::vector"),
+    "no C include": (in_main('printf("a");'), 2, "<cstdio>", "#include <cstdio>"),
+    "no std": ("#include <utility>\nvoid f(pair<int, int> p) {}", 2, "`std::`", "std::pair"),
+    "misspelt": (in_main("int count = 0;", "return cuont;"), 3, "`cuont`", "mean `count`"),
+    "capitals": (in_main("Printf(0);"), 2, "`Printf`", "mean `printf`"),
+    "own name like the library's": (in_main("count++;"), 2, "not been declared", "spelling"),
+    "declared later": (in_main("show();") + "void show() {}", 2, "on line 4", "prototype"),
+    "out of scope": (in_main("for (int i = 0; ; i++) {}", "return i;"), 3, "visible", "line 2"),
+    "semicolon": (in_main("int a = 1 // one", "", "int b = a;", "return b;"), 2, "`;`", "ends"),
+    "class semicolon": ("struct A { int a; }\n" + in_main(), 1, "`;`", "class"),
+    "inner brace": ("void f() {\nif (1) {\n}\n" + in_main(), 4, "inside another", "`}`"),
+    "last brace": ("int main() {\nreturn 0;\n", 1, "never ends", "`{`"),
+    "extra brace": (in_main("int n = 0;", "n++; }", "n = 2;", "return n;"), 4, "outside", "`}`"),
+    "open quote": (in_main('const char* s = "a;', "return *s;"), 2, "never closed", "same line"),
+    "windows.h": ("#include <Windows.h>", 1, "only on Windows", "remove"),
+    "conio.h": ("#include <conio.h>", 1, "only on Windows", "getch"),
+    "stdafx.h": ('#include "stdafx.h"', 1, "Visual Studio", "remove"),
+    "iostream.h": ("#include <iostream.h>", 1, "not found", "<iostream>"),
+    "own header": ('#include "board.h"', 1, "board.h", "hand it in"),
+    "void main": ("void main() {}", 1, "must return `int`", "int main()"),
+    "no main": ("int Main() { return 0; }", None, "no `main`", "lower case"),
+    "no body": ("void f(int);\n" + in_main("f(1);", "f(2);"), 1, "never defined", "body"),
+    "curly quotes": (in_main("const char* s = “a é”;", "return *s;"), 2, "curly quote", '(")'),
+    "dash": (in_main("return 2 – 1;"), 2, "dash", "minus"),
+    "no-break space": (in_main("int\u00a0n = 1;", "return n;"), 2, "special space", "ordinary"),
+    "binary": ("\x7fELF\x02\x01\0\0@@\n\x10", 1, "not text", "compiled program"),
+    "open dimensions": ("void f(int b[][]) {\nb[0][0] = 1;\n}", 1, "second dimension", "[][SIZE]"),
+    "int**": ("void f(int**);\n" + in_main("int b[8][8];", "f(b);"), 4, "2-D array", "[][SIZE]"),
+}
+# fmt: on
+
+
+@pytest.mark.parametrize(("source", "line", "message", "hint"), MISTAKES.values(), ids=MISTAKES)
+def test_one_mistake_is_one_finding_with_its_line_and_a_hint(build, source, line, message, hint):
+    (finding,) = build(source)
+    assert finding.line == line
+    assert message in finding.message
+    assert hint in finding.hint
+    shown = finding_lines(finding)
+    assert max(map(len, shown)) <= 80
+    assert "/tmp" not in "".join(shown)
+
+
+def test_what_a_student_reads(build):
+    source = in_main("    int spare;", "    int other;")
+    (finding,) = build(source, code="compile-warning")
+    assert finding.count == 2
+    assert finding_lines(finding) == [
+        "compile-warning: the variable `spare` is never used",
+        "  queens.cpp line 2, column 9",
+        "  | int spare;",
+        "  |     ^^^^^",
+        "  | compiler warning: unused variable 'spare'",
+        "  | likewise on line 3",
+        "  hint: remove it, or use it where you meant to",
+    ]
+
+
+def test_columns_count_characters_after_tabs_and_wide_letters(build):
+    line = "\t\t/* 女王 é */\tint spare;"
+    (finding,) = build(in_main(line))
+    assert finding.column == line.index("spare") + 1
+    assert underlined(finding) == "spare"
+
+
+def test_a_missing_semicolon_is_shown_where_it_belongs(build):
+    (finding,) = build(in_main("  int a = 1  // one", "  return a;"))
+    assert (finding.line, finding.column) == (2, 12)
+
+
+def test_the_standard_is_read_from_the_command(build):
+    source = "struct P { int a, b; };\n" + in_main("auto [a, b] = P{1, 2};", "return a + b;")
+    (finding,) = build(source, standard="gnu++1y")
+    assert finding.message.endswith("needs C++17, but this assignment is built as C++14")
+
+
+def test_errors_come_before_promoted_warnings(build):
+    first, second = build("void f() { int spare; }\n" + in_main("return nothing;"))
+    assert "`nothing`" in first.message
+    assert "`spare`" in second.message
+
+
+def test_at_most_three_are_shown_and_the_rest_are_counted(build):
+    findings = build(in_main(*(f"{name} = 1;" for name in "abcde")))
+    assert [finding.line for finding in findings] == [2, 3, 4]
+    assert findings[-1].detail[-1].startswith("2 more problems not shown")
+
+
+def test_an_error_inside_the_library_is_traced_to_the_students_line(build):
+    source = "#include <set>\nstruct A {};\n" + in_main("std::set<A> s;", "s.insert(A());")
+    (finding,) = build(source)
+    assert (finding.file, finding.line) == ("queens.cpp", 5)
+
+
+def test_an_error_in_the_students_header_is_shown_there(build):
+    (finding,) = build('#include "board.h"\n' + in_main(), headers={"board.h": "\nInt size;\n"})
+    assert (finding.file, finding.line, underlined(finding)) == ("board.h", 2, "Int")
+
+
+def test_a_place_outside_the_sources_is_not_taken_for_a_line_of_output(build):
+    (finding,) = build('#line 900 "other.cpp"\n' + in_main("return nothing;"))
+    assert (finding.file, finding.line, finding.excerpt) == (None, None, None)
+
+
+@pytest.mark.parametrize(
+    "printed",
+    [
+        "queens.cpp:2:6: error: unused variable 'spare' [-Werror,-Wunused-variable]\n"
+        "    2 |         int spare;\n1 error generated.\n",
+        "queens.cpp:2:6: error: unused variable 'spare' [-Werror=unused-variable]\n"
+        "    2 |  int spare;\n",
+    ],
+    ids=["clang", "g++ 9"],
+)
+def test_compilers_that_count_bytes_get_the_same_caret(printed):
+    (finding,) = explain("compile-warning", printed, {"queens.cpp": in_main("\tint spare;")})
+    assert (finding.column, underlined(finding)) == (6, "spare")
+    assert finding.message == "the variable `spare` is never used"
+
+
+@pytest.mark.parametrize(
+    "printed",
+    [
+        "/tmp/ccA1b2C3.o:queens.cpp:function main: error: undefined reference to 'show(int)'",
+        "ld.lld: error: undefined symbol: show(int)",
+        'Undefined symbols for architecture arm64:\n  "show(int)", referenced from:',
+    ],
+    ids=["gold", "lld", "macOS"],
+)
+def test_other_linkers_are_understood(printed):
+    (finding,) = explain("compile-error", printed, {"queens.cpp": "void show(int);"})
+    assert (finding.message, finding.line) == ("`show` is declared but never defined", 1)
+
+
+def test_unknown_output_is_passed_on_without_temporary_names():
+    printed = "/var/tmp/ccXy12Zq.s: Assembler messages:\n\x1b[2Jodd\n"
+    (finding,) = explain("compile-error", printed, {})
+    assert finding.detail == ("(temporary file): Assembler messages:", "\\e[2Jodd")
+
+
+def test_any_text_gives_one_to_three_printable_findings():
+    pieces = ["\nq.cpp:1:1: error: ", "\nq.cpp:2:999: note: ", "\nq.cpp:0:0: warning: ", "\x1b"]
+    pieces += ["expected ';'", "stray '\\342'", "'x' was not declared", "'" * 600, "/" * 600]
+    pieces += ["undefined reference to `", "to match this '{'", " -std=c++zz", "\udcff", "\n"]
+    generator = random.Random(8)
+    for _ in range(300):
+        printed = "".join(generator.choices(pieces, k=generator.randrange(12)))
+        findings = explain("compile-error", printed, {"q.cpp": "\x1b\tx\udcff\n"})
+        assert 1 <= len(findings) <= 3
+        for finding in findings:
+            assert "".join([finding.message, finding.hint, *finding.detail]).isprintable()

@@ -1,0 +1,109 @@
+"""The documentation's commands run, and its tables are complete."""
+
+import ast
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import yaml
+
+from grader.checks import KINDS
+from grader.cli import app
+from tests.support import QUEENS, ROOT, SAMPLES, environment, grade, queens, with_criteria
+
+DOCS = ROOT / "docs"
+PAGES = [ROOT / "README.md", *sorted(DOCS.glob("*.md"))]
+NOT_CODES = {"grader-results", "no-new-privileges", "queens-grader", "trailing-whitespace"}
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```$", page.read_text(), re.S | re.M)
+
+
+def shell(script, folder):
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    done = subprocess.run(
+        ["bash", "-euo", "pipefail", "-c", script],
+        cwd=folder,
+        env=environment(PATH=path),
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    return done.returncode, done.stdout + done.stderr
+
+
+@pytest.fixture
+def without_docker(local, tmp_path, monkeypatch):
+    monkeypatch.setenv("DOCKER_HOST", f"unix://{tmp_path}/absent")
+    monkeypatch.delenv("GRADER_BASE_IMAGE", raising=False)
+
+
+def test_the_commands_in_the_authors_guide_work(without_docker, tmp_path):
+    status, said = shell("".join(blocks(DOCS / "authors.md", "sh")), tmp_path)
+    assert status == 0, said
+    assert "4 of 4 solutions" in said
+    assert (tmp_path / "towers.zip").exists()
+    status, said = shell("echo 12 | grader verify --assignment factor", tmp_path)
+    assert (status, "not-a-factor" in said) == (1, True)
+
+
+@pytest.mark.parametrize(("row_end", "status"), [("", 0), (" ", 1)])
+def test_the_ci_examples_grade_and_publish_junit(row_end, status, without_docker, tmp_path):
+    github, gitlab = map(yaml.safe_load, blocks(DOCS / "gradescope-and-ci.md", "yaml"))
+    *_, grading, upload = github["jobs"]["grade"]["steps"]
+    (tmp_path / "queens.cpp").write_text(queens(row_end=row_end))
+    for command, report in (
+        (grading["run"], upload["with"]["path"]),
+        (gitlab["grade"]["script"][-1], gitlab["grade"]["artifacts"]["reports"]["junit"]),
+    ):
+        assert shell(command, tmp_path)[0] == status
+        assert "<testsuite " in (tmp_path / report).read_text()
+        (tmp_path / report).unlink()
+
+
+def test_the_kind_of_check_in_the_architecture_page_works(local):
+    (code,) = blocks(DOCS / "architecture.md", "python")
+    exec(code, names := {})
+    rules = with_criteria(QUEENS, steady={"check": "optimised", "points": 3})
+    sources = {
+        "ann": queens(),
+        "ben": queens(last='\n#ifdef __OPTIMIZE__\nputs("fast");\n#endif'),
+        "cy": "int main( {",
+    }
+    results = grade(sources, local, rules, kinds=(*KINDS, names["OptimisedCheck"]))
+    assert [(result.score, result.criteria[-1].status) for result in results.values()] == [
+        (13, "passed"),
+        (10, "failed"),
+        (0, "skipped"),
+    ]
+
+
+def test_the_feedback_shown_is_real(without_docker):
+    _, said = shell("grader check", SAMPLES / "tilly_trailing")
+    for page in (ROOT / "README.md", DOCS / "students.md"):
+        assert blocks(page, "text")[0] in said
+
+
+def test_every_code_and_command_is_listed():
+    """A code is any string in the source that is spelt like one, and is not known to be none."""
+    strings = {
+        node.value
+        for path in (ROOT / "grader").rglob("*.py")
+        for node in ast.walk(ast.parse(path.read_text()))
+        if isinstance(node, ast.Constant) and isinstance(node.value, str)
+    }
+    codes = {text for text in strings if re.fullmatch(r"[a-z]+(-[a-z]+)+|crash|timeout", text)}
+    codes = codes.union(*QUEENS.checker.codes.values()) - NOT_CODES
+    assert codes == set(re.findall(r"^\| `([a-z-]+)`", (DOCS / "findings.md").read_text(), re.M))
+    commands = (DOCS / "commands.md").read_text()
+    assert all(f"`{command.callback.__name__}" in commands for command in app.registered_commands)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\(([^)#:]+)(?:#[^)]*)?\)", page.read_text())
+    assert [target for target in targets if not (page.parent / target).exists()] == []

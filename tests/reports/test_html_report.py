@@ -1,0 +1,372 @@
+"""report.html, driven in Chromium from a file:// address as an instructor opens it."""
+
+import os
+import re
+import subprocess
+from dataclasses import replace
+from fractions import Fraction
+
+import pytest
+from selenium import webdriver
+from selenium.webdriver import ActionChains, Keys
+from selenium.webdriver.common.by import By
+from selenium.webdriver.support.wait import WebDriverWait
+
+from grader.model import (
+    ClassResults,
+    CriterionResult,
+    Diagram,
+    Excerpt,
+    FileFate,
+    Finding,
+    Override,
+    Result,
+)
+from grader.reports.html import render
+from grader.text.shown import excerpt
+
+CHROMIUM, DRIVER = "/usr/bin/chromium", "/usr/bin/chromedriver"
+
+SOURCE = "#include <iostream>\nint main() {\n\tint unused;\n}\n"
+WARNING = Finding("compile-warning", "unused variable", "remove it", line=3, file="main.cpp")
+BLANK = Finding(
+    "trailing-blank",
+    "2 lines end with a space",
+    line=2,
+    column=4,
+    excerpt=excerpt("a b ", 4, expected="a b"),
+    context=((1, "Board 1"), (2, "a b ")),
+    diagram=Diagram(5, ((0, 0), (1, 3), (4, 4)), ((1, 3),), "board 1"),
+    case="small",
+    private="see also ivo",
+)
+DOUBT = Finding("recursion-unclear", "the search is shallow", review=True)
+
+
+def student(id, score=25, *findings, **fields):
+    """A result out of 25, so that nothing passes by assuming 10."""
+    status = "review" if DOUBT in findings else "failed" if findings else "passed"
+    criterion = CriterionResult("output", status, Fraction(score), Fraction(25), findings, "seen")
+    return Result(id, (criterion,), **fields)
+
+
+def class_of(*students, **fields):
+    return ClassResults("towers", "local", "g++ 12", students, **fields)
+
+
+CLASS = class_of(
+    student("ivo", 25, DOUBT, name="Ivo Marrow"),
+    student(
+        "mara", Fraction(29, 3), WARNING, BLANK, name="Mara Quill", late=True, attempt="2 March"
+    ),
+    student("oren", error="the sandbox stopped"),
+    student("pell", 5, BLANK, override=Override(Fraction(20), "agreed", "tutor", "4 March", "old")),
+    student("zoe", name="Zoë Thistledown"),
+    entries=(
+        FileFate("mara/old.cpp", "superseded", "a later attempt", "mara"),
+        FileFate("x", "graded"),
+    ),
+)
+
+
+class Page:
+    def __init__(self, driver):
+        self.driver = driver
+
+    def one(self, selector):
+        return self.driver.find_element(By.CSS_SELECTOR, selector)
+
+    def texts(self, selector):
+        script = "return [...document.querySelectorAll(arguments[0])].map(e => e.textContent)"
+        return self.driver.execute_script(script, selector)
+
+    def click(self, words):
+        self.driver.find_element(By.XPATH, f"//button[contains(., '{words}')]").click()
+
+    def press(self, *keys):
+        ActionChains(self.driver).send_keys(*keys).perform()
+
+    def wait_for(self, heading):
+        """Links and the Back button take effect on a later event."""
+        script = "return document.querySelector('main > :not([hidden]) h1').textContent"
+        wait = WebDriverWait(self.driver, 20, poll_frequency=0.02)
+        wait.until(lambda driver: driver.execute_script(script) == heading)
+
+    @property
+    def rows(self):
+        return self.texts("#rows th")
+
+    @property
+    def focused(self):
+        return self.driver.switch_to.active_element.text
+
+
+@pytest.fixture(scope="module")
+def browser(require):
+    missing = [path for path in (CHROMIUM, DRIVER) if not os.path.exists(path)]
+    require("chromium", f"{missing[0]} is not installed" if missing else "")
+    options = webdriver.ChromeOptions()
+    options.binary_location = CHROMIUM
+    # Chromium's own sandbox cannot start as root or in most containers.
+    for flag in ("headless=new", "no-sandbox", "disable-dev-shm-usage", "window-size=1280,900"):
+        options.add_argument(f"--{flag}")
+    options.add_argument("--host-resolver-rules=MAP * ~NOTFOUND")
+    # With the driver's path given, Selenium neither downloads nor reports anything.
+    with webdriver.Chrome(options, webdriver.ChromeService(DRIVER)) as driver:
+        yield driver
+
+
+@pytest.fixture
+def visit(browser, tmp_path):
+    def open_report(results=CLASS, fragment="", files=None):
+        path = tmp_path / "week's results" / "report.html"
+        path.parent.mkdir()
+        sources = {"main.cpp": SOURCE} if files is None else files
+        path.write_text(render(results, lambda id: sources), encoding="utf-8")
+        browser.get(path.as_uri() + fragment)
+        return Page(browser)
+
+    yield open_report
+    assert browser.get_log("browser") == []
+
+
+def test_the_overview_shows_the_class(visit):
+    page = visit()
+    assert page.texts(".figures dd") == ["22.5 / 25", "19.91 / 25", "1", "3"]
+    bars = page.driver.find_elements(By.CSS_SELECTOR, ".bars button:enabled")
+    assert [bar.accessible_name for bar in bars] == [
+        "7.5 to under 10 points: 1 student",
+        "20 to under 22.5 points: 1 student",
+        "25 points: 2 students",
+    ]
+    assert page.texts(".queue .why") == [
+        "the sandbox stopped",
+        "the search is shallow",
+        "the source or the total has changed since the override",
+    ]
+    assert page.texts("#rows .total") == ["25", "9.66", "–", "20", "25"]
+    assert page.texts("#rows .flag") == ["late", "stale override"]
+    assert page.texts(".entries td") == [
+        "mara/old.cpp",
+        "superseded",
+        "a later attempt",
+        "Mara Quill",
+    ]
+
+
+def test_search_ignores_case_and_accents(visit):
+    page = visit()
+    page.press("/", "ZOË thi")
+    assert page.rows == ["zoe"]
+    page.press("x")
+    assert page.rows == []
+    assert page.one(".students .empty").is_displayed()
+
+
+def test_scores_sort_as_numbers_in_both_directions(visit):
+    page = visit()
+    page.click("Score")
+    assert page.rows == ["oren", "mara", "pell", "ivo", "zoe"]
+    page.click("Score")
+    assert page.rows == ["ivo", "zoe", "pell", "mara", "oren"]
+    assert page.texts("[aria-sort=descending]") == ["Score"]
+
+
+def test_selecting_a_fault_a_bar_or_a_group_lists_its_students(visit):
+    page = visit()
+    assert page.texts(".faults code")[0] == "trailing-blank"
+    page.click("trailing-blank")
+    assert page.rows == ["mara", "pell"]
+    page.click("Late")
+    assert page.rows == ["mara"]
+    page.one(".bars button:last-child").click()
+    assert page.rows == ["ivo", "zoe"]
+    page.one(".filters button").click()
+    assert len(page.rows) == 5
+
+
+def test_the_keyboard_alone_reaches_a_student_and_comes_back(visit):
+    page = visit()
+    page.press(Keys.TAB * 4, Keys.ENTER)
+    assert page.rows == ["mara", "pell"]
+    page.press("j", Keys.ENTER)
+    page.wait_for("Mara Quill")
+    page.press("j")
+    assert page.focused == "pell"
+    page.press(Keys.ESCAPE)
+    page.wait_for("towers")
+    page.press(Keys.ARROW_UP)
+    assert page.focused == "mara"
+
+
+def test_back_returns_to_the_same_search(visit):
+    page = visit()
+    page.press("/", "quill", Keys.ENTER)
+    page.wait_for("Mara Quill")
+    page.driver.back()
+    page.wait_for("towers")
+    assert (page.rows, page.focused) == (["mara"], "mara")
+
+
+def test_a_students_page_shows_each_part_of_a_finding(visit):
+    page = visit(fragment="#student=mara")
+    assert page.texts(".score") == ["9.66 / 25"]
+    assert page.texts(".excerpt pre") == ["a b·", "a b^", "a b"]
+    assert page.texts(".output .marked") == ["a b·"]
+    assert page.texts(".private") == ["For instructors only see also ivo"]
+    shown = page.one("#student").text
+    for words in (
+        "seen",
+        "remove it",
+        "case small",
+        "output line 2, column 4",
+        "2 March",
+        "old.cpp",
+    ):
+        assert words in shown
+
+    board, spot = page.one(".board").rect, page.one(".spot").rect
+    square = [round((spot[axis] - board[axis]) / spot["width"]) for axis in "yx"]
+    assert (square, len(page.texts(".piece"))) == ([1, 3], 3)
+
+    assert page.texts(".source .marked + .remark") == ["compile-warning unused variable"]
+    page.click("main.cpp line 3")
+    assert page.focused.strip() == "int unused;"
+
+
+def test_an_override_stands_beside_the_rubrics_score(visit):
+    assert visit(fragment="#student=pell").texts(".notice > *") == [
+        "Overridden to 20; the rubric gives 5",
+        "agreed",
+        "tutor, 4 March",
+        "The source or total has changed since. Override it again to settle it.",
+    ]
+
+
+@pytest.mark.parametrize("id", ["O'Neil $HOME; *", "-x", "tab\t\u202e\udcff"])
+def test_a_shell_reads_the_override_command_as_meant(visit, tmp_path, id):
+    page = visit(class_of(student(id, 7)), files={})
+    page.press("j", Keys.ENTER)
+    WebDriverWait(page.driver, 20).until(lambda _: page.texts("#command"))
+    page.one("#reason").send_keys('it\'s "fine" $x', Keys.ENTER)
+    WebDriverWait(page.driver, 20).until(lambda _: page.texts("#copy") != ["Copy"])
+    [command] = page.texts("#command")
+    assert command.isprintable()
+    script = f"grader() {{ printf '%s\\0' \"$@\"; }}; {command}"
+    printed = subprocess.run(["bash", "-c", script], capture_output=True, check=True).stdout
+    options = ["--score", "7", "--reason", 'it\'s "fine" $x', "--out", f"{tmp_path}/week's results"]
+    expected = [*options, "--", id] if id.startswith("-") else [id, *options]
+    assert os.fsdecode(printed).split("\0")[:-1] == ["override", *expected]
+
+
+def test_student_text_is_inert_and_its_control_characters_show(visit):
+    text = "</script></title><!--<img src=x onerror=window.ran=1>$data\u202e\x1b\udcff"
+    finding = Finding(
+        *(text, text, text),
+        line=1,
+        file=text,
+        excerpt=Excerpt(text, 1, 2, text),
+        diagram=Diagram(2, ((0, 0),), (), text, text),
+        detail=(text,),
+        case=text,
+        context=((1, text),),
+        private=text,
+    )
+    criterion = CriterionResult(text, "review", Fraction(), Fraction(1), (finding,), text)
+    override = Override(Fraction(1), text, text, text, "old")
+    result = Result(text, (criterion,), text, True, (finding,), text, override, text, text, (text,))
+    results = ClassResults(
+        text, text, text, (result,), text, (FileFate(text, "ignored", text, text),)
+    )
+    page = visit(results, files={text: text})
+    page.press("j", Keys.ENTER)
+    WebDriverWait(page.driver, 20).until(lambda _: page.texts(".remark"))
+
+    shown = "</script></title><!--<img src=x onerror=window.ran=1>$data\\u202e\\e\\xff"
+    assert page.texts("h1") + page.texts(".source .line") == [shown] * 3
+    assert "".join(page.texts("main > div")).isprintable()
+    assert (page.texts("img"), len(page.texts("script"))) == ([], 2)
+    assert page.driver.execute_script("return window.ran") is None
+
+
+def test_the_policy_stops_any_script_but_ours(browser, tmp_path):
+    path = tmp_path / "report.html"
+    page = render(CLASS, lambda id: {}).replace("<main>", "<script>window.ran=1</script><main>")
+    path.write_text(page, encoding="utf-8")
+    browser.get(path.as_uri())
+    assert browser.execute_script("return window.ran") is None
+    assert "Content Security Policy" in browser.get_log("browser")[0]["message"]
+    assert len(Page(browser).rows) == 5
+
+
+def test_two_thousand_students_are_drawn_on_demand(visit):
+    page = visit(class_of(*(student(f"s{n}", n % 25, BLANK) for n in range(2_000))))
+    assert (len(page.rows), page.texts("#count")) == (100, ["2,000"])
+    page.one(".students .more").click()
+    assert (len(page.rows), page.focused) == (2_000, "s100")
+    page.press("/", "s1999", Keys.ENTER)
+    page.wait_for("s1999")
+    assert page.texts(".score") == ["24 / 25"]
+
+
+def test_a_huge_source_is_shortened_around_its_findings(visit):
+    source = "".join(f"int v{n};\n" for n in range(1, 90_001))
+    results = class_of(student("mara", 0, replace(WARNING, line=80_000)))
+    page = visit(results, "#student=mara", {"main.cpp": source})
+    assert page.texts(".source .marked") == ["int v80000;"]
+    assert page.texts(".gap") == ["76,996 lines not shown", "9,997 lines not shown"]
+    assert "shortened" in page.one(".source header").text
+
+
+@pytest.mark.parametrize(
+    "results",
+    [class_of(), class_of(Result("oren", (), error="stopped"))],
+    ids=["empty", "ungraded"],
+)
+def test_a_class_with_no_scores_and_a_mistyped_link_still_draw(visit, results):
+    page = visit(results, "#student=nobody&sort=constructor&group=x")
+    assert page.texts(".figures dd")[:2] == ["–", "–"]
+    assert len(page.rows) == len(results.submissions)
+
+
+def test_the_colours_follow_the_system_and_a_phone_needs_no_sideways_scrolling(visit):
+    page = visit()
+    command, script = page.driver.execute_cdp_cmd, page.driver.execute_script
+    phone = {"width": 380, "height": 700, "deviceScaleFactor": 1, "mobile": False}
+    command("Emulation.setDeviceMetricsOverride", phone)
+    try:
+        brightness = {}
+        for scheme in ("light", "dark"):
+            feature = {"name": "prefers-color-scheme", "value": scheme}
+            command("Emulation.setEmulatedMedia", {"features": [feature]})
+            colour = page.one("html").value_of_css_property("background-color")
+            brightness[scheme] = int(re.findall(r"\d+", colour)[0])
+        assert brightness["dark"] < 64 < 192 < brightness["light"]
+        assert script("return document.documentElement.scrollWidth") <= 380
+        page.press("/", "mara", Keys.ENTER)
+        assert script("return document.documentElement.scrollWidth") <= 380
+    finally:
+        command("Emulation.clearDeviceMetricsOverride", {})
+        command("Emulation.setEmulatedMedia", {"features": []})
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"main.cpp": "x" * 2**20},
+        {"main.cpp": "\n" * 2**20},
+        {"main.cpp": ("\0" * 99 + "\n") * 10_000},
+        {"main.cpp": ("<" * 99 + "\n") * 10_000},
+        {f"{n}.h": "int x;\n" * 1_000 for n in range(500)},
+    ],
+    ids=["one line", "empty lines", "control characters", "markup", "many files"],
+)
+def test_a_megabyte_of_source_adds_little_to_the_file(files):
+    results = class_of(student("mara"))
+    assert len(render(results, lambda id: files)) - len(render(results, lambda id: {})) < 300_000
+
+
+def test_the_same_results_give_the_same_file():
+    files = {"main.cpp": SOURCE, "a.h": "", "b.h": "int b;"}
+    backwards = dict(reversed(files.items()))
+    assert render(CLASS, lambda id: files) == render(CLASS, lambda id: backwards)
