@@ -63,8 +63,7 @@ def grader(
 
 
 def main() -> None:
-    gc.set_threshold(50_000)  # starting up makes many objects and no garbage
-    atexit.register(gc.freeze)  # and nothing needs collecting on the way out
+    atexit.register(gc.freeze)  # nothing needs collecting on the way out
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # a cancelled job tidies up too
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]

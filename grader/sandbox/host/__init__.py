@@ -10,7 +10,6 @@ import socket
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -27,7 +26,6 @@ from grader.sandbox.toolchain import read_toolchain
 
 _PARTS = ("bin", "include", "lib", "lib32", "lib64", "libexec")
 _SYSTEM_FILES = ("/etc/alternatives", "/etc/ld.so.cache")
-_SPARE_SECONDS = 30  # well within the time that a runner waits for its next step
 _NO_NAMESPACES = (
     "this system forbids user namespaces, as Ubuntu 24.04 and most containers do. An "
     "administrator can allow them (Ubuntu: sysctl kernel.apparmor_restrict_unprivileged_userns=0; "
@@ -43,7 +41,6 @@ class HostSandbox(Sandbox):
         self.name = "none" if show is None else "local"
         self.default_jobs = base.usable_cores() + 1  # one more fills the gaps between steps
         self._kit, self._show, self._hide = kit, show, hide
-        self._spare: list[tuple[Session, contextlib.ExitStack, float]] = []
         self._is_root = can_change_user()
         identity = base.digest(kit.name, base.definition("runner"))
         self.toolchain = read_toolchain(
@@ -53,26 +50,6 @@ class HostSandbox(Sandbox):
             identity,
             tools.environment,
         )
-
-    def try_out(self) -> None:
-        """Raise unless a session starts. No student code has touched it, so it serves next."""
-        with contextlib.ExitStack() as closing:
-            room = Room(RUN_LIMITS.memory_bytes, RUN_LIMITS.processes)
-            session = closing.enter_context(self.session(room))
-            session.execute(step(["make", "--version"], self.toolchain, RUN_LIMITS))
-            self._spare = [(session, closing.pop_all(), time.monotonic() + _SPARE_SECONDS)]
-
-    @contextlib.contextmanager
-    def session(self, room: Room) -> Iterator[Session]:
-        with self._lock:
-            spare, self._spare = self._spare, []
-        for session, closing, expiry in spare:
-            with closing:
-                if time.monotonic() < expiry:
-                    yield session
-                    return
-        with super().session(room) as session:
-            yield session
 
     @contextlib.contextmanager
     def _launch(self, room: Room, uid: int) -> Iterator[Session]:
@@ -120,7 +97,8 @@ def open_local(
     hide = [str(path) for path in hidden if any(str(above) in show for above in path.parents)]
     sandbox = HostSandbox(tools, prepare_kit(tools, standard, cache, notify), show, hide)
     try:
-        sandbox.try_out()
+        with sandbox.session(Room(RUN_LIMITS.memory_bytes, RUN_LIMITS.processes)) as session:
+            session.execute(step(["make", "--version"], sandbox.toolchain, RUN_LIMITS))
     except GraderFault as fault:
         forbidden = re.search("not permitted|denied|No space left|Invalid argument", str(fault))
         raise GraderFault(str(fault), _NO_NAMESPACES if forbidden else "") from None
