@@ -82,7 +82,7 @@ def graded(tmp_path_factory, local):
     ("criterion", "key", "value", "cause"),
     [
         (2, "exact_score", "99", "submissions[1].criteria[2]: 99 of 2 points is impossible"),
-        (2, "exact_score", "-1", "criteria[2]: -1 of 2 points"),
+        (2, "exact_score", "-1", "criteria[2].score: '-1' is not a number, 0 or more"),
         (2, "exact_score", "1/0", "criteria[2].score"),
         (2, "exact_score", None, "criteria[2]: its score does not go with"),
         (2, "score", 2, "criteria[2]: its score is 2, but its parts make 1"),

@@ -184,7 +184,7 @@ SUMS = replace(
     program="main",
     makefile="main: main.cpp domain.cpp\n",
     provided={
-        "oracle.h": b"\xef\xbb\xbf#pragma once\nint sum(int);\ntemplate <class T> T add(T);\n"
+        "oracle.h": b"#pragma once\nint sum(int);\ntemplate <class T> T add(T);\n"
         b"template <class T> T oracle(T n) { return n ? n + oracle(n - 1) : 0; }\n",
         "main.cpp": b'#include <cstdio>\n#include "oracle.h"\n#include "mine.h"\n'
         b'void each(int n) { if (n) each(n - 1); if (sum(n) != oracle(n)) puts("wrong"); }\n'
