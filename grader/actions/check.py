@@ -83,11 +83,8 @@ def load_outside(name: str, folder: Path, paths: Sequence[Path], seconds: float 
 
 
 def check(plan: Plan, options: CheckOptions, listener: Listener) -> Checked:
-    assignment, paths, folder = (
-        plan.assignment,
-        options.paths or (Path(),),
-        options.out or DEFAULT_OUT,
-    )
+    assignment = plan.assignment
+    paths, folder = options.paths or (Path(),), options.out or DEFAULT_OUT
     skip = [folder] if not any(_within(path, folder) for path in paths) else []
     intake = gather(paths, assignment.wanted, skip=skip, layout=options.layout)
     manner: Manner = "alone" if intake.single else "in a class"
@@ -106,21 +103,13 @@ def check(plan: Plan, options: CheckOptions, listener: Listener) -> Checked:
             intake = intake.renamed(stored_ids(before, intake.submissions))
         later = _outranking(intake, before, out, manner, listener)
 
-    secret = (*paths, folder, assignment.folder)
-    request = Request(
-        cache_folder(), listener.notify, assignment.standard, secret, options.base_image
-    )
-    sandbox: Sandbox | GraderFault
-    try:
-        sandbox = choose_sandbox(
-            options.sandbox, request, own_code=intake.single and not options.paths
-        )
+    sandbox = _open(plan, options, intake, listener, secret=(*paths, folder, assignment.folder))
+    name, compiler = options.sandbox, ""
+    if isinstance(sandbox, Sandbox):
         name, compiler = sandbox.name, sandbox.toolchain.compiler
         listener.notify(f"Grading {_described(intake)} with {compiler}, sandbox: {name}")
-    except GraderFault as fault:
-        sandbox, name, compiler = fault, options.sandbox, ""
+    cache = Cache(cache_folder())
     grade = partial(grade_all, jobs=options.jobs, read_cache=not options.no_cache)
-    cache = Cache(request.cache)
     with listener.progress(len(intake.submissions)) as advance:
         results, faults = grade(intake.submissions, plan, sandbox, cache, on_result=advance)
     regraded, more = grade(later, plan, sandbox, cache)
@@ -133,10 +122,21 @@ def check(plan: Plan, options: CheckOptions, listener: Listener) -> Checked:
     run = ClassResults(
         assignment.name, name, compiler, tuple(results), assignment.title, intake.entries
     )
-    earlier, stored = (
-        out.add_run(Addition(run, intake.submissions, manner, regraded)) if out else (None, run)
-    )
+    addition = Addition(run, intake.submissions, manner, regraded)
+    earlier, stored = out.add_run(addition) if out else (None, run)
     return Checked(intake, run, faults + more, out, earlier, stored)
+
+
+def _open(
+    plan: Plan, options: CheckOptions, intake: Intake, listener: Listener, secret: tuple[Path, ...]
+) -> Sandbox | GraderFault:
+    standard = plan.assignment.standard
+    request = Request(cache_folder(), listener.notify, standard, secret, options.base_image)
+    own_code = intake.single and not options.paths
+    try:
+        return choose_sandbox(options.sandbox, request, own_code=own_code)
+    except GraderFault as fault:
+        return fault
 
 
 def _outranking(

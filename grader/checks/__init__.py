@@ -37,10 +37,8 @@ def make_plan(assignment: Assignment, kinds: Sequence[type[Check]] = KINDS) -> P
         unclaimed.only([*implied, *(checker.codes if checker else ())])
     for table in top.tables("cases"):
         table.only([*CASE_KEYS, *(key for kind in kinds for key in kind.case_keys)])
-        if "points" in table.values and (name := table.get("name", str)) in (
-            *criteria.values,
-            *implied,
-        ):
+        name = table.get("name", str)
+        if "points" in table.values and name in (*criteria.values, *implied):
             table.refuse("name", f'"{name}" is already a criterion', "rename the case")
     checks = (check for kind in kinds for check in kind.read(dealt[kind.kind], assignment))
     plan = Plan(assignment, tuple(checks))
