@@ -226,6 +226,8 @@ class Result:
     former_digest: str | None = None
     """As for a submission, while it is this one. None in what release 1.0.0 stored."""
     order: str = ""
+    unbuilt_matters: Stake = "never"
+    """When its `source-not-built` note asks for review, in case it is regraded from sources/."""
     by_hand: bool = False
     """A person gave this attempt alone, and no download dates it."""
     passed_over: tuple[str, ...] = ()

@@ -148,7 +148,7 @@ def _outranking(
     for new in intake.submissions:
         old = by_id.get(new.id)
         choice = attempts.choose(old, new, manner) if old else "new"
-        if old and choice != "new":
+        if old and choice in ("stored", "unclear"):
             which = "the later work" if choice == "stored" else "work that may be older,"
             hint = f"to grade {new.origin} instead, check it alone into this --out, with --id"
             listener.warn(f"{old.id} is graded on {which} from {old.origin}", hint)

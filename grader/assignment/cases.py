@@ -10,7 +10,14 @@ from grader.api import SettingError
 from grader.assignment.checker import Checker
 from grader.assignment.definition import LegacyText
 from grader.errors import GraderFault, InputError
-from grader.files.decoding import encoding_of, is_utf8, plain_data, plain_source, read_text
+from grader.files.decoding import (
+    encoding_of,
+    is_plain_utf8,
+    may_be_text,
+    plain_data,
+    plain_source,
+    read_text,
+)
 from grader.files.settings import Table
 from grader.model import Case
 
@@ -24,22 +31,18 @@ def read_cases(top: Table, checker: Checker | None) -> tuple[list[Case], dict[st
     cases: dict[str, Case] = {}
     legacy = {}
     for table in top.tables("cases") or [Table(top.path, {"name": "default"})] * bool(checker):
-        name, stdin, given = (
-            table.get("name", str),
-            _given(table, "stdin"),
-            _given(table, "expected"),
-        )
+        name, stdin = table.get("name", str), _given(table, "stdin") or b""
         if name in cases or not (name.strip() and name.isprintable()):
             table.refuse("name", f'"{name}" cannot be used', "give each case its own name")
-        case = Case(
-            name, table.strings("arguments", []), _plain(stdin) or b"", _plain(given), settings
-        )
+        case = Case(name, table.strings("arguments", []), _as_bytes(stdin), None, settings)
+        if (given := _given(table, "expected")) is not None:
+            case = replace(case, expected=_as_bytes(given))
         if encoding != "utf_8" and not repr([table.values, settings]).isascii():
-            saved = given.encode(encoding, "replace") if isinstance(given, str) else None
+            saved = (given.encode(encoding, "replace"),) if isinstance(given, str) else ()
             legacy[name] = LegacyText(top.path.name, saved)
-        if isinstance(given, bytes) and (text := _misreadable(given)):
-            legacy[name] = LegacyText(table.get("expected_file", str), case.expected)
-            case = replace(case, expected=text.encode())
+        if isinstance(given, bytes) and not is_plain_utf8(given) and may_be_text(given):
+            legacy[name] = LegacyText(table.get("expected_file", str), (given, plain_source(given)))
+            case = replace(case, expected=read_text(given).encode())
         if checker and given is None:
             case = replace(case, expected=_checkers_output(top, checker, case))
         cases[name] = case
@@ -61,18 +64,12 @@ def _given(table: Table, key: str) -> str | bytes | None:
         return table.get(key, str) if key in table.values else None
     if key in table.values:
         table.refuse(file_key, f"`{key}` is given too", "keep one of them")
-    return table.read(file_key, table.get(file_key, str))
+    name = table.get(file_key, str)
+    return plain_data(name, table.read(file_key, name))
 
 
-def _plain(given: str | bytes | None) -> bytes | None:
-    return given.encode() if isinstance(given, str) else given and plain_data(given)
-
-
-def _misreadable(data: bytes) -> str | None:
-    """The text of a file that is neither plainly Unicode nor plainly binary."""
-    if is_utf8(plain := plain_data(data)) and b"\0" not in plain:
-        return None
-    return None if "\0" in (text := read_text(data)) else text
+def _as_bytes(given: str | bytes) -> bytes:
+    return given.encode() if isinstance(given, str) else given
 
 
 def _checkers_output(top: Table, checker: Checker, case: Case) -> bytes | None:

@@ -131,6 +131,9 @@ def _as_text(finding: object) -> Finding:
         name: visible(getattr(finding, name)) for name in ("code", "message", "hint")
     }
     detail = [finding.detail] if isinstance(finding.detail, str | bytes) else finding.detail
+    for name in ("line", "column", "count"):
+        if not isinstance(value := getattr(finding, name), int | None):
+            raise TypeError(f"a Finding's {name} must be a whole number, not {value!r:.40}")
     texts["detail"] = tuple(map(visible, detail))
     return Finding(**{each.name: getattr(finding, each.name) for each in fields(Finding)} | texts)
 

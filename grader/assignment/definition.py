@@ -22,8 +22,8 @@ class LegacyText:
     """Some of a case's text came from a file that is not Unicode, and so may be misread."""
 
     file: str
-    expected: bytes | None
-    """The expected output in that file's own bytes, which is right as well."""
+    expected: tuple[bytes, ...]
+    """The expected output in that file's own bytes, which is right as well; the plainest last."""
 
 
 @dataclass(frozen=True)

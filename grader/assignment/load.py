@@ -89,7 +89,7 @@ def _file_names(table: Table, key: str, default: list[str] | None) -> tuple[str,
 
 def _provided(build: Table, name: str) -> bytes:
     data = build.read("provided", name)
-    return plain_source(data) if cpp.is_code(name) else plain_data(data)
+    return plain_source(data) if cpp.is_code(name) else plain_data(name, data)
 
 
 def _makefile(folder: Path) -> str:

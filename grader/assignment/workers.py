@@ -10,7 +10,9 @@ import contextlib
 import faulthandler
 import os
 import pickle
+import signal
 import sys
+import threading
 from collections.abc import Callable
 from typing import IO, TypeVar, cast
 
@@ -45,9 +47,14 @@ class _Worker:
         self.answers = cast(IO[bytes], self.process.stdout)
         atexit.register(self.close)
 
+    def kill(self) -> None:
+        """With whatever it has started, which would hold its pipe open."""
+        with contextlib.suppress(OSError):
+            os.killpg(self.process.pid, signal.SIGKILL)
+
     def close(self) -> None:
         atexit.unregister(self.close)
-        self.process.kill()
+        self.kill()
         self.process.wait()
         with contextlib.suppress(OSError):
             self.questions.close()
@@ -72,6 +79,9 @@ class Workers:
             worker = self._idle.pop()
         except IndexError:
             worker = _Worker()
+        backstop = threading.Timer(PATIENCE_SECONDS + 5, worker.kill)
+        backstop.daemon = True
+        backstop.start()
         try:
             pickle.dump((PATIENCE_SECONDS, function, arguments), worker.questions)
             worker.questions.flush()
@@ -82,6 +92,8 @@ class Workers:
             worker.close()
             late = f"had not answered after {PATIENCE_SECONDS:g} s"
             raise Lost(late if timed_out else "ended its own process", said) from None
+        finally:
+            backstop.cancel()
         self._idle.append(worker)
         if error:
             raise error

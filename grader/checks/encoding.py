@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from grader.assignment.definition import LegacyText
-from grader.files.decoding import is_utf8
+from grader.files.decoding import is_plain_utf8, is_utf8, may_be_text, plain_source
 from grader.model import Case, Finding
 from grader.text import cpp
 from grader.text.shown import decode
@@ -29,14 +29,15 @@ def doubt_case(
     case: Case, legacy: LegacyText | None, printed: bytes, files: Mapping[str, bytes]
 ) -> Finding | None:
     """For a case that lost points. `files` are the student's and the provided ones."""
-    if legacy:
-        message = f"the assignment's {legacy.file} is not UTF-8, so it may have been misread"
+    data = {name: text for name, text in files.items() if not cpp.is_code(name)}
+    given = {"input": case.stdin, **data}
+    if name := legacy.file if legacy else next(_misreadable(given, files), None):
+        message = f"the assignment's {name} is not UTF-8, so it may have been misread"
         hint = "an instructor will look, and can save that file as UTF-8 and grade again"
         return Finding(CODE, message, hint, review=True)
     if joined := next(_joined_lines(files), None):
         return joined
-    data = (text for name, text in files.items() if not cpp.is_code(name))
-    texts = (case.expected or b"", case.stdin, *map(str.encode, case.arguments), *data)
+    texts = (case.expected or b"", *map(str.encode, case.arguments), *given.values())
     if case.expected is not None and all(text.isascii() for text in texts):
         return None  # a letter outside ASCII is then wrong in every encoding
     if literal := next(_legacy_code(files), None):
@@ -48,6 +49,17 @@ def doubt_case(
         hint = "print letters outside ASCII as UTF-8; meanwhile an instructor will look"
         return Finding(CODE, message, hint, review=True)
     return None
+
+
+def _misreadable(given: Mapping[str, bytes], files: Mapping[str, bytes]) -> Iterator[str]:
+    """Data that may be text in another encoding, which a program could trip over or compare."""
+    for name, data in given.items():
+        if is_plain_utf8(data) or not may_be_text(data):
+            continue
+        code = (cpp.without_comments(decode(text)) for n, text in files.items() if cpp.is_code(n))
+        has_odd_lines = plain_source(data) != data and b"\n" in plain_source(data)
+        if has_odd_lines or not all(text.isascii() for text in code):
+            yield name
 
 
 def _legacy_sources(files: Mapping[str, bytes]) -> Iterator[tuple[str, str]]:

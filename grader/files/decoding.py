@@ -7,7 +7,9 @@ import json
 import math
 import re
 
-_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
+_WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
+_TEXT_NAMES = (".txt", ".in", ".out", ".csv", ".tsv", ".expected")
+_BINARY_NAMES = (".bin", ".raw", ".img", ".pbm", ".pgm", ".ppm", ".pnm")
 _CONTROL = re.compile(rb"[\0-\x08\x0e-\x19\x1c-\x1f]")
 
 
@@ -38,16 +40,23 @@ def plain_source(data: bytes) -> bytes:
     return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 
 
-def plain_data(data: bytes) -> bytes:
+def plain_data(name: str, data: bytes) -> bytes:
     """`plain_source` for a file that is plainly text. Any other stays as it is."""
-    plain = plain_source(data)
-    if _CONTROL.search(plain if data.startswith(_MARKS) else data):
+    if name.lower().endswith(_BINARY_NAMES) or not may_be_text(data):
         return data
-    if is_utf8(plain):
-        is_text = re.search(rb"[\t-~]", plain) and "\N{REPLACEMENT CHARACTER}".encode() not in plain
-    else:
-        is_text = data.endswith(b"\r\n") or data.count(b"\r\n") > 1
+    plain = plain_source(data)
+    is_marked = data.startswith(_WIDE_MARKS) and b"\n" in plain
+    is_text = name.lower().endswith(_TEXT_NAMES) or is_marked or is_plain_utf8(data)
     return plain if is_text else data
+
+
+def may_be_text(data: bytes) -> bool:
+    return not _CONTROL.search(plain_source(data))
+
+
+def is_plain_utf8(data: bytes) -> bool:
+    """Rather than UTF-16 that happens to be valid as UTF-8."""
+    return is_utf8(data) and b"\0" not in data
 
 
 def is_utf8(data: bytes) -> bool:

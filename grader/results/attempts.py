@@ -9,35 +9,48 @@ from typing import Literal
 from grader.model import Finding, Result, Submission
 
 CODE = "attempt-unclear"
+_TWO = "there are two attempts, and nothing shows which is the later"
 
 Manner = Literal["in a class", "alone", "by id"]
 """How an attempt was given to `check`."""
 
-Choice = Literal["new", "stored", "unclear"]
+Choice = Literal["new", "presumably new", "stored", "unclear"]
 
 
 def choose(stored: Result, new: Submission, manner: Manner) -> Choice:
+    """docs/instructors.md has these rules as a table."""
     if manner == "by id":
         return "new"
     same_text = stored.is_for(new.digest, new.former_digest)
     seen = _mark(new.digest, new.order or new.origin) in stored.passed_over
+    replaced = not {new.digest, new.former_digest}.isdisjoint(stored.replaced_digests)
     order = stored.order or stored.attempt or ""
-    if order and new.order and order.isdigit() == new.order.isdigit():
-        if same_text and order == new.order:
-            return "new"
-        # Canvas lets an old file be handed in again, so its lateness outranks its number.
-        is_older = (new.late, new.order) < (stored.late, order)
+    dated = bool(order and new.order) and order.isdigit() == new.order.isdigit()
+    # Canvas lets an old file be handed in again, so its lateness outranks its number.
+    is_older = (new.late, new.order) < (stored.late, order)
+    if (
+        stored.former_digest is None
+        and replaced
+        and manner == "in a class"
+        and new.origin != stored.origin
+    ):
+        # Release 1.0.0 kept what replaced a text, and not whether a person had chosen that.
+        return "unclear" if dated and not is_older else "stored"
+    if dated and not (same_text and order == new.order):
         overruled = seen and stored.by_hand and manner == "in a class"
         return "stored" if is_older or overruled else "new"
-    if new.order and new.late != stored.late and not (same_text or stored.by_hand):
-        return "new" if new.late else "stored"
-    if manner == "alone" or same_text or new.origin == stored.origin:
+    if same_text or new.origin == stored.origin:
         return "new"
-    replaced = not {new.digest, new.former_digest}.isdisjoint(stored.replaced_digests)
-    if seen or (replaced and (stored.by_hand or not stored.passed_over)):
+    if order and new.order:  # two systems' names for one id, so perhaps not one student's
+        return "stored" if seen else "unclear"
+    if new.order and new.late != stored.late and not stored.by_hand:
+        return "new" if new.late else "stored"
+    if manner == "alone":
+        return "new"
+    if seen or (replaced and stored.by_hand):
         return "stored"
     # An old download under a new name looks just like a student who went back to an old text.
-    return "unclear" if replaced or stored.by_hand else "new"
+    return "unclear" if replaced or stored.by_hand else "presumably new"
 
 
 def taken(stored: Result | None, new: Submission, graded: Result, manner: Manner) -> Result:
@@ -64,13 +77,20 @@ def taken(stored: Result | None, new: Submission, graded: Result, manner: Manner
     )
 
 
+def presumed(stored: Result, new: Result) -> Result:
+    """A newer download is the usual thing, but that alone must not lower a grade."""
+    before, after = stored.rubric_score, new.rubric_score
+    if before is None or after is None or after * stored.max_score >= before * new.max_score:
+        return new
+    return doubted(new, _TWO, f"{new.origin} was graded, and {stored.origin} had scored more")
+
+
 def kept(stored: Result, new: Submission, choice: Choice) -> Result:
     """`stored`, remembering that `new` was seen."""
     marks = {*stored.passed_over, _mark(new.digest, new.order or new.origin)}
     digests = {*stored.replaced_digests, new.digest} - {stored.source_digest}
     if choice == "unclear":
-        message = "there are two attempts, and nothing shows which is the later"
-        stored = doubted(stored, message, f"{stored.origin} was graded, and not {new.origin}")
+        stored = doubted(stored, _TWO, f"{stored.origin} was graded, and not {new.origin}")
     return replace(
         stored, passed_over=tuple(sorted(marks)), replaced_digests=tuple(sorted(digests))
     )

@@ -40,10 +40,11 @@ def merge(earlier: ClassResults | None, run: Addition) -> ClassResults:
         choice = attempts.choose(old, new, run.manner) if old else "new"
         if old is None:
             result = replace(result, file_stem=_file_stem(result.id, stems))
-        if old is None or choice == "new":
+        if old is None or choice.endswith("new"):
             if old and _still_holds(old, result, any_graded):
                 result = _with_grade(result, old)
-            by_id[result.id] = attempts.taken(old, new, result, run.manner)
+            result = attempts.taken(old, new, result, run.manner)
+            by_id[result.id] = attempts.presumed(old, result) if old and choice != "new" else result
             continue
         again = regraded.get(old.id)
         if again and again.source_digest == old.source_digest:

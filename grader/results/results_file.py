@@ -60,7 +60,9 @@ def _converter() -> cattrs.Converter:
     converter = strict_converter()
     converter.register_unstructure_hook(Fraction, str)
     # A checker makes findings, and need not have kept to their types.
-    converter.register_structure_hook(Finding, cattrs.Converter().get_structure_hook(Finding))
+    lenient = cattrs.Converter()
+    lenient.register_structure_hook(int, lambda value, _: 1 if value is None else int(value))
+    converter.register_structure_hook(Finding, lenient.get_structure_hook(Finding))
 
     def register(
         kind: type, shown: Callable[[Any], Json], check: Callable[[Any], None], *exact: str
@@ -119,17 +121,24 @@ def _check_criterion(criterion: CriterionResult) -> None:
         raise ValueError(f"its score does not go with the status {criterion.status}")
     if (score or 0) > most:
         raise ValueError(f"{score} of {points(most)} points is impossible")
+    if any(case.share > 1 for case in criterion.cases):
+        raise ValueError("a case's share is above 1")
 
 
 def _check_result(result: Result) -> None:
-    if Path(result.file_stem).name != result.file_stem or result.file_stem in ("", ".."):
-        raise ValueError(f"{result.file_stem!r} is not a file name")
+    stem = result.file_stem
+    if Path(stem).name != stem or stem in ("", "..") or "\0" in stem:
+        raise ValueError(f"{stem!r} is not a file name")
+    if not result.id:
+        raise ValueError("its id is empty")
     if {part.score is None for part in result.criteria} != {result.error is not None}:
         raise ValueError("it must have criteria, and either scores or an error")
     _check_unique("criterion", (criterion.id for criterion in result.criteria))
 
 
 def _check_class(results: ClassResults) -> None:
+    if not results.submissions:
+        raise ValueError("it holds no submissions")
     _check_unique("id", (result.id for result in results.submissions))
     _check_unique("file_stem", (result.file_stem for result in results.submissions))
 

@@ -34,7 +34,7 @@ def _exactly(value: object, kind: type) -> object:
 def _points(value: object, _: type) -> Fraction:
     """Exactly the decimal or the fraction that was written."""
     try:
-        if (points := Fraction(str(value))) >= 0:
+        if 0 <= (points := Fraction(str(value))) < 10**15:
             return points
     except (ValueError, ZeroDivisionError):
         pass

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from grader.files.writing import update_file
-from grader.model import Result, Submission, digest_of
+from grader.model import Doubt, Result, Submission, digest_of
 from grader.results import attempts
 
 
@@ -30,9 +30,12 @@ def stored_submission(out: Path, result: Result) -> Submission | None:
     """The attempt that `result` is for, to grade again."""
     if not (files := read_sources(out, result)):
         return None
-    of_attempt = ("source-renamed", "source-encoding", "source-not-built", attempts.CODE)
+    of_attempt = ("source-renamed", "source-encoding", attempts.CODE)
     notes = tuple(note for note in result.notes if note.code in of_attempt)
-    return Submission(result.id, files, notes=notes, origin=result.origin)
+    unbuilt = (
+        Doubt(n, result.unbuilt_matters) for n in result.notes if n.code == "source-not-built"
+    )
+    return Submission(result.id, files, notes=notes, unbuilt=next(unbuilt, None))
 
 
 def _files(folder: Path) -> dict[str, bytes]:

@@ -251,6 +251,7 @@ def test_a_broken_checker_is_never_a_zero(checker, code, cause, local, tmp_path)
     [
         ("while True: time.sleep(1)", "had not answered after 2 s at checker.py line 6"),
         ("re.match('(a+)+b', 'a' * 99)", "had not answered after 2 s at checker.py line 6"),
+        ("os.fork(); time.sleep(99)", "had not answered after 2 s at checker.py line 6"),
         ("os._exit(0)", "ended its own process"),
     ],
 )

@@ -51,6 +51,8 @@ def test_windows_1252_is_read_however_short(text):
         bytes(range(256)),
         bytes(range(1, 256)) + b"\r\n",
         b"\xc8\r\n\x96",
+        b"\xc8\r\n\x96c\r\n",
+        b"\xff\xfe\xe8\x03A\0",
         b"A\0B\0\r\0\n\0",
         b"\xff\xfe\3\0\r\0\n\0",
         b"\xff\xfe\x80\x90",
@@ -59,13 +61,29 @@ def test_windows_1252_is_read_however_short(text):
     ],
 )
 def test_data_stays_as_it_is(data):
-    assert plain_data(data) == data
+    assert plain_data("given.dat", data) == data
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_text_data_loses_only_what_windows_added(encoding):
-    assert plain_data("é 1\r\n2\r\n".encode(encoding)) == "é 1\n2\n".encode()
-    assert plain_data(b"\xe9 1\r\n2\r\n") == b"\xe9 1\n2\n"
+    assert plain_data("given", "é 1\r\n2\r\n".encode(encoding)) == "é 1\n2\n".encode()
+
+
+def test_a_files_name_decides_where_its_bytes_do_not():
+    assert plain_data("names.txt", b"Ann\r\nJos\xe9") == b"Ann\nJos\xe9"
+    assert plain_data("one.in", "1 2\n".encode("utf-16-le")) == b"1 2\n"
+    assert plain_data("dot.pgm", b"P5 1 1 255\n\r") == b"P5 1 1 255\n\r"
+
+
+@pytest.mark.parametrize(
+    ("data", "word"),
+    [(b"Jos\xe9\n", "José"), (b"Ann\r\n\xe9", "Ann"), ("Ann\n".encode("utf-16-le"), "Ann")],
+)
+def test_input_that_may_be_text_in_another_encoding_is_named(outcome, data, word):
+    body = f'std::string s; getline(std::cin, s); std::cout << (s == "{word}");'
+    source = f"#include <iostream>\nint main() {{ {body} }}"
+    status, said = outcome(source, 'stdin_file = "given"\nexpected = "1"', {"given": data})
+    assert (status, "input is not UTF-8" in said) == ("review", True)
 
 
 @pytest.mark.parametrize("data", [bytes(range(256)), b"\1\xe9\r\n\x81", "总和\n".encode("gbk")])

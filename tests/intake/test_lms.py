@@ -184,6 +184,29 @@ def test_the_rest_of_a_download_shows_where_a_groups_name_ends(tmp_path, group):
     assert outcomes(read(write_zip(tmp_path / "a2.zip", files))) == {"4101": A, "4102": B}
 
 
+@pytest.mark.parametrize(
+    "prefixes",
+    [
+        ("room_101_51001", "room_102_51002"),
+        ("cs_101_51001", "math_101_51002"),
+        ("team_1_51001", "quill_51002"),
+        ("queens_51001", "quill_51002"),
+        ("lee_2nd_bo51001_question_7701", "quill_mara51002_question_7701"),
+    ],
+)
+def test_canvas_ids_are_found_among_other_numbers(tmp_path, prefixes):
+    files = {f"{prefix}_8800{n}_queens.cpp": A for n, prefix in enumerate(prefixes)}
+
+    assert list(outcomes(read(write_zip(tmp_path / "a2.zip", files)))) == ["51001", "51002"]
+
+
+@pytest.mark.parametrize("own", ["4101_attempt_2026-03-02-21-15-07", "4101_assignsubmission_file"])
+def test_a_late_file_alone_claims_no_other_id(tmp_path, own):
+    name = f"pretend_4103_88100_{own}_queens.cpp"
+
+    assert outcomes(read(write_folder(tmp_path, {name: A}) / name)) == {"4103": A}
+
+
 def test_a_stated_layout_overrules_the_names(tmp_path):
     files = {"ada_41_88_queens.cpp": A, "bo_42_89_queens.cpp": B}
     path = write_zip(tmp_path / "a2.zip", {f"wrapper/{name}": data for name, data in files.items()})

@@ -43,6 +43,8 @@ QUEENS = {
         "passed",
         "pch.cpp",
     ),
+    "as-text": ({"queens.cpp": STARTER, "queens.txt": RIGHT}, 10, "passed", "queens.cpp"),
+    "hello-over-c": ({"queens.cpp": HELLO, "queens.C": RIGHT}, 2, "review", "queens.C"),
     "typo": ({"queens.cpp": RIGHT[:-2], "hello.cpp": HELLO}, 0, "failed", "hello.cpp"),
 }
 
@@ -93,11 +95,15 @@ def test_a_wildcard_gets_every_part_and_no_second_program(local, makefile, tmp_p
     students = {
         "parts": {"main.cpp": MAIN, "my four.cpp": FOUR},
         "copies": {"main.cpp": MAIN, "a.cpp": FOUR, "a (1).cpp": FOUR + b"\n", "try.cpp": HELLO},
+        "twins": {"main.cpp": MAIN, "a.cpp": FOUR, "backup.cpp": FOUR},
+        "stub": {"main.cpp": MAIN, "a.cpp": FOUR.replace(b"4", b"0"), "a (1).cpp": FOUR},
         "elsewhere": {"main.cpp": MAIN, "lib/four.cpp": FOUR},
     }
     assert standings(course(tmp_path, 'sources = ["main.cpp"]', makefile, students)) == {
         "parts": (1, "passed"),
         "copies": (1, "passed"),
+        "twins": (1, "passed"),
+        "stub": (0, "review"),
         "elsewhere": (0, "review"),
     }
     alone = graded(tmp_path, "--assignment=rules", path="class/parts/main.cpp")
@@ -138,7 +144,8 @@ def test_brightspace_uploads_minutes_apart_are_one_attempt(local, separator, tmp
 
     uploads = [
         *(at(MARA, {"queens.cpp": INCLUDER}, 20, 58), at(MARA, {"search.h": SEARCH}, 21, 1)),
-        *(at(ZOE, {"queens.cpp": FLAWED}, 21, 0), at(ZOE, {"fixed.cpp": RIGHT}, 21, 2)),
+        *(at(ZOE, {"queens.cpp": FLAWED}, 21, 0), at(ZOE, {"queens.cpp": RIGHT}, 21, 2)),
+        at(ZOE, {"hello.cpp": HELLO}, 21, 3),
         *(at(OTTO, {"search.h": SEARCH}, 9, 0), at(OTTO, {"queens.cpp": INCLUDER}, 21, 0)),
     ]
     downloads.brightspace(tmp_path / "all.zip", uploads, separator)

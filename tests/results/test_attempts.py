@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from tests.intake.downloads import write_folder, write_zip
-from tests.support import cli, queens, scores, stored, unwrapped, write_class
+from tests.support import cli, edit, queens, scores, stored, unwrapped, write_class
 
 pytestmark = pytest.mark.usefixtures("local")
 RIGHT, FLAWED = queens().encode(), queens(row_end=" ").encode()
@@ -43,6 +43,42 @@ def test_an_old_text_in_a_new_download_goes_to_a_person(check, tmp_path):
         write_class(tmp_path / day, {"ann": source, "ben": RIGHT})
     seen = [standing(check(day)[1]["ann"]) for day in ("mon", "tue", "mon", "wed")]
     assert seen == [(9, "failed"), (10, "passed"), (10, "passed"), (10, "review")]
+
+
+def test_an_undated_download_lowers_no_grade_unseen(check, tmp_path):
+    write_class(tmp_path / "late", {"ann": RIGHT, "ben": FLAWED})
+    write_class(tmp_path / "first", {"ann": FLAWED, "ben": RIGHT})
+    check("late")
+    for _ in range(2):
+        assert list(map(standing, check("first")[1].values())) == [(9, "review"), (10, "passed")]
+
+
+def test_a_choice_that_the_first_release_stored_still_stands(check, tmp_path):
+    names = ("quill_LATE_4101_88001_queens.cpp", "reed_4102_88002_queens.cpp")
+    write_zip(tmp_path / "all.zip", dict.fromkeys(names, FLAWED))
+    write_folder(tmp_path, {"mail/queens.cpp": RIGHT})
+    check("all.zip")
+    check("mail/queens.cpp", "--id=4101")
+    data = json.loads((path := tmp_path / "out" / "results.json").read_bytes())
+    for result in data["submissions"]:
+        for key in ("former_digest", "order", "by_hand", "passed_over", "unbuilt_matters"):
+            del result[key]
+    path.write_text(json.dumps(data))
+    for _ in range(2):
+        assert standing(check("all.zip")[1]["4101"]) == (10, "passed")
+
+
+def test_a_kept_attempt_that_loses_points_in_a_regrade_has_its_other_source_reviewed(
+    check, tmp_path
+):
+    late = write_zip(
+        tmp_path / "a" / "quill_LATE_4101_88050_hw.zip", {"queens.cpp": RIGHT, "b.cpp": FLAWED}
+    )
+    write_zip(tmp_path / "all.zip", {"quill_4101_88001_queens.cpp": FLAWED})
+    assert standing(check(late)[1]["4101"]) == (10, "passed")
+    cli("init", tmp_path / "rules" / "queens", "--from=queens")
+    edit(tmp_path / "rules/queens/assignment.toml", ('"X"', '"Q"'))
+    assert standing(check("all.zip", "--assignment=rules/queens")[1]["4101"]) == (9, "review")
 
 
 def test_only_id_goes_back_to_an_attempt_that_is_dated_earlier(check, tmp_path):
@@ -90,6 +126,8 @@ def graded(tmp_path_factory, local):
         (2, "id", "run", "submissions[1]: the criterion run appears 2 times"),
         (None, "id", "ann", "the id ann appears 2 times"),
         (None, "id", 4101, "submissions[1].id: 4101 is not text"),
+        (None, "id", "", "its id is empty"),
+        (2, "cases", [{"name": "a", "share": "99"}], "share is above 1"),
         (None, "late", "no", "submissions[1].late"),
         (None, "score", 10, "submissions[1]: its score is 10"),
         (None, "criteria", [], "submissions[1]: it must have criteria"),

@@ -29,14 +29,14 @@ def test_an_interrupted_run_leaves_nothing_and_resumes(
     cli("check", folder, *options)
     reports = {path: path.read_bytes() for path in out.rglob("*") if path.is_file()}
 
+    entries = Path(empty_cache.folder, "entries")
+    with_ben = len(list(entries.iterdir())) + 3  # a build, a run and a probed run
     stuck = queens(last="sleep(250);")
     write_class(folder, {"ben": queens(top="// ben"), "cy": stuck, "dee": stuck + "// dee"})
     with subprocess.Popen(
         [*GRADER, "check", folder, *options], env=environment(), stderr=subprocess.PIPE
     ) as grader:
-        entries = Path(empty_cache.folder, "entries")
-        before = 2 if sandbox.name == "docker" else 1  # docker also remembers its toolchain
-        eventually(lambda: len(list(entries.glob("[!.]*"))) > before and running(program))
+        eventually(lambda: len(list(entries.glob("[!.]*"))) == with_ben and running(program))
         grader.send_signal(number)
         _, complaints = grader.communicate(timeout=30)
 

@@ -63,12 +63,10 @@ class OutputCheck(Check):
     def marks(self, case: Case, output: Output, assignment: Assignment) -> dict[str, Mark]:
         """One case's marks, by criterion."""
         legacy = assignment.legacy.get(case.name)
-        if (
-            legacy
-            and legacy.expected
-            and (output.data == legacy.expected or not is_utf8(output.data))
-        ):
-            case = replace(case, expected=legacy.expected)
+        if legacy and output.data in legacy.expected:
+            case = replace(case, expected=output.data)
+        elif legacy and legacy.expected and not is_utf8(output.data):
+            case = replace(case, expected=legacy.expected[-1])
         if assignment.checker:
             marks = assignment.checker.check(case, output)
             self._check_names(case, marks, assignment.checker.codes)

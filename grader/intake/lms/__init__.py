@@ -44,9 +44,16 @@ def labels(nodes: Sequence[TreeNode], sources: Sequence[str]) -> dict[TreeNode, 
     The LMS that explains the most entries reads every one that it can, whatever else the
     student's part of a name may look like. Only the rest may have come from another.
     """
-    found = max((read(nodes, sources) for read in READERS.values()), key=len)
+    found = max((read(nodes, sources) for read in READERS.values()), key=_weight)
     rest = [node for node in nodes if node not in found]
     return found | labels(rest, sources) if len(rest) < len(nodes) else found
+
+
+def _weight(found: dict[TreeNode, LmsLabel]) -> tuple[int, bool, bool]:
+    """Any name may follow Canvas's numbers, so only a receipt outweighs them."""
+    attempts = [label.attempt for label in found.values()]
+    has_receipt = any(each.lms == blackboard.LAYOUT and each.students[0].name for each in attempts)
+    return len(found), has_receipt, any(map(canvas.is_unmistakable, found.values()))
 
 
 def _moodle(nodes: Sequence[TreeNode]) -> dict[TreeNode, LmsLabel]:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from grader.intake.files import contents, names
+from grader.intake.files import names
 from grader.intake.files.tree import TreeNode
 from grader.intake.files.walk import StudentFile, walk
 from grader.intake.hand_in import Attempt, HandIn, LmsLabel, Student
@@ -98,11 +98,4 @@ def joined(works: Sequence[HandIn]) -> list[HandIn]:
 
 
 def _replaces(later: StudentFile, earlier: StudentFile) -> bool:
-    """A file replaces one of its own name, and a program any other."""
-    if names.resembles(later.name, earlier.name) or names.resembles(earlier.name, later.name):
-        return True
-    return _is_program(later) and (earlier.node.is_archive or _is_program(earlier))
-
-
-def _is_program(item: StudentFile) -> bool:
-    return names.extension(item.name) in names.SOURCES and contents.has_main(item.node)
+    return names.resembles(later.name, earlier.name) or names.resembles(earlier.name, later.name)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import statistics
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -15,10 +16,14 @@ LAYOUT = "Canvas download"
 
 _TAIL = r"(?:(?P<upload>[1-9]\d*)_(?P<file>.+)|(?P<typed>(?:text|link)\.html))"
 _ANONYMOUS = re.compile(rf"(?P<late>(?:LATE|late)_)?(?P<name>)anon_(?P<user>[A-Za-z0-9]+)_{_TAIL}")
-_QUIZ = re.compile(rf"(?P<name>[^\dA-Z. ]+)(?P<late>)(?P<user>[1-9]\d*)_question_\d+_{_TAIL}")
+_QUIZ = re.compile(
+    rf"(?P<name>(?:(?!_\d+_)[^A-Z. ])*?[^\dA-Z. ])(?P<late>)(?P<user>[1-9]\d*)_question_\d+_{_TAIL}"
+)
 _NAME = re.compile(r"[^A-Z. ]*")
 _AFTER_NAME = re.compile(rf"_(?P<late>(?:LATE|late)_)?(?P<user>[1-9]\d*)_{_TAIL}")
 _GROUP = re.compile(r".*(team|group|grp|pair|partners?|project|lab|section|table)s?")
+_YEARS = 10_000
+"""A smaller upload number could as well be a year or a course's."""
 
 
 class _Reading(NamedTuple):
@@ -41,7 +46,7 @@ def readings(file_name: str, sources: Sequence[str]) -> list[_Reading]:
     ]
     # `main_2026_11_old.cpp` has the same shape.
     stems = {names.split(source)[0].lower() for source in sources}
-    return [] if found and found[0].name in stems else found
+    return [] if found and found[0].name in stems and int(found[0].upload or 0) < _YEARS else found
 
 
 def _reading(name: str, match: re.Match[str]) -> _Reading:
@@ -53,9 +58,11 @@ def labels(nodes: Sequence[TreeNode], sources: Sequence[str]) -> dict[TreeNode, 
     options = {node: some for node in nodes if (some := readings(node.name, sources))}
     certain = [int(only.upload) for only, *others in options.values() if only.upload and not others]
     usual = statistics.median_low(certain) if certain else None
+    firsts = {(choices[0].name, choices[0].user) for choices in options.values()}
+    shared = Counter(part for first in firsts for part in first)
     found = {}
     for node, choices in options.items():
-        chosen = min(choices, key=lambda reading: _oddness(reading, usual))
+        chosen = min(choices, key=lambda one: _oddness(one, choices.index(one), usual, shared))
         name = names.readable(chosen.name)
         student = Student(chosen.user, (LAYOUT, chosen.user, name), name or None, (), name)
         attempt = Attempt((student,), LAYOUT, late=chosen.late)
@@ -65,13 +72,25 @@ def labels(nodes: Sequence[TreeNode], sources: Sequence[str]) -> dict[TreeNode, 
     return found if 2 * len({student.id for student in students}) > len(students) else {}
 
 
-def _oddness(reading: _Reading, usual: int | None) -> tuple[bool, ...]:
-    """Ties go to the leftmost, so that a student's own file name cannot claim another's id.
+def is_unmistakable(label: LmsLabel) -> bool:
+    is_canvas = label.attempt.lms == LAYOUT
+    return is_canvas and (label.attempt.late or int(label.order or 0) >= _YEARS)
 
-    Uploads are numbered in order, so those of one download lie near the `usual` number.
+
+def _oddness(
+    reading: _Reading, position: int, usual: int | None, shared: Counter[str]
+) -> tuple[bool, ...]:
+    """The weightiest first. Only a third reading could be an id from a student's own file name.
+
+    Uploads are numbered in order, so those of one download lie near the `usual` number. A name
+    or a number that starts several people's files is `shared`, as in room_101 and room_102.
     """
     upload = int(reading.upload or usual or reading.user)
-    if usual and usual / 3 <= upload <= usual * 3:
-        return (False,)
-    is_group = bool(_GROUP.fullmatch(reading.name))
-    return True, len(str(upload)) < len(reading.user), is_group, len(reading.user) < 3
+    return (
+        usual is not None and not usual / 3 <= upload <= usual * 3,
+        position > 1,
+        len(str(upload)) < len(reading.user),
+        position == 0 and (shared[reading.name] > 1 or shared[reading.user] > 1),
+        bool(_GROUP.fullmatch(reading.name)),
+        len(reading.user) < 3,
+    )

@@ -59,15 +59,18 @@ def by_kind(
         # An editor's scratch copy can be a whole program, and the only one.
         others = [item for item in fitting if item in real] or (fitting if main else [])
         others = others or ([] if named else real)
-    if not others and not named and kind == "cpp":
+    if not others and kind == "cpp":
         others = [
             item
             for item in files
-            if names.extension(item.name) in ("", "txt", "c")
-            and (len(files) == 1 or names.likeness(item.name)[0] == stem)
-            and contents.is_program(item.node)
+            if (len(files) == 1 or names.likeness(item.name)[0] == stem) and is_misnamed(item)
         ]
     return _distinct(_filled([*named, *_not_included(others)]))
+
+
+def is_misnamed(item: StudentFile) -> bool:
+    """A program, though its name does not say so."""
+    return names.extension(item.name) in ("", "txt", "c") and contents.is_program(item.node)
 
 
 def further(
@@ -88,7 +91,7 @@ def further(
         if not names.is_leftover(item.name) and any(fnmatchcase(item.name, p) for p in patterns)
     ]
     found: dict[str, StudentFile] = {}
-    for item in sorted(beside[: limits.PROGRAM_FILES], key=lambda item: len(item.name)):
+    for item in _distinct(sorted(beside[: limits.PROGRAM_FILES], key=lambda one: len(one.name))):
         taken = map(posixpath.basename, (*chosen, *found))
         is_copy = any(names.resembles(item.name, name) for name in taken)
         if not is_copy and (main or not contents.has_main(item.node)):

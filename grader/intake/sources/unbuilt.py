@@ -61,7 +61,12 @@ def _beside(
         return
     known = {contents.opening(item.node) for item in used}
     known |= {decode(plain_source(data)) for data in wanted.provided.values()}
-    graded = [_Code.of(contents.opening(files[name].item.node)) for name in wanted.sources]
+    units = (
+        file
+        for name, file in files.items()
+        if name in wanted.sources or name.endswith(cpp.COMPILED)
+    )
+    graded = [_Code.of(contents.opening(file.item.node)) for file in units]
     for count, item in enumerate(spare):
         if item.fault or count >= _MOST_READ:
             why = f": it {item.fault}" if item.fault else ""
@@ -78,16 +83,18 @@ def _may_be_work(item: StudentFile, wanted: Wanted) -> bool:
     if item.fault:
         return item.node.kind in ("file", "folder") or names.is_source(item.name, wanted.sources)
     is_source = item.node.kind == "file" and names.is_source(item.name, wanted.sources)
-    return is_source and not names.is_debris(item.name)
+    return (is_source or (item.is_file and choice.is_misnamed(item))) and not names.is_debris(
+        item.name
+    )
 
 
 def _stake(item: StudentFile, text: str, graded: Sequence[_Code]) -> Stake:
     """Could it be the real program, in place of one that was graded, or a missing part of it?"""
-    if names.is_leftover(item.name):
+    code, is_leftover = _Code.of(text), names.is_leftover(item.name)
+    if is_leftover and not code.has_main:
         return "never"
-    code = _Code.of(text)
     kept_aside = not choice.current([item]) or names.is_set_aside(names.split(item.name)[0])
-    least = 2 if kept_aside else 0.5
+    least = 2 if kept_aside or is_leftover else 0.5
     alike = [own for own in graded if own.has_main == code.has_main]
     if not contents.does_nothing(text) and any(code.size >= least * own.size for own in alike):
         return "if points are lost"
