@@ -53,7 +53,7 @@ class Checker:
 
     def confine(self) -> None:
         """From now on, what students wrote is checked in processes that can be given up."""
-        self._workers.start()
+        self._workers.start(__name__)
 
     def check(self, case: Case, output: Output) -> dict[str, Mark]:
         """Marks by criterion. A bare mark belongs to the case's own criterion."""

@@ -30,11 +30,11 @@ class Lost(Exception):
 
 
 class _Worker:
-    def __init__(self) -> None:
+    def __init__(self, module: str) -> None:
         import subprocess
         import tempfile
 
-        code = f"import sys; sys.path[:] = {sys.path!a}; import {__name__} as this; this.serve()"
+        code = f"import sys; sys.path[:] = {sys.path!a}; import {module}; {__name__}.serve()"
         self.log = tempfile.TemporaryFile()  # noqa: SIM115
         self.process = subprocess.Popen(
             [sys.executable, "-I", "-S", "-c", code],
@@ -68,17 +68,17 @@ class Workers:
         self.started = False
         self._idle: list[_Worker] = []
 
-    def start(self) -> None:
-        """Have one ready by the time that it is needed."""
+    def start(self, module: str) -> None:
+        """Have one ready, with the functions' `module` imported, by the time that it is needed."""
         if not self.started:
             self.started = True
-            self._idle.append(_Worker())
+            self._idle.append(_Worker(module))
 
     def call(self, function: Callable[..., T], *arguments: object) -> T:
         try:
             worker = self._idle.pop()
         except IndexError:
-            worker = _Worker()
+            worker = _Worker(__name__)
         backstop = threading.Timer(PATIENCE_SECONDS + 5, worker.kill)
         backstop.daemon = True
         backstop.start()
