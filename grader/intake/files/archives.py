@@ -206,7 +206,8 @@ def _inflated(head: bytes, stream: IO[bytes]) -> IO[bytes]:
 
     for magic, module in ((b"\x1f\x8b", "gzip"), (b"BZh", "bz2"), (_XZ, "lzma")):
         if head.startswith(magic):
-            return cast(IO[bytes], import_module(module).open(stream, "rb"))
+            # Before Python 3.11, a spool does not say that it is seekable.
+            return cast(IO[bytes], import_module(module).open(_Guard(stream, math.inf), "rb"))
     return stream
 
 

@@ -25,6 +25,7 @@ _COLUMN = {"x86_64": 0, "aarch64": 1}.get(os.uname().machine)
 _AUDIT_ARCH = (0xC000003E, 0xC00000B7)
 _PIVOT_ROOT, _PRLIMIT, _CLONE = (155, 41), (302, 261), (56, 220)
 _CLONE3 = 435
+_CLOSE_ON_EXEC = 1
 _REFUSED = {
     # The network, even where there is no namespace to take it away.
     "socket": (41, 198),
@@ -52,7 +53,7 @@ _REFUSED = {
 _libc = ctypes.CDLL(None, use_errno=True)
 
 
-def call(name: str, *arguments: object) -> None:
+def call(name: str, *arguments: object) -> int:
     """Call a C library function. Strings are paths, and integers are passed at full width."""
     converted = [
         os.fsencode(value)
@@ -62,9 +63,16 @@ def call(name: str, *arguments: object) -> None:
         else value
         for value in arguments
     ]
-    if getattr(_libc, name)(*converted) == -1:
+    answer: int = getattr(_libc, name)(*converted)
+    if answer == -1:
         number = ctypes.get_errno()
         raise OSError(number, f"{name}: {os.strerror(number)}")
+    return answer
+
+
+def memory_file(name: str) -> int:
+    """conda's Python is built without `os.memfd_create`."""
+    return call("memfd_create", name, _CLOSE_ON_EXEC)
 
 
 def prctl(option: int, value: int) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import termios
 
-from .kernel import LINUX
+from .kernel import LINUX, memory_file
 
 
 class Input:
@@ -13,7 +13,7 @@ class Input:
 
     def __init__(self, data: bytes) -> None:
         if LINUX:
-            self.descriptor = os.memfd_create("stdin")
+            self.descriptor = memory_file("stdin")
         else:
             self.descriptor = os.open(".stdin", os.O_RDWR | os.O_CREAT)
         os.pwrite(self.descriptor, data, 0)
@@ -36,7 +36,7 @@ class Capture:
         if self.live:
             self.reader, self.writer = os.openpty() if kind == "terminal" else os.pipe()
         else:
-            self.reader = os.memfd_create("stdout")
+            self.reader = memory_file("stdout")
             self.writer = os.open(f"/proc/self/fd/{self.reader}", os.O_WRONLY | os.O_APPEND)
         if kind == "terminal":
             # On a terminal the C library flushes each line, so a crash loses only what it would
