@@ -61,7 +61,7 @@ def _converter() -> cattrs.Converter:
     converter.register_unstructure_hook(Fraction, str)
     # A checker makes findings, and need not have kept to their types.
     lenient = cattrs.Converter()
-    lenient.register_structure_hook(int, lambda value, _: 1 if value is None else int(value))
+    lenient.register_structure_hook(int, lambda value, kind: kind(1 if value is None else value))
     converter.register_structure_hook(Finding, lenient.get_structure_hook(Finding))
 
     def register(
