@@ -45,7 +45,8 @@ def plain_data(name: str, data: bytes) -> bytes:
     if name.lower().endswith(_BINARY_NAMES) or not may_be_text(data):
         return data
     plain = plain_source(data)
-    is_marked = data.startswith(_WIDE_MARKS) and b"\n" in plain
+    # Almost any bytes are valid UTF-16, but only text is half ASCII, whose letters have a zero.
+    is_marked = data.startswith(_WIDE_MARKS) and b"\n" in plain and 4 * data.count(0) >= len(data)
     is_text = name.lower().endswith(_TEXT_NAMES) or is_marked or is_plain_utf8(data)
     return plain if is_text else data
 

@@ -56,6 +56,8 @@ def test_windows_1252_is_read_however_short(text):
         b"A\0B\0\r\0\n\0",
         b"\xff\xfe\3\0\r\0\n\0",
         b"\xff\xfe\x80\x90",
+        b"\xff\xfeABCD\n\0\x99\x10",
+        b"\xfe\xffABCD\0\r\x99\x10",
         b"\xef\xbb\xbf\0\r\n",
         "Сумма\n".encode("cp1251"),
     ],
@@ -77,7 +79,12 @@ def test_a_files_name_decides_where_its_bytes_do_not():
 
 @pytest.mark.parametrize(
     ("data", "word"),
-    [(b"Jos\xe9\n", "José"), (b"Ann\r\n\xe9", "Ann"), ("Ann\n".encode("utf-16-le"), "Ann")],
+    [
+        (b"Jos\xe9\n", "José"),
+        (b"Ann\r\n\xe9", "Ann"),
+        ("Ann\n".encode("utf-16-le"), "Ann"),
+        ("总和数\n".encode("utf-16"), "总和数"),
+    ],
 )
 def test_input_that_may_be_text_in_another_encoding_is_named(outcome, data, word):
     body = f'std::string s; getline(std::cin, s); std::cout << (s == "{word}");'
