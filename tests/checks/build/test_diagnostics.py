@@ -95,6 +95,12 @@ def test_one_mistake_is_one_finding_with_its_line_and_a_hint(build, source, line
     assert "/tmp" not in "".join(shown)
 
 
+@pytest.mark.parametrize("line", ["#error {}", 'static_assert(false, "{}");'])
+def test_a_sources_own_words_are_not_taken_for_a_missing_header(build, line):
+    (finding,) = build(line.format("a.h: No such file or directory"))
+    assert finding.message.endswith("a.h: No such file or directory")
+
+
 def test_what_a_student_reads(build):
     source = in_main("    int spare;", "    int other;")
     (finding,) = build(source, code="compile-warning")

@@ -29,6 +29,8 @@ class Complaint:
     notes: str = ""
     in_library: bool = False
     """It arose in a library header, and `place` is the student's line that led there."""
+    fatal: bool = False
+    """The compiler gave up at it, which `#error` and `static_assert` cannot imitate."""
 
 
 @dataclass(frozen=True)

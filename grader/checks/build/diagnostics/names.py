@@ -120,7 +120,7 @@ _WINDOWS_HEADERS = {"conio.h", "direct.h", "dos.h", "io.h", "process.h", "tchar.
 
 def missing_header(complaint: Complaint, _: Program) -> Advice | None:
     match = re.match(r"(.+): No such file or directory|'(.+)' file not found", complaint.text)
-    if not match:
+    if not (match and complaint.fatal):
         return None
     header = clip(match[1] or match[2])
     message = f"the header {header} was not found"

@@ -92,7 +92,7 @@ def read_complaints(printed: Sequence[str], written: Code, lines: Code) -> list[
             warning = level == "warning" or "[-Werror" in text
             text = re.sub(r" \{aka '[^']*'\}", "", _FLAG.sub("", text))
             in_library = place is None and parts["file"].startswith("/")
-            complaint = Complaint(text, warning, in_library=in_library)
+            complaint = Complaint(text, warning, in_library=in_library, fatal="fatal" in level)
             place = place or (trail if in_library and not clang else None)
             latest.append(_at(complaint, place, lines) if place else complaint)
     return errors or warnings
