@@ -154,7 +154,7 @@ class Submission:
     former_digest: str = ""
     """What release 1.0.0 made of the same files, so that overrides made with it still hold."""
 
-    @property
+    @cached_property
     def digest(self) -> str:
         return digest_of(self.files)
 
@@ -229,7 +229,7 @@ class Result:
     unbuilt_matters: Stake = "never"
     """When its `source-not-built` note asks for review, in case it is regraded from sources/."""
     by_hand: bool = False
-    """A person gave this attempt alone, and no download dates it."""
+    """A person gave this attempt with --id, or alone and undated."""
     passed_over: tuple[str, ...] = ()
     """Marks of this student's other attempts that have been seen, and do not count."""
     assignment_digest: str = ""

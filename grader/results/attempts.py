@@ -22,7 +22,7 @@ def choose(stored: Result, new: Submission, manner: Manner) -> Choice:
     if manner == "by id":
         return "new"
     same_text = stored.is_for(new.digest, new.former_digest)
-    seen = _mark(new.digest, new.order or new.origin) in stored.passed_over
+    seen = _mark(new) in stored.passed_over
     replaced = not {new.digest, new.former_digest}.isdisjoint(stored.replaced_digests)
     order = stored.order or stored.attempt or ""
     dated = bool(order and new.order) and order.isdigit() == new.order.isdigit()
@@ -58,7 +58,7 @@ def taken(stored: Result | None, new: Submission, graded: Result, manner: Manner
     by_hand = manner == "by id" or (manner == "alone" and not new.order)
     if stored is None:
         return replace(graded, by_hand=by_hand)
-    marks = {*stored.passed_over, _mark(stored.source_digest, stored.order or stored.origin)}
+    marks = {*stored.passed_over, _mark(stored)}
     digests = {*stored.replaced_digests, stored.source_digest} - {new.digest}
     same_text = stored.is_for(new.digest, new.former_digest)
     confirmed = manner == "in a class" and same_text
@@ -72,7 +72,7 @@ def taken(stored: Result | None, new: Submission, graded: Result, manner: Manner
         notes=(*(note for note in graded.notes if note.code != CODE), *doubts),
         former_digest=new.former_digest if same_text and stored.former_digest != "" else "",
         replaced_digests=tuple(sorted(digests)),
-        passed_over=tuple(sorted(marks - {_mark(new.digest, new.order or new.origin)})),
+        passed_over=tuple(sorted(marks - {_mark(new)})),
         by_hand=by_hand or (confirmed and stored.by_hand),
     )
 
@@ -87,7 +87,7 @@ def presumed(stored: Result, new: Result) -> Result:
 
 def kept(stored: Result, new: Submission, choice: Choice) -> Result:
     """`stored`, remembering that `new` was seen."""
-    marks = {*stored.passed_over, _mark(new.digest, new.order or new.origin)}
+    marks = {*stored.passed_over, _mark(new)}
     digests = {*stored.replaced_digests, new.digest} - {stored.source_digest}
     if choice == "unclear":
         stored = doubted(stored, _TWO, f"{stored.origin} was graded, and not {new.origin}")
@@ -102,5 +102,7 @@ def doubted(result: Result, message: str, evidence: str) -> Result:
     return replace(result, notes=(*(each for each in result.notes if each.code != CODE), note))
 
 
-def _mark(digest: str, place: str) -> str:
+def _mark(attempt: Result | Submission) -> str:
+    digest = attempt.source_digest if isinstance(attempt, Result) else attempt.digest
+    place = attempt.order or attempt.origin
     return hashlib.sha256(ascii((digest, place)).encode()).hexdigest()[:16]

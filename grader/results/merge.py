@@ -37,14 +37,16 @@ def merge(earlier: ClassResults | None, run: Addition) -> ClassResults:
     outranked = {}
     for result in run.results.submissions:
         old, new = by_id.get(result.id), offered[result.id]
-        choice = attempts.choose(old, new, run.manner) if old else "new"
         if old is None:
             result = replace(result, file_stem=_file_stem(result.id, stems))
-        if old is None or choice.endswith("new"):
-            if old and _still_holds(old, result, any_graded):
+            by_id[result.id] = attempts.taken(None, new, result, run.manner)
+            continue
+        choice = attempts.choose(old, new, run.manner)
+        if choice in ("new", "presumably new"):
+            if _still_holds(old, result, any_graded):
                 result = _with_grade(result, old)
             result = attempts.taken(old, new, result, run.manner)
-            by_id[result.id] = attempts.presumed(old, result) if old and choice != "new" else result
+            by_id[result.id] = result if choice == "new" else attempts.presumed(old, result)
             continue
         again = regraded.get(old.id)
         if again and again.source_digest == old.source_digest:

@@ -82,10 +82,10 @@ def _beside(
 def _may_be_work(item: StudentFile, wanted: Wanted) -> bool:
     if item.fault:
         return item.node.kind in ("file", "folder") or names.is_source(item.name, wanted.sources)
+    if names.is_debris(item.name):
+        return False
     is_source = item.node.kind == "file" and names.is_source(item.name, wanted.sources)
-    return (is_source or (item.is_file and choice.is_misnamed(item))) and not names.is_debris(
-        item.name
-    )
+    return is_source or (item.is_file and choice.is_misnamed(item))
 
 
 def _stake(item: StudentFile, text: str, graded: Sequence[_Code]) -> Stake:
