@@ -73,8 +73,9 @@ class Checked:
 
 def load_outside(name: str, folder: Path, paths: Sequence[Path], seconds: float | None) -> Plan:
     """checker.py runs unconfined, so it must not be something that a student could have sent."""
-    for path in (paths or [Path()]) if name not in bundled_assignments() else ():
-        if _within(folder, path):
+    is_bundled = name in bundled_assignments()
+    for path in paths or [Path()]:
+        if not is_bundled and _within(folder, path):
             raise InputError(
                 f"the assignment {folder} is inside {path.absolute()}, which is being graded",
                 "move the assignment out, or name just the source file or folder to grade",

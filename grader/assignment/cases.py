@@ -30,7 +30,10 @@ def read_cases(top: Table, checker: Checker | None) -> tuple[list[Case], dict[st
     encoding = encoding_of(plain_source(top.path.read_bytes()))
     cases: dict[str, Case] = {}
     legacy = {}
-    for table in top.tables("cases") or [Table(top.path, {"name": "default"})] * bool(checker):
+    tables = top.tables("cases")
+    if checker and not tables:
+        tables = [Table(top.path, {"name": "default"})]
+    for table in tables:
         name, stdin = table.get("name", str), _given(table, "stdin") or b""
         if name in cases or not (name.strip() and name.isprintable()):
             table.refuse("name", f'"{name}" cannot be used', "give each case its own name")

@@ -57,7 +57,8 @@ def _misreadable(given: Mapping[str, bytes], files: Mapping[str, bytes]) -> Iter
         if is_plain_utf8(data) or not may_be_text(data):
             continue
         code = (cpp.without_comments(decode(text)) for n, text in files.items() if cpp.is_code(n))
-        has_odd_lines = plain_source(data) != data and b"\n" in plain_source(data)
+        plain = plain_source(data)
+        has_odd_lines = plain != data and b"\n" in plain
         if has_odd_lines or not all(text.isascii() for text in code):
             yield name
 

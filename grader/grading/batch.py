@@ -183,19 +183,19 @@ class _Pass:
         except GraderFault:
             self._blame.prove(afresh=True)
             raise
-        if any(execution.ending == "starved" for execution in evidence.executions.values()):
+        executions = evidence.executions.values()
+        if any(execution.ending == "starved" for execution in executions):
             hint = "run the same command again when it is quieter"
             raise GraderFault("this machine was too busy to give the program its time", hint)
-        if not self._final and any(
-            execution.disturbed for execution in evidence.executions.values()
-        ):
+        if not self._final and any(execution.disturbed for execution in executions):
             raise GraderFault("the program was killed")
         if not self._final and (said := trouble(evidence)):
             raise GraderFault(f"the build could not run: {said}")
         if not evidence.faultless:
             evidence = replace(evidence, doubt=self._blame.doubt(evidence, submission.files))
-        for key, data in entries.items() if evidence.repeatable else ():
-            self._cache.write(key, data)
+        if evidence.repeatable:
+            for key, data in entries.items():
+                self._cache.write(key, data)
         return evidence
 
 

@@ -71,12 +71,13 @@ def _score(
             f"nothing marked the criterion {criterion.id}",
             "return it from the checker, or remove it from assignment.toml",
         )
-    share = sum((_share(criterion, each.mark) for each in marks), Fraction()) / len(marks)
+    shares = [_share(criterion, each.mark) for each in marks]
+    share = sum(shares, Fraction()) / len(shares)
     findings = (*(finding for each in marks for finding in each.mark.findings), *remarks)
     status: CriterionStatus = "passed" if share == 1 else "failed"
     cases = tuple(
-        CaseResult(each.case, _share(criterion, each.mark), each.mark.summary)
-        for each in marks
+        CaseResult(each.case, earned, each.mark.summary)
+        for each, earned in zip(marks, shares, strict=True)
         if each.case is not None
     )
     return CriterionResult(

@@ -25,11 +25,15 @@ class Trial:
     toolchain: Toolchain
     evidence: Evidence
 
+    @property
+    def all_files(self) -> dict[str, bytes]:
+        """The student's and the provided ones, which win where the names are the same."""
+        return {**self.files, **self.assignment.provided}
+
     def build(self, name: str) -> Build:
         """The assignment's own build, to ask for as it is or to vary with `replace`."""
         given = self.assignment
-        files = {**self.files, **given.provided}
-        return Build(name, given.program, given.makefile, files, given.build_limits)
+        return Build(name, given.program, given.makefile, self.all_files, given.build_limits)
 
     def run(self, name: str, build: str, case: Case) -> Run:
         given = self.assignment

@@ -33,8 +33,7 @@ class BuildCheck(Check):
             yield replace(build, id=_LENIENT, makefile=trial.assignment.lenient_makefile)
 
     def judge(self, trial: Trial) -> Iterator[Marked | Remark]:
-        evidence, provided = trial.evidence, trial.assignment.provided
-        files = {**trial.files, **provided}
+        evidence, files, provided = trial.evidence, trial.all_files, trial.assignment.provided
         sources = {name: data.decode(errors="replace") for name, data in files.items()}
         strict, limits = evidence[_STRICT], trial.assignment.build_limits
         last = evidence.get(_LENIENT) or strict

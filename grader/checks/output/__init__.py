@@ -55,8 +55,8 @@ class OutputCheck(Check):
             marks = self.marks(case, output, assignment)
             yield from (Marked(name, mark, case.name) for name, mark in marks.items())
             if output.cut_off or not all(mark.faultless for mark in marks.values()):
-                files = {**trial.files, **assignment.provided}
-                if doubt := doubt_case(case, assignment.legacy.get(case.name), run.stdout, files):
+                legacy = assignment.legacy.get(case.name)
+                if doubt := doubt_case(case, legacy, run.stdout, trial.all_files):
                     yield Remark(doubt)
         yield from _stored_answers(trial)
 
@@ -103,10 +103,12 @@ def _comparison(table: Table, beside_checker: bool) -> Comparison:
 def _stored_answers(trial: Trial) -> Iterator[Remark]:
     """The first that the checker finds. It joins the criterion that lists its code, if any does."""
     checker = trial.assignment.checker
-    for name, data in trial.files.items() if checker and checker.finds_stored_answers else ():
+    if not (checker and checker.finds_stored_answers):
+        return
+    for name, data in trial.files.items():
         source = cpp.without_comments(data.decode(errors="replace"))
         for case, _ in ordinary_runs(trial):
-            if checker and (found := checker.stored_answers(case, source)):
+            if found := checker.stored_answers(case, source):
                 owners = (owner for owner, codes in checker.codes.items() if found.code in codes)
                 yield Remark(replace(found, file=name, review=True), next(owners, None))
                 return

@@ -46,8 +46,9 @@ class RunCheck(Check):
         for case, run in ordinary_runs(trial):
             stopped = what_stopped(trial, case)
             yield Marked(self.kind, Mark((stopped,) if stopped else ()), case.name)
-            for note in () if stopped else run_notes(run, trial.assignment.cases):
-                yield Remark(note, case=case.name)
+            if not stopped:
+                for note in run_notes(run, trial.assignment.cases):
+                    yield Remark(note, case=case.name)
 
 
 def ordinary_runs(trial: Trial) -> list[tuple[Case, Execution]]:

@@ -89,9 +89,8 @@ def walk(
                 node = open_archive(node, allowance)
             children = list(node.children())
         except Unreadable as fault:
-            yield StudentFile(
-                item.parts, item.node, type(fault)(str(fault))
-            )  # without what it had read
+            bare = type(fault)(str(fault))  # without what it had read
+            yield StudentFile(item.parts, item.node, bare)
             continue
         if not children:
             yield StudentFile(item.parts, node)
