@@ -2,24 +2,22 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Mapping
 from dataclasses import replace
 from posixpath import splitext
 
 from grader.errors import GraderFault
+from grader.grading.make import make_step
 from grader.grading.precompiled import choose_header, only_about_sources
 from grader.plan.check import Trial
-from grader.plan.requests import BUILD_FOLDER, Build
+from grader.plan.requests import Build
 from grader.sandbox.execution import Execution
 from grader.sandbox.runner import KIT
 from grader.sandbox.runner.protocol import Step
-from grader.sandbox.steps import Execute, step
+from grader.sandbox.steps import Execute
 from grader.text.cpp import COMPILED, UNITS
 
 # Beside list.cpp, make's built-in rules would prefer a list.c, and skip the flags.
 _MAKES_SUFFIXES = ("", ".o", ".c", ".cc", ".C", ".cpp", ".s", ".S", ".sh", ".l", ".y", ".w")
-_COMPILER = re.compile(r"(?<![\w+.-])(?:[\w-]+-)?(?:g?cc|(?:g|c|clang)\+\+)(?:-\d+)?(?!\S)")
 
 
 def do_build(build: Build, trial: Trial, execute: Execute) -> Execution:
@@ -33,7 +31,7 @@ def do_build(build: Build, trial: Trial, execute: Execute) -> Execution:
 
 
 def plain_step(build: Build, trial: Trial) -> Step:
-    return _make(build, trial, {})
+    return make_step(build, trial, {})
 
 
 def _with_header(build: Build, trial: Trial, execute: Execute) -> Execution | None:
@@ -45,26 +43,10 @@ def _with_header(build: Build, trial: Trial, execute: Execute) -> Execution | No
     if not header or (build.flags and not prefix):
         return None
     option = f"-include {KIT}/{prefix}{header}.h"
-    done = execute(_make(build, trial, {"CPPFLAGS": option}))
+    done = execute(make_step(build, trial, {"CPPFLAGS": option}))
     done = replace(done, stdout=done.stdout.replace(option.encode(), b""))
     plain = done.succeeded or done.ending != "exited" or only_about_sources(done, trial.files)
     return done if plain else None
-
-
-def _make(build: Build, trial: Trial, environment: Mapping[str, str]) -> Step:
-    flags, makefile = build.flags, build.makefile
-    if not trial.toolchain.machine.startswith(("x86_64", "i686")):
-        flags = (*flags, "-fsigned-char")  # as on x86, so that every machine agrees
-    if added := " ".join(flags):  # whether a recipe says $(CXX) or names the compiler itself
-        makefile = _COMPILER.sub(lambda compiler: f"{compiler[0]} {added}", makefile)
-        environment = {**environment, "CXX": f"g++ {added}", "CC": f"cc {added}"}
-    environment = {**environment, "GCC_EXTRA_DIAGNOSTIC_OUTPUT": "fixits-v1"}  # for mending
-    command = ["make", "-f", "Makefile", "-o", "Makefile", build.target]
-    make = step(command, trial.toolchain, build.limits, {**environment, "PWD": BUILD_FOLDER})
-    make["files"] = {**build.files, "Makefile": makefile.encode(errors="surrogateescape")}
-    make["keep"] = (build.target, build.id)
-    make["streams"] = "log"
-    return make
 
 
 def _misleads(name: str, build: Build, trial: Trial) -> bool:

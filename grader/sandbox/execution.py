@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from grader.sandbox.runner.protocol import Ending
 
@@ -25,6 +25,7 @@ class Execution:
     written: list[str]
     program_head: bytes | None
     threaded: bool
+    seconds: float = field(default=0.0, compare=False)
 
     @property
     def succeeded(self) -> bool:

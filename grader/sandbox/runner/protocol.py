@@ -79,3 +79,5 @@ class Report(TypedDict):
     """The first bytes of the program that was kept."""
     threaded: bool
     """The program that was kept can start threads."""
+    seconds: float
+    """By the clock, so it varies, and no verdict may depend on it."""

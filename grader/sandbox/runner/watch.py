@@ -105,6 +105,7 @@ def run(step: Step, user: int | None, private: bool, child_ended: int) -> Report
         "written": [],
         "program_head": None,
         "threaded": False,
+        "seconds": time.monotonic() - meter.started,
     }
     for stream in (stdin, stdout, stderr):
         stream.close()
