@@ -31,19 +31,19 @@ class SweptSandbox(HostSandbox):
         super().__init__(tools, prepare_kit(tools, None, cache, print), None, [])
 
     @contextlib.contextmanager
-    def _launch(self, room: Room, uid: int) -> Iterator[Session]:
-        with super()._launch(room, uid) as session:
+    def _launch(self, room: Room) -> Iterator[Session]:
+        with super()._launch(room) as session:
             execute = session.execute
 
             def execute_afresh(step: Step) -> Execution:
-                _sweep(uid)
+                _sweep(session.user)
                 return execute(step)
 
             session.execute = execute_afresh  # type: ignore[method-assign]
             yield session
 
 
-def _sweep(uid: int) -> None:
+def _sweep(uid: int | None) -> None:
     entries = [path for folder in _SHARED for path in Path(folder).glob("*")]
     if left := [path for path in entries if _is_left(path)]:
         subprocess.run(["xargs", "-0", "rm", "-rf"], input=b"\0".join(map(bytes, left)), check=True)

@@ -77,11 +77,12 @@ def grade_all(
         prebuilt = Prebuilt(plan.assignment, sandbox, cache, notify)
         new_pass = partial(_Pass, plan, sandbox, cache, prebuilt, read_cache, on_unexplained)
         first = new_pass(final=False)
-        for twins, outcome in first.run(list(by_digest.values()), jobs or sandbox.default_jobs):
-            if isinstance(outcome, Verdict):
-                record(twins, outcome)
-            else:
-                again.append(twins)
+        with sandbox.reusing():
+            for twins, outcome in first.run([*by_digest.values()], jobs or sandbox.default_jobs):
+                if isinstance(outcome, Verdict):
+                    record(twins, outcome)
+                else:
+                    again.append(twins)
         if again:  # alone this time, so that our other jobs cannot be the cause
             time.sleep(RETRY_PAUSE_SECONDS)
             last = new_pass(final=True, witness=first.witness)

@@ -5,8 +5,8 @@ from __future__ import annotations
 import contextlib
 import hashlib
 import os
-import random
 import threading
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -14,15 +14,17 @@ from pathlib import Path
 from typing import Literal
 
 from grader.errors import GraderFault
+from grader.sandbox.runner.protocol import Setup
 from grader.sandbox.session import Session
 from grader.sandbox.toolchain import Toolchain
+from grader.sandbox.uids import SpareUids
 
 FOLDER = Path(__file__).parent
 SILENCE_SECONDS = 30.0
 """A working runner speaks every second, and an engine answers sooner than this."""
 REASSURE_SECONDS = 10.0
-
-_SPARE_UIDS = range(60578, 61184)  # the stretch that neither Debian nor systemd hands out
+_IDLE_SECONDS = 60.0
+"""Well within a runner's patience."""
 
 Notify = Callable[[str], None]
 """Tells the user about slow work, such as building an image."""
@@ -36,6 +38,14 @@ class Room:
     processes: int
     shelf: Literal["read", "write"] | None = None
     """A folder that outlasts sessions. Never `write` where there is anything of a student's."""
+
+
+@dataclass
+class _Runner:
+    room: Room
+    session: Session
+    clear_away: Callable[[], None]
+    idle_since: float = 0.0
 
 
 def definition(*folders: str) -> dict[str, bytes]:
@@ -70,32 +80,82 @@ class Sandbox(ABC):
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._sessions: dict[int, Session | None] = {}
-        self._stopped = False
+        self._busy: set[Session] = set()
+        self._idle: list[_Runner] = []
+        self._reusing = self._stopped = False
+        self._uids = SpareUids()
 
     @abstractmethod
-    def _launch(self, room: Room, uid: int) -> contextlib.AbstractContextManager[Session]:
-        """Start a runner, and clear it away on exit. No other open session has `uid`."""
+    def _launch(self, room: Room) -> contextlib.AbstractContextManager[Session]:
+        """Start a runner, and clear it away on exit."""
+
+    @abstractmethod
+    def _setup(self, room: Room, uid: int) -> Setup:
+        """For one session. No other that is open has `uid`."""
 
     @contextlib.contextmanager
     def session(self, room: Room) -> Iterator[Session]:
-        """A fresh sandbox, which no other submission has touched or will."""
-        with self._lock:
-            self._refuse_if_stopped()
-            uid = random.choice([uid for uid in _SPARE_UIDS if uid not in self._sessions])
-            self._sessions[uid] = None
+        """A user, processes and files that no other submission has touched or will."""
+        with self._uids.one() as uid:
+            runner = self._take(room)
+            session, kept = runner.session, False
+            try:
+                with self._lock:
+                    self._busy.add(session)
+                self._refuse_if_stopped()
+                session.begin(self._setup(room, uid))
+                yield session
+                kept = self._reusing and session.end() and self._keep(runner)
+            except GraderFault:
+                self._dismiss_idle()  # what has befallen one may have befallen all
+                raise
+            finally:
+                if not kept:
+                    self._dismiss([runner])
+
+    @contextlib.contextmanager
+    def reusing(self) -> Iterator[None]:
+        """Meanwhile, a runner serves one session after another, which saves starting it."""
+        self._reusing = True
         try:
-            with self._launch(room, uid) as session:
-                try:
-                    with self._lock:
-                        self._refuse_if_stopped()
-                        self._sessions[uid] = session
-                    yield session
-                finally:
-                    session.hang_up()
+            yield
         finally:
-            with self._lock:
-                del self._sessions[uid]
+            self._reusing = False
+            self._dismiss_idle()
+
+    def _take(self, room: Room) -> _Runner:
+        self._refuse_if_stopped()
+        self._dismiss_idle(longer_than=_IDLE_SECONDS)
+        with self._lock:
+            for runner in self._idle:
+                if runner.room == room:
+                    self._idle.remove(runner)
+                    return runner
+        launched = contextlib.ExitStack()
+        return _Runner(room, launched.enter_context(self._launch(room)), launched.close)
+
+    def _keep(self, runner: _Runner) -> bool:
+        with self._lock:
+            if kept := self._reusing and not self._stopped:
+                runner.idle_since = time.monotonic()
+                self._busy.discard(runner.session)
+                self._idle.append(runner)
+        return kept
+
+    def _dismiss_idle(self, longer_than: float = 0) -> None:
+        with self._lock:
+            limit = time.monotonic() - longer_than
+            old = [runner for runner in self._idle if runner.idle_since <= limit]
+            del self._idle[: len(old)]
+        self._dismiss(old)
+
+    def _dismiss(self, runners: list[_Runner]) -> None:
+        with self._lock:
+            for runner in runners:  # all first, so that they end together
+                self._busy.discard(runner.session)
+                runner.session.hang_up()
+        for runner in runners:
+            runner.clear_away()
 
     @contextlib.contextmanager
     def others_kept_waiting(self) -> Iterator[None]:
@@ -105,7 +165,7 @@ class Sandbox(ABC):
         def reassure() -> None:
             while not over.wait(REASSURE_SECONDS):
                 with self._lock:
-                    for session in filter(None, self._sessions.values()):
+                    for session in self._busy:
                         session.reassure()
 
         threading.Thread(target=reassure, daemon=True).start()
@@ -118,7 +178,7 @@ class Sandbox(ABC):
         """End every session, and start no more."""
         with self._lock:
             self._stopped = True
-            for session in filter(None, self._sessions.values()):
+            for session in (*self._busy, *(runner.session for runner in self._idle)):
                 session.hang_up()
 
     def _refuse_if_stopped(self) -> None:

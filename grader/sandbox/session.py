@@ -7,7 +7,7 @@ import contextlib
 import marshal
 import socket
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from grader.errors import GraderFault
 from grader.sandbox.execution import Execution
@@ -20,29 +20,18 @@ _LONGEST_REPORT_BYTES = 1 << 29
 class Session:
     """A conversation with one runner. Any trouble with it is a `GraderFault`."""
 
-    def __init__(self, connection: socket.socket, chunks: Iterator[bytes], setup: Setup) -> None:
+    def __init__(self, connection: socket.socket, chunks: Iterator[bytes]) -> None:
         self._connection = connection
         self._chunks = chunks
-        self._unsent = self._packed(setup)
+        self._unsent = b""
+        self.user: int | None = None
         self._talking = threading.Lock()
 
-    @staticmethod
-    def _packed(message: Setup | Step) -> bytes:
-        data = marshal.dumps(dict(message), 4)
-        return len(data).to_bytes(8, "big") + data
+    def begin(self, setup: Setup) -> None:
+        self._unsent, self.user = _packed(setup), setup["user"]
 
     def execute(self, step: Step) -> Execution:
-        try:
-            # A runner that has failed has said why, and that is worth more than a broken pipe.
-            with self._talking:
-                with contextlib.suppress(BrokenPipeError, ConnectionResetError):
-                    self._connection.sendall(self._unsent + self._packed(step))
-                self._unsent = b""
-                line = self._next_line()
-        except TimeoutError:
-            raise GraderFault("the sandbox stopped answering") from None
-        except OSError as error:
-            raise GraderFault(f"lost the connection to the sandbox: {error}") from None
+        line = self._ask(step)
         try:
             report = ast.literal_eval(line.decode("ascii"))
             if isinstance(report, str):
@@ -50,6 +39,26 @@ class Session:
             return Execution(**report)
         except (ValueError, SyntaxError, TypeError):
             raise GraderFault(f"the sandbox failed: {clip(line.strip()[-200:], 200)}") from None
+
+    def end(self) -> bool:
+        """Whether the runner has cleared everything away, so that it may begin again."""
+        try:
+            return self._ask({}) == b"{}\n"
+        except GraderFault:
+            return False
+
+    def _ask(self, message: Mapping[str, object]) -> bytes:
+        try:
+            # A runner that has failed has said why, and that is worth more than a broken pipe.
+            with self._talking:
+                with contextlib.suppress(BrokenPipeError, ConnectionResetError):
+                    self._connection.sendall(self._unsent + _packed(message))
+                self._unsent = b""
+                return self._next_line()
+        except TimeoutError:
+            raise GraderFault("the sandbox stopped answering") from None
+        except OSError as error:
+            raise GraderFault(f"lost the connection to the sandbox: {error}") from None
 
     def _next_line(self) -> bytes:
         line = bytearray()
@@ -72,3 +81,8 @@ class Session:
         """Make the runner kill what it started and exit. Safe from any thread."""
         with contextlib.suppress(OSError):
             self._connection.shutdown(socket.SHUT_RDWR)
+
+
+def _packed(message: Mapping[str, object]) -> bytes:
+    data = marshal.dumps(dict(message), 4)
+    return len(data).to_bytes(8, "big") + data

@@ -1,1 +1,1 @@
-"""The docker sandbox: the engine, our image, and a container per submission."""
+"""The docker sandbox: the engine, our image, and its containers."""

@@ -1,4 +1,4 @@
-"""The docker sandbox: a fresh container per submission, sharing no files with this machine."""
+"""The docker sandbox: a container for each job, sharing no files with this machine."""
 
 from __future__ import annotations
 
@@ -34,6 +34,8 @@ LABEL = "queens-grader.owner"
 _SCRATCH = f"rw,exec,nosuid,nodev,{SCRATCH_OPTIONS}"
 _HEADROOM_BYTES = 384 * MIB  # the scratch folder and the runner are charged to the container too
 _ABANDONED_SECONDS = 600
+_RUNNERS_OWN = ["SETUID", "SETGID", "KILL", "CHOWN", "DAC_OVERRIDE", "FOWNER"]
+"""To give each session a user, and to clear up after it. Commands lose them with their uid."""
 
 
 class DockerSandbox(Sandbox):
@@ -51,8 +53,7 @@ class DockerSandbox(Sandbox):
         self._image = image["Id"]
         with engine_faults("the Docker engine failed"):
             engine = client.info()
-        # Much of a container's life is spent waiting for the engine, so two share a core.
-        self.default_jobs = max(1, min(2 * engine["NCPU"], engine["MemTotal"] // (768 * MIB)))
+        self.default_jobs = max(1, min(engine["NCPU"] + 1, engine["MemTotal"] // (768 * MIB)))
         self._sweep(client)
         self._mounts = []
         if "fuse" in engine["Driver"] and (volume := toolchain_volume(client, self._image, notify)):
@@ -89,15 +90,25 @@ class DockerSandbox(Sandbox):
                 if container["Created"] < time.time() - _ABANDONED_SECONDS:
                     client.remove_container(container["Id"], v=True)
 
-    @contextlib.contextmanager
-    def _launch(self, room: Room, uid: int) -> Iterator[Session]:
+    def _client(self) -> APIClient:
         if not hasattr(self._threads, "client"):  # the SDK's clients are not thread-safe
             self._threads.client = connect(self._version)
-        client = self._threads.client
+        client: APIClient = self._threads.client
+        return client
+
+    def _setup(self, room: Room, uid: int) -> Setup:
+        return Setup(
+            scratch="/tmp", user=uid, show=None, hide=[], kit=KIT, shelf=None, private=True
+        )
+
+    @contextlib.contextmanager
+    def _launch(self, room: Room) -> Iterator[Session]:
+        client = self._client()
         with engine_faults("could not create a container"):
-            container = client.create_container_from_config(self._config(client, room, uid))["Id"]
+            config = self._config(client, room)
+            container = client.create_container_from_config(config)["Id"]  # type: ignore[no-untyped-call]
         with contextlib.ExitStack() as cleanup:
-            cleanup.callback(_remove, client, container)
+            cleanup.callback(self._remove, container)
             with engine_faults("could not start a container"):
                 # Attached before it starts, so that no output is lost.
                 wanted = {"stdin": 1, "stdout": 1, "stderr": 1, "stream": 1}
@@ -107,21 +118,27 @@ class DockerSandbox(Sandbox):
                 connection.settimeout(base.SILENCE_SECONDS)
                 self._refuse_if_stopped()
                 client.start(container)
-            setup = Setup(
-                scratch="/tmp", user=None, show=None, hide=[], kit=KIT, shelf=None, private=True
-            )
-            yield Session(connection, _payloads(connection), setup)
+            yield Session(connection, _payloads(connection))
             with contextlib.suppress(Exception):  # waiting is cheaper than having it killed
-                client.wait(container, timeout=5, condition="removed")
+                self._client().wait(container, timeout=5, condition="removed")
 
-    def _config(self, client: APIClient, room: Room, uid: int) -> dict[str, Any]:
+    def _remove(self, container: str) -> None:
+        """Failing here loses nothing: the evidence is in, and the container removes itself."""
+        with contextlib.suppress(Exception):
+            try:
+                self._client().remove_container(container, v=True, force=True)
+            except Exception as error:
+                if getattr(error, "status_code", None) == 409:  # it is already removing itself
+                    self._client().wait(container, timeout=5, condition="removed")
+
+    def _config(self, client: APIClient, room: Room) -> dict[str, Any]:
         memory = room.memory_bytes + _HEADROOM_BYTES
         shelf = [shelf_mount(self._image, room.shelf == "write")] if room.shelf else []
         config: dict[str, Any] = client.create_container_config(
             self._image,
             base.runner_arguments("/opt/grader"),
             entrypoint=["python3"],
-            user=f"{uid}:{uid}",
+            user="0:0",
             working_dir="/",
             hostname="sandbox",
             labels={LABEL: str(os.getpid())},
@@ -138,6 +155,7 @@ class DockerSandbox(Sandbox):
                 mounts=self._mounts + shelf,  # type: ignore[arg-type]
                 tmpfs={"/tmp": _SCRATCH},
                 cap_drop=["ALL"],
+                cap_add=_RUNNERS_OWN,
                 security_opt=["no-new-privileges"],
                 init=False,  # the runner must be process 1, whatever the engine's default
                 mem_limit=memory,
@@ -164,13 +182,3 @@ def _close(stream: Any) -> None:
         stream._response.close()
     with contextlib.suppress(Exception):
         stream.close()
-
-
-def _remove(client: APIClient, container: str) -> None:
-    """Failing here loses nothing: the evidence is in, and the container removes itself."""
-    with contextlib.suppress(Exception):
-        try:
-            client.remove_container(container, v=True, force=True)
-        except Exception as error:
-            if getattr(error, "status_code", None) == 409:  # it is already removing itself
-                client.wait(container, timeout=5, condition="removed")

@@ -53,13 +53,11 @@ class HostSandbox(Sandbox):
         )
 
     @contextlib.contextmanager
-    def _launch(self, room: Room, uid: int) -> Iterator[Session]:
-        isolated = self._show is not None
+    def _launch(self, room: Room) -> Iterator[Session]:
         ours, theirs = socket.socketpair()
         with ours:
             try:
                 with theirs:
-                    scratch = Path(tempfile.gettempdir(), f"grader-{os.urandom(8).hex()}")
                     runner = subprocess.Popen(
                         [sys.executable, *base.runner_arguments(str(base.FOLDER))],
                         stdin=theirs.fileno(),
@@ -71,20 +69,27 @@ class HostSandbox(Sandbox):
                     )
             except OSError as error:
                 raise GraderFault(f"could not start the sandbox: {error}") from None
-            setup = Setup(
-                scratch="/tmp" if isolated else str(scratch),
-                user=uid if self._is_root else None,
-                show=self._show,
-                hide=self._hide,
-                kit=str(self._kit),
-                shelf=self._shelf(room),
-                private=self._is_root or (isolated and _counts_processes_per_namespace()),
-            )
             ours.settimeout(base.SILENCE_SECONDS)
             try:
-                yield Session(ours, iter(lambda: ours.recv(1 << 18), b""), setup)
+                yield Session(ours, iter(lambda: ours.recv(1 << 18), b""))
             finally:
                 _see_off(runner)
+
+    def _setup(self, room: Room, uid: int) -> Setup:
+        isolated = self._show is not None
+        try:
+            scratch = Path(tempfile.gettempdir(), f"grader-{os.urandom(8).hex()}")
+        except OSError as error:
+            raise GraderFault(f"could not start the sandbox: {error}") from None
+        return Setup(
+            scratch="/tmp" if isolated else str(scratch),
+            user=uid if self._is_root else None,
+            show=self._show,
+            hide=self._hide,
+            kit=str(self._kit),
+            shelf=self._shelf(room),
+            private=self._is_root or (isolated and _counts_processes_per_namespace()),
+        )
 
     def _shelf(self, room: Room) -> tuple[str, bool] | None:
         """Within the kit, so that it goes when the compiler changes. Its absence costs time."""

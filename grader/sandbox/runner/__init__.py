@@ -1,9 +1,10 @@
 """The program that runs inside every sandbox. It runs commands under limits and grades nothing.
 
 It reads a `Setup` and then `Step`s from stdin, and answers each step with a `Report` on stdout
-(see protocol.py). When stdin closes, for whatever reason, it kills what it started and exits.
+(see protocol.py). Another session may follow. When stdin closes, for whatever reason, it kills
+what it started and exits.
 
-It starts once per submission, on the sandbox's own Python (3.8 or later). So it imports nothing
+It runs on the sandbox's own Python (3.8 or later), and forks for each step. So it imports nothing
 from `grader`, and none of the standard library's slow modules (json, re, typing, subprocess).
 """
 

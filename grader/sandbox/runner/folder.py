@@ -32,10 +32,10 @@ def empty() -> None:
             depth -= 1
 
 
-def reclaim(scratch: int) -> None:
+def reclaim(scratch: int, mode: int) -> None:
     """A command that owns the folder may have locked us out of it."""
-    if os.geteuid() in (0, os.fstat(scratch).st_uid):
-        os.fchmod(scratch, 0o700)
+    if os.fstat(scratch).st_mode != mode:
+        os.fchmod(scratch, stat.S_IMODE(mode))
 
 
 def put(name: str, data: bytes, mode: int, owner: int | None) -> None:

@@ -22,6 +22,7 @@ NEW_MOUNTS, NEW_HOSTNAME, NEW_IPC = 0x20000, 0x4000000, 0x8000000
 NEW_USERS, NEW_PIDS, NEW_NETWORK = 0x10000000, 0x20000000, 0x40000000
 
 _COLUMN = {"x86_64": 0, "aarch64": 1}.get(os.uname().machine)
+CAN_FILTER = LINUX and _COLUMN is not None
 _AUDIT_ARCH = (0xC000003E, 0xC00000B7)
 _PIVOT_ROOT, _PRLIMIT, _CLONE, _PTRACE = (155, 41), (302, 261), (56, 220), (101, 117)
 _CLONE3 = 435
@@ -77,6 +78,11 @@ def memory_file(name: str) -> int:
 def prctl(option: int, value: int) -> None:
     if LINUX:
         call("prctl", option, value, 0, 0, 0)
+
+
+def mount_points() -> list[str]:
+    with open("/proc/self/mountinfo", "rb") as table:
+        return [os.fsdecode(line.split()[4].replace(b"\\040", b" ")) for line in table]
 
 
 def pivot_root(new: str, old: str) -> None:

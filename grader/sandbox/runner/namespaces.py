@@ -24,7 +24,7 @@ _LINKS = {
 def enter(
     show: list[str], hide: list[str], kit: str, shelf: tuple[str, bool] | None, user: int | None
 ) -> None:
-    """Return in a new process inside the sandbox. The calling process waits for it and exits.
+    """Return in a new process inside the sandbox. The calling process waits, and ends as it does.
 
     Root needs no user namespace, and becomes `user` afterwards: the kernel does not limit
     root's processes.
@@ -39,7 +39,7 @@ def enter(
         _write("/proc/self/setgroups", "deny")
         _write("/proc/self/gid_map", f"{_INNER_USER} {gid} 1")
     if os.fork():
-        os._exit(1 if os.wait()[1] else 0)
+        os._exit(os.wait()[1] >> 8)
     kernel.call("sethostname", "sandbox", len("sandbox"))
     ours = {KIT: kit, SHELF: shelf[0]} if shelf else {KIT: kit}
     _build_root(show, hide, ours, SHELF if shelf and shelf[1] else None)
@@ -101,9 +101,7 @@ def _build_root(
 
 def _make_read_only(but: str | None) -> None:
     """One mount at a time, since a bind brings along whatever was mounted beneath it."""
-    with open("/proc/self/mountinfo", "rb") as table:
-        points = [os.fsdecode(line.split()[4].replace(b"\\040", b" ")) for line in table]
-    for point in points:
+    for point in kernel.mount_points():
         if point != but and os.path.exists(point) and not point.startswith(("/proc", "/dev/")):
             # A user namespace may add restrictions to a mount, but must repeat those it has.
             locked = os.statvfs(point).f_flag & (_NO_DEVICES | _NO_EXEC)

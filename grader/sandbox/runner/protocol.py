@@ -2,7 +2,8 @@
 
 To the runner: an 8-byte length, then `marshal` data. From it: one Python literal per line, which
 is safe to parse whoever wrote it. An empty line means "still working", and a string is a fault.
-Between steps, a length of 0 means "still here".
+Between steps, a length of 0 means "still here". An empty step ends the session, and the runner
+then answers with an empty report if it can serve another, or else exits.
 """
 
 from __future__ import annotations

@@ -1,10 +1,10 @@
-"""The runner's life: set up, answer steps until the grader hangs up, leave nothing behind."""
+"""The runner's life: serve one session after another, and leave nothing of one to the next."""
 
 from __future__ import annotations
 
 import os
 
-from . import KIT, channel, folder, kernel, namespaces, watch
+from . import KIT, channel, folder, kernel, namespaces, traces, watch
 from .kernel import signal
 
 TYPE_CHECKING = False
@@ -15,12 +15,14 @@ PROGRAM_BYTES = 128 << 20
 PROGRAM_HEAD_BYTES = 4096
 FETCHED_BYTES = 2 << 20
 MOST_WRITTEN = 5
+_WENT_WELL = 42
 THREAD_STARTERS = (b"pthread_create", b"_M_start_thread", b"thrd_create", b"GOMP_parallel")
 
 
 def main() -> None:
     try:
-        _serve(channel.receive())  # type: ignore[arg-type]
+        while _session(channel.receive()):  # type: ignore[arg-type]
+            channel.send({})
     except channel.Hangup:
         pass
     except Exception as error:
@@ -28,38 +30,52 @@ def main() -> None:
     os._exit(0)
 
 
-def _serve(setup: Setup) -> None:
+def _session(setup: Setup) -> bool:
+    """Whether another may follow it. Namespaces are new each time, and a container is searched."""
     os.umask(0o022)
-    if setup["show"] is not None:
-        namespaces.enter(setup["show"], setup["hide"], setup["kit"], setup["shelf"], setup["user"])
-        setup["user"], setup["kit"] = None, KIT
-    child_ended = _shield()
+    if setup["show"] is None:
+        _serve(setup)
+        return os.getpid() == 1 and traces.none_left(setup["user"])
+    if os.fork():
+        return os.wait()[1] == _WENT_WELL << 8
+    namespaces.enter(setup["show"], setup["hide"], setup["kit"], setup["shelf"], setup["user"])
+    setup["user"], setup["kit"] = None, KIT
+    _serve(setup)
+    os._exit(_WENT_WELL)
+
+
+def _serve(setup: Setup) -> None:
+    child_ended, wake = _shield()
     temporary = os.getpid() != 1  # otherwise it is a tmpfs, which ends with us
     if temporary:
         os.mkdir(setup["scratch"], 0o700)
         if setup["user"]:
             os.chown(setup["scratch"], setup["user"], setup["user"])
     scratch = os.open(setup["scratch"], os.O_RDONLY)
+    mode = os.fstat(scratch).st_mode
     os.chdir(scratch)
     kept: dict[str, bytes] = {}
     try:
-        while True:
-            step: Step = channel.receive()  # type: ignore[assignment]
+        step: Step
+        while step := channel.receive():  # type: ignore[assignment]
             report = _perform(step, setup, kept, child_ended)
             if temporary and report["status"] and step["keep"] and folder.disk_is_full():
                 raise OSError(f"no space is left in {setup['scratch']}")
             channel.send(report)
-            folder.reclaim(scratch)
+            folder.reclaim(scratch, mode)
             folder.empty()
     finally:
         if temporary:
             os.chdir(scratch)
             folder.empty()
             os.rmdir(setup["scratch"])
+    signal.set_wakeup_fd(-1)
+    for descriptor in (scratch, child_ended, wake):
+        os.close(descriptor)
 
 
-def _shield() -> int:
-    """Put the runner beyond a command's reach. Returns a descriptor that SIGCHLD makes readable.
+def _shield() -> tuple[int, int]:
+    """Put the runner beyond a command's reach. Returns a pipe that SIGCHLD writes to.
 
     Process 1 receives no signal from its namespace unless it has a handler, and a process that
     is not dumpable keeps its memory and descriptors closed even to its own uid.
@@ -74,7 +90,7 @@ def _shield() -> int:
     os.set_blocking(writer, False)
     signal.set_wakeup_fd(writer, warn_on_full_buffer=False)
     signal.signal(signal.SIGCHLD, lambda number, frame: None)
-    return reader
+    return reader, writer
 
 
 def _perform(step: Step, setup: Setup, kept: dict[str, bytes], child_ended: int) -> Report:
