@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: demo test lint image bench clean
+.PHONY: demo test test-slow lint image bench clean
 
 # The samples are our own, so they may run without isolation where no sandbox works (exit 2).
 demo: $(VENV)/.has-grader
@@ -11,7 +11,10 @@ demo: $(VENV)/.has-grader
 		|| { test $$? = 2 && $(BIN)/grader check sample_submissions --sandbox none; }
 
 test: $(VENV)/.has-test
-	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist loadfile -m 'not slow' $(ARGS)
+
+test-slow: $(VENV)/.has-test
+	$(BIN)/pytest --numprocesses 2 --dist loadfile -m slow $(ARGS)
 
 lint: $(VENV)/.has-lint
 	$(BIN)/ruff check .
