@@ -19,6 +19,7 @@ from grader.errors import GraderFault, InputError
 from grader.explain import with_explanations
 from grader.files.cache import Cache, cache_folder
 from grader.grading.batch import grade_all
+from grader.grading.compiler import fitted
 from grader.intake import Intake, gather
 from grader.model import ClassResults, Finding, Result, Submission, digest_of
 from grader.plan.check import Plan
@@ -174,7 +175,7 @@ def _open(
     request = Request(cache_folder(), listener.notify, given.standard, secret, base, given.packages)
     own_code = intake.single and not options.paths
     try:
-        return choose_sandbox(options.sandbox, request, own_code=own_code)
+        return fitted(choose_sandbox(options.sandbox, request, own_code=own_code), given)
     except GraderFault as fault:
         return fault
 
@@ -215,8 +216,9 @@ def _within(path: Path, folder: Path) -> bool:
 
 
 def _compiler_note(used: str, wanted: str) -> Finding | None:
-    """The assignment's "g++ 12" stands for every 12.x."""
-    if not (used and wanted) or re.match(re.escape(wanted) + r"(\D|$)", used):
+    """The assignment's "g++ 12" stands for every 12.x, and for the gcc that comes with it."""
+    its, ours = (re.sub(r"^gcc\b", "g++", each) for each in (wanted, used))
+    if not (used and wanted) or re.match(re.escape(its) + r"(\D|$)", ours):
         return None
     return Finding(
         "compiler-differs",

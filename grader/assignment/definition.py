@@ -9,7 +9,7 @@ from fractions import Fraction
 from pathlib import Path
 
 from grader.assignment.checker import Checker
-from grader.assignment.makefile import globs, reached
+from grader.assignment.makefile import globs, may_choose_compiler, reached
 from grader.files.settings import Table
 from grader.model import Case, LatePolicy, Wanted
 from grader.sandbox.limits import Limits
@@ -117,11 +117,20 @@ class Assignment:
         return re.findall(r"(?<![\w./-])-[\w-]\S*", re.sub(r"#.*", "", self.rules))
 
     @property
+    def may_choose_compiler(self) -> bool:
+        """Whether anything but the sandbox's g++ may compile it, as `cc` does a source in C."""
+        if any(name.endswith(".c") for name in (*self.sources, *self.all_provided)):
+            return True
+        if self.cmake_outline:
+            return bool(re.search(r"_COMPILER\b|TOOLCHAIN|ENV\{", self.cmake_outline))
+        return may_choose_compiler(self.makefile)
+
+    @property
     def standard(self) -> str | None:
-        """The C++ standard, if no flag could make a precompiled header differ from the real one."""
+        """The C++ standard, if nothing could make a precompiled header differ from the real one."""
         standards = {flag[5:] for flag in self.flags if flag.startswith("-std=")}
         harmless = r"-std=c\+\+\w\w|-W(?![pal],).*|-pedantic.*|-[cof]|-rf|-l\w+"
         plain = all(re.fullmatch(harmless, flag) for flag in self.flags)
-        if len(standards) == 1 and plain and not self.cmake_outline:
+        if len(standards) == 1 and plain and not (self.cmake_outline or self.may_choose_compiler):
             return standards.pop()
         return None

@@ -8,6 +8,20 @@ from posixpath import basename, splitext
 
 from grader.text import cpp
 
+COMPILER = r"(?:[\w.-]+-)?(?:g?cc|clang|(?:g|c|clang)\+\+)(?:-[\d.]+)?"
+"""A pattern for the name of one."""
+
+_PLAIN_GXX = re.compile(r"(?<![^\s@])(?:CXX\s*[:?]*=\s*)?g\+\+(?!\S)|\$[({]CXX[)}]")
+_CHOOSING = re.compile(
+    rf"\b(?:CXX|CC|PATH|(?:COMPILE|LINK)\.\w+)\b|(?<![\w+.-]){COMPILER}(?![\w+])|^-?include\s",
+    re.MULTILINE,
+)
+
+
+def may_choose_compiler(makefile: str) -> bool:
+    """False if it names none but plain g++, and sets nothing by which make finds one."""
+    return bool(_CHOOSING.search(_PLAIN_GXX.sub("", _plain(makefile).replace("=", "= "))))
+
 
 def globs(makefile: str) -> tuple[str, ...]:
     """Those by which it finds sources to build, such as `*.cpp`."""

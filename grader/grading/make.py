@@ -5,23 +5,41 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 
+from grader.assignment import cmake
+from grader.assignment.makefile import COMPILER
 from grader.plan.check import Trial
 from grader.plan.requests import BUILD_FOLDER, Build
 from grader.sandbox.runner.protocol import Step
 from grader.sandbox.steps import step
 
-_COMPILER = re.compile(r"(?<![\w+.-])(?:[\w-]+-)?(?:g?cc|(?:g|c|clang)\+\+)(?:-\d+)?(?!\S)")
+# The makefile keeps its CXX and CC. Each compiler on PATH gets a namesake ahead of it, which adds
+# the flags: first, so that the makefile's own prevail, and once, if one compiler calls another.
+_ADDING = r"""
+ours=$(pwd -P)/.compilers IFS=:
+mkdir "$ours" || exit 126
+for folder in $PATH; do
+    for real in "$folder"/*++* "$folder"/*gcc* "$folder"/cc "$folder"/clang*; do
+        name=${real##*/}
+        case ${name%-[0-9]*} in *++ | *gcc | cc | clang) ;; *) continue ;; esac
+        [ -x "$real" ] && [ ! -e "$ours/$name" ] && printf '%s\n' '#!/bin/sh' \
+            'flags=$ADDED_FLAGS ADDED_FLAGS=' "exec '$real' \$flags \"\$@\"" > "$ours/$name"
+    done
+done
+chmod +x "$ours"/* && PATH=$ours:$PATH exec "$@"
+"""
+_BY_PATH = re.compile(rf"(?<=/){COMPILER}(?![^\s#;])")
 
 
 def make_step(build: Build, trial: Trial, environment: Mapping[str, str]) -> Step:
-    flags, makefile = build.flags, build.makefile
-    if not trial.toolchain.machine.startswith(("x86_64", "i686")):
-        flags = (*flags, "-fsigned-char")  # as on x86, so that every machine agrees
-    if added := " ".join(flags):  # whether a recipe says $(CXX) or names the compiler itself
-        makefile = _COMPILER.sub(lambda compiler: f"{compiler[0]} {added}", makefile)
-        environment = {**environment, "CXX": f"g++ {added}", "CC": f"cc {added}"}
+    makefile, command = build.makefile, ["make", "-f", "Makefile", "-o", "Makefile", build.target]
     environment = {**environment, "GCC_EXTRA_DIAGNOSTIC_OUTPUT": "fixits-v1"}  # for mending
-    command = ["make", "-f", "Makefile", "-o", "Makefile", build.target]
+    added = " ".join((*build.flags, *trial.toolchain.levelling_flags))
+    if added and cmake.is_ours(makefile):  # it hands them on to whichever compiler CMake chooses
+        environment = {**environment, "CXX": f"g++ {added}", "CC": f"cc {added}"}
+    elif added:
+        makefile = _BY_PATH.sub(lambda compiler: f"{compiler[0]} {added}", makefile)
+        command = ["sh", "-c", _ADDING, "sh", *command]
+        environment = {**environment, "ADDED_FLAGS": added}
     make = step(command, trial.toolchain, build.limits, {**environment, "PWD": BUILD_FOLDER})
     make["files"] = {**build.files, "Makefile": makefile.encode(errors="surrogateescape")}
     make["keep"] = (build.target, build.id)

@@ -2,8 +2,16 @@
 
 from __future__ import annotations
 
+import math
+import re
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+
+# The kit's Makefile tries these on its own compiler. For another: the release that brought each.
+_SINCE = {
+    "-fsanitize=bounds-strict": {"g++": 6, "gcc": 6},
+    "-ftrivial-auto-var-init=zero": {"g++": 12, "gcc": 12, "clang": 16},
+}
 
 
 @dataclass(frozen=True)
@@ -25,6 +33,30 @@ class Toolchain:
     locale: Mapping[str, str] = field(default_factory=dict)
     """The variables that give a run a UTF-8 locale."""
     sanitizer_flags: tuple[str, ...] = ()
+
+    @property
+    def levelling_flags(self) -> tuple[str, ...]:
+        """For every build, so that `char` and floating point behave as they do on x86."""
+        is_x86 = self.machine.startswith(("x86_64", "i686"))
+        return () if is_x86 else ("-fsigned-char", "-ffp-contract=off")
+
+    @property
+    def is_gnu(self) -> bool:
+        return "clang" not in self.compiler
+
+    def with_compiler(self, compiler: str) -> Toolchain:
+        """For builds by another than the kit's, or by several: "g++ 11.3.0 and gcc 12.2.0"."""
+        if compiler == self.compiler:
+            return self
+        releases = re.findall(r"(\S+) (\d+)\.", compiler) or [("", "0")]
+        known = tuple(
+            flag
+            for flag in self.sanitizer_flags
+            if flag not in _SINCE
+            or all(int(major) >= _SINCE[flag].get(name, math.inf) for name, major in releases)
+        )
+        identity = f"{self.identity} {compiler}"
+        return replace(self, compiler=compiler, identity=identity, sanitizer_flags=known)
 
 
 def read_toolchain(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import atexit
 import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -11,17 +12,23 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from grader.errors import GraderFault
-from grader.sandbox.base import FOLDER, Notify, definition, digest
+from grader.sandbox.base import FOLDER, Notify, Room, Sandbox, definition, digest
+from grader.sandbox.limits import BUILD_LIMITS
+from grader.sandbox.steps import step
 from grader.text.shown import clip
 
 SYSTEM_PREFIXES = (Path("/"), Path("/usr"))
 _INSTALL = "install g++ and make (Debian, Ubuntu: sudo apt install g++ make), or use Docker"
+_UNSEEN = (
+    "it sees only the bin, include and lib folders of a compiler that is outside /tmp and that "
+    "every user may read. Move the compiler, take it off PATH, or use --sandbox docker"
+)
 
 
 @dataclass(frozen=True)
 class HostTools:
     programs: tuple[Path, ...]
-    """g++ and make, as found on PATH."""
+    """g++ and make, as found on PATH; and the compiler itself, if that g++ only starts it."""
 
     @property
     def prefixes(self) -> list[Path]:
@@ -51,13 +58,42 @@ class HostTools:
 def find_tools() -> HostTools:
     # ccache would need a cache to write to, shared between students.
     folders = [folder for folder in os.get_exec_path() if "ccache" not in folder]
+    path = os.pathsep.join(filter(os.path.isabs, folders))
     programs = []
     for name in ("g++", "make"):
-        found = shutil.which(name, path=os.pathsep.join(filter(os.path.isabs, folders)))
+        found = shutil.which(name, path=path)
         if found is None:
             raise GraderFault(f"{name} is not installed, or not on PATH", _INSTALL)
         programs.append(Path(found).parent.resolve() / name)
-    return HostTools(tuple(programs))
+    return HostTools((*programs, *_behind(programs[0], path)))
+
+
+def _behind(compiler: Path, path: str) -> list[Path]:
+    """The one that a wrapper starts, as it names itself."""
+    if compiler.resolve().parent.parent in SYSTEM_PREFIXES:
+        return []
+    environment = {**os.environ, "LC_ALL": "C", "PATH": path}
+    try:
+        said = subprocess.run([compiler, "-v"], env=environment, capture_output=True, check=False)
+    except OSError as error:
+        raise GraderFault(f"{compiler} does not work here: {error.strerror}", _INSTALL) from None
+    named = re.search(r"^COLLECT_GCC=(.+)|^InstalledDir: (.+)", os.fsdecode(said.stderr), re.M)
+    found = named and shutil.which(named[1] or f"{named[2]}/clang", path=path)
+    return [Path(found).parent.resolve() / Path(found).name] if found else []
+
+
+def confirm_compiler(tools: HostTools, sandbox: Sandbox) -> None:
+    """Raise unless a sandbox runs the kit's g++. One that it cannot see gives way to the next."""
+    if not tools.prefixes:
+        return
+    compiler, toolchain = tools.programs[0], sandbox.toolchain
+    script = """echo '#include <cstddef>' | "$0" -fsyntax-only -x c++ - && "$0" --version"""
+    with sandbox.session(Room(BUILD_LIMITS.memory_bytes, BUILD_LIMITS.processes)) as session:
+        done = session.execute(step(["sh", "-c", script, str(compiler)], toolchain, BUILD_LIMITS))
+    version = toolchain.compiler.rpartition(" ")[2].encode()
+    if not (done.succeeded and version in done.stdout):
+        said = clip((done.stderr or done.stdout).strip().partition(b"\n")[0], 200)
+        raise GraderFault(f"the local sandbox cannot run {compiler}: {said}", _UNSEEN)
 
 
 def prepare_kit(tools: HostTools, standard: str | None, cache: Path, notify: Notify) -> Path:
