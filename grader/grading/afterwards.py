@@ -2,24 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
 from grader.errors import GraderFault, as_fault
 from grader.files.cache import Cache
-from grader.grading.bench import Bench
+from grader.grading.bench import Bench, Shortcut
 from grader.grading.builds import do_build
 from grader.grading.collect import collect, recall
-from grader.grading.prebuilt import Prebuilt
 from grader.plan.check import Explainer, Plan, Trial
 from grader.plan.verdict import Verdict
 from grader.sandbox.base import Sandbox
 
 
-def benches_for(plan: Plan, sandbox: Sandbox, prebuilt: Prebuilt) -> dict[Explainer, Bench]:
+def benches_for(
+    plan: Plan, sandbox: Sandbox, shortcuts: Sequence[Shortcut]
+) -> dict[Explainer, Bench]:
     """The caller closes them."""
-    return {e: Bench(Plan(plan.assignment, (e,)), sandbox, prebuilt) for e in plan.explainers}
+    return {e: Bench(Plan(plan.assignment, (e,)), sandbox, shortcuts) for e in plan.explainers}
 
 
 def start_early(trial: Trial, benches: Mapping[Explainer, Bench]) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from grader.assignment.definition import Assignment
 from grader.files.cache import Cache
-from grader.grading.builds import plain_step
+from grader.grading.make import make_step
 from grader.grading.prebuilt import Prebuilt
 from grader.plan.check import Trial
 from grader.plan.evidence import Evidence
@@ -18,4 +18,4 @@ def build_ahead(assignment: Assignment, sandbox: Sandbox, cache: Cache, notify: 
     trial = Trial(assignment, {}, sandbox.toolchain, Evidence({}, {}))
     for program in assignment.programs:
         for build in (trial.build("ahead", program), attempts(trial, program)[0]):
-            prebuilt.prepare(plain_step(build, trial))
+            prebuilt.prepare(make_step(build, trial))

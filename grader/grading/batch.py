@@ -13,11 +13,12 @@ from functools import partial
 from grader.errors import GraderFault, as_fault
 from grader.files.cache import Cache
 from grader.grading.afterwards import benches_for, explained, start_early
-from grader.grading.bench import Bench
+from grader.grading.bench import Bench, Shortcut
 from grader.grading.blame import Blame, trouble
 from grader.grading.collect import Files, collect, recall
 from grader.grading.mending import mended
 from grader.grading.prebuilt import Prebuilt
+from grader.grading.precompiled import Precompiled
 from grader.grading.score import judge, nothing_to_build, ungraded
 from grader.model import Doubt, Finding, Result, Submission
 from grader.plan.check import Plan, Trial
@@ -74,8 +75,11 @@ def grade_all(
 
     if isinstance(sandbox, Sandbox):
         again = []
-        prebuilt = Prebuilt(plan.assignment, sandbox, cache, notify)
-        new_pass = partial(_Pass, plan, sandbox, cache, prebuilt, read_cache, on_unexplained)
+        shortcuts = (
+            Precompiled(plan.assignment, sandbox, [twins[0].files for twins in by_digest.values()]),
+            Prebuilt(plan.assignment, sandbox, cache, notify),
+        )
+        new_pass = partial(_Pass, plan, sandbox, cache, shortcuts, read_cache, on_unexplained)
         first = new_pass(final=False)
         with sandbox.reusing():
             for twins, outcome in first.run([*by_digest.values()], jobs or sandbox.default_jobs):
@@ -135,7 +139,7 @@ class _Pass:
         plan: Plan,
         sandbox: Sandbox,
         cache: Cache,
-        prebuilt: Prebuilt,
+        shortcuts: Sequence[Shortcut],
         read_cache: bool,
         on_unexplained: Callable[[GraderFault], None],
         final: bool,
@@ -143,7 +147,7 @@ class _Pass:
     ) -> None:
         self._plan, self._sandbox, self._cache = plan, sandbox, cache
         self._read_cache, self._final = read_cache, final
-        self._prebuilt, self._on_unexplained = prebuilt, on_unexplained
+        self._shortcuts, self._on_unexplained = shortcuts, on_unexplained
         self._blame = Blame(plan, sandbox, witness)
         self.witness = witness
         """The files of a submission that has built and run."""
@@ -187,7 +191,7 @@ class _Pass:
         """With its evidence, and its verdict as explained."""
         plan, sandbox, cache = self._plan, self._sandbox, self._cache
         stored = recall(trial.files, plan, sandbox, cache, trial) if self._read_cache else None
-        benches = benches_for(plan, sandbox, self._prebuilt)
+        benches = benches_for(plan, sandbox, self._shortcuts)
         if not stored:
             start_early(trial, benches)
         with contextlib.ExitStack() as opened:
@@ -208,7 +212,7 @@ class _Pass:
     def _evidence(self, trial: Trial) -> Evidence:
         entries: dict[str, bytes] = {}
         self._blame.refuse_if_dead()
-        bench = Bench(self._plan, self._sandbox, self._prebuilt)
+        bench = Bench(self._plan, self._sandbox, self._shortcuts)
         try:
             evidence = collect(trial.files, self._plan, self._sandbox, entries, trial, bench)
         except GraderFault:

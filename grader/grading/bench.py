@@ -5,29 +5,40 @@ from __future__ import annotations
 import contextlib
 import functools
 import threading
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, Protocol
 
-from grader.grading.prebuilt import Prebuilt
+from grader.grading.precompiled import Precompiled
 from grader.plan.check import Plan
 from grader.sandbox.base import Room, Sandbox
 from grader.sandbox.execution import Execution
 from grader.sandbox.runner.protocol import Step
+from grader.sandbox.session import Session
 from grader.sandbox.steps import Execute
+
+
+class Shortcut(Protocol):
+    """A quicker way to the same outcome."""
+
+    def widened(self, room: Room) -> Room:
+        """A student's, with what `execute` may add to a step."""
+
+    def execute(self, asked: Step, execute: Execute) -> Execution:
+        """Do any step, in the student's sandbox."""
 
 
 class Bench(contextlib.ExitStack):
     """It opens at its first step, so a stage that asks for nothing costs nothing."""
 
-    def __init__(self, plan: Plan, sandbox: Sandbox, prebuilt: Prebuilt | None = None) -> None:
+    def __init__(
+        self, plan: Plan, sandbox: Sandbox, shortcuts: Sequence[Shortcut] | None = None
+    ) -> None:
         super().__init__()
-        build, run = plan.assignment.build_limits, plan.assignment.run_limits
-        headroom = max(check.headroom_bytes for check in plan.checks)
-        memory = max(build.memory_bytes, run.memory_bytes + headroom)
-        room = Room(memory, max(build.processes, run.processes))
-        room = prebuilt.widened(room) if prebuilt else room
-        self._prebuilt = prebuilt
-        self._session = functools.cache(lambda: self.enter_context(sandbox.session(room)))
+        self._plan, self._sandbox = plan, sandbox
+        self._shortcuts = (
+            [Precompiled(plan.assignment, sandbox)] if shortcuts is None else shortcuts
+        )
+        self._session = functools.cache(self._open)
         self._early: threading.Thread | None = None
         self._done_early: list[tuple[Step, Execution]] = []
 
@@ -57,10 +68,22 @@ class Bench(contextlib.ExitStack):
         super().__exit__(*failure)
 
     def _do(self, asked: Step) -> Execution:
-        def execute(step: Step) -> Execution:
-            return self._session().execute(step)
+        execute: Execute = self._directly
+        for shortcut in reversed(self._shortcuts):
+            execute = functools.partial(shortcut.execute, execute=execute)
+        return execute(asked)
 
-        return self._prebuilt.execute(asked, execute) if self._prebuilt else execute(asked)
+    def _directly(self, asked: Step) -> Execution:
+        return self._session().execute(asked)
+
+    def _open(self) -> Session:
+        build, run = self._plan.assignment.build_limits, self._plan.assignment.run_limits
+        headroom = max(check.headroom_bytes for check in self._plan.checks)
+        memory = max(build.memory_bytes, run.memory_bytes + headroom)
+        room = Room(memory, max(build.processes, run.processes))
+        for shortcut in self._shortcuts:
+            room = shortcut.widened(room)
+        return self.enter_context(self._sandbox.session(room))
 
     def _wait(self) -> None:
         if self._early:

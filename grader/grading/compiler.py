@@ -50,8 +50,10 @@ def _ask(sandbox: Sandbox, assignment: Assignment) -> str:
     trial = Trial(assignment, {}, sandbox.toolchain, Evidence({}, {}))
     build = trial.build("asking", next(iter(assignment.programs), ""))
     build = replace(build, files=files, makefile=f"{build.makefile}\n{ANY_HEADER}")
+    asked = make_step(build, trial)
+    asked["environment"]["MAKEFLAGS"] = "k"
     with sandbox.session(Room(build.limits.memory_bytes, build.limits.processes)) as session:
-        done = session.execute(make_step(build, trial, {"MAKEFLAGS": "k"}))
+        done = session.execute(asked)
     if done.disturbed:
         hint = "run the same command again when it is quieter"
         raise GraderFault("this machine was too busy to say which compiler it has", hint)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
 
 from grader.assignment import cmake
 from grader.assignment.makefile import COMPILER
@@ -30,9 +29,13 @@ chmod +x "$ours"/* && PATH=$ours:$PATH exec "$@"
 _BY_PATH = re.compile(rf"(?<=/){COMPILER}(?![^\s#;])")
 
 
-def make_step(build: Build, trial: Trial, environment: Mapping[str, str]) -> Step:
+def make_step(build: Build, trial: Trial) -> Step:
     makefile, command = build.makefile, ["make", "-f", "Makefile", "-o", "Makefile", build.target]
-    environment = {**environment, "GCC_EXTRA_DIAGNOSTIC_OUTPUT": "fixits-v1"}  # for mending
+    environment = {
+        "GCC_EXTRA_DIAGNOSTIC_OUTPUT": "fixits-v1",  # for mending
+        # Huge pages for the tools' heaps, which takes a tenth off a small build.
+        "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=8388608",
+    }
     added = " ".join((*build.flags, *trial.toolchain.levelling_flags))
     if added and cmake.is_ours(makefile):  # it hands them on to whichever compiler CMake chooses
         environment = {**environment, "CXX": f"g++ {added}", "CC": f"cc {added}"}
@@ -45,3 +48,7 @@ def make_step(build: Build, trial: Trial, environment: Mapping[str, str]) -> Ste
     make["keep"] = (build.target, build.id)
     make["streams"] = "log"
     return make
+
+
+def added_flags(make: Step) -> tuple[str, ...]:
+    return tuple(make["environment"].get("ADDED_FLAGS", "").split())

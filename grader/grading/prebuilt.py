@@ -14,7 +14,6 @@ import threading
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from typing import Literal
 
 from grader.assignment.definition import Assignment
 from grader.errors import GraderFault
@@ -75,15 +74,13 @@ class Prebuilt:
         self._uses_shelf = public and any(map(provided.openings, given))
 
     def widened(self, room: Room) -> Room:
-        """A student's, with what `execute` may add to a step."""
         if not self._has_units:
             return room
         memory = room.memory_bytes + _ALLOWANCE_BYTES
-        shelf: Literal["read"] | None = "read" if self._uses_shelf else None
-        return Room(memory, room.processes + _STAND_IN_PROCESSES, shelf)
+        processes = room.processes + _STAND_IN_PROCESSES
+        return Room(memory, processes, "read" if self._uses_shelf else room.shelf)
 
     def execute(self, asked: Step, execute: Execute) -> Execution:
-        """Do any step, in the student's sandbox."""
         given = self._given(asked)
         parts = self.prepare(asked)
         slow = provided.framework_units(given)

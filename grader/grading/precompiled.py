@@ -1,80 +1,145 @@
-"""When a precompiled header can stand in for the real ones without changing a build."""
+"""Precompiled headers: the kit's <iostream>, and any opening that enough of a class shares.
+
+This lies below the cache of evidence: a step means the same with it or without it.
+"""
 
 from __future__ import annotations
 
+import contextlib
+import functools
 import re
-from collections.abc import Iterable, Iterator, Mapping
+import threading
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from posixpath import basename
 
 from grader.assignment.definition import Assignment
+from grader.errors import GraderFault
+from grader.grading.make import added_flags
+from grader.grading.openings import Opening, fullest, opening, worthwhile
+from grader.sandbox.base import Room, Sandbox, digest
 from grader.sandbox.execution import Execution
-from grader.text.cpp import COMPILED, HEADERS
+from grader.sandbox.limits import BUILD_LIMITS, MIB
+from grader.sandbox.runner import KIT, SHELF
+from grader.sandbox.runner.protocol import Step
+from grader.sandbox.steps import Execute, step
 
-_COMMENT = re.compile(r"//[^\n]*|/\*.*?(?:\*/|\Z)", re.S)
-# A line that is joined to the next, as by the second byte of some Shift-JIS characters.
-_SPLICE = re.compile(r"\\[^\S\n]*\n|\?\?/|\r")
-_INCLUDE = re.compile(r'\s*#[ \t]*include[ \t]*(<[\w./+]+>|"[\w./+-]+")[ \t]*\n', re.A)
-# A guard with a name that no library header uses.
-_GUARD = re.compile(r"\s*(?:#pragma once|#ifndef ([A-Z]\w*_H\w*)\s+#define \1)[ \t]*\n", re.A)
-
-
-def choose_header(
-    available: Iterable[str], assignment: Assignment, files: Mapping[str, bytes]
-) -> str | None:
-    """The fullest precompiled header that every unit opens with: the same includes, in order.
-
-    Another order would move the program's functions, a macro or a pragma ahead of an include
-    could change its meaning, and a unit that forgot an include must still fail.
-    """
-    openings = [list(_opening_includes(name, files)) for name in _units(assignment.makefile, files)]
-    fitting = []
-    for name in available:
-        standard, *extras = name.split("_")
-        held = ["iostream", *extras]
-        if standard == assignment.standard and all(each[: len(held)] == held for each in openings):
-            fitting.append(name)
-    return max(fitting, key=len, default=None) if openings else None
+_IN_KIT: Opening = ("iostream",)
+_PLAIN, _SANITIZED = "", "sanitized-"  # how the names of the kit's headers begin
+_SHARES = {_PLAIN: 1, _SANITIZED: 1 / 3}
+"""Of a class, about this much is built in each way."""
+_MOST_FOR_A_CLASS = 6
+_MOST_SHELVED = 16  # at 20 to 110 MB each
+_MAKING_LIMITS = replace(
+    BUILD_LIMITS, cpu_seconds=60, wall_seconds=60, memory_bytes=2048 * MIB, file_bytes=512 * MIB
+)
+# Given `-include x.h`, g++ takes x.h.gch if that is there and suits the flags, and else x.h.
+_MAKING = rf"""
+header=$1 draft=$(mktemp {SHELF}/draft.XXXXXXXX) && shift || exit
+trap 'rm -f "$draft"' EXIT
+[ -f "$header.gch" ] && exit
+cat includes > "$draft" && chmod 644 "$draft" && mv -f "$draft" "$header" &&
+    g++ "$@" -Werror -x c++-header "$header" -o "$draft" && mv -f "$draft" "$header.gch" || exit
+ls -t {SHELF}/opening-*.gch | sed 1,{_MOST_SHELVED}d | xargs rm -f
+"""
 
 
-def _units(makefile: str, files: Mapping[str, bytes]) -> set[str]:
-    """All that may be compiled: files that the makefile generates, and headers that it may list."""
-    words = re.findall(r"[\w./+-]+", re.sub(r"#.*", "", makefile))
-    listed = tuple(suffix for suffix in HEADERS if any(word.endswith(suffix) for word in words))
-    named = {word for word in words if word.endswith(COMPILED) and word not in COMPILED}
-    return named | {name for name in files if name.endswith((*COMPILED, ".S", *listed))}
+class Precompiled:
+    """Shared by the threads that grade a class. Each header is made when it is first needed."""
+
+    def __init__(
+        self,
+        assignment: Assignment,
+        sandbox: Sandbox,
+        programs: Collection[Mapping[str, bytes]] = (),
+    ) -> None:
+        self._assignment, self._sandbox, self._programs = assignment, sandbox, programs
+        self._locks: dict[str, threading.Lock] = {}
+        self._shelved: dict[str, bool] = {}
+
+    def widened(self, room: Room) -> Room:
+        return replace(room, shelf="read") if any(self._wanted.values()) else room
+
+    def execute(self, asked: Step, execute: Execute) -> Execution:
+        """Do any step. A build is done again if a header may have had a part in what it said."""
+        if header := self._header(asked):
+            option = f"-include {header}"
+            quick = asked.copy()
+            quick["environment"] = {**asked["environment"], "CPPFLAGS": option}
+            done = execute(quick)
+            done = replace(done, stdout=done.stdout.replace(option.encode(), b""))
+            if _is_as_plain(done, header, asked["files"]):
+                return done
+        return execute(asked)
+
+    @functools.cached_property
+    def _wanted(self) -> dict[str, list[Opening]]:
+        given, standard = self._assignment, self._assignment.standard
+        if not (standard and self._sandbox.has_shelf and self._sandbox.toolchain.is_gnu):
+            return {}
+        all_ = [opening(given.makefile, {**files, **given.provided}) for files in self._programs]
+        return {
+            kind: worthwhile(all_, self._in_kit(kind), share, _MOST_FOR_A_CLASS)
+            for kind, share in _SHARES.items()
+        }
+
+    def _in_kit(self, kind: str) -> list[Opening]:
+        name = f"{kind}{self._assignment.standard}"
+        return [_IN_KIT] if name in self._sandbox.toolchain.precompiled else []
+
+    def _header(self, asked: Step) -> str | None:
+        if not (asked["keep"] and (standard := self._assignment.standard)):
+            return None
+        flags = added_flags(asked)
+        kind = _SANITIZED if "-D_GLIBCXX_DEBUG" in flags else _PLAIN
+        if kind == _PLAIN and flags != self._sandbox.toolchain.levelling_flags:
+            return None
+        whole = opening(self._assignment.makefile, asked["files"])
+        if includes := fullest(self._wanted.get(kind, ()), whole):
+            warnings = (f for f in self._assignment.flags if f.startswith(("-W", "-pedantic")))
+            flags = (*flags, f"-std={standard}", *warnings)
+            header = f"{SHELF}/opening-{digest(includes, flags)}.h"
+            with self._locks.setdefault(header, threading.Lock()):
+                if header not in self._shelved:
+                    self._shelved[header] = self._shelve(header, includes, flags)
+            if self._shelved[header]:
+                return header
+        return f"{KIT}/{kind}{standard}.h" if fullest(self._in_kit(kind), whole) else None
+
+    def _shelve(self, header: str, includes: Opening, flags: tuple[str, ...]) -> bool:
+        """In a sandbox that holds nothing of a student's. Failing costs only time."""
+        sandbox, limits = self._sandbox, _MAKING_LIMITS
+        making = step(["sh", "-c", _MAKING, "sh", header, *flags], sandbox.toolchain, limits)
+        making["files"] = {"includes": "".join(f"#include <{n}>\n" for n in includes).encode()}
+        room = Room(limits.memory_bytes, limits.processes, "write")
+        with (
+            contextlib.suppress(GraderFault),
+            sandbox.others_kept_waiting(),
+            sandbox.session(room) as session,
+        ):
+            return session.execute(making).succeeded
+        return False
 
 
-def _opening_includes(name: str, files: Mapping[str, bytes], nested: bool = False) -> Iterator[str]:
-    for spelt in first_includes(files.get(name, b""), guarded=nested):
-        if spelt.startswith('"'):
-            if not nested and "/" not in name:
-                yield from _opening_includes(spelt[1:-1], files, nested=True)
-            return
-        yield spelt[1:-1]
-
-
-def first_includes(source: bytes, guarded: bool = False) -> Iterator[str]:
-    """Those that come before anything else, each with its brackets or quotes."""
-    opening = source[:8192].decode("latin-1")  # one character for each byte
-    text = _COMMENT.sub(" ", _SPLICE.split(opening)[0])
-    guard = _GUARD.match(text) if guarded else None
-    position = guard.end() if guard else 0
-    while include := _INCLUDE.match(text, position):
-        yield include[1]
-        position = include.end()
-
-
-def only_about_sources(build: Execution, files: Mapping[str, bytes]) -> bool:
-    """Whether a failed build's messages are surely the ones that the plain command prints.
+def _is_as_plain(build: Execution, header: str, files: Mapping[str, bytes]) -> bool:
+    """Whether a build's messages are surely the ones that the plain command prints.
 
     A trail of includes would name our header, and it could sway which of the library's names is
     suggested for a misspelt one.
     """
-    own = tuple(f"{name}:".encode() for name in files)
+    if build.ending != "exited":
+        return True
+    if basename(header).encode() in build.stdout:
+        return False
+    if build.succeeded or b"\ncollect2: error: ld returned" in build.stdout:
+        return True
+    own = tuple(f"{name}:".encode() for name in files if name != "Makefile")
     harmless = (*own, b" ", b"fix-it:", b"cc1plus: all warnings being", b"make: *** [")
     messages = build.stdout.splitlines()[1:]  # after make's echo of the command
     suggested = set(re.findall(rb"did you mean '([^'\n]*)'", build.stdout))
-    written = {word for data in files.values() for word in re.findall(rb"\w+", data)}
-    doubtful = (b"internal compiler error", b"fatal error", b"/grader/")
+    sources = (data for name, data in files.items() if name != "Makefile")
+    written = {word for data in sources for word in re.findall(rb"\w+", data)}
+    doubtful = (b"internal compiler error", b"fatal error")
     return (
         any(line.startswith(own) for line in messages)
         and suggested <= written

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from posixpath import basename
 
 from grader.assignment.definition import Assignment
-from grader.grading.precompiled import first_includes
+from grader.grading.openings import first_includes
 from grader.text.cpp import HEADERS, UNITS
 
 Files = Mapping[str, bytes]

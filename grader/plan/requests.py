@@ -28,8 +28,6 @@ class Build:
     """Its failure costs points, so the toolchain is proved first. False for an instrument."""
     program: str = ""
     """The name of the program that it is a build of, if that is not `target`."""
-    header_prefix: str = ""
-    """With `flags`: how the names begin of the kit's headers that were precompiled with them."""
 
 
 @dataclass(frozen=True)

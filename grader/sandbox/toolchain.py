@@ -26,7 +26,7 @@ class Toolchain:
     libraries: frozenset[str]
     """Those of the kit that this compiler could build, such as "probe.so"."""
     precompiled: tuple[str, ...]
-    """The kit's precompiled headers, named as in its Makefile: "c++11", "c++11_vector".
+    """The kit's precompiled headers, named as in its Makefile: "c++11", "sanitized-c++11".
 
     With none, as under `none`, builds take no shortcut at all.
     """

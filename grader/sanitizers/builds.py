@@ -65,7 +65,6 @@ def attempts(trial: Trial, program: str = "") -> list[Build]:
             makefile=_UNWANTED.sub("", given.lenient_makefile),
             limits=limits,
             flags=(*trial.toolchain.sanitizer_flags, f"-D{checks}", "-w"),
-            header_prefix="sanitized-" * (checks == _DEBUG),
             graded=False,
         )
         for checks in ((_ASSERTIONS,) if prebuilt else (_DEBUG, _ASSERTIONS))

@@ -1,4 +1,4 @@
-"""Classes of distinct submissions: one made from the samples, and one with unit tests."""
+"""Classes of distinct submissions: two made from the samples, and one with unit tests."""
 
 import os
 import random
@@ -9,6 +9,28 @@ from tests.support import QUEENS, SAMPLES
 
 EXTRA_HEADERS = ("algorithm", "cmath", "cstdlib", "iomanip", "string", "vector")
 FLOOD = "eddie_endless"  # the baseline has no limits, and would never finish it
+NOT_MIXED = (FLOOD, "sam_semicolon", "wanda_warning")  # build faults are dealt out separately
+RIGHT = (
+    "ada_example",
+    "bertie_backtrack",
+    "cleo_classy",
+    "dot_sideways",
+    "percy_printf",
+    "winnie_windows",
+)
+WARNINGS = (
+    "void spare() { int unused; }",
+    "int spare(int n) { if (n) return 1; }",
+    "bool spare(int n, unsigned size) { return n < size; }",
+    "void spare(int n) { if (n = 1) {} }",
+)
+ERRORS = (
+    "void spare() { int n = 1 return; }",
+    "void spare() { totl++; }",
+    "void spare() { printBoard(8); }",
+    "void spare() {",
+    "void absent(); void spare() { absent(); }",
+)
 CATCH2 = Path("/usr/include/catch2/catch.hpp")
 CATCH2_TOML = """[build]
 sources = ["calc.cpp", "calc.h"]
@@ -23,25 +45,66 @@ points = 10
 """
 
 
-def generate_class(folder, count, flooding=0.0):
-    """The samples in turn, faults included, each with its own number and up to 3 more headers."""
+def right_class(folder, count):
+    """The right samples in turn, each with up to 3 more headers after its first."""
     chance = random.Random(8)
-    samples = [path for path in sorted(SAMPLES.glob("[!.]*")) if path.name != FLOOD]
     for number in range(count):
+        sample = SAMPLES / RIGHT[number % len(RIGHT)]
+        first, rest = re.split(r"(?<=[>\"]\n)", _source(sample), maxsplit=1)
+        _write(folder, number, sample, first + _includes(_extras(chance)) + rest)
+    return folder
+
+
+def mixed_class(folder, count, flooding=0.0):
+    """Samples that build, right and wrong, given the build faults and openings of real classes."""
+    chance = random.Random(8)
+    samples = [path for path in sorted(SAMPLES.glob("[!.]*")) if path.name not in NOT_MIXED]
+    faults = _dealt(
+        chance, count, {**dict.fromkeys(WARNINGS, 1 / 20), **dict.fromkeys(ERRORS, 1 / 40)}
+    )
+    openings = _dealt(chance, count, {"bits": 0.05, "macro": 0.025, "another header": 0.175})
+    for number, (fault, opening) in enumerate(zip(faults, openings, strict=True)):
         floods = number < flooding * count
         sample = SAMPLES / FLOOD if floods else samples[number % len(samples)]
-        student = folder / f"student{chance.randrange(10**8):08}"
-        student.mkdir(parents=True)
-        for header in sample.glob("*.h"):
-            (student / header.name).write_bytes(header.read_bytes())
-        source = next(sample.glob("*.cpp")).read_text()
-        extra = chance.sample(EXTRA_HEADERS, chance.choice((0, 0, 1, 1, 2, 3)))
-        includes = "".join(f"#include <{name}>\n" for name in extra)
-        end = re.search(r"#include.*\n", source).end()
-        text = f"{source[:end]}{includes}{source[end:]}\nint student_number = {number};\n"
-        (student / "queens.cpp").write_text(text)
-        (student / "Makefile").write_text(QUEENS.makefile + "all: queens\n")
+        text = _opening(chance, opening) + _source(sample) + fault
+        if sample.name not in RIGHT:  # so that no two wrong outputs are the same
+            text += f'\nint greeting = (std::cout << "by student {number}\\n", 0);\n'
+        _write(folder, number, sample, text)
     return folder
+
+
+def _dealt(chance, count, shares):
+    cards = [card for card, share in shares.items() for _ in range(round(share * count))]
+    return chance.sample(cards + [""] * (count - len(cards)), count)
+
+
+def _opening(chance, kind):
+    if kind == "bits":
+        return _includes(["bits/stdc++.h"])
+    first = [chance.choice(EXTRA_HEADERS)] if kind == "another header" else []
+    rest = [name for name in _extras(chance) if name not in first]
+    return "#define QUEENS 8\n" * (kind == "macro") + _includes([*first, "iostream", *rest])
+
+
+def _extras(chance):
+    return chance.sample(EXTRA_HEADERS, chance.choice((0, 0, 1, 1, 2, 3)))
+
+
+def _includes(names):
+    return "".join(f"#include <{name}>\n" for name in names)
+
+
+def _source(sample):
+    return next(sample.glob("*.cpp")).read_text()
+
+
+def _write(folder, number, sample, text):
+    student = folder / f"student{random.Random(number).randrange(10**12):012}"
+    student.mkdir(parents=True)
+    for header in sample.glob("*.h"):
+        (student / header.name).write_bytes(header.read_bytes())
+    (student / "queens.cpp").write_text(f"{text}\nint student_number = {number};\n")
+    (student / "Makefile").write_text(QUEENS.makefile + "all: queens\n")
 
 
 def generate_catch2_class(folder, count):

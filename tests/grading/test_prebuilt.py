@@ -81,7 +81,7 @@ def students(count):
 def built(assignment, sandbox, prebuilt, files, flags=()):
     """The log, and a digest of the program."""
     trial = Trial(assignment, files, sandbox.toolchain, Evidence({}, {}))
-    with Bench(make_plan(assignment), sandbox, prebuilt) as bench:
+    with Bench(make_plan(assignment), sandbox, [prebuilt] if prebuilt else []) as bench:
         done = do_build(replace(trial.build("it"), flags=flags), trial, bench.execute)
         # The table of source files differs with a precompiled header, and so the build id.
         command = (
@@ -236,7 +236,7 @@ def test_a_hidden_build_shares_the_main_and_leaves_nothing_for_a_shown_one(
     given = replace(assignment, programs=programs)
     trial = Trial(given, RIGHT, sandbox.toolchain, Evidence({}, {}))
     prebuilt = Prebuilt(given, sandbox, cache, print)
-    with Bench(make_plan(assignment), sandbox, prebuilt) as bench:
+    with Bench(make_plan(assignment), sandbox, [prebuilt]) as bench:
         for program in ("secret", "tests"):
             assert do_build(trial.build(program, program), trial, bench.execute).succeeded
         search = ["sh", "-c", "ls /var/tmp/*.gch > /dev/null && grep -rl 'mar\" \"ker' /var/tmp ."]

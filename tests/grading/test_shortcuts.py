@@ -8,9 +8,10 @@ from dataclasses import replace
 import pytest
 
 from grader.checks.build import BuildCheck
+from grader.grading.bench import Bench
 from grader.grading.builds import do_build
-from grader.grading.collect import collect
-from grader.grading.precompiled import choose_header
+from grader.grading.openings import opening, worthwhile
+from grader.grading.precompiled import Precompiled
 from grader.intake import gather
 from grader.plan.check import Plan, Trial
 from grader.plan.evidence import Evidence
@@ -93,53 +94,108 @@ def shuffled(seed):
     return including(*names)
 
 
+AWKWARD["everything"] = including("bits/stdc++.h")
 AWKWARD |= {f"shuffled-headers-{seed}": shuffled(seed) for seed in range(9)}
 CLASS = [*gather([SAMPLES], QUEENS.wanted).submissions, *submissions(AWKWARD)]
 LIMITS = QUEENS.build_limits
 
 
-def built(sandbox, toolchain, files, assignment=QUEENS):
+class Spy:
+    """Hears of each step that reaches the sandbox."""
+
+    def __init__(self):
+        self.headers = []
+
+    def widened(self, room):
+        return room
+
+    def execute(self, asked, execute):
+        if asked["keep"]:
+            self.headers.append(asked["environment"].get("CPPFLAGS", "").rpartition("/")[2])
+        return execute(asked)
+
+
+def built(sandbox, files, shortcuts, assignment=QUEENS):
     """Each build's verdict and complaints, and a digest of the whole program."""
     requests, done, builds = {}, {}, {}
-    trial = Trial(assignment, files, toolchain, Evidence(requests, done, builds=builds))
-    with sandbox.session(Room(LIMITS.memory_bytes, LIMITS.processes)) as session:
+    trial = Trial(assignment, files, sandbox.toolchain, Evidence(requests, done, builds=builds))
+    with Bench(Plan(assignment, (BuildCheck(()),)), sandbox, shortcuts) as bench:
         for build in BuildCheck(()).gather(trial):
-            requests[build.id], done[build.id] = build, do_build(build, trial, session.execute)
+            requests[build.id], done[build.id] = build, do_build(build, trial, bench.execute)
             builds[build.program] = build.id
-        complaints = [
-            None if build.succeeded else re.sub(rb"cc\w{6}\.o", b"", build.stdout)
-            for build in done.values()
-        ]
+        logs = [re.sub(rb"cc\w{6}\.o", b"", build.stdout) for build in done.values()]
         if not trial.program:
-            return complaints
-        summing = step(["sha256sum", "queens"], toolchain, RUN_LIMITS)
+            return logs
+        summing = step(["sha256sum", "queens"], sandbox.toolchain, RUN_LIMITS)
         summing["restore"] = {"queens": trial.program}
-        digest = session.execute(summing)
+        digest = bench.execute(summing)
     assert digest.succeeded
-    return complaints, digest.stdout
+    return logs, digest.stdout
 
 
-def assert_as_plain(sandbox, files, assignment=QUEENS):
-    plain = replace(sandbox.toolchain, precompiled=())
-    assert built(sandbox, sandbox.toolchain, files, assignment) == built(
-        sandbox, plain, files, assignment
-    )
+def assert_as_plain(sandbox, files, assignment=QUEENS, classmates=0):
+    """Returns the header of each build. The classmates' programs open in the same way."""
+    shortcuts = [Precompiled(assignment, sandbox, [files] * classmates), spy := Spy()]
+    assert built(sandbox, files, shortcuts, assignment) == built(sandbox, files, [], assignment)
+    return spy.headers
+
+
+def source(text):
+    return {"queens.cpp": text.encode()}
 
 
 @pytest.mark.parametrize("submission", CLASS, ids=lambda submission: submission.id)
-def test_the_messages_and_the_program_are_those_of_the_plain_command(sandbox, submission):
-    assert_as_plain(sandbox, submission.files)
+def test_the_messages_and_the_program_are_those_of_the_plain_command(local, submission):
+    assert_as_plain(local, submission.files)
 
 
-def test_each_precompiled_header_builds_the_same_program(sandbox):
-    plain = [name for name in sandbox.toolchain.precompiled if not name.startswith("sanitized-")]
-    assert plain
-    for name in plain:
-        standard, *extras = name.split("_")
+@pytest.mark.slow
+@pytest.mark.parametrize("submission", CLASS, ids=lambda submission: submission.id)
+def test_and_so_they_are_when_a_whole_class_shares_the_opening(open_real, submission):
+    first, *_ = assert_as_plain(open_real("docker"), submission.files, classmates=200)
+    assert first.startswith("opening-") or not submission.id.startswith("shuffled")
+
+
+def test_each_of_the_kits_headers_builds_the_same_program(sandbox):
+    standards = [name for name in sandbox.toolchain.precompiled if name.startswith("c++")]
+    assert standards
+    for standard in standards:
         assignment = replace(QUEENS, makefile=f"CXXFLAGS += -std={standard}\n")
-        files = {"queens.cpp": including("iostream", *extras, "sstream", *CALLS).encode()}
-        assert choose_header(sandbox.toolchain.precompiled, assignment, files) == name
-        assert_as_plain(sandbox, files, assignment)
+        files = source(including("iostream", "vector"))
+        assert assert_as_plain(sandbox, files, assignment) == [f"{standard}.h"]
+
+
+def test_an_opening_that_a_class_shares_gets_a_header_that_is_really_used(sandbox):
+    files = source(including("vector", "stdio.h", "iostream"))
+    assert assert_as_plain(sandbox, files, classmates=2) == [""]
+    (header,) = assert_as_plain(sandbox, files, classmates=9)
+    assert header.startswith("opening-")
+    assert f"! /var/tmp/{header}.gch".encode() in headers_read(sandbox, files, 9)
+    assert b"! /opt/grader/kit/c++11.h.gch" in headers_read(sandbox, source(queens()), 0)
+
+
+def headers_read(sandbox, files, classmates):
+    # -H lists them. It is disguised, since an unknown flag turns the shortcut off.
+    listing, logs = replace(QUEENS, makefile=QUEENS.makefile + "CXXFLAGS += $(subst x,-,xH)\n"), []
+
+    class Reader(Spy):
+        def execute(self, asked, execute):
+            logs.append(execute(asked))
+            return logs[-1]
+
+    built(sandbox, files, [Precompiled(listing, sandbox, [files] * classmates), Reader()], listing)
+    return logs[0].stdout
+
+
+@pytest.mark.parametrize("name", ["missing-semicolon", "undefined-reference", "no-main"])
+def test_a_failure_that_the_header_had_no_part_in_is_not_repeated(name, local):
+    assert assert_as_plain(local, source(AWKWARD[name])) == ["c++11.h"]
+
+
+def test_a_warning_that_trails_through_the_header_is_repeated_even_if_it_is_no_error(local):
+    warning = replace(QUEENS, makefile="CXXFLAGS += -std=c++11 -Wall\n")
+    files = source("#include <iostream>\n#define BUFSIZ 1\nint main() {}\n")
+    assert assert_as_plain(local, files, warning) == ["c++11.h", ""]
 
 
 @pytest.mark.parametrize(
@@ -158,20 +214,52 @@ def test_every_file_that_may_be_compiled_has_a_say_in_the_header(rule, extra, lo
     assert_as_plain(local, {"queens.cpp": queens().encode(), **extra}, assignment)
 
 
-def test_the_precompiled_header_is_really_used(sandbox):
-    # -H lists the headers read. It is disguised, since an unknown flag turns the shortcut off.
-    listing = replace(QUEENS, makefile=QUEENS.makefile + "CXXFLAGS += $(subst x,-,xH)\n")
-    build = collect({"queens.cpp": queens().encode()}, Plan(listing, (BuildCheck(()),)), sandbox)[
-        "build"
-    ]
-    assert b"! /opt/grader/kit/c++11.h.gch" in build.stdout
-
-
 def test_a_missing_precompiled_header_falls_back_to_the_plain_command(local, monkeypatch):
-    files = {"queens.cpp": queens().encode()}
-    usual = built(local, local.toolchain, files)
-    monkeypatch.setattr("grader.grading.builds.KIT", "/nowhere")
-    assert built(local, local.toolchain, files) == usual
+    monkeypatch.setattr("grader.grading.precompiled.KIT", "/nowhere")
+    assert assert_as_plain(local, source(queens())) == ["c++11.h", ""]
+
+
+def test_a_shelf_that_cannot_be_written_costs_only_time(local, monkeypatch):
+    monkeypatch.setattr(type(local), "_shelf", lambda self, room: None)
+    files = source(including("iostream", "vector"))
+    assert assert_as_plain(local, files, classmates=200) == ["c++11.h"]
+
+
+def test_the_shelf_keeps_only_the_newest(sandbox):
+    def on_the_shelf(script):
+        with sandbox.session(Room(LIMITS.memory_bytes, LIMITS.processes, "write")) as session:
+            listing = step(["sh", "-c", f"cd /var/tmp; {script}"], sandbox.toolchain, LIMITS)
+            return session.execute(listing).stdout.decode().split()
+
+    on_the_shelf(
+        "rm -f opening-*; for n in $(seq 30); do touch -d yesterday opening-$n.h.gch; done"
+    )
+    (header,) = assert_as_plain(sandbox, source(including("cmath", "iostream")), classmates=9)
+    kept = on_the_shelf("ls opening-*.gch")
+    assert (len(kept), f"{header}.gch" in kept) == (16, True)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("#include <vector>\n#include <vector>\n#include <map>\n", ("vector", "map")),
+        ("#include <bits/stdc++.h>\nusing namespace std;\n#include <map>\n", ("bits/stdc++.h",)),
+        ("#include <cstdio>\n#include <conio.h>\n#include <map>\n", ("cstdio",)),
+        ("#include <../../tmp/queens.cpp>\n", ()),
+        ("#define N 8\n#include <iostream>\n", ()),
+    ],
+)
+def test_an_opening_holds_only_standard_headers_that_come_first(text, expected):
+    assert opening(QUEENS.makefile, source(text)) == expected
+
+
+def test_only_openings_that_repay_the_making_are_chosen():
+    plain, bits, turned = ("iostream",), ("bits/stdc++.h",), ("vector", "iostream")
+    openings = [plain] * 99 + [(*plain, "map")] * 9 + [("cstdio",)] * 50 + [bits] * 4
+    openings += [(*turned, name) for name in ("map", "set", "cmath", "list")]
+    assert worthwhile(openings, [plain], 1, 6) == [bits, turned]
+    assert worthwhile(openings, [plain], 1, 1) == [bits]
+    assert worthwhile(openings, [plain], 1 / 3, 6) == []
 
 
 def test_the_command_is_the_one_that_the_handouts_makefile_runs(local, tmp_path):
@@ -184,7 +272,7 @@ def test_the_command_is_the_one_that_the_handouts_makefile_runs(local, tmp_path)
         capture_output=True,
         check=True,
     )
-    (log,) = built(local, local.toolchain, {"queens.cpp": queens(first="int x").encode()})
+    (log,) = built(local, source(queens(first="int x")), None)
     assert log.replace(b" -fsigned-char", b"").startswith(plain.stdout)
 
 

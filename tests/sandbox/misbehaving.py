@@ -20,7 +20,7 @@ HEADERS += '#pragma GCC diagnostic ignored "-Wmisleading-indentation"\n'
 # Only in our own PID namespace is the parent process 1 and the host name "sandbox".
 IF_PRIVATE = (
     'char host[32] = ""; gethostname(host, 31); '
-    'if (getppid() != 1 || getpid() > 500 || strcmp(host, "sandbox")) abort();'
+    'if (getppid() != 1 || strcmp(host, "sandbox")) abort();'
 )
 FORGED = r"{'ending': 'exited', 'status': 0, 'stdout': b'', 'stderr': b''}\n"
 

@@ -1,20 +1,17 @@
 # The kit: what we prepare once per toolchain. Student code can read it but never write to it.
 # Only the two lists are essential. `grader doctor` says what is lost without the rest.
 
-# Each is a standard, and the headers to precompile for it after <iostream>. At 20 MB or more
-# apiece, the whole list is for the Docker image; the local sandbox asks for the one it needs.
-PRECOMPILED = c++11 c++14 c++17 c++20 \
-	c++11_cmath c++11_iomanip c++11_vector c++11_algorithm c++11_vector_algorithm \
-	c++11_cmath_iomanip c++11_vector_cmath c++11_iomanip_cmath
+# The standards to precompile <iostream> for. At 20 MB or more apiece, the whole list is for the
+# Docker image; the local sandbox asks for the one it needs.
+PRECOMPILED = c++11 c++14 c++17 c++20
 
 # The sanitized build takes each of the second line's flags only if this compiler knows it.
 SANITIZE := -pipe -g1 -gdwarf-4 -fno-pie -no-pie -fsanitize=address,undefined -fno-sanitize-recover=all \
 	$(shell for flag in -fsanitize=bounds-strict -ftrivial-auto-var-init=zero; do \
 		g++ -Werror $$flag -fsyntax-only -x c++ /dev/null 2> /dev/null && echo $$flag; done)
-STANDARDS = $(foreach name,$(PRECOMPILED),$(if $(findstring _,$(name)),,$(name)))
 
 all: toolchain.txt inputs.txt probe.so escort.so leaks.so locales \
-	$(PRECOMPILED:%=%.h.gch) $(STANDARDS:%=sanitized-%.h.gch)
+	$(PRECOMPILED:%=%.h.gch) $(PRECOMPILED:%=sanitized-%.h.gch)
 
 toolchain.txt:
 	g++ --version | sed 1q > $@
@@ -44,5 +41,5 @@ sanitized-%.h.gch:
 
 # Given `-include c++11.h`, g++ takes c++11.h.gch if it suits the flags, and else the header.
 %.h.gch:
-	printf '#include <%s>\n' iostream $(wordlist 2,9,$(subst _, ,$*)) > $*.h
-	-g++ -std=$(firstword $(subst _, ,$*)) -x c++-header $*.h -o $@
+	echo '#include <iostream>' > $*.h
+	-g++ -std=$* -x c++-header $*.h -o $@
