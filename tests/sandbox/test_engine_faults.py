@@ -38,7 +38,7 @@ def statuses(relay, cache):
 
 def test_a_remote_engine_needs_no_shared_files(relay, empty_cache):
     assert statuses(relay, empty_cache) == [("passed", 10)] * 3
-    assert relay.count(b"/containers/create") == 3
+    assert relay.count(b"/containers/create") == 1
     assert relay.count(b'"Binds"') == relay.count(b'"bind"') == relay.count(b"/archive") == 0
 
 
@@ -56,7 +56,7 @@ def test_one_lost_connection_after_another_affects_one_student(relay, empty_cach
 
 
 def test_an_engine_that_dies_keeps_the_grades_so_far(relay, empty_cache):
-    relay.fault = lambda request: relay.count(b"/containers/create") > 1 and "die"
+    relay.fault = lambda request: relay.count(b"// ben") and "die"
     assert statuses(relay, empty_cache) == [("passed", 10), ("ungraded", None), ("ungraded", None)]
 
 

@@ -116,8 +116,8 @@ def test_one_that_uses_up_its_folder_leaves_the_next_all_of_it(sandbox, launches
 
 def test_a_container_with_another_place_to_write_is_not_used_after_that(open_real):
     sandbox = copy.copy(open_real("docker"))
-    given = {"Type": "tmpfs", "Target": "/mnt", "TmpfsOptions": {"Mode": 0o1777}}
+    given = {"Type": "tmpfs", "Target": "/given"}
     sandbox._mounts = [*sandbox._mounts, given]  # as a base image may
     with sandbox.reusing():
-        alone(sandbox, "echo > /mnt/word")
-        assert alone(sandbox, "ls /mnt") == ""
+        alone(sandbox, "echo > /given/word")
+        assert alone(sandbox, "ls /given") == ""
