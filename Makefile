@@ -2,8 +2,9 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
+PYTEST = $(BIN)/pytest --numprocesses 2 --dist loadfile --ignore tests/compilers
 
-.PHONY: demo test test-slow lint image bench clean
+.PHONY: demo test test-slow compilers lint image bench clean
 
 # The samples are our own, so they may run without isolation where no sandbox works (exit 2).
 demo: $(VENV)/.has-grader
@@ -11,10 +12,14 @@ demo: $(VENV)/.has-grader
 		|| { test $$? = 2 && $(BIN)/grader check sample_submissions --sandbox none; }
 
 test: $(VENV)/.has-test
-	$(BIN)/pytest --numprocesses 2 --dist loadfile -m 'not slow' $(ARGS)
+	$(PYTEST) -m 'not slow' $(ARGS)
 
 test-slow: $(VENV)/.has-test
-	$(BIN)/pytest --numprocesses 2 --dist loadfile -m slow $(ARGS)
+	$(PYTEST) -m slow $(ARGS)
+
+# Grades with other compilers, and for arm64. tests/compilers/toolchains.py says what to install.
+compilers: $(VENV)/.has-test
+	$(BIN)/pytest tests/compilers $(ARGS)
 
 lint: $(VENV)/.has-lint
 	$(BIN)/ruff check .

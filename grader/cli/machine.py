@@ -27,6 +27,7 @@ def doctor(
 ) -> None:
     """Say which sandboxes work here, and how to mend the others."""
     from grader.files.cache import cache_folder
+    from grader.grading.compiler import fitted
     from grader.grading.proof import prove_sanitizers, prove_toolchain
     from grader.sandbox.choose import Request, open_sandbox
 
@@ -36,7 +37,7 @@ def doctor(
     working = []
     for name in ("docker", "local", "none"):
         try:
-            sandbox = open_sandbox(name, request)
+            sandbox = fitted(open_sandbox(name, request), loaded)
             prove_toolchain(loaded, sandbox)
         except GraderFault as fault:
             say(f"{name:<7} {paint('failed', 'does not work')}")

@@ -69,11 +69,12 @@ def locate_assignment(name: str) -> Path:
 
 def sandbox_for(assignment: Assignment, name: SandboxName, base_image: str | None) -> Sandbox:
     from grader.files.cache import cache_folder
+    from grader.grading.compiler import fitted
     from grader.sandbox.choose import Request, choose_sandbox
 
     standard, secret = assignment.standard, (assignment.folder,)
     request = Request(cache_folder(), notify, standard, secret, base_image, assignment.packages)
-    return choose_sandbox(name.value, request, own_code=False)
+    return fitted(choose_sandbox(name.value, request, own_code=False), assignment)
 
 
 def write_output(to: Path, data: bytes) -> None:

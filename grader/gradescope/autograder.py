@@ -17,6 +17,7 @@ from grader.files.writing import replace_file
 from grader.gradescope.swept import SweptSandbox
 from grader.grading.ahead import build_ahead
 from grader.grading.batch import grade_all
+from grader.grading.compiler import fitted
 from grader.grading.proof import prove_toolchain
 from grader.intake import gather
 from grader.model import Result
@@ -40,10 +41,10 @@ def _plan() -> Plan:
     return make_plan(load_assignment(_FOLDER, replace(top, values=values)))
 
 
-def _open() -> Sandbox:
+def _open(plan: Plan) -> Sandbox:
     if not can_change_user():
         raise GraderFault("the autograder must start as root, to run student code as another user")
-    return SweptSandbox(_CACHE)
+    return fitted(SweptSandbox(_CACHE), plan.assignment)
 
 
 def packages() -> int:
@@ -55,7 +56,7 @@ def packages() -> int:
 
 def prepare() -> int:
     try:
-        plan, sandbox = _plan(), _open()
+        sandbox = _open(plan := _plan())
         prove_toolchain(plan.assignment, sandbox)
         build_ahead(plan.assignment, sandbox, Cache(_CACHE), print)
     except (GraderFault, InputError) as error:
@@ -66,7 +67,7 @@ def prepare() -> int:
 
 
 def _result(plan: Plan) -> Result:
-    sandbox = _open()
+    sandbox = _open(plan)
     intake = gather([ROOT / "submission"], plan.assignment.wanted, layout="student")
     plan = with_explanations(plan, "always")
     results, faults = grade_all(intake.submissions, plan, sandbox, Cache(_CACHE), read_cache=False)

@@ -10,6 +10,7 @@ from fnmatch import fnmatchcase
 from grader.assignment.definition import Assignment
 from grader.errors import GraderFault
 from grader.grading.collect import collect
+from grader.grading.compiler import ANY_HEADER
 from grader.model import Case
 from grader.plan.check import Check, Plan, Trial
 from grader.plan.requests import Request
@@ -24,8 +25,6 @@ _HINT = "check the assignment's Makefile and limits, and run `grader doctor`"
 _PACKAGE_HINT = "install it, and name its Debian package in build.packages"
 _CAUSE = re.compile(rb"CMake Error.*(\n  .*)*|^.*(error:|undefined|cannot find|not found).*", re.M)
 _DIRECTIVE = re.compile(r"^[ \t]*#[ \t]*(?:(if)|(endif)|include[ \t]*<([\w./+-]+)>)", re.M)
-# A makefile may list headers that only a real submission has.
-_ANY_HEADER = "".join(f"\n%{suffix}:\n\t@mkdir -p $(@D) && touch $@\n" for suffix in HEADERS)
 
 
 class UnprovenFault(GraderFault):
@@ -88,7 +87,7 @@ def _prove(assignment: Assignment, sandbox: Sandbox) -> list[str]:
     }
     stood_in = replace(
         assignment,
-        makefile=f"{assignment.makefile}\n{_ANY_HEADER}",
+        makefile=f"{assignment.makefile}\n{ANY_HEADER}",
         provided={**assignment.provided, **code},
         run_limits=replace(
             assignment.run_limits,

@@ -14,7 +14,7 @@ from grader.tracing.frames import answer, inspection
 _ENTRY = re.compile(r" *<(\d+)><([0-9a-f]+)>: Abbrev Number: \d+ \(DW_TAG_(\w+)\)")
 _ATTRIBUTE = re.compile(r" *<[0-9a-f]+> +DW_AT_(\w+) *: (?:\(indirect[^)]*\): )?(.*)")
 _IN_FRAME = re.compile(r"\(DW_OP_fbreg: (-\d+)(; DW_OP_deref)?\)")
-_CALL_BYTES = 16  # between the frame pointer and the address that g++ counts from
+_CALL_BYTES = 16  # on x86-64, between the frame pointer and the address that g++ counts from
 _MOST_NESTING = 4
 
 
@@ -26,7 +26,7 @@ class Variable:
     line: int
     is_array: bool
     depth: int
-    """It begins this many bytes below the frame pointer."""
+    """It begins this many bytes below the top of the frame."""
     size: int
     member: str = ""
 
@@ -54,13 +54,15 @@ def read_variables(trial: Trial, name: str, beyond: int) -> dict[int, list[Varia
     if trial.evidence[name].ending == "output":  # too many to list, as with Catch2
         return {}
     entries = _entries(answer(trial, name))
-    return {
-        entry.number("low_pc"): list(
-            _locals(entry, _CALL_BYTES * ("cfa" in entry.values["frame_base"]), beyond, entries)
-        )
-        for entry in entries.values()
-        if entry.tag == "subprogram" and entry.number("low_pc") and "frame_base" in entry.values
-    }
+    on_x86 = trial.toolchain.machine.startswith("x86_64")
+    variables = {}
+    for entry in entries.values():
+        if entry.tag == "subprogram" and entry.number("low_pc") and "frame_base" in entry.values:
+            from_call = "cfa" in entry.values["frame_base"]
+            if from_call or on_x86:  # clang counts from the frame pointer, which ARM places freely
+                base = _CALL_BYTES * (from_call and on_x86)
+                variables[entry.number("low_pc")] = list(_locals(entry, base, beyond, entries))
+    return variables
 
 
 def _entries(text: str) -> _Entries:

@@ -16,7 +16,7 @@ from pathlib import Path
 from grader.errors import GraderFault
 from grader.sandbox import base
 from grader.sandbox.base import Notify, Room, Sandbox
-from grader.sandbox.host.tools import HostTools, find_tools, prepare_kit
+from grader.sandbox.host.tools import HostTools, confirm_compiler, find_tools, prepare_kit
 from grader.sandbox.limits import RUN_LIMITS
 from grader.sandbox.runner import KIT
 from grader.sandbox.runner.protocol import Setup
@@ -122,6 +122,7 @@ def open_local(
     except GraderFault as fault:
         forbidden = re.search("not permitted|denied|No space left|Invalid argument", str(fault))
         raise GraderFault(str(fault), _NO_NAMESPACES if forbidden else "") from None
+    confirm_compiler(tools, sandbox)
     return sandbox
 
 

@@ -40,7 +40,7 @@ inline void fill(void *start, size_t bytes, uint32_t with) {
 #endif
 }
 
-// A byte's key is its function's address, and then its distance below the frame pointer.
+// A byte's key is its function's address, and then its distance below the top of the frame.
 // Returns false once the function has used its budget.
 inline bool fill_frame(uint32_t index, void **frame) {
     if (spent[index] >= FUNCTION_BUDGET) return false;

@@ -176,9 +176,9 @@ void open_table(uint32_t count) {
 __attribute__((constructor)) void start() {
     instrumented = getenv("PROBE_INSTRUMENTED");
     stack_end = reinterpret_cast<char *>(environ);
-    bool all_patched = start_filling();
+    bool can_follow = start_filling() && FRAMES_ARE_CHAINED;
     open_table(symbols.too_many ? 0 : symbols.count);
-    if (table->count && !instrumented && !all_patched) ask_for_rebuild();
+    if (table->count && !instrumented && !can_follow) ask_for_rebuild();
     for (uint32_t index = 0; index < table->count; index++) {
         const Symbol &symbol = symbols.each[index];
         char *name = symbol.name[0] == '_' ? abi::__cxa_demangle(symbol.name, 0, 0, 0) : nullptr;

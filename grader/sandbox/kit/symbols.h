@@ -30,7 +30,7 @@ static bool is_students(const char *name) {
     if (strncmp(name, "_Z", 2) != 0)
         return name[0] != '_' &&
                !starts_with_any(name, {"frame_dummy", "register_tm_", "deregister_tm_", "atexit",
-                                       "call_weak_fn", "at_quick_exit"});
+                                       "call_weak_fn", "at_quick_exit", "init_have_lse_atomics"});
     name += 2;
     if (starts_with_any(name, {"T", "G", "nw", "na", "dl", "da"})) return false;  // thunks, new
     name += strspn(name, "ZNLrVKRO");
