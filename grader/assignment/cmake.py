@@ -30,11 +30,6 @@ def makefile(provided: Mapping[str, bytes]) -> str:
     return f"LISTED = {' '.join(listed)}\n{template}"
 
 
-def is_ours(makefile: str) -> bool:
-    """Whether it is one that `makefile` made, whatever has been added to it since."""
-    return "# Builds the CMake target that make is asked for." in makefile
-
-
 def outline(provided: Mapping[str, bytes]) -> str:
     """What each target and variable names, and the flags, written as rules. It is never run."""
     rules = []

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 
-from grader.assignment import cmake
 from grader.assignment.makefile import COMPILER
 from grader.plan.check import Trial
 from grader.plan.requests import BUILD_FOLDER, Build
@@ -13,20 +12,28 @@ from grader.sandbox.runner.protocol import Step
 from grader.sandbox.steps import step
 
 # The makefile keeps its CXX and CC. Each compiler on PATH gets a namesake ahead of it, which adds
-# the flags: first, so that the makefile's own prevail, and once, if one compiler calls another.
-_ADDING = r"""
-ours=$(pwd -P)/.compilers IFS=:
-mkdir "$ours" || exit 126
+# our flags before the makefile's own. It leaves PATH as it does so, since a wrapper may look there.
+_NAMESAKE = r"""#!/bin/sh
+IFS=: others=
+for folder in $PATH; do [ "$folder" = "$NAMESAKES" ] || others=$others:$folder; done
+unset IFS
+PATH=${others#:} exec "${0##*/}" $ADDED_FLAGS "$@"
+"""
+_START = r"""
+export NAMESAKES="$(pwd -P)/.compilers"
+mkdir "$NAMESAKES"
+IFS=:
 for folder in $PATH; do
-    for real in "$folder"/*++* "$folder"/*gcc* "$folder"/cc "$folder"/clang*; do
-        name=${real##*/}
-        case ${name%-[0-9]*} in *++ | *gcc | cc | clang) ;; *) continue ;; esac
-        [ -x "$real" ] && [ ! -e "$ours/$name" ] && printf '%s\n' '#!/bin/sh' \
-            'flags=$ADDED_FLAGS ADDED_FLAGS=' "exec '$real' \$flags \"\$@\"" > "$ours/$name"
+    for found in "$folder"/*++* "$folder"/*gcc* "$folder"/cc "$folder"/clang*; do
+        name=${found##*/}
+        case ${name%-[0-9]*} in *++ | *gcc | cc | clang)
+            [ -x "$found" ] && printf %s "$0" > "$NAMESAKES/$name" ;;
+        esac
     done
 done
-chmod +x "$ours"/* && PATH=$ours:$PATH exec "$@"
+chmod +x "$NAMESAKES"/* && PATH=$NAMESAKES:$PATH exec "$@"
 """
+_AHEAD_AGAIN = "\n\nexport PATH := $(NAMESAKES):$(PATH)\n"  # of whatever the makefile put first
 _BY_PATH = re.compile(rf"(?<=/){COMPILER}(?![^\s#;])")
 
 
@@ -34,12 +41,12 @@ def make_step(build: Build, trial: Trial, environment: Mapping[str, str]) -> Ste
     makefile, command = build.makefile, ["make", "-f", "Makefile", "-o", "Makefile", build.target]
     environment = {**environment, "GCC_EXTRA_DIAGNOSTIC_OUTPUT": "fixits-v1"}  # for mending
     added = " ".join((*build.flags, *trial.toolchain.levelling_flags))
-    if added and cmake.is_ours(makefile):  # it hands them on to whichever compiler CMake chooses
-        environment = {**environment, "CXX": f"g++ {added}", "CC": f"cc {added}"}
+    if added and trial.assignment.cmake_outline:  # cmake.mk gives them to the project's compiler
+        environment |= {"CXX": f"g++ {added}", "CC": f"cc {added}"}
     elif added:
-        makefile = _BY_PATH.sub(lambda compiler: f"{compiler[0]} {added}", makefile)
-        command = ["sh", "-c", _ADDING, "sh", *command]
-        environment = {**environment, "ADDED_FLAGS": added}
+        makefile = _BY_PATH.sub(lambda path: f"{path[0]} {added}", makefile) + _AHEAD_AGAIN
+        command = ["sh", "-c", _START, _NAMESAKE, *command]
+        environment["ADDED_FLAGS"] = added
     make = step(command, trial.toolchain, build.limits, {**environment, "PWD": BUILD_FOLDER})
     make["files"] = {**build.files, "Makefile": makefile.encode(errors="surrogateescape")}
     make["keep"] = (build.target, build.id)

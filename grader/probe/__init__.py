@@ -86,7 +86,7 @@ def _instrumented(trial: Trial, case: Case) -> Build:
     flags = ["-finstrument-functions", "-fno-inline"]
     if _has_provided_code(trial):
         flags.append(f"-fmacro-prefix-map={_PROVIDED}=")  # __FILE__ stays as it was
-    if _has_provided_code(trial) or trial.toolchain.compiler.startswith("g++"):
+    if _has_provided_code(trial) or trial.toolchain.is_gnu:
         flags.append(f"-finstrument-functions-exclude-file-list={_NOT_THE_STUDENTS}")
     build, makefile = trial.build(_rebuilt(case), case.program), trial.assignment.lenient_makefile
     files = {
