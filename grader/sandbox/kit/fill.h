@@ -91,6 +91,7 @@ bool start_filling() {
         if (frame_grows(symbol.address, symbol.length))
             frame_bytes[index] += strcmp(symbol.name, "main") ? SPARE : SPARE_IN_MAIN;
         all &= patch(symbol.address, index, frame_bytes[index]);
+        guard_divisions(symbol.address, symbol.length);
     }
     return all;
 }

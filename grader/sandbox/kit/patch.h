@@ -1,5 +1,5 @@
 // Making each of the student's functions call on_entry, by changing it in memory. This is what
-// spares us a second compilation. Each processor's header defines what the last branch does.
+// spares us a second compilation. Each processor's header defines the names in the last branch.
 #pragma once
 #include <sys/mman.h>
 #include <ucontext.h>
@@ -23,6 +23,7 @@ const bool FRAMES_ARE_CHAINED = false;
 static uint32_t frame_size(unsigned char *) { return 0; }
 static bool frame_grows(unsigned char *, size_t) { return false; }
 static bool patch(unsigned char *, uint32_t, uint32_t) { return false; }
+static void guard_divisions(unsigned char *, size_t) {}
 static inline void step_out_of_stub(ucontext_t &) {}
 static inline void unpatch(unsigned char *) {}
 

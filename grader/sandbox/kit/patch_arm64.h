@@ -2,6 +2,7 @@
 //
 // Its first instruction, which begins to make its frame, becomes a branch to a stub. That reports
 // the call from beneath the frame to be, repeats the instruction, and branches to the second.
+// Each integer division gets a stub too, since dividing by zero must crash here as it does on x86.
 #pragma once
 #include <sys/auxv.h>
 
@@ -17,12 +18,12 @@ struct Stub {
 // x16 and x17 are free in any call. The trampoline keeps every other register, and calls
 // on_entry(index in w17, the stack pointer on entry). The stub leaves that pointer and the old x30
 // and x29 at x29, so that to an unwinder the trampoline passes for the function being entered.
-extern "C" const uint32_t stub_code[12];
+extern "C" const uint32_t stub_code[12], division_code[12];
 extern "C" void entry_trampoline();
 asm(R"(
     .pushsection .text
-    .hidden stub_code, entry_trampoline
-    .globl stub_code, entry_trampoline
+    .hidden stub_code, division_code, entry_trampoline
+    .globl stub_code, division_code, entry_trampoline
     .balign 8
 stub_code:
     mov x17, sp
@@ -37,6 +38,16 @@ stub_code:
     ldr x29, [sp, #16]
     ldp x17, x30, [sp]
     mov sp, x17
+
+division_code:
+    cbnz w0, division_code + 48
+    mov x17, sp
+    mov x8, #178  // gettid
+    svc #0
+    mov x1, #8    // SIGFPE
+    mov x8, #130  // tkill
+    svc #0
+    .fill 5, 4, 0
 
     .macro each_register move
     .irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 18, 30
@@ -65,11 +76,12 @@ entry_trampoline:
 )");
 
 const uintptr_t REACH = 1 << 27, STEP = 1 << 20;
+const uint32_t MAX_STUBS = 2 * MAX_FUNCTIONS;  // the functions', and then the divisions'
 static Stub *stubs;
 
 // Maps room for all stubs just below the program, on first use.
 static bool have_stubs(uintptr_t near) {
-    const size_t bytes = MAX_FUNCTIONS * sizeof(Stub);
+    const size_t bytes = MAX_STUBS * sizeof(Stub);
     for (uintptr_t below = STEP; !stubs && below < std::min(REACH / 2, near); below += STEP) {
         void *wanted = reinterpret_cast<void *>((near - below) & ~(STEP - 1));
         void *room = mmap(wanted, bytes, PROT_READ | PROT_WRITE | PROT_EXEC,
@@ -98,12 +110,21 @@ static uint32_t lowering(uint32_t code, uint32_t x12) {
     return code == 0xcb2c63ff ? x12 : 0;
 }
 
+// -fstack-clash-protection makes a large frame by a loop of four instructions, after `sub x12, sp`.
+static uint32_t lowering_by_loop(uint32_t code, uint32_t x12) {
+    bool sub_into_x12 = (code & 0xe000001f) == 0xc000000c;
+    return sub_into_x12 ? lowering(code | 31, x12) : 0;
+}
+
 // How far below the stack pointer on entry its variables reach, by the code up to its first branch.
 static uint32_t frame_size(unsigned char *entry) {
     uint32_t size = 0, x12 = 0;
     for (uint32_t *at = past_hints(entry); (*at >> 26 & 7) != 5; at++) {
-        if (sets_x12(*at)) x12 = (*at >> 29 & 1) * x12 | (*at >> 5 & 0xffff) << (*at >> 21 & 1) * 16;
-        size += lowering(*at, x12);
+        if (sets_x12(*at))
+            x12 = (*at >> 29 & 1) * x12 | (*at >> 5 & 0xffff) << (*at >> 21 & 1) * 16;
+        uint32_t by_loop = lowering_by_loop(*at, x12);
+        size += by_loop + lowering(*at, x12);
+        if (by_loop) at += 4;
     }
     return (size + 15) & ~15u;
 }
@@ -127,28 +148,43 @@ static void replace(uint32_t *at, uint32_t code) {
     __builtin___clear_cache(reinterpret_cast<char *>(at), reinterpret_cast<char *>(at + 1));
 }
 
+// Sends an instruction by way of a stub that begins with `code`.
+static bool divert(uint32_t *at, uint32_t index, const uint32_t *code, uint32_t frame_bytes) {
+    uintptr_t address = reinterpret_cast<uintptr_t>(at), page_bytes = getauxval(AT_PAGESZ);
+    void *page = reinterpret_cast<void *>(address & ~(page_bytes - 1));
+    if (!have_stubs(address) || mprotect(page, page_bytes, PROT_READ | PROT_WRITE | PROT_EXEC) != 0)
+        return false;
+    Stub &stub = stubs[index];
+    stub = {{}, *at, branch(&stub.branch_back, at + 1), frame_bytes, index, entry_trampoline, at};
+    memcpy(stub.code, code, sizeof stub.code);
+    __builtin___clear_cache(reinterpret_cast<char *>(&stub), reinterpret_cast<char *>(&stub + 1));
+    replace(at, branch(at, &stub));
+    return true;
+}
+
 // on_entry may then write to `frame_bytes` below the frame.
 static bool patch(unsigned char *entry, uint32_t index, uint32_t frame_bytes) {
     uint32_t *first = past_hints(entry);
-    uintptr_t address = reinterpret_cast<uintptr_t>(first), page_bytes = getauxval(AT_PAGESZ);
-    void *page = reinterpret_cast<void *>(address & ~(page_bytes - 1));
-    if (!(lowering(*first, 0) || sets_x12(*first)) || !have_stubs(address) ||
-        mprotect(page, page_bytes, PROT_READ | PROT_WRITE | PROT_EXEC) != 0)
-        return false;
-    Stub &stub = stubs[index];
-    stub = {{}, *first, branch(&stub.branch_back, first + 1), frame_bytes, index, entry_trampoline,
-            first};
-    memcpy(stub.code, stub_code, sizeof stub.code);
-    __builtin___clear_cache(reinterpret_cast<char *>(&stub), reinterpret_cast<char *>(&stub + 1));
-    replace(first, branch(first, &stub));
-    return true;
+    bool makes_frame = lowering(*first, 0) || lowering_by_loop(*first, 0) || sets_x12(*first);
+    return makes_frame && divert(first, index, stub_code, frame_bytes);
+}
+
+static void guard_divisions(unsigned char *entry, size_t length) {
+    static uint32_t next = MAX_FUNCTIONS;
+    uint32_t *start = reinterpret_cast<uint32_t *>(entry), code[12];
+    memcpy(code, division_code, sizeof code);
+    for (uint32_t *at = start; at < start + length / 4 && next < MAX_STUBS; at++) {
+        if ((*at & 0x7fe0f800) != 0x1ac00800) continue;  // sdiv, udiv
+        code[0] = division_code[0] | (*at & 1u << 31) | (*at >> 16 & 31);  // the divisor's register
+        divert(at, next++, code, 0);
+    }
 }
 
 // A stack that overflows often does so in a stub, which no unwinder knows. This undoes the stub.
 static inline void step_out_of_stub(ucontext_t &context) {
     mcontext_t &registers = context.uc_mcontext;
     uintptr_t index = (registers.pc - reinterpret_cast<uintptr_t>(stubs)) / sizeof(Stub);
-    if (!stubs || index >= MAX_FUNCTIONS || !stubs[index].entry) return;
+    if (!stubs || index >= MAX_STUBS || !stubs[index].entry) return;
     registers.sp = registers.regs[17];
     registers.pc = reinterpret_cast<uintptr_t>(stubs[index].entry);
 }

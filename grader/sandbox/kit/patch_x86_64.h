@@ -147,6 +147,8 @@ static bool patch(unsigned char *entry, uint32_t index, uint32_t frame_bytes) {
     return true;
 }
 
+static void guard_divisions(unsigned char *, size_t) {}  // the processor itself refuses a zero
+
 // A stack that overflows often does so in a stub, which no unwinder knows. This skips the stub.
 static inline void step_out_of_stub(ucontext_t &context) {
     greg_t &address = context.uc_mcontext.gregs[REG_RIP];

@@ -38,7 +38,8 @@ read_options() {
             -f[Pp][Ii][CcEe] | -f*signed-char | -f*unwind-tables | -fstack-protector* | \
             -fstack-clash-protection | -fcf-protection* | -ftrivial-auto-var-init=* | \
             -fdiagnostics-color* | -fmax-errors=* | -fmessage-length=* | -fvisibility* | \
-            -ffp-contract=* | -finstrument-functions* | -fexceptions | -fpermissive | -f*-prefix-map=*)
+            -finstrument-functions* | -fexceptions | -fpermissive | -f*-prefix-map=* | \
+            -ffp-contract=*)
             flags=$flags$IFS$1 ;;
         -*) return 1 ;;
         *) unit=$1 ;;

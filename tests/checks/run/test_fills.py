@@ -43,12 +43,11 @@ def sources(bodies):
     return {name: {"main.cpp": top + body} for name, body in bodies.items()}
 
 
-@pytest.mark.parametrize(
-    "flags", ["", "-fstack-clash-protection -fcf-protection -fstack-protector-strong"]
-)
-def test_unset_memory_costs_the_run_and_the_rest_is_judged_at_zero(flags, sandbox, tmp_path):
-    if not sandbox.toolchain.machine.startswith("x86_64"):
-        pytest.skip("only x86-64 code is patched")
+@pytest.mark.parametrize("hardened", [False, True])
+def test_unset_memory_costs_the_run_and_the_rest_is_judged_at_zero(hardened, sandbox, tmp_path):
+    on_x86 = sandbox.toolchain.machine.startswith("x86_64")
+    branches = "-fcf-protection" if on_x86 else "-mbranch-protection=standard"
+    flags = f"-fstack-clash-protection -fstack-protector-strong {branches}" * hardened
     rules = one_case(
         tmp_path, f'expected = "go\\n0\\n"\n[limits.run]\ncpu_seconds = 0.3{RUN_POINT}', flags
     )
