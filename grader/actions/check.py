@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
@@ -19,7 +18,7 @@ from grader.errors import GraderFault, InputError
 from grader.explain import with_explanations
 from grader.files.cache import Cache, cache_folder
 from grader.grading.batch import grade_all
-from grader.grading.compiler import fitted
+from grader.grading.compiler import fitted, satisfies
 from grader.intake import Intake, gather
 from grader.model import ClassResults, Finding, Result, Submission, digest_of
 from grader.plan.check import Plan
@@ -216,9 +215,7 @@ def _within(path: Path, folder: Path) -> bool:
 
 
 def _compiler_note(used: str, wanted: str) -> Finding | None:
-    """The assignment's "g++ 12" stands for every 12.x, and for the gcc that comes with it."""
-    its, ours = (re.sub(r"^gcc\b", "g++", each) for each in (wanted, used))
-    if not (used and wanted) or re.match(re.escape(its) + r"(\D|$)", ours):
+    if not used or satisfies(used, wanted):
         return None
     return Finding(
         "compiler-differs",

@@ -43,6 +43,12 @@ def fitted(sandbox: Sandbox, assignment: Assignment) -> Sandbox:
     return changed
 
 
+def satisfies(used: str, wanted: str) -> bool:
+    """The assignment's "g++ 12" stands for every 12.x, and for the gcc that comes with it."""
+    ours, its = (re.sub(r"^gcc\b", "g++", each) for each in (used, wanted))
+    return not wanted or bool(re.match(re.escape(its) + r"(\D|$)", ours))
+
+
 def _ask(sandbox: Sandbox, assignment: Assignment) -> str:
     """Anew in each run, since nothing tells us when such a compiler is upgraded."""
     files = dict.fromkeys(assignment.sources, b"") | assignment.all_provided

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from grader.assignment.makefile import may_choose_compiler
-from grader.grading.compiler import fitted
+from grader.grading.compiler import fitted, satisfies
 from tests.checks.build.assignments import OK, case, graded, outcomes, plan_for
 from tests.support import QUEENS, SAMPLES, cli, unwrapped
 
@@ -19,7 +19,7 @@ RECURSIVE = """#include <stdio.h>
 int down(int n) { return n ? down(n - 1) : THEIRS; }
 int main() { puts(down(50) ? "ok" : "no"); }
 """
-RECURSION = '[criteria.recursion]\npoints = 2\n'
+RECURSION = "[criteria.recursion]\npoints = 2\n"
 WAYS = {
     "set": "CXX = g++ -DTHEIRS=1",
     "extended": "CXX += -DTHEIRS=1",
@@ -86,6 +86,11 @@ def test_on_arm_the_makefiles_choice_of_char_prevails(as_on_arm, tmp_path):
 )
 def test_which_makefiles_are_asked_for_their_compiler(makefile, may):
     assert may_choose_compiler(makefile) == may
+
+
+def test_a_release_stands_for_its_updates_and_its_gcc():
+    used = ("g++ 12.2.0", "gcc 12.1.0", "g++ 120.1.0", "g++ 11.3.0", "clang 12.0.0")
+    assert [each for each in used if satisfies(each, "g++ 12")] == ["g++ 12.2.0", "gcc 12.1.0"]
 
 
 def test_an_ordinary_makefile_is_not_asked(local):
