@@ -108,9 +108,9 @@ def test_a_compiler_that_is_absent_is_not_named_as_ours(local):
     assert fitted(local, absent).toolchain.compiler == "an unidentified compiler"
 
 
-@pytest.mark.slow
-def test_a_compiler_that_the_sandbox_cannot_see_is_not_passed_over(local):
-    with tempfile.TemporaryDirectory(dir="/tmp") as prefix:
+@pytest.mark.parametrize("temporary", ["/tmp", "/var/tmp"])
+def test_a_compiler_that_the_sandbox_cannot_see_is_not_passed_over(temporary, local):
+    with tempfile.TemporaryDirectory(dir=temporary) as prefix:
         (compiler := Path(prefix, "bin/g++")).parent.mkdir()
         compiler.write_text(f'#!/bin/sh\nexec {shutil.which("g++")} "$@"\n')
         compiler.chmod(0o755)

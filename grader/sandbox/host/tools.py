@@ -20,8 +20,9 @@ from grader.text.shown import clip
 SYSTEM_PREFIXES = (Path("/"), Path("/usr"))
 _INSTALL = "install g++ and make (Debian, Ubuntu: sudo apt install g++ make), or use Docker"
 _UNSEEN = (
-    "it sees only the bin, include and lib folders of a compiler that is outside /tmp and that "
-    "every user may read. Move the compiler, take it off PATH, or use --sandbox docker"
+    "it sees only the bin, include and lib folders of a compiler that is outside /tmp and "
+    "/var/tmp, and that every user may read. Move the compiler, take it off PATH, or use "
+    "--sandbox docker"
 )
 
 
@@ -88,7 +89,8 @@ def confirm_compiler(tools: HostTools, sandbox: Sandbox) -> None:
         return
     compiler, toolchain = tools.programs[0], sandbox.toolchain
     script = """echo '#include <cstddef>' | "$0" -fsyntax-only -x c++ - && "$0" --version"""
-    with sandbox.session(Room(BUILD_LIMITS.memory_bytes, BUILD_LIMITS.processes)) as session:
+    room = Room(BUILD_LIMITS.memory_bytes, BUILD_LIMITS.processes, "read")  # a shelf hides more
+    with sandbox.session(room) as session:
         done = session.execute(step(["sh", "-c", script, str(compiler)], toolchain, BUILD_LIMITS))
     version = toolchain.compiler.rpartition(" ")[2].encode()
     if not (done.succeeded and version in done.stdout):
