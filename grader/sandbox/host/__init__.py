@@ -137,7 +137,9 @@ def _toolchain_paths(tools: HostTools) -> list[str]:
     paths = [prefix / part for prefix in prefixes for part in _PARTS]
     paths += [path for prefix in prefixes for path in prefix.glob("*-linux*") if path.is_dir()]
     paths += tools.build_data
-    return [str(path) for path in (*paths, *map(Path, _SYSTEM_FILES)) if path.exists()]
+    found = [path for path in (*paths, *map(Path, _SYSTEM_FILES)) if path.exists()]
+    # Each once, though Debian's clang has a whole prefix within /usr/lib.
+    return [str(path) for path in dict.fromkeys(found) if set(path.parents).isdisjoint(found)]
 
 
 def _interpreter_environment() -> dict[str, str]:
