@@ -22,7 +22,9 @@ from grader.text.cpp import COMPILED, HEADERS, OBJECTS, without_comments
 from grader.text.shown import clip, decode
 
 _HINT = "check the assignment's Makefile and limits, and run `grader doctor`"
-_PACKAGE_HINT = "install it where this compiler looks, and name its Debian package in build.packages"
+_PACKAGE_HINT = (
+    "install it where this compiler looks, and name its Debian package in build.packages"
+)
 _CAUSE = re.compile(rb"CMake Error.*(\n  .*)*|^.*(error:|undefined|cannot find|not found).*", re.M)
 _DIRECTIVE = re.compile(r"^[ \t]*#[ \t]*(?:(if)|(endif)|include[ \t]*<([\w./+-]+)>)", re.M)
 

@@ -15,13 +15,26 @@ from collections import defaultdict
 from functools import partial
 from pathlib import Path
 
+from docker.errors import NotFound
+
+from grader.files.cache import cache_folder
 from grader.sandbox.base import usable_cores
-from tests.benchmark.generate import generate_catch2_class, generate_class
+from grader.sandbox.choose import Request, open_sandbox
+from grader.sandbox.docker.engine import connect
+from grader.sandbox.docker.volume import shelf_mount
+from tests.benchmark.generate import generate_catch2_class, mixed_class, right_class
 from tests.benchmark.stored import store_class
 from tests.support import QUEENS, SAMPLES, scores, stored
 
 GRADER = str(Path(sys.executable).with_name("grader"))
 ROUNDS = 3
+PARTS = {
+    "classes": "a mixed class of 200, and one of right programs",
+    "student": "a self-check",
+    "decisions": "a mark, at 500 and 5,000",
+    "catch2": "a class of 60 with unit tests; not by default",
+    "scale": "time and memory at 500 and 5,000; not by default",
+}
 QUIET = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 
 
@@ -62,25 +75,38 @@ def check(folder, sandbox, out, *options):
     return [GRADER, "check", folder, "--sandbox", sandbox, "--out", out, *options]
 
 
-def compare(scratch, count, sandboxes):
-    folder = generate_class(scratch / "class", count)
-    print(f"{count} submissions on {usable_cores()} cores; medians of {ROUNDS} rounds")
-    rows = defaultdict(list)
-    before = bare_loop(folder, scratch)
-    for sandbox in sandboxes * ROUNDS:
-        command = check(folder, sandbox, scratch / sandbox)
-        cold, warm = seconds([*command, "--no-cache"]), seconds(command)
-        after = bare_loop(folder, scratch)  # on both sides, since a shared machine's speed drifts
-        rows[f"{sandbox}, nothing cached"].append((cold, (before + after) / 2))
-        rows[f"{sandbox}, regrade with no change"].append((warm, (before + after) / 2))
-        before = after
-    for work, pairs in rows.items():
-        row(work, pairs)
-    verdicts = [
-        [entry["criteria"] for entry in stored(scratch / name).values()] for name in sandboxes
-    ]
-    assert all(verdict == verdicts[0] for verdict in verdicts), "the sandboxes disagree"
+def clear_shelf(sandbox):
+    """So that each round pays for the headers that it precompiles."""
+    if sandbox == "docker":
+        opened = open_sandbox(sandbox, Request(cache_folder(), print))
+        with contextlib.suppress(NotFound):
+            connect().remove_volume(shelf_mount(opened.toolchain.identity, False)["Source"])
+    for shelf in cache_folder().glob("kits/*/private/shelf"):
+        shutil.rmtree(shelf)
 
+
+def classes(scratch, count, sandboxes):
+    print(f"{count} submissions on {usable_cores()} cores; medians of {ROUNDS} rounds")
+    for name, generate in (("mixed", mixed_class), ("right", right_class)):
+        folder, rows = generate(scratch / name, count), defaultdict(list)
+        outs = {sandbox: scratch / f"{name}-{sandbox}" for sandbox in sandboxes}
+        before = bare_loop(folder, scratch)
+        for sandbox in sandboxes * ROUNDS:
+            clear_shelf(sandbox)
+            shutil.rmtree(outs[sandbox], ignore_errors=True)
+            command = check(folder, sandbox, outs[sandbox])
+            cold, warm = seconds([*command, "--no-cache"]), seconds(command)
+            after = bare_loop(folder, scratch)  # on both sides, as a shared machine's speed drifts
+            rows[f"{name}, {sandbox}"].append((cold, (before + after) / 2))
+            rows[f"{name}, {sandbox}, regrade"].append((warm, (before + after) / 2))
+            before = after
+        for work, pairs in rows.items():
+            row(work, pairs)
+        verdicts = [[entry["criteria"] for entry in stored(out).values()] for out in outs.values()]
+        assert all(verdict == verdicts[0] for verdict in verdicts), "the sandboxes disagree"
+
+
+def one_student(scratch):
     one = shutil.copytree(SAMPLES / "ada_example", scratch / "one")
     (one / "Makefile").write_text(QUEENS.makefile)
     own = [GRADER, "check", "--sandbox", "local", "--no-cache"]
@@ -128,7 +154,7 @@ def scale(scratch, count, sandboxes):
     """Peak memory is the grader's own process: the kernel's high-water mark, read as it runs."""
     for sandbox in sandboxes:
         for size in (count // 10, count):
-            folder = generate_class(scratch / f"{sandbox}{size}", size, flooding=0.1)
+            folder = mixed_class(scratch / f"{sandbox}{size}", size, flooding=0.1)
             command = check(folder, sandbox, f"{folder}-out", "--no-cache")
             started, peak_kib = time.perf_counter(), 0
             with subprocess.Popen(command, **QUIET) as grader:
@@ -149,27 +175,31 @@ def scale(scratch, count, sandboxes):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--scale", action="store_true", help="time and memory at 200 and 2,000")
-    parser.add_argument("--catch2", action="store_true", help="a class of 60 with unit tests")
-    parser.add_argument("--decisions", action="store_true", help="only a mark, at 500 and 5,000")
+    for part, meaning in PARTS.items():
+        parser.add_argument(f"--{part}", action="store_true", help=meaning)
     parser.add_argument("--cpu", action="store_true", help="a mark's CPU time, on a busy machine")
     parser.add_argument("--count", type=int, help="another class size")
     parser.add_argument("--sandbox", action="append", help="default: docker and local")
     options = parser.parse_args()
-    sandboxes = options.sandbox or (["local"] if options.decisions else ["docker", "local"])
-    with tempfile.TemporaryDirectory() as scratch:
+    wanted = [part for part in PARTS if getattr(options, part)] or [*PARTS][:3]
+    sandboxes, count = options.sandbox or ["docker", "local"], options.count
+    with tempfile.TemporaryDirectory() as temporary:
+        scratch = Path(temporary)
         os.environ["GRADER_CACHE_DIR"] = f"{scratch}/cache"
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package is compiled
         for sandbox in sandboxes:  # first use: the image, the kit and Python's bytecode
             warm_up = check(SAMPLES / "ada_example", sandbox, f"{scratch}/first")
             subprocess.run(warm_up, stdout=subprocess.DEVNULL, check=True)
-        measure, count = (scale, 2000) if options.scale else (compare, 200)
-        if options.catch2:
-            measure, count = catch2, 60
-        if not options.decisions:
-            measure(Path(scratch), options.count or count, sandboxes)
-        if options.decisions or measure is compare:
-            decisions(Path(scratch), sandboxes, cpu_seconds if options.cpu else seconds)
+        if "classes" in wanted:
+            classes(scratch, count or 200, sandboxes)
+        if "student" in wanted:
+            one_student(scratch)
+        if "decisions" in wanted:
+            decisions(scratch, sandboxes, cpu_seconds if options.cpu else seconds)
+        if "catch2" in wanted:
+            catch2(scratch, count or 60, sandboxes)
+        if "scale" in wanted:
+            scale(scratch, count or 5000, sandboxes)
 
 
 main()

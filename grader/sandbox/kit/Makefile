@@ -9,6 +9,8 @@ PRECOMPILED = c++11 c++14 c++17 c++20
 SANITIZE := -pipe -g1 -gdwarf-4 -fno-pie -no-pie -fsanitize=address,undefined -fno-sanitize-recover=all \
 	$(shell for flag in -fsanitize=bounds-strict -ftrivial-auto-var-init=zero; do \
 		g++ -Werror $$flag -fsyntax-only -x c++ /dev/null 2> /dev/null && echo $$flag; done)
+# What builds get on other processors: `levelling_flags` in ../toolchain.py.
+LEVEL := $(if $(filter x86_64% i686%,$(shell g++ -dumpmachine)),,-fsigned-char -ffp-contract=off)
 
 all: toolchain.txt inputs.txt probe.so escort.so leaks.so locales \
 	$(PRECOMPILED:%=%.h.gch) $(PRECOMPILED:%=sanitized-%.h.gch)
@@ -37,9 +39,9 @@ inputs.txt:
 
 sanitized-%.h.gch:
 	echo '#include <iostream>' > sanitized-$*.h
-	-g++ -std=$* $(SANITIZE) -D_GLIBCXX_DEBUG -x c++-header sanitized-$*.h -o $@
+	-g++ -std=$* $(LEVEL) $(SANITIZE) -D_GLIBCXX_DEBUG -x c++-header sanitized-$*.h -o $@
 
 # Given `-include c++11.h`, g++ takes c++11.h.gch if it suits the flags, and else the header.
 %.h.gch:
 	echo '#include <iostream>' > $*.h
-	-g++ -std=$* -x c++-header $*.h -o $@
+	-g++ -std=$* $(LEVEL) -x c++-header $*.h -o $@
