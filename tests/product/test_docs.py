@@ -90,8 +90,13 @@ def test_the_kind_of_check_in_the_architecture_page_works(local):
 
 def test_the_feedback_shown_is_real(without_docker):
     _, said = shell("grader check", SAMPLES / "tilly_trailing")
-    for page in (ROOT / "README.md", DOCS / "students.md"):
-        assert blocks(page, "text")[0] in said
+    assert blocks(DOCS / "students.md", "text")[0] in said
+
+
+def test_the_bug_in_the_readme_is_explained_as_shown(without_docker, tmp_path):
+    right = (SAMPLES / "ada_example" / "queens.cpp").read_text()
+    (tmp_path / "queens.cpp").write_text(right.replace("col + up < SIZE && ", ""))
+    assert blocks(ROOT / "README.md", "text")[0] in shell("grader check", tmp_path)[1]
 
 
 def test_the_explanation_shown_is_real():
