@@ -1,7 +1,8 @@
 """Other compilers, each made the g++ that the grader finds. On Debian 12, they come from:
 
 apt install g++-11 g++-12 clang libclang-rt-dev g++-aarch64-linux-gnu qemu-user-static doctest-dev
-micromamba create -p /opt/gxx -c conda-forge gxx    # then export GRADER_TEST_CONDA_GXX=/opt/gxx
+micromamba create -p /opt/gxx -c conda-forge gxx doctest
+export GRADER_TEST_CONDA_GXX=/opt/gxx
 """
 
 import os
@@ -10,7 +11,7 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
-from tests.support import GRADER, environment
+from tests.support import GRADER, ROOT, environment
 
 ARM = "aarch64-linux-gnu"
 LINKS = {
@@ -37,8 +38,12 @@ class Installed:
     launcher: tuple = ()
 
     def grader(self, *arguments):
+        return self.run(*GRADER, *arguments, "--sandbox=local")
+
+    def run(self, *command):
         done = subprocess.run(
-            [*self.launcher, *GRADER, *map(str, arguments), "--sandbox=local"],
+            [*self.launcher, *map(str, command)],
+            cwd=ROOT,
             env=environment(PATH=f"{self.prefix}/bin:/usr/bin:/bin"),
             capture_output=True,
             text=True,
@@ -61,7 +66,7 @@ def install(name, prefix):
     if name == "conda":
         return Installed(name, Path(os.environ["GRADER_TEST_CONDA_GXX"]))
     for folder in ("bin", "lib", "binfmt"):
-        (prefix / folder).mkdir()
+        (prefix / folder).mkdir(parents=True)
     for tool, real in LINKS[name].items():
         (prefix / "bin" / tool).symlink_to(shutil.which(real))
     if name != "arm64":
