@@ -15,11 +15,12 @@ from grader.errors import GraderFault
 from grader.files.cache import Cache
 from grader.sandbox import base
 from grader.sandbox.base import Notify, Room, Sandbox
-from grader.sandbox.docker.engine import connect, engine_faults
+from grader.sandbox.docker.attach import attached
+from grader.sandbox.docker.engine import OWNER_LABEL, connect, engine_faults, scratch_options
 from grader.sandbox.docker.image import ensure_image
 from grader.sandbox.docker.volume import shelf_mount, toolchain_volume
 from grader.sandbox.limits import MIB, RUN_LIMITS
-from grader.sandbox.runner import KIT, SCRATCH_OPTIONS
+from grader.sandbox.runner import KIT
 from grader.sandbox.runner.protocol import Setup
 from grader.sandbox.session import Session
 from grader.sandbox.steps import step
@@ -28,10 +29,6 @@ from grader.sandbox.toolchain import Toolchain, read_toolchain
 if TYPE_CHECKING:
     from docker import APIClient
 
-LABEL = "queens-grader.owner"
-"""Marks our containers. Its value is the process id of the grader that made them."""
-
-_SCRATCH = f"rw,exec,nosuid,nodev,{SCRATCH_OPTIONS}"
 _HEADROOM_BYTES = 384 * MIB  # the scratch folder and the runner are charged to the container too
 _ABANDONED_SECONDS = 600
 _RUNNERS_OWN = ["SETUID", "SETGID", "KILL", "CHOWN", "DAC_OVERRIDE", "FOWNER"]
@@ -49,6 +46,7 @@ class DockerSandbox(Sandbox):
         self._threads = threading.local()
         self._threads.client = client = connect()
         self._version = client.api_version
+        self._scratch = f"rw,exec,nosuid,nodev,{scratch_options(client)}"
         image = ensure_image(client, base_image, notify, packages)
         self._image = image["Id"]
         with engine_faults("the Docker engine failed"):
@@ -85,7 +83,7 @@ class DockerSandbox(Sandbox):
         """A container that a killed grader created but never started cannot end by itself."""
         with contextlib.suppress(Exception):
             for container in client.containers(
-                all=True, filters={"label": LABEL, "status": "created"}
+                all=True, filters={"label": OWNER_LABEL, "status": "created"}
             ):
                 if container["Created"] < time.time() - _ABANDONED_SECONDS:
                     client.remove_container(container["Id"], v=True)
@@ -111,11 +109,7 @@ class DockerSandbox(Sandbox):
             cleanup.callback(self._remove, container)
             with engine_faults("could not start a container"):
                 # Attached before it starts, so that no output is lost.
-                wanted = {"stdin": 1, "stdout": 1, "stderr": 1, "stream": 1}
-                stream = client.attach_socket(container, wanted)
-                cleanup.callback(_close, stream)
-                connection = getattr(stream, "_sock", stream)  # the wrapper is read-only
-                connection.settimeout(base.SILENCE_SECONDS)
+                connection = cleanup.enter_context(attached(client, container))
                 self._refuse_if_stopped()
                 client.start(container)
             yield Session(connection, _payloads(connection))
@@ -141,7 +135,7 @@ class DockerSandbox(Sandbox):
             user="0:0",
             working_dir="/",
             hostname="sandbox",
-            labels={LABEL: str(os.getpid())},
+            labels={OWNER_LABEL: str(os.getpid())},
             # Together these close the runner's stdin when we hang up or die, which ends it.
             stdin_open=True,
             detach=False,
@@ -153,7 +147,7 @@ class DockerSandbox(Sandbox):
                 ipc_mode="none",
                 read_only=True,
                 mounts=self._mounts + shelf,  # type: ignore[arg-type]
-                tmpfs={"/tmp": _SCRATCH},
+                tmpfs={"/tmp": self._scratch},
                 cap_drop=["ALL"],
                 cap_add=_RUNNERS_OWN,
                 security_opt=["no-new-privileges"],
@@ -175,10 +169,3 @@ def _payloads(connection: socket.socket) -> Iterator[bytes]:
         while len(pending) >= (end := 8 + int.from_bytes(pending[4:8], "big")):
             yield bytes(pending[8:end])
             del pending[:end]
-
-
-def _close(stream: Any) -> None:
-    with contextlib.suppress(Exception):
-        stream._response.close()
-    with contextlib.suppress(Exception):
-        stream.close()

@@ -1,24 +1,39 @@
-"""Reaching a Docker engine, and putting its failures into words."""
+"""Reaching a Docker or Podman engine, and putting its failures into words."""
 
 from __future__ import annotations
 
 import contextlib
 import os
+import re
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from grader.errors import GraderFault
 from grader.sandbox import base
+from grader.sandbox.runner import SCRATCH_OPTIONS
 
 if TYPE_CHECKING:
     from docker import APIClient
+
+OWNER_LABEL = "queens-grader.owner"
+"""Marks our containers. Its value is the process id of the grader that made them."""
 
 _START = (
     "start Docker; for rootless Docker, Colima or Podman, point DOCKER_HOST at its socket. "
     "Or use --sandbox local"
 )
-_JOIN = "join the docker group (sudo usermod -aG docker $USER) and log in again"
+if sys.platform == "win32":
+    _START = "start Docker Desktop, with Linux containers, or run the grader inside WSL"
+_HINTS = {
+    "permission denied": "join the docker group (sudo usermod -aG docker $USER) and log in again",
+    "known_hosts": "connect once with ssh, so that the host's key is known",
+    "^authentication failed|^no authentication methods|private key": "load your key with ssh-add",
+}
+"""By what the cause says."""
+_LIBRARIES = {"SSHHTTPAdapter": ("ssh://", "paramiko"), "NpipeHTTPAdapter": ("npipe://", "pywin32")}
+"""The SDK leaves each of these names undefined if its library is missing."""
 _FIRST_CONTACT_SECONDS = 10
 
 
@@ -39,9 +54,20 @@ def connect(version: str | None = None) -> APIClient:
 
 def _may_have_engine() -> bool:
     """Spares a student without Docker the time it takes to import the SDK."""
+    if sys.platform == "win32":  # to look at a named pipe is to take one of its connections
+        return True
     named = any(os.environ.get(f"DOCKER_{name}") for name in ("HOST", "CONTEXT", "CONFIG"))
     places = ("/var/run/docker.sock", os.path.expanduser("~/.docker"))
     return named or any(os.path.exists(Path(place)) for place in places)
+
+
+def scratch_options(client: APIClient) -> str:
+    """Podman refuses a limit on inodes. There, the container's limit on memory bounds them."""
+    with engine_faults("the Docker engine failed"):
+        parts = client.version().get("Components") or ()
+    if any("Podman" in part["Name"] for part in parts):
+        return re.sub(r",nr_inodes=\w+", "", SCRATCH_OPTIONS)
+    return SCRATCH_OPTIONS
 
 
 @contextlib.contextmanager
@@ -53,8 +79,12 @@ def engine_faults(doing: str, hint: str = _START) -> Iterator[None]:
         raise
     except Exception as error:
         cause = _root_cause(error)
-        denied = "permission denied" in cause.lower()
-        raise GraderFault(f"{doing}: {cause}", _JOIN if denied else hint) from None
+        for name, (scheme, library) in _LIBRARIES.items():
+            if name in cause:
+                hint = f"install it beside the grader: {sys.executable} -m pip install {library}"
+                raise GraderFault(f"{doing}: {scheme} needs {library}", hint) from None
+        fitting = (advice for said, advice in _HINTS.items() if re.search(said, cause, re.I))
+        raise GraderFault(f"{doing}: {cause}", next(fitting, hint)) from None
 
 
 def _root_cause(error: BaseException) -> str:

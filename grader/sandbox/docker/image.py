@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import contextlib
 import io
+import os
 import re
 import shutil
 import subprocess
 import tarfile
 import tempfile
+import warnings
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -22,6 +26,9 @@ REGISTRY_BASE = "debian:bookworm-slim"
 DEBIAN_BASE = "queens-grader-base:bookworm"
 """What `make_debian_base` makes. It is the default base wherever it exists."""
 
+LABEL = "queens-grader.definition"
+"""On our images. It tells this version's from those of others, whatever their base."""
+
 _SLOW_SECONDS = 1800
 _NO_BASE = (
     "without a container registry, make the base from Debian's packages with `grader image "
@@ -32,6 +39,10 @@ FROM $BASE
 RUN apt-get update && DEBIAN_FRONTEND=noninteractive apt-get install --yes \\
     --no-install-recommends -o APT::Cmd::Pattern-Only=true {} && rm -rf /var/lib/apt/lists/*
 """
+
+
+def own_files() -> dict[str, bytes]:
+    return definition("image", "kit", "runner")
 
 
 def find_image(client: APIClient, name: str) -> dict[str, Any] | None:
@@ -49,7 +60,7 @@ def ensure_image(
 ) -> dict[str, Any]:
     """The engine's description of the image, which is built if it is missing or out of date."""
     base = base or (DEBIAN_BASE if find_image(client, DEBIAN_BASE) else REGISTRY_BASE)
-    files = definition("image", "kit", "runner")
+    files = own_files()
     name = f"queens-grader:{digest(files, base)}"
     image = _ensure(client, name, base, files, notify, _NO_BASE)
     if not packages:
@@ -88,12 +99,13 @@ def _build(
             entry.size = len(data)
             archive.addfile(entry, io.BytesIO(data))
     context.seek(0)
-    with engine_faults(f"could not build the image from {base}", hint):
+    with engine_faults(f"could not build the image from {base}", hint), _logins(client, base):
         events = client.build(
             fileobj=context,
             custom_context=True,
             tag=name,
             buildargs={"BASE": base},
+            labels={LABEL: digest(own_files())},
             forcerm=True,
             decode=True,
             timeout=_SLOW_SECONDS,
@@ -105,12 +117,33 @@ def _build(
                 cause = said if "locate package" in said else cause  # apt's words say it all
                 raise GraderFault(f"could not build the image from {base}: {cause}", hint)
             line = re.sub(r"\x1b\[\d+m", "", event.get("stream", "")).strip()
-            if line.startswith(("Step ", "Get:", "Setting up")):
+            if line.startswith(("Step ", "STEP ", "Get:", "Setting up")):
                 notify(f"  {line[:76]}")
             elif event.get("status") == "Pull complete":
                 notify(f"  downloaded layer {event.get('id', '')}")
-            elif line and not line.startswith(("--->", "Removing")):
+            elif line and not line.startswith(("--->", "--> ", "Removing")):
                 said = line.splitlines()[-1]
+
+
+@contextlib.contextmanager
+def _logins(client: APIClient, base: str) -> Iterator[None]:
+    """For any build, the SDK asks every credential helper. Only one that pulls has need of them."""
+    from docker.credentials.errors import StoreError
+
+    if find_image(client, base):
+        client._set_auth_headers = lambda headers: None  # type: ignore[attr-defined]
+    try:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", module="docker.credentials")  # the error repeats it
+            yield
+    except Exception as error:
+        if not isinstance(cause := error.__cause__ or error, StoreError):
+            raise
+        hint = "install that helper, or take it out of credsStore and credHelpers in config.json"
+        place = os.environ.get("DOCKER_CONFIG") or "~/.docker"
+        raise GraderFault(f"cannot pull {base}: {cause}", f"{hint}, in {place}") from None
+    finally:
+        vars(client).pop("_set_auth_headers", None)
 
 
 def make_debian_base(client: APIClient, notify: Notify) -> None:

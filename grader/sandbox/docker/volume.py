@@ -12,6 +12,7 @@ import os
 from typing import TYPE_CHECKING, Any
 
 from grader.sandbox.base import Notify
+from grader.sandbox.docker.engine import OWNER_LABEL
 from grader.sandbox.runner import SHELF
 
 if TYPE_CHECKING:
@@ -22,9 +23,14 @@ LABEL = "queens-grader.toolchain"
 _COPY_SECONDS = 600
 
 
+def name_for(image: str) -> str:
+    """How the name of each of an image's volumes begins."""
+    return f"queens-grader-{image.rpartition(':')[2][:16]}"
+
+
 def shelf_mount(image: str, writable: bool) -> dict[str, Any]:
     """The engine makes the volume when it is first mounted."""
-    name = f"queens-grader-{image.partition(':')[2][:16]}-shelf"
+    name = f"{name_for(image)}-shelf"
     mount = {"Type": "volume", "Source": name, "Target": SHELF, "ReadOnly": not writable}
     return {**mount, "VolumeOptions": {"Labels": {LABEL: ""}}}
 
@@ -32,7 +38,7 @@ def shelf_mount(image: str, writable: bool) -> dict[str, Any]:
 def toolchain_volume(client: APIClient, image: str, notify: Notify) -> str | None:
     """The volume's name, or None if it cannot be had, which costs only time."""
     # The copy is named on a second, empty volume once it is whole. The first to name one wins.
-    seal = f"queens-grader-{image.partition(':')[2][:16]}"
+    seal = name_for(image)
     with contextlib.suppress(Exception):
         ours = client.volumes(filters={"label": LABEL})["Volumes"] or []
         labels = {volume["Name"]: volume["Labels"][LABEL] for volume in ours}
@@ -56,8 +62,8 @@ def _fill(client: APIClient, image: str, volume: str) -> None:
     host_config = client.create_host_config(binds=[f"{volume}:/usr"], network_mode="none")
     patience, client.timeout = client.timeout, _COPY_SECONDS
     try:
-        client.remove_container(
-            client.create_container(image, "true", host_config=host_config)["Id"]
-        )
+        labels = {OWNER_LABEL: str(os.getpid())}
+        made = client.create_container(image, "true", host_config=host_config, labels=labels)
+        client.remove_container(made["Id"])
     finally:
         client.timeout = patience
