@@ -16,11 +16,11 @@ from grader.files.cache import Cache
 from grader.sandbox import base
 from grader.sandbox.base import Notify, Room, Sandbox
 from grader.sandbox.docker.attach import attached
-from grader.sandbox.docker.engine import OWNER_LABEL, connect, engine_faults, scratch_options
+from grader.sandbox.docker.engine import OWNER_LABEL, connect, engine_faults, memory_folders
 from grader.sandbox.docker.image import ensure_image
 from grader.sandbox.docker.volume import shelf_mount, toolchain_volume
 from grader.sandbox.limits import MIB, RUN_LIMITS
-from grader.sandbox.runner import KIT
+from grader.sandbox.runner import KIT, SHELF
 from grader.sandbox.runner.protocol import Setup
 from grader.sandbox.session import Session
 from grader.sandbox.steps import step
@@ -46,7 +46,7 @@ class DockerSandbox(Sandbox):
         self._threads = threading.local()
         self._threads.client = client = connect()
         self._version = client.api_version
-        self._scratch = f"rw,exec,nosuid,nodev,{scratch_options(client)}"
+        self._tmpfs = memory_folders(client)
         image = ensure_image(client, base_image, notify, packages)
         self._image = image["Id"]
         with engine_faults("the Docker engine failed"):
@@ -147,7 +147,7 @@ class DockerSandbox(Sandbox):
                 ipc_mode="none",
                 read_only=True,
                 mounts=self._mounts + shelf,  # type: ignore[arg-type]
-                tmpfs={"/tmp": self._scratch},
+                tmpfs={at: how for at, how in self._tmpfs.items() if not (shelf and at == SHELF)},
                 cap_drop=["ALL"],
                 cap_add=_RUNNERS_OWN,
                 security_opt=["no-new-privileges"],

@@ -61,13 +61,16 @@ def _may_have_engine() -> bool:
     return named or any(os.path.exists(Path(place)) for place in places)
 
 
-def scratch_options(client: APIClient) -> str:
-    """Podman refuses a limit on inodes. There, the container's limit on memory bounds them."""
+def memory_folders(client: APIClient) -> dict[str, str]:
+    """Each tmpfs that a container needs, with its options, so that only /tmp can be written to."""
+    scratch = f"rw,exec,nosuid,nodev,{SCRATCH_OPTIONS}"
     with engine_faults("the Docker engine failed"):
         parts = client.version().get("Components") or ()
-    if any("Podman" in part["Name"] for part in parts):
-        return re.sub(r",nr_inodes=\w+", "", SCRATCH_OPTIONS)
-    return SCRATCH_OPTIONS
+    if not any("Podman" in part["Name"] for part in parts):
+        return {"/tmp": scratch}
+    # Podman would leave these two writable. It refuses to limit inodes, which count as memory.
+    closed = dict.fromkeys(("/run", "/var/tmp"), "ro,notmpcopyup")
+    return {"/tmp": re.sub(r",nr_inodes=\w+", "", scratch), **closed}
 
 
 @contextlib.contextmanager
