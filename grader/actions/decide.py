@@ -6,6 +6,7 @@ import datetime
 import getpass
 import math
 import os
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -134,5 +135,5 @@ def _text(text: str) -> str:
 def _login() -> str:
     try:
         return os.environ.get("SUDO_USER") or getpass.getuser()
-    except (KeyError, OSError):
-        return f"uid {os.getuid()}"
+    except (ImportError, KeyError, OSError):
+        return "unknown" if sys.platform == "win32" else f"uid {os.getuid()}"

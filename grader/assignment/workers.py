@@ -50,7 +50,10 @@ class _Worker:
     def kill(self) -> None:
         """With whatever it has started, which would hold its pipe open."""
         with contextlib.suppress(OSError):
-            os.killpg(self.process.pid, signal.SIGKILL)
+            if sys.platform == "win32":
+                self.process.kill()
+            else:
+                os.killpg(self.process.pid, signal.SIGKILL)
 
     def close(self) -> None:
         atexit.unregister(self.close)

@@ -21,6 +21,7 @@ from grader.cli import authoring, check, deciding, machine, marking, returning, 
 from grader.cli.console import ExitCode, complain, say
 from grader.cli.directory import Directory
 from grader.errors import GraderFault, InputError
+from grader.files.holding import held
 
 _HELP = {"help_option_names": ["-h", "--help"]}
 
@@ -54,6 +55,7 @@ for command in (
     authoring.gradescope,
     machine.doctor,
     machine.image,
+    machine.clean,
 ):
     app.command()(command)
 app.command("import")(marking.import_marks)
@@ -86,7 +88,8 @@ def handout_main(file: Path, assignment: Path, notice: str) -> None:
     command = typer.main.get_command(alone)
     command.params = [each for each in command.params if each.name != "assignment"]
     handout = check.Handout(file, assignment, notice)
-    _run(lambda: command(prog_name=f"python3 {file.name}", obj=handout))
+    with held(assignment.parent):
+        _run(lambda: command(prog_name=f"python3 {file.name}", obj=handout))
 
 
 def _run(command: Callable[[], object]) -> None:

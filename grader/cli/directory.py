@@ -37,6 +37,7 @@ COMMANDS = {
     "This machine": {
         "doctor": "Say which sandboxes work here, and how to mend the others.",
         "image": "Build the Docker image now, rather than on first use.",
+        "clean": "Remove old images, volumes and cached files.",
     },
 }
 

@@ -9,8 +9,9 @@ from pathlib import Path
 
 def unpacked(archive: zipfile.ZipFile, key: str) -> Path:
     """The sandbox needs real files, and Python keeps what it compiles beside them."""
-    caches = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-    cache = os.environ.get("GRADER_CACHE_DIR") or os.path.join(caches, "queens-grader")
+    import platformdirs
+
+    cache = os.environ.get("GRADER_CACHE_DIR") or platformdirs.user_cache_dir("queens-grader")
     home = Path(cache, "handouts", key).absolute()
     if not home.is_dir():
         import tempfile

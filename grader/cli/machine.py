@@ -1,4 +1,4 @@
-"""`grader doctor` and `grader image`: getting a machine ready."""
+"""`grader doctor`, `image` and `clean`: looking after a machine."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from grader.cli.console import ExitCode, notify, painter, say, tell
+from grader.cli.console import ExitCode, notify, painter, say, tell, warn
 from grader.cli.options import (
     DEFAULT_ASSIGNMENT,
     AssignmentOption,
@@ -90,3 +90,37 @@ def image(
             docker_image.make_debian_base(client, notify)
     ready = docker_image.ensure_image(client, base_image, notify, packages)
     tell(f"{ready['RepoTags'][0]} is ready.")
+
+
+def clean(
+    current_too: Annotated[
+        bool, typer.Option("--all", help="Also what is current, which is made again when needed.")
+    ] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only list it.")] = False,
+) -> None:
+    """Remove other versions' images, volumes and kits, and cached files unused for 30 days."""
+    from grader.actions.clean import clean_cache, clean_engine
+    from grader.files.cache import cache_folder
+
+    swept = list(clean_cache(cache_folder(), current_too=current_too, dry_run=dry_run))
+    try:
+        swept += clean_engine(current_too=current_too, dry_run=dry_run)
+    except GraderFault as fault:
+        notify(f"Images and volumes are left as they are, because {fault}.")
+    verb = "Would remove" if dry_run else "Removed"
+    gone = [each for each in swept if not (each.in_use or each.problem)]
+    if entries := sum(each.kind == "entry" for each in gone):
+        say(f"{verb} {entries:,} of the cache's entries")
+    for each in swept:
+        if each.problem:
+            warn(each.problem)
+        elif each.in_use:
+            say(f"Kept {each.kind} {each.name}, which is in use")
+        elif each.kind != "entry":
+            say(f"{verb} {each.kind} {each.name}")
+    if size := sum(each.size for each in gone):
+        tell(f"That is {size / (1 << 20):,.1f} MiB of {cache_folder()}")
+    if not swept:
+        say("Nothing to remove." if current_too else "Nothing old to remove. --all takes the rest.")
+    if any(each.problem for each in swept):
+        raise typer.Exit(ExitCode.OUR_FAULT)

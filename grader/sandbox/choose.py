@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
 from grader.errors import GraderFault, InputError
+from grader.files.trimming import hold_kits, trim_at_exit
 from grader.sandbox.base import Notify, Sandbox
+
+_ON_WINDOWS = "use --sandbox docker, or run the grader inside WSL"
 
 
 @dataclass(frozen=True)
@@ -24,15 +28,19 @@ class Request:
 
 def open_sandbox(name: str, request: Request) -> Sandbox:
     """Raises a `GraderFault` that says why, if it does not work here."""
+    trim_at_exit(request.cache)
     if name == "docker":
         from grader.sandbox.docker.container import DockerSandbox
 
         return DockerSandbox(request.base_image, request.cache, request.notify, request.packages)
+    if sys.platform == "win32":
+        raise GraderFault("on Windows, programs run only in Docker", _ON_WINDOWS)
     from grader.sandbox import host
     from grader.sandbox.packages import missing_packages
 
     if missing := missing_packages(request.packages):
         request.notify(f"The assignment lists packages that are not here: {', '.join(missing)}.")
+    hold_kits(request.cache)
     if name == "local":
         return host.open_local(request.standard, request.secret, request.cache, request.notify)
     return host.open_none(request.cache, request.notify)
@@ -53,6 +61,9 @@ def choose_sandbox(name: str, request: Request, *, own_code: bool) -> Sandbox:
         if reasons:
             request.notify(f"Using the local sandbox, because {reasons['docker']}.")
         return sandbox
+    if sys.platform == "win32":
+        why = reasons["docker"]
+        raise InputError(f"on Windows, programs run only in Docker: {why}", why.hint)
     if own_code and not request.base_image:
         sandbox = open_sandbox("none", request)
         request.notify("No sandbox works here, so your own code runs with limits only (none).")

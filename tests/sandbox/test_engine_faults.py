@@ -9,7 +9,7 @@ from grader.errors import GraderFault
 from grader.files.cache import cache_folder
 from grader.sandbox import base
 from grader.sandbox.choose import Request, open_sandbox
-from grader.sandbox.docker.container import LABEL
+from grader.sandbox.docker.engine import OWNER_LABEL
 from tests.sandbox.engines import Relay, listening
 from tests.support import cli, eventually, grade, queens, scores, stored, unwrapped, write_class
 
@@ -28,7 +28,8 @@ def relay(engine, monkeypatch):
         )
         relay.requests.clear()
         yield relay
-    eventually(lambda: not engine.containers(all=True, filters={"label": f"{LABEL}={os.getpid()}"}))
+    mine = {"label": f"{OWNER_LABEL}={os.getpid()}"}
+    eventually(lambda: not engine.containers(all=True, filters=mine))
 
 
 def statuses(relay, cache):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from grader.sandbox.docker.container import LABEL
+from grader.sandbox.docker.engine import OWNER_LABEL
 from tests.support import GRADER, cli, edit, environment, eventually, queens, scores, write_class
 
 
@@ -43,7 +43,7 @@ def test_an_interrupted_run_leaves_nothing_and_resumes(
     def leftovers():
         if sandbox.name == "local":
             return running(program)
-        mine = {"label": f"{LABEL}={grader.pid}"}
+        mine = {"label": f"{OWNER_LABEL}={grader.pid}"}
         return running(program) + len(
             request.getfixturevalue("engine").containers(all=True, filters=mine)
         )

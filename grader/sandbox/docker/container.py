@@ -6,7 +6,6 @@ import contextlib
 import os
 import socket
 import threading
-import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -18,6 +17,7 @@ from grader.sandbox.base import Notify, Room, Sandbox
 from grader.sandbox.docker.attach import attached
 from grader.sandbox.docker.engine import OWNER_LABEL, connect, engine_faults, memory_folders
 from grader.sandbox.docker.image import ensure_image
+from grader.sandbox.docker.leftovers import abandoned
 from grader.sandbox.docker.volume import shelf_mount, toolchain_volume
 from grader.sandbox.limits import MIB, RUN_LIMITS
 from grader.sandbox.runner import KIT, SHELF
@@ -30,7 +30,6 @@ if TYPE_CHECKING:
     from docker import APIClient
 
 _HEADROOM_BYTES = 384 * MIB  # the scratch folder and the runner are charged to the container too
-_ABANDONED_SECONDS = 600
 _RUNNERS_OWN = ["SETUID", "SETGID", "KILL", "CHOWN", "DAC_OVERRIDE", "FOWNER"]
 """To give each session a user, and to clear up after it. Commands lose them with their uid."""
 
@@ -80,13 +79,9 @@ class DockerSandbox(Sandbox):
 
     @staticmethod
     def _sweep(client: APIClient) -> None:
-        """A container that a killed grader created but never started cannot end by itself."""
         with contextlib.suppress(Exception):
-            for container in client.containers(
-                all=True, filters={"label": OWNER_LABEL, "status": "created"}
-            ):
-                if container["Created"] < time.time() - _ABANDONED_SECONDS:
-                    client.remove_container(container["Id"], v=True)
+            for container in abandoned(client):
+                client.remove_container(container, v=True)
 
     def _client(self) -> APIClient:
         if not hasattr(self._threads, "client"):  # the SDK's clients are not thread-safe

@@ -41,8 +41,12 @@ RUN apt-get update && DEBIAN_FRONTEND=noninteractive apt-get install --yes \\
 """
 
 
-def own_files() -> dict[str, bytes]:
+def _own_files() -> dict[str, bytes]:
     return definition("image", "kit", "runner")
+
+
+def version() -> str:
+    return digest(_own_files())
 
 
 def find_image(client: APIClient, name: str) -> dict[str, Any] | None:
@@ -60,7 +64,7 @@ def ensure_image(
 ) -> dict[str, Any]:
     """The engine's description of the image, which is built if it is missing or out of date."""
     base = base or (DEBIAN_BASE if find_image(client, DEBIAN_BASE) else REGISTRY_BASE)
-    files = own_files()
+    files = _own_files()
     name = f"queens-grader:{digest(files, base)}"
     image = _ensure(client, name, base, files, notify, _NO_BASE)
     if not packages:
@@ -74,7 +78,7 @@ def _ensure(
     client: APIClient, name: str, base: str, files: dict[str, bytes], notify: Notify, hint: str
 ) -> dict[str, Any]:
     image = find_image(client, name)
-    if image is None or not _rests_on(image, find_image(client, base)):
+    if image is None or not rests_on(image, find_image(client, base)):
         notify(f"Building the image {name} from {base}. This happens once.")
         _build(client, name, base, files, notify, hint)
         image = find_image(client, name)
@@ -83,10 +87,14 @@ def _ensure(
     return image
 
 
-def _rests_on(image: dict[str, Any], base: dict[str, Any] | None) -> bool:
+def rests_on(image: dict[str, Any], base: dict[str, Any] | None) -> bool:
     """False when the base's name has since been given to something else."""
-    layers = base["RootFS"]["Layers"] if base else []
-    return bool(image["RootFS"]["Layers"][: len(layers)] == layers)
+    beneath = layers(base) if base else []
+    return layers(image)[: len(beneath)] == beneath
+
+
+def layers(image: dict[str, Any]) -> list[str]:
+    return image["RootFS"].get("Layers") or []
 
 
 def _build(
@@ -105,7 +113,7 @@ def _build(
             custom_context=True,
             tag=name,
             buildargs={"BASE": base},
-            labels={LABEL: digest(own_files())},
+            labels={LABEL: version()},
             forcerm=True,
             decode=True,
             timeout=_SLOW_SECONDS,

@@ -1,0 +1,69 @@
+"""`grader clean`: removing what we have left in the cache and on the engine."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from grader.errors import GraderFault
+from grader.files.trimming import Stored, contents
+from grader.sandbox.base import definition
+from grader.sandbox.docker.engine import connect
+from grader.sandbox.docker.leftovers import leftovers
+
+_OLD_SECONDS = 30 * 24 * 3600
+_SINGULAR = {"entries": "entry", "kits": "kit", "handouts": "unpacked handout"}
+
+
+@dataclass(frozen=True)
+class Swept:
+    kind: str
+    name: str
+    size: int = 0
+    """Of a file or folder. An engine's things share their bytes."""
+    in_use: bool = False
+    problem: str = ""
+
+
+def clean_cache(cache: Path, *, current_too: bool, dry_run: bool) -> Iterator[Swept]:
+    for stored in sorted(contents(cache), key=lambda stored: stored.path):
+        if not (current_too or _is_old(stored)):
+            continue
+        in_use, problem = False, ""
+        try:
+            if dry_run:
+                with stored.guard():
+                    pass
+            else:
+                stored.remove()
+        except BlockingIOError:
+            in_use = True
+        except OSError as error:
+            problem = f"could not remove {stored.path}: {error.strerror}"
+        yield Swept(_SINGULAR[stored.kind], stored.path.name, stored.size, in_use, problem)
+
+
+def clean_engine(*, current_too: bool, dry_run: bool) -> Iterator[Swept]:
+    """Raises a `GraderFault` if there is no engine to ask."""
+    client = connect()
+    for found in leftovers(client, current_too):
+        problem = ""
+        try:
+            if not (found.in_use or dry_run):
+                found.remove(client)
+        except GraderFault as fault:
+            problem = str(fault)
+        yield Swept(found.kind, found.name, in_use=found.in_use, problem=problem)
+
+
+def _is_old(stored: Stored) -> bool:
+    """A kit holds the sources that it was built from, which tell another version's."""
+    if stored.used < time.time() - _OLD_SECONDS:
+        return True
+    try:
+        sources = definition("kit").items() if stored.kind == "kits" else ()
+        return any((stored.path / Path(name).name).read_bytes() != data for name, data in sources)
+    except OSError:
+        return True

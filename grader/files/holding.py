@@ -1,0 +1,37 @@
+"""Keeping a folder of the cache from being removed while a grader works from it."""
+
+from __future__ import annotations
+
+import contextlib
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+_LOCK = ".in-use"
+
+
+@contextlib.contextmanager
+def held(folder: Path) -> Iterator[None]:
+    """Any number may hold it at once. Where we cannot, we could not remove it either."""
+    with contextlib.ExitStack() as opened:
+        with contextlib.suppress(OSError):
+            folder.mkdir(parents=True, exist_ok=True)
+            lock = opened.enter_context((folder / _LOCK).open("a+b"))
+            if sys.platform != "win32":
+                import fcntl
+
+                fcntl.flock(lock, fcntl.LOCK_SH)
+        yield
+
+
+@contextlib.contextmanager
+def unheld(folder: Path) -> Iterator[None]:
+    """Meanwhile, nobody can take hold of it. Raises `BlockingIOError` if someone has."""
+    if sys.platform == "win32":  # which by itself refuses to move a folder with an open file
+        yield
+    else:
+        import fcntl
+
+        with (folder / _LOCK).open("a+b") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            yield

@@ -1,0 +1,94 @@
+"""What we have made on an engine: containers, images and volumes."""
+
+from __future__ import annotations
+
+import re
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal
+
+from grader.sandbox.docker import image, volume
+from grader.sandbox.docker.engine import OWNER_LABEL, engine_faults
+
+if TYPE_CHECKING:
+    from docker import APIClient
+
+_ABANDONED_SECONDS = 600
+# Names decide: an image built on ours inherits our label, and Podman drops a volume's.
+_TAG = re.compile(r"queens-grader:[0-9a-f]{16}(-[0-9a-f]{8})?")
+_VOLUME = re.compile(r"(?P<stem>queens-grader-[0-9a-f]{16})(-shelf|-[0-9a-f]{8})?")
+
+
+@dataclass(frozen=True)
+class Leftover:
+    kind: Literal["container", "image", "volume"]
+    name: str
+    in_use: bool = False
+
+    def remove(self, client: APIClient) -> None:
+        """Never by force, so the engine refuses whatever has come into use since."""
+        with engine_faults(f"could not remove the {self.kind} {self.name}", ""):
+            if self.kind == "container":
+                client.remove_container(self.name, v=True)
+            elif self.kind == "image":
+                client.remove_image(self.name)
+            else:
+                client.remove_volume(self.name)
+
+
+def abandoned(client: APIClient) -> list[str]:
+    """A container that a killed grader created but never started cannot end by itself."""
+    created = client.containers(all=True, filters={"label": OWNER_LABEL, "status": "created"})
+    return [each["Id"] for each in created if each["Created"] < time.time() - _ABANDONED_SECONDS]
+
+
+def leftovers(client: APIClient, current_too: bool) -> list[Leftover]:
+    """Those of other versions of the grader, in an order in which they can be removed."""
+    with engine_faults("the Docker engine failed"):
+        return list(_leftovers(client, current_too))
+
+
+def _leftovers(client: APIClient, current_too: bool) -> Iterator[Leftover]:
+    dead = abandoned(client)
+    yield from (Leftover("container", name[:12]) for name in dead)
+    containers = [each for each in client.containers(all=True) if each["Id"] not in dead]
+    running = {each["ImageID"].rpartition(":")[2] for each in containers}
+    listed = sorted({each["Id"] for each in client.images()})
+    images = [details for name in listed if (details := image.find_image(client, name))]
+    going = [
+        each for each in images if _is_ours(client, each) and (current_too or not _is_current(each))
+    ]
+    staying = [each for each in images if each not in going]
+    busy = set()
+    for each in sorted(going, key=lambda each: -len(image.layers(each))):
+        short = each["Id"].rpartition(":")[2]
+        if in_use := short in running or any(image.rests_on(other, each) for other in staying):
+            staying.append(each)
+            busy.add(volume.name_for(short))
+        yield from (Leftover("image", name, in_use) for name in _tags(each) or [short[:12]])
+
+    wanted = {volume.name_for(each["Id"]) for each in staying} - busy
+    mounted = {mount.get("Name") for each in containers for mount in each.get("Mounts") or ()}
+    for name in sorted(each["Name"] for each in client.volumes()["Volumes"] or ()):
+        if (ours := _VOLUME.fullmatch(name)) and ours["stem"] not in wanted:
+            yield Leftover("volume", name, ours["stem"] in busy or name in mounted)
+
+
+def _tags(details: dict[str, Any]) -> list[str]:
+    """Without the registry that Podman puts before a short name."""
+    tags = details["RepoTags"] or ()
+    return [re.sub(r"^(localhost|docker\.io/library)/", "", tag) for tag in tags]
+
+
+def _is_ours(client: APIClient, details: dict[str, Any]) -> bool:
+    """One that has lost its name to a rebuild is known by its last step, which set our label."""
+    if tags := _tags(details):
+        return all(_TAG.fullmatch(tag) or tag == image.DEBIAN_BASE for tag in tags)
+    steps = client.history(details["Id"])
+    return bool(steps) and bool(re.search(rf'LABEL "?{image.LABEL}', steps[0]["CreatedBy"]))
+
+
+def _is_current(details: dict[str, Any]) -> bool:
+    tags, labels = _tags(details), details["Config"].get("Labels") or {}
+    return image.DEBIAN_BASE in tags or (bool(tags) and labels.get(image.LABEL) == image.version())
