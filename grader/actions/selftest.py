@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from dataclasses import replace
+from pathlib import Path
 
 from grader.assignment.definition import Assignment, Example
 from grader.files.cache import Cache
@@ -31,7 +32,8 @@ def try_examples(plan: Plan, sandbox: Sandbox, cache: Cache) -> list[tuple[Resul
 
 def _submission(example: Example, assignment: Assignment) -> Submission:
     intake = gather([example.path], assignment.wanted, layout="student")
-    return replace(intake.submissions[0], id=os.path.relpath(example.path, assignment.folder))
+    name = Path(os.path.relpath(example.path, assignment.folder)).as_posix()
+    return replace(intake.submissions[0], id=name)
 
 
 def _surprises(example: Example, result: Result) -> list[str]:

@@ -20,6 +20,7 @@ def zipped(members: Mapping[str, bytes], executable: Collection[str] = ()) -> by
     with zipfile.ZipFile(data, "w") as archive:
         for name, content in members.items():
             entry = zipfile.ZipInfo(name)
+            entry.create_system = 3  # Unix, wherever it is made, or unzip ignores the mode
             entry.external_attr = (stat.S_IFREG | (0o755 if name in executable else 0o644)) << 16
             archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
     return data.getvalue()

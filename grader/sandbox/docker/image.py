@@ -42,7 +42,8 @@ RUN apt-get update && DEBIAN_FRONTEND=noninteractive apt-get install --yes \\
 
 
 def _own_files() -> dict[str, bytes]:
-    return definition("image", "kit", "runner")
+    """In one order on every system, since it decides the image's name."""
+    return dict(sorted(definition("image", "kit", "runner").items()))
 
 
 def version() -> str:

@@ -51,28 +51,30 @@ def leftovers(client: APIClient, current_too: bool) -> list[Leftover]:
 
 def _leftovers(client: APIClient, current_too: bool) -> Iterator[Leftover]:
     dead = abandoned(client)
-    yield from (Leftover("container", name[:12]) for name in dead)
+    yield from (Leftover("container", _id(name)) for name in dead)
     containers = [each for each in client.containers(all=True) if each["Id"] not in dead]
-    running = {each["ImageID"].rpartition(":")[2] for each in containers}
+    running = {_id(each["ImageID"]) for each in containers}
     listed = sorted({each["Id"] for each in client.images()})
     images = [details for name in listed if (details := image.find_image(client, name))]
-    going = [
-        each for each in images if _is_ours(client, each) and (current_too or not _is_current(each))
-    ]
-    staying = [each for each in images if each not in going]
+    ours = [each for each in images if _is_ours(client, each)]
+    going = [each for each in ours if current_too or not _is_current(each)]
+    needed = [each for each in images if each not in ours or _id(each["Id"]) in running]
     busy = set()
     for each in sorted(going, key=lambda each: -len(image.layers(each))):
-        short = each["Id"].rpartition(":")[2]
-        if in_use := short in running or any(image.rests_on(other, each) for other in staying):
-            staying.append(each)
-            busy.add(volume.name_for(short))
-        yield from (Leftover("image", name, in_use) for name in _tags(each) or [short[:12]])
+        if in_use := any(image.rests_on(other, each) for other in needed):
+            busy.add(volume.name_for(each["Id"]))
+        for name in _tags(each) or [_id(each["Id"])]:
+            yield Leftover("image", name, in_use)
 
-    wanted = {volume.name_for(each["Id"]) for each in staying} - busy
+    wanted = {volume.name_for(each["Id"]) for each in images if each not in going}
     mounted = {mount.get("Name") for each in containers for mount in each.get("Mounts") or ()}
     for name in sorted(each["Name"] for each in client.volumes()["Volumes"] or ()):
-        if (ours := _VOLUME.fullmatch(name)) and ours["stem"] not in wanted:
-            yield Leftover("volume", name, ours["stem"] in busy or name in mounted)
+        if (found := _VOLUME.fullmatch(name)) and found["stem"] not in wanted:
+            yield Leftover("volume", name, found["stem"] in busy or name in mounted)
+
+
+def _id(full: str) -> str:
+    return full.rpartition(":")[2][:12]
 
 
 def _tags(details: dict[str, Any]) -> list[str]:
@@ -85,7 +87,7 @@ def _is_ours(client: APIClient, details: dict[str, Any]) -> bool:
     """One that has lost its name to a rebuild is known by its last step, which set our label."""
     if tags := _tags(details):
         return all(_TAG.fullmatch(tag) or tag == image.DEBIAN_BASE for tag in tags)
-    steps = client.history(details["Id"])
+    steps = client.history(details["Id"])  # type: ignore[no-untyped-call]
     return bool(steps) and bool(re.search(rf'LABEL "?{image.LABEL}', steps[0]["CreatedBy"]))
 
 
