@@ -27,9 +27,12 @@ def verify(
 
     plan = open_plan(assignment)
     chosen = action.pick_case(plan.assignment, case)
-    verified = action.verify(
-        plan, chosen, _read_output(file, plan.assignment.run_limits.output_bytes + 1)
-    )
+    most_bytes = plan.assignment.run_limits.output_bytes + 1
+    if sys.platform == "win32":  # where a program's '\n' is written as two bytes
+        output = _read_output(file, 2 * most_bytes).replace(b"\r\n", b"\n")
+    else:
+        output = _read_output(file, most_bytes)
+    verified = action.verify(plan, chosen, output)
     summary = "".join(f": {summary}" for summary in verified.summaries)
     if verified.partly:
         notify("This is stdout alone. `grader check` also checks files, stderr and exit status.")

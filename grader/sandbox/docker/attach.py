@@ -6,31 +6,35 @@ import contextlib
 import errno
 import socket
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
 from grader.sandbox import base
-
-if TYPE_CHECKING:
-    from docker import APIClient
+from grader.sandbox.docker.engine import connect
 
 _PIPE_CLOSED = (109, 232, 233)  # Windows's ERROR_BROKEN_PIPE, _NO_DATA and _PIPE_NOT_CONNECTED
 
 
 @contextlib.contextmanager
-def attached(client: APIClient, container: str) -> Iterator[socket.socket]:
+def attached(version: str, container: str) -> Iterator[socket.socket]:
     """Only `sendall`, `recv`, `settimeout` and `shutdown` may be used."""
-    stream = client.attach_socket(container, {"stdin": 1, "stdout": 1, "stderr": 1, "stream": 1})
-    try:
+    with contextlib.ExitStack() as cleanup:
+        # A client of its own: sshd allows ten channels to each, and a busy one keeps nine open.
+        client = cleanup.enter_context(connect(version))
+        wanted = {"stdin": 1, "stdout": 1, "stderr": 1, "stream": 1}
+        stream = client.attach_socket(container, wanted)
+        cleanup.callback(_close, stream)
         connection = getattr(stream, "_sock", stream)  # a real socket's wrapper is read-only
         if client.base_url.endswith("npipe"):
             connection = _NamedPipe(stream)
         connection.settimeout(base.SILENCE_SECONDS)
         yield cast(socket.socket, connection)
-    finally:
-        with contextlib.suppress(Exception):
-            stream._response.close()
-        with contextlib.suppress(Exception):
-            stream.close()
+
+
+def _close(stream: Any) -> None:
+    with contextlib.suppress(Exception):
+        stream._response.close()
+    with contextlib.suppress(Exception):
+        stream.close()
 
 
 class _NamedPipe:

@@ -104,7 +104,7 @@ class DockerSandbox(Sandbox):
             cleanup.callback(self._remove, container)
             with engine_faults("could not start a container"):
                 # Attached before it starts, so that no output is lost.
-                connection = cleanup.enter_context(attached(client, container))
+                connection = cleanup.enter_context(attached(self._version, container))
                 self._refuse_if_stopped()
                 client.start(container)
             yield Session(connection, _payloads(connection))

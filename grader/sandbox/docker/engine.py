@@ -32,7 +32,10 @@ _HINTS = {
     "^authentication failed|^no authentication methods|private key": "load your key with ssh-add",
 }
 """By what the cause says."""
-_LIBRARIES = {"SSHHTTPAdapter": ("ssh://", "paramiko"), "NpipeHTTPAdapter": ("npipe://", "pywin32")}
+_LIBRARIES = {
+    "SSHHTTPAdapter": ("ssh:// needs the grader's `ssh` extra", "paramiko"),
+    "NpipeHTTPAdapter": ("Docker Desktop needs a library", "pywin32"),
+}
 """The SDK leaves each of these names undefined if its library is missing."""
 _FIRST_CONTACT_SECONDS = 10
 
@@ -41,8 +44,11 @@ def connect(version: str | None = None) -> APIClient:
     """A client for one thread. Without `version`, the engine is asked for it."""
     if not _may_have_engine():
         raise GraderFault("no Docker engine was found", _START)
+    import logging
+
     import docker
 
+    logging.getLogger("paramiko").handlers = [logging.NullHandler()]  # or it prints tracebacks
     patience = (
         base.SILENCE_SECONDS if version else min(base.SILENCE_SECONDS, _FIRST_CONTACT_SECONDS)
     )
@@ -82,10 +88,10 @@ def engine_faults(doing: str, hint: str = _START) -> Iterator[None]:
         raise
     except Exception as error:
         cause = _root_cause(error)
-        for name, (scheme, library) in _LIBRARIES.items():
+        for name, (need, library) in _LIBRARIES.items():
             if name in cause:
-                hint = f"install it beside the grader: {sys.executable} -m pip install {library}"
-                raise GraderFault(f"{doing}: {scheme} needs {library}", hint) from None
+                hint = f"{sys.executable} -m pip install {library}"
+                raise GraderFault(f"{doing}: {need}", hint) from None
         fitting = (advice for said, advice in _HINTS.items() if re.search(said, cause, re.I))
         raise GraderFault(f"{doing}: {cause}", next(fitting, hint)) from None
 
@@ -93,7 +99,7 @@ def engine_faults(doing: str, hint: str = _START) -> Iterator[None]:
 def _root_cause(error: BaseException) -> str:
     if explanation := getattr(error, "explanation", None):
         return str(explanation)
-    while inner := error.__cause__ or error.__context__:
+    while (inner := error.__cause__ or error.__context__) and not isinstance(inner, EOFError):
         error = inner
     if isinstance(error, TimeoutError):
         return "it did not answer"
