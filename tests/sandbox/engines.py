@@ -1,10 +1,15 @@
-"""Stand-in Docker engines, on Unix sockets in a private folder."""
+"""Engines of the tests' own, on Unix sockets in a private folder: stand-ins, and a real Podman."""
 
 import contextlib
 import os
+import resource
 import socket
+import subprocess
 import tempfile
 import threading
+from pathlib import Path
+
+from tests.support import eventually
 
 REFUSAL = b'{"message": "the stand-in refused"}'
 
@@ -26,6 +31,36 @@ def listening(handle=None):
         yield f"unix://{folder}/engine"
         with contextlib.suppress(OSError):
             server.shutdown(socket.SHUT_RDWR)
+
+
+@contextlib.contextmanager
+def serving(command, is_ready, **options):
+    with subprocess.Popen(command, **options) as server:
+        try:
+            eventually(lambda: server.poll() is not None or is_ready())
+            assert server.poll() is None
+            yield
+        finally:
+            server.terminate()
+
+
+@contextlib.contextmanager
+def podman_service():
+    """Yield a DOCKER_HOST, with storage of its own and no network to set up."""
+    files = min(resource.getrlimit(resource.RLIMIT_NOFILE)[1], 4096)
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "conf").write_text(
+            f'[containers]\ndefault_ulimits = ["nofile={files}:{files}", "nproc=4096:4096"]\n'
+            'netns = "none"\n'
+            '[engine]\nruntime = "runc"\ncgroup_manager = "cgroupfs"\nevents_logger = "file"\n'
+            'lock_type = "file"\n'
+        )
+        command = ["podman", "--storage-driver=vfs"]
+        command += [f"--{name}={folder}/{name}" for name in ("root", "runroot", "tmpdir")]
+        command += ["system", "service", "--time=0", host := f"unix://{folder}/engine"]
+        variables = {**os.environ, "CONTAINERS_CONF": f"{folder}/conf"}
+        with serving(command, Path(folder, "engine").exists, env=variables):
+            yield host
 
 
 class Relay:

@@ -115,6 +115,7 @@ def _build(
             tag=name,
             buildargs={"BASE": base},
             labels={LABEL: version()},
+            rm=True,  # Podman needs both
             forcerm=True,
             decode=True,
             timeout=_SLOW_SECONDS,
