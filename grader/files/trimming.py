@@ -21,7 +21,7 @@ _BLOCK_BYTES = 4096
 _DRAFT = r"\.[0-9a-f]{16}\.tmp"
 _NAMES = {
     "entries": r"[0-9a-f]{16}|[0-9a-f]{64}|prebuilt-[0-9a-f]{16}-\S+",
-    "kits": r"[0-9a-f]{16}-[0-9a-f]{16}",
+    "kits": r"[0-9a-f]{16}-[0-9a-f]{16}|tmp[a-z0-9_]{8}",
     "handouts": r"[0-9a-f]{32}",
 }
 """GRADER_CACHE_DIR may name a folder with other things in it. Only these are ours."""
@@ -62,18 +62,26 @@ def contents(cache: Path) -> Iterator[Stored]:
         for entry in os.scandir(cache / kind):
             if ours.fullmatch(entry.name) and not entry.is_symlink():
                 with contextlib.suppress(OSError):
-                    files = list(_files(entry))
-                    size = sum(-(-file.st_size // _BLOCK_BYTES) * _BLOCK_BYTES for file in files)
-                    times = (max(file.st_atime, file.st_mtime) for file in files if file.st_size)
-                    yield Stored(Path(entry.path), size, max(times, default=0))
+                    yield _measured(entry, kind)
 
 
-def _files(entry: os.DirEntry[str]) -> Iterator[os.stat_result]:
+def _measured(entry: os.DirEntry[str], kind: str) -> Stored:
+    size, used = 0, 0.0
+    for file in _files(entry):
+        details = file.stat(follow_symlinks=False)
+        size += -(-details.st_size // _BLOCK_BYTES) * _BLOCK_BYTES
+        # Not a lock, nor a kit's sources, which cleaning itself reads.
+        if details.st_size and (kind != "kits" or file.name == "toolchain.txt"):
+            used = max(used, details.st_atime, details.st_mtime)
+    return Stored(Path(entry.path), size, used)
+
+
+def _files(entry: os.DirEntry[str]) -> Iterator[os.DirEntry[str]]:
     if entry.is_dir(follow_symlinks=False):
         for inner in os.scandir(entry):
             yield from _files(inner)
     else:
-        yield entry.stat(follow_symlinks=False)
+        yield entry
 
 
 def size_limit() -> int:

@@ -36,7 +36,9 @@ def entry(cache, digit, days=0):
 
 
 def kit(cache, digit, days=0):
-    return aged(shutil.copytree(FOLDER / "kit", cache / "kits" / f"{digit * 16}-{'0' * 16}"), days)
+    made = shutil.copytree(FOLDER / "kit", cache / "kits" / f"{digit * 16}-{'0' * 16}")
+    (made / "toolchain.txt").write_text("g++")
+    return aged(made, days)
 
 
 def stored(cache):
@@ -94,7 +96,6 @@ def test_a_limit_that_is_no_number_is_refused(tmp_path):
     assert "GRADER_CACHE_MIB is '2G', which is not a whole number" in said
 
 
-@pytest.mark.slow
 def test_a_run_that_adds_to_the_cache_trims_it_at_most_once_an_hour(cache, tmp_path):
     def check(source):
         write_class(tmp_path, {"ann": source})
@@ -119,7 +120,6 @@ def test_a_run_that_adds_to_the_cache_trims_it_at_most_once_an_hour(cache, tmp_p
     assert not large.exists()
 
 
-@pytest.mark.slow
 def test_a_running_handout_keeps_its_files_and_its_kit(cache, tmp_path):
     cli("handout", "--to", tmp_path / "check.pyz")
     folder = write_class(tmp_path, {"ann": queens(last="sleep(15);")}) / "ann"
