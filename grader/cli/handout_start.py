@@ -7,11 +7,18 @@ import zipfile
 from pathlib import Path
 
 
-def unpacked(archive: zipfile.ZipFile, key: str) -> Path:
-    """The sandbox needs real files, and Python keeps what it compiles beside them."""
+def usual_cache() -> str:
+    if sys.platform == "linux":  # to import the library from the zip takes 30 ms
+        caches = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+        return os.path.join(caches, "queens-grader")
     import platformdirs
 
-    cache = os.environ.get("GRADER_CACHE_DIR") or platformdirs.user_cache_dir("queens-grader")
+    return platformdirs.user_cache_dir("queens-grader")
+
+
+def unpacked(archive: zipfile.ZipFile, key: str) -> Path:
+    """The sandbox needs real files, and Python keeps what it compiles beside them."""
+    cache = os.environ.get("GRADER_CACHE_DIR") or usual_cache()
     home = Path(cache, "handouts", key).absolute()
     if not home.is_dir():
         import tempfile
