@@ -7,10 +7,18 @@ import zipfile
 from pathlib import Path
 
 
+def usual_cache() -> str:
+    if sys.platform == "linux":  # to import the library from the zip takes 30 ms
+        caches = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+        return os.path.join(caches, "queens-grader")
+    import platformdirs
+
+    return platformdirs.user_cache_dir("queens-grader")
+
+
 def unpacked(archive: zipfile.ZipFile, key: str) -> Path:
     """The sandbox needs real files, and Python keeps what it compiles beside them."""
-    caches = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-    cache = os.environ.get("GRADER_CACHE_DIR") or os.path.join(caches, "queens-grader")
+    cache = os.environ.get("GRADER_CACHE_DIR") or usual_cache()
     home = Path(cache, "handouts", key).absolute()
     if not home.is_dir():
         import tempfile
