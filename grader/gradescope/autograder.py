@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -17,7 +18,7 @@ from grader.files.writing import replace_file
 from grader.gradescope.swept import SweptSandbox
 from grader.grading.ahead import build_ahead
 from grader.grading.batch import grade_all
-from grader.grading.compiler import fitted
+from grader.grading.compiler import fitted, satisfies
 from grader.grading.proof import prove_toolchain
 from grader.intake import gather
 from grader.model import Result
@@ -44,7 +45,22 @@ def _plan() -> Plan:
 def _open(plan: Plan) -> Sandbox:
     if not can_change_user():
         raise GraderFault("the autograder must start as root, to run student code as another user")
-    return fitted(SweptSandbox(_CACHE), plan.assignment)
+    sandbox = fitted(SweptSandbox(_CACHE), plan.assignment)
+    used, wanted = sandbox.toolchain.compiler, plan.assignment.compiler
+    if not satisfies(used, wanted):  # with -Werror, another compiler is another grade
+        raise GraderFault(
+            f'build.compiler asks for "{wanted}", but this image builds with {used}',
+            'write it like "g++ 12" to have it installed; '
+            "or list another under build.packages, and name it in the Makefile",
+        )
+    return sandbox
+
+
+def compiler() -> int:
+    """The release of g++ that setup.sh is to provide, if any."""
+    named = re.match(r"(?:g\+\+|gcc) (\d+)", _plan().assignment.compiler)
+    print(named[1] if named else "")
+    return 0
 
 
 def packages() -> int:
@@ -56,11 +72,14 @@ def packages() -> int:
 
 def prepare() -> int:
     try:
-        sandbox = _open(plan := _plan())
+        plan = _plan()
+        sandbox = _open(plan)
         prove_toolchain(plan.assignment, sandbox)
         build_ahead(plan.assignment, sandbox, Cache(_CACHE), print)
     except (GraderFault, InputError) as error:
         print(f"error: {error}", file=sys.stderr)
+        if error.hint:
+            print(f"hint: {error.hint}", file=sys.stderr)
         return 1
     print(f"{plan.assignment.title} will be graded with {sandbox.toolchain.compiler}")
     return 0
@@ -93,4 +112,5 @@ def grade() -> int:
 
 
 if __name__ == "__main__":
-    sys.exit({"packages": packages, "prepare": prepare, "grade": grade}[sys.argv[1]]())
+    commands = {"compiler": compiler, "packages": packages, "prepare": prepare, "grade": grade}
+    sys.exit(commands[sys.argv[1]]())

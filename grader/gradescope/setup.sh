@@ -2,30 +2,41 @@
 # Gradescope runs this once, as root, when it builds the autograder's image.
 set -euo pipefail
 
-missing=()
-for tool in g++ make python3; do
-    command -v "$tool" > /dev/null || missing+=("$tool")
-done
 export DEBIAN_FRONTEND=noninteractive
-if ((${#missing[@]})); then
-    apt-get update
-    apt-get install --yes --no-install-recommends "${missing[@]}"
-fi
-if ! python3 -c 'import sys; sys.exit(sys.version_info < (3, 10))'; then
-    echo "The grader needs Python 3.10 or later: choose Ubuntu 22.04 or later as the base image." >&2
-    exit 1
-fi
-if ! python3 -c 'import tomllib' 2> /dev/null && ! python3 -c 'import tomli' 2> /dev/null; then
-    apt-get update
-    apt-get install --yes --no-install-recommends python3-tomli
-fi
+apt_install() {
+    apt-get update && apt-get install --yes --no-install-recommends -o APT::Cmd::Pattern-Only=true "$@"
+}
+provide() { command -v "$1" > /dev/null || apt_install "$1"; }
+fail() { echo "error: $*" >&2 && exit 1; }
 
+provide make
+provide python3
+python3 -c 'import sys; sys.exit(sys.version_info < (3, 10))' ||
+    fail "the grader needs Python 3.10 or later: choose Ubuntu 22.04 or later as the base image"
+if ! python3 -c 'import tomllib' 2> /dev/null && ! python3 -c 'import tomli' 2> /dev/null; then
+    apt_install python3-tomli
+fi
 cd /autograder/source
+
+# The assignment's g++ goes first on PATH, here and in run_autograder.
+links=/usr/local/lib/grader/bin
+rm -rf "$links"
+release=$(python3 -m grader.gradescope.autograder compiler)
+if [[ -z $release ]]; then
+    provide g++
+elif [[ $(g++ -dumpversion 2> /dev/null | cut -d. -f1) != "$release" ]]; then
+    provide "g++-$release" || fail "build.compiler asks for g++ $release, which apt could not" \
+        "install: choose a base image that has the package g++-$release, or change build.compiler"
+    install -d -m 755 "${links%/*}" "$links"
+    for name in g++ c++; do ln -s "$(command -v "g++-$release")" "$links/$name"; done
+    for name in gcc cc; do ln -s "$(command -v "gcc-$release")" "$links/$name"; done
+fi
+export PATH=$links:$PATH
+
 wanted=$(python3 -m grader.gradescope.autograder packages)
 read -ra packages <<< "$wanted"
 if ((${#packages[@]})); then
-    apt-get update
-    apt-get install --yes --no-install-recommends -o APT::Cmd::Pattern-Only=true "${packages[@]}"
+    apt_install "${packages[@]}"
 fi
 
 # Student code may write only in the folders that swept.py clears, and in its own under TMPDIR.

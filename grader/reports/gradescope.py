@@ -1,4 +1,4 @@
-"""Gradescope's results.json. Every format is "text", because its default renders HTML."""
+"""Gradescope's results.json."""
 
 from __future__ import annotations
 
@@ -13,7 +13,16 @@ from grader.reports.parts import parts, why_skipped
 from grader.text.numbers import number
 from grader.text.shown import visible
 
-_PLAIN = {"output_format": "text", "test_output_format": "text", "test_name_format": "text"}
+_NOT_GRADED = "NOT GRADED: the grader failed, and this 0 is not a grade"
+
+_SETTINGS = {
+    # The default renders HTML.
+    **dict.fromkeys(("output_format", "test_output_format", "test_name_format"), "text"),
+    # What is hidden is already left out, and a test that is held back would hide the total too.
+    "visibility": "visible",
+    # It has the cause of a fault, which may quote something hidden.
+    "stdout_visibility": "hidden",
+}
 
 
 def render(result: Result) -> dict[str, Any]:
@@ -26,7 +35,7 @@ def render(result: Result) -> dict[str, Any]:
     listed = [(criterion, part) for criterion in result.criteria for part in parts(criterion)]
     several_suites = len({criterion.id for criterion, part in listed if part is not criterion}) > 1
     return {
-        **_PLAIN,
+        **_SETTINGS,
         "score": number(result.score),
         "output": "\n\n".join(filter(None, blocks)),
         "tests": [
@@ -50,9 +59,13 @@ def _test(criterion: CriterionResult, prefix: str) -> dict[str, Any]:
 
 
 def render_fault(cause: str) -> dict[str, Any]:
-    """With no score and no tests, Gradescope has no grade to record."""
+    """Gradescope has no "ungraded": it requires a score. So this 0 says loudly that it is none."""
     text = (
-        f"The grader failed, through no fault of this submission: {cause}. This is not a zero. "
+        f"NOT GRADED. The grader failed, through no fault of this submission: {cause}. "
+        "Gradescope needs a number, so it shows 0, but that is not your grade. "
         "Submit again, and tell the course staff if it happens twice."
     )
-    return {**_PLAIN, "output": "\n".join(wrap(text)), "extra_data": {"status": "ungraded"}}
+    output = "\n".join(wrap(text))
+    test = {"name": _NOT_GRADED, "score": 0, "max_score": 0, "status": "failed", "output": output}
+    ungraded = {"status": "ungraded"}
+    return {**_SETTINGS, "score": 0, "output": output, "tests": [test], "extra_data": ungraded}

@@ -26,8 +26,8 @@ class Gradescope:
         started = self._engine.exec_create(self._container, command, workdir="/autograder")
         return self._engine.exec_start(started).decode()
 
-    def install(self, bundle):
-        """In place of any earlier one. Returns what setup.sh said."""
+    def set_up(self, bundle):
+        """In place of any earlier one. Returns what setup.sh said, and how it ended."""
         with zipfile.ZipFile(bundle) as archive:
             files = {
                 f"source/{entry.filename}": (archive.read(entry), entry.external_attr >> 16)
@@ -36,7 +36,10 @@ class Gradescope:
         self.put({"submission_metadata.json": (b"{}", 0o644)})
         self.shell("rm -rf source")
         self.put({**files, "run_autograder": files["source/run_autograder"]})
-        said = self.shell("bash source/setup.sh")
+        return self.shell("bash source/setup.sh; echo exit $?")
+
+    def install(self, bundle):
+        said = self.set_up(bundle)
         assert "will be graded with g++" in said, said
         return said
 

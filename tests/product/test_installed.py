@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from tests.product.gradescope import started
-from tests.support import ROOT, SAMPLES, cli, queens
+from tests.support import ROOT, SAMPLES, cli, queens, write_class
 
 
 @pytest.fixture(scope="module")
@@ -87,6 +87,7 @@ def test_gradescope_gets_a_score_and_plain_feedback(gradescope):
         "text",
         "text",
     )
+    assert (results["visibility"], results["stdout_visibility"]) == ("visible", "hidden")
     tests = {test["name"]: test for test in results["tests"]}
     assert [test["score"] for test in tests.values()] == [1, 1, 1, 4, 2]
     assert "736 lines end with a space" in tests["format"]["output"]
@@ -107,13 +108,15 @@ def test_an_upload_without_a_source_is_told_so(gradescope):
     assert results["extra_data"] == {"status": "review"}
 
 
-def test_a_grader_fault_has_no_score(gradescope):
+def test_a_grader_fault_is_a_valid_report_that_says_it_is_no_grade(gradescope):
     without_compiler = (
         "mkdir -p /few; ln -sf $(command -v bash python3 chown chmod cat) /few; PATH=/few"
     )
     results = gradescope({"queens.cpp": queens()}, before=without_compiler)
-    assert not {"score", "tests"} & results.keys()
-    assert "not a zero" in " ".join(results["output"].split())
+    (test,) = results["tests"]
+    assert (results["score"], results["extra_data"]) == (0, {"status": "ungraded"})
+    assert (test["name"].split(":")[0], test["status"]) == ("NOT GRADED", "failed")
+    assert "that is not your grade" in " ".join(results["output"].split())
 
 
 HIDDEN = {
@@ -154,5 +157,43 @@ def test_gradescope_charges_no_lateness_and_says_so(gradescope):
 
 def test_the_cause_of_a_fault_is_kept_from_students_where_something_is_hidden(gradescope):
     results = gradescope({"main.cpp": LOGGER}, assignment={**HIDDEN, "Makefile": "$(error MARKER)"})
-    assert "score" not in results
+    assert results["extra_data"] == {"status": "ungraded"}
     assert "MARKER" not in json.dumps(results)
+
+
+@pytest.fixture(scope="module")
+def site(engine, open_real):
+    """Where setup.sh has yet to run."""
+    with started(engine, open_real("docker")) as site:
+        yield site
+
+
+def set_up(site, compiler, tmp_path):
+    rules = HIDDEN["assignment.toml"].replace("[build]", f'[build]\ncompiler = "{compiler}"')
+    write_class(tmp_path, {"rules": {**HIDDEN, "assignment.toml": rules}})
+    cli("gradescope", "--assignment=rules", "--to=bundle.zip", cwd=tmp_path)
+    return site.set_up(tmp_path / "bundle.zip")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("compiler", "reason"),
+    [
+        ("g++ 99", "asks for g++ 99, which apt could not install"),
+        ("clang 14", 'asks for "clang 14", but this image builds with g++ 1'),
+    ],
+)
+def test_a_compiler_that_cannot_be_had_fails_the_set_up(site, compiler, reason, tmp_path):
+    site.shell("echo 'Acquire::Retries 0;' > /etc/apt/apt.conf.d/offline")
+    said = set_up(site, compiler, tmp_path)
+    assert reason in said
+    assert said.endswith("exit 1\n")
+
+
+@pytest.mark.slow
+def test_the_assignment_s_compiler_is_used_though_the_image_defaults_to_another(site, tmp_path):
+    """There is no network, so the default is what changes: to one that builds nothing."""
+    release = site.shell("g++ -dumpversion").strip()
+    site.shell("rm /usr/bin/g++; printf '#!/bin/sh\\necho 5' > /usr/bin/g++; chmod +x /usr/bin/g++")
+    assert f"will be graded with g++ {release}." in set_up(site, f"g++ {release}", tmp_path)
+    assert site.submit({"main.cpp": LOGGER})["score"] == 2
