@@ -3,6 +3,7 @@
 import ast
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -69,6 +70,16 @@ def test_the_ci_examples_grade_and_publish_junit(row_end, status, without_docker
         assert shell(command, tmp_path)[0] == status
         assert "<testsuite " in (tmp_path / report).read_text()
         (tmp_path / report).unlink()
+
+
+def test_the_github_example_passes_actionlint(require):
+    actionlint = shutil.which(os.environ.get("GRADER_TEST_ACTIONLINT", "actionlint"))
+    require("actionlint", None if actionlint else "it is not installed")
+    workflow, _ = blocks(DOCS / "gradescope-and-ci.md", "yaml")
+    done = subprocess.run(
+        [actionlint, "-"], input=workflow, capture_output=True, text=True, check=False
+    )
+    assert (done.returncode, done.stdout + done.stderr) == (0, "")
 
 
 def test_the_kind_of_check_in_the_architecture_page_works(local):
