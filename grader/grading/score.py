@@ -9,6 +9,7 @@ from graphlib import TopologicalSorter
 from operator import mul
 
 from grader.errors import GraderFault
+from grader.grading.timing import timed
 from grader.model import CaseResult, CriterionResult, CriterionStatus, Finding, Mark
 from grader.plan.check import Marked, Plan, Remark, Trial
 from grader.plan.rubric import Criterion
@@ -48,7 +49,8 @@ def judge(trial: Trial, plan: Plan) -> Verdict:
         else _unscored(each, "skipped")
         for each in plan.criteria
     }
-    return Verdict(_as_required(plan, criteria), tuple(remarks.get(None, {}).values()))
+    notes = tuple(remarks.get(None, {}).values())
+    return Verdict(timed(_as_required(plan, criteria), trial), notes)
 
 
 def _add_unbuilt(trial: Trial, marks: dict[str, list[Marked]]) -> None:

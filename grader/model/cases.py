@@ -30,6 +30,8 @@ class Case:
     hidden: bool = False
     stdin_file: str = ""
     """Where in the assignment's folder `stdin` came from."""
+    criterion: str = ""
+    """That of its suite, if it is a unit test."""
 
     @property
     def expects_more(self) -> bool:

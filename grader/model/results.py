@@ -26,6 +26,8 @@ class CaseResult:
     max_score: Fraction | None = None
     """Its own points, if it is a test, which reports list apart."""
     hidden: bool = False
+    milliseconds: int = field(default=0, compare=False)
+    """Of a test's run."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,8 @@ class CriterionResult:
     automatic: Automatic | None = None
     doubt: str = ""
     """Why marks have left it in review."""
+    milliseconds: int = field(default=0, compare=False)
+    """Of its builds and runs, by the clock. It is no part of the grade."""
 
     @property
     def is_met(self) -> bool:

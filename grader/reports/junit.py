@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from decimal import Decimal
 from typing import Any
 from xml.etree import ElementTree
 
@@ -15,32 +16,35 @@ from grader.reports.parts import parts, why_skipped
 from grader.text.numbers import points, signed_points
 from grader.text.shown import visible
 
-_TOTALS = ("tests", "failures", "errors")
+_TOTALS = ("time", "tests", "failures", "errors")
 _START, _END = b"\n  <testsuite ", b"\n</testsuites>\n"
 """No text can look like these, since its "<" is escaped."""
 
 
 def render(results: ClassResults) -> bytes:
-    suites = [_suite(result, results.assignment) for result in results.submissions]
-    totals = {key: sum(int(suite.attrib[key]) for suite in suites) for key in _TOTALS}
-    return _document(results.assignment, totals, [_piece(suite) for suite in suites])
+    totals, pieces = dict.fromkeys(_TOTALS, Decimal()), []
+    for result in results.submissions:
+        suite = _suite(result, results.assignment, len(results.submissions))
+        totals = {key: total + Decimal(suite.attrib[key]) for key, total in totals.items()}
+        pieces.append(_piece(suite))
+    return _document(results.assignment, totals, pieces)
 
 
 def with_student(document: bytes, at: int, result: Result, assignment: str) -> bytes:
     """What `render` made, with another result in place `at`."""
     head, *pieces = document.removesuffix(_END).split(_START)
-    root, suite = ElementTree.fromstring(head + _END), _suite(result, assignment)
+    root, suite = ElementTree.fromstring(head + _END), _suite(result, assignment, len(pieces))
     was = ElementTree.fromstring(_START + pieces[at].partition(b"\n")[0] + b"</testsuite>")
     totals = {
-        key: int(root.attrib[key]) - int(was.attrib[key]) + int(suite.attrib[key])
+        key: Decimal(root.attrib[key]) - Decimal(was.attrib[key]) + Decimal(suite.attrib[key])
         for key in _TOTALS
     }
     pieces[at] = _piece(suite)
     return _document(assignment, totals, pieces)
 
 
-def _document(assignment: str, totals: dict[str, int], pieces: Sequence[bytes]) -> bytes:
-    root = ElementTree.Element("testsuites", name=visible(assignment), time="0")
+def _document(assignment: str, totals: dict[str, Decimal], pieces: Sequence[bytes]) -> bytes:
+    root = ElementTree.Element("testsuites", name=visible(assignment))
     root.attrib.update({key: str(total) for key, total in totals.items()})
     empty: bytes = ElementTree.tostring(root, encoding="utf-8", xml_declaration=True)
     return _START.join([empty.removesuffix(b" />") + b">", *pieces]) + _END
@@ -52,22 +56,31 @@ def _piece(suite: ElementTree.Element) -> bytes:
     return piece.removeprefix(_START.lstrip())
 
 
-def _suite(result: Result, assignment: str) -> ElementTree.Element:
+def _suite(result: Result, assignment: str, class_size: int) -> ElementTree.Element:
     result = for_audience(result, "student")
     group = f"{assignment}.{result.id}"
-    cases = [
-        _case(part, result, group if part is criterion else f"{group}.{criterion.id}")
+    listed = [
+        (part, group if part is criterion else f"{group}.{criterion.id}")
         for criterion in result.criteria
         # A mark is for the whole criterion, so its tests no longer add up to it.
         for part in ([criterion] if criterion.automatic else parts(criterion))
     ]
+    whose = f" ({result.id})" if class_size > 1 else ""  # some readers show only a case's name
+    cases = [_case(part, result, part.id + whose, group) for part, group in listed]
     notes = findings_text(result.notes) or None
     made = TestSuite(visible(result.id), cases, properties=_properties(result), stdout=notes)
     suite: ElementTree.Element = made.build_xml_doc()
-    del suite.attrib["disabled"]  # junit-xml writes it, but the JUnit schema forbids it
-    for case in suite.iter("testcase"):
-        case.set("time", "0")  # some readers show NaN without it
+    # junit-xml writes `disabled` and long times, which the schema forbids. It leaves out a time
+    # of 0, for which some readers show NaN.
+    del suite.attrib["disabled"]
+    suite.set("time", _seconds(sum(part.milliseconds for part, _ in listed)))
+    for case, (part, _) in zip(suite.iter("testcase"), listed, strict=True):
+        case.set("time", _seconds(part.milliseconds))
     return suite
+
+
+def _seconds(milliseconds: int) -> str:
+    return f"{milliseconds / 1000:.3f}"
 
 
 def _properties(result: Result) -> dict[str, str]:
@@ -83,9 +96,9 @@ def _properties(result: Result) -> dict[str, str]:
     return properties
 
 
-def _case(criterion: CriterionResult, result: Result, group: str) -> Any:
+def _case(criterion: CriterionResult, result: Result, name: str, group: str) -> Any:
     summary = visible(_summary(criterion, result))
-    case = TestCase(visible(criterion.id), visible(group), stdout=summary)
+    case = TestCase(visible(name), visible(group), stdout=summary)
     first = criterion.findings[0] if criterion.findings and not criterion.automatic else None
     message = visible(f"{first.code}: {first.message}") if first else summary
     body = findings_text(criterion.findings) or summary

@@ -18,7 +18,8 @@ def parts(criterion: CriterionResult) -> Iterator[CriterionResult]:
         status: CriterionStatus = "passed" if test.share == 1 else "failed"
         if any(finding.review for finding in findings):
             status = "review"
-        yield CriterionResult(test.name, status, test.share * points, points, findings)
+        score, taken = test.share * points, test.milliseconds
+        yield CriterionResult(test.name, status, score, points, findings, milliseconds=taken)
 
 
 def why_skipped(criterion: CriterionResult) -> str:

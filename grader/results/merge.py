@@ -47,11 +47,12 @@ def merge(earlier: ClassResults | None, run: Addition) -> ClassResults:
         if choice in ("new", "presumably new"):
             if _still_holds(old, result, any_graded):
                 result = _with_grade(result, old)
-            result = attempts.taken(old, new, result, run.manner)
+            result = attempts.taken(old, new, _as_first_timed(result, old), run.manner)
             by_id[result.id] = result if choice == "new" else attempts.presumed(old, result)
             continue
         again = regraded.get(old.id)
         if again and again.source_digest == old.source_digest:
+            again = _as_first_timed(again, old)
             old = old if _still_holds(old, again, any_graded) else _with_grade(old, again)
         elif any_graded and old.assignment_digest != result.assignment_digest:
             message = "the attempt that counts could not be graded again under the new rules"
@@ -82,6 +83,16 @@ def _still_holds(old: Result, new: Result, others_regraded: bool) -> bool:
     same_rules = old.assignment_digest == new.assignment_digest or not others_regraded
     same_sources = old.is_for(new.source_digest, new.former_digest)
     return new.error is not None and old.error is None and same_sources and same_rules
+
+
+def _as_first_timed(new: Result, old: Result) -> Result:
+    """No two runs take the same time, which alone must not make the files differ."""
+    same = all(
+        getattr(new, name) == getattr(old, name)
+        for name in ("source_digest", "assignment_digest", "criteria")
+    )
+    was_timed = any(criterion.milliseconds for criterion in old.criteria)
+    return replace(new, criteria=old.criteria) if same and was_timed else new
 
 
 def _with_grade(attempt: Result, graded: Result) -> Result:

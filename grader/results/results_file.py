@@ -8,15 +8,16 @@ from __future__ import annotations
 import json
 from collections import Counter
 from collections.abc import Callable, Iterable
-from functools import cache
+from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 import cattrs
 from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn, override
 
-from grader.model import ClassResults, CriterionResult, Finding, Override, Result
-from grader.results.schema import read_json, strict_converter
+from grader.model import CaseResult, ClassResults, CriterionResult, Finding, Override, Result
+from grader.results.schema import parse_json, read_stored, strict_converter
 from grader.text.numbers import number, points
 
 FORMAT_VERSION = 1
@@ -24,7 +25,7 @@ FORMAT_VERSION = 1
 _ALWAYS = ("code", "message", "hint", "line", "column", "count")
 _SELDOM = (
     *("cases", "hidden", "manual", "items", "requires", "automatic", "doubt"),
-    *("has_hidden", "decisions", "lateness"),
+    *("has_hidden", "decisions", "lateness", "milliseconds"),
 )
 
 Json = dict[str, Any]
@@ -32,16 +33,22 @@ Json = dict[str, Any]
 
 def dump_results(results: ClassResults) -> bytes:
     """One line for each submission and entry, so that two runs can be compared with diff."""
-    head = {"format_version": FORMAT_VERSION, **_converter().unstructure(results)}
-    lists = [
-        f'"{key}": [\n  ' + ",\n  ".join(map(json.dumps, head.pop(key))) + "]"
-        for key in ("submissions", "entries")
-    ]
-    return (",\n ".join([json.dumps(head)[:-1], *lists]) + "}\n").encode()
+    plain = _converter().unstructure
+    head = {"format_version": FORMAT_VERSION, **plain(replace(results, submissions=(), entries=()))}
+    lists = {"submissions": results.submissions, "entries": results.entries}
+    parts = [json.dumps({key: value for key, value in head.items() if key not in lists})[:-1]]
+    for key, values in lists.items():
+        parts += [f',\n "{key}": [\n  ', ",\n  ".join(map(json.dumps, map(plain, values))), "]"]
+    return "".join([*parts, "}\n"]).encode()
 
 
 def read_results(path: Path) -> ClassResults:
-    return read_json(path, FORMAT_VERSION, lambda data: _converter().structure(data, ClassResults))
+    return parse_results(path, read_stored(path))
+
+
+def parse_results(path: Path, record: bytes) -> ClassResults:
+    structure = partial(_converter().structure, cl=ClassResults)
+    return parse_json(path, record, FORMAT_VERSION, structure)
 
 
 def read_student(record: bytes, at: int) -> ClassResults:
@@ -91,6 +98,7 @@ def _converter() -> cattrs.Converter:
     converter.register_unstructure_hook(
         Finding, lambda found: {k: v for k, v in whole(found).items() if v or k in _ALWAYS}
     )
+    register(CaseResult, lambda case: {}, lambda case: None)
     register(CriterionResult, _criterion_fields, _check_criterion, "score", "max_score")
     register(Override, _override_fields, lambda override: None, "score")
     register(Result, _result_fields, _check_result)

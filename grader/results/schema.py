@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Callable
 from fractions import Fraction
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -14,6 +15,9 @@ from grader.errors import InputError
 from grader.model import Signed
 
 T = TypeVar("T")
+
+_fraction = lru_cache(Fraction)
+"""A class has few distinct numbers."""
 
 
 def strict_converter() -> cattrs.Converter:
@@ -28,14 +32,23 @@ def strict_converter() -> cattrs.Converter:
 
 
 def read_json(path: Path, version: int, structure: Callable[[Any], T]) -> T:
+    return parse_json(path, read_stored(path), version, structure)
+
+
+def read_stored(path: Path) -> bytes:
     try:
-        data = json.loads(path.read_bytes())
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+
+
+def parse_json(path: Path, text: bytes, version: int, structure: Callable[[Any], T]) -> T:
+    try:
+        data = json.loads(text)
         if (found := data["format_version"]) != version:
             problem = f"{path} has format version {found}, which this grader cannot read"
             raise InputError(problem, "upgrade the grader")
         return structure(data)
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
     except cattrs.BaseValidationError as error:
         cause = ": ".join(filter(None, first_problem(error)))
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
@@ -62,7 +75,7 @@ def _exactly(value: object, kind: type) -> object:
 def _points(value: object, kind: object) -> Fraction:
     """Exactly the decimal or the fraction that was written."""
     try:
-        points = Fraction(str(value))
+        points = _fraction(str(value))
         if abs(points) < 10**15 and (points >= 0 or kind is Signed):
             return points
     except (ValueError, ZeroDivisionError):

@@ -78,11 +78,8 @@ def test_junit_has_a_suite_per_student_and_a_case_per_criterion(out):
     assert list(suites) == sorted(EXPECTED)
     for student, suite in suites.items():
         assert [case.get("name") for case in suite.iter("testcase")] == [
-            "build",
-            "run",
-            "format",
-            "solutions",
-            "recursion",
+            f"{name} ({student})" for name in ("build", "run", "format", "solutions", "recursion")
         ]
+        assert float(suite.find("testcase").get("time")) > 0
         assert (suite.get("failures") == "0") == (EXPECTED[student]["score"] == 10)
     assert "736 lines end with a space" in suites["tilly_trailing"].find(".//failure").text

@@ -29,7 +29,7 @@ def suite(out):
 def cases(out):
     """Each one's outcome and its message, or else what it printed."""
     return {
-        case.get("name"): (case[0].tag, case[0].get("message", case[0].text))
+        case.get("name").removesuffix(" (ada)"): (case[0].tag, case[0].get("message", case[0].text))
         for case in suite(out).iter("testcase")
     }
 

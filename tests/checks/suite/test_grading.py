@@ -212,6 +212,12 @@ def test_a_main_that_displaces_the_frameworks_is_named(hiding):
     assert "calc.cpp has a main()" in unwrapped(result_text(hiding["main"]))
 
 
+def test_each_shown_test_has_its_own_time(hiding):
+    cases = ElementTree.fromstring(as_junit(hiding["pries"])).iter("testcase")
+    timed = {case.get("name"): float(case.get("time")) > 0 for case in cases}
+    assert timed == {"build": True, "A.shown": True, "A.easy": True, "A.large": False}
+
+
 def test_each_test_is_a_junit_case_and_a_gradescope_test(hiding):
     tests = gradescope.render(hiding["pries"])["tests"]
     assert [(t["name"], t["score"], t["max_score"]) for t in tests] == [
