@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import contextlib
+import hashlib
 import os
 import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from pathlib import Path
 
@@ -21,7 +22,8 @@ from grader.results.identical import note_identical
 from grader.results.lookup import find_result, position
 from grader.results.merge import Addition, merge
 from grader.results.publish import Published, published, write_reports
-from grader.results.results_file import dump_results, read_results
+from grader.results.results_file import dump_results, parse_results
+from grader.results.schema import read_stored
 from grader.results.sources import read_sources, stored_submission, write_sources
 from grader.results.standing import decided, marks_unused, undecided
 from grader.text.shown import plural
@@ -35,6 +37,8 @@ _STORED = (
 @dataclass(frozen=True)
 class OutFolder:
     path: Path
+    _parsed: dict[bytes, ClassResults] = field(default_factory=dict, compare=False, repr=False)
+    """The last results.json, by its digest. A check reads it before grading, and again after."""
 
     @property
     def results_path(self) -> Path:
@@ -76,7 +80,7 @@ class OutFolder:
     def load(self) -> ClassResults:
         """The stored results, under the decisions as they are now."""
         self._expect_results()
-        results = self._standing(read_results(self.results_path))
+        results = self._standing(self._stored())
         for result in results.submissions:
             overrides.check_maximum(
                 self.overrides_path, result.id, result.override, result.max_score
@@ -121,7 +125,8 @@ class OutFolder:
             for result in results.submissions:
                 if result.id in fresh:
                     write_sources(self.path, result, fresh[result.id])
-            self._publish(results, seen)
+            if not published(self.path):
+                self._publish(results, seen)
         return earlier, results
 
     def submission_of(self, result: Result) -> Submission | None:
@@ -187,10 +192,17 @@ class OutFolder:
                 "run `grader check` first, or name its folder with --out",
             )
 
+    def _stored(self) -> ClassResults:
+        record = read_stored(self.results_path)
+        if (digest := hashlib.sha256(record).digest()) not in self._parsed:
+            self._parsed.clear()
+            self._parsed[digest] = parse_results(self.results_path, record)
+        return self._parsed[digest]
+
     def _earlier(self, assignment: str) -> ClassResults | None:
         if not self.results_path.exists():
             return None
-        earlier = read_results(self.results_path)
+        earlier = self._stored()
         if earlier.assignment != assignment:
             raise InputError(
                 f"{self.path} holds the results of {earlier.assignment}, not of {assignment}",

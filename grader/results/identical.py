@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Callable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import islice
 
 from grader.model import Finding, Result
 from grader.reports.audience import IDENTICAL_SOURCE
@@ -12,6 +14,7 @@ from grader.text import cpp
 from grader.text.shown import decode
 
 _NAMES_LISTED = 10
+_MESSAGE = "apart from comments and spacing, another submission has the same source"
 
 
 def note_identical(
@@ -22,26 +25,21 @@ def note_identical(
         if files := sources(result):
             words = ascii([cpp.tokens(decode(files[name])) for name in sorted(files)])
             groups.setdefault(hashlib.sha256(words.encode()).hexdigest(), []).append(result)
-    group_of = {result.id: group for group in groups.values() for result in group}
-    return tuple(_noted(result, group_of.get(result.id, [])) for result in results)
+    found = {student: note for group in groups.values() for student, note in _notes(group)}
+    return tuple(_noted(result, found.get(result.id)) for result in results)
 
 
-def _noted(result: Result, group: Sequence[Result]) -> Result:
-    notes = [note for note in result.notes if note.code != IDENTICAL_SOURCE]
-    # The members of a team share one upload, and so one origin.
-    others = [other for other in group if other.origin != result.origin]
-    if others:
-        names = [
-            f"{other.name} ({other.id})" if other.name else other.id
-            for other in others[:_NAMES_LISTED]
-        ]
-        more = f" and {len(others) - _NAMES_LISTED} more" * (len(others) > _NAMES_LISTED)
-        notes.append(
-            Finding(
-                IDENTICAL_SOURCE,
-                "apart from comments and spacing, another submission has the same source",
-                count=len(others),
-                private=f"the same as {', '.join(names)}{more}",
-            )
-        )
-    return replace(result, notes=tuple(notes))
+def _notes(group: Sequence[Result]) -> Iterator[tuple[str, Finding]]:
+    teams = Counter(result.origin for result in group)  # a team shares one upload
+    for result in group:
+        if count := len(group) - teams[result.origin]:
+            others = islice((each for each in group if each.origin != result.origin), _NAMES_LISTED)
+            names = [f"{other.name} ({other.id})" if other.name else other.id for other in others]
+            more = f" and {count - _NAMES_LISTED} more" * (count > _NAMES_LISTED)
+            private = f"the same as {', '.join(names)}{more}"
+            yield result.id, Finding(IDENTICAL_SOURCE, _MESSAGE, count=count, private=private)
+
+
+def _noted(result: Result, note: Finding | None) -> Result:
+    notes = (each for each in result.notes if each.code != IDENTICAL_SOURCE)
+    return replace(result, notes=(*notes, note) if note else tuple(notes))

@@ -58,7 +58,7 @@ def write_reports(out: Path, results: ClassResults, overrides: bytes) -> Publish
         "overrides.toml": overrides,
         "scores.csv": scores.render(results).encode(),
         "junit.xml": junit.render(results),
-        "report.html": html.render(results, lambda each: source_texts(out, by_id[each])).encode(),
+        "report.html": html.render(results, lambda each: source_texts(out, by_id[each])),
     }
     students = [Person(each.id, each.name, each.aliases) for each in results.submissions]
     maximum = max(each.max_score for each in results.submissions)

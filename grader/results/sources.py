@@ -25,7 +25,9 @@ def source_texts(out: Path, result: Result) -> dict[str, str]:
 
 def write_sources(out: Path, result: Result, files: Mapping[str, bytes]) -> None:
     folder = out / "sources" / result.file_stem
-    if _files(folder).keys() - files.keys():
+    if (stored := _files(folder)) == files:
+        return
+    if stored.keys() - files.keys():
         shutil.rmtree(folder)
     for name, data in files.items():
         update_file(folder / name, data)

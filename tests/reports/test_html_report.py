@@ -134,7 +134,7 @@ def visit(browser, tmp_path):
         path = tmp_path / "week's results" / "report.html"
         path.parent.mkdir()
         sources = {"main.cpp": SOURCE} if files is None else files
-        path.write_text(render(results, lambda id: sources), encoding="utf-8")
+        path.write_bytes(render(results, lambda id: sources))
         browser.get(path.as_uri() + fragment)
         return Page(browser)
 
@@ -373,7 +373,8 @@ def test_a_decision_changes_only_its_students_entry():
     def data(*decisions, **fields):
         both = class_of(by_hand("ivo"), by_hand("mara", *decisions, notes=(QUESTION,), **fields))
         made = class_data(both, lambda id: {"main.cpp": SOURCE})
-        return made["students"].pop(), made
+        ivo, mara = made["students"]
+        return mara, made | {"students": [ivo]}
 
     accept = Decision("accept", ANN, criterion=QUESTION.code)
     adjust = Decision("adjust", ANN, "bonus", points=Fraction(9))
@@ -437,7 +438,8 @@ def test_student_text_is_inert_and_its_control_characters_show(visit):
 
 def test_the_policy_stops_any_script_but_ours(browser, tmp_path):
     path = tmp_path / "report.html"
-    page = render(CLASS, lambda id: {}).replace("<main>", "<script>window.ran=1</script><main>")
+    page = render(CLASS, lambda id: {}).decode()
+    page = page.replace("<main>", "<script>window.ran=1</script><main>")
     path.write_text(page, encoding="utf-8")
     browser.get(path.as_uri())
     assert browser.execute_script("return window.ran") is None

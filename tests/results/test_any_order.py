@@ -163,9 +163,9 @@ class Week(RuleBasedStateMachine):
     def interrupt(self, which, files_written):
         batch = self.batches[-which % len(self.batches)]
         with killed_after(self.out, files_written) as written:
-            assert self.check(batch) == 130
+            finished = self.check(batch) != 130  # with no change, there is little to write
         if "results.json" in written:
-            self.note_checked(batch, sources_saved=False)
+            self.note_checked(batch, sources_saved=finished)
 
     @rule(student=students, score=st.sampled_from([0.5, 1.5, None]), kill=kills)
     def override(self, student, score, kill):

@@ -30,8 +30,10 @@ DUE = LatePolicy("2026-03-02T23:59:00-06:00", Fraction(1, 10))
 
 def varied_class():
     found = Finding("test-failed", "".join(SEAMS), line=1, file="main.cpp", case="b")
-    tests = (CaseResult("a", Fraction(1), "", Fraction(4)), CaseResult("b", Fraction(), "", 4))
+    timed = CaseResult("a", Fraction(1), "", Fraction(4), milliseconds=100)
+    tests = (timed, CaseResult("b", Fraction(), "", 4, milliseconds=200))
     suite = CriterionResult("tests", "failed", Fraction(4), Fraction(8), (found,), cases=tests)
+    suite = replace(suite, milliseconds=1300)
     items = {"vague": Fraction(-1, 3)}
     style = CriterionResult("style", "review", Fraction(), Fraction(2), manual=True, items=items)
     older = CriterionResult("adjustment", "passed", Fraction(30), Fraction(30), hidden=True)
@@ -116,6 +118,23 @@ def test_whatever_has_changed_meanwhile_is_brought_into_line(out, change):
     assert_in_line(out)
     with no_remaking():
         run(out, *MARK)
+
+
+@pytest.mark.parametrize("change", MEANWHILE)
+def test_a_regrade_with_no_change_brings_it_into_line_too(out, change):
+    MEANWHILE[change](out)
+    hand_in(out, "ada", "bo", "cy")
+    assert scores(out) == {"ada": 7, "bo": 3 if "by hand" in change else 7, "cy": 7}
+    assert "more" not in (out / "sources" / "bo" / "main.cpp").read_text()
+    assert_in_line(out)
+
+
+@pytest.mark.parametrize("files", range(8))
+def test_a_regrade_finishes_one_that_was_killed(out, files):
+    with killed_after(out, files), pytest.raises(KeyboardInterrupt):
+        hand_in(out, "ada", "bo", "cy", text="int main() {}")
+    hand_in(out, "ada", "bo", "cy", text="int main() {}")
+    assert_in_line(out)
 
 
 def test_the_reports_of_another_version_are_remade(out):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import islice
 
 from grader.files.decoding import plain_source
 from grader.intake.files.tree import TreeNode, Unreadable
@@ -48,4 +49,5 @@ def is_program(node: TreeNode) -> bool:
 
 def does_nothing(text: str) -> bool:
     """Empty, or an untouched starter: comments, library headers and an empty `main`."""
-    return bool(_EMPTY_MAIN.fullmatch(" ".join(cpp.tokens(_PREAMBLE.sub("", text)))))
+    tokens = (token for _, token in cpp.numbered_tokens(_PREAMBLE.sub("", text)))
+    return bool(_EMPTY_MAIN.fullmatch(" ".join(islice(tokens, 60))))  # more than it can match

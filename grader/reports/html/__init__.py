@@ -21,7 +21,7 @@ _SCRIPTS = (
 )
 
 
-def render(results: ClassResults, sources: Callable[[str], Mapping[str, str]]) -> str:
+def render(results: ClassResults, sources: Callable[[str], Mapping[str, str]]) -> bytes:
     """The whole report. `sources(id)` gives one student's files by name, and may be empty."""
     data = class_data(results, sources)
     scripts = [asset(f"{name}.js") for name in _SCRIPTS]
@@ -35,27 +35,33 @@ def with_student(
     start = page.index(b"\n", page.index(b'<script type="application/json" id="data">')) + 1
     stop = page.index(b"\n]", start)
     lines = page[start:stop].split(b",\n")
-    lines[at] = _embedded(student_data(result, files, maximum, len(lines))).encode()
+    lines[at] = _embedded(student_data(result, files, maximum, len(lines)))
     return b"".join([page[:start], b",\n".join(lines), page[stop:]])
 
 
-def one_file(body: str, style: str, scripts: list[str], data: dict[str, Any]) -> str:
+def one_file(body: str, style: str, scripts: list[str], data: dict[str, Any]) -> bytes:
+    """Encoded a student at a time: as text, one emoji would make the page four times as large."""
     script = "\n".join(['"use strict";', *scripts])
-    shared = _embedded({key: value for key, value in data.items() if key != "students"})
-    students = ",\n".join(map(_embedded, data["students"]))
-    return Template(asset("head.html") + body).substitute(
-        title=html.escape(data["title"]),
-        style=style,
-        style_hash=_hash(style),
-        script=script,
-        script_hash=_hash(script),
-        data=f'{shared[:-1]},"students":[\n{students}\n]}}',
+    values = {"title": html.escape(data["title"]), "style": style, "script": script}
+    values |= {"style_hash": _hash(style), "script_hash": _hash(script)}
+    before, after = (
+        _encoded(Template(half).substitute(values))
+        for half in (asset("head.html") + body).split("$data")
     )
+    shared = _embedded({key: value for key, value in data.items() if key != "students"})
+    students = b",\n".join(map(_embedded, data["students"]))
+    return b"".join([before, shared[:-1], b',"students":[\n', students, b"\n]}", after])
 
 
-def _embedded(data: dict[str, Any]) -> str:
+def _embedded(data: dict[str, Any]) -> bytes:
     """One line. Only "</script" and "<!--" mean anything to the HTML parser inside a script."""
-    return json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
+    text = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+    return _encoded(text.replace("<", "\\u003c"))
+
+
+def _encoded(text: str) -> bytes:
+    """An id or a file name that is not UTF-8 becomes an escape that JSON reads back."""
+    return text.encode(errors="backslashreplace")
 
 
 def asset(name: str, package: str = __name__) -> str:

@@ -26,6 +26,7 @@ _MOST_SQUARES = 1_024
 
 
 def class_data(results: ClassResults, sources: Callable[[str], Mapping[str, str]]) -> Json:
+    """Its students are made one at a time, as they are read."""
     students = [for_audience(result, "staff") for result in results.submissions]
     maximum = max((result.max_score for result in students), default=Fraction())
     bands = _bands(maximum)
@@ -39,7 +40,7 @@ def class_data(results: ClassResults, sources: Callable[[str], Mapping[str, str]
         "max": points(maximum),
         "bands": [points(band) for band in bands],
         "faults": common_faults(students),
-        "students": [_student(result, bands, sources(result.id), room) for result in students],
+        "students": (_student(result, bands, sources(result.id), room) for result in students),
         "entries": [_entry(entry) for entry in unused[:MOST_ENTRIES]],
         "entryCount": len(unused),
     }

@@ -17,6 +17,4 @@ def render(results: ClassResults, marker: str, cohort: str, papers: Sequence[Pap
     scripts = [asset(f"{name}.js") for name in _FROM_THE_REPORT]
     scripts += [asset(f"{name}.js", __name__) for name in _SCRIPTS]
     data = page_data(results, marker, cohort, papers)
-    # An id or a file name that is not UTF-8 becomes an escape that JSON reads back.
-    page = one_file(asset("page.html", __name__), style, scripts, data)
-    return page.encode(errors="backslashreplace")
+    return one_file(asset("page.html", __name__), style, scripts, data)
