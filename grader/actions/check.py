@@ -139,6 +139,7 @@ def check(plan: Plan, options: CheckOptions, listener: Listener) -> Checked:
         grade_all,
         jobs=options.jobs,
         read_cache=not options.no_cache,
+        keep_verdicts=out is not None,
         on_unexplained=unexplained.append,
         notify=listener.notify,
     )

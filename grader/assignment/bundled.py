@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import shutil
 from collections.abc import Collection
 from pathlib import Path
@@ -59,8 +60,10 @@ def own_files(without: Collection[str]) -> dict[str, bytes]:
 
 def assignment_files(folder: Path) -> list[Path]:
     """Relative paths, without hidden files, Python's caches or grading results."""
-    names = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
-    skipped = (".", "__pycache__", "grader-results")
-    return sorted(
-        name for name in names if not any(part.startswith(skipped) for part in name.parts)
-    )
+    skipped, found = (".", "__pycache__", "grader-results"), []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if not name.startswith(skipped)]
+        within = Path(parent).relative_to(folder)
+        kept = (name for name in names if not name.startswith(skipped))
+        found += [within / name for name in kept if os.path.isfile(os.path.join(parent, name))]
+    return sorted(found)

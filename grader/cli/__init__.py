@@ -91,6 +91,7 @@ def handout_main(file: Path, assignment: Path, notice: str) -> None:
 
 def _run(command: Callable[[], object]) -> None:
     atexit.register(gc.freeze)  # nothing needs collecting on the way out
+    gc.set_threshold(50_000)  # nor much while a class is being read
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # a cancelled job tidies up too
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]

@@ -12,7 +12,6 @@ from grader.grading.bench import Bench, Shortcut
 from grader.grading.builds import do_build
 from grader.grading.collect import collect, recall
 from grader.plan.check import Explainer, Plan, Trial
-from grader.plan.verdict import Verdict
 from grader.sandbox.base import Sandbox
 
 
@@ -38,8 +37,8 @@ def explained(
     read_cache: bool,
     benches: Mapping[Explainer, Bench],
     on_unexplained: Callable[[GraderFault], None],
-) -> Verdict:
-    """`trial.verdict`, with what each of the plan's explainers adds to it."""
+) -> Trial:
+    """With what each of the plan's explainers adds to its evidence and its verdict."""
     for explainer in plan.explainers:
         asked = (trial.files, Plan(plan.assignment, (explainer,)), sandbox)
         entries: dict[str, bytes] = {}
@@ -57,4 +56,4 @@ def explained(
         for explanation in explanations:
             verdict = verdict.with_explanation(explanation)
         trial = replace(trial, evidence=evidence, verdict=verdict)
-    return trial.verdict
+    return trial

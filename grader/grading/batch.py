@@ -20,6 +20,7 @@ from grader.grading.mending import mended
 from grader.grading.prebuilt import Prebuilt
 from grader.grading.precompiled import Precompiled
 from grader.grading.score import judge, nothing_to_build, ungraded
+from grader.grading.verdicts import Judged, Verdicts, verdicts_for
 from grader.model import Doubt, Finding, Result, Submission
 from grader.plan.check import Plan, Trial
 from grader.plan.evidence import Evidence
@@ -42,6 +43,7 @@ def grade_all(
     *,
     jobs: int | None = None,
     read_cache: bool = True,
+    keep_verdicts: bool = False,
     on_result: Callable[[Result], None] = lambda result: None,
     on_unexplained: Callable[[GraderFault], None] = lambda fault: None,
     notify: Notify = lambda text: None,
@@ -79,7 +81,8 @@ def grade_all(
             Precompiled(plan.assignment, sandbox, [twins[0].files for twins in by_digest.values()]),
             Prebuilt(plan.assignment, sandbox, cache, notify),
         )
-        new_pass = partial(_Pass, plan, sandbox, cache, shortcuts, read_cache, on_unexplained)
+        kept = verdicts_for(plan, sandbox, cache) if keep_verdicts and by_digest else None
+        new_pass = partial(_Pass, plan, sandbox, cache, kept, shortcuts, read_cache, on_unexplained)
         first = new_pass(final=False)
         with sandbox.reusing():
             for twins, outcome in first.run([*by_digest.values()], jobs or sandbox.default_jobs):
@@ -139,6 +142,7 @@ class _Pass:
         plan: Plan,
         sandbox: Sandbox,
         cache: Cache,
+        verdicts: Verdicts | None,
         shortcuts: Sequence[Shortcut],
         read_cache: bool,
         on_unexplained: Callable[[GraderFault], None],
@@ -146,7 +150,7 @@ class _Pass:
         witness: Files | None = None,
     ) -> None:
         self._plan, self._sandbox, self._cache = plan, sandbox, cache
-        self._read_cache, self._final = read_cache, final
+        self._verdicts, self._read_cache, self._final = verdicts, read_cache, final
         self._shortcuts, self._on_unexplained = shortcuts, on_unexplained
         self._blame = Blame(plan, sandbox, witness)
         self.witness = witness
@@ -180,15 +184,40 @@ class _Pass:
             raise
 
     def _grade(self, submission: Submission) -> Verdict | GraderFault:
-        toolchain = self._sandbox.toolchain
-        trial = Trial(self._plan.assignment, submission.files, toolchain, Evidence({}, {}))
         try:
-            return mended(self._graded(trial), self._plan, self._graded, self._on_unexplained)
+            if self._verdicts and self._read_cache:
+                judged = self._verdicts.recall(submission.digest)
+                if judged:
+                    self.witness = submission.files if judged.faultless else self.witness
+                    return judged.verdict
+            return self._afresh(submission)
         except Exception as error:
             return as_fault(error)
 
-    def _graded(self, trial: Trial) -> Trial:
-        """With its evidence, and its verdict as explained."""
+    def _afresh(self, submission: Submission) -> Verdict:
+        toolchain = self._sandbox.toolchain
+        trial = Trial(self._plan.assignment, submission.files, toolchain, Evidence({}, {}))
+        steady: list[bool] = []
+
+        def unexplained(fault: GraderFault) -> None:
+            steady.append(False)
+            self._on_unexplained(fault)
+
+        graded = partial(self._graded, unexplained, steady)
+        trial = graded(trial)
+        verdict = mended(trial, self._plan, graded, unexplained)
+        if self._verdicts:
+            judged, lasts = Judged(verdict, trial.evidence.faultless), all(steady)
+            self._verdicts.keep(submission.digest, judged if lasts and not verdict.fault else None)
+        return verdict
+
+    def _graded(
+        self, unexplained: Callable[[GraderFault], None], steady: list[bool], trial: Trial
+    ) -> Trial:
+        """With its evidence, and its verdict as explained.
+
+        `steady` gains whether all of that evidence is repeatable.
+        """
         plan, sandbox, cache = self._plan, self._sandbox, self._cache
         stored = recall(trial.files, plan, sandbox, cache, trial) if self._read_cache else None
         benches = benches_for(plan, sandbox, self._shortcuts)
@@ -204,10 +233,9 @@ class _Pass:
                 trial = replace(trial, verdict=judge(trial, plan))
             except Exception as error:  # judging is pure, so trying again would not help
                 return replace(trial, verdict=ungraded(as_fault(error), plan))
-            verdict = explained(
-                trial, plan, sandbox, cache, self._read_cache, benches, self._on_unexplained
-            )
-        return replace(trial, verdict=verdict)
+            after = explained(trial, plan, sandbox, cache, self._read_cache, benches, unexplained)
+        steady.append(trial.evidence.repeatable and after.evidence.repeatable)
+        return replace(trial, verdict=after.verdict)
 
     def _evidence(self, trial: Trial) -> Evidence:
         entries: dict[str, bytes] = {}

@@ -18,13 +18,14 @@ from pathlib import Path
 from docker.errors import NotFound
 
 from grader.files.cache import cache_folder
+from grader.results.folder import OutFolder
 from grader.sandbox.base import usable_cores
 from grader.sandbox.choose import Request, open_sandbox
 from grader.sandbox.docker.engine import connect
 from grader.sandbox.docker.volume import shelf_mount
 from tests.benchmark.generate import generate_catch2_class, mixed_class, right_class
 from tests.benchmark.stored import store_class
-from tests.support import QUEENS, SAMPLES, scores, stored
+from tests.support import QUEENS, SAMPLES, scores
 
 GRADER = str(Path(sys.executable).with_name("grader"))
 ROUNDS = 3
@@ -102,7 +103,8 @@ def classes(scratch, count, sandboxes):
             before = after
         for work, pairs in rows.items():
             row(work, pairs)
-        verdicts = [[entry["criteria"] for entry in stored(out).values()] for out in outs.values()]
+        graded = (OutFolder(out).load().submissions for out in outs.values())
+        verdicts = [[result.criteria for result in results] for results in graded]
         assert all(verdict == verdicts[0] for verdict in verdicts), "the sandboxes disagree"
 
 

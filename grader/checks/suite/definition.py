@@ -12,7 +12,6 @@ from grader.model import Case
 
 @dataclass(frozen=True)
 class TestCase(Case):
-    criterion: str = ""
     framework: str = ""
     weight: Fraction = Fraction(1)
     command: str = ""

@@ -1,0 +1,53 @@
+"""Each source's last verdict, so that a regrade with no change judges nothing again."""
+
+from __future__ import annotations
+
+import hashlib
+import pickle
+from dataclasses import replace
+from typing import NamedTuple
+
+from grader.assignment.bundled import bundled_assignments, own_files
+from grader.files.cache import Cache
+from grader.model import digest_of
+from grader.plan.check import Plan
+from grader.plan.verdict import Verdict
+from grader.sandbox.base import Sandbox
+
+
+class Judged(NamedTuple):
+    verdict: Verdict
+    faultless: bool
+    """Its sources built and ran, and so can vouch for the toolchain."""
+
+
+class Verdicts:
+    """One entry for each source, so that none outlives a later grading under other settings."""
+
+    def __init__(self, plan: Plan, sandbox: Sandbox, cache: Cache) -> None:
+        given = replace(plan.assignment, checker=None, late=None)
+        rules = ascii((replace(plan, assignment=given), sandbox.toolchain.identity))
+        self._grounds = digest_of({**own_files(without=()), "": rules.encode()}).encode()
+        self._cache, self._sandbox = cache, sandbox.name
+
+    def recall(self, digest: str) -> Judged | None:
+        entry = self._cache.read(self._key(digest)) or b""
+        if not entry.startswith(self._grounds):
+            return None
+        judged: Judged = pickle.loads(entry.removeprefix(self._grounds))
+        return judged
+
+    def keep(self, digest: str, judged: Judged | None) -> None:
+        """None forgets the last one."""
+        self._cache.write(self._key(digest), self._grounds + pickle.dumps(judged))
+
+    def _key(self, digest: str) -> str:
+        return hashlib.sha256(f"verdict {self._sandbox} {digest}".encode()).hexdigest()
+
+
+def verdicts_for(plan: Plan, sandbox: Sandbox, cache: Cache) -> Verdicts | None:
+    """None with an instructor's own checker, which may read any file, and so is always asked."""
+    given = plan.assignment
+    if given.checker and given.folder not in bundled_assignments().values():
+        return None
+    return Verdicts(plan, sandbox, cache)
