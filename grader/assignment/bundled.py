@@ -66,4 +66,4 @@ def assignment_files(folder: Path) -> list[Path]:
         within = Path(parent).relative_to(folder)
         kept = (name for name in names if not name.startswith(skipped))
         found += [within / name for name in kept if os.path.isfile(os.path.join(parent, name))]
-    return sorted(found)
+    return sorted(found, key=lambda name: name.parts)  # Windows's paths would ignore case
