@@ -26,6 +26,7 @@ from tests.support import (
 )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", bundled_assignments())
 def test_a_copy_of_each_bundled_assignment_passes_its_selftest(name, sandbox, tmp_path):
     cli("init", "mine", "--from", name, cwd=tmp_path)

@@ -8,6 +8,8 @@ from grader.reports.feedback import result_text
 from tests.explain.corpus import BUGS
 from tests.support import grade
 
+pytestmark = pytest.mark.slow
+
 RAW = re.compile(r"Sanitizer|runtime error|0x[0-9a-f]{6}|/usr/|\.h:\d|std::__|\b_[A-Z_]\w+")
 # A first-year student's dozen, one of each kind, whose wording is kept in a snapshot.
 SHOWN = (

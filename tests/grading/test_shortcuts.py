@@ -145,6 +145,7 @@ def source(text):
 
 
 @pytest.mark.parametrize("submission", CLASS, ids=lambda submission: submission.id)
+@pytest.mark.slow
 def test_the_messages_and_the_program_are_those_of_the_plain_command(local, submission):
     assert_as_plain(local, submission.files)
 

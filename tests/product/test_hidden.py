@@ -17,6 +17,8 @@ from tests.intake import downloads
 from tests.product.gradescope import started
 from tests.support import cli, grade, one_case, stored
 
+pytestmark = pytest.mark.slow
+
 HERE = Path(__file__).parent
 COPIER = (HERE / "copier.cpp").read_text()
 HEADER = "#pragma once\nint work(const char *);\n"

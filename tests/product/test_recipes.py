@@ -54,6 +54,7 @@ def test_a_recipe_is_short_and_grades_as_it_says(name, local, require, tmp_path)
     assert (tmp_path / "assignment.toml").read_text().count("\n") <= 25
 
 
+@pytest.mark.slow
 def test_linked_list_grades_its_examples_as_declared(sandbox, require, tmp_path):
     require("doctest", missing("doctest"))
     cli("init", "lists", "--from=linked-list", cwd=tmp_path)
@@ -102,10 +103,12 @@ def grades_alike(engine, with_doctest, tmp_path_factory):
         "Rules",
     ],
 )
+@pytest.mark.slow
 def test_a_recipe_grades_alike_on_gradescope(name, grades_alike, tmp_path):
     grades_alike(*cooked(name, tmp_path))
 
 
+@pytest.mark.slow
 def test_linked_list_grades_alike_on_gradescope(grades_alike):
     assignment = load_assignment(LINKED_LIST)
     paths = [example.path / "list.cpp" for example in assignment.examples]

@@ -273,6 +273,7 @@ class Week(RuleBasedStateMachine):
 
 
 @pytest.mark.usefixtures("local")
+@pytest.mark.slow
 def test_the_later_attempt_and_every_decision_count_in_any_sequence_of_commands():
     examples = int(os.environ.get("GRADER_TEST_EXAMPLES", 15))
     run_state_machine_as_test(

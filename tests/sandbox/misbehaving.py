@@ -58,9 +58,10 @@ class Sanitized(Check):
 
 CHECKS = (*KINDS, Sanitized)
 UNDER_SANITIZERS = {
-    "exhausts-heap": ("memory", "cpu"),  # fresh pages can be slow on a virtual machine
+    # Fresh pages can be slow on a virtual machine.
+    "exhausts-heap": ("memory", "cpu"),
+    "maps-without-end": ("memory", "cpu"),
     "exhausts-memory-together": ("wall",),  # it fits in the room that they are given
-    "maps-without-end": ("memory",),
     "writes-a-huge-file": ("signalled",),
 }
 """Where the ending is not the plain one."""

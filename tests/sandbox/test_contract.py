@@ -19,6 +19,7 @@ LIMITS = {
     "build_limits": replace(QUEENS.build_limits, cpu_seconds=6, memory_bytes=400 * MIB),
 }
 NAMES = [*misbehaving.running("", 0), *misbehaving.building("")]
+SLOWER = [pytest.param(way, marks=pytest.mark.slow) for way in ("docker", "local, not as root")]
 
 
 @pytest.fixture(scope="module")
@@ -42,7 +43,7 @@ def kinds(outside, listener):
     return misbehaving.running(outside, listener.getsockname()[1]) | misbehaving.building(outside)
 
 
-@pytest.fixture(scope="module", params=["docker", "local", "local, not as root"])
+@pytest.fixture(scope="module", params=["local", *SLOWER])
 def results(request, kinds, open_real, require):
     sources = {name: kind.source for name, kind in kinds.items()}
     if request.param != "local, not as root":

@@ -5,6 +5,8 @@ import os
 import subprocess
 from dataclasses import replace
 
+import pytest
+
 from grader.sandbox.session import Session
 from tests.support import QUEENS, SPIN, cli, grade, queens, scores, with_criteria, write_class
 
@@ -23,6 +25,7 @@ def busy(count):
             burner.wait()
 
 
+@pytest.mark.slow
 def test_one_job_and_sixteen_beside_busy_cores_give_the_same_scores(sandbox, tmp_path):
     sources = {f"thinks{n}": f"{THINKS}// {n}" for n in range(6)}
     sources |= {"loops": queens(last=SPIN), "sleeps": queens(last="sleep(100);")}

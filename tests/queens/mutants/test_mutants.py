@@ -39,6 +39,7 @@ def test_a_hint_that_the_rule_does_not_know_is_an_error():
         named_parts("look at your loop")
 
 
+@pytest.mark.slow
 def test_hints_blame_no_innocent_part_and_often_name_the_guilty_one(local):
     drawn = {f"m{at}": mutant for at, mutant in enumerate(mutants(SEED, EACH))}
     sources = {name: mutant.source for name, mutant in drawn.items()}
