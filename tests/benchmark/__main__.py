@@ -117,8 +117,8 @@ def one_student(scratch):
         explained = partial(seconds, [*own, "--explain", when], cwd=one)
         row(f"one student, explain {when}", paired(explained, partial(seconds, bare, cwd=one)))
 
-    (scratch / "right").write_bytes(QUEENS.cases[0].expected)
-    verify, typer = [GRADER, "verify", scratch / "right"], [sys.executable, "-c", "import typer"]
+    (scratch / "output").write_bytes(QUEENS.cases[0].expected)
+    verify, typer = [GRADER, "verify", scratch / "output"], [sys.executable, "-c", "import typer"]
     row("verify", paired(lambda: seconds(verify), lambda: seconds(typer)))
 
 
