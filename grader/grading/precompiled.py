@@ -63,7 +63,7 @@ class Precompiled:
     def execute(self, asked: Step, execute: Execute) -> Execution:
         """Do any step. A build is done again if a header may have had a part in what it said."""
         if header := self._header(asked):
-            option = f"-include {header}"
+            option = " ".join((*self._sandbox.toolchain.hastening_flags, "-include", header))
             quick = asked.copy()
             quick["environment"] = {**asked["environment"], "CPPFLAGS": option}
             done = execute(quick)
@@ -109,7 +109,8 @@ class Precompiled:
     def _shelve(self, header: str, includes: Opening, flags: tuple[str, ...]) -> bool:
         """In a sandbox that holds nothing of a student's. Failing costs only time."""
         sandbox, limits = self._sandbox, _MAKING_LIMITS
-        making = step(["sh", "-c", _MAKING, "sh", header, *flags], sandbox.toolchain, limits)
+        command = ["sh", "-c", _MAKING, "sh", header, *flags, *sandbox.toolchain.hastening_flags]
+        making = step(command, sandbox.toolchain, limits)
         making["files"] = {"includes": "".join(f"#include <{n}>\n" for n in includes).encode()}
         room = Room(limits.memory_bytes, limits.processes, "write")
         with (

@@ -33,6 +33,8 @@ class Toolchain:
     locale: Mapping[str, str] = field(default_factory=dict)
     """The variables that give a run a UTF-8 locale."""
     sanitizer_flags: tuple[str, ...] = ()
+    hastening_flags: tuple[str, ...] = ()
+    """They make headers quicker to find, and change nothing else."""
 
     @property
     def levelling_flags(self) -> tuple[str, ...]:
@@ -67,7 +69,7 @@ def read_toolchain(
     environment: Mapping[str, str],
 ) -> Toolchain:
     """From the kit's toolchain.txt, where commands find the kit, and the names of its files."""
-    banner, version, machine, locale_name, sanitizer_flags = toolchain_text.splitlines()[:5]
+    banner, version, machine, locale_name, sanitizing, hastening = toolchain_text.splitlines()[:6]
     locale = {"LC_ALL": locale_name, "LANG": locale_name}
     if "locales" in kit_files:
         locale["LOCPATH"] = f"{kit}/locales"
@@ -81,5 +83,6 @@ def read_toolchain(
         frozenset(name for name in kit_files if name.endswith(".so")),
         tuple(precompiled),
         locale,
-        tuple(sanitizer_flags.split()),
+        tuple(sanitizing.split()),
+        tuple(hastening.split()),
     )

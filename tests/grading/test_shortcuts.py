@@ -175,6 +175,13 @@ def test_an_opening_that_a_class_shares_gets_a_header_that_is_really_used(sandbo
     assert b"! /opt/grader/kit/c++11.h.gch" in headers_read(sandbox, source(queens()), 0)
 
 
+def test_a_message_names_a_library_header_as_the_plain_command_does(sandbox):
+    warning = replace(QUEENS, makefile="CXXFLAGS += -std=c++11 -Wall\n")
+    files = source("#include <iostream>\n#include <memory>\nstd::auto_ptr<int> p;\nint main() {}\n")
+    assert assert_as_plain(sandbox, files, warning) == ["c++11.h"]
+    assert b"/bits/" in built(sandbox, files, [], warning)[0][0]
+
+
 def headers_read(sandbox, files, classmates):
     # -H lists them. It is disguised, since an unknown flag turns the shortcut off.
     listing, logs = replace(QUEENS, makefile=QUEENS.makefile + "CXXFLAGS += $(subst x,-,xH)\n"), []
