@@ -62,6 +62,7 @@ def test_linked_list_grades_its_examples_as_declared(sandbox, require, tmp_path)
     assert "4 of 4 examples graded as declared" in said
 
 
+@pytest.mark.slow
 def test_the_handout_of_linked_list_checks_all_but_the_hidden_test(
     oldest_python, local, require, tmp_path
 ):

@@ -126,6 +126,7 @@ def test_catch2_3_as_a_library(tmp_path, open_real, require):
     hold_the_rest(result)
 
 
+@pytest.mark.slow
 def test_gtest_with_memory_and_explanations(tmp_path, local, require):
     require("gtest", missing("gtest"))
     more = """struct P : testing::TestWithParam<int> {};
