@@ -9,16 +9,16 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
 
+from grader.course.marking.applying import decided, undecided
+from grader.course.store.folder import OutFolder
+from grader.course.store.merge import safe_stem
+from grader.course.store.shares import Shares, read_shares, shared_out, write_shares
+from grader.course.store.sources import source_texts
 from grader.errors import InputError
 from grader.files.writing import update_file
 from grader.model import ClassResults, Decision, Result, Signature, Signed
 from grader.reports import marking
 from grader.reports.marking.data import Paper
-from grader.results.folder import OutFolder
-from grader.results.merge import safe_stem
-from grader.results.shares import Shares, read_shares, shared_out, write_shares
-from grader.results.sources import source_texts
-from grader.results.standing import decided, undecided
 
 _LONGEST_NAME = 60
 

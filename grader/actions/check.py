@@ -10,29 +10,29 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from grader.actions.late_warnings import late_warnings
 from grader.assignment.bundled import bundled_assignments
 from grader.assignment.load import load_assignment, with_time_limit
 from grader.checks import make_plan
+from grader.course.intake import Intake, gather
+from grader.course.lateness.warnings import late_warnings
+from grader.course.store import DEFAULT_OUT, attempts
+from grader.course.store.attempts import Manner
+from grader.course.store.merge import Addition
+from grader.course.store.namesakes import stored_ids
 from grader.errors import GraderFault, InputError
 from grader.explain import with_explanations
 from grader.files.cache import Cache, cache_folder
 from grader.grading.batch import grade_all
 from grader.grading.compiler import fitted, satisfies
-from grader.intake import Intake, gather
 from grader.model import ClassResults, Finding, Result, Submission, digest_of
 from grader.plan.check import Plan
 from grader.reports.audience import for_terminal
-from grader.results import DEFAULT_OUT, attempts
-from grader.results.attempts import Manner
-from grader.results.merge import Addition
-from grader.results.namesakes import stored_ids
 from grader.sandbox.base import Sandbox
 from grader.sandbox.choose import Request, choose_sandbox
 from grader.text.shown import plural, visible
 
 if TYPE_CHECKING:
-    from grader.results.folder import OutFolder
+    from grader.course.store.folder import OutFolder
 
 
 @dataclass(frozen=True)
@@ -111,7 +111,7 @@ def check(plan: Plan, options: CheckOptions, listener: Listener) -> Checked:
         manner = "by id"
     out, later, times = None, [], None
     if options.out or not intake.single:
-        from grader.results.folder import OutFolder  # a self-check needs none of its libraries
+        from grader.course.store.folder import OutFolder  # a self-check needs none of its libraries
 
         out = OutFolder(folder)
         before = out.prepare(assignment.name, plan.max_score)
@@ -119,7 +119,7 @@ def check(plan: Plan, options: CheckOptions, listener: Listener) -> Checked:
             intake = intake.renamed(stored_ids(before, intake.submissions))
         later = _outranking(intake, before, out, manner, listener)
         if options.times:
-            from grader.actions.times import read_times
+            from grader.course.lateness.times import read_times
 
             times = read_times(options.times, (*before, *intake.submissions))
     elif options.times:

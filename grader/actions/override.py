@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from fractions import Fraction
 
-from grader.actions.decide import signed
+from grader.course.marking.decide import signed
+from grader.course.store.folder import OutFolder
 from grader.errors import InputError
 from grader.model import Override, Result
-from grader.results.folder import OutFolder
 from grader.text.numbers import points
 from grader.text.shown import visible
 

@@ -16,10 +16,10 @@ from grader.assignment.load import load_assignment
 from grader.checks import make_plan
 from grader.checks.output import OutputCheck
 from grader.checks.run import ordinary_runs
+from grader.course.intake import gather
 from grader.errors import InputError
 from grader.files.decoding import plain_data
 from grader.files.writing import update_file
-from grader.intake import gather
 from grader.model import Finding, Submission
 from grader.plan.check import Trial
 from grader.sandbox.base import Sandbox

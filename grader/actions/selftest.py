@@ -7,9 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from grader.assignment.definition import Assignment, Example
+from grader.course.intake import gather
 from grader.files.cache import Cache
 from grader.grading.batch import grade_all
-from grader.intake import gather
 from grader.model import Result, Submission
 from grader.plan.check import Plan
 from grader.sandbox.base import Sandbox

@@ -10,9 +10,9 @@ import typer
 
 from grader.cli.console import say, tell
 from grader.cli.options import OutOption, Student
+from grader.course.store import DEFAULT_OUT
 from grader.errors import InputError
 from grader.model import Decision, Result
-from grader.results import DEFAULT_OUT
 from grader.text.shown import clip
 
 Author = Annotated[str, typer.Option(metavar="NAME", help="Who decided. [default: your login]")]
@@ -35,9 +35,9 @@ def mark(
     out: OutOption = DEFAULT_OUT,
 ) -> None:
     """Set one criterion, which settles its review alone; or only comment."""
-    from grader.actions import decide
-    from grader.results.folder import OutFolder
-    from grader.results.sources import read_sources
+    from grader.course.marking import decide
+    from grader.course.store.folder import OutFolder
+    from grader.course.store.sources import read_sources
 
     file, _, line = at.rpartition(":")
     if at and not (file and line.isdecimal() and len(line) < 10):
@@ -67,8 +67,8 @@ def adjust(
     out: OutOption = DEFAULT_OUT,
 ) -> None:
     """Add or take points, or give an extension. These stack, and follow regrades."""
-    from grader.actions import decide
-    from grader.results.folder import OutFolder
+    from grader.course.marking import decide
+    from grader.course.store.folder import OutFolder
 
     if (by is None) == (extend is None):
         raise InputError("give either --by POINTS or --extend DAYS")
@@ -96,7 +96,7 @@ def override(
 ) -> None:
     """Replace the whole total. It survives every regrade."""
     from grader.actions import override as action
-    from grader.results.folder import OutFolder
+    from grader.course.store.folder import OutFolder
 
     _tell_change(out, *action.override(OutFolder(out), student, score, reason, author, remove))
 
@@ -108,9 +108,9 @@ def withdraw(
     out: OutOption = DEFAULT_OUT,
 ) -> None:
     """Take back a mark, a comment or an adjustment. It stays on record."""
-    from grader.actions import decide
+    from grader.course.marking import decide
+    from grader.course.store.folder import OutFolder
     from grader.reports.decisions import log_lines
-    from grader.results.folder import OutFolder
 
     folder = OutFolder(out)
     if number is None:

@@ -9,8 +9,8 @@ import typer
 
 from grader.cli.console import complain, say, tell, warn
 from grader.cli.options import OutOption
+from grader.course.store import DEFAULT_OUT
 from grader.errors import InputError
-from grader.results import DEFAULT_OUT
 from grader.text.shown import plural, visible
 
 _WAYS_ON = """Add --set-aside to import all the rest. A disputed mark then goes on record \
@@ -31,7 +31,7 @@ def assign(
     """Share the class out, and write each marker a page to mark in."""
     from grader.actions import assign as action
     from grader.cli.remaining import command_line, offer_command
-    from grader.results.folder import OutFolder
+    from grader.course.store.folder import OutFolder
 
     shares = action.assign(OutFolder(out), names or (), rebalance)
     width = max(len(share.marker) for share in shares)
@@ -74,9 +74,9 @@ def import_marks(
     out: OutOption = DEFAULT_OUT,
 ) -> None:
     """Merge markers' files, whole or not at all. Doing it twice does no harm."""
-    from grader.actions import importing
     from grader.cli.remaining import say_what_remains
-    from grader.results.folder import OutFolder
+    from grader.course.marking import importing
+    from grader.course.store.folder import OutFolder
 
     try:
         outcome, results = importing.import_marks(

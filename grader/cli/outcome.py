@@ -11,19 +11,19 @@ from typing import TYPE_CHECKING
 from grader.actions.check import Checked
 from grader.cli import console
 from grader.cli.console import ExitCode, complain, notify, painter, say, tell, warn
+from grader.course.intake import OTHER_SOURCE, Intake
+from grader.course.store.changes import changes
 from grader.errors import GraderFault
-from grader.intake import OTHER_SOURCE, Intake
 from grader.model import ClassResults, Result
 from grader.reports.audience import for_terminal
 from grader.reports.feedback import result_text
 from grader.reports.table import class_summary, class_table
 from grader.reports.waiting import to_mark
-from grader.results.changes import changes
 from grader.text.numbers import points
 from grader.text.shown import plural, some
 
 if TYPE_CHECKING:
-    from grader.results.folder import OutFolder
+    from grader.course.store.folder import OutFolder
 
 
 def describe(checked: Checked, fail_under: float | None) -> ExitCode:

@@ -10,8 +10,8 @@ import typer
 
 from grader.cli.console import tell, warn
 from grader.cli.options import OutOption, write_output
+from grader.course.store import DEFAULT_OUT
 from grader.errors import InputError
-from grader.results import DEFAULT_OUT
 
 
 def export(
@@ -47,8 +47,8 @@ def export(
     It takes Canvas's, Blackboard's or Brightspace's gradebook, or Moodle's grading worksheet,
     and lists everyone whom it leaves empty.
     """
-    from grader.gradebook import fill, summary
-    from grader.results.folder import OutFolder, refuse_stored_file
+    from grader.course.gradebook import fill, summary
+    from grader.course.store.folder import OutFolder, refuse_stored_file
 
     original = gradebook.read_bytes()
     refuse_stored_file(to)
@@ -90,10 +90,10 @@ def feedback(
     Canvas, Moodle and Brightspace take the zip as it is. For any other work, it holds one file
     for each student. Anyone whose file might go astray is left out, and listed.
     """
-    from grader.results.folder import OutFolder, refuse_stored_file
-    from grader.results.lookup import find_result
-    from grader.returning import pack, summary
-    from grader.returning.packing import may_replace
+    from grader.course.feedback import pack, summary
+    from grader.course.feedback.packing import may_replace
+    from grader.course.store.folder import OutFolder, refuse_stored_file
+    from grader.course.store.lookup import find_result
 
     refuse_stored_file(to)
     if not may_replace(to):

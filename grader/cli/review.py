@@ -8,7 +8,7 @@ import typer
 
 from grader.cli.console import notify, painter, say, warn
 from grader.cli.options import OutOption, Student
-from grader.results import DEFAULT_OUT
+from grader.course.store import DEFAULT_OUT
 
 
 def show(
@@ -17,8 +17,8 @@ def show(
     out: OutOption = DEFAULT_OUT,
 ) -> None:
     """Print one student's feedback, as they will receive it."""
+    from grader.course.store.folder import OutFolder
     from grader.reports.feedback import result_text
-    from grader.results.folder import OutFolder
 
     result = OutFolder(out).student(student)
     say(result_text(result, painter(), "staff" if staff else "student"))
@@ -36,8 +36,8 @@ def report(out: OutOption = DEFAULT_OUT) -> None:
     It grades nothing. Run it too after editing overrides.toml by hand.
     """
     from grader.cli.remaining import say_what_remains
+    from grader.course.store.folder import OutFolder
     from grader.reports.table import class_summary, class_table
-    from grader.results.folder import OutFolder
 
     folder = OutFolder(out)
     results = folder.refresh()

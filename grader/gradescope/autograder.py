@@ -11,6 +11,7 @@ from pathlib import Path
 from grader.assignment.keys import read_top
 from grader.assignment.load import load_assignment
 from grader.checks import make_plan
+from grader.course.intake import gather
 from grader.errors import GraderFault, InputError
 from grader.explain import with_explanations
 from grader.files.cache import Cache
@@ -20,7 +21,6 @@ from grader.grading.ahead import build_ahead
 from grader.grading.batch import grade_all
 from grader.grading.compiler import fitted, satisfies
 from grader.grading.proof import prove_toolchain
-from grader.intake import gather
 from grader.model import Result
 from grader.plan.check import Plan
 from grader.reports import gradescope

@@ -10,7 +10,7 @@ from grader.assignment.load import load_assignment
 from grader.checks import make_plan
 from grader.errors import InputError
 from grader.reports.feedback import result_text
-from tests.intake.downloads import write_folder
+from tests.course.intake.downloads import write_folder
 from tests.support import (
     QUEENS,
     ROOT,

@@ -17,8 +17,8 @@ from pathlib import Path
 
 from docker.errors import NotFound
 
+from grader.course.store.folder import OutFolder
 from grader.files.cache import cache_folder
-from grader.results.folder import OutFolder
 from grader.sandbox.base import usable_cores
 from grader.sandbox.choose import Request, open_sandbox
 from grader.sandbox.docker.engine import connect

@@ -3,11 +3,11 @@
 from dataclasses import replace
 from fractions import Fraction
 
-from grader.actions.decide import Marking, marks, signed
+from grader.course.marking.decide import Marking, marks, signed
+from grader.course.store.folder import OutFolder
+from grader.course.store.merge import Addition
+from grader.course.store.sources import read_sources
 from grader.model import CriterionResult, Submission
-from grader.results.folder import OutFolder
-from grader.results.merge import Addition
-from grader.results.sources import read_sources
 
 ITEMS = {"no-header": Fraction(-1), "vague-names": Fraction(-1, 2)}
 STYLE = CriterionResult(

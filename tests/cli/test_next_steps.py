@@ -10,11 +10,11 @@ import typer
 from grader.cli import app
 from grader.cli.directory import COMMANDS
 from grader.cli.remaining import say_what_remains
+from grader.course.store import DEFAULT_OUT
 from grader.model import Decision, Lateness, Override, Result, Signature
 from grader.reports.layout import plain
 from grader.reports.table import class_table
-from grader.results import DEFAULT_OUT
-from tests.marking.classroom import QUESTION, hand_in, result_of
+from tests.course.marking.classroom import QUESTION, hand_in, result_of
 from tests.support import cli, one_case, write_class
 
 

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import pytest
 
+from grader.course.store import folder as folder_module
+from grader.course.store.folder import OutFolder
 from grader.errors import GraderFault
-from grader.results import folder as folder_module
-from grader.results.folder import OutFolder
-from tests.gradebook import exports
-from tests.intake import downloads
+from tests.course.gradebook import exports
+from tests.course.intake import downloads
 from tests.support import SAMPLES, cli, edit, queens, scores, stored, unwrapped, write_class
 
 pytestmark = pytest.mark.usefixtures("local")

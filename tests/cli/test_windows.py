@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from tests.gradebook.exports import as_csv
+from tests.course.gradebook.exports import as_csv
 from tests.support import ROOT, cli, queens, scores, unwrapped, write_class
 
 windows = partial(cli, PYTHONPATH=f"{Path(__file__).with_name('windows')}:{ROOT}")

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from grader.assignment.load import load_assignment
 from grader.files.decoding import plain_data, read_text
-from tests.intake.downloads import write_folder
+from tests.course.intake.downloads import write_folder
 from tests.support import cli, grade, stored
 
 ECHO = "#include <cstdio>\nint main() { for (int c; (c = getchar()) != EOF;) putchar(c); }\n"

@@ -8,11 +8,11 @@ from dataclasses import replace
 import pytest
 
 from grader.checks.build import BuildCheck
+from grader.course.intake import gather
 from grader.grading.bench import Bench
 from grader.grading.builds import do_build
 from grader.grading.openings import opening, worthwhile
 from grader.grading.precompiled import Precompiled
-from grader.intake import gather
 from grader.plan.check import Plan, Trial
 from grader.plan.evidence import Evidence
 from grader.sandbox.base import Room

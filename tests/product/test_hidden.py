@@ -13,7 +13,7 @@ import pytest
 
 from grader.reports.feedback import result_text
 from tests.checks.suite.suites import missing
-from tests.intake import downloads
+from tests.course.intake import downloads
 from tests.product.gradescope import started
 from tests.support import cli, grade, one_case, stored
 

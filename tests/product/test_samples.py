@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 import pytest
 import xmlschema
 
-from grader.results.results_file import dump_results, read_results
+from grader.course.store.results_file import dump_results, read_results
 from tests.support import SAMPLES, cli, stored
 
 if sys.version_info >= (3, 11):

@@ -14,6 +14,7 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.support.select import Select
 from selenium.webdriver.support.wait import WebDriverWait
 
+from grader.course.marking.applying import decided
 from grader.model import (
     CaseResult,
     ClassResults,
@@ -32,9 +33,8 @@ from grader.model import (
 )
 from grader.reports.html import render
 from grader.reports.html.data import class_data
-from grader.results.standing import decided
 from grader.text.shown import excerpt
-from tests.marking.classroom import QUESTION, hand_in, result_of
+from tests.course.marking.classroom import QUESTION, hand_in, result_of
 from tests.support import GRADER, environment
 
 CHROMIUM, DRIVER = "/usr/bin/chromium", "/usr/bin/chromedriver"

@@ -5,12 +5,12 @@ from fractions import Fraction
 
 import pytest
 
-from grader.actions.decide import Marking, adjustment, extension, marks
+from grader.course.marking.applying import decided
+from grader.course.marking.decide import Marking, adjustment, extension, marks
 from grader.model import CriterionResult, Finding, Lateness, Override, Result, Signature
 from grader.reports import gradescope
 from grader.reports.audience import for_audience
 from grader.reports.feedback import result_text
-from grader.results.standing import decided
 
 ANN = Signature("ann", "2026-03-04T10:00:00+00:00")
 SOURCES = {"main.cpp": b"int main() {\n\tint x = 7;\n}\n"}

@@ -2,10 +2,10 @@
 
 from grader.assignment.load import load_assignment
 from grader.checks import make_plan
+from grader.course.intake import gather
 from grader.explain import with_explanations
 from grader.files.cache import Cache, cache_folder
 from grader.grading.batch import grade_all
-from grader.intake import gather
 
 FLAGS = "CXXFLAGS += -Wall -Werror -std=c++17\n"
 OK = '#include <stdio.h>\nint main(void) { puts("ok"); return 0; }\n'

@@ -1,0 +1,1 @@
+"""Running a class: taking work in, storing results, marking, lateness and handing back."""

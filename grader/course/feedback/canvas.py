@@ -1,0 +1,82 @@
+"""Canvas goes by two numbers in a name, and shows the file under the name of that upload."""
+
+from __future__ import annotations
+
+import contextlib
+import gzip
+import re
+from collections.abc import Iterable
+
+from grader.course.feedback.origins import CANVAS, Origin, Withheld, origin_of
+from grader.course.feedback.packing import FEEDBACK, tarred, zipped
+from grader.course.gradebook.names import squashed
+from grader.course.intake.files import names
+from grader.model import FileFate, Result
+
+_PREFACE = "This is the feedback on your work, and not your own file.\n\n"
+_CODE = names.SOURCES | names.HEADERS | {"c"}
+
+
+def entry(
+    result: Result, origin: Origin, files: Iterable[FileFate], text: str
+) -> tuple[str, bytes]:
+    if not origin.upload:
+        raise Withheld("they uploaded no file, and Canvas takes feedback only on one")
+    # A group's name may end in a short number. Any more could come from the student's file name.
+    numbers = [word for word in origin.name.split("_")[1:] if word.isdecimal()]
+    if numbers[1:] or any(len(number) >= len(origin.user) for number in numbers):
+        raise Withheld(f"the numbers in {origin.entry} can be read in more than one way")
+    for upload in _current(result, origin, files):
+        if dressed := _dressed(upload.file, text):
+            name, data = dressed
+            return f"{_whose(upload)}_{upload.upload}_{name}", data
+    raise Withheld(f"Canvas would show the feedback as {origin.file}, which would not open")
+
+
+def _current(result: Result, origin: Origin, files: Iterable[FileFate]) -> list[Origin]:
+    """The uploads of the last attempt seen, which a person may have passed over with --id."""
+    graded, later = [origin], []
+    for file in files:
+        with contextlib.suppress(Withheld):
+            other = origin_of(result, file.path)
+            if not (other and other.lms == CANVAS and other.upload):
+                continue
+            if file.fate != "superseded":
+                graded.append(other)
+            elif result.by_hand and _age(other) > _age(origin):
+                later.append(other)
+    return [max(later, key=_age)] if later else graded
+
+
+def _age(upload: Origin) -> tuple[bool, int]:
+    return upload.late, int(upload.upload)
+
+
+def _whose(upload: Origin) -> str:
+    """With no number before the user's, whatever the name was."""
+    if not upload.name and not upload.entry.startswith("_"):
+        return f"anon_{upload.user}"
+    name = squashed(upload.name)
+    return f"{'student' * (name in ('', 'anon') or name.isdecimal())}{name}_{upload.user}"
+
+
+def _dressed(shown_as: str, text: str) -> tuple[str, bytes] | None:
+    """A name and contents that open under the name `shown_as`, if we can make such a file."""
+    kind = names.extension(shown_as)
+    if kind in _CODE:
+        return FEEDBACK, _commented(_PREFACE + text).encode()
+    if kind in ("", "txt", "md"):
+        return FEEDBACK, (_PREFACE + text).encode()
+    if kind == "zip":
+        return "feedback.zip", zipped({FEEDBACK: text.encode()}, compress=False)
+    if shown_as.lower().endswith(".tar"):
+        return "feedback.tar", tarred(FEEDBACK, text.encode())
+    if kind in ("tar", "tgz") and shown_as.lower().endswith("gz"):
+        return "feedback.tgz", gzip.compress(tarred(FEEDBACK, text.encode()), mtime=0)
+    return None
+
+
+def _commented(text: str) -> str:
+    """Line comments, which no `*/` ends. A last backslash, or its trigraph, would join two."""
+    lines = (f"// {line}".rstrip() for line in text.splitlines())
+    return "".join(re.sub(r"(\\|\?\?/)$", r"\1 //", line) + "\n" for line in lines)

@@ -1,0 +1,74 @@
+"""Which entry of which LMS's download a result is for, read back from its stored paths."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import PurePath
+
+from grader.course.intake import lms
+from grader.course.intake.files import names
+from grader.course.intake.files.tree import TreeNode
+from grader.course.intake.lms import canvas
+from grader.model import Result
+
+CANVAS, MOODLE, BRIGHTSPACE = "Canvas", "Moodle", "Brightspace"
+
+_ESCAPED_BYTE = re.compile(r"\\x([89a-f][0-9a-f])")
+
+
+@dataclass(frozen=True)
+class Origin:
+    """One way to read the name of an entry."""
+
+    lms: str
+    entry: str
+    user: str
+    """The LMS's number for the student. Moodle's default group has none."""
+    name: str
+    file: str
+    """The student's own name for it. Empty for a folder."""
+    upload: str = ""
+    late: bool = False
+    unmistakable: bool = True
+    """No instructor would name a folder so."""
+
+
+class Withheld(Exception):
+    """Why a student's feedback cannot safely go in the zip."""
+
+
+def origin_of(result: Result, path: str) -> Origin | None:
+    """The outermost entry on `path` that an LMS named, for the student chose the names within.
+
+    Raises `Withheld` if that entry is not this student's.
+    """
+    for part in PurePath(path).parts:
+        entry = names.readable(_ESCAPED_BYTE.sub(lambda b: chr(0xDC00 + int(b[1], 16)), part))
+        readings = list(_readings(entry))
+        for origin in readings:
+            if _is_for(origin, result):
+                return origin
+        if any(origin.unmistakable for origin in readings):
+            raise Withheld(f"the work is from {entry}, which is named for another id")
+    return None
+
+
+def _readings(entry: str) -> Iterator[Origin]:
+    node = [TreeNode(entry, entry, "file")]
+    for system in (MOODLE, BRIGHTSPACE):
+        for label in lms.READERS[system.lower()](node, ()).values():
+            _, user, name = label.attempt.students[0].identity
+            yield Origin(system, entry, user, name, label.file_name)
+    sure = any(map(canvas.is_unmistakable, canvas.labels(node, ()).values()))
+    for each in canvas.readings(entry, ()):
+        yield Origin(CANVAS, entry, each.user, each.name, each.file, each.upload, each.late, sure)
+
+
+def _is_for(origin: Origin, result: Result) -> bool:
+    if origin.lms == BRIGHTSPACE:
+        # Namesakes have a number in brackets after the name.
+        return origin.name == result.name and f"{result.id} (".startswith(f"{origin.name} (")
+    nameless = origin.name in ("", "Participant")
+    return result.id == (origin.user or origin.name) and (nameless or origin.name == result.name)

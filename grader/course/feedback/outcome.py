@@ -1,0 +1,74 @@
+"""What went into the zip of feedback, as values and as lines for the instructor."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from grader.course.feedback.origins import BRIGHTSPACE, CANVAS, MOODLE
+from grader.course.gradebook.outcome import Person, section
+from grader.model import Result
+from grader.text.shown import plural, visible
+
+_NEXT = {
+    CANVAS: (
+        'Upload it with "Re-Upload Submissions" on the assignment\'s page, and only once: Canvas '
+        "comments again each time. To send some students later, run this command with their ids."
+    ),
+    MOODLE: (
+        'Upload the worksheet first, and then this, with "Upload multiple feedback files in a '
+        "zip\" on the assignment's submissions page."
+    ),
+    BRIGHTSPACE: 'Upload it with "Add Feedback Files" on the assignment\'s submissions page.',
+    "": (
+        "This zip is not for upload: unpack it, and attach or email each student's file. "
+        "Blackboard takes the same text in bulk from grader export --comments."
+    ),
+}
+_UNCONFIRMED = (
+    "warning: a download does not show for sure whether students handed in as groups. If they "
+    "did, do not upload this, as a file could reach a stranger; --worksheet FILE settles it"
+)
+
+
+@dataclass(frozen=True)
+class Packed:
+    data: bytes
+    lms: str
+    """Empty for one plainly named file each."""
+    sent: tuple[Result, ...]
+    held: tuple[Result, ...]
+    """In review, or ungraded."""
+    left_out: tuple[tuple[Result, str], ...]
+    """Each with the reason."""
+    may_be_groups: bool
+
+
+def summary(packed: Packed, out: Path) -> list[str]:
+    """Lines that are safe to print: what was packed, who was not, and what to do next."""
+    layout = f"for {packed.lms}" if packed.lms else "as one file each, named by id"
+    lines = [
+        f"packed the feedback of {plural(len(packed.sent), 'student')} {layout}",
+        *section("in review, sent as provisional", _who(packed.sent, "review")),
+        *section(
+            "in review, held back", _who(packed.held, "review"), "mark them, or --include-review"
+        ),
+        *section("ungraded, held back", _who(packed.held, "ungraded"), "grade them again"),
+        *section(
+            "left out",
+            (f"{_person(result)}: {reason}" for result, reason in packed.left_out),
+            f"send their files from {out / 'feedback'} by hand",
+        ),
+        *[_UNCONFIRMED] * bool(packed.sent and packed.may_be_groups),
+        _NEXT[packed.lms] if packed.sent else "The zip is empty, so there is nothing to upload.",
+    ]
+    return [visible(line) for line in lines]
+
+
+def _who(results: Iterable[Result], status: str) -> Iterator[Person]:
+    return (_person(result) for result in results if result.status == status)
+
+
+def _person(result: Result) -> Person:
+    return Person(result.id, result.name or "")

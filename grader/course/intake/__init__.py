@@ -1,0 +1,72 @@
+"""Files, folders, archives and LMS downloads, turned into submissions.
+
+`layout` finds who handed in what, helped by `lms`. `sources` picks each student's sources, and
+`roster` settles attempts and ids. `files` does all the reading. docs/downloads.md has the rules.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from grader.course.intake.files.allowance import Allowance
+from grader.course.intake.files.tree import Disk
+from grader.course.intake.layout.paths import ONE_STUDENT, Reader
+from grader.course.intake.roster import enrol
+from grader.course.intake.sources.program import OTHER_SOURCE, read_program
+from grader.errors import InputError
+from grader.model import FileFate, Submission, Wanted
+
+__all__ = ["OTHER_SOURCE", "Intake", "gather"]
+
+
+@dataclass(frozen=True)
+class Intake:
+    submissions: tuple[Submission, ...]
+    """Sorted by id. Ids are unique, and there is at least one."""
+    single: bool
+    """One path that is one student's work. A class of one is not single."""
+    layout: str
+    """In words for the user, such as "Canvas download"."""
+    entries: tuple[FileFate, ...]
+    """What became of every file, sorted by path. A folder such as .git is one entry."""
+
+    def renamed(self, ids: Mapping[str, str]) -> Intake:
+        submissions = (replace(each, id=ids.get(each.id, each.id)) for each in self.submissions)
+        entries = (
+            replace(entry, submission=ids.get(entry.submission or "", entry.submission))
+            for entry in self.entries
+        )
+        return replace(self, submissions=tuple(submissions), entries=tuple(entries))
+
+
+def gather(
+    paths: Sequence[Path], wanted: Wanted, *, skip: Collection[Path] = (), layout: str = "auto"
+) -> Intake:
+    """Find every student's work under `paths`, without changing anything there.
+
+    Folders in `skip` are never read. `layout` is an LMS, "class" or "student", which takes each
+    path for one student's work. Raises `InputError` if there is nothing to grade.
+    """
+    paths = list({os.path.abspath(path): path for path in paths}.values())
+    sources = wanted.sources
+    with Allowance(whole_class=True) as allowance:
+        reader = Reader(Disk(skip, sources), sources, allowance)
+        found = reader.read(paths) if layout == "auto" else reader.read_as(layout, paths)
+        submissions, entries = enrol(found.works, partial(read_program, wanted=wanted))
+    if not submissions:
+        raise InputError("no submissions found", f"each student's work should include {sources[0]}")
+
+    accounted = {entry.path for entry in entries}
+    entries += [entry for entry in found.strays if entry.path not in accounted]
+    single = len(paths) == len(submissions) == 1 and not found.head_count
+    layouts = ("path per student" if name == ONE_STUDENT else name for name in found.layouts)
+    return Intake(
+        tuple(submissions),
+        single,
+        ONE_STUDENT if single else ", ".join(layouts),
+        tuple(sorted(entries, key=lambda entry: entry.path)),
+    )

@@ -1,0 +1,218 @@
+"""What the paths on the command line hold: a class, or one student who keeps their usual id."""
+
+from __future__ import annotations
+
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import cache, partial
+from pathlib import Path
+
+from grader.course.intake import lms
+from grader.course.intake.files import names
+from grader.course.intake.files.allowance import Allowance
+from grader.course.intake.files.archives import open_archive
+from grader.course.intake.files.tree import Disk, TreeNode, Unreadable
+from grader.course.intake.files.walk import Index, StudentFile, indexed, walk
+from grader.course.intake.hand_in import HandIn, LmsLabel, Student
+from grader.course.intake.layout import classes, shape, stated
+from grader.course.intake.layout.classes import PathContents
+from grader.course.intake.lms import brightspace, canvas
+from grader.errors import InputError
+from grader.text.shown import clip
+
+ONE_STUDENT = "one submission"
+
+_SOURCE_FOLDERS = ("src", "source")
+_FOLDERS_ABOVE = 3
+_NEARBY_ENTRIES = 1_000
+
+
+class Reader:
+    def __init__(self, disk: Disk, sources: Sequence[str], allowance: Allowance) -> None:
+        self._disk = disk
+        self._sources = sources
+        self._allowance = allowance
+        # A shell's `*` may name thousands of paths in one folder.
+        self._labels = cache(self._labels_in)
+        self._attempts = cache(self._attempts_in)
+        self._code = cache(self._code_in)
+
+    def one_student(self, path: Path) -> PathContents:
+        node = self._disk.root(path)
+        if node.kind == "file" and not node.is_archive:
+            return PathContents((ONE_STUDENT,), [self._lone_file(path, node)])
+        return PathContents((ONE_STUDENT,), [classes.plain_work(shape.stem(node), [node])])
+
+    def read_as(self, layout: str, paths: Sequence[Path]) -> PathContents:
+        if layout == "student":
+            return classes.combined([self.one_student(path) for path in paths])
+        roots = map(self._disk.root, paths)
+        parts = [stated.read_as(layout, root, self._sources, self._allowance) for root in roots]
+        return classes.combined(parts)
+
+    def read(self, paths: Sequence[Path]) -> PathContents:
+        """Files of one attempt that were named one by one, as a shell's `*` does, stay together."""
+        parts = []
+        labelled: dict[Path, dict[TreeNode, LmsLabel]] = defaultdict(dict)
+        for path in paths:
+            node = self._disk.root(path)
+            if label := self._label(Path(os.path.abspath(path))):
+                labelled[Path(os.path.abspath(path)).parent][node] = label
+            elif len(paths) > 1 and self._is_stray(node):
+                parts.append(PathContents((), [], [classes.stray(node)]))
+            else:
+                parts.append(self._unlabelled(path, node, alone=len(paths) == 1))
+        for folder, labels in labelled.items():
+            works = [
+                replace(work, nearby=partial(self._same_attempt, folder, work))
+                for work in classes.labelled_works(labels)
+            ]
+            parts.append(PathContents(tuple({work.attempt.lms: 0 for work in works}), works))
+        found = classes.combined(parts)
+        return replace(found, works=_pooled(found.works))
+
+    def _is_stray(self, node: TreeNode) -> bool:
+        if node.kind == "folder":
+            return self._disk.skips(node)
+        is_work = node.is_archive or names.is_source(node.name, self._sources)
+        return not (is_work or classes.is_hand_in(node, self._sources))
+
+    def _unlabelled(self, path: Path, node: TreeNode, *, alone: bool) -> PathContents:
+        bare_zip = not names.extension(node.name) and node.head().startswith(b"PK\x03\x04")
+        if node.kind == "file" and not (node.is_archive or bare_zip):
+            return PathContents((ONE_STUDENT,), [self._lone_file(path, node)])
+        # One path among several, as a shell's `*` gives them, may well be one student's.
+        whole = alone or names.suggests_class(shape.stem(node))
+        allowance = self._allowance.enter_context(Allowance(whole_class=whole))
+        try:
+            folder = open_archive(node, allowance) if node.kind == "file" else node
+            found = classes.find_class(folder, self._sources, allowance)
+        except Unreadable as fault:
+            if not whole:
+                allowance.close()
+                return PathContents((ONE_STUDENT,), [classes.plain_work(shape.stem(node), [node])])
+            hint = "download it again, or unpack it yourself and name the folder"
+            raise InputError(
+                f"{path} {fault}", hint if node.kind == "file" else "check its permissions"
+            ) from None
+        if found and not self._is_one_student(path, node, found):
+            return found
+        if alone and not shape.may_hold_source(folder, self._sources):
+            raise _nothing_in(path, folder, self._sources)
+        work = classes.plain_work(shape.stem(node), [folder])
+        return PathContents((ONE_STUDENT,), [self._as_in_class(work, path, node)])
+
+    def _is_one_student(self, path: Path, node: TreeNode, found: PathContents) -> bool:
+        """Overrule a class of one where the folder is more likely that student's own wrapper."""
+        if found.works and found.works[0].attempt.lms:
+            return False
+        place = Path(os.path.realpath(path))
+        if place in (Path(os.path.realpath(os.path.expanduser("~"))), place.parent):
+            if any(names.is_wanted(child.name, self._sources) for child in node.children()):
+                return True
+            raise InputError(
+                f"{place} is too broad a place to search for submissions",
+                "name the file, folder or download to grade, or run this from inside the folder",
+            )
+        if len(found.works) > 1 or names.suggests_class(shape.stem(node)):
+            return False
+        if names.suggests_class(os.path.basename(os.path.dirname(found.works[0].origin))):
+            return False
+        is_repository = os.path.lexists(place / ".git")
+        return node.kind == "file" or is_repository or names.suggests_class(place.parent.name)
+
+    def _lone_file(self, path: Path, node: TreeNode) -> HandIn:
+        folder = Path(os.path.abspath(path)).parent
+        inside = (folder.name,) if folder.name in _SOURCE_FOLDERS else ()
+        top = Path(os.path.normpath(path.parent / "..")) if inside else path.parent
+        work = replace(
+            classes.plain_work(shape.stem(node), [node]),
+            items=(StudentFile((*inside, node.name), node),),
+            nearby=partial(self._code, top),
+        )
+        return self._as_in_class(work, path, node)
+
+    def _as_in_class(self, work: HandIn, path: Path, node: TreeNode) -> HandIn:
+        """Credit work that lies inside a student's folder to that student."""
+        place = Path(os.path.abspath(path))
+        folder = place if node.kind == "folder" else place.parent
+        for above in (folder, *folder.parents)[:_FOLDERS_ABOVE]:
+            label = self._label(above)
+            # Canvas makes no folders, so a far one only happens to be named in its way.
+            if label and (above == folder or label.attempt.lms != canvas.LAYOUT):
+                return replace(work, attempt=label.attempt, order=label.order)
+        common_names = {"main", *(names.likeness(source)[0] for source in self._sources)}
+        if node.kind == "file" and names.likeness(node.name)[0] not in common_names:
+            return work
+        owner = folder.parent if folder.name in _SOURCE_FOLDERS else folder
+        if node.kind == "file" and names.is_generic(owner.name, self._sources):
+            owner = owner.parent  # ann/hw1/main.cpp and bob/hw1/main.cpp are not both hw1
+        if not owner.name:
+            return work
+        return replace(
+            work, attempt=classes.plain_work(owner.name, [self._disk.root(owner)]).attempt
+        )
+
+    def _label(self, path: Path) -> LmsLabel | None:
+        """Its neighbours matter: they hold the receipts, the metadata and any namesake."""
+        if not lms.is_labelled(path.name, self._sources):
+            return None
+        known = self._labels(path.parent).get(path.name)
+        return known[1] if known else None
+
+    def _labels_in(self, folder: Path) -> dict[str, tuple[TreeNode, LmsLabel]]:
+        try:
+            nodes = list(self._disk.root(folder).children())
+        except Unreadable:
+            return {}
+        labels = classes.read_labels(nodes, self._sources)
+        return {node.name: (node, label) for node, label in labels.items()}
+
+    def _attempts_in(self, folder: Path) -> dict[tuple[Student, ...], list[HandIn]]:
+        """Each student's, the latest first."""
+        works = classes.labelled_works(dict(self._labels(folder).values()))
+        by_student = defaultdict(list)
+        for work in sorted(works, key=lambda work: work.order, reverse=True):
+            by_student[work.attempt.students].append(work)
+        return by_student
+
+    def _same_attempt(self, folder: Path, work: HandIn) -> Index:
+        items = (
+            item
+            for other in self._attempts(folder)[work.attempt.students]
+            if other.attempt == work.attempt
+            or brightspace.in_one_sitting(other.attempt, work.attempt)
+            for item in other.items
+        )
+        return _code(walk(items, None, _NEARBY_ENTRIES))
+
+    def _code_in(self, folder: Path) -> Index:
+        return _code(walk([StudentFile((), self._disk.root(folder))], None, _NEARBY_ENTRIES))
+
+
+def _pooled(works: Iterable[HandIn]) -> list[HandIn]:
+    """Without an LMS to date them, two paths to one student's work are not two attempts."""
+    pool: dict[object, HandIn] = {}
+    for work in works:
+        first = pool.setdefault(work if work.attempt.lms else work.attempt, work)
+        known = {item.node.path for item in first.items}
+        if more := tuple(item for item in work.items if item.node.path not in known):
+            pool[work.attempt] = replace(first, items=first.items + more)
+    return list(pool.values())
+
+
+def _code(items: Iterable[StudentFile]) -> Index:
+    """A source may borrow C++ from beside it, but none of the user's other files."""
+    kinds = names.SOURCES | names.HEADERS
+    return indexed(item for item in items if item.is_file and names.extension(item.name) in kinds)
+
+
+def _nothing_in(path: Path, folder: TreeNode, sources: Sequence[str]) -> InputError:
+    seen = [clip(node.name) for node in folder.children() if not node.ignored]
+    holds = f"holds {', '.join(seen[:5])}{', ...' if len(seen) > 5 else ''}" if seen else "is empty"
+    return InputError(
+        f"no submissions found: {'this folder' if path == Path() else path} {holds}",
+        f"name {sources[0]}, a folder that holds it, a folder of students, or an LMS download",
+    )

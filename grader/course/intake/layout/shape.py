@@ -1,0 +1,152 @@
+"""Telling one student's folder from a class, where no LMS has named anything.
+
+In real doubt this says "class": a student who is read as a class sees an odd table, but a class
+that is read as one student leaves people ungraded.
+"""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from grader.course.intake.files import contents, names
+from grader.course.intake.files.allowance import Allowance
+from grader.course.intake.files.tree import TreeNode
+from grader.course.intake.files.walk import StudentFile, walk
+
+_T = TypeVar("_T")
+
+_SEARCHED_ENTRIES = 500
+_SURELY_A_CLASS = 5
+
+
+def stem(node: TreeNode) -> str:
+    """What a student would be called, if this node were one."""
+    return node.name if node.kind == "folder" else names.split(node.name)[0]
+
+
+def is_container(node: TreeNode) -> bool:
+    """A folder, an archive, or a link that may stand for a folder."""
+    if node.kind == "link":
+        extension = names.extension(node.name)
+        return extension not in names.SOURCES | names.HEADERS | names.DOCUMENTS | {"md", "csv"}
+    return node.kind == "folder" or node.is_archive
+
+
+def may_hold_source(node: TreeNode, sources: Sequence[str]) -> bool:
+    """True also for what cannot be seen into at a glance, such as an archive."""
+    return node.kind == "link" or any(
+        item.node.is_archive
+        or (item.fault and item.node.kind == "folder")
+        or _reads_as_source(item, sources)
+        for item in walk([StudentFile((node.name,), node)], None, _SEARCHED_ENTRIES)
+        if not item.node.ignored
+    )
+
+
+def head_count(folder: TreeNode, nodes: Sequence[TreeNode], sources: Sequence[str]) -> int:
+    """Roughly how many students the entries of `folder` are. 0 if it is not a class."""
+    loose = [
+        node for node in nodes if node.kind != "folder" and names.is_source(node.name, sources)
+    ]
+    containers = [node for node in nodes if is_container(node)]
+    glance = _Glance(
+        loose,
+        containers,
+        programs=[node for node in loose if not names.is_project_part(stem(node), sources)],
+        people=[node for node in containers if not names.is_project_part(stem(node), sources)],
+        headers={stem(node) for node in nodes if names.extension(node.name) in names.HEADERS},
+        builds_here=_builds_here(nodes, sources),
+        named_as_class=names.suggests_class(stem(folder)),
+    )
+    if any(names.is_wanted(node.name, sources) for node in loose):
+        return _beside_the_source(glance, sources)
+    return _without_the_source(glance, sources)
+
+
+@dataclass(frozen=True)
+class _Glance:
+    loose: list[TreeNode]
+    containers: list[TreeNode]
+    programs: list[TreeNode]
+    """Those of the `loose` sources that could be named after a student."""
+    people: list[TreeNode]
+    """Those of the `containers` that could be."""
+    headers: set[str]
+    builds_here: bool
+    named_as_class: bool
+
+
+def _beside_the_source(glance: _Glance, sources: Sequence[str]) -> int:
+    """The source at the top is a student's own, unless it has company like a starter file's."""
+    programs = _first(node for node in glance.programs if contents.has_main(node))
+    count = len(programs) + _count(node for node in glance.people if may_hold_source(node, sources))
+    if count >= _SURELY_A_CLASS or glance.named_as_class:
+        return count
+    own = tuple(names.likeness(source)[0] for source in sources)
+    count = _count(node for node in glance.people if _holds_wanted(node, sources))
+    if not glance.builds_here:
+        count += _count(node for node in programs if not names.folded(node.name).startswith(own))
+    return count if count > 1 else 0
+
+
+def _without_the_source(glance: _Glance, sources: Sequence[str]) -> int:
+    if glance.named_as_class:
+        return _count(glance.containers + glance.loose)
+    holders = _first(node for node in glance.people if may_hold_source(node, sources))
+    programs = _first(
+        node for node in glance.programs if stem(node) not in glance.headers or _stands_alone(node)
+    )
+    count = len({stem(node) for node in holders + programs})
+    if count > 1 and (holders or not glance.builds_here):
+        return count
+    # However they are named, nobody keeps this many whole programs for one assignment.
+    whole = _count(node for node in glance.containers if _holds_wanted(node, sources))
+    whole += _count(node for node in glance.loose if contents.has_main(node))
+    if whole >= _SURELY_A_CLASS:
+        return whole
+    if holders:
+        is_project = len(glance.people) == 1 and (glance.builds_here or glance.loose)
+        return 0 if is_project else _count(glance.people)
+    only_essays = not whole and len(glance.people) > 1 and all(map(_holds_document, glance.people))
+    return _count(glance.people) if only_essays else 0
+
+
+def _stands_alone(node: TreeNode) -> bool:
+    return names.extension(node.name) in names.HEADERS or contents.has_main(node)
+
+
+def _builds_here(nodes: Sequence[TreeNode], sources: Sequence[str]) -> bool:
+    built = {names.split(source)[0] + ending for source in sources for ending in ("", ".exe", ".o")}
+    signs = names.MAKEFILES | built | {"a.out"}
+    return any(node.kind == "file" and node.name.lower() in signs for node in nodes)
+
+
+def _reads_as_source(item: StudentFile, sources: Sequence[str]) -> bool:
+    if names.is_source(item.name, sources) or names.is_wanted(item.name, sources):
+        return True
+    stems = (names.likeness(source)[0] for source in sources)
+    return item.is_file and names.likeness(item.name)[0] in stems and contents.is_program(item.node)
+
+
+def _holds_wanted(node: TreeNode, sources: Sequence[str]) -> bool:
+    with Allowance() as allowance:
+        items = walk([StudentFile((node.name,), node)], allowance, _SEARCHED_ENTRIES)
+        return any(item.is_file and names.is_wanted(item.name, sources) for item in items)
+
+
+def _holds_document(node: TreeNode) -> bool:
+    return any(
+        len(item.parts) == 1 and names.extension(item.name) in names.DOCUMENTS
+        for item in walk([StudentFile((), node)], None, 0)
+    )
+
+
+def _first(candidates: Iterable[_T]) -> list[_T]:
+    return list(itertools.islice(candidates, _SURELY_A_CLASS))
+
+
+def _count(candidates: Iterable[object]) -> int:
+    return len(_first(candidates))

@@ -1,0 +1,96 @@
+"""Blackboard's downloads: every attempt, each with a receipt that says whose it is."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from grader.course.intake.files import names
+from grader.course.intake.files.tree import TreeNode, Unreadable
+from grader.course.intake.hand_in import Attempt, LmsLabel, Student
+from grader.files.decoding import read_text
+
+LAYOUT = "Blackboard download"
+
+NAME = re.compile(
+    r"(?P<prefix>.+?_.+?)_(?P<word>[^\W\d_]+)_(?P<stamp>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)"
+)
+
+
+@dataclass(frozen=True)
+class _Receipt:
+    name: str
+    username: str
+    originals: dict[str, str]
+    """The student's name for each file, by its name in the download."""
+
+
+def labels(nodes: Sequence[TreeNode]) -> dict[TreeNode, LmsLabel]:
+    matches = {node: match for node in nodes if (match := NAME.fullmatch(node.name))}
+    receipts = {node: _receipt(node) for node, match in matches.items() if not match["file"]}
+    # Where "attempt" is translated, only a receipt shows that this is Blackboard at all.
+    words = {"attempt"} | {matches[node]["word"] for node in receipts if receipts[node].username}
+    matches = {node: match for node, match in matches.items() if match["word"] in words}
+    receipts = {node: receipt for node, receipt in receipts.items() if node in matches}
+    students = _students(
+        {names.readable(match["prefix"]) for match in matches.values()},
+        {names.readable(matches[node]["prefix"]): receipt for node, receipt in receipts.items()},
+    )
+
+    found = {}
+    for node, match in matches.items():
+        date = "{}-{}-{} {}:{}:{}".format(*match["stamp"].split("-"))
+        attempt = Attempt((students[names.readable(match["prefix"])],), LAYOUT, date, time=date)
+        ignored = "" if match["file"] else "Blackboard's receipt, with any typed text"
+        found[node] = LmsLabel(attempt, match["file"] or node.name, date, ignored)
+    by_name = {names.readable(node.name): node for node in nodes}
+    for node, receipt in receipts.items():
+        own = found[node]
+        for stored, original in receipt.originals.items():
+            # A receipt quotes its student, so it may never claim a file of another attempt.
+            file = by_name.get(stored)
+            if file and file is not node and found.get(file, own).attempt == own.attempt:
+                found[file] = LmsLabel(own.attempt, original, own.order)
+    return found
+
+
+def _students(prefixes: Collection[str], receipts: dict[str, _Receipt]) -> dict[str, Student]:
+    """Split each `title_username`, either half of which may hold underscores."""
+    usernames = {
+        prefix: receipt.username
+        for prefix, receipt in receipts.items()
+        if receipt.username and prefix.endswith(f"_{receipt.username}")
+    }
+    titles = {prefix.removesuffix(username) for prefix, username in usernames.items()}
+    shared = os.path.commonprefix(list(prefixes))  # noqa: RUF071 (these are not paths)
+    ordered = [*sorted(titles, key=len, reverse=True), shared[: shared.rfind("_") + 1]]
+    students = {}
+    for prefix in prefixes:
+        receipt = receipts.get(prefix, _Receipt("", "", {}))
+        title = next(title for title in ordered if prefix.startswith(title))
+        username = receipt.username or prefix.removeprefix(title or prefix.rpartition("_")[0] + "_")
+        qualifier = prefix.removesuffix(f"_{username}")
+        students[prefix] = Student(
+            username or prefix, (LAYOUT, prefix), receipt.name or None, (), qualifier
+        )
+    return students
+
+
+def _receipt(node: TreeNode) -> _Receipt:
+    """Labels are translated, so this goes by shape: the name first, and the files last."""
+    try:
+        text = names.readable(read_text(node.read()))
+    except Unreadable:
+        text = ""
+    lines = [line.strip() for line in text.split("\n") if line.strip()]
+    fields = [re.split(r"[:：]", line, maxsplit=1) for line in lines]
+    values = [field[1].strip() for field in fields if len(field) == 2]
+    name, username = values[0] if values else "", ""
+    if name.endswith(")") and "(" in name:
+        name, _, username = name.removesuffix(")").rpartition("(")
+    last_heading = max((at for at, value in enumerate(values) if not value), default=len(values))
+    files = values[last_heading + 1 :]
+    originals = [re.split(r"[/\\]", original)[-1] for original in files[::2]]
+    return _Receipt(name.strip(), username.strip(), dict(zip(files[1::2], originals, strict=False)))

@@ -1,0 +1,114 @@
+"""One submission for each student: their latest attempt, under an id that nobody shares."""
+
+from __future__ import annotations
+
+import hashlib
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+
+from grader.course.intake.files import limits, names
+from grader.course.intake.files.walk import walk
+from grader.course.intake.hand_in import HandIn, Student
+from grader.course.intake.lms import brightspace
+from grader.course.intake.sources.program import Program
+from grader.errors import InputError
+from grader.model import FileFate, Finding, Submission
+
+
+def enrol(
+    works: Sequence[HandIn], read: Callable[[HandIn], Program]
+) -> tuple[list[Submission], list[FileFate]]:
+    history: dict[tuple[str, ...], list[tuple[HandIn, Student]]] = defaultdict(list)
+    for work in sorted(works, key=lambda work: (work.attempt.late, work.order)):
+        for student in work.attempt.students:
+            history[student.identity].append((work, student))
+    ids = _unique_ids([attempts[-1][1] for attempts in history.values()])
+
+    programs: dict[HandIn, Program] = {}
+    superseded: dict[HandIn, str] = {}
+    submissions, entries, size = [], [], 0
+    for key, attempts in sorted(zip(ids, history.values(), strict=True), key=lambda pair: pair[0]):
+        student = attempts[-1][1]
+        *earlier, work = brightspace.joined([work for work, _ in attempts])
+        earlier.reverse()
+        superseded.update(dict.fromkeys(earlier, key))
+        if work not in programs:
+            left = tuple(item for other in earlier for item in walk(other.items, None))
+            program = read(replace(work, earlier=left))
+            entries += [
+                FileFate(each.path, each.fate, each.reason, key) for each in program.entries
+            ]
+            size += sum(map(len, program.files.values()))
+            programs[work] = replace(program, entries=())
+        if size > limits.CLASS_SOURCE_BYTES:
+            raise InputError(
+                f"the sources come to more than {limits.CLASS_SOURCE_BYTES // limits.MIB} MiB",
+                "grade the class in parts, with the same --out",
+            )
+        program = programs[work]
+        submissions.append(
+            Submission(
+                key,
+                program.files,
+                student.name,
+                work.attempt.late,
+                program.notes,
+                program.problem and _with_fallback(program.problem, earlier, read),
+                program.origin,
+                program.paths,
+                work.attempt.date,
+                student.aliases if key == student.id else (student.id, *student.aliases),
+                work.order,
+                program.unbuilt,
+                program.former_digest,
+                work.attempt.time,
+            )
+        )
+
+    for work, key in superseded.items():
+        if work not in programs:
+            entries += _superseded(work, key)
+    return submissions, entries
+
+
+def _with_fallback(
+    problem: Finding, earlier: Iterable[HandIn], read: Callable[[HandIn], Program]
+) -> Finding:
+    for work in earlier:
+        program = read(work)
+        if program.problem is None:
+            when = f" ({work.attempt.date})" if work.attempt.date else ""
+            return replace(
+                problem,
+                message=f"{problem.message}; an earlier attempt{when} has a usable source",
+                private=f"the earlier attempt's source is {program.origin}",
+            )
+    return problem
+
+
+def _superseded(work: HandIn, key: str) -> list[FileFate]:
+    return [
+        FileFate(names.printable(item.node.path), "superseded", "a later attempt counts", key)
+        for item in walk(work.items, None)
+    ]
+
+
+def _unique_ids(students: Sequence[Student]) -> list[str]:
+    """Everyone in a clash gets a suffix, so that no id depends on the order of the input."""
+    ids = [student.id for student in students]
+    for suffix in (_qualifier, _fingerprint):
+        uses = Counter(ids)
+        ids = [
+            f"{student.id} ({suffix(student)})" if uses[key] > 1 else key
+            for key, student in zip(ids, students, strict=True)
+        ]
+    return ids
+
+
+def _qualifier(student: Student) -> str:
+    return names.readable(student.qualifier) or _fingerprint(student)
+
+
+def _fingerprint(student: Student) -> str:
+    return hashlib.sha256(ascii(student.identity).encode()).hexdigest()[:12]

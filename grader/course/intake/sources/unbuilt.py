@@ -1,0 +1,147 @@
+"""The sources that a student handed in and we did not build, and whether that can matter."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+
+from grader.course.intake.files import contents, names
+from grader.course.intake.files.walk import StudentFile
+from grader.course.intake.sources import choice, includes
+from grader.files.decoding import plain_source
+from grader.model import STAKES, Doubt, Finding, Stake, Wanted
+from grader.text import cpp
+from grader.text.shown import clip, decode
+
+_MOST_READ = 50
+_MOST_SHOWN = 10
+
+
+@dataclass(frozen=True)
+class _Code:
+    size: int
+    has_main: bool
+
+    @staticmethod
+    def of(text: str) -> _Code:
+        return _Code(len(cpp.tokens(text)), cpp.has_main(text))
+
+
+def find_unbuilt(
+    wanted: Wanted,
+    files: Mapping[str, includes.Placed],
+    items: Sequence[StudentFile],
+    earlier: Sequence[StudentFile],
+) -> Doubt | None:
+    """`items` are all of this attempt's files, and `earlier` those of the student's others."""
+    found = [
+        *_beside(wanted, files, items),
+        *_left_behind(wanted, files, items, earlier),
+    ]
+    if not found:
+        return None
+    found.sort(key=lambda pair: -STAKES.index(pair[1]))
+    first, *others = (message for message, _ in found)
+    if len(others) > _MOST_SHOWN:
+        others[_MOST_SHOWN:] = [f"and {len(others) - _MOST_SHOWN:,} more"]
+    hint = f"the program must be in {' and '.join(wanted.sources)}, and in what that includes"
+    if wanted.patterns:
+        hint = f"the program is {' and '.join(wanted.sources)}, with the other files beside it"
+    note = Finding("source-not-built", first, hint, count=len(found), detail=tuple(others))
+    return Doubt(note, found[0][1])
+
+
+def _beside(
+    wanted: Wanted, files: Mapping[str, includes.Placed], items: Sequence[StudentFile]
+) -> Iterator[tuple[str, Stake]]:
+    used = {file.item for file in files.values()}
+    absent = {names.likeness(posixpath.basename(n))[0] for n in wanted.sources if n not in files}
+    spare = [
+        item
+        for item in items
+        if item not in used
+        and (
+            _may_be_work(item, wanted) or (item.is_file and names.likeness(item.name)[0] in absent)
+        )
+    ]
+    if not spare:
+        return
+    known = {contents.opening(item.node) for item in used}
+    known |= {decode(plain_source(data)) for data in wanted.provided.values()}
+    units = (
+        file
+        for name, file in files.items()
+        if name in wanted.sources or name.endswith(cpp.COMPILED)
+    )
+    graded = [_Code.of(contents.opening(file.item.node)) for file in units]
+    for count, item in enumerate(spare):
+        if item.fault or count >= _MOST_READ:
+            why = f": it {item.fault}" if item.fault else ""
+            yield f"{item.shown} was not built{why}", "if points are lost"
+        elif (text := contents.opening(item.node)) in known:
+            continue
+        elif item.node.ignored:
+            yield f"{item.shown} was not built: {item.node.ignored}", "never"
+        elif absent:
+            yield f"{item.shown} was not built", "if points are lost"
+        elif cpp.has_main(text) and _is_optional(item, wanted):
+            yield f"{item.shown} was not built: it has a `main` of its own", "never"
+        else:
+            yield f"{item.shown} was not built", _stake(item, text, graded)
+
+
+def _is_optional(item: StudentFile, wanted: Wanted) -> bool:
+    allowed = any(fnmatchcase(item.name, posixpath.basename(glob)) for glob in wanted.optional)
+    return allowed and not names.is_wanted(item.name, wanted.sources)
+
+
+def _may_be_work(item: StudentFile, wanted: Wanted) -> bool:
+    if item.fault:
+        return item.node.kind in ("file", "folder") or names.is_source(item.name, wanted.sources)
+    if names.is_debris(item.name):
+        return False
+    is_source = item.node.kind == "file" and names.is_source(item.name, wanted.sources)
+    return is_source or (item.is_file and choice.is_misnamed(item))
+
+
+def _stake(item: StudentFile, text: str, graded: Sequence[_Code]) -> Stake:
+    """Could it be the real program, in place of one that was graded, or a missing part of it?"""
+    code, is_leftover = _Code.of(text), names.is_leftover(item.name)
+    if is_leftover and not code.has_main:
+        return "never"
+    kept_aside = not choice.current([item]) or names.is_set_aside(names.split(item.name)[0])
+    least = 2 if kept_aside or is_leftover else 0.5
+    alike = [own for own in graded if own.has_main == code.has_main]
+    if not contents.does_nothing(text) and any(code.size >= least * own.size for own in alike):
+        return "if points are lost"
+    is_part = not (code.has_main and alike) and code.size and choice.current([item])
+    return "if nothing runs" if is_part else "never"
+
+
+def _left_behind(
+    wanted: Wanted,
+    files: Mapping[str, includes.Placed],
+    items: Sequence[StudentFile],
+    earlier: Sequence[StudentFile],
+) -> Iterator[tuple[str, Stake]]:
+    """A student may take a later upload for an addition, where the LMS takes it for the whole."""
+    seen = {names.likeness(name) for name in (*files, *wanted.provided, *(i.name for i in items))}
+    named = set(map(names.likeness, _included(wanted, files))) if earlier else set()
+    for item in earlier[:_MOST_READ]:
+        key = names.likeness(item.name)
+        if key in seen or not item.is_file or names.is_leftover(item.name):
+            continue
+        seen.add(key)
+        message = f"{clip(item.name)} was not built: it is in an earlier attempt"
+        if names.is_wanted(item.name, [name for name in wanted.sources if name not in files]):
+            yield message, "if points are lost"
+        elif key in named or (key[1] in names.UNITS and not contents.has_main(item.node)):
+            yield message, "if nothing runs"
+
+
+def _included(wanted: Wanted, files: Mapping[str, includes.Placed]) -> set[str]:
+    texts = (*(file.data for file in files.values()), *wanted.provided.values())
+    matches = (match for data in texts for match in includes.included(decode(data)))
+    return {posixpath.basename(match[1]) for match in matches}

@@ -1,0 +1,1 @@
+"""Hand-in times, and what the late policy makes of them."""

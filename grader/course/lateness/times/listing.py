@@ -1,0 +1,85 @@
+"""The rows of a CSV with the columns id and time, or of Moodle's grading worksheet."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from grader.course.gradebook.sheet import QUOTE_IT, SEPARATORS, Row, check_alignment, readings
+from grader.errors import InputError
+
+MOODLE_TIME = "last modified (submission)"
+_FORMS = (("identifier", MOODLE_TIME), ("id", "time"))
+_MOST_MIB = 20
+_ROWS_ABOVE_HEADER = 30
+_HINT = (
+    "give a CSV with the columns id,time, or Moodle's grading worksheet in English, which has "
+    "Identifier and Last modified (submission)"
+)
+
+
+@dataclass(frozen=True)
+class Listing:
+    path: Path
+    header: Row
+    rows: Sequence[Row]
+    columns: Mapping[str, int]
+    """By title, in lower case."""
+    form: tuple[str, str]
+    """The titles of the student's column and the time's."""
+
+    def text(self, row: Row, title: str) -> str:
+        return row.text(self.columns.get(title))
+
+    def who(self, row: Row) -> str:
+        return self.text(row, self.form[0])
+
+    def time(self, row: Row) -> str:
+        return self.text(row, self.form[1])
+
+    def status(self, row: Row) -> str:
+        return self.text(row, "status").casefold()
+
+    @property
+    def timed(self) -> list[Row]:
+        """Moodle gives a dash to those who have handed nothing in."""
+        return [row for row in self.rows if self.time(row) not in ("", "-")]
+
+
+def read_listing(path: Path) -> Listing:
+    try:
+        with path.open("rb") as file:
+            data = file.read((_MOST_MIB << 20) + 1)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    if len(data) > _MOST_MIB << 20:
+        raise InputError(f"{path} is larger than {_MOST_MIB} MiB", _HINT)
+    return _listing(path, data)
+
+
+def _listing(path: Path, data: bytes) -> Listing:
+    for sheet in readings(data, str(path), _HINT):
+        for position, header in enumerate(islice(sheet.rows(), _ROWS_ABOVE_HEADER)):
+            titles = _titles(header)
+            if not (form := next((form for form in _FORMS if {*form} <= {*titles}), None)):
+                continue
+            if twice := [title for title in form if titles.count(title) > 1]:
+                raise InputError(f"{path} has two columns called {twice[0]}", "remove one")
+            below = islice(sheet.rows(), position + 1, None)
+            rows = [row for row in below if _titles(row) != titles]
+            check_alignment(header, rows, lambda row: f"line {row.line} of {path}", QUOTE_IT)
+            for row in rows:
+                whole = row.text(0) if not any(cell.text for cell in row.cells[1:]) else ""
+                if re.search(rf"[{SEPARATORS} ].*\d:\d\d", whole[:200]):
+                    hint = "separate its cells as the header does"
+                    raise InputError(f"line {row.line} of {path} is all in one cell", hint)
+            columns = {title: at for at, title in enumerate(titles)}
+            return Listing(path, header, rows, columns, form)
+    raise InputError(f"{path} has no header that names a student's id and a time", _HINT)
+
+
+def _titles(row: Row) -> list[str]:
+    return [" ".join(cell.text.casefold().split()) for cell in row.cells]

@@ -1,0 +1,1 @@
+"""People's decisions: making, importing and applying them."""

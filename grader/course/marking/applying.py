@@ -1,0 +1,94 @@
+"""A result under people's decisions and the late policy. Pure, and it can always be undone."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from grader.course.lateness.policy import lateness
+from grader.model import Automatic, CriterionResult, CriterionStatus, Decision, LatePolicy, Result
+from grader.text.numbers import points
+
+
+def undecided(result: Result) -> Result:
+    """As the grader alone left it."""
+    if not (result.decisions or result.lateness):
+        return result
+    criteria = tuple(map(_automatic, result.criteria))
+    return replace(result, criteria=criteria, decisions=(), lateness=None)
+
+
+def decided(result: Result, log: Sequence[Decision], policy: LatePolicy | None) -> Result:
+    result = undecided(result)
+    if standing := in_force(log):
+        result = replace(result, decisions=standing)
+    if standing and result.error is None:
+        marks = {each.criterion: each for each in standing if each.kind == "mark"}
+        criteria = [_marked(each, marks.get(each.id), result) for each in result.criteria]
+        result = replace(result, criteria=tuple(_following(each, criteria) for each in criteria))
+    if late := policy and lateness(result, policy):
+        result = replace(result, lateness=late)
+    return result
+
+
+def in_force(log: Sequence[Decision]) -> tuple[Decision, ...]:
+    """Of one student's decisions, those neither withdrawn nor replaced by a later mark."""
+    live = [each for each in log if not each.withdrawn]
+    latest = {each.criterion: each for each in live if each.kind == "mark"}
+    return tuple(each for each in live if each.kind != "mark" or latest[each.criterion] is each)
+
+
+def marks_unused(result: Result) -> list[str]:
+    """The criteria that were marked, and have since been renamed or removed."""
+    present = {criterion.id for criterion in result.criteria}
+    marked = (each.criterion for each in result.decisions if each.kind == "mark")
+    return [name for name in marked if name not in present]
+
+
+def mark_score(mark: Decision, criterion: CriterionResult) -> Fraction:
+    """Items apply to the score given, or else to full marks; to 0 where all of them are awards."""
+    start: Fraction | None = mark.points
+    if start is None:
+        awards = all(value >= 0 for value in criterion.items.values())
+        start = Fraction() if awards and any(criterion.items.values()) else criterion.max_score
+    total = start + sum((criterion.items.get(item, Fraction()) for item in mark.items), Fraction())
+    return min(max(total, Fraction()), criterion.max_score)
+
+
+def _automatic(criterion: CriterionResult) -> CriterionResult:
+    if not (was := criterion.automatic):
+        return criterion
+    return replace(criterion, status=was.status, score=was.score, automatic=None, doubt="")
+
+
+def _changed(criterion: CriterionResult, score: Fraction, doubt: str) -> CriterionResult:
+    status: CriterionStatus = "passed" if score == criterion.max_score else "failed"
+    was = Automatic(criterion.status, criterion.score or Fraction())
+    return replace(
+        criterion, status="review" if doubt else status, score=score, automatic=was, doubt=doubt
+    )
+
+
+def _marked(criterion: CriterionResult, mark: Decision | None, result: Result) -> CriterionResult:
+    if mark is None:
+        return criterion
+    doubt = ""
+    if not result.is_about(mark):
+        doubt = "the source has changed since it was marked"
+    elif gone := [item for item in mark.items if item not in criterion.items]:
+        doubt = f"the rubric no longer has the item {gone[0]}"
+    elif mark.points is not None and mark.out_of not in (None, criterion.max_score):
+        doubt = f"it was marked out of {points(mark.out_of or 0)}"
+    return _changed(criterion, mark_score(mark, criterion), doubt)
+
+
+def _following(criterion: CriterionResult, others: Sequence[CriterionResult]) -> CriterionResult:
+    """An unmarked criterion was judged, or skipped, by what its requirements then had."""
+    needed = [each for each in others if each.id in criterion.requires]
+    was_met = all(_automatic(each).is_met for each in needed)
+    if criterion.automatic or was_met == all(each.is_met for each in needed):
+        return criterion
+    names = " and ".join(each.id for each in needed if each.automatic)
+    doubt = f"it requires {names}, which has since been marked"
+    return _changed(criterion, criterion.score or Fraction(), doubt)

@@ -1,0 +1,43 @@
+"""What the files say, whichever kind they are."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from grader.course.marking.decide import Marking
+from grader.model import Signature
+
+
+@dataclass(frozen=True)
+class Claim:
+    """One row of a CSV, or one edit of a saved page."""
+
+    file: str
+    place: str
+    """The file and the row, for messages."""
+    student: str
+    by: Signature
+    said: Marking
+    thread: str
+    version: str
+    stamp: int | None = None
+    """Orders a page's versions. Nothing orders those of a CSV."""
+    digest: str = ""
+    """The sources that the marker read, if that is known."""
+    out_of: Fraction | None = None
+    seen: str = ""
+
+    @property
+    def is_erasure(self) -> bool:
+        said = self.said
+        says = said.score is not None or said.items or said.comment.strip() or said.accept
+        return self.stamp is not None and not says
+
+
+@dataclass(frozen=True)
+class Problem:
+    message: str
+    hint: str = ""
+    can_wait: bool = False
+    """--set-aside gets past it."""

@@ -1,0 +1,219 @@
+"""Joining what the files say about one student to the decisions that are already on record."""
+
+from __future__ import annotations
+
+import shlex
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from fractions import Fraction
+from pathlib import Path
+
+from grader.course.marking.applying import in_force, mark_score
+from grader.course.marking.decide import MOST_CHARACTERS, marks
+from grader.course.marking.importing.claims import Claim, Problem
+from grader.errors import InputError
+from grader.model import Decision, Result, Signature, Signed
+from grader.reports.decisions import what
+from grader.reports.marking.saved import fingerprint, thread_of, version_of
+from grader.text.numbers import points
+from grader.text.shown import clip, visible
+
+Offer = tuple[Claim, Decision]
+
+
+@dataclass
+class Outcome:
+    counts: Counter[str] = field(default_factory=Counter)
+    """Of each kind of decision, and of what was "withdrawn" or "known" already."""
+    problems: list[Problem] = field(default_factory=list)
+    remarks: list[Problem] = field(default_factory=list)
+
+
+@dataclass
+class Merger:
+    """Leaves in `log` what --set-aside would store, and in `outcome` what stands in the way."""
+
+    result: Result
+    log: list[Decision]
+    sources: dict[str, bytes]
+    importer: Signature
+    prefer: Collection[str]
+    outcome: Outcome
+
+    def merge(self, claims: Sequence[Claim]) -> None:
+        contests: dict[str, list[Offer]] = {}
+        for claim in self._latest([claim for claim in claims if self._is_news(claim)]):
+            if claim.is_erasure:
+                self._erase(claim)
+            elif not (decision := self._decision(claim)):
+                continue
+            elif not self.result.is_about(decision):
+                self._add_superseded(claim, decision)
+            else:
+                self._withdraw_thread(claim)
+                if decision.kind == "mark":
+                    contests.setdefault(decision.criterion, []).append((claim, decision))
+                else:
+                    self._add(decision)
+        for criterion, offers in contests.items():
+            self._settle(criterion, offers)
+
+    def _is_news(self, claim: Claim) -> bool:
+        if claim.stamp is not None:
+            thread = (each for each in self.log if thread_of(each) == claim.thread)
+            known = [each for each in thread if int(version_of(each)) >= claim.stamp]
+        else:
+            known = [each for each in self.log if version_of(each) == claim.version]
+            counts = (each in in_force(self.log) and self.result.is_about(each) for each in known)
+            if known and not any(counts):
+                message = f"{claim.place} was imported before and no longer counts, so it was left"
+                self.outcome.remarks.append(Problem(message, f"to give it again: {self._how()}"))
+        self.outcome.counts["known"] += bool(known)
+        return not known
+
+    def _latest(self, claims: Sequence[Claim]) -> list[Claim]:
+        latest: dict[str, Claim] = {}
+        for claim in sorted(claims, key=lambda claim: claim.stamp or 0):
+            other = latest.get(claim.thread, claim)
+            if claim.stamp is None and other.version != claim.version:
+                about = f"{claim.said.criterion} of {self.result.id}"
+                message = f"{other.place} and {claim.place} both mark {about}, differently"
+                self.outcome.problems.append(Problem(message, "leave one of them out"))
+            latest[claim.thread] = claim
+        return list(latest.values())
+
+    def _decision(self, claim: Claim) -> Decision | None:
+        said = replace(claim.said, comment=claim.said.comment.replace("\xa0", " "))
+        if said.accept and said.accept not in (n.code for n in self.result.notes if n.review):
+            return None  # a regrade has answered the question
+        is_current = claim.digest in ("", self.result.source_digest, self.result.former_digest)
+        try:
+            checked = said if is_current else replace(said, file="")
+            (made,) = marks(self.result, checked, claim.by, self.sources)
+        except InputError as error:
+            # A row can be mended. A page may have been made before the rubric changed.
+            message = f"{claim.place}, on {self.result.id}: {error}"
+            self.outcome.problems.append(Problem(message, error.hint, claim.stamp is not None))
+            self.log.append(self._unchecked(claim))
+            return None
+        # A page's numbers are binary, and a third of the points must stay one.
+        score = None if made.points is None else Signed(made.points.limit_denominator(10**6))
+        return replace(
+            made,
+            points=score,
+            out_of=made.out_of and (claim.out_of or made.out_of),
+            file=said.file,
+            line=said.line,
+            source_digest=claim.digest or made.source_digest,
+            key=f"{claim.thread}@{claim.version}",
+        )
+
+    def _unchecked(self, claim: Claim) -> Decision:
+        """On record, so that it is taken once, but never in force."""
+        said = claim.said
+        given = [said.criterion, *([] if said.score is None else [f"{said.score:g}"]), *said.items]
+        words = visible(" ".join(filter(None, [*given, said.comment]))[:MOST_CHARACTERS])
+        key = f"{claim.thread}@{claim.version}"
+        return Decision("comment", claim.by, words, key=key, withdrawn=self.importer)
+
+    def _erase(self, claim: Claim) -> None:
+        """Its version is kept, or an older save would bring the thing back."""
+        self.outcome.counts["withdrawn"] += self._withdraw_thread(claim)
+        erased = replace(self._unchecked(claim), reason="", withdrawn=claim.by)
+        if thread := [at for at, each in enumerate(self.log) if thread_of(each) == claim.thread]:
+            self.log[thread[-1]] = replace(self.log[thread[-1]], key=erased.key)
+        else:
+            self.log.append(erased)
+
+    def _add_superseded(self, claim: Claim, decision: Decision) -> None:
+        """As if it had come before the new source did, which sends a mark back to review."""
+        message = (
+            f"{claim.place}: {self.result.id} has handed in another source than the one on which "
+            f"{_words(decision)}"
+        )
+        hint = "`grader assign` remakes the page with the new source, where it can be confirmed"
+        self.outcome.problems.append(Problem(message, hint, can_wait=True))
+        if decision.kind == "mark" and self._marks_on(decision.criterion):
+            self.log.append(replace(decision, withdrawn=self.importer))
+        else:
+            self._withdraw_thread(claim)
+            self._add(decision)
+
+    def _settle(self, name: str, offers: Sequence[Offer]) -> None:
+        standing = self._marks_on(name)
+        rivals = [each for each in standing[-1:] if any(_is_rival(each, c) for c, _ in offers)]
+        preferred = [mark for claim, mark in offers if self._is_preferred(claim)]
+        preferred = preferred or [d for d in rivals if d.by.author.casefold() in self.prefer]
+        everyone = [*rivals, *(mark for _, mark in offers)]
+        criterion = next(each for each in self.result.criteria if each.id == name)
+
+        def verdict(mark: Decision) -> Fraction:
+            return mark_score(mark, criterion)
+
+        verdicts = {verdict(mark) for mark in preferred or everyone}
+        if len(verdicts) > 1:
+            places = [*("on record" for _ in rivals), *(claim.place for claim, _ in offers)]
+            lines = [
+                f"{_words(mark, points(verdict(mark)))} ({place})"
+                for mark, place in zip(everyone, places, strict=True)
+            ]
+            message = f"the marks for {name} of {self.result.id} disagree: {'; '.join(lines)}"
+            self.outcome.problems.append(Problem(message, f"to decide: {self._how(name)}", True))
+            verdicts.clear()
+        elif rivals and verdict(rivals[0]) not in verdicts:
+            self._withdraw(standing, self.importer)
+        agreed = [mark.reason for mark in everyone if verdict(mark) in verdicts and mark.reason]
+        for _, mark in offers:
+            if verdict(mark) in verdicts:
+                # Only the last mark shows, so it carries the words of all who agree.
+                self._add(replace(mark, reason="\n".join(dict.fromkeys(agreed))))
+            else:
+                self.log.append(replace(mark, withdrawn=self.importer))
+
+    def _is_preferred(self, claim: Claim) -> bool:
+        names = (claim.by.author, claim.file, Path(claim.file).name)
+        return any(name.casefold() in self.prefer for name in names)
+
+    def _marks_on(self, criterion: str) -> list[Decision]:
+        """Those made for the present source."""
+        live = (each for each in self.log if not each.withdrawn and self.result.is_about(each))
+        return [each for each in live if (each.kind, each.criterion) == ("mark", criterion)]
+
+    def _add(self, decision: Decision) -> None:
+        self.log.append(decision)
+        self.outcome.counts[decision.kind] += 1
+
+    def _withdraw_thread(self, claim: Claim) -> int:
+        earlier = [d for d in self.log if thread_of(d) == claim.thread and not d.withdrawn]
+        self._withdraw(earlier, claim.by)
+        return len(earlier)
+
+    def _withdraw(self, decisions: Sequence[Decision], by: Signature) -> None:
+        self.log = [replace(each, withdrawn=by) if each in decisions else each for each in self.log]
+
+    def _how(self, criterion: str = "CRITERION") -> str:
+        return f"grader mark {shlex.join([self.result.id, criterion])} --score N"
+
+
+def _is_rival(standing: Decision, claim: Claim) -> bool:
+    """Whether replacing it would overrule somebody unawares."""
+    if fingerprint(standing) == claim.seen:
+        return False
+    if standing.by.author.casefold() != claim.by.author.casefold():
+        return True
+    if claim.stamp is None:
+        return standing.key.startswith("csv:")  # another file, which bears the importer's name too
+    return _instant(standing.by) > _instant(claim.by)
+
+
+def _instant(by: Signature) -> datetime:
+    return datetime.fromisoformat(by.time)
+
+
+def _words(decision: Decision, score: str = "") -> str:
+    items = f" for {', '.join(decision.items)}" if decision.items else ""
+    said = f"gave {score}{items}" if score else f"recorded {what(decision)}"
+    reason = f', "{clip(decision.reason, 200)}"' if decision.reason else ""
+    return f"{decision.by.author} {said}{reason}"

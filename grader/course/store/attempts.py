@@ -1,0 +1,131 @@
+"""Which of a student's attempts counts, in whatever order they are graded."""
+
+from __future__ import annotations
+
+import hashlib
+from dataclasses import replace
+from typing import Literal
+
+from grader.course.lateness.policy import download_time
+from grader.model import Finding, Result, Submission
+
+CODE = "attempt-unclear"
+_TWO = "there are two attempts, and nothing shows which is the later"
+
+Manner = Literal["in a class", "alone", "by id"]
+"""How an attempt was given to `check`."""
+
+Choice = Literal["new", "presumably new", "stored", "unclear"]
+
+
+def choose(stored: Result, new: Submission, manner: Manner) -> Choice:
+    """docs/instructors.md has these rules as a table."""
+    if manner == "by id":
+        return "new"
+    same_text = stored.is_for(new.digest, new.former_digest)
+    seen = _mark(new) in stored.passed_over
+    replaced = not {new.digest, new.former_digest}.isdisjoint(stored.replaced_digests)
+    order = stored.order or stored.attempt or ""
+    dated = bool(order and new.order) and order.isdigit() == new.order.isdigit()
+    # Canvas lets an old file be handed in again, so its lateness outranks its number.
+    is_older = (new.late, new.order) < (stored.late, order)
+    if (
+        stored.former_digest is None
+        and replaced
+        and manner == "in a class"
+        and new.origin != stored.origin
+    ):
+        # Release 1.0.0 kept what replaced a text, and not whether a person had chosen that.
+        return "unclear" if dated and not is_older else "stored"
+    if dated and not (same_text and order == new.order):
+        overruled = seen and stored.by_hand and manner == "in a class"
+        return "stored" if is_older or overruled else "new"
+    if same_text or new.origin == stored.origin:
+        return "new"
+    if order and new.order:  # two systems' names for one id, so perhaps not one student's
+        return "stored" if seen else "unclear"
+    if new.order and new.late != stored.late and not stored.by_hand:
+        return "new" if new.late else "stored"
+    if manner == "alone":
+        return "new"
+    if seen or (replaced and stored.by_hand):
+        return "stored"
+    # An old download under a new name looks just like a student who went back to an old text.
+    return "unclear" if replaced or stored.by_hand else "presumably new"
+
+
+def taken(stored: Result | None, new: Submission, graded: Result, manner: Manner) -> Result:
+    """`graded`, which is of `new`, with the history of the result that it replaces."""
+    by_hand = manner == "by id" or (manner == "alone" and not new.order)
+    graded = _with_times(graded, stored, new)
+    if stored is None:
+        return replace(graded, by_hand=by_hand)
+    marks = {*stored.passed_over, _mark(stored)}
+    digests = {*stored.replaced_digests, stored.source_digest} - {new.digest}
+    same_text = stored.is_for(new.digest, new.former_digest)
+    confirmed = manner == "in a class" and same_text
+    doubts = tuple(note for note in stored.notes if note.code == CODE and confirmed)
+    return replace(
+        graded,
+        file_stem=stored.file_stem,
+        override=stored.override,
+        name=graded.name or stored.name,
+        aliases=graded.aliases or stored.aliases,
+        notes=(*(note for note in graded.notes if note.code != CODE), *doubts),
+        former_digest=new.former_digest if same_text and stored.former_digest != "" else "",
+        replaced_digests=tuple(sorted(digests)),
+        passed_over=tuple(sorted(marks - {_mark(new)})),
+        by_hand=by_hand or (confirmed and stored.by_hand),
+    )
+
+
+def _with_times(graded: Result, stored: Result | None, new: Submission) -> Result:
+    """A time or a late mark belongs to one attempt. The same text, uploaded again, is another."""
+    graded = replace(graded, download_time=new.download_time)
+    if stored is None:
+        return graded
+    again = stored.order and new.order and (stored.order, stored.late) != (new.order, new.late)
+    is_copy = not new.order  # so the lack of a late mark says nothing
+    if again or not stored.is_for(new.digest, new.former_digest):
+        time = stored.given_time or download_time(stored)
+        was_late = is_copy and not time and (stored.late or stored.replaced_late)
+        return replace(graded, replaced_time=time or stored.replaced_time, replaced_late=was_late)
+    return replace(
+        graded,
+        late=graded.late or (is_copy and stored.late),
+        replaced_late=is_copy and stored.replaced_late,
+        download_time=new.download_time or download_time(stored),
+        given_time=stored.given_time,
+        replaced_time=stored.replaced_time,
+    )
+
+
+def presumed(stored: Result, new: Result) -> Result:
+    """A newer download is the usual thing, but that alone must not lower a grade."""
+    before, after = stored.rubric_score, new.rubric_score
+    if before is None or after is None or after * stored.max_score >= before * new.max_score:
+        return new
+    return doubted(new, _TWO, f"{new.origin} was graded, and {stored.origin} had scored more")
+
+
+def kept(stored: Result, new: Submission, choice: Choice) -> Result:
+    """`stored`, remembering that `new` was seen."""
+    marks = {*stored.passed_over, _mark(new)}
+    digests = {*stored.replaced_digests, new.digest} - {stored.source_digest}
+    if choice == "unclear":
+        stored = doubted(stored, _TWO, f"{stored.origin} was graded, and not {new.origin}")
+    return replace(
+        stored, passed_over=tuple(sorted(marks)), replaced_digests=tuple(sorted(digests))
+    )
+
+
+def doubted(result: Result, message: str, evidence: str) -> Result:
+    private = f"{evidence}; check the one that counts alone, with --id, into the same --out"
+    note = Finding(CODE, message, "an instructor will look", review=True, private=private)
+    return replace(result, notes=(*(each for each in result.notes if each.code != CODE), note))
+
+
+def _mark(attempt: Result | Submission) -> str:
+    digest = attempt.source_digest if isinstance(attempt, Result) else attempt.digest
+    place = attempt.order or attempt.origin
+    return hashlib.sha256(ascii((digest, place)).encode()).hexdigest()[:16]

@@ -1,0 +1,283 @@
+"""Reading and writing the --out folder. Every file in it is replaced atomically."""
+
+from __future__ import annotations
+
+import contextlib
+import hashlib
+import os
+import tempfile
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from pathlib import Path
+
+from grader.course.marking.applying import decided, marks_unused, undecided
+from grader.course.store import overrides
+from grader.course.store.decisions import Log, read_log, write_log
+from grader.course.store.identical import note_identical
+from grader.course.store.lookup import find_result, position
+from grader.course.store.merge import Addition, merge
+from grader.course.store.publish import Published, published, write_reports
+from grader.course.store.results_file import dump_results, parse_results
+from grader.course.store.schema import read_stored
+from grader.course.store.sources import read_sources, stored_submission, write_sources
+from grader.errors import GraderFault, InputError
+from grader.files.settings import suggestion
+from grader.files.writing import replace_file
+from grader.model import ClassResults, Decision, Override, Result, Submission
+from grader.text.shown import plural
+
+_STORED = (
+    *("results.json", "overrides.toml", "scores.csv", "junit.xml", "report.html"),
+    *("decisions.json", "shares.json", "feedback", "sources", "marking", ".lock", ".stamp.json"),
+)
+
+
+@dataclass(frozen=True)
+class OutFolder:
+    path: Path
+    _parsed: dict[bytes, ClassResults] = field(default_factory=dict, compare=False, repr=False)
+    """The last results.json, by its digest. A check reads it before grading, and again after."""
+
+    @property
+    def results_path(self) -> Path:
+        return self.path / "results.json"
+
+    @property
+    def overrides_path(self) -> Path:
+        return self.path / "overrides.toml"
+
+    @property
+    def log_path(self) -> Path:
+        return self.path / "decisions.json"
+
+    def prepare(self, assignment: str, max_score: Fraction) -> tuple[Result, ...]:
+        """Find out, before any grading, whatever would stop its results from being saved.
+
+        Returns the results that are here already.
+        """
+        try:
+            self.path.mkdir(parents=True, exist_ok=True)
+            tempfile.TemporaryFile(dir=self.path).close()
+        except OSError as error:
+            cause = "it is a file" if isinstance(error, FileExistsError) else error.strerror
+            raise InputError(
+                f"cannot write to {self.path}: {cause}", "choose another folder with --out"
+            ) from None
+        earlier = self._earlier(assignment)
+        for student, override in overrides.read_overrides(self.overrides_path).items():
+            overrides.check_maximum(self.overrides_path, student, override, max_score)
+        self.log()
+        return self._standing(earlier).submissions if earlier else ()
+
+    def log(self) -> Log:
+        return read_log(self.log_path)
+
+    def log_of(self, result: Result) -> Sequence[Decision]:
+        return read_log(self.log_path, only=result.id).get(result.id, ())
+
+    def load(self) -> ClassResults:
+        """The stored results, under the decisions as they are now."""
+        self._expect_results()
+        results = self._standing(self._stored())
+        for result in results.submissions:
+            overrides.check_maximum(
+                self.overrides_path, result.id, result.override, result.max_score
+            )
+        return results
+
+    def problems(self, results: ClassResults) -> Iterator[tuple[str, str]]:
+        """Decisions that need another look, each as a message and a hint."""
+        ids = [result.id for result in results.submissions]
+        for student in sorted(overrides.read_overrides(self.overrides_path).keys() - set(ids)):
+            problem = f"{self.overrides_path} has an entry for {student}, who is not in the results"
+            yield problem, suggestion(student, ids, "ids")
+        for result in results.submissions:
+            if result.override_is_stale:
+                problem = f"the source or total of {result.id} has changed since its override"
+                yield problem, "give the override again to confirm it, or --remove it"
+        unused = Counter(name for result in results.submissions for name in marks_unused(result))
+        for name, count in unused.items():
+            problem = f"{name} has left the rubric, with {plural(count, 'mark')} on it"
+            yield problem, "marks count again if that name returns; or `grader withdraw` them"
+
+    def add_run(self, run: Addition) -> tuple[ClassResults | None, ClassResults]:
+        """Save a run, and return the stored results before and after it."""
+        with self._writing():
+            seen, earlier = self._overrides_file(), self._earlier(run.results.assignment)
+            plain = None
+            if earlier:
+                now = self._standing(earlier).submissions
+                plain = replace(earlier, submissions=tuple(map(undecided, now)))
+            results = self._standing(merge(plain, run))
+            offered = {submission.id: submission for submission in run.submissions}
+            fresh = {
+                result.id: offered[result.id].files
+                for result in results.submissions
+                if result.id in offered and offered[result.id].digest == result.source_digest
+            }
+            noted = note_identical(
+                results.submissions, lambda one: fresh.get(one.id) or read_sources(self.path, one)
+            )
+            results = replace(results, submissions=noted)
+            replace_file(self.results_path, dump_results(results), durable=True)
+            for result in results.submissions:
+                if result.id in fresh:
+                    write_sources(self.path, result, fresh[result.id])
+            if not published(self.path):
+                self._publish(results, seen)
+        return earlier, results
+
+    def submission_of(self, result: Result) -> Submission | None:
+        return stored_submission(self.path, result)
+
+    def student(self, wanted: str) -> Result:
+        """As `load` has them, but quickly where the reports are in line."""
+        if reports := published(self.path):
+            return reports.alone(position(reports.students, wanted)).submissions[0]
+        return find_result(self.load(), wanted)
+
+    def override_for(
+        self, wanted: str, change: Callable[[Result], Override | None]
+    ) -> tuple[Result, Result]:
+        """Replace one student's override by what `change` makes. Their result before and after."""
+
+        def record(result: Result) -> tuple[Result, dict[str, bytes]]:
+            written = overrides.write_override(self.overrides_path, result.id, change(result))
+            entries = overrides.read_overrides(self.overrides_path)
+            return overrides.with_override(result, entries), {self.overrides_path.name: written}
+
+        return self._change_one(wanted, record)
+
+    def decide_for(
+        self, wanted: str, change: Callable[[Result, Sequence[Decision]], Sequence[Decision]]
+    ) -> tuple[Result, Result]:
+        """The same for their log."""
+
+        def record(result: Result) -> tuple[Result, dict[str, bytes]]:
+            written = write_log(self.log_path, {result.id: change(result, self.log_of(result))})
+            return result, {self.log_path.name: written}
+
+        return self._change_one(wanted, record)
+
+    def decide(self, change: Callable[[ClassResults, Log], Log]) -> ClassResults:
+        """The same for the class, whole or not at all. Its results afterwards."""
+        self._expect_results()
+        with self._writing():
+            seen, before = self._overrides_file(), self.load()
+            write_log(self.log_path, change(before, self.log()))
+            after = self._standing(before)
+            replace_file(self.results_path, dump_results(after), durable=True)
+            self._publish(after, seen)
+        return after
+
+    def refresh(self) -> ClassResults:
+        """Bring every report into line with results.json and the decisions."""
+        self._expect_results()
+        with self._writing():
+            return self._refresh()[0]
+
+    @contextlib.contextmanager
+    def held(self) -> Iterator[ClassResults]:
+        """The results, which nobody else can change meanwhile."""
+        self._expect_results()
+        with self._writing():
+            yield self.load()
+
+    def _expect_results(self) -> None:
+        if not self.results_path.exists():
+            raise InputError(
+                f"there are no results in {self.path}",
+                "run `grader check` first, or name its folder with --out",
+            )
+
+    def _stored(self) -> ClassResults:
+        record = read_stored(self.results_path)
+        if (digest := hashlib.sha256(record).digest()) not in self._parsed:
+            self._parsed.clear()
+            self._parsed[digest] = parse_results(self.results_path, record)
+        return self._parsed[digest]
+
+    def _earlier(self, assignment: str) -> ClassResults | None:
+        if not self.results_path.exists():
+            return None
+        earlier = self._stored()
+        if earlier.assignment != assignment:
+            raise InputError(
+                f"{self.path} holds the results of {earlier.assignment}, not of {assignment}",
+                "give each assignment its own folder with --out",
+            )
+        return earlier
+
+    def _standing(self, results: ClassResults) -> ClassResults:
+        if not self.overrides_path.exists() and any(
+            result.override for result in results.submissions
+        ):
+            raise InputError(
+                f"{self.overrides_path} is missing, but some results here have overrides",
+                "restore it; or, to drop them all, create it as an empty file",
+            )
+        if not self.log_path.exists() and any(each.decisions for each in results.submissions):
+            raise InputError(
+                f"{self.log_path} is missing, but some results here have marks or adjustments",
+                "restore it; or, to drop them all, grade into a new folder",
+            )
+        entries, log = overrides.read_overrides(self.overrides_path), self.log()
+        applied = (
+            decided(overrides.with_override(each, entries), log.get(each.id, ()), results.late)
+            for each in results.submissions
+        )
+        return replace(results, submissions=tuple(applied))
+
+    @contextlib.contextmanager
+    def _writing(self) -> Iterator[None]:
+        """One writer at a time, so that two runs cannot drop each other's students."""
+        from filelock import FileLock
+
+        try:
+            with FileLock(self.path / ".lock"):
+                yield
+        except OSError as error:
+            raise GraderFault(
+                f"could not write to {self.path}: {error.strerror}",
+                "each file there is still whole; mend that, then run the same command again",
+            ) from None
+
+    def _change_one(
+        self, wanted: str, record: Callable[[Result], tuple[Result, dict[str, bytes]]]
+    ) -> tuple[Result, Result]:
+        """`record` stores the decision, which is all that a kill must not undo."""
+        self._expect_results()
+        with self._writing():
+            reports = published(self.path) or self._refresh()[1]
+            at = position(reports.students, wanted)
+            alone = reports.alone(at)
+            (before,) = alone.submissions
+            changed, written = record(before)
+            after = decided(changed, self.log_of(before), alone.late)
+            reports.update(at, replace(alone, submissions=(after,)), written)
+        return before, after
+
+    def _refresh(self) -> tuple[ClassResults, Published]:
+        seen, results = self._overrides_file(), self.load()
+        replace_file(self.results_path, dump_results(results), durable=True)
+        return results, self._publish(results, seen)
+
+    def _overrides_file(self) -> bytes:
+        path = self.overrides_path
+        return path.read_bytes() if path.exists() else overrides.TEMPLATE.encode()
+
+    def _publish(self, results: ClassResults, overrides_seen: bytes) -> Published:
+        if not self.overrides_path.exists():
+            replace_file(self.overrides_path, overrides.TEMPLATE.encode())
+        return write_reports(self.path, results, overrides_seen)
+
+
+def refuse_stored_file(path: Path) -> None:
+    """No other output may replace a file of this --out folder, or of any other."""
+    path = Path(os.path.realpath(path))
+    for folder in path.parents:
+        first = path.relative_to(folder).parts[0].casefold()
+        if first in _STORED and (folder / "results.json").exists():
+            raise InputError(f"{path} belongs to the results in {folder}", "give --to a new name")

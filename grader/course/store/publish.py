@@ -1,0 +1,97 @@
+"""The reports in the --out folder: remaking them all, or one student's piece of each."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from pathlib import Path
+
+from grader.course.store import results_file, stamp
+from grader.course.store.lookup import Person
+from grader.course.store.sources import source_texts
+from grader.files.writing import replace_file, update_file
+from grader.model import ClassResults, Result
+from grader.reports import feedback, html, junit, scores
+
+_STORED = ("results.json", "decisions.json", "overrides.toml")
+_REPORTS = ("scores.csv", "junit.xml", "report.html")
+
+
+@dataclass(frozen=True)
+class Published:
+    """Reports that are just as `write_reports` would make them now."""
+
+    out: Path
+    files: Mapping[str, bytes]
+    seen: stamp.Stamp
+    # What one student's piece depends on, besides that student. No decision changes these.
+    students: Sequence[Person]
+    criteria: Sequence[str]
+    maximum: str
+
+    def alone(self, at: int) -> ClassResults:
+        """As if the student in that place were the whole class."""
+        return results_file.read_student(self.files["results.json"], at)
+
+    def update(self, at: int, alone: ClassResults, decisions: Mapping[str, bytes]) -> None:
+        """Bring that student's pieces into line with `decisions`, the files just written."""
+        (result,), files = alone.submissions, self.files
+        record = results_file.with_student(files["results.json"], at, result)
+        replace_file(self.out / "results.json", record, durable=True)
+        table = scores.with_student(files["scores.csv"].decode(), at, result, self.criteria)
+        sources, maximum = source_texts(self.out, result), Fraction(self.maximum)
+        reports = {
+            "scores.csv": table.encode(),
+            "junit.xml": junit.with_student(files["junit.xml"], at, result, alone.assignment),
+            "report.html": html.with_student(files["report.html"], at, result, sources, maximum),
+        }
+        _write(replace(self, files={**decisions, "results.json": record, **reports}), [result])
+
+
+def write_reports(out: Path, results: ClassResults, overrides: bytes) -> Published:
+    """`overrides` is that file as it was before `results` took it in: an editor takes no lock."""
+    by_id = {result.id: result for result in results.submissions}
+    seen = stamp.of_grader() | stamp.of_folder(out / "sources")
+    files = _read(out, _STORED) | {
+        "overrides.toml": overrides,
+        "scores.csv": scores.render(results).encode(),
+        "junit.xml": junit.render(results),
+        "report.html": html.render(results, lambda each: source_texts(out, by_id[each])),
+    }
+    students = [Person(each.id, each.name, each.aliases) for each in results.submissions]
+    maximum = max(each.max_score for each in results.submissions)
+    draft = Published(out, files, seen, students, scores.criteria_of(results), str(maximum))
+    return _write(draft, results.submissions)
+
+
+def published(out: Path) -> Published | None:
+    """None if anything has changed since the reports were written."""
+    files = _read(out, (*_STORED, *_REPORTS))
+    seen = stamp.of_grader() | stamp.of_files(files)
+    seen |= stamp.of_folder(out / "sources") | stamp.of_folder(out / "feedback")
+    if not (facts := stamp.facts_if_stamped(out, seen)):
+        return None
+    students, criteria, maximum = facts
+    return Published(out, files, seen, [Person(*each) for each in students], criteria, maximum)
+
+
+def _write(draft: Published, changed: Sequence[Result]) -> Published:
+    for name in _REPORTS:
+        replace_file(draft.out / name, draft.files[name])
+    for result in changed:
+        path = draft.out / "feedback" / f"{result.file_stem}.txt"
+        update_file(path, feedback.result_text(result).encode())
+    seen = draft.seen | stamp.of_files(draft.files) | stamp.of_folder(draft.out / "feedback")
+    stamp.write_stamp(draft.out, seen, [draft.students, draft.criteria, draft.maximum])
+    return replace(draft, seen=seen)
+
+
+def _read(out: Path, names: Sequence[str]) -> dict[str, bytes]:
+    """Those that can be read."""
+    files = {}
+    for name in names:
+        with contextlib.suppress(OSError):
+            files[name] = (out / name).read_bytes()
+    return files

@@ -1,0 +1,161 @@
+"""results.json: the public record of a run, and the one from which every report is remade.
+
+Its fields are those of the model. Points appear twice: exact, and rounded for other programs.
+"""
+
+from __future__ import annotations
+
+import json
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+import cattrs
+from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn, override
+
+from grader.course.store.schema import parse_json, read_stored, strict_converter
+from grader.model import CaseResult, ClassResults, CriterionResult, Finding, Override, Result
+from grader.text.numbers import number, points
+
+FORMAT_VERSION = 1
+
+_ALWAYS = ("code", "message", "hint", "line", "column", "count")
+_SELDOM = (
+    *("cases", "hidden", "manual", "items", "requires", "automatic", "doubt"),
+    *("has_hidden", "decisions", "lateness", "milliseconds"),
+)
+
+Json = dict[str, Any]
+
+
+def dump_results(results: ClassResults) -> bytes:
+    """One line for each submission and entry, so that two runs can be compared with diff."""
+    plain = _converter().unstructure
+    head = {"format_version": FORMAT_VERSION, **plain(replace(results, submissions=(), entries=()))}
+    lists = {"submissions": results.submissions, "entries": results.entries}
+    parts = [json.dumps({key: value for key, value in head.items() if key not in lists})[:-1]]
+    for key, values in lists.items():
+        parts += [f',\n "{key}": [\n  ', ",\n  ".join(map(json.dumps, map(plain, values))), "]"]
+    return "".join([*parts, "}\n"]).encode()
+
+
+def read_results(path: Path) -> ClassResults:
+    return parse_results(path, read_stored(path))
+
+
+def parse_results(path: Path, record: bytes) -> ClassResults:
+    structure = partial(_converter().structure, cl=ClassResults)
+    return parse_json(path, record, FORMAT_VERSION, structure)
+
+
+def read_student(record: bytes, at: int) -> ClassResults:
+    """From what `dump_results` made, the student in place `at` and no other."""
+    lines = record.split(b"\n", at + 3)
+    head = json.loads(lines[0].removesuffix(b",") + b"}")
+    student, _ = json.JSONDecoder().raw_decode(lines[at + 2].decode().lstrip())
+    return _converter().structure(head | {"submissions": [student]}, ClassResults)
+
+
+def with_student(record: bytes, at: int, result: Result) -> bytes:
+    """What `dump_results` made, with another result in place `at`."""
+    lines = record.split(b"\n", at + 3)
+    ending = lines[at + 2].rpartition(b"}")[2]
+    lines[at + 2] = b"  " + json.dumps(_converter().unstructure(result)).encode() + ending
+    return b"\n".join(lines)
+
+
+@cache
+def _converter() -> cattrs.Converter:
+    converter = strict_converter()
+    # A checker makes findings, and need not have kept to their types.
+    lenient = cattrs.Converter()
+    lenient.register_structure_hook(int, lambda value, kind: kind(1 if value is None else value))
+    converter.register_structure_hook(Finding, lenient.get_structure_hook(Finding))
+
+    def register(
+        kind: type, shown: Callable[[Any], Json], check: Callable[[Any], None], *exact: str
+    ) -> None:
+        """`shown` gives the fields that follow from the others. They must agree when read."""
+        names: Json = {name: override(rename=f"exact_{name}") for name in exact}
+        names |= {name: override(omit_if_default=True) for name in _SELDOM}
+        write = make_dict_unstructure_fn(kind, converter, **names)  # type: ignore[var-annotated]
+        read = make_dict_structure_fn(kind, converter, **names)  # type: ignore[var-annotated]
+
+        def checked(data: Json, _: type) -> Any:
+            check(value := read(data, kind))
+            for key, wanted in shown(value).items():
+                if "score" in key and data[key] != wanted:
+                    raise ValueError(f"its {key} is {data[key]}, but its parts make {wanted}")
+            return value
+
+        converter.register_structure_hook(kind, checked)
+        converter.register_unstructure_hook(kind, lambda value: write(value) | shown(value))
+
+    whole = make_dict_unstructure_fn(Finding, converter)
+    converter.register_unstructure_hook(
+        Finding, lambda found: {k: v for k, v in whole(found).items() if v or k in _ALWAYS}
+    )
+    register(CaseResult, lambda case: {}, lambda case: None)
+    register(CriterionResult, _criterion_fields, _check_criterion, "score", "max_score")
+    register(Override, _override_fields, lambda override: None, "score")
+    register(Result, _result_fields, _check_result)
+    register(ClassResults, lambda results: {}, _check_class)
+    return converter
+
+
+def _criterion_fields(criterion: CriterionResult) -> Json:
+    return {"score": number(criterion.score), "max_score": number(criterion.max_score)}
+
+
+def _override_fields(decision: Override) -> Json:
+    return {"score": number(decision.score), "out_of": decision.out_of and float(decision.out_of)}
+
+
+def _result_fields(result: Result) -> Json:
+    fields = {
+        "status": result.status,
+        "score": number(result.score),
+        "max_score": number(result.max_score),
+        "rubric_score": number(result.rubric_score),
+    }
+    if result.override:
+        stale = {"stale": result.override_is_stale}
+        return fields | {"override": _converter().unstructure(result.override) | stale}
+    return fields
+
+
+def _check_criterion(criterion: CriterionResult) -> None:
+    score, most = criterion.score, criterion.max_score
+    if (score is None) != (criterion.status == "ungraded"):
+        raise ValueError(f"its score does not go with the status {criterion.status}")
+    if (score or 0) > most:
+        raise ValueError(f"{score} of {points(most)} points is impossible")
+    if any(case.share > 1 for case in criterion.cases):
+        raise ValueError("a case's share is above 1")
+
+
+def _check_result(result: Result) -> None:
+    stem = result.file_stem
+    if Path(stem).name != stem or stem in ("", "..") or "\0" in stem:
+        raise ValueError(f"{stem!r} is not a file name")
+    if not result.id:
+        raise ValueError("its id is empty")
+    if {part.score is None for part in result.criteria} != {result.error is not None}:
+        raise ValueError("it must have criteria, and either scores or an error")
+    _check_unique("criterion", (criterion.id for criterion in result.criteria))
+
+
+def _check_class(results: ClassResults) -> None:
+    if not results.submissions:
+        raise ValueError("it holds no submissions")
+    _check_unique("id", (result.id for result in results.submissions))
+    _check_unique("file_stem", (result.file_stem for result in results.submissions))
+
+
+def _check_unique(what: str, names: Iterable[str]) -> None:
+    for name, count in Counter(names).items():
+        if count > 1:
+            raise ValueError(f"the {what} {name} appears {count} times")

@@ -1,0 +1,54 @@
+"""The sources/ folder: each student's files as they were graded."""
+
+from __future__ import annotations
+
+import os
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+
+from grader.course.store import attempts
+from grader.files.writing import update_file
+from grader.model import Doubt, Result, Submission, digest_of
+from grader.text.shown import decode
+
+
+def read_sources(out: Path, result: Result) -> dict[str, bytes]:
+    """Empty unless they are the very files that `result` is for. A kill can leave others."""
+    files = _files(out / "sources" / result.file_stem)
+    return files if digest_of(files) == result.source_digest else {}
+
+
+def source_texts(out: Path, result: Result) -> dict[str, str]:
+    return {name: decode(data) for name, data in read_sources(out, result).items()}
+
+
+def write_sources(out: Path, result: Result, files: Mapping[str, bytes]) -> None:
+    folder = out / "sources" / result.file_stem
+    if (stored := _files(folder)) == files:
+        return
+    if stored.keys() - files.keys():
+        shutil.rmtree(folder)
+    for name, data in files.items():
+        update_file(folder / name, data)
+
+
+def stored_submission(out: Path, result: Result) -> Submission | None:
+    """The attempt that `result` is for, to grade again."""
+    if not (files := read_sources(out, result)):
+        return None
+    of_attempt = ("source-renamed", "source-encoding", attempts.CODE)
+    notes = tuple(note for note in result.notes if note.code in of_attempt)
+    unbuilt = (
+        Doubt(n, result.unbuilt_matters) for n in result.notes if n.code == "source-not-built"
+    )
+    return Submission(result.id, files, notes=notes, unbuilt=next(unbuilt, None))
+
+
+def _files(folder: Path) -> dict[str, bytes]:
+    paths = (Path(parent, name) for parent, _, names in os.walk(folder) for name in names)
+    return {
+        path.relative_to(folder).as_posix(): path.read_bytes()
+        for path in sorted(paths)
+        if path.is_file() and not path.name.startswith(".")  # a draft, or .DS_Store
+    }
