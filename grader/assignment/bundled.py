@@ -54,7 +54,7 @@ def own_files(without: Collection[str]) -> dict[str, bytes]:
     return {
         f"grader/{name.as_posix()}": (_PACKAGE / name).read_bytes()
         for name in assignment_files(_PACKAGE)
-        if name.parts[0] not in ("_bundled", *without)
+        if not any(map(name.is_relative_to, ("_bundled", *without)))
     }
 
 

@@ -104,7 +104,7 @@ def handout(
     ] = None,
 ) -> None:
     """Build one file with which students check their work. Nothing hidden goes in."""
-    from grader.handout.archive import build_handout
+    from grader.packaging.handout.archive import build_handout
     from grader.text.numbers import points
 
     if to.suffix != ".pyz":
@@ -128,7 +128,7 @@ def gradescope(
     assignment: AssignmentOption = DEFAULT_ASSIGNMENT,
 ) -> None:
     """Build a Gradescope autograder bundle."""
-    from grader.gradescope.bundle import build_bundle
+    from grader.packaging.gradescope.bundle import build_bundle
     from grader.text.numbers import points
 
     plan = open_plan(assignment)

@@ -15,7 +15,7 @@ from grader.reports import gradescope
 from grader.sandbox.choose import Request, open_sandbox
 from tests.checks.suite.suites import missing
 from tests.course.intake.downloads import write_folder
-from tests.handout.test_handout import run
+from tests.packaging.test_handout import run
 from tests.product.gradescope import started
 from tests.support import ROOT, cli, grade
 

@@ -14,8 +14,8 @@ from hypothesis import strategies as st
 from grader.checks import make_plan
 from grader.course.marking.applying import decided
 from grader.errors import InputError
-from grader.handout.folder import shown_folder
 from grader.model import CriterionResult, Decision, LatePolicy, Override, Result, Signature
+from grader.packaging.handout.folder import shown_folder
 from tests.support import ROOT, one_case
 
 POLICY = LatePolicy("2026-03-02T23:59:00-06:00", Fraction(1, 10), 15, 5)

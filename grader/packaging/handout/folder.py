@@ -16,8 +16,8 @@ from grader.assignment.case_files import INPUT_KEYS, OUTPUT_KEYS, case_files, wi
 from grader.assignment.definition import Assignment
 from grader.errors import InputError
 from grader.files.decoding import plain_source
-from grader.handout import checker
-from grader.handout.rubric import Rubric, shown_rubric
+from grader.packaging.handout import checker
+from grader.packaging.handout.rubric import Rubric, shown_rubric
 from grader.plan.check import Plan
 from grader.text import cpp
 

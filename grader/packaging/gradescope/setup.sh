@@ -21,7 +21,7 @@ cd /autograder/source
 # The assignment's g++ goes first on PATH, here and in run_autograder.
 links=/usr/local/lib/grader/bin
 rm -rf "$links"
-release=$(python3 -m grader.gradescope.autograder compiler)
+release=$(python3 -m grader.packaging.gradescope.autograder compiler)
 if [[ -z $release ]]; then
     provide g++
 elif [[ $(g++ -dumpversion 2> /dev/null | cut -d. -f1) != "$release" ]]; then
@@ -33,7 +33,7 @@ elif [[ $(g++ -dumpversion 2> /dev/null | cut -d. -f1) != "$release" ]]; then
 fi
 export PATH=$links:$PATH
 
-wanted=$(python3 -m grader.gradescope.autograder packages)
+wanted=$(python3 -m grader.packaging.gradescope.autograder packages)
 read -ra packages <<< "$wanted"
 if ((${#packages[@]})); then
     apt_install "${packages[@]}"
@@ -46,4 +46,4 @@ export TMPDIR=/var/lib/grader
 install -d -m 711 "$TMPDIR"
 
 # Fail now, in front of the instructor, if anything would fail for the students.
-python3 -m grader.gradescope.autograder prepare
+python3 -m grader.packaging.gradescope.autograder prepare

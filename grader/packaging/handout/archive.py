@@ -17,8 +17,8 @@ from grader.checks import make_plan
 from grader.errors import InputError
 from grader.files.packing import library_files, needed_by, zipped
 from grader.files.writing import update_file
-from grader.handout.folder import Folder, shown_folder
 from grader.model import digest_of
+from grader.packaging.handout.folder import Folder, shown_folder
 from grader.plan.check import Plan
 from grader.text.numbers import points
 
@@ -40,7 +40,7 @@ def build_handout(plan: Plan, extra: Sequence[str]) -> Handout:
     folder = shown_folder(plan, extra)
     shown_points = _tried(folder).max_score
     libraries = needed_by("queens-grader", _UNUSED)
-    members = own_files(without=("gradebook", "gradescope", "handout"))
+    members = own_files(without=("course/gradebook", "packaging"))
     members["__main__.py"] = members.pop("grader/cli/handout_start.py")
     members |= {f"assignment/{name}": data for name, data in folder.files.items()}
     for library in libraries:

@@ -11,7 +11,7 @@ import pytest
 from grader.assignment.load import load_assignment
 from grader.checks import make_plan
 from grader.errors import InputError
-from grader.handout.folder import shown_folder
+from grader.packaging.handout.folder import shown_folder
 from tests.course.intake.downloads import write_folder
 from tests.support import cli, grade, queens, stored, unwrapped
 

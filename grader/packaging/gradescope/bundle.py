@@ -10,7 +10,12 @@ from grader.assignment.definition import Assignment
 from grader.files.packing import library_files, zipped
 
 _SCRIPTS = ("setup.sh", "run_autograder")
-_NOT_NEEDED = ("actions", "cli", "gradebook", "handout", "results", "returning")
+_NOT_NEEDED = (
+    "actions",
+    "cli",
+    "packaging/handout",
+    *(f"course/{name}" for name in ("feedback", "gradebook", "lateness", "marking", "store")),
+)
 _CARRIED = ("charset_normalizer",)
 """What grading imports."""
 

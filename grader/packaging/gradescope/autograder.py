@@ -16,12 +16,12 @@ from grader.errors import GraderFault, InputError
 from grader.explain import with_explanations
 from grader.files.cache import Cache
 from grader.files.writing import replace_file
-from grader.gradescope.swept import SweptSandbox
 from grader.grading.ahead import build_ahead
 from grader.grading.batch import grade_all
 from grader.grading.compiler import fitted, satisfies
 from grader.grading.proof import prove_toolchain
 from grader.model import Result
+from grader.packaging.gradescope.swept import SweptSandbox
 from grader.plan.check import Plan
 from grader.reports import gradescope
 from grader.reports.audience import WITHHELD

@@ -1,0 +1,1 @@
+"""An assignment packed to be graded elsewhere: for students, and for Gradescope."""
