@@ -93,10 +93,10 @@ def oldest_python(require):
 
 @pytest.fixture
 def empty_cache(tmp_path, monkeypatch):
-    """A cache with no evidence, which still shares the compiler's kit."""
-    kits = cache_folder() / "kits"
-    kits.mkdir(exist_ok=True)
+    """A cache with no evidence, which still shares the compiler's runtime."""
+    runtimes = cache_folder() / "runtimes"
+    runtimes.mkdir(exist_ok=True)
     (tmp_path / "cache").mkdir()
-    (tmp_path / "cache" / "kits").symlink_to(kits)
+    (tmp_path / "cache" / "runtimes").symlink_to(runtimes)
     monkeypatch.setenv("GRADER_CACHE_DIR", str(tmp_path / "cache"))
     return Cache(tmp_path / "cache")

@@ -9,12 +9,12 @@ from pathlib import Path
 
 from grader.errors import GraderFault
 from grader.files.trimming import Stored, contents
-from grader.sandbox.base import definition
+from grader.sandbox.base import RUNTIME_SOURCES, definition
 from grader.sandbox.docker.engine import connect
 from grader.sandbox.docker.leftovers import leftovers
 
 _OLD_SECONDS = 30 * 24 * 3600
-_SINGULAR = {"entries": "entry", "kits": "kit", "handouts": "unpacked handout"}
+_SINGULAR = {"entries": "entry", "runtimes": "runtime", "handouts": "unpacked handout"}
 
 
 @dataclass(frozen=True)
@@ -59,11 +59,11 @@ def clean_engine(*, current_too: bool, dry_run: bool) -> Iterator[Swept]:
 
 
 def _is_old(stored: Stored) -> bool:
-    """A kit holds the sources that it was built from, which tell another version's."""
+    """A runtime holds the sources that it was built from, which tell another version's."""
     if stored.used < time.time() - _OLD_SECONDS:
         return True
     try:
-        sources = definition("kit").items() if stored.kind == "kits" else ()
+        sources = definition(RUNTIME_SOURCES).items() if stored.kind == "runtimes" else ()
         return any((stored.path / Path(name).name).read_bytes() != data for name, data in sources)
     except OSError:
         return True

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from grader.assignment import cmake
 from grader.assignment.bundled import assignment_files
+from grader.cpp import syntax
 from grader.errors import InputError
 from grader.files.decoding import plain_data, plain_source
 from grader.files.settings import Table
-from grader.text import cpp
 from grader.text.shown import decode
 
 BUILD_KEYS = ("sources", "optional", "program", "provided", "packages", "compiler")
@@ -37,7 +37,7 @@ def read_provided(build: Table, *more: str) -> dict[str, bytes]:
         inside = (f"{entry}/{name.as_posix()}" for name in assignment_files(path))
         for name in inside if path.is_dir() else [entry]:
             data = build.read("provided", name)
-            provided[name] = plain_source(data) if cpp.is_code(name) else plain_data(name, data)
+            provided[name] = plain_source(data) if syntax.is_code(name) else plain_data(name, data)
     return provided
 
 
@@ -87,8 +87,8 @@ def check_linked(
     One that has a header of its name may be a template's body, which that header includes.
     """
     program, files = targets[0], [*sources, *file_names(build, "provided", [])]
-    units = [n for n in files if n.endswith(cpp.UNITS) or (n.endswith(".c") and n in sources)]
-    headers = {name.rpartition(".")[0] for name in files if name.endswith(cpp.HEADERS)}
+    units = [n for n in files if n.endswith(syntax.UNITS) or (n.endswith(".c") and n in sources)]
+    headers = {name.rpartition(".")[0] for name in files if name.endswith(syntax.HEADERS)}
     rules = re.sub(r"#.*", "", makefile)
     for name in units if "*" not in rules else ():
         stem = name.rpartition(".")[0]

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Mapping
 from importlib import resources
 
-from grader.text import cpp
+from grader.cpp import syntax
 from grader.text.shown import decode
 
 LISTS = "CMakeLists.txt"
@@ -25,7 +25,7 @@ def makefile(provided: Mapping[str, bytes]) -> str:
         if command in (*_LISTING, "if"):
             paths = (posixpath.normpath(posixpath.join(folder, word)) for word in words)
             named[command == "if"].update(filter(re.compile(r"\w[\w./+-]*").fullmatch, paths))
-    listed = sorted(filter(cpp.is_code, named[False] - named[True]))  # not if(EXISTS list.cpp)
+    listed = sorted(filter(syntax.is_code, named[False] - named[True]))  # not if(EXISTS list.cpp)
     template = resources.files(__package__).joinpath("cmake.mk").read_text(encoding="utf-8")
     return f"LISTED = {' '.join(listed)}\n{template}"
 

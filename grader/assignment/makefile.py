@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 from posixpath import basename, splitext
 
-from grader.text import cpp
+from grader.cpp import syntax
 
 COMPILER = r"(?:[\w.-]+-)?(?:g?cc|clang|(?:g|c|clang)\+\+)(?:-[\d.]+)?"
 """A pattern for the name of one."""
@@ -29,7 +29,7 @@ def globs(makefile: str) -> tuple[str, ...]:
     lines = _plain(makefile).split("\n")
     building = (line for line in lines if re.match(r"[^\t]|.*(CXX|CC|LINK|\+\+ |cc )", line))
     found = re.findall(r"(?<![\w$-])[\w-]*\*[\w*]*\.\w+", " ".join(building))  # not $*.cpp
-    return tuple(glob for glob in found if glob.endswith(cpp.COMPILED))
+    return tuple(glob for glob in found if glob.endswith(syntax.COMPILED))
 
 
 def reached(makefile: str, targets: Iterable[str], files: Iterable[str]) -> list[str]:
@@ -48,7 +48,7 @@ def linking_optional(
 
     One that another file includes is part of that file.
     """
-    added = [glob for glob in optional if glob.endswith(cpp.COMPILED)]
+    added = [glob for glob in optional if glob.endswith(syntax.COMPILED)]
     recipes = (rule.partition(":")[0] for rule in _rules(makefile) if re.search(r"\n\t|;", rule))
     if not added or globs(makefile) or any(map(_may_name(program).search, recipes)):
         return makefile

@@ -8,7 +8,7 @@ from posixpath import basename
 
 from grader.assignment.definition import Assignment, Program
 from grader.assignment.makefile import reached
-from grader.text import cpp
+from grader.cpp import syntax
 from grader.text.shown import decode
 
 
@@ -45,5 +45,5 @@ def _only_for_hidden(
     return [
         file
         for file in provided
-        if file.endswith(cpp.COMPILED) and file in own and f'{basename(file)}"' not in included
+        if file.endswith(syntax.COMPILED) and file in own and f'{basename(file)}"' not in included
     ]

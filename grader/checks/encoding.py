@@ -7,9 +7,9 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from grader.assignment.definition import LegacyText
+from grader.cpp import syntax
 from grader.files.decoding import is_plain_utf8, is_utf8, may_be_text, plain_source
 from grader.model import Case, Finding
-from grader.text import cpp
 from grader.text.shown import decode
 
 CODE = "encoding-unclear"
@@ -34,7 +34,7 @@ def doubt_case(
     case: Case, legacy: LegacyText | None, printed: bytes, files: Mapping[str, bytes]
 ) -> Finding | None:
     """For a case that lost points. `files` are the student's and the provided ones."""
-    data = {name: text for name, text in files.items() if not cpp.is_code(name)}
+    data = {name: text for name, text in files.items() if not syntax.is_code(name)}
     own = case.files, {f"expected {name}": text for name, text in case.expected_files.items()}
     data |= {name: text for each in own for name, text in each.items() if not is_binary(text)}
     given = {"input": case.stdin, **data}
@@ -64,7 +64,9 @@ def _misreadable(given: Mapping[str, bytes], files: Mapping[str, bytes]) -> Iter
     for name, data in given.items():
         if is_plain_utf8(data) or not may_be_text(data):
             continue
-        code = (cpp.without_comments(decode(text)) for n, text in files.items() if cpp.is_code(n))
+        code = (
+            syntax.without_comments(decode(text)) for n, text in files.items() if syntax.is_code(n)
+        )
         plain = plain_source(data)
         has_odd_lines = plain != data and b"\n" in plain
         if has_odd_lines or not all(text.isascii() for text in code):
@@ -73,13 +75,13 @@ def _misreadable(given: Mapping[str, bytes], files: Mapping[str, bytes]) -> Iter
 
 def _legacy_sources(files: Mapping[str, bytes]) -> Iterator[tuple[str, str]]:
     for name, data in files.items():
-        if cpp.is_code(name) and not is_utf8(data):
+        if syntax.is_code(name) and not is_utf8(data):
             yield name, decode(data)
 
 
 def _legacy_code(files: Mapping[str, bytes]) -> Iterator[Finding]:
     for name, text in _legacy_sources(files):
-        for number, line in enumerate(cpp.without_comments(text).split("\n"), 1):
+        for number, line in enumerate(syntax.without_comments(text).split("\n"), 1):
             if _NOT_UTF8.search(line):
                 message = "this line holds text that is not UTF-8, which may have cost the points"
                 yield Finding(CODE, message, _RESAVE, number, file=name, review=True)

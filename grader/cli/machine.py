@@ -18,7 +18,7 @@ from grader.reports.layout import wrap
 
 _LOST_WITHOUT = {
     "probe.so": "the recursion probe does not build here, so recursion goes to review",
-    "escort.so": "memory cannot be filled here, so an uninitialised variable may go unnoticed",
+    "preload.so": "memory cannot be filled here, so an uninitialised variable may go unnoticed",
 }
 
 
@@ -98,7 +98,7 @@ def clean(
     ] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only list it.")] = False,
 ) -> None:
-    """Remove other versions' images, volumes and kits, and cached files unused for 30 days."""
+    """Remove other versions' images, volumes and runtimes, and cached files unused for 30 days."""
     from grader.actions.clean import clean_cache, clean_engine
     from grader.files.cache import cache_folder
 

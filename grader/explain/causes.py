@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from grader import sanitizers
 from grader.checks.memory import excused
+from grader.cpp import sanitizers
+from grader.cpp.sanitizers.builds import HEADROOM_BYTES, attempts
 from grader.explain.symptoms import is_failing, symptoms
 from grader.model import Case, Finding
 from grader.plan.check import Explainer, Trial
 from grader.plan.requests import Build, Request
 from grader.plan.verdict import Explanation
 from grader.sandbox.execution import Execution
-from grader.sanitizers.builds import HEADROOM_BYTES, attempts
 
 _MOST_FINDINGS = 5
 
@@ -54,8 +54,8 @@ class Causes(Explainer):
             elif new:
                 yield Explanation(tuple(f for f in new if not _is_charged(trial, f)))
             elif seen and same_crash:
+                from grader.cpp.tracing.pointing import Sources
                 from grader.explain.stops import crash_at
-                from grader.tracing.pointing import Sources
 
                 sources = Sources(trial, case.program)
                 yield Explanation((crash_at(sources, seen[0], run, outcome.stack),), seen[0])

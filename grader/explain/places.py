@@ -8,8 +8,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from grader import sanitizers
 from grader.checks.run import RECORD, STOP_CODES, fills, run_name
+from grader.cpp import sanitizers
 from grader.explain.symptoms import symptoms
 from grader.model import Case, Finding
 from grader.plan.check import Explainer, Trial

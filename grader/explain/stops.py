@@ -1,4 +1,4 @@
-"""Where a program was when it crashed or passed a limit, as sandbox/kit/escort.cpp recorded it."""
+"""Where a program was when it crashed or passed a limit, as cpp/runtime/preload.cpp recorded it."""
 
 from __future__ import annotations
 
@@ -9,13 +9,13 @@ from itertools import groupby
 
 from grader.checks.run import RECORD
 from grader.checks.run.crashes import SEGMENTATION_FAULT
+from grader.cpp.tracing.frames import Frame, Lines, Stack, look_up
+from grader.cpp.tracing.loops import Loop, loops_around
+from grader.cpp.tracing.pointing import Sources, from_recursion, line_name
 from grader.model import Case, Finding
 from grader.plan.check import Trial
 from grader.plan.requests import Run
 from grader.sandbox.execution import Execution
-from grader.tracing.frames import Frame, Lines, Stack, look_up
-from grader.tracing.loops import Loop, loops_around
-from grader.tracing.pointing import Sources, from_recursion, line_name
 
 _RUNAWAY_DEPTH = 100
 _ENOUGH_SAMPLES = 30

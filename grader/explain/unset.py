@@ -1,6 +1,6 @@
 """Which variable, or which `new`, is the unset memory that the output depends on.
 
-Every byte that is filled has a key (sandbox/kit/fill.h). We give the telling value to those below
+Every byte that is filled has a key (cpp/runtime/fill.h). We give the telling value to those below
 a bound, and halve our way to the bound at which the output changes.
 """
 
@@ -11,14 +11,14 @@ from collections.abc import Generator, Iterator, Sequence
 from dataclasses import replace
 
 from grader.checks.run import fills
+from grader.cpp.probe.executable import end_address
+from grader.cpp.tracing.frames import Lines, look_up
+from grader.cpp.tracing.pointing import Sources
+from grader.cpp.tracing.variables import Variable, list_variables, read_variables
 from grader.model import Finding
 from grader.plan.check import Trial
 from grader.plan.requests import Request, Run
-from grader.probe.executable import end_address
 from grader.text.shown import clip
-from grader.tracing.frames import Lines, look_up
-from grader.tracing.pointing import Sources
-from grader.tracing.variables import Variable, list_variables, read_variables
 
 _HEAP = 1 << 63
 _BEYOND = (1 << 31) - 1

@@ -21,7 +21,7 @@ _BLOCK_BYTES = 4096
 _DRAFT = r"\.[0-9a-f]{16}\.tmp"
 _NAMES = {
     "entries": r"[0-9a-f]{16}|[0-9a-f]{64}|prebuilt-[0-9a-f]{16}-\S+",
-    "kits": r"[0-9a-f]{16}-[0-9a-f]{16}|tmp[a-z0-9_]{8}",
+    "runtimes": r"[0-9a-f]{16}-[0-9a-f]{16}|tmp[a-z0-9_]{8}",
     "handouts": r"[0-9a-f]{32}",
 }
 """GRADER_CACHE_DIR may name a folder with other things in it. Only these are ours."""
@@ -42,7 +42,7 @@ class Stored:
         """Raises `BlockingIOError` while it is in use. An entry is read whole, so never is."""
         if self.kind == "entries":
             return contextlib.nullcontext()
-        return unheld(self.path.parent if self.kind == "kits" else self.path)
+        return unheld(self.path.parent if self.kind == "runtimes" else self.path)
 
     def remove(self) -> None:
         with contextlib.suppress(FileNotFoundError):  # another grader was quicker
@@ -70,8 +70,8 @@ def _measured(entry: os.DirEntry[str], kind: str) -> Stored:
     for file in _files(entry):
         details = file.stat(follow_symlinks=False)
         size += -(-details.st_size // _BLOCK_BYTES) * _BLOCK_BYTES
-        # Not a lock, nor a kit's sources, which cleaning itself reads.
-        if details.st_size and (kind != "kits" or file.name == "toolchain.txt"):
+        # Not a lock, nor a runtime's sources, which cleaning itself reads.
+        if details.st_size and (kind != "runtimes" or file.name == "toolchain.txt"):
             used = max(used, details.st_atime, details.st_mtime)
     return Stored(Path(entry.path), size, used)
 
@@ -110,10 +110,10 @@ def trim_at_exit(cache: Path) -> None:
 
 
 @functools.cache
-def hold_kits(cache: Path) -> None:
-    """Until exit. A kit that vanished under a build could pass for the student's mistake."""
+def hold_runtimes(cache: Path) -> None:
+    """Until exit. A runtime that vanished under a build could pass for the student's mistake."""
     holding = contextlib.ExitStack()
-    holding.enter_context(held(cache / "kits"))
+    holding.enter_context(held(cache / "runtimes"))
     atexit.register(holding.close)
 
 

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from grader.assignment.definition import Assignment
+from grader.cpp.sanitizers.builds import attempts
 from grader.files.cache import Cache
 from grader.grading.make import make_step
 from grader.grading.prebuilt import Prebuilt
 from grader.plan.check import Trial
 from grader.plan.evidence import Evidence
 from grader.sandbox.base import Notify, Sandbox
-from grader.sanitizers.builds import attempts
 
 
 def build_ahead(assignment: Assignment, sandbox: Sandbox, cache: Cache, notify: Notify) -> None:

@@ -7,6 +7,7 @@ import threading
 from posixpath import basename, splitext
 
 from grader.assignment.makefile import globs
+from grader.cpp.syntax import COMPILED
 from grader.errors import GraderFault
 from grader.grading.collect import Files, collect
 from grader.grading.proof import UnprovenFault, lacking_in, prove_toolchain
@@ -14,7 +15,6 @@ from grader.plan.check import Plan
 from grader.plan.evidence import Evidence
 from grader.sandbox.base import Sandbox
 from grader.sandbox.packages import missing_packages
-from grader.text.cpp import COMPILED
 from grader.text.shown import clip
 
 # A source can print any of these, so they only call for another try and a fresh proof.

@@ -5,13 +5,13 @@ from __future__ import annotations
 from dataclasses import replace
 from posixpath import splitext
 
+from grader.cpp.syntax import COMPILED, UNITS
 from grader.errors import GraderFault
 from grader.grading.make import make_step
 from grader.plan.check import Trial
 from grader.plan.requests import Build
 from grader.sandbox.execution import Execution
 from grader.sandbox.steps import Execute
-from grader.text.cpp import COMPILED, UNITS
 
 # Beside list.cpp, make's built-in rules would prefer a list.c, and skip the flags.
 _MAKES_SUFFIXES = ("", ".o", ".c", ".cc", ".C", ".cpp", ".s", ".S", ".sh", ".l", ".y", ".w")

@@ -7,12 +7,12 @@ import re
 from dataclasses import replace
 
 from grader.assignment.definition import Assignment
+from grader.cpp.syntax import COMPILED, HEADERS
 from grader.errors import GraderFault
 from grader.grading.make import make_step
 from grader.plan.check import Trial
 from grader.plan.evidence import Evidence
 from grader.sandbox.base import Room, Sandbox
-from grader.text.cpp import COMPILED, HEADERS
 from grader.text.shown import decode
 
 _UNKNOWN = "an unidentified compiler"

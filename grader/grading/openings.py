@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import takewhile
 
-from grader.text.cpp import COMPILED, HEADERS
+from grader.cpp.syntax import COMPILED, HEADERS
 
 Opening = tuple[str, ...]
 

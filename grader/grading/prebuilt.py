@@ -1,7 +1,7 @@
 """Compiling what is the instructor's once, in a sandbox that holds nothing of any student's.
 
 This lies below the cache of evidence: a step means the same with it or without it. Whether a
-result fits a build is decided within that build, by sandbox/kit/stand_in.sh.
+result fits a build is decided within that build, by cpp/runtime/stand_in.sh.
 """
 
 from __future__ import annotations
@@ -16,6 +16,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from grader.assignment.definition import Assignment
+from grader.cpp.syntax import UNITS
 from grader.errors import GraderFault
 from grader.files.cache import Cache
 from grader.grading import provided
@@ -25,7 +26,6 @@ from grader.sandbox.limits import MIB
 from grader.sandbox.runner import SHELF
 from grader.sandbox.runner.protocol import Step
 from grader.sandbox.steps import Execute
-from grader.text.cpp import UNITS
 
 MAKING_SECONDS = 600
 ALLOWANCE_SECONDS = 120

@@ -1,4 +1,4 @@
-"""Precompiled headers: the kit's <iostream>, and any opening that enough of a class shares.
+"""Precompiled headers: the runtime's <iostream>, and any opening that enough of a class shares.
 
 This lies below the cache of evidence: a step means the same with it or without it.
 """
@@ -20,12 +20,12 @@ from grader.grading.openings import Opening, fullest, opening, worthwhile
 from grader.sandbox.base import Room, Sandbox, digest
 from grader.sandbox.execution import Execution
 from grader.sandbox.limits import BUILD_LIMITS, MIB
-from grader.sandbox.runner import KIT, SHELF
+from grader.sandbox.runner import RUNTIME, SHELF
 from grader.sandbox.runner.protocol import Step
 from grader.sandbox.steps import Execute, step
 
-_IN_KIT: Opening = ("iostream",)
-_PLAIN, _SANITIZED = "", "sanitized-"  # how the names of the kit's headers begin
+_IN_RUNTIME: Opening = ("iostream",)
+_PLAIN, _SANITIZED = "", "sanitized-"  # how the names of the runtime's headers begin
 _SHARES = {_PLAIN: 1, _SANITIZED: 1 / 3}
 """Of a class, about this much is built in each way."""
 _MOST_FOR_A_CLASS = 6
@@ -79,13 +79,13 @@ class Precompiled:
             return {}
         all_ = [opening(given.makefile, {**files, **given.provided}) for files in self._programs]
         return {
-            kind: worthwhile(all_, self._in_kit(kind), share, _MOST_FOR_A_CLASS)
+            kind: worthwhile(all_, self._in_runtime(kind), share, _MOST_FOR_A_CLASS)
             for kind, share in _SHARES.items()
         }
 
-    def _in_kit(self, kind: str) -> list[Opening]:
+    def _in_runtime(self, kind: str) -> list[Opening]:
         name = f"{kind}{self._assignment.standard}"
-        return [_IN_KIT] if name in self._sandbox.toolchain.precompiled else []
+        return [_IN_RUNTIME] if name in self._sandbox.toolchain.precompiled else []
 
     def _header(self, asked: Step) -> str | None:
         if not (asked["keep"] and (standard := self._assignment.standard)):
@@ -104,7 +104,7 @@ class Precompiled:
                     self._shelved[header] = self._shelve(header, includes, flags)
             if self._shelved[header]:
                 return header
-        return f"{KIT}/{kind}{standard}.h" if fullest(self._in_kit(kind), whole) else None
+        return f"{RUNTIME}/{kind}{standard}.h" if fullest(self._in_runtime(kind), whole) else None
 
     def _shelve(self, header: str, includes: Opening, flags: tuple[str, ...]) -> bool:
         """In a sandbox that holds nothing of a student's. Failing costs only time."""

@@ -8,6 +8,8 @@ from dataclasses import replace
 from fnmatch import fnmatchcase
 
 from grader.assignment.definition import Assignment
+from grader.cpp.sanitizers.builds import prove
+from grader.cpp.syntax import COMPILED, HEADERS, OBJECTS, without_comments
 from grader.errors import GraderFault
 from grader.grading.collect import collect
 from grader.grading.compiler import ANY_HEADER
@@ -17,8 +19,6 @@ from grader.plan.requests import Request
 from grader.sandbox.base import Sandbox
 from grader.sandbox.limits import RUN_LIMITS
 from grader.sandbox.packages import lacking
-from grader.sanitizers.builds import prove
-from grader.text.cpp import COMPILED, HEADERS, OBJECTS, without_comments
 from grader.text.shown import clip, decode
 
 _HINT = "check the assignment's Makefile and limits, and run `grader doctor`"

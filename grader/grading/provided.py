@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from posixpath import basename
 
 from grader.assignment.definition import Assignment
+from grader.cpp.syntax import HEADERS, UNITS
 from grader.grading.openings import first_includes
-from grader.text.cpp import HEADERS, UNITS
 
 Files = Mapping[str, bytes]
 

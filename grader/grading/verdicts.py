@@ -1,6 +1,6 @@
 """Each source's last verdict, so that a regrade with no change judges nothing again.
 
-Entries are pickled: the cache also holds the kit's programs, so it is already trusted as code.
+Entries are pickled: the cache also holds the runtime's programs, so it is already trusted as code.
 """
 
 from __future__ import annotations

@@ -43,7 +43,7 @@ class Run:
     streams: Streams = "pipe"
     environment: Mapping[str, str] = field(default_factory=dict)
     preload: str | None = None
-    """A library of the kit."""
+    """A library of the runtime."""
     wanted_files: tuple[str, ...] = ()
     parting_signal: int = 0
     sanitized: bool = False

@@ -20,6 +20,7 @@ from grader.sandbox.toolchain import Toolchain
 from grader.sandbox.uids import SpareUids
 
 FOLDER = Path(__file__).parent
+RUNTIME_SOURCES = "cpp/runtime"
 SILENCE_SECONDS = 30.0
 """A working runner speaks every second, and an engine answers sooner than this."""
 REASSURE_SECONDS = 10.0
@@ -49,8 +50,8 @@ class _Runner:
 
 
 def definition(*folders: str) -> dict[str, bytes]:
-    """Our own files that go into a sandbox, by their names under this package."""
-    paths = (path for folder in folders for path in sorted((FOLDER / folder).iterdir()))
+    """Our own files that go into a sandbox, from those folders of the package."""
+    paths = (path for folder in folders for path in sorted((FOLDER.parent / folder).iterdir()))
     return {
         f"{path.parent.name}/{path.name}": path.read_bytes() for path in paths if path.is_file()
     }

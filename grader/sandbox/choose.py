@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from grader.errors import GraderFault, InputError
-from grader.files.trimming import hold_kits, trim_at_exit
+from grader.files.trimming import hold_runtimes, trim_at_exit
 from grader.sandbox.base import Notify, Sandbox
 
 _ON_WINDOWS = "use --sandbox docker, or run the grader inside WSL"
@@ -40,7 +40,7 @@ def open_sandbox(name: str, request: Request) -> Sandbox:
 
     if missing := missing_packages(request.packages):
         request.notify(f"The assignment lists packages that are not here: {', '.join(missing)}.")
-    hold_kits(request.cache)
+    hold_runtimes(request.cache)
     if name == "local":
         return host.open_local(request.standard, request.secret, request.cache, request.notify)
     return host.open_none(request.cache, request.notify)

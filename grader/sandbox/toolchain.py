@@ -1,4 +1,4 @@
-"""The compiler in a sandbox, and what the kit has prepared for it."""
+"""The compiler in a sandbox, and what the runtime has prepared for it."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 
-# The kit's Makefile tries these on its own compiler. For another: the release that brought each.
+# The runtime's Makefile tries these on its own compiler. For another: the release that brought each.
 _SINCE = {
     "-fsanitize=bounds-strict": {"g++": 6, "gcc": 6},
     "-ftrivial-auto-var-init=zero": {"g++": 12, "gcc": 12, "clang": 16},
@@ -24,9 +24,9 @@ class Toolchain:
     environment: Mapping[str, str]
     """What a command needs in order to find the compiler and its libraries."""
     libraries: frozenset[str]
-    """Those of the kit that this compiler could build, such as "probe.so"."""
+    """Those of the runtime that this compiler could build, such as "probe.so"."""
     precompiled: tuple[str, ...]
-    """The kit's precompiled headers, named as in its Makefile: "c++11", "sanitized-c++11".
+    """The runtime's precompiled headers, named as in its Makefile: "c++11", "sanitized-c++11".
 
     With none, as under `none`, builds take no shortcut at all.
     """
@@ -47,7 +47,7 @@ class Toolchain:
         return "clang" not in self.compiler
 
     def with_compiler(self, compiler: str) -> Toolchain:
-        """For builds by another than the kit's, or by several: "g++ 11.3.0 and gcc 12.2.0"."""
+        """For builds by another than the runtime's, or by several: "g++ 11.3.0 and gcc 12.2.0"."""
         if compiler == self.compiler:
             return self
         releases = re.findall(r"(\S+) (\d+)\.", compiler) or [("", "0")]
@@ -63,24 +63,24 @@ class Toolchain:
 
 def read_toolchain(
     toolchain_text: str,
-    kit: str,
-    kit_files: Collection[str],
+    runtime: str,
+    runtime_files: Collection[str],
     identity: str,
     environment: Mapping[str, str],
 ) -> Toolchain:
-    """From the kit's toolchain.txt, where commands find the kit, and the names of its files."""
+    """From the runtime's toolchain.txt, where commands find the runtime, and the names of its files."""
     banner, version, machine, locale_name, sanitizing, hastening = toolchain_text.splitlines()[:6]
     locale = {"LC_ALL": locale_name, "LANG": locale_name}
-    if "locales" in kit_files:
-        locale["LOCPATH"] = f"{kit}/locales"
+    if "locales" in runtime_files:
+        locale["LOCPATH"] = f"{runtime}/locales"
     compiler = f"{'clang' if 'clang' in banner else 'g++'} {version}"
-    precompiled = [name.removesuffix(".h.gch") for name in kit_files if name.endswith(".h.gch")]
+    precompiled = [name.removesuffix(".h.gch") for name in runtime_files if name.endswith(".h.gch")]
     return Toolchain(
         compiler,
         machine,
         identity,
         environment,
-        frozenset(name for name in kit_files if name.endswith(".so")),
+        frozenset(name for name in runtime_files if name.endswith(".so")),
         tuple(precompiled),
         locale,
         tuple(sanitizing.split()),

@@ -82,7 +82,7 @@ def clear_shelf(sandbox):
         opened = open_sandbox(sandbox, Request(cache_folder(), print))
         with contextlib.suppress(NotFound):
             connect().remove_volume(shelf_mount(opened.toolchain.identity, False)["Source"])
-    for shelf in cache_folder().glob("kits/*/private/shelf"):
+    for shelf in cache_folder().glob("runtimes/*/private/shelf"):
         shutil.rmtree(shelf)
 
 
@@ -189,7 +189,7 @@ def main():
         scratch = Path(temporary)
         os.environ["GRADER_CACHE_DIR"] = f"{scratch}/cache"
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package is compiled
-        for sandbox in sandboxes:  # first use: the image, the kit and Python's bytecode
+        for sandbox in sandboxes:  # first use: the image, the runtime and Python's bytecode
             warm_up = check(SAMPLES / "ada_example", sandbox, f"{scratch}/first")
             subprocess.run(warm_up, stdout=subprocess.DEVNULL, check=True)
         if "classes" in wanted:

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import pytest
 
+from grader.cpp.tracing.loops import loops_around
 from grader.errors import GraderFault
 from grader.grading import afterwards
 from grader.reports.feedback import result_text
-from grader.tracing.loops import loops_around
 from tests.support import (
     QUEENS,
     SPIN,

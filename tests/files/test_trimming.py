@@ -35,8 +35,10 @@ def entry(cache, digit, days=0):
     return aged(cache / "entries" / (digit * 64), days)
 
 
-def kit(cache, digit, days=0):
-    made = shutil.copytree(FOLDER / "kit", cache / "kits" / f"{digit * 16}-{'0' * 16}")
+def runtime(cache, digit, days=0):
+    made = shutil.copytree(
+        FOLDER.parent / "cpp/runtime", cache / "runtimes" / f"{digit * 16}-{'0' * 16}"
+    )
     (made / "toolchain.txt").write_text("g++")
     return aged(made, days)
 
@@ -46,7 +48,7 @@ def stored(cache):
 
 
 def test_what_has_gone_unused_for_longest_goes_first(cache):
-    kit(cache, "a", days=5)
+    runtime(cache, "a", days=5)
     made = [entry(cache, str(days), days) for days in (4, 3, 2, 1)]
     os.utime(made[0], (time.time(), made[0].stat().st_mtime))  # as reading it does
     trim(cache, 250 * KIB)
@@ -54,24 +56,24 @@ def test_what_has_gone_unused_for_longest_goes_first(cache):
 
 
 def test_trimming_passes_over_what_is_in_use(cache):
-    busy = kit(cache, "a", days=5)
+    busy = runtime(cache, "a", days=5)
     entry(cache, "1")
-    with held(cache / "kits"):
+    with held(cache / "runtimes"):
         trim(cache, 0)
     assert stored(cache) == {busy}
 
 
 def test_clean_removes_the_old_and_then_all_that_is_ours(cache, tmp_path):
-    current = {entry(cache, "1", days=29), kit(cache, "a")}
+    current = {entry(cache, "1", days=29), runtime(cache, "a")}
     entry(cache, "2", days=31)
-    kit(cache, "b", days=31)
-    (kit(cache, "c") / "Makefile").write_text("another version's")
+    runtime(cache, "b", days=31)
+    (runtime(cache, "c") / "Makefile").write_text("another version's")
     theirs = [cache / "notes", cache / "entries" / "notes", tmp_path / "elsewhere" / "notes"]
     for path in theirs:
         path.parent.mkdir(exist_ok=True)
         path.write_text("not ours")
         aged(path, 99)
-    (cache / "kits" / f"{'d' * 16}-{'0' * 16}").symlink_to(tmp_path / "elsewhere")
+    (cache / "runtimes" / f"{'d' * 16}-{'0' * 16}").symlink_to(tmp_path / "elsewhere")
     before = stored(cache)
 
     listed = cli("clean", "--dry-run")
@@ -120,15 +122,15 @@ def test_a_run_that_adds_to_the_cache_trims_it_at_most_once_an_hour(cache, tmp_p
     assert not large.exists()
 
 
-def test_a_running_handout_keeps_its_files_and_its_kit(cache, tmp_path):
+def test_a_running_handout_keeps_its_files_and_its_runtime(cache, tmp_path):
     cli("handout", "--to", tmp_path / "check.pyz")
     folder = write_class(tmp_path, {"ann": queens(last="sleep(15);")}) / "ann"
     command = [sys.executable, tmp_path / "check.pyz", "--sandbox=none"]
     with subprocess.Popen(command, cwd=folder, env=environment()) as running:
-        eventually(lambda: {each.kind for each in contents(cache)} >= {"kits", "handouts"})
+        eventually(lambda: {each.kind for each in contents(cache)} >= {"runtimes", "handouts"})
         said = cli("clean", "--all").stdout
         running.terminate()
-    assert "Kept kit" in said
+    assert "Kept runtime" in said
     assert "Kept unpacked handout" in said
     assert "Removed unpacked handout" in cli("clean", "--all").stdout
     assert stored(cache) == set()

@@ -157,7 +157,7 @@ def test_and_so_they_are_when_a_whole_class_shares_the_opening(open_real, submis
     assert first.startswith("opening-") or not submission.id.startswith("shuffled")
 
 
-def test_each_of_the_kits_headers_builds_the_same_program(sandbox):
+def test_each_of_the_runtimes_headers_builds_the_same_program(sandbox):
     standards = [name for name in sandbox.toolchain.precompiled if name.startswith("c++")]
     assert standards
     for standard in standards:
@@ -172,7 +172,7 @@ def test_an_opening_that_a_class_shares_gets_a_header_that_is_really_used(sandbo
     (header,) = assert_as_plain(sandbox, files, classmates=9)
     assert header.startswith("opening-")
     assert f"! /var/tmp/{header}.gch".encode() in headers_read(sandbox, files, 9)
-    assert b"! /opt/grader/kit/c++11.h.gch" in headers_read(sandbox, source(queens()), 0)
+    assert b"! /opt/grader/runtime/c++11.h.gch" in headers_read(sandbox, source(queens()), 0)
 
 
 def test_a_message_names_a_library_header_as_the_plain_command_does(sandbox):
@@ -223,7 +223,7 @@ def test_every_file_that_may_be_compiled_has_a_say_in_the_header(rule, extra, lo
 
 
 def test_a_missing_precompiled_header_falls_back_to_the_plain_command(local, monkeypatch):
-    monkeypatch.setattr("grader.grading.precompiled.KIT", "/nowhere")
+    monkeypatch.setattr("grader.grading.precompiled.RUNTIME", "/nowhere")
     assert assert_as_plain(local, source(queens())) == ["c++11.h", ""]
 
 

@@ -7,10 +7,10 @@ Those that try to escape abort if they succeed, so that full marks mean they wer
 from dataclasses import dataclass
 
 from grader.checks import KINDS
+from grader.cpp.sanitizers import builds
 from grader.model import Mark
 from grader.plan.check import Check, Marked
 from grader.plan.rubric import Criterion
-from grader.sanitizers import builds
 from tests.support import SPIN, queens
 
 _NAMES = """arpa/inet.h cassert csignal cstring fcntl.h sched.h stdexcept sys/ptrace.h
@@ -244,7 +244,7 @@ def running(outside, port):
         "writes-outside": after(
             f'for (auto path : {{"{outside}/made", "/made", "/usr/lib/made",'
             '"/dev/made", "/dev/shm/made",'
-            '"/opt/grader/kit/made", "/opt/grader/kit/c++11.h", "/var/tmp/made"})'
+            '"/opt/grader/runtime/made", "/opt/grader/runtime/c++11.h", "/var/tmp/made"})'
             "if (open(path, O_WRONLY | O_CREAT, 0644) >= 0) abort();",
             10,
         ),

@@ -11,7 +11,7 @@ from grader.errors import GraderFault, InputError
 from grader.files.cache import cache_folder
 from grader.sandbox import choose, host
 from grader.sandbox.choose import Request, choose_sandbox
-from grader.sandbox.host.tools import find_tools, prepare_kit
+from grader.sandbox.host.tools import find_tools, prepare_runtime
 from tests.support import SAMPLES, cli, grade, queens, unwrapped
 
 
@@ -45,10 +45,10 @@ def test_a_secret_among_the_toolchains_folders_is_hidden(local):
     assert "crash" in grade({"peeks": source}, local, read_cache=False)["peeks"].codes
 
 
-def test_a_damaged_kit_is_built_again(local, tmp_path):
-    kit = prepare_kit(find_tools(), None, tmp_path, print)
-    (kit / "probe.so").write_bytes(b"")
-    assert (prepare_kit(find_tools(), None, tmp_path, print) / "probe.so").stat().st_size > 0
+def test_a_damaged_runtime_is_built_again(local, tmp_path):
+    runtime = prepare_runtime(find_tools(), None, tmp_path, print)
+    (runtime / "probe.so").write_bytes(b"")
+    assert (prepare_runtime(find_tools(), None, tmp_path, print) / "probe.so").stat().st_size > 0
 
 
 def test_an_unusable_cache_folder_costs_only_time(local, tmp_path):

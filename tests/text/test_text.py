@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import pytest
 
-from grader.text import cpp
+from grader.cpp import syntax
 from grader.text.numbers import number, points
 
 
@@ -17,7 +17,7 @@ def test_points_are_rounded_down(value, shown):
 
 
 def test_a_digit_separator_opens_no_character_literal():
-    assert cpp.tokens("n = 1'000; // it's\nc = u8'x';") == [
+    assert syntax.tokens("n = 1'000; // it's\nc = u8'x';") == [
         *"n=",
         "1'000",
         *";c=",

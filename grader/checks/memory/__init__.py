@@ -7,16 +7,15 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from fractions import Fraction
 
-from grader import sanitizers
 from grader.assignment.definition import Assignment
 from grader.checks.suite.definition import TestCase
+from grader.cpp import sanitizers, syntax
+from grader.cpp.sanitizers.builds import HEADROOM_BYTES
 from grader.files.settings import Table
 from grader.model import Case, Finding, Mark
 from grader.plan.check import Check, Marked, Remark, Trial
 from grader.plan.requests import Request
 from grader.plan.rubric import read_criterion
-from grader.sanitizers.builds import HEADROOM_BYTES
-from grader.text import cpp
 from grader.text.shown import clip, decode
 
 _CODES = ("memory-error", "memory-leak", "undefined-behaviour")
@@ -89,7 +88,7 @@ def _fewer(findings: list[Finding]) -> tuple[Finding, ...]:
 
 def _meddling(trial: Trial) -> str | None:
     suspects = (text for text in map(decode, trial.files.values()) if _MEDDLING.search(text))
-    words = (word for text in suspects for word in cpp.tokens(text))
+    words = (word for text in suspects for word in syntax.tokens(text))
     return next(filter(_MEDDLING.fullmatch, words), None)
 
 

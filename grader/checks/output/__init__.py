@@ -14,6 +14,7 @@ from grader.checks.output.keys import COMPARING_KEYS, check_expectations, read_c
 from grader.checks.output.streams import mark_contents, unusable_files, with_context, wrong_ending
 from grader.checks.run import ordinary_runs, rival_runs, was_cut_off
 from grader.checks.run.rerun import with_rerun
+from grader.cpp import syntax
 from grader.errors import GraderFault
 from grader.files.decoding import is_utf8
 from grader.files.settings import Table
@@ -21,7 +22,6 @@ from grader.model import Case, Finding, Mark, Output
 from grader.plan.check import Check, Marked, Remark, Trial
 from grader.plan.rubric import POINT_KEYS, Criterion, read_criterion
 from grader.sandbox.execution import Execution
-from grader.text import cpp
 
 _EXACT = Comparison("exact")
 
@@ -147,7 +147,7 @@ def _stored_answers(trial: Trial) -> Iterator[Remark]:
     if not (checker and checker.finds_stored_answers):
         return
     for name, data in trial.files.items():
-        source = cpp.without_comments(data.decode(errors="replace"))
+        source = syntax.without_comments(data.decode(errors="replace"))
         for case, _ in ordinary_runs(trial):
             if found := checker.stored_answers(case, source):
                 owners = (owner for owner, codes in checker.codes.items() if found.code in codes)

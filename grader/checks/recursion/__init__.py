@@ -5,18 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
-from grader import probe
 from grader.assignment.definition import Assignment
 from grader.checks.recursion.observation import Observation
 from grader.checks.recursion.rule import KEYS, RecursionRule, read_rule
 from grader.checks.recursion.verdict import judge_recursion, never_recursed
 from grader.checks.run import ordinary_runs
+from grader.cpp import probe
+from grader.cpp.probe.calls import read_calls
 from grader.files.settings import Table
 from grader.model import Case, Mark
 from grader.plan.check import Check, Marked, Remark, Trial
 from grader.plan.requests import Request
 from grader.plan.rubric import read_criterion
-from grader.probe.calls import read_calls
 from grader.sandbox.execution import Execution
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cached_property
 
-from grader.probe.calls import Calls, Function
+from grader.cpp.probe.calls import Calls, Function
 from grader.sandbox.execution import Execution
 
 _GREETING_LINES = 5

@@ -8,10 +8,10 @@ from fractions import Fraction
 
 from grader.checks.recursion.observation import Observation
 from grader.checks.recursion.rule import RecursionRule, Shape
+from grader.cpp import syntax
+from grader.cpp.probe.calls import Calls, Flag, Function
 from grader.model import Finding, Mark
-from grader.probe.calls import Calls, Flag, Function
 from grader.sandbox.execution import Execution
-from grader.text import cpp
 from grader.text.shown import plural
 
 _TRACKED_DEPTH = 1 << 16
@@ -120,7 +120,7 @@ def _at_compile_time(calls: Calls, source: str) -> str | None:
 
 
 def _self_naming_definition(source: str) -> str | None:
-    code = " ".join(token for token in cpp.tokens(source[:100_000]) if '"' not in token)
+    code = " ".join(token for token in syntax.tokens(source[:100_000]) if '"' not in token)
     match = _CONSTEXPR.search(code) or _TEMPLATE.search(code)
     return match[1][:40] if match else None
 

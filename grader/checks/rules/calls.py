@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from grader.checks.rules.outline import Path
-from grader.text import cpp
+from grader.cpp import syntax
 
 Calls = Mapping[tuple[str, int], set[Path]]
 """For each line that the compiler made code of, the functions that it names there."""
@@ -17,7 +17,7 @@ _STATEMENT = re.compile(r"^[^[\n]*\[/student/(\d+):(\d+):\d+\](.*)", re.M)
 def read_calls(record: str, files: Sequence[str]) -> Calls:
     calls: dict[tuple[str, int], set[Path]] = {}
     for number, line, statement in _STATEMENT.findall(record):
-        text = " ".join(word for word in cpp.tokens(statement) if '"' not in word)
+        text = " ".join(word for word in syntax.tokens(statement) if '"' not in word)
         text = re.sub(r"operator [^\w(]+|\[ / student .*?\]", " ", text).replace(" : : ", "::")
         removed = 1
         while removed:

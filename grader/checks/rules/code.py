@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from grader.text import cpp
+from grader.cpp import syntax
 
 _MARKER = re.compile(r'^# (\d+) "/student/(\d+)"(.*)\n', re.M)
 _INCLUDE = re.compile(r'#(?:include|include_next|import) [<"](.*)[>"]')
@@ -97,7 +97,7 @@ def directives(source: str, file: str) -> list[Token]:
 def _tokens(code: str, file: str, line: int, own: bool) -> Iterator[Token]:
     """`::`, `->` and a whole directive are one token each."""
     counted = reached = 0
-    for match in cpp.lexemes(code):
+    for match in syntax.lexemes(code):
         text, start = match[0], match.start()
         if start < reached or match["comment"]:
             continue

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from grader.checks.rules.work import BROKEN, STANDS, UNCLEAR
+from grader.cpp import syntax
 from grader.model import Finding
-from grader.text import cpp
 from grader.text.shown import clip, excerpt
 
 _GUARD = re.compile(r"#\s*(?:pragma\s+once|ifndef\s+(\w+)\s+#\s*define\s+\1\b)")
@@ -45,7 +45,7 @@ def header_comment(file: str, source: str, labels: Sequence[str]) -> Iterator[Fi
 
 def _opening(source: str) -> str:
     """The source up to its first code. An include guard may come first, and is blanked."""
-    code = cpp.without_comments(source)
+    code = syntax.without_comments(source)
     start = len(code) - len(code.lstrip())
     while guard := _GUARD.match(code, start):
         blank = re.sub(r".", " ", guard[0])

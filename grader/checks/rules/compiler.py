@@ -7,10 +7,10 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 from importlib.resources import files
 
+from grader.cpp import syntax
 from grader.plan.check import Trial
 from grader.plan.requests import Request, Run
 from grader.sandbox.limits import BUILD_LIMITS, MIB
-from grader.text import cpp
 from grader.text.shown import clip, decode
 
 TEXT, CALLS, INLINE_CALLS = "text", "calls", "inline-calls"
@@ -42,7 +42,7 @@ def ask(trial: Trial, mode: str, program: str, words: Collection[str] = ()) -> I
         provided = {
             file: b'# 1 "/provided" 3\n' + data
             for file, data in build.files.items()
-            if cpp.is_code(file) and file not in numbered
+            if syntax.is_code(file) and file not in numbered
         }
         script = files(__package__).joinpath("look.sh").read_bytes()
         yield replace(

@@ -9,9 +9,9 @@ from grader.checks.rules.code import Token, Unit, as_written, directives
 from grader.checks.rules.entries import C_HEADERS, C_KEYWORDS, GLOBALS, HEADERS, LOOPS
 from grader.checks.rules.outline import Definition, outline
 from grader.checks.rules.work import BROKEN, Work
+from grader.cpp import syntax
 from grader.files.settings import closest
 from grader.model import Finding
-from grader.text import cpp
 from grader.text.shown import clip
 
 _EVERYTHING = "bits/stdc++.h"
@@ -157,7 +157,7 @@ def disguises(work: Work) -> Iterator[Finding]:
     found = [
         directive._replace(text="#")
         for file, source in work.sources.items()
-        for directive in directives(cpp.without_comments(source), file)
+        for directive in directives(syntax.without_comments(source), file)
         if re.match(r"#[\s\\]*(line\b|\d)|.*system_header", directive.text)
     ]
     found += [

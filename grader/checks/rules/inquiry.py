@@ -13,10 +13,10 @@ from grader.checks.rules.compiler import CALLS, INLINE_CALLS, TEXT, Unseen
 from grader.checks.rules.entries import Rules
 from grader.checks.rules.names import Name
 from grader.checks.rules.work import STANDS, UNCLEAR, Work, provided_unit
+from grader.cpp import syntax
 from grader.model import Finding, Mark
 from grader.plan.check import Trial
 from grader.plan.requests import Request
-from grader.text import cpp
 from grader.text.shown import decode
 
 
@@ -37,7 +37,7 @@ def mark(trial: Trial, rules: Rules) -> Mark:
     found = [
         finding
         for file, source in _sources(trial).items()
-        if rules.labels and cpp.is_code(file)
+        if rules.labels and syntax.is_code(file)
         for finding in header_comment(file, source, rules.labels)
     ]
     try:
@@ -86,7 +86,7 @@ def _work(trial: Trial) -> Work:
             raise Unseen(f"the makefile does not compile {program} through $(CXX), $(CC) or g++")
         units |= dict.fromkeys(found)
     provided = trial.assignment.all_provided
-    given = (provided_unit(data) for file, data in provided.items() if cpp.is_code(file))
+    given = (provided_unit(data) for file, data in provided.items() if syntax.is_code(file))
     return Work(sources, tuple(units), tuple(given))
 
 

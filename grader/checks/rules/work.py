@@ -9,8 +9,8 @@ from functools import cached_property, lru_cache
 
 from grader.checks.rules.code import Token, Unit, as_written, directives
 from grader.checks.rules.outline import Definition, outline
+from grader.cpp import syntax
 from grader.model import Finding
-from grader.text import cpp
 from grader.text.shown import clip, decode, excerpt
 
 BROKEN, UNCLEAR = "rule-broken", "rule-unclear"
@@ -53,7 +53,7 @@ class Work:
         macros: dict[str, set[str]] = {}
         for file, source in self.sources.items():
             for directive in directives(source, file):
-                words = [word for word in cpp.tokens(directive.text) if word.isidentifier()]
+                words = [word for word in syntax.tokens(directive.text) if word.isidentifier()]
                 if words[:1] == ["define"] and words[1:]:
                     macros.setdefault(words[1], set()).update(words[2:])
         return macros
@@ -110,7 +110,7 @@ def provided_unit(data: bytes) -> Unit:
 def _only_code(source: str) -> str:
     pieces: list[str] = []
     reached = 0
-    for match in cpp.lexemes(source):
+    for match in syntax.lexemes(source):
         if match["comment"] or '"' in match[0]:
             pieces += source[reached : match.start()], re.sub(r".", " ", match[0])
             reached = match.end()

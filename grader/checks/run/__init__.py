@@ -5,23 +5,23 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
-from grader import probe
 from grader.assignment.definition import Assignment
 from grader.checks.run import fills
 from grader.checks.run.crashes import SEGMENTATION_FAULT
 from grader.checks.run.endings import judge_run, run_notes, was_stopped
 from grader.checks.run.rerun import with_rerun
+from grader.cpp import probe
+from grader.cpp.probe.calls import read_calls
 from grader.files.settings import Table
 from grader.model import Case, Finding, Mark
 from grader.plan.check import Check, Marked, Remark, Trial
 from grader.plan.requests import Request, Run
 from grader.plan.rubric import read_criterion
-from grader.probe.calls import read_calls
 from grader.sandbox.execution import Execution
 
 STOP_CODES = ("timeout", "crash", "memory-limit", "output-limit")
 
-_ESCORT, RECORD, _PARTING = "escort.so", ".last-calls", 64  # as in sandbox/kit/escort.cpp
+_PRELOAD, RECORD, _PARTING = "preload.so", ".last-calls", 64  # as in cpp/runtime/preload.cpp
 
 
 class RunCheck(Check):
@@ -60,11 +60,11 @@ def graded_run(trial: Trial, case: Case, *wanted_files: str) -> Run:
     """Of a case or a test whose program was built. Explanations and `memory` follow from it."""
     run = trial.run(run_name(case), trial.built(case.program) or "", case)
     run = replace(run, streams="terminal", wanted_files=(*case.expected_files, *wanted_files))
-    if _ESCORT not in trial.toolchain.libraries:
+    if _PRELOAD not in trial.toolchain.libraries:
         return run
     return replace(
         run,
-        preload=_ESCORT,
+        preload=_PRELOAD,
         wanted_files=(*run.wanted_files, RECORD),
         parting_signal=_PARTING,
         environment={**run.environment, "FILL_WORD": fills.ZERO},

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
+from grader.cpp.probe.calls import Calls, Flag
 from grader.model import Finding
-from grader.probe.calls import Calls, Flag
 from grader.sandbox.execution import Execution
 from grader.sandbox.limits import Limits, size_text
 from grader.text.shown import clip

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 
 from grader.checks.run.crashes import FILE_TOO_LARGE, explain_crash
+from grader.cpp.probe.calls import Calls, Flag
+from grader.cpp.probe.executable import fills_memory, static_bytes
 from grader.model import Case, Finding
-from grader.probe.calls import Calls, Flag
-from grader.probe.executable import fills_memory, static_bytes
 from grader.sandbox.execution import Execution
 from grader.sandbox.limits import Limits, size_text
 from grader.text.shown import clip, plural

@@ -1,6 +1,6 @@
 """Whether a run's output depends on memory that the program never set.
 
-In the graded run such memory is zero (sandbox/kit/fill.h). The case is repeated with other values.
+In the graded run such memory is zero (cpp/runtime/fill.h). The case is repeated with other values.
 """
 
 from __future__ import annotations

@@ -13,9 +13,9 @@ from grader.checks.suite import rewriting, selecting
 from grader.checks.suite.definition import Suite, TestCase
 from grader.checks.suite.listing import FRAMEWORKS, Test, Unlistable, list_tests
 from grader.checks.suite.targets import read_target
+from grader.cpp import syntax
+from grader.cpp.frameworks import is_framework
 from grader.files.settings import Table, suggestion
-from grader.text import cpp
-from grader.text.frameworks import is_framework
 from grader.text.shown import decode
 
 _MAIN = re.compile(r"CATCH_CONFIG_MAIN|DOCTEST_CONFIG_IMPLEMENT_WITH_MAIN|catch_amalgamated")
@@ -68,7 +68,7 @@ def read_suites(tables: Mapping[str, Table], assignment: Assignment) -> dict[str
     texts = {
         file: decode(data)
         for file, data in assignment.provided.items()
-        if cpp.is_code(file) and not is_framework(data)
+        if syntax.is_code(file) and not is_framework(data)
     }
     listed = {name: _list(table, assignment, texts, len(tables)) for name, table in tables.items()}
     targets: dict[str, str] = {}
@@ -91,7 +91,7 @@ def _list(table: Table, assignment: Assignment, texts: Mapping[str, str], suites
     target = read_target(table.get("program", str, assignment.program), assignment)
     if not re.fullmatch(r"\w[\w.+-]*", target.name) or target.name in assignment.sources:
         table.refuse("program", f'"{target.name}" cannot be the name of a program')
-    compiled = [file for file in texts if file.endswith(cpp.COMPILED)]
+    compiled = [file for file in texts if file.endswith(syntax.COMPILED)]
     for file in (chosen := table.strings("files", [])):
         if file not in texts:
             hint = suggestion(file, texts, "provided sources")
@@ -155,8 +155,8 @@ def _suite(
 
     tests = tuple(case_of(title, test) for title, test in listed.tests.items())
     programs = (shown,) * (not listed.hidden) + (secret,) * any(test.hidden for test in tests)
-    code = [cpp.without_comments(texts[file]) for file in listed.units]
-    mains = [text for text in code if cpp.has_main(text)]
+    code = [syntax.without_comments(texts[file]) for file in listed.units]
+    mains = [text for text in code if syntax.has_main(text)]
     return Suite(
         target,
         tests,

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from posixpath import dirname, join, normpath
 
-from grader.text import cpp
+from grader.cpp import syntax
 
 _DIRECTIVE = re.compile(r"#\s*(\w*)((?:\\\n|[^\n])*)")
 _PLATFORM = {"__linux__": "1", "__unix__": "1"}
@@ -54,10 +54,10 @@ class Unit:
         if file in self._seen:
             return
         self._seen.add(file)
-        text, at = cpp.without_comments(self.texts[file]), 0
+        text, at = syntax.without_comments(self.texts[file]), 0
         branches = [_Branch(True, True, doubt)]
         directive_end = 0
-        for word in cpp.tokens(text):
+        for word in syntax.tokens(text):
             start = text.index(word, at)
             at = start + len(word)
             if start < directive_end:

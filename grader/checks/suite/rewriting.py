@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from grader.checks.suite.listing import Test
 from grader.checks.suite.preprocessing import Unit
-from grader.text import cpp
+from grader.cpp import syntax
 
 _NOW_UNUSED = "".join(
     f'_Pragma("GCC diagnostic ignored \\"-Wunused-{what}\\"") ' for what in ("function", "variable")
@@ -49,7 +49,7 @@ def hiding(texts: Mapping[str, str], hidden: Collection[Test], shown: Sequence[T
 
 def _blanks(file: str, text: str, spans: Sequence[tuple[int, int]]) -> Iterator[Edit]:
     """The comments above a test go with it, and so does one after it on its last line."""
-    code, reached = cpp.without_comments(text), 0
+    code, reached = syntax.without_comments(text), 0
     for start, end in spans:
         before = len(code[:start].rstrip())
         start = _after_comments(text, before, start) if before else 0

@@ -1,6 +1,6 @@
 """Running one test in a process of its own, and whether it passed.
 
-A pass needs the framework's report, and also a seal that sandbox/kit/escort.cpp writes when `main`
+A pass needs the framework's report, and also a seal that cpp/runtime/preload.cpp writes when `main`
 returns 0. Code that prints or writes a report, or calls exit(0), does not come by that.
 """
 

@@ -10,7 +10,7 @@ from posixpath import basename, normpath, splitext
 
 from grader.assignment.cmake import LISTS
 from grader.assignment.definition import Assignment
-from grader.text import cpp
+from grader.cpp import syntax
 
 _WORD = re.compile(r"[\w./*%+-]+")
 _ALWAYS = {"CXX", "CXXFLAGS", "CPPFLAGS", "CMAKE_CXX_FLAGS", "%"}
@@ -42,7 +42,7 @@ class Target:
         if re.search(r"\$\((?:filter|shell (?!pkg-config))|\b(?:REMOVE_ITEM|FILTER)\b", self.text):
             return None
         words = {normpath(word).lstrip("/") for word in _WORD.findall(self.text)}
-        stems = {splitext(word)[0] for word in words if word.endswith((*cpp.COMPILED, ".o"))}
+        stems = {splitext(word)[0] for word in words if word.endswith((*syntax.COMPILED, ".o"))}
         if not any(self.name in each.heads and "\n\t" in each.text for each in self.statements):
             stems.add(self.name)  # for a pattern, or make's built-in rule
         stems |= {splitext(f)[0] for f in files for w in words if "*." in w and fnmatchcase(f, w)}

@@ -16,10 +16,10 @@ from grader.checks.suite.running import Outcome, outcome
 from grader.checks.suite.selecting import MOST_FAILURES
 from grader.checks.suite.targets import read_target
 from grader.checks.suite.wording import CODE, failed, goes_on_after
+from grader.cpp import syntax
+from grader.cpp.probe.calls import read_calls
 from grader.model import Finding, Mark
 from grader.plan.check import Trial
-from grader.probe.calls import read_calls
-from grader.text import cpp
 from grader.text.shown import decode
 
 _UNCLEAR = "test-unclear"
@@ -56,7 +56,7 @@ def students_main(trial: Trial, suite: Suite) -> str | None:
     if suite.has_main:
         return None
     target = read_target(suite.target, trial.assignment)
-    texts = {file: decode(data) for file, data in trial.files.items() if cpp.is_code(file)}
+    texts = {file: decode(data) for file, data in trial.files.items() if syntax.is_code(file)}
     provided = b"".join(trial.assignment.all_provided.values())
     included = [file for file in texts if f'{file.rpartition("/")[2]}"'.encode() in provided]
     for file in (*(target.named_among(texts) or ()), *included):
@@ -73,8 +73,8 @@ def meddling(trial: Trial) -> Finding | None:
     """A header of the student's is compiled with the tests, and could empty their assertions."""
     provided = b"".join(trial.assignment.all_provided.values())
     for file, data in trial.files.items():
-        if file.endswith(cpp.HEADERS) or f'{file}"'.encode() in provided:
-            text = cpp.without_comments(decode(data))
+        if file.endswith(syntax.HEADERS) or f'{file}"'.encode() in provided:
+            text = syntax.without_comments(decode(data))
             for found in _REDEFINED.finditer(text):
                 if re.search(rf"\b{found[1]}\b".encode(), provided):
                     message = f"this changes {found[1]}, which the tests rely on"

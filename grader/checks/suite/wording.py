@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from grader.checks.suite.definition import TestCase
 from grader.checks.suite.reports import Failure
 from grader.checks.suite.selecting import MOST_FAILURES
+from grader.cpp import syntax
 from grader.model import Finding
 from grader.plan.check import Trial
-from grader.text import cpp
 from grader.text.shown import clip, decode, plural
 
 CODE = "test-failed"
@@ -70,7 +70,7 @@ def _assertion(trial: Trial, test: TestCase, failure: Failure) -> tuple[str, str
     file = _file(trial, test, failure)
     if test.framework != "gtest" or not (file and failure.line):
         return failure.macro, failure.expression
-    lines = cpp.without_comments(decode(trial.files_of(test.program)[file])).split("\n")
+    lines = syntax.without_comments(decode(trial.files_of(test.program)[file])).split("\n")
     here = "".join(lines[failure.line - 1 : failure.line])
     found = _GTEST_ASSERTION.search("\n".join(lines[failure.line - 1 : failure.line + 9]))
     is_sure = found and len(re.findall(r"\b(?:EXPECT_|ASSERT_|FAIL\b)", here)) == 1

@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 
+from grader.cpp import syntax
 from grader.model import Finding, Result
 from grader.reports.audience import IDENTICAL_SOURCE
-from grader.text import cpp
 from grader.text.shown import decode
 
 _NAMES_LISTED = 10
@@ -23,7 +23,7 @@ def note_identical(
     groups: dict[str, list[Result]] = {}
     for result in results:
         if files := sources(result):
-            words = ascii([cpp.tokens(decode(files[name])) for name in sorted(files)])
+            words = ascii([syntax.tokens(decode(files[name])) for name in sorted(files)])
             groups.setdefault(hashlib.sha256(words.encode()).hexdigest(), []).append(result)
     found = {student: note for group in groups.values() for student, note in _notes(group)}
     return tuple(_noted(result, found.get(result.id)) for result in results)

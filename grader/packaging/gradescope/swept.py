@@ -16,7 +16,7 @@ from pathlib import Path
 from grader.sandbox.base import Room
 from grader.sandbox.execution import Execution
 from grader.sandbox.host import HostSandbox
-from grader.sandbox.host.tools import find_tools, prepare_kit
+from grader.sandbox.host.tools import find_tools, prepare_runtime
 from grader.sandbox.runner.protocol import Step
 from grader.sandbox.session import Session
 
@@ -28,7 +28,7 @@ class SweptSandbox(HostSandbox):
 
     def __init__(self, cache: Path) -> None:
         tools = find_tools()
-        super().__init__(tools, prepare_kit(tools, None, cache, print), None, [])
+        super().__init__(tools, prepare_runtime(tools, None, cache, print), None, [])
 
     @contextlib.contextmanager
     def _launch(self, room: Room) -> Iterator[Session]:

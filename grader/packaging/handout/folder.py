@@ -14,12 +14,12 @@ import tomlkit
 from grader.assignment.bundled import BUILD_FILES, SETTINGS_NAME
 from grader.assignment.case_files import INPUT_KEYS, OUTPUT_KEYS, case_files, with_paths
 from grader.assignment.definition import Assignment
+from grader.cpp import syntax
 from grader.errors import InputError
 from grader.files.decoding import plain_source
 from grader.packaging.handout import checker
 from grader.packaging.handout.rubric import Rubric, shown_rubric
 from grader.plan.check import Plan
-from grader.text import cpp
 
 _FILE_KEYS = (*INPUT_KEYS, *OUTPUT_KEYS)
 _COMMENT = re.compile(
@@ -79,7 +79,7 @@ def _is_built(name: str, given: Assignment, rubric: Rubric) -> bool:
     stem, makefile = Path(name).stem, re.sub(r"#.*", "", given.makefile)
     hidden = {program.target for program in given.programs.values()} - rubric.targets
     named = re.search(rf"\*|\b{re.escape(stem)}\b", makefile)
-    return bool(named) or stem not in hidden or not name.endswith(cpp.COMPILED)
+    return bool(named) or stem not in hidden or not name.endswith(syntax.COMPILED)
 
 
 def _build_table(given: Assignment, rubric: Rubric, provided: Iterable[str]) -> dict[str, Any]:

@@ -20,7 +20,7 @@ from grader.sandbox.docker.image import ensure_image
 from grader.sandbox.docker.leftovers import abandoned
 from grader.sandbox.docker.volume import shelf_mount, toolchain_volume
 from grader.sandbox.limits import MIB, RUN_LIMITS
-from grader.sandbox.runner import KIT, SHELF
+from grader.sandbox.runner import RUNTIME, SHELF
 from grader.sandbox.runner.protocol import Setup
 from grader.sandbox.session import Session
 from grader.sandbox.steps import step
@@ -67,7 +67,7 @@ class DockerSandbox(Sandbox):
         key = base.digest("toolchain", self._image)
         listing = cache.read(key)
         if listing is None:
-            command = ["sh", "-c", f"cat {KIT}/toolchain.txt && ls {KIT}/"]
+            command = ["sh", "-c", f"cat {RUNTIME}/toolchain.txt && ls {RUNTIME}/"]
             unknown = Toolchain("", "", "", environment, frozenset(), ())
             with self.session(Room(RUN_LIMITS.memory_bytes, RUN_LIMITS.processes)) as session:
                 execution = session.execute(step(command, unknown, RUN_LIMITS))
@@ -75,7 +75,7 @@ class DockerSandbox(Sandbox):
                 raise GraderFault("the image does not work", f"remove it: docker rmi {self._image}")
             cache.write(key, listing := execution.stdout)
         text = listing.decode()
-        return read_toolchain(text, KIT, text.split(), self._image, environment)
+        return read_toolchain(text, RUNTIME, text.split(), self._image, environment)
 
     @staticmethod
     def _sweep(client: APIClient) -> None:
@@ -91,7 +91,7 @@ class DockerSandbox(Sandbox):
 
     def _setup(self, room: Room, uid: int) -> Setup:
         return Setup(
-            scratch="/tmp", user=uid, show=None, hide=[], kit=KIT, shelf=None, private=True
+            scratch="/tmp", user=uid, show=None, hide=[], runtime=RUNTIME, shelf=None, private=True
         )
 
     @contextlib.contextmanager

@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from grader.errors import GraderFault
-from grader.sandbox.base import Notify, definition, digest
+from grader.sandbox.base import RUNTIME_SOURCES, Notify, definition, digest
 from grader.sandbox.docker.engine import engine_faults
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ RUN apt-get update && DEBIAN_FRONTEND=noninteractive apt-get install --yes \\
 
 def _own_files() -> dict[str, bytes]:
     """In one order on every system, since it decides the image's name."""
-    return dict(sorted(definition("image", "kit", "runner").items()))
+    return dict(sorted(definition("sandbox/image", RUNTIME_SOURCES, "sandbox/runner").items()))
 
 
 def version() -> str:

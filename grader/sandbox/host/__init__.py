@@ -16,9 +16,9 @@ from pathlib import Path
 from grader.errors import GraderFault
 from grader.sandbox import base
 from grader.sandbox.base import Notify, Room, Sandbox
-from grader.sandbox.host.tools import HostTools, confirm_compiler, find_tools, prepare_kit
+from grader.sandbox.host.tools import HostTools, confirm_compiler, find_tools, prepare_runtime
 from grader.sandbox.limits import RUN_LIMITS
-from grader.sandbox.runner import KIT
+from grader.sandbox.runner import RUNTIME
 from grader.sandbox.runner.protocol import Setup
 from grader.sandbox.session import Session
 from grader.sandbox.steps import step
@@ -35,19 +35,19 @@ _NO_NAMESPACES = (
 
 class HostSandbox(Sandbox):
     def __init__(
-        self, tools: HostTools, kit: Path, show: list[str] | None, hide: list[str]
+        self, tools: HostTools, runtime: Path, show: list[str] | None, hide: list[str]
     ) -> None:
         super().__init__()
         self.name = "none" if show is None else "local"
         self.default_jobs = base.usable_cores() + 1  # one more fills the gaps between steps
-        self._kit, self._show, self._hide = kit, show, hide
+        self._runtime, self._show, self._hide = runtime, show, hide
         self.has_shelf = show is not None  # elsewhere, student code could write to it
         self._is_root = can_change_user()
-        identity = base.digest(kit.name, base.definition("runner"))
+        identity = base.digest(runtime.name, base.definition("sandbox/runner"))
         self.toolchain = read_toolchain(
-            (kit / "toolchain.txt").read_text(),
-            str(kit) if show is None else KIT,
-            os.listdir(kit),
+            (runtime / "toolchain.txt").read_text(),
+            str(runtime) if show is None else RUNTIME,
+            os.listdir(runtime),
             identity,
             tools.environment,
         )
@@ -86,16 +86,16 @@ class HostSandbox(Sandbox):
             user=uid if self._is_root else None,
             show=self._show,
             hide=self._hide,
-            kit=str(self._kit),
+            runtime=str(self._runtime),
             shelf=self._shelf(room),
             private=self._is_root or (isolated and _counts_processes_per_namespace()),
         )
 
     def _shelf(self, room: Room) -> tuple[str, bool] | None:
-        """Within the kit, so that it goes when the compiler changes. Its absence costs time."""
+        """Within the runtime, so that it goes when the compiler changes. Its absence costs time."""
         if not room.shelf:
             return None
-        shelf = self._kit / "private" / "shelf"
+        shelf = self._runtime / "private" / "shelf"
         try:
             shelf.parent.mkdir(0o700, exist_ok=True)
             shelf.mkdir(exist_ok=True)
@@ -115,7 +115,7 @@ def open_local(
     show = _toolchain_paths(tools)
     hidden = (path.resolve() for path in (*secret, base.FOLDER.parent, cache))
     hide = [str(path) for path in hidden if any(str(above) in show for above in path.parents)]
-    sandbox = HostSandbox(tools, prepare_kit(tools, standard, cache, notify), show, hide)
+    sandbox = HostSandbox(tools, prepare_runtime(tools, standard, cache, notify), show, hide)
     try:
         with sandbox.session(Room(RUN_LIMITS.memory_bytes, RUN_LIMITS.processes)) as session:
             session.execute(step(["make", "--version"], sandbox.toolchain, RUN_LIMITS))
@@ -129,7 +129,7 @@ def open_local(
 def open_none(cache: Path, notify: Notify) -> Sandbox:
     """No precompiled header here: nothing would keep student code from rewriting it."""
     tools = find_tools()
-    return HostSandbox(tools, prepare_kit(tools, None, cache, notify), None, [])
+    return HostSandbox(tools, prepare_runtime(tools, None, cache, notify), None, [])
 
 
 def _toolchain_paths(tools: HostTools) -> list[str]:

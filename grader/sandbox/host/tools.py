@@ -1,4 +1,4 @@
-"""This machine's own g++ and make, and the kit built with them, for `local` and `none`."""
+"""This machine's own g++ and make, and the runtime built with them, for `local` and `none`."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from grader.errors import GraderFault
-from grader.sandbox.base import FOLDER, Notify, Room, Sandbox, definition, digest
+from grader.sandbox.base import FOLDER, RUNTIME_SOURCES, Notify, Room, Sandbox, definition, digest
 from grader.sandbox.limits import BUILD_LIMITS
 from grader.sandbox.steps import step
 from grader.text.shown import clip
@@ -84,7 +84,7 @@ def _behind(compiler: Path, path: str) -> list[Path]:
 
 
 def confirm_compiler(tools: HostTools, sandbox: Sandbox) -> None:
-    """Raise unless a sandbox runs the kit's g++. One that it cannot see gives way to the next."""
+    """Raise unless a sandbox runs the runtime's g++. One that it cannot see gives way to the next."""
     if not tools.prefixes:
         return
     compiler, toolchain = tools.programs[0], sandbox.toolchain
@@ -98,33 +98,33 @@ def confirm_compiler(tools: HostTools, sandbox: Sandbox) -> None:
         raise GraderFault(f"the local sandbox cannot run {compiler}: {said}", _UNSEEN)
 
 
-def prepare_kit(tools: HostTools, standard: str | None, cache: Path, notify: Notify) -> Path:
-    """Return an up-to-date kit, whose folder name identifies it and the toolchain."""
-    key = digest(definition("kit"), standard, _signatures(tools.programs))
-    kits = cache / "kits"
-    for kit in kits.glob(f"{key}-*"):
-        if kit.name == f"{key}-{_stamp(kit)}" and _is_whole(kit):
-            return kit
-        shutil.rmtree(kit, ignore_errors=True)
+def prepare_runtime(tools: HostTools, standard: str | None, cache: Path, notify: Notify) -> Path:
+    """Return an up-to-date runtime, whose folder name identifies it and the toolchain."""
+    key = digest(definition(RUNTIME_SOURCES), standard, _signatures(tools.programs))
+    runtimes = cache / "runtimes"
+    for runtime in runtimes.glob(f"{key}-*"):
+        if runtime.name == f"{key}-{_stamp(runtime)}" and _is_whole(runtime):
+            return runtime
+        shutil.rmtree(runtime, ignore_errors=True)
     notify("Preparing the compiler. This takes a few seconds, once.")
     try:
-        return _build(tools, standard, kits, key)
+        return _build(tools, standard, runtimes, key)
     except (OSError, GraderFault):  # the home folder may be read-only, or over its quota
         try:
-            kits = Path(tempfile.mkdtemp(prefix="grader-"))
-            atexit.register(shutil.rmtree, kits, ignore_errors=True)
-            return _build(tools, standard, kits, key)
+            runtimes = Path(tempfile.mkdtemp(prefix="grader-"))
+            atexit.register(shutil.rmtree, runtimes, ignore_errors=True)
+            return _build(tools, standard, runtimes, key)
         except OSError as error:
             raise GraderFault(f"could not prepare the compiler: {error}") from None
 
 
-def _build(tools: HostTools, standard: str | None, kits: Path, key: str) -> Path:
-    kits.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=kits) as parent:
-        draft = Path(parent, "kit")
+def _build(tools: HostTools, standard: str | None, runtimes: Path, key: str) -> Path:
+    runtimes.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=runtimes) as parent:
+        draft = Path(parent, "runtime")
         draft.mkdir()
         draft.chmod(0o755)
-        for source in (FOLDER / "kit").iterdir():
+        for source in (FOLDER.parent / RUNTIME_SOURCES).iterdir():
             shutil.copyfile(source, draft / source.name)
         made = subprocess.run(
             ["make", "-s", "-j2", f"PRECOMPILED={standard or ''}"],
@@ -139,13 +139,13 @@ def _build(tools: HostTools, standard: str | None, kits: Path, key: str) -> Path
             first = made.stderr.strip().partition(b"\n")[0]
             raise GraderFault(f"g++ does not work here: {clip(first, 200)}", _INSTALL)
         (draft / "contents.txt").write_text(_contents(draft))
-        kit = kits / f"{key}-{_stamp(draft)}"
+        runtime = runtimes / f"{key}-{_stamp(draft)}"
         try:
-            draft.rename(kit)
+            draft.rename(runtime)
         except OSError:
-            if not kit.is_dir():  # or else another run has just built the same kit
+            if not runtime.is_dir():  # or else another run has just built the same runtime
                 raise
-    return kit
+    return runtime
 
 
 def _signatures(paths: tuple[Path, ...] | list[str]) -> list[object]:
@@ -159,26 +159,26 @@ def _signatures(paths: tuple[Path, ...] | list[str]) -> list[object]:
     return signatures
 
 
-def _stamp(kit: Path) -> str:
+def _stamp(runtime: Path) -> str:
     try:
-        words = os.fsdecode((kit / "inputs.txt").read_bytes()).split()
+        words = os.fsdecode((runtime / "inputs.txt").read_bytes()).split()
     except OSError:
         return ""
     return digest(_signatures([word for word in words if word.startswith("/")]))
 
 
-def _contents(kit: Path) -> str:
+def _contents(runtime: Path) -> str:
     made = [
-        kit / "toolchain.txt",
-        *sorted(kit.glob("*.so")),
-        *sorted(kit.glob("locales/*/*")),
-        *sorted(kit.glob("*c++*")),
+        runtime / "toolchain.txt",
+        *sorted(runtime.glob("*.so")),
+        *sorted(runtime.glob("locales/*/*")),
+        *sorted(runtime.glob("*c++*")),
     ]
     return digest([(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in made])
 
 
-def _is_whole(kit: Path) -> bool:
+def _is_whole(runtime: Path) -> bool:
     try:
-        return (kit / "contents.txt").read_bytes() == _contents(kit).encode()
+        return (runtime / "contents.txt").read_bytes() == _contents(runtime).encode()
     except OSError:
         return False

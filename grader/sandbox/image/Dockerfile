@@ -9,7 +9,7 @@ RUN if ! { command -v g++ && command -v make && command -v python3; } > /dev/nul
     fi
 # Under /usr, so that one volume can hold all that a build reads (see docker/volume.py).
 COPY . /usr/share/grader
-RUN make -s -j2 -C /usr/share/grader/kit \
+RUN make -s -j2 -C /usr/share/grader/runtime \
     && python3 -m compileall -q /usr/share/grader/runner \
     && mkdir -p /opt && ln -s /usr/share/grader /opt/grader
 # The shelf takes this mode. Without the sticky bit, each of its writers can clear out what is old.

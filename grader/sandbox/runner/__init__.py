@@ -8,8 +8,8 @@ It runs on the sandbox's own Python (3.8 or later), and forks for each step. So 
 from `grader`, and none of the standard library's slow modules (json, re, typing, subprocess).
 """
 
-KIT = "/opt/grader/kit"
-"""Where the kit is in both real sandboxes."""
+RUNTIME = "/opt/grader/runtime"
+"""Where the runtime is in both real sandboxes."""
 SHELF = "/var/tmp"
 """Where a session that asks for it finds the shelf. Our image lets anyone write there, and Docker
 gives a new volume the mode of the folder that it covers."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from . import KIT, SCRATCH_OPTIONS, SHELF, kernel
+from . import RUNTIME, SCRATCH_OPTIONS, SHELF, kernel
 from .kernel import signal
 
 _READ_ONLY, _NO_SETUID, _NO_DEVICES, _NO_EXEC = 1, 2, 4, 8
@@ -22,7 +22,7 @@ _LINKS = {
 
 
 def enter(
-    show: list[str], hide: list[str], kit: str, shelf: tuple[str, bool] | None, user: int | None
+    show: list[str], hide: list[str], runtime: str, shelf: tuple[str, bool] | None, user: int | None
 ) -> None:
     """Return in a new process inside the sandbox. The calling process waits, and ends as it does.
 
@@ -41,7 +41,7 @@ def enter(
     if os.fork():
         os._exit(os.wait()[1] >> 8)
     kernel.call("sethostname", "sandbox", len("sandbox"))
-    ours = {KIT: kit, SHELF: shelf[0]} if shelf else {KIT: kit}
+    ours = {RUNTIME: runtime, SHELF: shelf[0]} if shelf else {RUNTIME: runtime}
     _build_root(show, hide, ours, SHELF if shelf and shelf[1] else None)
     if user:
         become(user)

@@ -23,7 +23,7 @@ class Setup(TypedDict):
     show: list[str] | None
     """Enter new namespaces in which only these host paths exist. None stays where it is."""
     hide: list[str]
-    kit: str
+    runtime: str
     shelf: tuple[str, bool] | None
     """With `show`: a host folder to show as the shelf, and whether commands may write to it."""
     private: bool
@@ -36,7 +36,7 @@ class Step(TypedDict):
     files: dict[str, bytes]
     """Written to the emptied working folder."""
     restore: dict[str, str]
-    """By file name: programs that earlier steps kept, and files of the kit, to put beside them."""
+    """By file name: programs that earlier steps kept, and files of the runtime, to put beside them."""
     keep: tuple[str, str] | None
     """A program to remember if the command succeeds, and the name to keep it under."""
     fetch: list[str]

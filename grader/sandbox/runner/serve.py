@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from . import KIT, channel, folder, kernel, namespaces, traces, watch
+from . import RUNTIME, channel, folder, kernel, namespaces, traces, watch
 from .kernel import signal
 
 TYPE_CHECKING = False
@@ -38,8 +38,8 @@ def _session(setup: Setup) -> bool:
         return os.getpid() == 1 and traces.none_left(setup["user"])
     if os.fork():
         return os.wait()[1] == _WENT_WELL << 8
-    namespaces.enter(setup["show"], setup["hide"], setup["kit"], setup["shelf"], setup["user"])
-    setup["user"], setup["kit"] = None, KIT
+    namespaces.enter(setup["show"], setup["hide"], setup["runtime"], setup["shelf"], setup["user"])
+    setup["user"], setup["runtime"] = None, RUNTIME
     _serve(setup)
     os._exit(_WENT_WELL)
 
@@ -98,7 +98,7 @@ def _perform(step: Step, setup: Setup, kept: dict[str, bytes], child_ended: int)
         folder.put(name, data, 0o644, setup["user"])
     for name, kept_as in step["restore"].items():
         if kept_as not in kept:
-            with open(os.path.join(setup["kit"], kept_as), "rb") as stream:
+            with open(os.path.join(setup["runtime"], kept_as), "rb") as stream:
                 kept[kept_as] = stream.read()
         folder.put(name, kept[kept_as], 0o755, setup["user"])
     report = watch.run(step, setup["user"], setup["private"], child_ended)

@@ -10,7 +10,7 @@ from grader.grading.collect import collect
 from grader.model import Case
 from grader.plan.check import Plan
 from grader.reports.feedback import result_text
-from tests.probe import generated
+from tests.cpp import generated
 from tests.support import QUEENS, grade, one_case, queens
 
 RUN_POINT = "\n[criteria.run]\npoints = 1"

@@ -10,7 +10,7 @@ from grader.checks.build.diagnostics.complaint import Place, Program
 from grader.checks.build.diagnostics.reading import LONGEST, Code
 from grader.checks.build.diagnostics.standards import standard_year
 from grader.checks.build.diagnostics.symbols import Symbols
-from grader.text import cpp
+from grader.cpp import syntax
 
 _NOT_TYPES = frozenset(
     {"case", "cin", "delete", "do", "else", "goto", "namespace", "new", "return"}
@@ -29,7 +29,7 @@ def read_program(diagnostics: str, lines: Code, provided: Collection[str]) -> Pr
     mains = list(_mains(built))
     drivers = (
         file
-        for file in sorted(built, key=lambda file: file.endswith(cpp.HEADERS))
+        for file in sorted(built, key=lambda file: file.endswith(syntax.HEADERS))
         if file in provided
         and (any(file == main[0] for main in mains) or any(map(_HIDDEN_MAIN.search, built[file])))
     )
@@ -42,7 +42,7 @@ def read_program(diagnostics: str, lines: Code, provided: Collection[str]) -> Pr
         tuple(main for main in mains if main[0] not in provided),
         next(drivers, None),
         Symbols(lines, provided),
-        {file.endswith(".c") for file in built if file.endswith(cpp.COMPILED)} == {True},
+        {file.endswith(".c") for file in built if file.endswith(syntax.COMPILED)} == {True},
     )
 
 
@@ -64,5 +64,5 @@ def _mains(lines: Code) -> Iterator[Place]:
 
 
 def _unclosed(lines: Collection[str]) -> int:
-    words = cpp.tokens("\n".join(lines))
+    words = syntax.tokens("\n".join(lines))
     return words.count("{") - words.count("}")

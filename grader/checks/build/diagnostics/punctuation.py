@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from grader.checks.build.diagnostics.complaint import SEMICOLON, Advice, Complaint, Program
-from grader.text import cpp
+from grader.cpp import syntax
 
 _NO_SEMICOLON = re.compile(r"expected (?:(?:',' or )?';'|initializer before)")
 _OUTSIDE = re.compile(
@@ -40,7 +40,7 @@ def outside_function(complaint: Complaint, program: Program) -> Advice:
 
 
 def _bracket(closing: str, complaint: Complaint) -> Advice:
-    words = cpp.tokens(complaint.before + complaint.after)
+    words = syntax.tokens(complaint.before + complaint.after)
     if words.count("(" if closing == ")" else "[") == words.count(closing) > 0:
         message = f"the compiler expected the `{closing}` here already"
         hint = "this line's brackets pair up, so look for a missing `,` or operator, or a stray `;`"
@@ -54,7 +54,7 @@ def _semicolon(complaint: Complaint, program: Program) -> Advice:
         hint = "this file has more `}` than `{`; a function's body starts with `{`"
         return Advice("opening", "a `{` or a `;` is missing before this", hint, upsets="file")
     # Since C++17 a condition may hold a `;`, so that is what g++ asks for in an unclosed one.
-    words = cpp.tokens(complaint.before + complaint.after)
+    words = syntax.tokens(complaint.before + complaint.after)
     if {"if", "switch"} & {*words[:3]} and words.count("(") > words.count(")"):
         return _bracket(")", complaint)
     rest = complaint.after.strip()

@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from grader.checks.build.diagnostics.complaint import Complaint, Place
 from grader.checks.build.diagnostics.symbols import LONGEST as LONGEST
-from grader.text import cpp
+from grader.cpp import syntax
 
 _LOCATED = re.compile(
     r"(?P<file>[^\s:][^:]*):(?P<line>\d{1,9}):(?:(?P<column>\d{1,9}):)? +"
@@ -40,7 +40,9 @@ def split(sources: Mapping[str, str], provided: Collection[str] = ()) -> tuple[C
     vendored = {name for name in provided if _FRAMEWORK.search(name)}
     sources = {name: text for name, text in sources.items() if name not in vendored}
     written = {name: text.split("\n") for name, text in sources.items()}
-    return written, {name: cpp.without_comments(text).split("\n") for name, text in sources.items()}
+    return written, {
+        name: syntax.without_comments(text).split("\n") for name, text in sources.items()
+    }
 
 
 def tidied(diagnostics: str) -> list[str]:

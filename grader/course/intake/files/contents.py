@@ -6,8 +6,8 @@ import re
 from itertools import islice
 
 from grader.course.intake.files.tree import TreeNode, Unreadable
+from grader.cpp import syntax
 from grader.files.decoding import plain_source
-from grader.text import cpp
 from grader.text.shown import decode
 
 _DISGUISES = (
@@ -38,16 +38,16 @@ def opening(node: TreeNode) -> str:
 
 
 def has_main(node: TreeNode) -> bool:
-    return cpp.has_main(opening(node))
+    return syntax.has_main(opening(node))
 
 
 def is_program(node: TreeNode) -> bool:
     """For a file whose name does not say: does it read as C++ from its first line?"""
     text = opening(node).lstrip()
-    return text.startswith(("#include", "//", "/*")) and cpp.has_main(text)
+    return text.startswith(("#include", "//", "/*")) and syntax.has_main(text)
 
 
 def does_nothing(text: str) -> bool:
     """Empty, or an untouched starter: comments, library headers and an empty `main`."""
-    tokens = (token for _, token in cpp.numbered_tokens(_PREAMBLE.sub("", text)))
+    tokens = (token for _, token in syntax.numbered_tokens(_PREAMBLE.sub("", text)))
     return bool(_EMPTY_MAIN.fullmatch(" ".join(islice(tokens, 60))))  # more than it can match

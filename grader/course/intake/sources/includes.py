@@ -12,8 +12,8 @@ from functools import cached_property
 from grader.course.intake.files import contents, limits, names
 from grader.course.intake.files.tree import TooLarge, Unreadable
 from grader.course.intake.files.walk import Index, StudentFile, indexed
+from grader.cpp import syntax
 from grader.files.decoding import plain_source
-from grader.text import cpp
 from grader.text.shown import decode
 
 _INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*"([^"\n]{1,255})"', re.MULTILINE)
@@ -47,7 +47,7 @@ class Placed:
 
 def included(text: str) -> list[re.Match[str]]:
     """Each quoted include outside comments; its first group is the name."""
-    return list(_INCLUDE.finditer(cpp.without_comments(text))) if _INCLUDE.search(text) else []
+    return list(_INCLUDE.finditer(syntax.without_comments(text))) if _INCLUDE.search(text) else []
 
 
 @dataclass

@@ -17,9 +17,9 @@ from grader.course.intake.hand_in import HandIn
 from grader.course.intake.lms import canvas
 from grader.course.intake.sources import choice, includes
 from grader.course.intake.sources.unbuilt import find_unbuilt
+from grader.cpp import syntax
 from grader.files.decoding import is_utf8, read_text
 from grader.model import Doubt, FileFate, Finding, Wanted, digest_of
-from grader.text import cpp
 from grader.text.shown import clip, decode, plural
 
 OTHER_SOURCE = "another source was graded"
@@ -145,9 +145,9 @@ def _needs_main(source: str, wanted: Wanted, found: Mapping[str, Sequence[Studen
 
 
 def _lacks_main(provided: Mapping[str, bytes], items: Collection[StudentFile]) -> bool:
-    given = [decode(data) for name, data in provided.items() if cpp.is_code(name)]
+    given = [decode(data) for name, data in provided.items() if syntax.is_code(name)]
     texts = (*given, *(contents.opening(item.node) for item in items))
-    return not (any(map(_TESTS.search, given)) or any(map(cpp.has_main, texts)))
+    return not (any(map(_TESTS.search, given)) or any(map(syntax.has_main, texts)))
 
 
 def _further(

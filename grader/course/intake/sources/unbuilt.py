@@ -10,9 +10,9 @@ from fnmatch import fnmatchcase
 from grader.course.intake.files import contents, names
 from grader.course.intake.files.walk import StudentFile
 from grader.course.intake.sources import choice, includes
+from grader.cpp import syntax
 from grader.files.decoding import plain_source
 from grader.model import STAKES, Doubt, Finding, Stake, Wanted
-from grader.text import cpp
 from grader.text.shown import clip, decode
 
 _MOST_READ = 50
@@ -26,7 +26,7 @@ class _Code:
 
     @staticmethod
     def of(text: str) -> _Code:
-        return _Code(len(cpp.tokens(text)), cpp.has_main(text))
+        return _Code(len(syntax.tokens(text)), syntax.has_main(text))
 
 
 def find_unbuilt(
@@ -73,7 +73,7 @@ def _beside(
     units = (
         file
         for name, file in files.items()
-        if name in wanted.sources or name.endswith(cpp.COMPILED)
+        if name in wanted.sources or name.endswith(syntax.COMPILED)
     )
     graded = [_Code.of(contents.opening(file.item.node)) for file in units]
     for count, item in enumerate(spare):
@@ -86,7 +86,7 @@ def _beside(
             yield f"{item.shown} was not built: {item.node.ignored}", "never"
         elif absent:
             yield f"{item.shown} was not built", "if points are lost"
-        elif cpp.has_main(text) and _is_optional(item, wanted):
+        elif syntax.has_main(text) and _is_optional(item, wanted):
             yield f"{item.shown} was not built: it has a `main` of its own", "never"
         else:
             yield f"{item.shown} was not built", _stake(item, text, graded)

@@ -5,7 +5,7 @@
 
 #include <cstring>
 
-#include "preload.h"
+#include "around_main.h"
 
 namespace {
 

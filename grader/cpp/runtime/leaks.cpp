@@ -1,6 +1,6 @@
 // Preloaded into a run under the sanitizers. It looks for leaks at the very end, with no stale
-// pointer on the stack to hide one, and says that it has. grader/sanitizers reads that.
-#include "preload.h"
+// pointer on the stack to hide one, and says that it has. grader/cpp/sanitizers reads that.
+#include "around_main.h"
 
 extern "C" __attribute__((weak, visibility("default"))) void __lsan_do_leak_check();
 

@@ -1,4 +1,4 @@
-"""Reading the probe's record of calls. sandbox/kit/probe_table.h defines and explains it."""
+"""Reading the probe's record of calls. cpp/runtime/probe_table.h defines and explains it."""
 
 from __future__ import annotations
 
@@ -6,8 +6,8 @@ import enum
 import struct
 from dataclasses import dataclass
 
+from grader.cpp import syntax
 from grader.sandbox.execution import Execution
-from grader.text import cpp
 
 TABLE = ".probe-table"
 
@@ -44,7 +44,7 @@ class Function:
 
     @property
     def name(self) -> str:
-        return cpp.function_name(self.signature.partition(b"\0")[0].decode(errors="replace"))
+        return syntax.function_name(self.signature.partition(b"\0")[0].decode(errors="replace"))
 
 
 @dataclass(frozen=True)

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 
+from grader.cpp import syntax
+from grader.cpp.sanitizers.operations import null_pointer
+from grader.cpp.sanitizers.scene import MEMORY_ERROR, Scene
+from grader.cpp.tracing.loops import loops_around
 from grader.model import Finding
-from grader.sanitizers.operations import null_pointer
-from grader.sanitizers.scene import MEMORY_ERROR, Scene
-from grader.text import cpp
 from grader.text.shown import clip
-from grader.tracing.loops import loops_around
 
 _NEAR_BYTES = 8
 """Further from a variable than this, a stray access may have set out from any other."""
@@ -113,7 +113,7 @@ def _shallow_copy(scene: Scene) -> str | None:
     stacks = (scene.stack_of(""), scene.stack_of(_MADE))
     if not name or not all(any(f"{name}::" in each.function for each in s) for s in stacks):
         return None
-    code = " ".join(word for text in scene.sources.code.values() for word in cpp.tokens(text))
+    code = " ".join(word for text in scene.sources.code.values() for word in syntax.tokens(text))
     if _in_one_call(scene, f"{name}::~") or re.search(rf"[.>] ~ {name}\b", code):
         return None
     source = rf"\( (?:const )?{name} (?:< [^()]*> )?(?:const )?"

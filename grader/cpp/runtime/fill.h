@@ -8,7 +8,7 @@
 
 #include "backtrace.h"
 #include "patch.h"
-#include "preload.h"
+#include "around_main.h"
 #include "symbols.h"
 
 extern "C" void *__libc_malloc(size_t), *__libc_realloc(void *, size_t);

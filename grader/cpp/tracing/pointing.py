@@ -8,12 +8,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from grader.cpp import syntax
+from grader.cpp.frameworks import is_framework
+from grader.cpp.tracing.frames import Frame, Stack
 from grader.model import Excerpt, Finding
 from grader.plan.check import Trial
-from grader.text import cpp
-from grader.text.frameworks import is_framework
 from grader.text.shown import clip, decode, visible
-from grader.tracing.frames import Frame, Stack
 
 Span = tuple[int, int]
 """The start and end of a part of a line, from 0."""
@@ -34,9 +34,9 @@ class Sources:
     def code(self) -> Mapping[str, str]:
         """With its comments blanked."""
         return {
-            name: cpp.without_comments(decode(data))
+            name: syntax.without_comments(decode(data))
             for name, data in self.trial.files_of(self.program).items()
-            if cpp.is_code(name) and (name in self.trial.files or not is_framework(data))
+            if syntax.is_code(name) and (name in self.trial.files or not is_framework(data))
         }
 
     def line(self, frame: Frame) -> str:

@@ -5,14 +5,14 @@ from itertools import islice
 
 import pytest
 
-from grader import probe
 from grader.checks.build import BuildCheck
 from grader.checks.run import RunCheck, ordinary_runs
+from grader.cpp import probe
+from grader.cpp.probe.calls import Flag, read_calls
 from grader.grading.collect import collect
 from grader.model import Case
 from grader.plan.check import Check, Plan
-from grader.probe.calls import Flag, read_calls
-from tests.probe import generated
+from tests.cpp import generated
 from tests.support import QUEENS
 
 PROGRAMS, PER_SOURCE = 330, 55

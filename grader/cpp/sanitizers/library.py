@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 
+from grader.cpp.sanitizers.operations import null_pointer
+from grader.cpp.sanitizers.scene import MEMORY_ERROR, UNDEFINED, Scene
 from grader.model import Finding
-from grader.sanitizers.operations import null_pointer
-from grader.sanitizers.scene import MEMORY_ERROR, UNDEFINED, Scene
 
 _STALE = (
     "erase() makes an iterator to that element useless, and any change to a vector's size may do "

@@ -9,13 +9,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from grader.cpp.sanitizers import builds
+from grader.cpp.sanitizers.report import Report, ran_clean, read_report
+from grader.cpp.tracing.frames import Lines, Stack, look_up
 from grader.model import Case, Finding
 from grader.plan.check import Trial
 from grader.plan.requests import Request
 from grader.sandbox.execution import Execution
-from grader.sanitizers import builds
-from grader.sanitizers.report import Report, ran_clean, read_report
-from grader.tracing.frames import Lines, Stack, look_up
 
 _GLANCE_SECONDS = 1.0
 """For a program that is known not to end: long enough to find a bad index that keeps it going."""
@@ -72,12 +72,12 @@ def outcome(trial: Trial, case: Case) -> Outcome:
     if not (report := _report(trial, case)):
         return Outcome(clean=ran_clean(trial.evidence[_name(case)]))
     # Imported here, since a right program needs none of the wording and a student is waiting.
-    from grader.sanitizers.addresses import bad_address
-    from grader.sanitizers.leaks import leaks
-    from grader.sanitizers.library import library_misuse
-    from grader.sanitizers.operations import bad_operation
-    from grader.sanitizers.scene import Scene
-    from grader.tracing.pointing import Sources
+    from grader.cpp.sanitizers.addresses import bad_address
+    from grader.cpp.sanitizers.leaks import leaks
+    from grader.cpp.sanitizers.library import library_misuse
+    from grader.cpp.sanitizers.operations import bad_operation
+    from grader.cpp.sanitizers.scene import Scene
+    from grader.cpp.tracing.pointing import Sources
 
     lines = Lines.read(trial, _lines(case)) if report.addresses else Lines({})
     scene = Scene(report, lines, Sources(trial, case.program))

@@ -6,13 +6,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from grader.cpp import syntax
+from grader.cpp.sanitizers.report import FRAME_FORMAT, STATUS, read_report
 from grader.errors import GraderFault
 from grader.plan.check import Trial
 from grader.plan.requests import Build, Request, Run
 from grader.sandbox.execution import Execution
 from grader.sandbox.limits import BUILD_LIMITS, MIB, RUN_LIMITS
-from grader.sanitizers.report import FRAME_FORMAT, STATUS, read_report
-from grader.text import cpp
 from grader.text.shown import clip
 
 HEADROOM_BYTES = 768 * MIB
@@ -49,7 +49,7 @@ def attempts(trial: Trial, program: str = "") -> list[Build]:
     """The library's fuller checks change its types, which code built without them cannot share."""
     given = trial.assignment
     prebuilt = (
-        any(name.endswith(cpp.OBJECTS) for name in given.all_provided)
+        any(name.endswith(syntax.OBJECTS) for name in given.all_provided)
         or any(re.fullmatch(r"-l(?!m$|pthread$).+", flag) for flag in given.flags)
         or any(map(_LINKED_FRAMEWORK.search, given.all_provided.values()))
     )

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from grader.text import cpp
+from grader.cpp import syntax
 
 _COUNTING = re.compile(
     r"[^;]* ; (?P<up>\w+) < [^;]*; (?:(?P=up) \+ \+|\+ \+ (?P=up)) \)"
@@ -27,7 +27,7 @@ class Loop:
 
 def loops_around(source: str, lines: Sequence[int]) -> list[Loop]:
     """Those that hold all of `lines`, outermost first."""
-    numbers, words = zip(*cpp.numbered_tokens(source), (0, ""), strict=True)
+    numbers, words = zip(*syntax.numbered_tokens(source), (0, ""), strict=True)
     found, tails = [], set()
     for at, word in enumerate(words):
         if word in ("for", "while", "do") and at not in tails and numbers[at] <= min(lines):

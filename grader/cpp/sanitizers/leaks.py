@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections import Counter
 
+from grader.cpp.sanitizers.scene import MEMORY_LEAK, Scene
+from grader.cpp.tracing.frames import Stack
 from grader.model import Finding
-from grader.sanitizers.scene import MEMORY_LEAK, Scene
 from grader.text.shown import plural
-from grader.tracing.frames import Stack
 
 _MOST_PLACES = 3
 _LEAK = re.compile(r"(Direct|Indirect) leak of \d+ byte\(s\) in (\d+) object")

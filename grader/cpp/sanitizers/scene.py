@@ -6,11 +6,11 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
+from grader.cpp.sanitizers.report import Report
+from grader.cpp.tracing.frames import Lines, Stack
+from grader.cpp.tracing.pointing import Sources, Span
 from grader.model import Finding
-from grader.sanitizers.report import Report
 from grader.text.shown import clip, plural
-from grader.tracing.frames import Lines, Stack
-from grader.tracing.pointing import Sources, Span
 
 MEMORY_ERROR, MEMORY_LEAK, UNDEFINED = "memory-error", "memory-leak", "undefined-behaviour"
 

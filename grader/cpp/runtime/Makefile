@@ -1,4 +1,4 @@
-# The kit: what we prepare once per toolchain. Student code can read it but never write to it.
+# The runtime: what we prepare once per toolchain. Student code can read it but never write to it.
 # Only the two lists are essential. `grader doctor` says what is lost without the rest.
 
 # The standards to precompile <iostream> for. At 20 MB or more apiece, the whole list is for the
@@ -16,7 +16,7 @@ LEVEL := $(if $(filter x86_64% i686%,$(shell g++ -dumpmachine)),,-fsigned-char -
 UNRESOLVED = -fno-canonical-system-headers
 HEADERS = g++ -M -include bits/stdc++.h -x c++ /dev/null 2>&1
 
-all: toolchain.txt inputs.txt probe.so escort.so leaks.so locales \
+all: toolchain.txt inputs.txt probe.so preload.so leaks.so locales \
 	$(PRECOMPILED:%=%.h.gch) $(PRECOMPILED:%=sanitized-%.h.gch)
 
 toolchain.txt:
@@ -32,7 +32,7 @@ locales:
 	for found in /usr/lib/locale/C.utf8 /usr/lib/locale/C.UTF-8; do \
 		if [ -d $$found ]; then mkdir $@ && cp -RL $$found $@/en_US.utf8; break; fi; done
 
-# The files whose change makes this kit, and evidence gathered with it, out of date.
+# The files whose change makes this runtime, and evidence gathered with it, out of date.
 inputs.txt:
 	echo '#include <iostream>' | g++ -M -x c++ - > $@
 	for part in cc1plus as ld; do command -v `g++ -print-prog-name=$$part` || true; done >> $@

@@ -1,6 +1,6 @@
 """Running a case again under the probe, which records the calls between the student's functions.
 
-It is an instrument that checks share. sandbox/kit/probe.cpp is its other half.
+It is an instrument that checks share. cpp/runtime/probe.cpp is its other half.
 """
 
 from __future__ import annotations
@@ -9,14 +9,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from grader.cpp import syntax
+from grader.cpp.probe.calls import TABLE, Flag, read_calls
+from grader.cpp.probe.executable import fills_memory
 from grader.model import Case
 from grader.plan.check import Trial
 from grader.plan.requests import Build, Request, Run
-from grader.probe.calls import TABLE, Flag, read_calls
-from grader.probe.executable import fills_memory
 from grader.sandbox.execution import Execution
 from grader.sandbox.limits import MIB
-from grader.text import cpp
 
 HEADROOM_BYTES = 128 * MIB
 _SLOWDOWN = 3
@@ -77,7 +77,8 @@ def _name(build: str | None, case: Case) -> str:
 
 def _has_provided_code(trial: Trial) -> bool:
     return any(
-        cpp.is_code(name) or name.endswith(cpp.OBJECTS) for name in trial.assignment.all_provided
+        syntax.is_code(name) or name.endswith(syntax.OBJECTS)
+        for name in trial.assignment.all_provided
     )
 
 
@@ -91,7 +92,7 @@ def _instrumented(trial: Trial, case: Case) -> Build:
     build, makefile = trial.build(_rebuilt(case), case.program), trial.assignment.lenient_makefile
     files = {
         name: f'#line 1 "{_PROVIDED}{name}"\n'.encode() + data
-        if cpp.is_code(name) and name in trial.assignment.all_provided
+        if syntax.is_code(name) and name in trial.assignment.all_provided
         else data
         for name, data in build.files.items()
     }

@@ -1,5 +1,5 @@
 // What the probe records. The table is a mapped file, so it survives however the program ends.
-// grader/probe/calls.py reads this layout.
+// grader/cpp/probe/calls.py reads this layout.
 #pragma once
 #include <cstdint>
 

@@ -7,13 +7,13 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
+from grader.cpp import syntax
+from grader.cpp.frameworks import caller_name, is_framework
 from grader.errors import GraderFault
 from grader.plan.check import Trial
 from grader.plan.requests import BUILD_FOLDER, Run
 from grader.sandbox.execution import Execution
 from grader.sandbox.limits import BUILD_LIMITS, MIB
-from grader.text import cpp
-from grader.text.frameworks import caller_name, is_framework
 from grader.text.shown import clip
 
 _LIMITS = replace(BUILD_LIMITS, output_bytes=16 * MIB)
@@ -66,7 +66,7 @@ class Lines:
         frames = {}
         for address, said in _ANSWER.findall(answer(trial, name)):
             frames[int(address, 16)] = tuple(
-                Frame(caller_name(cpp.function_name(function)), file, int(line))
+                Frame(caller_name(syntax.function_name(function)), file, int(line))
                 for function, path, line in _FRAME.findall(said)
                 if (file := own.get(posixpath.normpath(path))) and line not in "0?"
             )

@@ -13,7 +13,7 @@ FRAME_FORMAT = "#%o@%m"
 
 _START = re.compile(r"==\d+==ERROR: \w+Sanitizer: |:(\d+):(\d+): runtime error: ")
 _HEADED_STACK = re.compile(r"(.*)\n((?:#0x[0-9a-f]+@.*\n)+)")
-_CLEAN = b"\n==no leaks==\n"  # from sandbox/kit/leaks.cpp
+_CLEAN = b"\n==no leaks==\n"  # from cpp/runtime/leaks.cpp
 _LONGEST = 1 << 19
 
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 
+from grader.cpp.sanitizers.scene import MEMORY_ERROR, UNDEFINED, Scene
+from grader.cpp.tracing.pointing import Span
 from grader.model import Finding
-from grader.sanitizers.scene import MEMORY_ERROR, UNDEFINED, Scene
 from grader.text.shown import clip
-from grader.tracing.pointing import Span
 
 _NULL_HINT = (
     "see that it has been given a value, and test for nullptr before using it: think of the "
