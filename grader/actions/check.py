@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 from grader.assignment.bundled import bundled_assignments
 from grader.assignment.load import load_assignment, with_time_limit
+from grader.build.compiler import fitted, satisfies
 from grader.checks import make_plan
 from grader.course.intake import Intake, gather
 from grader.course.lateness.warnings import late_warnings
@@ -23,9 +24,8 @@ from grader.errors import GraderFault, InputError
 from grader.explain import with_explanations
 from grader.files.cache import Cache, cache_folder
 from grader.grading.batch import grade_all
-from grader.grading.compiler import fitted, satisfies
+from grader.grading.contract.check import Plan
 from grader.model import ClassResults, Finding, Result, Submission, digest_of
-from grader.plan.check import Plan
 from grader.reports.audience import for_terminal
 from grader.sandbox.base import Sandbox
 from grader.sandbox.choose import Request, choose_sandbox

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from grader.actions.rehearsal import findings_of, rehearse
+from grader.actions.reference_run import findings_of, rehearse
 from grader.assignment.bundled import BUILD_FILES, SETTINGS_NAME, bundled_assignments
 from grader.assignment.case_files import INPUT_KEYS, OUTPUT_KEYS, CaseFile, case_files, with_paths
 from grader.assignment.definition import Assignment
@@ -20,8 +20,8 @@ from grader.course.intake import gather
 from grader.errors import InputError
 from grader.files.decoding import plain_data
 from grader.files.writing import update_file
+from grader.grading.contract.check import Trial
 from grader.model import Finding, Submission
-from grader.plan.check import Trial
 from grader.sandbox.base import Sandbox
 
 

@@ -10,8 +10,8 @@ from grader.assignment.definition import Assignment, Example
 from grader.course.intake import gather
 from grader.files.cache import Cache
 from grader.grading.batch import grade_all
+from grader.grading.contract.check import Plan
 from grader.model import Result, Submission
-from grader.plan.check import Plan
 from grader.sandbox.base import Sandbox
 from grader.text.numbers import points
 

@@ -9,8 +9,8 @@ from grader.checks.output import OutputCheck
 from grader.checks.run.endings import output_limit
 from grader.errors import InputError
 from grader.files.settings import suggestion
+from grader.grading.contract.check import Plan
 from grader.model import Case, Finding, Output, Rerun
-from grader.plan.check import Plan
 
 
 @dataclass(frozen=True)

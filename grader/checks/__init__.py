@@ -18,7 +18,7 @@ from grader.checks.rules import RulesCheck
 from grader.checks.run import RunCheck
 from grader.checks.suite import SuiteCheck
 from grader.files.settings import Table, suggestion
-from grader.plan.check import Check, Plan
+from grader.grading.contract.check import Check, Plan
 
 KINDS: tuple[type[Check], ...] = (
     BuildCheck,

@@ -26,9 +26,9 @@ def doctor(
     assignment: AssignmentOption = DEFAULT_ASSIGNMENT, base_image: BaseImageOption = None
 ) -> None:
     """Say which sandboxes work here, and how to mend the others."""
+    from grader.build.compiler import fitted
+    from grader.build.smoke_test import prove_sanitizers, prove_toolchain
     from grader.files.cache import cache_folder
-    from grader.grading.compiler import fitted
-    from grader.grading.proof import prove_sanitizers, prove_toolchain
     from grader.sandbox.choose import Request, open_sandbox
 
     loaded = open_plan(assignment).assignment

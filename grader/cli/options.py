@@ -13,7 +13,7 @@ from grader.errors import InputError
 
 if TYPE_CHECKING:
     from grader.assignment.definition import Assignment
-    from grader.plan.check import Plan
+    from grader.grading.contract.check import Plan
     from grader.sandbox.base import Sandbox
 
 
@@ -68,8 +68,8 @@ def locate_assignment(name: str) -> Path:
 
 
 def sandbox_for(assignment: Assignment, name: SandboxName, base_image: str | None) -> Sandbox:
+    from grader.build.compiler import fitted
     from grader.files.cache import cache_folder
-    from grader.grading.compiler import fitted
     from grader.sandbox.choose import Request, choose_sandbox
 
     standard, secret = assignment.standard, (assignment.folder,)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from grader.checks.memory import MemoryCheck
 from grader.explain.causes import Causes
 from grader.explain.places import Places
-from grader.plan.check import Plan
+from grader.grading.contract.check import Plan
 
 
 def with_explanations(plan: Plan, when: str, alone: bool = False) -> Plan:

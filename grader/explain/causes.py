@@ -9,10 +9,10 @@ from grader.checks.memory import excused
 from grader.cpp import sanitizers
 from grader.cpp.sanitizers.builds import HEADROOM_BYTES, attempts
 from grader.explain.symptoms import is_failing, symptoms
+from grader.grading.contract.check import Explainer, Trial
+from grader.grading.contract.requests import Build, Request
+from grader.grading.contract.verdict import Explanation
 from grader.model import Case, Finding
-from grader.plan.check import Explainer, Trial
-from grader.plan.requests import Build, Request
-from grader.plan.verdict import Explanation
 from grader.sandbox.execution import Execution
 
 _MOST_FINDINGS = 5

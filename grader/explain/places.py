@@ -11,10 +11,10 @@ from dataclasses import replace
 from grader.checks.run import RECORD, STOP_CODES, fills, run_name
 from grader.cpp import sanitizers
 from grader.explain.symptoms import symptoms
+from grader.grading.contract.check import Explainer, Trial
+from grader.grading.contract.requests import Request
+from grader.grading.contract.verdict import Explanation
 from grader.model import Case, Finding
-from grader.plan.check import Explainer, Trial
-from grader.plan.requests import Request
-from grader.plan.verdict import Explanation
 from grader.sandbox.execution import Execution
 
 _FLAGS = ("-g", "-gdwarf-4", "-w")

@@ -12,9 +12,9 @@ from grader.checks.run.crashes import SEGMENTATION_FAULT
 from grader.cpp.tracing.frames import Frame, Lines, Stack, look_up
 from grader.cpp.tracing.loops import Loop, loops_around
 from grader.cpp.tracing.pointing import Sources, from_recursion, line_name
+from grader.grading.contract.check import Trial
+from grader.grading.contract.requests import Run
 from grader.model import Case, Finding
-from grader.plan.check import Trial
-from grader.plan.requests import Run
 from grader.sandbox.execution import Execution
 
 _RUNAWAY_DEPTH = 100

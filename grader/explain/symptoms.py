@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from grader.checks.output.comparison import LAYOUT_CODES
 from grader.checks.suite.definition import TestCase
+from grader.grading.contract.check import Trial
 from grader.model import Case, CriterionResult, Finding
-from grader.plan.check import Trial
 
 
 def symptoms(trial: Trial, case: Case) -> list[Finding]:

@@ -15,9 +15,9 @@ from grader.cpp.probe.executable import end_address
 from grader.cpp.tracing.frames import Lines, look_up
 from grader.cpp.tracing.pointing import Sources
 from grader.cpp.tracing.variables import Variable, list_variables, read_variables
+from grader.grading.contract.check import Trial
+from grader.grading.contract.requests import Request, Run
 from grader.model import Finding
-from grader.plan.check import Trial
-from grader.plan.requests import Request, Run
 from grader.text.shown import clip
 
 _HEAP = 1 << 63

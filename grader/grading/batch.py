@@ -10,21 +10,21 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
+from grader.build.prebuilt import Prebuilt
+from grader.build.precompiled import Precompiled
 from grader.errors import GraderFault, as_fault
 from grader.files.cache import Cache
-from grader.grading.afterwards import benches_for, explained, start_early
 from grader.grading.bench import Bench, Shortcut
 from grader.grading.blame import Blame, trouble
 from grader.grading.collect import Files, collect, recall
-from grader.grading.mending import mended
-from grader.grading.prebuilt import Prebuilt
-from grader.grading.precompiled import Precompiled
+from grader.grading.contract.check import Plan, Trial
+from grader.grading.contract.evidence import Evidence
+from grader.grading.contract.verdict import Verdict
+from grader.grading.explain_stage import benches_for, explained, start_early
+from grader.grading.fixing import mended
 from grader.grading.score import judge, nothing_to_build, ungraded
 from grader.grading.verdicts import Judged, Verdicts, verdicts_for
 from grader.model import Doubt, Finding, Result, Submission
-from grader.plan.check import Plan, Trial
-from grader.plan.evidence import Evidence
-from grader.plan.verdict import Verdict
 from grader.sandbox.base import Notify, Sandbox
 
 RETRY_PAUSE_SECONDS = 1.0

@@ -8,8 +8,8 @@ import threading
 from collections.abc import Callable, Sequence
 from typing import Any, Protocol
 
-from grader.grading.precompiled import Precompiled
-from grader.plan.check import Plan
+from grader.build.precompiled import Precompiled
+from grader.grading.contract.check import Plan
 from grader.sandbox.base import Room, Sandbox
 from grader.sandbox.execution import Execution
 from grader.sandbox.runner.protocol import Step

@@ -7,12 +7,12 @@ import threading
 from posixpath import basename, splitext
 
 from grader.assignment.makefile import globs
+from grader.build.smoke_test import UnprovenFault, lacking_in, prove_toolchain
 from grader.cpp.syntax import COMPILED
 from grader.errors import GraderFault
 from grader.grading.collect import Files, collect
-from grader.grading.proof import UnprovenFault, lacking_in, prove_toolchain
-from grader.plan.check import Plan
-from grader.plan.evidence import Evidence
+from grader.grading.contract.check import Plan
+from grader.grading.contract.evidence import Evidence
 from grader.sandbox.base import Sandbox
 from grader.sandbox.packages import missing_packages
 from grader.text.shown import clip

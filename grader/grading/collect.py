@@ -11,12 +11,12 @@ import marshal
 from collections.abc import Callable, Mapping, MutableMapping
 from dataclasses import astuple, replace
 
+from grader.build.builds import do_build
 from grader.files.cache import Cache
 from grader.grading.bench import Bench
-from grader.grading.builds import do_build
-from grader.plan.check import Plan, Trial
-from grader.plan.evidence import Evidence
-from grader.plan.requests import Build, Run
+from grader.grading.contract.check import Plan, Trial
+from grader.grading.contract.evidence import Evidence
+from grader.grading.contract.requests import Build, Run
 from grader.sandbox.base import Sandbox
 from grader.sandbox.execution import Execution
 from grader.sandbox.runner.protocol import Step

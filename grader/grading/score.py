@@ -9,11 +9,11 @@ from graphlib import TopologicalSorter
 from operator import mul
 
 from grader.errors import GraderFault
+from grader.grading.contract.check import Marked, Plan, Remark, Trial
+from grader.grading.contract.rubric import Criterion
+from grader.grading.contract.verdict import Verdict
 from grader.grading.timing import timed
 from grader.model import CaseResult, CriterionResult, CriterionStatus, Finding, Mark
-from grader.plan.check import Marked, Plan, Remark, Trial
-from grader.plan.rubric import Criterion
-from grader.plan.verdict import Verdict
 from grader.text.shown import plural
 
 UNMET = "requirement-unmet"

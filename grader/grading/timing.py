@@ -10,8 +10,8 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
+from grader.grading.contract.check import Trial
 from grader.model import CriterionResult
-from grader.plan.check import Trial
 
 
 def timed(criteria: Sequence[CriterionResult], trial: Trial) -> tuple[CriterionResult, ...]:

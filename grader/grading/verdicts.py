@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 from grader.assignment.bundled import bundled_assignments, own_files
 from grader.files.cache import Cache
+from grader.grading.contract.check import Plan
+from grader.grading.contract.verdict import Verdict
 from grader.model import digest_of
-from grader.plan.check import Plan
-from grader.plan.verdict import Verdict
 from grader.sandbox.base import Sandbox
 
 

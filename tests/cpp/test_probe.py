@@ -10,8 +10,8 @@ from grader.checks.run import RunCheck, ordinary_runs
 from grader.cpp import probe
 from grader.cpp.probe.calls import Flag, read_calls
 from grader.grading.collect import collect
+from grader.grading.contract.check import Check, Plan
 from grader.model import Case
-from grader.plan.check import Check, Plan
 from tests.cpp import generated
 from tests.support import QUEENS
 

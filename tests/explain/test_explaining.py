@@ -10,7 +10,6 @@ import pytest
 
 from grader.cpp.tracing.loops import loops_around
 from grader.errors import GraderFault
-from grader.grading import afterwards
 from grader.reports.feedback import result_text
 from tests.support import (
     QUEENS,

@@ -10,7 +10,7 @@ from grader.assignment.load import load_assignment
 from grader.errors import GraderFault
 from grader.files.cache import Cache, cache_folder
 from grader.grading import batch
-from grader.plan.evidence import Evidence
+from grader.grading.contract.evidence import Evidence
 from tests.support import QUEENS, cli, grade, queens, with_criteria, write_class
 
 WORK = {"ann": queens(row_end=" "), "bo": queens(first="int unused;"), "cy": "int main() { x }"}

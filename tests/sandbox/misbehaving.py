@@ -8,9 +8,9 @@ from dataclasses import dataclass
 
 from grader.checks import KINDS
 from grader.cpp.sanitizers import builds
+from grader.grading.contract.check import Check, Marked
+from grader.grading.contract.rubric import Criterion
 from grader.model import Mark
-from grader.plan.check import Check, Marked
-from grader.plan.rubric import Criterion
 from tests.support import SPIN, queens
 
 _NAMES = """arpa/inet.h cassert csignal cstring fcntl.h sched.h stdexcept sys/ptrace.h

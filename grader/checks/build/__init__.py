@@ -10,11 +10,11 @@ from grader.assignment.definition import Assignment, Program
 from grader.checks.build.failures import judge_build
 from grader.checks.encoding import doubt_build
 from grader.files.settings import Table
+from grader.grading.contract.check import Check, Marked, Remark, Trial
+from grader.grading.contract.fixes import Fix
+from grader.grading.contract.requests import Request
+from grader.grading.contract.rubric import read_criterion
 from grader.model import Finding, Mark
-from grader.plan.check import Check, Marked, Remark, Trial
-from grader.plan.fixes import Fix
-from grader.plan.requests import Request
-from grader.plan.rubric import read_criterion
 
 
 class BuildCheck(Check):

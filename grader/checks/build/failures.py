@@ -7,8 +7,8 @@ from dataclasses import replace
 from posixpath import basename
 
 from grader.assignment.makefile import reached
+from grader.grading.contract.check import Trial
 from grader.model import Finding, Mark
-from grader.plan.check import Trial
 from grader.sandbox.execution import Execution
 from grader.sandbox.limits import Limits, size_text
 from grader.text.shown import clip

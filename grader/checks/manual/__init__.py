@@ -9,9 +9,9 @@ from fractions import Fraction
 
 from grader.assignment.definition import Assignment
 from grader.files.settings import Table
+from grader.grading.contract.check import Check, Marked, Remark, Trial
+from grader.grading.contract.rubric import read_criterion
 from grader.model import Mark, Signed
-from grader.plan.check import Check, Marked, Remark, Trial
-from grader.plan.rubric import read_criterion
 
 
 class ManualCheck(Check):

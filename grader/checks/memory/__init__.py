@@ -12,10 +12,10 @@ from grader.checks.suite.definition import TestCase
 from grader.cpp import sanitizers, syntax
 from grader.cpp.sanitizers.builds import HEADROOM_BYTES
 from grader.files.settings import Table
+from grader.grading.contract.check import Check, Marked, Remark, Trial
+from grader.grading.contract.requests import Request
+from grader.grading.contract.rubric import read_criterion
 from grader.model import Case, Finding, Mark
-from grader.plan.check import Check, Marked, Remark, Trial
-from grader.plan.requests import Request
-from grader.plan.rubric import read_criterion
 from grader.text.shown import clip, decode
 
 _CODES = ("memory-error", "memory-leak", "undefined-behaviour")

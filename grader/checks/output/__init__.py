@@ -18,9 +18,9 @@ from grader.cpp import syntax
 from grader.errors import GraderFault
 from grader.files.decoding import is_utf8
 from grader.files.settings import Table
+from grader.grading.contract.check import Check, Marked, Remark, Trial
+from grader.grading.contract.rubric import POINT_KEYS, Criterion, read_criterion
 from grader.model import Case, Finding, Mark, Output
-from grader.plan.check import Check, Marked, Remark, Trial
-from grader.plan.rubric import POINT_KEYS, Criterion, read_criterion
 from grader.sandbox.execution import Execution
 
 _EXACT = Comparison("exact")

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from grader.assignment.definition import Assignment
 from grader.checks.rules.entries import KEYS, Rules, read_rules
 from grader.files.settings import Table
-from grader.plan.check import Check, Marked, Remark, Trial
-from grader.plan.requests import Request
-from grader.plan.rubric import read_criterion
+from grader.grading.contract.check import Check, Marked, Remark, Trial
+from grader.grading.contract.requests import Request
+from grader.grading.contract.rubric import read_criterion
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ from dataclasses import replace
 from importlib.resources import files
 
 from grader.cpp import syntax
-from grader.plan.check import Trial
-from grader.plan.requests import Request, Run
+from grader.grading.contract.check import Trial
+from grader.grading.contract.requests import Request, Run
 from grader.sandbox.limits import BUILD_LIMITS, MIB
 from grader.text.shown import clip, decode
 

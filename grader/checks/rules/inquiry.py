@@ -14,9 +14,9 @@ from grader.checks.rules.entries import Rules
 from grader.checks.rules.names import Name
 from grader.checks.rules.work import STANDS, UNCLEAR, Work, provided_unit
 from grader.cpp import syntax
+from grader.grading.contract.check import Trial
+from grader.grading.contract.requests import Request
 from grader.model import Finding, Mark
-from grader.plan.check import Trial
-from grader.plan.requests import Request
 from grader.text.shown import decode
 
 

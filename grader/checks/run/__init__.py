@@ -13,10 +13,10 @@ from grader.checks.run.rerun import with_rerun
 from grader.cpp import probe
 from grader.cpp.probe.calls import read_calls
 from grader.files.settings import Table
+from grader.grading.contract.check import Check, Marked, Remark, Trial
+from grader.grading.contract.requests import Request, Run
+from grader.grading.contract.rubric import read_criterion
 from grader.model import Case, Finding, Mark
-from grader.plan.check import Check, Marked, Remark, Trial
-from grader.plan.requests import Request, Run
-from grader.plan.rubric import read_criterion
 from grader.sandbox.execution import Execution
 
 STOP_CODES = ("timeout", "crash", "memory-limit", "output-limit")

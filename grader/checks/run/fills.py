@@ -10,9 +10,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import zip_longest
 
+from grader.grading.contract.check import Trial
+from grader.grading.contract.requests import Request, Run
 from grader.model import Finding
-from grader.plan.check import Trial
-from grader.plan.requests import Request, Run
 from grader.sandbox.execution import Execution
 from grader.text.shown import clip
 

@@ -14,10 +14,10 @@ from grader.checks.build import judge_program
 from grader.checks.run import RunCheck, fills
 from grader.checks.suite.definition import Suite
 from grader.files.settings import Table
+from grader.grading.contract.check import Check, Marked, Remark, Trial
+from grader.grading.contract.requests import Request
+from grader.grading.contract.rubric import read_criterion
 from grader.model import Finding, Mark
-from grader.plan.check import Check, Marked, Remark, Trial
-from grader.plan.requests import Request
-from grader.plan.rubric import read_criterion
 
 _KEYS = ("framework", "program", "files", "weights", "hidden_tests")
 

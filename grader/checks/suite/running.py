@@ -12,9 +12,9 @@ from grader.checks.run import graded_run
 from grader.checks.suite.definition import Suite, TestCase
 from grader.checks.suite.reports import Report, read_report
 from grader.checks.suite.selecting import REPORT
+from grader.grading.contract.check import Trial
+from grader.grading.contract.requests import Run
 from grader.model import digest_of
-from grader.plan.check import Trial
-from grader.plan.requests import Run
 from grader.sandbox.execution import Execution
 
 _RETURNED = "main-returned"

@@ -18,8 +18,8 @@ from grader.checks.suite.targets import read_target
 from grader.checks.suite.wording import CODE, failed, goes_on_after
 from grader.cpp import syntax
 from grader.cpp.probe.calls import read_calls
+from grader.grading.contract.check import Trial
 from grader.model import Finding, Mark
-from grader.plan.check import Trial
 from grader.text.shown import decode
 
 _UNCLEAR = "test-unclear"

@@ -9,8 +9,8 @@ from grader.checks.suite.definition import TestCase
 from grader.checks.suite.reports import Failure
 from grader.checks.suite.selecting import MOST_FAILURES
 from grader.cpp import syntax
+from grader.grading.contract.check import Trial
 from grader.model import Finding
-from grader.plan.check import Trial
 from grader.text.shown import clip, decode, plural
 
 CODE = "test-failed"

@@ -12,9 +12,9 @@ from dataclasses import replace
 from grader.cpp import syntax
 from grader.cpp.probe.calls import TABLE, Flag, read_calls
 from grader.cpp.probe.executable import fills_memory
+from grader.grading.contract.check import Trial
+from grader.grading.contract.requests import Build, Request, Run
 from grader.model import Case
-from grader.plan.check import Trial
-from grader.plan.requests import Build, Request, Run
 from grader.sandbox.execution import Execution
 from grader.sandbox.limits import MIB
 

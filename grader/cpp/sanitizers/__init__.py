@@ -12,9 +12,9 @@ from dataclasses import dataclass, replace
 from grader.cpp.sanitizers import builds
 from grader.cpp.sanitizers.report import Report, ran_clean, read_report
 from grader.cpp.tracing.frames import Lines, Stack, look_up
+from grader.grading.contract.check import Trial
+from grader.grading.contract.requests import Request
 from grader.model import Case, Finding
-from grader.plan.check import Trial
-from grader.plan.requests import Request
 from grader.sandbox.execution import Execution
 
 _GLANCE_SECONDS = 1.0

@@ -9,8 +9,8 @@ from dataclasses import replace
 from grader.cpp import syntax
 from grader.cpp.sanitizers.report import FRAME_FORMAT, STATUS, read_report
 from grader.errors import GraderFault
-from grader.plan.check import Trial
-from grader.plan.requests import Build, Request, Run
+from grader.grading.contract.check import Trial
+from grader.grading.contract.requests import Build, Request, Run
 from grader.sandbox.execution import Execution
 from grader.sandbox.limits import BUILD_LIMITS, MIB, RUN_LIMITS
 from grader.text.shown import clip

@@ -10,8 +10,8 @@ from dataclasses import dataclass, replace
 from grader.cpp import syntax
 from grader.cpp.frameworks import caller_name, is_framework
 from grader.errors import GraderFault
-from grader.plan.check import Trial
-from grader.plan.requests import BUILD_FOLDER, Run
+from grader.grading.contract.check import Trial
+from grader.grading.contract.requests import BUILD_FOLDER, Run
 from grader.sandbox.execution import Execution
 from grader.sandbox.limits import BUILD_LIMITS, MIB
 from grader.text.shown import clip

@@ -11,8 +11,8 @@ from functools import cached_property
 from grader.cpp import syntax
 from grader.cpp.frameworks import is_framework
 from grader.cpp.tracing.frames import Frame, Stack
+from grader.grading.contract.check import Trial
 from grader.model import Excerpt, Finding
-from grader.plan.check import Trial
 from grader.text.shown import clip, decode, visible
 
 Span = tuple[int, int]

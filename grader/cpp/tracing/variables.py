@@ -8,8 +8,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from grader.cpp.tracing.frames import answer, inspection
-from grader.plan.check import Trial
-from grader.plan.requests import Run
+from grader.grading.contract.check import Trial
+from grader.grading.contract.requests import Run
 
 _ENTRY = re.compile(r" *<(\d+)><([0-9a-f]+)>: Abbrev Number: \d+ \(DW_TAG_(\w+)\)")
 _ATTRIBUTE = re.compile(r" *<[0-9a-f]+> +DW_AT_(\w+) *: (?:\(indirect[^)]*\): )?(.*)")

@@ -10,19 +10,19 @@ from pathlib import Path
 
 from grader.assignment.keys import read_top
 from grader.assignment.load import load_assignment
+from grader.build.ahead import build_ahead
+from grader.build.compiler import fitted, satisfies
+from grader.build.smoke_test import prove_toolchain
 from grader.checks import make_plan
 from grader.course.intake import gather
 from grader.errors import GraderFault, InputError
 from grader.explain import with_explanations
 from grader.files.cache import Cache
 from grader.files.writing import replace_file
-from grader.grading.ahead import build_ahead
 from grader.grading.batch import grade_all
-from grader.grading.compiler import fitted, satisfies
-from grader.grading.proof import prove_toolchain
+from grader.grading.contract.check import Plan
 from grader.model import Result
 from grader.packaging.gradescope.swept import SweptSandbox
-from grader.plan.check import Plan
 from grader.reports import gradescope
 from grader.reports.audience import WITHHELD
 from grader.sandbox.base import Sandbox

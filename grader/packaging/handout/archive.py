@@ -17,9 +17,9 @@ from grader.checks import make_plan
 from grader.errors import InputError
 from grader.files.packing import library_files, needed_by, zipped
 from grader.files.writing import update_file
+from grader.grading.contract.check import Plan
 from grader.model import digest_of
 from grader.packaging.handout.folder import Folder, shown_folder
-from grader.plan.check import Plan
 from grader.text.numbers import points
 
 _OLDEST_PYTHON = (3, 10)

@@ -17,9 +17,9 @@ from grader.assignment.definition import Assignment
 from grader.cpp import syntax
 from grader.errors import InputError
 from grader.files.decoding import plain_source
+from grader.grading.contract.check import Plan
 from grader.packaging.handout import checker
 from grader.packaging.handout.rubric import Rubric, shown_rubric
-from grader.plan.check import Plan
 
 _FILE_KEYS = (*INPUT_KEYS, *OUTPUT_KEYS)
 _COMMENT = re.compile(

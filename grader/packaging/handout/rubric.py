@@ -15,7 +15,7 @@ from grader.checks.run import RunCheck
 from grader.checks.suite import SuiteCheck
 from grader.errors import InputError
 from grader.files.settings import Table
-from grader.plan.check import Check, Plan
+from grader.grading.contract.check import Check, Plan
 
 Values = dict[str, Any]
 

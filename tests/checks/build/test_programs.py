@@ -2,11 +2,11 @@
 
 import pytest
 
+from grader.build.smoke_test import prove_toolchain
 from grader.course.intake import gather
 from grader.errors import GraderFault, InputError
 from grader.files.cache import cache_folder
 from grader.grading import batch
-from grader.grading.proof import prove_toolchain
 from grader.sandbox.choose import Request, open_sandbox
 from tests.checks.build.assignments import FLAGS, OK, case, graded, outcomes, plan_for, write
 

@@ -7,8 +7,8 @@ import pytest
 from grader.checks.build import BuildCheck
 from grader.checks.run import RunCheck
 from grader.grading.collect import collect
+from grader.grading.contract.check import Plan
 from grader.model import Case
-from grader.plan.check import Plan
 from grader.reports.feedback import result_text
 from tests.cpp import generated
 from tests.support import QUEENS, grade, one_case, queens

@@ -10,7 +10,7 @@ from grader.checks.suite import SuiteCheck
 from grader.checks.suite.targets import read_target
 from grader.checks.suite.verdict import meddling
 from grader.errors import InputError
-from grader.plan.check import Trial
+from grader.grading.contract.check import Trial
 from tests.checks.suite.suites import MAKEFILE, suite
 
 

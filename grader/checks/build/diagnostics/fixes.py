@@ -14,7 +14,7 @@ from dataclasses import replace
 from grader.checks.build.diagnostics.complaint import SEMICOLON, Complaint
 from grader.checks.build.diagnostics.faults import Fault, best_place, read_faults
 from grader.checks.build.diagnostics.reading import LONGEST, Code, split
-from grader.plan.fixes import Fix
+from grader.grading.contract.fixes import Fix
 from grader.text.shown import decode
 
 _FIX_IT = re.compile(r'fix-it:"(.+)":\{(\d{1,9}):(\d{1,9})-\2:(\d{1,9})\}:"(.*)"')

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from grader.errors import GraderFault, as_fault
-from grader.grading.if_mended import graded_as_mended, told_if_mended
-from grader.plan.check import Check, Plan, Trial
-from grader.plan.evidence import Evidence
-from grader.plan.fixes import Fix
-from grader.plan.verdict import Verdict
+from grader.grading.contract.check import Check, Plan, Trial
+from grader.grading.contract.evidence import Evidence
+from grader.grading.contract.fixes import Fix
+from grader.grading.contract.verdict import Verdict
+from grader.grading.if_fixed import graded_as_mended, told_if_mended
 
 MOST_ROUNDS = 5
 """A fix may uncover the next error, and each round is another build."""

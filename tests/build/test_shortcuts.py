@@ -7,14 +7,14 @@ from dataclasses import replace
 
 import pytest
 
+from grader.build.builds import do_build
+from grader.build.include_prefix import opening, worthwhile
+from grader.build.precompiled import Precompiled
 from grader.checks.build import BuildCheck
 from grader.course.intake import gather
 from grader.grading.bench import Bench
-from grader.grading.builds import do_build
-from grader.grading.openings import opening, worthwhile
-from grader.grading.precompiled import Precompiled
-from grader.plan.check import Plan, Trial
-from grader.plan.evidence import Evidence
+from grader.grading.contract.check import Plan, Trial
+from grader.grading.contract.evidence import Evidence
 from grader.sandbox.base import Room
 from grader.sandbox.limits import RUN_LIMITS
 from grader.sandbox.steps import step
@@ -223,7 +223,7 @@ def test_every_file_that_may_be_compiled_has_a_say_in_the_header(rule, extra, lo
 
 
 def test_a_missing_precompiled_header_falls_back_to_the_plain_command(local, monkeypatch):
-    monkeypatch.setattr("grader.grading.precompiled.RUNTIME", "/nowhere")
+    monkeypatch.setattr("grader.build.precompiled.RUNTIME", "/nowhere")
     assert assert_as_plain(local, source(queens())) == ["c++11.h", ""]
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from grader.assignment.makefile import may_choose_compiler
-from grader.grading.compiler import fitted, satisfies
+from grader.build.compiler import fitted, satisfies
 from tests.checks.build.assignments import OK, case, graded, outcomes, plan_for
 from tests.support import QUEENS, SAMPLES, cli, unwrapped
 

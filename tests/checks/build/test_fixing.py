@@ -8,9 +8,9 @@ from grader.checks import KINDS, make_plan
 from grader.errors import GraderFault
 from grader.files.cache import Cache, cache_folder
 from grader.grading import batch
+from grader.grading.contract.check import Check, Explainer
+from grader.grading.contract.verdict import Explanation
 from grader.model import Finding
-from grader.plan.check import Check, Explainer
-from grader.plan.verdict import Explanation
 from grader.reports.feedback import notes_text
 from tests.support import QUEENS, grade, queens, submissions, with_criteria
 

@@ -9,15 +9,15 @@ import pytest
 
 from grader.assignment.definition import Program
 from grader.assignment.load import load_assignment
+from grader.build.ahead import build_ahead
+from grader.build.builds import do_build
+from grader.build.prebuilt import Prebuilt
+from grader.build.provided import openings
 from grader.checks import make_plan
 from grader.files.cache import Cache
-from grader.grading.ahead import build_ahead
 from grader.grading.bench import Bench
-from grader.grading.builds import do_build
-from grader.grading.prebuilt import Prebuilt
-from grader.grading.provided import openings
-from grader.plan.check import Trial
-from grader.plan.evidence import Evidence
+from grader.grading.contract.check import Trial
+from grader.grading.contract.evidence import Evidence
 from grader.sandbox.base import Room
 from grader.sandbox.limits import MIB, RUN_LIMITS
 from grader.sandbox.session import Session
@@ -270,7 +270,7 @@ def test_the_instructors_heavy_unit_does_not_spend_a_students_limits(
 def test_a_provided_unit_that_never_compiles_leaves_the_class_ungraded(
     local, tmp_path, cache, monkeypatch
 ):
-    monkeypatch.setattr("grader.grading.prebuilt.MAKING_SECONDS", 0.5)
+    monkeypatch.setattr("grader.build.prebuilt.MAKING_SECONDS", 0.5)
     assignment = course(tmp_path, main_cpp=PROVIDED["main.cpp"] + ENDLESS)
     result = grade({"ada": RIGHT}, local, assignment, cache)["ada"]
     assert result.score is None

@@ -12,10 +12,10 @@ from grader.checks.memory import MemoryCheck
 from grader.checks.run import RunCheck, fills, ordinary_runs, run_name, what_stopped
 from grader.errors import GraderFault
 from grader.grading.collect import collect
+from grader.grading.contract.check import Check, Marked, Plan, Trial
+from grader.grading.contract.requests import Request, Run
+from grader.grading.contract.rubric import Criterion
 from grader.model import Case, Finding
-from grader.plan.check import Check, Marked, Plan, Trial
-from grader.plan.requests import Request, Run
-from grader.plan.rubric import Criterion
 from grader.sandbox.base import Sandbox
 from grader.sandbox.execution import Execution
 

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from grader.assignment.definition import Assignment
+from grader.build.make import make_step
+from grader.build.prebuilt import Prebuilt
 from grader.cpp.sanitizers.builds import attempts
 from grader.files.cache import Cache
-from grader.grading.make import make_step
-from grader.grading.prebuilt import Prebuilt
-from grader.plan.check import Trial
-from grader.plan.evidence import Evidence
+from grader.grading.contract.check import Trial
+from grader.grading.contract.evidence import Evidence
 from grader.sandbox.base import Notify, Sandbox
 
 

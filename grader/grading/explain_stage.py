@@ -6,12 +6,12 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
+from grader.build.builds import do_build
 from grader.errors import GraderFault, as_fault
 from grader.files.cache import Cache
 from grader.grading.bench import Bench, Shortcut
-from grader.grading.builds import do_build
 from grader.grading.collect import collect, recall
-from grader.plan.check import Explainer, Plan, Trial
+from grader.grading.contract.check import Explainer, Plan, Trial
 from grader.sandbox.base import Sandbox
 
 

@@ -7,11 +7,11 @@ import re
 from dataclasses import replace
 
 from grader.assignment.definition import Assignment
+from grader.build.make import make_step
 from grader.cpp.syntax import COMPILED, HEADERS
 from grader.errors import GraderFault
-from grader.grading.make import make_step
-from grader.plan.check import Trial
-from grader.plan.evidence import Evidence
+from grader.grading.contract.check import Trial
+from grader.grading.contract.evidence import Evidence
 from grader.sandbox.base import Room, Sandbox
 from grader.text.shown import decode
 

@@ -16,10 +16,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from grader.assignment.definition import Assignment
+from grader.build import provided
 from grader.cpp.syntax import UNITS
 from grader.errors import GraderFault
 from grader.files.cache import Cache
-from grader.grading import provided
 from grader.sandbox.base import Notify, Room, Sandbox, digest
 from grader.sandbox.execution import Execution
 from grader.sandbox.limits import MIB

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from grader.grading.contract.requests import Request, Run
 from grader.model import Case
-from grader.plan.requests import Request, Run
 from grader.sandbox.execution import Execution
 
 

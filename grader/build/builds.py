@@ -5,11 +5,11 @@ from __future__ import annotations
 from dataclasses import replace
 from posixpath import splitext
 
+from grader.build.make import make_step
 from grader.cpp.syntax import COMPILED, UNITS
 from grader.errors import GraderFault
-from grader.grading.make import make_step
-from grader.plan.check import Trial
-from grader.plan.requests import Build
+from grader.grading.contract.check import Trial
+from grader.grading.contract.requests import Build
 from grader.sandbox.execution import Execution
 from grader.sandbox.steps import Execute
 

@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from posixpath import basename
 
 from grader.assignment.definition import Assignment
+from grader.build.include_prefix import first_includes
 from grader.cpp.syntax import HEADERS, UNITS
-from grader.grading.openings import first_includes
 
 Files = Mapping[str, bytes]
 

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
+from grader.grading.contract.fixes import Fix
+from grader.grading.contract.rubric import Criterion
+from grader.grading.contract.verdict import Verdict
 from grader.model import Finding
-from grader.plan.fixes import Fix
-from grader.plan.rubric import Criterion
-from grader.plan.verdict import Verdict
 from grader.text.numbers import points
 from grader.text.shown import clip, plural
 

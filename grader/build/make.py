@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 
 from grader.assignment.makefile import COMPILER
-from grader.plan.check import Trial
-from grader.plan.requests import BUILD_FOLDER, Build
+from grader.grading.contract.check import Trial
+from grader.grading.contract.requests import BUILD_FOLDER, Build
 from grader.sandbox.runner.protocol import Step
 from grader.sandbox.steps import step
 

@@ -14,9 +14,9 @@ from dataclasses import replace
 from posixpath import basename
 
 from grader.assignment.definition import Assignment
+from grader.build.include_prefix import Opening, fullest, opening, worthwhile
+from grader.build.make import added_flags
 from grader.errors import GraderFault
-from grader.grading.make import added_flags
-from grader.grading.openings import Opening, fullest, opening, worthwhile
 from grader.sandbox.base import Room, Sandbox, digest
 from grader.sandbox.execution import Execution
 from grader.sandbox.limits import BUILD_LIMITS, MIB

@@ -9,12 +9,12 @@ from typing import ClassVar
 
 from grader.assignment.definition import Assignment, Program
 from grader.files.settings import Table
+from grader.grading.contract.evidence import Evidence
+from grader.grading.contract.fixes import Fix
+from grader.grading.contract.requests import Build, Request, Run
+from grader.grading.contract.rubric import Criterion, read_criterion
+from grader.grading.contract.verdict import Explanation, Verdict
 from grader.model import Case, Finding, Mark
-from grader.plan.evidence import Evidence
-from grader.plan.fixes import Fix
-from grader.plan.requests import Build, Request, Run
-from grader.plan.rubric import Criterion, read_criterion
-from grader.plan.verdict import Explanation, Verdict
 from grader.sandbox.limits import Limits
 from grader.sandbox.toolchain import Toolchain
 

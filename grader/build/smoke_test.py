@@ -8,14 +8,14 @@ from dataclasses import replace
 from fnmatch import fnmatchcase
 
 from grader.assignment.definition import Assignment
+from grader.build.compiler import ANY_HEADER
 from grader.cpp.sanitizers.builds import prove
 from grader.cpp.syntax import COMPILED, HEADERS, OBJECTS, without_comments
 from grader.errors import GraderFault
 from grader.grading.collect import collect
-from grader.grading.compiler import ANY_HEADER
+from grader.grading.contract.check import Check, Plan, Trial
+from grader.grading.contract.requests import Request
 from grader.model import Case
-from grader.plan.check import Check, Plan, Trial
-from grader.plan.requests import Request
 from grader.sandbox.base import Sandbox
 from grader.sandbox.limits import RUN_LIMITS
 from grader.sandbox.packages import lacking
