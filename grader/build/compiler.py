@@ -12,7 +12,7 @@ from grader.cpp.syntax import COMPILED, HEADERS
 from grader.errors import GraderFault
 from grader.grading.contract.check import Trial
 from grader.grading.contract.evidence import Evidence
-from grader.sandbox.base import Room, Sandbox
+from grader.sandbox.base import Sandbox, SessionLimits
 from grader.text.shown import decode
 
 _UNKNOWN = "an unidentified compiler"
@@ -58,7 +58,9 @@ def _ask(sandbox: Sandbox, assignment: Assignment) -> str:
     build = replace(build, files=files, makefile=f"{build.makefile}\n{ANY_HEADER}")
     asked = make_step(build, trial)
     asked["environment"]["MAKEFLAGS"] = "k"
-    with sandbox.session(Room(build.limits.memory_bytes, build.limits.processes)) as session:
+    with sandbox.session(
+        SessionLimits(build.limits.memory_bytes, build.limits.processes)
+    ) as session:
         done = session.execute(asked)
     if done.disturbed:
         hint = "run the same command again when it is quieter"

@@ -20,10 +20,10 @@ from grader.build import provided
 from grader.cpp.syntax import UNITS
 from grader.errors import GraderFault
 from grader.files.cache import Cache
-from grader.sandbox.base import Notify, Room, Sandbox, digest
+from grader.sandbox.base import Notify, Sandbox, SessionLimits, digest
 from grader.sandbox.execution import Execution
 from grader.sandbox.limits import MIB
-from grader.sandbox.runner import SHELF
+from grader.sandbox.runner import HEADER_CACHE
 from grader.sandbox.runner.protocol import Step
 from grader.sandbox.steps import Execute
 
@@ -45,7 +45,7 @@ class _Part:
     """What can be made of one unit."""
 
     kind: str
-    """An `object`; or a `header` that it opens with, which is `shelved` once it is made."""
+    """An `object`; or a `header` that it opens with, which is `cached` once it is made."""
     key: str
     unit: str
 
@@ -70,15 +70,17 @@ class Prebuilt:
         self._made: dict[str, Mapping[str, bytes] | GraderFault] = {}
         given = (assignment.provided, *(program.files for program in programs))
         self._has_units = any(name.endswith(UNITS) for files in given for name in files)
-        public = sandbox.has_shelf and not provided.hides_a_header(assignment)
-        self._uses_shelf = public and any(map(provided.openings, given))
+        public = sandbox.has_header_cache and not provided.hides_a_header(assignment)
+        self._uses_header_cache = public and any(map(provided.openings, given))
 
-    def widened(self, room: Room) -> Room:
+    def widened(self, limits: SessionLimits) -> SessionLimits:
         if not self._has_units:
-            return room
-        memory = room.memory_bytes + _ALLOWANCE_BYTES
-        processes = room.processes + _STAND_IN_PROCESSES
-        return Room(memory, processes, "read" if self._uses_shelf else room.shelf)
+            return limits
+        memory = limits.memory_bytes + _ALLOWANCE_BYTES
+        processes = limits.processes + _STAND_IN_PROCESSES
+        return SessionLimits(
+            memory, processes, "read" if self._uses_header_cache else limits.header_cache
+        )
 
     def execute(self, asked: Step, execute: Execute) -> Execution:
         given = self._given(asked)
@@ -142,7 +144,7 @@ class Prebuilt:
         return [part for part in parts if part.kind == "object" or part.key in commonest]
 
     def _recall(self, part: _Part) -> bool:
-        if part.kind == "shelved":
+        if part.kind == "cached":
             self._made.setdefault(part.key, {})
         elif part.key not in self._made and (stored := self._cache.read(self._key(part.key))):
             self._made[part.key] = marshal.loads(stored)
@@ -175,8 +177,10 @@ class Prebuilt:
 
     def _apart(self, step: Step) -> Execution:
         step["memory_bytes"] = max(step["memory_bytes"], _MAKING_BYTES)
-        room = Room(step["memory_bytes"], step["processes"], "write" if self._uses_shelf else None)
-        with self._sandbox.others_kept_waiting(), self._sandbox.session(room) as session:
+        limits = SessionLimits(
+            step["memory_bytes"], step["processes"], "write" if self._uses_header_cache else None
+        )
+        with self._sandbox.others_kept_waiting(), self._sandbox.session(limits) as session:
             done = session.execute(step)
         if done.disturbed:
             hint = "run the same command again when it is quieter"
@@ -186,7 +190,7 @@ class Prebuilt:
     def _through_stand_in(self, asked: Step, job: str, kinds: Mapping[str, str]) -> Step:
         """`kinds` names the units that the job concerns."""
         given = provided.instructors(asked["files"], self._assignment)
-        openings = provided.openings(given) if self._uses_shelf else {}
+        openings = provided.openings(given) if self._uses_header_cache else {}
         files, listing = dict(asked["files"]), ""
         for unit, kind in kinds.items():
             opening = f"opening-{digest(openings.get(unit))}"
@@ -198,7 +202,7 @@ class Prebuilt:
         changed["restore"] = {**asked["restore"], f"{_FOLDER}/start": "stand_in.sh"}
         changed["command"] = [f"{_FOLDER}/start", *asked["command"]]
         changed["processes"] += _STAND_IN_PROCESSES
-        variables = {"PREBUILT_JOB": job, "PREBUILT_SHELF": SHELF}
+        variables = {"PREBUILT_JOB": job, "PREBUILT_HEADER_CACHE": HEADER_CACHE}
         changed["environment"] = {**asked["environment"], **variables}
         return changed
 

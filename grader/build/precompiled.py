@@ -17,10 +17,10 @@ from grader.assignment.definition import Assignment
 from grader.build.include_prefix import Opening, fullest, opening, worthwhile
 from grader.build.make import added_flags
 from grader.errors import GraderFault
-from grader.sandbox.base import Room, Sandbox, digest
+from grader.sandbox.base import Sandbox, SessionLimits, digest
 from grader.sandbox.execution import Execution
 from grader.sandbox.limits import BUILD_LIMITS, MIB
-from grader.sandbox.runner import RUNTIME, SHELF
+from grader.sandbox.runner import HEADER_CACHE, RUNTIME
 from grader.sandbox.runner.protocol import Step
 from grader.sandbox.steps import Execute, step
 
@@ -29,18 +29,18 @@ _PLAIN, _SANITIZED = "", "sanitized-"  # how the names of the runtime's headers 
 _SHARES = {_PLAIN: 1, _SANITIZED: 1 / 3}
 """Of a class, about this much is built in each way."""
 _MOST_FOR_A_CLASS = 6
-_MOST_SHELVED = 16  # at 20 to 110 MB each
+_MOST_CACHED = 16  # at 20 to 110 MB each
 _MAKING_LIMITS = replace(
     BUILD_LIMITS, cpu_seconds=60, wall_seconds=60, memory_bytes=2048 * MIB, file_bytes=512 * MIB
 )
 # Given `-include x.h`, g++ takes x.h.gch if that is there and suits the flags, and else x.h.
 _MAKING = rf"""
-header=$1 draft=$(mktemp {SHELF}/draft.XXXXXXXX) && shift || exit
+header=$1 draft=$(mktemp {HEADER_CACHE}/draft.XXXXXXXX) && shift || exit
 trap 'rm -f "$draft"' EXIT
 [ -f "$header.gch" ] && exit
 cat includes > "$draft" && chmod 644 "$draft" && mv -f "$draft" "$header" &&
     g++ "$@" -Werror -x c++-header "$header" -o "$draft" && mv -f "$draft" "$header.gch" || exit
-ls -t {SHELF}/opening-*.gch | sed 1,{_MOST_SHELVED}d | xargs rm -f
+ls -t {HEADER_CACHE}/opening-*.gch | sed 1,{_MOST_CACHED}d | xargs rm -f
 """
 
 
@@ -55,10 +55,14 @@ class Precompiled:
     ) -> None:
         self._assignment, self._sandbox, self._programs = assignment, sandbox, programs
         self._locks: dict[str, threading.Lock] = {}
-        self._shelved: dict[str, bool] = {}
+        self._cached: dict[str, bool] = {}
 
-    def widened(self, room: Room) -> Room:
-        return replace(room, shelf="read") if any(self._wanted.values()) else room
+    def widened(self, session_limits: SessionLimits) -> SessionLimits:
+        return (
+            replace(session_limits, header_cache="read")
+            if any(self._wanted.values())
+            else session_limits
+        )
 
     def execute(self, asked: Step, execute: Execute) -> Execution:
         """Do any step. A build is done again if a header may have had a part in what it said."""
@@ -75,7 +79,7 @@ class Precompiled:
     @functools.cached_property
     def _wanted(self) -> dict[str, list[Opening]]:
         given, standard = self._assignment, self._assignment.standard
-        if not (standard and self._sandbox.has_shelf and self._sandbox.toolchain.is_gnu):
+        if not (standard and self._sandbox.has_header_cache and self._sandbox.toolchain.is_gnu):
             return {}
         all_ = [opening(given.makefile, {**files, **given.provided}) for files in self._programs]
         return {
@@ -98,25 +102,25 @@ class Precompiled:
         if includes := fullest(self._wanted.get(kind, ()), whole):
             warnings = (f for f in self._assignment.flags if f.startswith(("-W", "-pedantic")))
             flags = (*flags, f"-std={standard}", *warnings)
-            header = f"{SHELF}/opening-{digest(includes, flags)}.h"
+            header = f"{HEADER_CACHE}/opening-{digest(includes, flags)}.h"
             with self._locks.setdefault(header, threading.Lock()):
-                if header not in self._shelved:
-                    self._shelved[header] = self._shelve(header, includes, flags)
-            if self._shelved[header]:
+                if header not in self._cached:
+                    self._cached[header] = self._precompile(header, includes, flags)
+            if self._cached[header]:
                 return header
         return f"{RUNTIME}/{kind}{standard}.h" if fullest(self._in_runtime(kind), whole) else None
 
-    def _shelve(self, header: str, includes: Opening, flags: tuple[str, ...]) -> bool:
+    def _precompile(self, header: str, includes: Opening, flags: tuple[str, ...]) -> bool:
         """In a sandbox that holds nothing of a student's. Failing costs only time."""
         sandbox, limits = self._sandbox, _MAKING_LIMITS
         command = ["sh", "-c", _MAKING, "sh", header, *flags, *sandbox.toolchain.hastening_flags]
         making = step(command, sandbox.toolchain, limits)
         making["files"] = {"includes": "".join(f"#include <{n}>\n" for n in includes).encode()}
-        room = Room(limits.memory_bytes, limits.processes, "write")
+        session_limits = SessionLimits(limits.memory_bytes, limits.processes, "write")
         with (
             contextlib.suppress(GraderFault),
             sandbox.others_kept_waiting(),
-            sandbox.session(room) as session,
+            sandbox.session(session_limits) as session,
         ):
             return session.execute(making).succeeded
         return False

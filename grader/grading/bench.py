@@ -10,7 +10,7 @@ from typing import Any, Protocol
 
 from grader.build.precompiled import Precompiled
 from grader.grading.contract.check import Plan
-from grader.sandbox.base import Room, Sandbox
+from grader.sandbox.base import Sandbox, SessionLimits
 from grader.sandbox.execution import Execution
 from grader.sandbox.runner.protocol import Step
 from grader.sandbox.session import Session
@@ -20,7 +20,7 @@ from grader.sandbox.steps import Execute
 class Shortcut(Protocol):
     """A quicker way to the same outcome."""
 
-    def widened(self, room: Room) -> Room:
+    def widened(self, limits: SessionLimits) -> SessionLimits:
         """A student's, with what `execute` may add to a step."""
 
     def execute(self, asked: Step, execute: Execute) -> Execution:
@@ -80,10 +80,10 @@ class Bench(contextlib.ExitStack):
         build, run = self._plan.assignment.build_limits, self._plan.assignment.run_limits
         headroom = max(check.headroom_bytes for check in self._plan.checks)
         memory = max(build.memory_bytes, run.memory_bytes + headroom)
-        room = Room(memory, max(build.processes, run.processes))
+        limits = SessionLimits(memory, max(build.processes, run.processes))
         for shortcut in self._shortcuts:
-            room = shortcut.widened(room)
-        return self.enter_context(self._sandbox.session(room))
+            limits = shortcut.widened(limits)
+        return self.enter_context(self._sandbox.session(limits))
 
     def _wait(self) -> None:
         if self._early:

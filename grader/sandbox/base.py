@@ -32,18 +32,18 @@ Notify = Callable[[str], None]
 
 
 @dataclass(frozen=True)
-class Room:
+class SessionLimits:
     """The most that any step of a session may need."""
 
     memory_bytes: int
     processes: int
-    shelf: Literal["read", "write"] | None = None
+    header_cache: Literal["read", "write"] | None = None
     """A folder that outlasts sessions. Never `write` where there is anything of a student's."""
 
 
 @dataclass
 class _Runner:
-    room: Room
+    limits: SessionLimits
     session: Session
     clear_away: Callable[[], None]
     idle_since: float = 0.0
@@ -77,7 +77,7 @@ class Sandbox(ABC):
     name: str
     toolchain: Toolchain
     default_jobs: int
-    has_shelf = False
+    has_header_cache = False
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
@@ -87,24 +87,24 @@ class Sandbox(ABC):
         self._uids = SpareUids()
 
     @abstractmethod
-    def _launch(self, room: Room) -> contextlib.AbstractContextManager[Session]:
+    def _launch(self, limits: SessionLimits) -> contextlib.AbstractContextManager[Session]:
         """Start a runner, and clear it away on exit."""
 
     @abstractmethod
-    def _setup(self, room: Room, uid: int) -> Setup:
+    def _setup(self, limits: SessionLimits, uid: int) -> Setup:
         """For one session. No other that is open has `uid`."""
 
     @contextlib.contextmanager
-    def session(self, room: Room) -> Iterator[Session]:
+    def session(self, limits: SessionLimits) -> Iterator[Session]:
         """A user, processes and files that no other submission has touched or will."""
         with self._uids.one() as uid:
-            runner = self._take(room)
+            runner = self._take(limits)
             session, kept = runner.session, False
             try:
                 with self._lock:
                     self._busy.add(session)
                 self._refuse_if_stopped()
-                session.begin(self._setup(room, uid))
+                session.begin(self._setup(limits, uid))
                 yield session
                 kept = self._reusing and session.end() and self._keep(runner)
             except GraderFault:
@@ -124,16 +124,16 @@ class Sandbox(ABC):
             self._reusing = False
             self._dismiss_idle()
 
-    def _take(self, room: Room) -> _Runner:
+    def _take(self, limits: SessionLimits) -> _Runner:
         self._refuse_if_stopped()
         self._dismiss_idle(longer_than=_IDLE_SECONDS)
         with self._lock:
             for runner in self._idle:
-                if runner.room == room:
+                if runner.limits == limits:
                     self._idle.remove(runner)
                     return runner
         launched = contextlib.ExitStack()
-        return _Runner(room, launched.enter_context(self._launch(room)), launched.close)
+        return _Runner(limits, launched.enter_context(self._launch(limits)), launched.close)
 
     def _keep(self, runner: _Runner) -> bool:
         with self._lock:

@@ -7,7 +7,7 @@ import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 
-# The runtime's Makefile tries these on its own compiler. For another: the release that brought each.
+# The release that brought each flag. The runtime's Makefile tries them on its own compiler.
 _SINCE = {
     "-fsanitize=bounds-strict": {"g++": 6, "gcc": 6},
     "-ftrivial-auto-var-init=zero": {"g++": 12, "gcc": 12, "clang": 16},
@@ -68,7 +68,7 @@ def read_toolchain(
     identity: str,
     environment: Mapping[str, str],
 ) -> Toolchain:
-    """From the runtime's toolchain.txt, where commands find the runtime, and the names of its files."""
+    """Describe a toolchain from its runtime's toolchain.txt, path and file names."""
     banner, version, machine, locale_name, sanitizing, hastening = toolchain_text.splitlines()[:6]
     locale = {"LC_ALL": locale_name, "LANG": locale_name}
     if "locales" in runtime_files:

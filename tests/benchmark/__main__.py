@@ -22,7 +22,7 @@ from grader.files.cache import cache_folder
 from grader.sandbox.base import usable_cores
 from grader.sandbox.choose import Request, open_sandbox
 from grader.sandbox.docker.engine import connect
-from grader.sandbox.docker.volume import shelf_mount
+from grader.sandbox.docker.volume import header_cache_mount
 from tests.benchmark.generate import generate_catch2_class, mixed_class, right_class
 from tests.benchmark.stored import store_class
 from tests.support import QUEENS, SAMPLES, scores
@@ -76,14 +76,14 @@ def check(folder, sandbox, out, *options):
     return [GRADER, "check", folder, "--sandbox", sandbox, "--out", out, *options]
 
 
-def clear_shelf(sandbox):
+def clear_header_cache(sandbox):
     """So that each round pays for the headers that it precompiles."""
     if sandbox == "docker":
         opened = open_sandbox(sandbox, Request(cache_folder(), print))
         with contextlib.suppress(NotFound):
-            connect().remove_volume(shelf_mount(opened.toolchain.identity, False)["Source"])
-    for shelf in cache_folder().glob("runtimes/*/private/shelf"):
-        shutil.rmtree(shelf)
+            connect().remove_volume(header_cache_mount(opened.toolchain.identity, False)["Source"])
+    for header_cache in cache_folder().glob("runtimes/*/private/header_cache"):
+        shutil.rmtree(header_cache)
 
 
 def classes(scratch, count, sandboxes):
@@ -93,7 +93,7 @@ def classes(scratch, count, sandboxes):
         outs = {sandbox: scratch / f"{name}-{sandbox}" for sandbox in sandboxes}
         before = bare_loop(folder, scratch)
         for sandbox in sandboxes * ROUNDS:
-            clear_shelf(sandbox)
+            clear_header_cache(sandbox)
             shutil.rmtree(outs[sandbox], ignore_errors=True)
             command = check(folder, sandbox, outs[sandbox])
             cold, warm = seconds([*command, "--no-cache"]), seconds(command)

@@ -18,7 +18,7 @@ from grader.files.cache import Cache
 from grader.grading.bench import Bench
 from grader.grading.contract.check import Trial
 from grader.grading.contract.evidence import Evidence
-from grader.sandbox.base import Room
+from grader.sandbox.base import SessionLimits
 from grader.sandbox.limits import MIB, RUN_LIMITS
 from grader.sandbox.session import Session
 from grader.sandbox.steps import step
@@ -316,7 +316,7 @@ def test_nor_does_one_with_only_a_driver(local, tmp_path, cache, steps):
 
 def test_a_sandbox_that_is_reassured_between_steps_goes_on_working(local, monkeypatch):
     monkeypatch.setattr("grader.sandbox.base.REASSURE_SECONDS", 0.001)
-    with local.others_kept_waiting(), local.session(Room(1 << 28, 64)) as session:
+    with local.others_kept_waiting(), local.session(SessionLimits(1 << 28, 64)) as session:
         for _ in range(3):
             time.sleep(0.01)
             assert session.execute(step(["sleep", "0.02"], local.toolchain, RUN_LIMITS)).succeeded

@@ -15,7 +15,7 @@ from grader.course.intake import gather
 from grader.grading.bench import Bench
 from grader.grading.contract.check import Plan, Trial
 from grader.grading.contract.evidence import Evidence
-from grader.sandbox.base import Room
+from grader.sandbox.base import SessionLimits
 from grader.sandbox.limits import RUN_LIMITS
 from grader.sandbox.steps import step
 from tests.support import QUEENS, SAMPLES, queens, submissions
@@ -106,8 +106,8 @@ class Spy:
     def __init__(self):
         self.headers = []
 
-    def widened(self, room):
-        return room
+    def widened(self, limits):
+        return limits
 
     def execute(self, asked, execute):
         if asked["keep"]:
@@ -227,23 +227,25 @@ def test_a_missing_precompiled_header_falls_back_to_the_plain_command(local, mon
     assert assert_as_plain(local, source(queens())) == ["c++11.h", ""]
 
 
-def test_a_shelf_that_cannot_be_written_costs_only_time(local, monkeypatch):
-    monkeypatch.setattr(type(local), "_shelf", lambda self, room: None)
+def test_a_header_cache_that_cannot_be_written_costs_only_time(local, monkeypatch):
+    monkeypatch.setattr(type(local), "_header_cache", lambda self, limits: None)
     files = source(including("iostream", "vector"))
     assert assert_as_plain(local, files, classmates=200) == ["c++11.h"]
 
 
-def test_the_shelf_keeps_only_the_newest(sandbox):
-    def on_the_shelf(script):
-        with sandbox.session(Room(LIMITS.memory_bytes, LIMITS.processes, "write")) as session:
+def test_the_header_cache_keeps_only_the_newest(sandbox):
+    def on_the_header_cache(script):
+        with sandbox.session(
+            SessionLimits(LIMITS.memory_bytes, LIMITS.processes, "write")
+        ) as session:
             listing = step(["sh", "-c", f"cd /var/tmp; {script}"], sandbox.toolchain, LIMITS)
             return session.execute(listing).stdout.decode().split()
 
-    on_the_shelf(
+    on_the_header_cache(
         "rm -f opening-*; for n in $(seq 30); do touch -d yesterday opening-$n.h.gch; done"
     )
     (header,) = assert_as_plain(sandbox, source(including("cmath", "iostream")), classmates=9)
-    kept = on_the_shelf("ls opening-*.gch")
+    kept = on_the_header_cache("ls opening-*.gch")
     assert (len(kept), f"{header}.gch" in kept) == (16, True)
 
 

@@ -10,6 +10,7 @@ import pytest
 
 from grader.cpp.tracing.loops import loops_around
 from grader.errors import GraderFault
+from grader.grading import explain_stage
 from grader.reports.feedback import result_text
 from tests.support import (
     QUEENS,
@@ -101,7 +102,7 @@ def test_a_failure_while_explaining_loses_only_the_explanation(local, monkeypatc
     def dies(*arguments):
         raise GraderFault("the sandbox ended unexpectedly")
 
-    monkeypatch.setattr(afterwards, "collect", dies)
+    monkeypatch.setattr(explain_stage, "collect", dies)
     said = []
     work = {"crashes": CLASS["crashes"]}
     results = grade(work, local, explain="always", read_cache=False, on_unexplained=said.append)

@@ -6,11 +6,11 @@ import os
 import pytest
 
 from grader.errors import GraderFault
-from grader.sandbox.base import Room
+from grader.sandbox.base import SessionLimits
 from grader.sandbox.limits import BUILD_LIMITS
 from grader.sandbox.steps import step
 
-ROOM = Room(BUILD_LIMITS.memory_bytes, BUILD_LIMITS.processes, "read")
+ROOM = SessionLimits(BUILD_LIMITS.memory_bytes, BUILD_LIMITS.processes, "read")
 # Each way of leaving a word behind, and of looking for it. All print what they find.
 MESSENGER = rb"""
 #include <cstdio>
@@ -55,9 +55,9 @@ int main(int leaving, char **) {
 def launches(sandbox, monkeypatch):
     rooms, launch = [], type(sandbox)._launch
 
-    def counted(self, room):
-        rooms.append(room)
-        return launch(self, room)
+    def counted(self, limits):
+        rooms.append(limits)
+        return launch(self, limits)
 
     monkeypatch.setattr(type(sandbox), "_launch", counted)
     with sandbox.reusing():

@@ -9,7 +9,7 @@ import pytest
 
 from grader.errors import GraderFault
 from grader.files.cache import cache_folder
-from grader.sandbox.base import Room
+from grader.sandbox.base import SessionLimits
 from grader.sandbox.choose import Request, open_sandbox
 from grader.sandbox.docker import image, leftovers, volume
 from grader.sandbox.docker.engine import OWNER_LABEL, connect
@@ -43,12 +43,12 @@ def build(client, name, version=None, on="scratch", content=""):
     list(client.build(fileobj=context.getvalue(), tag=name, labels=labels, **options))
     made = client.inspect_image(name)["Id"]
     if name.startswith("queens-grader:"):
-        client.create_volume(shelf(made))
+        client.create_volume(header_cache(made))
     return made
 
 
-def shelf(made):
-    return volume.shelf_mount(made, False)["Source"]
+def header_cache(made):
+    return volume.header_cache_mount(made, False)["Source"]
 
 
 def present(client):
@@ -58,7 +58,7 @@ def present(client):
 
 def test_clean_removes_what_is_old_and_then_all_that_is_ours(podman):
     theirs = {build(podman, "course:latest"), build(podman, "queens-grader:latest")}
-    podman.remove_volume(shelf(podman.inspect_image("queens-grader:latest")["Id"]))
+    podman.remove_volume(header_cache(podman.inspect_image("queens-grader:latest")["Id"]))
     theirs.add(podman.create_volume("queens-grader-notes")["Name"])
     base = build(podman, image.DEBIAN_BASE)
     build(podman, CURRENT, image.version(), image.DEBIAN_BASE, "which a rebuild replaces")
@@ -73,7 +73,7 @@ def test_clean_removes_what_is_old_and_then_all_that_is_ours(podman):
     assert present(podman) == before
     assert f"Would remove image {OLD}\n" in listed
     assert cli("clean").stdout == listed.replace("Would remove", "Removed")
-    assert present(podman) == theirs | {base, current, shelf(current)}
+    assert present(podman) == theirs | {base, current, header_cache(current)}
     assert "Nothing old to remove" in cli("clean").stdout
     cli("clean", "--all")
     assert present(podman) == theirs
@@ -145,7 +145,9 @@ def test_it_grades_and_leaves_nothing_of_one_student_to_the_next(engine, podman)
     seen = []
     with sandbox.reusing():
         for _ in range(2):
-            with sandbox.session(Room(RUN_LIMITS.memory_bytes, RUN_LIMITS.processes)) as session:
+            with sandbox.session(
+                SessionLimits(RUN_LIMITS.memory_bytes, RUN_LIMITS.processes)
+            ) as session:
                 done = session.execute(step(["sh", "-c", script], sandbox.toolchain, RUN_LIMITS))
                 assert done.stdout.decode().split() == [str(session.user), "CapEff:", "0" * 16]
                 seen.append((session.user, podman.containers()[0]["Id"]))

@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from grader.files.cache import cache_folder
-from grader.sandbox.base import Room
+from grader.sandbox.base import SessionLimits
 from grader.sandbox.choose import Request, open_sandbox
 from grader.sandbox.limits import RUN_LIMITS
 from grader.sandbox.steps import step
@@ -53,8 +53,8 @@ def test_it_grades_with_more_containers_than_one_connection_could_carry(engine, 
     assert grade({"ann": queens()}, sandbox)["ann"].score == 10
     with contextlib.ExitStack() as sessions:
         for _ in range(7):
-            room = Room(RUN_LIMITS.memory_bytes, RUN_LIMITS.processes)
-            session = sessions.enter_context(sandbox.session(room))
+            limits = SessionLimits(RUN_LIMITS.memory_bytes, RUN_LIMITS.processes)
+            session = sessions.enter_context(sandbox.session(limits))
             assert session.execute(step(["true"], sandbox.toolchain, RUN_LIMITS)).succeeded
 
 

@@ -20,7 +20,7 @@ from grader.files.writing import replace_file
 FORMAT_VERSION = 1
 NAME = ".stamp.json"
 
-_MAKERS = ("model", "reports", "results", "text")
+_MAKERS = ("model", "reports", "course", "text")
 """The code that shapes the reports, which may change while the version stays."""
 
 Stamp = dict[str, str]

@@ -82,7 +82,7 @@ survey() {
     if identify "$unit"; then
         echo "object $key $name"
     elif identify_opening; then
-        [ -f "$SHELF/$key.h.gch" ] && echo "shelved $key $name" || echo "header $key $name"
+        [ -f "$HEADER_CACHE/$key.h.gch" ] && echo "cached $key $name" || echo "header $key $name"
     fi >> "$here/found"
     emit < /dev/null
 }
@@ -97,11 +97,11 @@ make() {
         echo "#prebuilt $key" | emit
         return
     fi
-    if [ "$kind" = header ] && identify_opening && [ ! -f "$SHELF/$key.h.gch" ]; then
-        draft=$(mktemp "$SHELF/draft.XXXXXXXX") &&
+    if [ "$kind" = header ] && identify_opening && [ ! -f "$HEADER_CACHE/$key.h.gch" ]; then
+        draft=$(mktemp "$HEADER_CACHE/draft.XXXXXXXX") &&
             { precompile --output-pch="$draft" || precompile --output-pch "$draft"; } && # g++ 13
-            chmod 644 "$draft" && mv "$draft" "$SHELF/$key.h.gch" &&
-            echo '#error' > "$SHELF/$key.h" # which g++ reads if it rejects the other
+            chmod 644 "$draft" && mv "$draft" "$HEADER_CACHE/$key.h.gch" &&
+            echo '#error' > "$HEADER_CACHE/$key.h" # which g++ reads if it rejects the other
         rm -f "$draft"
     fi
     emit < /dev/null
@@ -119,8 +119,8 @@ use() {
         return 1
     fi
     # Only in silence, since a precompiled header may alter messages. So -Werror is needless.
-    identify_opening && [ -f "$SHELF/$key.h.gch" ] && said=$(
-        "$real" -include "$SHELF/$key.h" $flags $dependencies "$unit" -o "$here/$$.s" 2>&1
+    identify_opening && [ -f "$HEADER_CACHE/$key.h.gch" ] && said=$(
+        "$real" -include "$HEADER_CACHE/$key.h" $flags $dependencies "$unit" -o "$here/$$.s" 2>&1
     ) && [ -z "$said" ] && emit < "$here/$$.s"
     set -- $?
     rm -f "$here/$$.s"
@@ -158,7 +158,7 @@ assemble() {
 }
 
 case ${0##*/} in cc1plus | as) ;; *) start "$@" ;; esac
-JOB=$PREBUILT_JOB SHELF=$PREBUILT_SHELF
+JOB=$PREBUILT_JOB HEADER_CACHE=$PREBUILT_HEADER_CACHE
 unset COMPILER_PATH
 real=$("$COLLECT_GCC" -print-prog-name="${0##*/}")
 if [ "${0##*/}" = as ]; then

@@ -13,7 +13,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from grader.sandbox.base import Room
+from grader.sandbox.base import SessionLimits
 from grader.sandbox.execution import Execution
 from grader.sandbox.host import HostSandbox
 from grader.sandbox.host.tools import find_tools, prepare_runtime
@@ -31,8 +31,8 @@ class SweptSandbox(HostSandbox):
         super().__init__(tools, prepare_runtime(tools, None, cache, print), None, [])
 
     @contextlib.contextmanager
-    def _launch(self, room: Room) -> Iterator[Session]:
-        with super()._launch(room) as session:
+    def _launch(self, limits: SessionLimits) -> Iterator[Session]:
+        with super()._launch(limits) as session:
             execute = session.execute
 
             def execute_afresh(step: Step) -> Execution:

@@ -13,14 +13,14 @@ from typing import TYPE_CHECKING, Any
 from grader.errors import GraderFault
 from grader.files.cache import Cache
 from grader.sandbox import base
-from grader.sandbox.base import Notify, Room, Sandbox
+from grader.sandbox.base import Notify, Sandbox, SessionLimits
 from grader.sandbox.docker.attach import attached
 from grader.sandbox.docker.engine import OWNER_LABEL, connect, engine_faults, memory_folders
 from grader.sandbox.docker.image import ensure_image
 from grader.sandbox.docker.leftovers import abandoned
-from grader.sandbox.docker.volume import shelf_mount, toolchain_volume
+from grader.sandbox.docker.volume import header_cache_mount, toolchain_volume
 from grader.sandbox.limits import MIB, RUN_LIMITS
-from grader.sandbox.runner import RUNTIME, SHELF
+from grader.sandbox.runner import HEADER_CACHE, RUNTIME
 from grader.sandbox.runner.protocol import Setup
 from grader.sandbox.session import Session
 from grader.sandbox.steps import step
@@ -36,7 +36,7 @@ _RUNNERS_OWN = ["SETUID", "SETGID", "KILL", "CHOWN", "DAC_OVERRIDE", "FOWNER"]
 
 class DockerSandbox(Sandbox):
     name = "docker"
-    has_shelf = True
+    has_header_cache = True
 
     def __init__(
         self, base_image: str | None, cache: Path, notify: Notify, packages: tuple[str, ...] = ()
@@ -69,7 +69,9 @@ class DockerSandbox(Sandbox):
         if listing is None:
             command = ["sh", "-c", f"cat {RUNTIME}/toolchain.txt && ls {RUNTIME}/"]
             unknown = Toolchain("", "", "", environment, frozenset(), ())
-            with self.session(Room(RUN_LIMITS.memory_bytes, RUN_LIMITS.processes)) as session:
+            with self.session(
+                SessionLimits(RUN_LIMITS.memory_bytes, RUN_LIMITS.processes)
+            ) as session:
                 execution = session.execute(step(command, unknown, RUN_LIMITS))
             if not execution.succeeded:
                 raise GraderFault("the image does not work", f"remove it: docker rmi {self._image}")
@@ -89,16 +91,22 @@ class DockerSandbox(Sandbox):
         client: APIClient = self._threads.client
         return client
 
-    def _setup(self, room: Room, uid: int) -> Setup:
+    def _setup(self, limits: SessionLimits, uid: int) -> Setup:
         return Setup(
-            scratch="/tmp", user=uid, show=None, hide=[], runtime=RUNTIME, shelf=None, private=True
+            scratch="/tmp",
+            user=uid,
+            show=None,
+            hide=[],
+            runtime=RUNTIME,
+            header_cache=None,
+            private=True,
         )
 
     @contextlib.contextmanager
-    def _launch(self, room: Room) -> Iterator[Session]:
+    def _launch(self, limits: SessionLimits) -> Iterator[Session]:
         client = self._client()
         with engine_faults("could not create a container"):
-            config = self._config(client, room)
+            config = self._config(client, limits)
             container = client.create_container_from_config(config)["Id"]  # type: ignore[no-untyped-call]
         with contextlib.ExitStack() as cleanup:
             cleanup.callback(self._remove, container)
@@ -120,9 +128,13 @@ class DockerSandbox(Sandbox):
                 if getattr(error, "status_code", None) == 409:  # it is already removing itself
                     self._client().wait(container, timeout=5, condition="removed")
 
-    def _config(self, client: APIClient, room: Room) -> dict[str, Any]:
-        memory = room.memory_bytes + _HEADROOM_BYTES
-        shelf = [shelf_mount(self._image, room.shelf == "write")] if room.shelf else []
+    def _config(self, client: APIClient, limits: SessionLimits) -> dict[str, Any]:
+        memory = limits.memory_bytes + _HEADROOM_BYTES
+        header_cache = (
+            [header_cache_mount(self._image, limits.header_cache == "write")]
+            if limits.header_cache
+            else []
+        )
         config: dict[str, Any] = client.create_container_config(
             self._image,
             base.runner_arguments("/opt/grader"),
@@ -141,15 +153,19 @@ class DockerSandbox(Sandbox):
                 network_mode="none",
                 ipc_mode="none",
                 read_only=True,
-                mounts=self._mounts + shelf,  # type: ignore[arg-type]
-                tmpfs={at: how for at, how in self._tmpfs.items() if not (shelf and at == SHELF)},
+                mounts=self._mounts + header_cache,  # type: ignore[arg-type]
+                tmpfs={
+                    at: how
+                    for at, how in self._tmpfs.items()
+                    if not (header_cache and at == HEADER_CACHE)
+                },
                 cap_drop=["ALL"],
                 cap_add=_RUNNERS_OWN,
                 security_opt=["no-new-privileges"],
                 init=False,  # the runner must be process 1, whatever the engine's default
                 mem_limit=memory,
                 memswap_limit=memory,
-                pids_limit=room.processes + 8,
+                pids_limit=limits.processes + 8,
                 log_config={"type": "none"},  # type: ignore[arg-type]
             ),
         )

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 _ABANDONED_SECONDS = 600
 # Names decide: an image built on ours inherits our label, and Podman drops a volume's.
 _TAG = re.compile(r"queens-grader:[0-9a-f]{16}(-[0-9a-f]{8})?")
-_VOLUME = re.compile(r"(?P<stem>queens-grader-[0-9a-f]{16})(-shelf|-[0-9a-f]{8})?")
+_VOLUME = re.compile(r"(?P<stem>queens-grader-[0-9a-f]{16})(-headers|-[0-9a-f]{8})?")
 
 
 @dataclass(frozen=True)

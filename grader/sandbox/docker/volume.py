@@ -1,4 +1,4 @@
-"""The shelf, and a read-only copy of the image's /usr for engines that serve images through FUSE.
+"""The header cache, and a read-only copy of /usr for engines that serve images through FUSE.
 
 There, as under much rootless Docker, every container reads the compiler and each header anew
 through a user-space process. A volume lies on the engine's own file system, so its pages are
@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from grader.sandbox.base import Notify
 from grader.sandbox.docker.engine import OWNER_LABEL
-from grader.sandbox.runner import SHELF
+from grader.sandbox.runner import HEADER_CACHE
 
 if TYPE_CHECKING:
     from docker import APIClient
@@ -28,10 +28,10 @@ def name_for(image: str) -> str:
     return f"queens-grader-{image.rpartition(':')[2][:16]}"
 
 
-def shelf_mount(image: str, writable: bool) -> dict[str, Any]:
+def header_cache_mount(image: str, writable: bool) -> dict[str, Any]:
     """The engine makes the volume when it is first mounted."""
-    name = f"{name_for(image)}-shelf"
-    mount = {"Type": "volume", "Source": name, "Target": SHELF, "ReadOnly": not writable}
+    name = f"{name_for(image)}-headers"
+    mount = {"Type": "volume", "Source": name, "Target": HEADER_CACHE, "ReadOnly": not writable}
     return {**mount, "VolumeOptions": {"Labels": {LABEL: ""}}}
 
 

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from grader.errors import GraderFault
 from grader.sandbox import base
-from grader.sandbox.base import Notify, Room, Sandbox
+from grader.sandbox.base import Notify, Sandbox, SessionLimits
 from grader.sandbox.host.tools import HostTools, confirm_compiler, find_tools, prepare_runtime
 from grader.sandbox.limits import RUN_LIMITS
 from grader.sandbox.runner import RUNTIME
@@ -41,7 +41,7 @@ class HostSandbox(Sandbox):
         self.name = "none" if show is None else "local"
         self.default_jobs = base.usable_cores() + 1  # one more fills the gaps between steps
         self._runtime, self._show, self._hide = runtime, show, hide
-        self.has_shelf = show is not None  # elsewhere, student code could write to it
+        self.has_header_cache = show is not None  # elsewhere, student code could write to it
         self._is_root = can_change_user()
         identity = base.digest(runtime.name, base.definition("sandbox/runner"))
         self.toolchain = read_toolchain(
@@ -53,7 +53,7 @@ class HostSandbox(Sandbox):
         )
 
     @contextlib.contextmanager
-    def _launch(self, room: Room) -> Iterator[Session]:
+    def _launch(self, limits: SessionLimits) -> Iterator[Session]:
         ours, theirs = socket.socketpair()
         with ours:
             try:
@@ -75,7 +75,7 @@ class HostSandbox(Sandbox):
             finally:
                 _see_off(runner)
 
-    def _setup(self, room: Room, uid: int) -> Setup:
+    def _setup(self, limits: SessionLimits, uid: int) -> Setup:
         isolated = self._show is not None
         try:
             scratch = Path(tempfile.gettempdir(), f"grader-{os.urandom(8).hex()}")
@@ -87,22 +87,22 @@ class HostSandbox(Sandbox):
             show=self._show,
             hide=self._hide,
             runtime=str(self._runtime),
-            shelf=self._shelf(room),
+            header_cache=self._header_cache(limits),
             private=self._is_root or (isolated and _counts_processes_per_namespace()),
         )
 
-    def _shelf(self, room: Room) -> tuple[str, bool] | None:
+    def _header_cache(self, limits: SessionLimits) -> tuple[str, bool] | None:
         """Within the runtime, so that it goes when the compiler changes. Its absence costs time."""
-        if not room.shelf:
+        if not limits.header_cache:
             return None
-        shelf = self._runtime / "private" / "shelf"
+        header_cache = self._runtime / "private" / "header_cache"
         try:
-            shelf.parent.mkdir(0o700, exist_ok=True)
-            shelf.mkdir(exist_ok=True)
-            shelf.chmod(0o777)  # for the spare uids; other users cannot pass its parent
+            header_cache.parent.mkdir(0o700, exist_ok=True)
+            header_cache.mkdir(exist_ok=True)
+            header_cache.chmod(0o777)  # for the spare uids; other users cannot pass its parent
         except OSError:
             return None
-        return str(shelf), room.shelf == "write"
+        return str(header_cache), limits.header_cache == "write"
 
 
 def open_local(
@@ -117,7 +117,9 @@ def open_local(
     hide = [str(path) for path in hidden if any(str(above) in show for above in path.parents)]
     sandbox = HostSandbox(tools, prepare_runtime(tools, standard, cache, notify), show, hide)
     try:
-        with sandbox.session(Room(RUN_LIMITS.memory_bytes, RUN_LIMITS.processes)) as session:
+        with sandbox.session(
+            SessionLimits(RUN_LIMITS.memory_bytes, RUN_LIMITS.processes)
+        ) as session:
             session.execute(step(["make", "--version"], sandbox.toolchain, RUN_LIMITS))
     except GraderFault as fault:
         forbidden = re.search("not permitted|denied|No space left|Invalid argument", str(fault))

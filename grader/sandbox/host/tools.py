@@ -12,7 +12,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from grader.errors import GraderFault
-from grader.sandbox.base import FOLDER, RUNTIME_SOURCES, Notify, Room, Sandbox, definition, digest
+from grader.sandbox.base import (
+    FOLDER,
+    RUNTIME_SOURCES,
+    Notify,
+    Sandbox,
+    SessionLimits,
+    definition,
+    digest,
+)
 from grader.sandbox.limits import BUILD_LIMITS
 from grader.sandbox.steps import step
 from grader.text.shown import clip
@@ -84,13 +92,15 @@ def _behind(compiler: Path, path: str) -> list[Path]:
 
 
 def confirm_compiler(tools: HostTools, sandbox: Sandbox) -> None:
-    """Raise unless a sandbox runs the runtime's g++. One that it cannot see gives way to the next."""
+    """Raise unless a sandbox runs the g++ that built the runtime, and not the next on PATH."""
     if not tools.prefixes:
         return
     compiler, toolchain = tools.programs[0], sandbox.toolchain
     script = """echo '#include <cstddef>' | "$0" -fsyntax-only -x c++ - && "$0" --version"""
-    room = Room(BUILD_LIMITS.memory_bytes, BUILD_LIMITS.processes, "read")  # a shelf hides more
-    with sandbox.session(room) as session:
+    limits = SessionLimits(
+        BUILD_LIMITS.memory_bytes, BUILD_LIMITS.processes, "read"
+    )  # a header cache hides more
+    with sandbox.session(limits) as session:
         done = session.execute(step(["sh", "-c", script, str(compiler)], toolchain, BUILD_LIMITS))
     version = toolchain.compiler.rpartition(" ")[2].encode()
     if not (done.succeeded and version in done.stdout):

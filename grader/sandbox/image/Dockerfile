@@ -12,5 +12,5 @@ COPY . /usr/share/grader
 RUN make -s -j2 -C /usr/share/grader/runtime \
     && python3 -m compileall -q /usr/share/grader/runner \
     && mkdir -p /opt && ln -s /usr/share/grader /opt/grader
-# The shelf takes this mode. Without the sticky bit, each of its writers can clear out what is old.
+# The header cache takes this mode. Without the sticky bit, each of its writers can clear out what is old.
 RUN mkdir -p /var/tmp && chmod 00777 /var/tmp

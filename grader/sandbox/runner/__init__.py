@@ -10,8 +10,10 @@ from `grader`, and none of the standard library's slow modules (json, re, typing
 
 RUNTIME = "/opt/grader/runtime"
 """Where the runtime is in both real sandboxes."""
-SHELF = "/var/tmp"
-"""Where a session that asks for it finds the shelf. Our image lets anyone write there, and Docker
-gives a new volume the mode of the folder that it covers."""
+HEADER_CACHE = "/var/tmp"
+"""Where a session that asks for it finds the header cache. Our image lets anyone write there.
+
+Docker gives a new volume the mode of the folder that it covers.
+"""
 SCRATCH_OPTIONS = "size=128m,nr_inodes=4096,mode=1777"
 """For the tmpfs at /tmp, the only place that commands can write to there."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from . import RUNTIME, SCRATCH_OPTIONS, SHELF, kernel
+from . import HEADER_CACHE, RUNTIME, SCRATCH_OPTIONS, kernel
 from .kernel import signal
 
 _READ_ONLY, _NO_SETUID, _NO_DEVICES, _NO_EXEC = 1, 2, 4, 8
@@ -22,7 +22,11 @@ _LINKS = {
 
 
 def enter(
-    show: list[str], hide: list[str], runtime: str, shelf: tuple[str, bool] | None, user: int | None
+    show: list[str],
+    hide: list[str],
+    runtime: str,
+    header_cache: tuple[str, bool] | None,
+    user: int | None,
 ) -> None:
     """Return in a new process inside the sandbox. The calling process waits, and ends as it does.
 
@@ -41,8 +45,8 @@ def enter(
     if os.fork():
         os._exit(os.wait()[1] >> 8)
     kernel.call("sethostname", "sandbox", len("sandbox"))
-    ours = {RUNTIME: runtime, SHELF: shelf[0]} if shelf else {RUNTIME: runtime}
-    _build_root(show, hide, ours, SHELF if shelf and shelf[1] else None)
+    ours = {RUNTIME: runtime, HEADER_CACHE: header_cache[0]} if header_cache else {RUNTIME: runtime}
+    _build_root(show, hide, ours, HEADER_CACHE if header_cache and header_cache[1] else None)
     if user:
         become(user)
     kernel.prctl(kernel.SET_PDEATHSIG, signal.SIGKILL)  # a change of uid would clear it

@@ -24,8 +24,8 @@ class Setup(TypedDict):
     """Enter new namespaces in which only these host paths exist. None stays where it is."""
     hide: list[str]
     runtime: str
-    shelf: tuple[str, bool] | None
-    """With `show`: a host folder to show as the shelf, and whether commands may write to it."""
+    header_cache: tuple[str, bool] | None
+    """The host folder to show as the header cache, and whether commands may write to it."""
     private: bool
     """Commands share their uid, or user namespace, with the runner's two processes at most."""
 
@@ -36,7 +36,7 @@ class Step(TypedDict):
     files: dict[str, bytes]
     """Written to the emptied working folder."""
     restore: dict[str, str]
-    """By file name: programs that earlier steps kept, and files of the runtime, to put beside them."""
+    """Programs that earlier steps kept, and files of the runtime, by the names to give them."""
     keep: tuple[str, str] | None
     """A program to remember if the command succeeds, and the name to keep it under."""
     fetch: list[str]

@@ -38,7 +38,9 @@ def _session(setup: Setup) -> bool:
         return os.getpid() == 1 and traces.none_left(setup["user"])
     if os.fork():
         return os.wait()[1] == _WENT_WELL << 8
-    namespaces.enter(setup["show"], setup["hide"], setup["runtime"], setup["shelf"], setup["user"])
+    namespaces.enter(
+        setup["show"], setup["hide"], setup["runtime"], setup["header_cache"], setup["user"]
+    )
     setup["user"], setup["runtime"] = None, RUNTIME
     _serve(setup)
     os._exit(_WENT_WELL)
