@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from grader.text.shown import clip
 
 UNITS = (".cpp", ".cc", ".cxx")
 """The endings of files that are compiled, rather than included."""
 COMPILED = (*UNITS, ".c", ".C", ".cp", ".c++", ".CPP")
-"""With those of C, and the rarer ones."""
+"""The endings of all compiled files, including those of C and the rarer ones of C++."""
 HEADERS = (".h", ".hh", ".hpp", ".hxx", ".H", ".h++", ".tcc", ".tpp", ".ipp", ".inl", ".inc")
 OBJECTS = (".o", ".a")
 
@@ -25,20 +26,35 @@ _TOKEN = re.compile(
       | \S""",
     re.VERBOSE | re.DOTALL,
 )
+_GAP = r"(?:[ \t]|\\\n|/\*[^*\n]{0,200}\*/)*"
+_INCLUDE = re.compile(
+    rf"#{_GAP}(?:include|include_next|import){_GAP}"
+    r'(?:"(?P<quoted>[^"\n]{1,255})"|<(?P<angled>[^>\n]{1,255})>)'
+)
+
+
+class Include(NamedTuple):
+    """One `#include` directive of a source."""
+
+    name: str
+    quoted: bool
+    line: int
+    span: tuple[int, int]
+    """The offsets in the source at which `name` starts and ends."""
 
 
 def is_code(name: str) -> bool:
-    """A source or a header, rather than data."""
+    """Tell whether a file's name is that of a source or a header, rather than of data."""
     return name.endswith(COMPILED + HEADERS)
 
 
 def tokens(source: str) -> list[str]:
-    """Words, literals and single punctuation marks, without comments or whitespace."""
+    """Split a source into words, literals and single punctuation marks, leaving out comments."""
     return [match[0] for match in _TOKEN.finditer(source) if not match["comment"]]
 
 
 def numbered_tokens(source: str) -> Iterator[tuple[int, str]]:
-    """`tokens`, each with its line."""
+    """Yield each token of a source with the number of its line, leaving out comments."""
     line, reached = 1, 0
     for match in _TOKEN.finditer(source):
         line, reached = line + source.count("\n", reached, match.start()), match.start()
@@ -47,12 +63,26 @@ def numbered_tokens(source: str) -> Iterator[tuple[int, str]]:
 
 
 def lexemes(source: str) -> Iterator[re.Match[str]]:
-    """Where each token and each comment lies. A comment's match has the group `comment`."""
+    """Match each token and comment of a source. A comment's match has the group `comment`."""
     return _TOKEN.finditer(source)
 
 
+def includes(source: str) -> list[Include]:
+    """List a source's `#include` directives, except those inside comments and literals.
+
+    Conditions are not evaluated, and a header that is named by a macro is left out.
+    """
+    found, line, reached = [], 1, 0
+    for token in _TOKEN.finditer(source, 0, source.rfind("#") + 1):
+        if token[0] == "#" and (match := _INCLUDE.match(source, token.start())):
+            line, reached = line + source.count("\n", reached, token.start()), token.start()
+            group = "quoted" if match["quoted"] else "angled"
+            found.append(Include(match[group], group == "quoted", line, match.span(group)))
+    return found
+
+
 def function_name(signature: str) -> str:
-    """As the student wrote it: no return type, template arguments or parameters."""
+    """Reduce a demangled signature to the name, without types, template arguments or parameters."""
     operator = re.search(r"\boperator(\(\)|[^\w\s(]+)", signature)
     text = signature.replace(operator[0], "operator") if operator else signature
     text, removed = text.replace("(anonymous namespace)::", ""), 1
@@ -68,7 +98,7 @@ def function_name(signature: str) -> str:
 
 
 def without_comments(source: str) -> str:
-    """The source with each comment blanked, so that lines and columns stay where they were."""
+    """Blank each comment of a source, so that lines and columns stay where they were."""
     return _TOKEN.sub(
         lambda match: re.sub(r"[^\n]", " ", match[0]) if match["comment"] else match[0], source
     )

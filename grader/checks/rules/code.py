@@ -11,7 +11,6 @@ from typing import NamedTuple
 from grader.cpp import syntax
 
 _MARKER = re.compile(r'^# (\d+) "/student/(\d+)"(.*)\n', re.M)
-_INCLUDE = re.compile(r'#(?:include|include_next|import) [<"](.*)[>"]')
 _LINE_END = re.compile(r"(?<!\\)\n")
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
@@ -80,7 +79,12 @@ def read_units(record: str, files: Sequence[str]) -> list[Unit]:
             for token in _tokens(code, file, int(line), "3" not in flags)
         ]
         tokens = tuple(token for token in found if token.text[0] != "#")
-        includes = (t._replace(text=m[1]) for t in found if (m := _INCLUDE.match(t.text)))
+        includes = (
+            token._replace(text=include.name)
+            for token in found
+            if token.text[0] == "#"
+            for include in syntax.includes(token.text)
+        )
         units.append(Unit(tokens, tuple(includes), text.startswith("cc1\n")))
     return units
 

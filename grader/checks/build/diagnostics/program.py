@@ -33,15 +33,16 @@ def read_program(diagnostics: str, lines: Code, provided: Collection[str]) -> Pr
         if file in provided
         and (any(file == main[0] for main in mains) or any(map(_HIDDEN_MAIN.search, built[file])))
     )
+    symbols = Symbols(lines, provided)
     return Program(
         standard_year(versions[-1]) if versions else None,
-        frozenset(re.findall(r"#[ \t]*include[ \t]*<([\w./]+)>", code)),
+        frozenset(include.name for include in symbols.includes if not include.quoted),
         bool(re.search(r"\busing\s+namespace\s+std\b", code)),
         dict(reversed(list(_declarations(lines)))),
         {file: _unclosed(text) for file, text in lines.items() if file in built},
         tuple(main for main in mains if main[0] not in provided),
         next(drivers, None),
-        Symbols(lines, provided),
+        symbols,
         {file.endswith(".c") for file in built if file.endswith(syntax.COMPILED)} == {True},
     )
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from posixpath import basename
 
+from grader.cpp import syntax
 from grader.text.shown import clip
 
 Place = tuple[str, int, int]
@@ -50,9 +51,12 @@ class Symbols:
         return {word for line in lines for word in re.findall(r"\w+", line)}
 
     @cached_property
+    def includes(self) -> list[syntax.Include]:
+        return [each for lines in self.lines.values() for each in syntax.includes("\n".join(lines))]
+
+    @cached_property
     def _included(self) -> set[str]:
-        code = "\n".join(line for lines in self.lines.values() for line in lines)
-        return set(map(basename, re.findall(r'#[ \t]*include[ \t]*["<]([^">\n]{1,200})', code)))
+        return {basename(include.name) for include in self.includes}
 
     @property
     def shares_header(self) -> bool:
