@@ -1,9 +1,6 @@
 """The instructor's week: grade, review, override, regrade, export."""
 
 import errno
-import json
-import shutil
-from pathlib import Path
 
 import pytest
 
@@ -233,17 +230,6 @@ def test_a_full_disk_is_our_fault_and_leaves_the_reports_whole(course, monkeypat
     with pytest.raises(GraderFault, match="No space left"):
         OutFolder(course.out).refresh()
     assert before == {path: path.read_bytes() for path in course.out.rglob("*") if path.is_file()}
-
-
-def test_files_stored_in_format_1_still_open_whole(tmp_path):
-    """Users have files like these, so never regenerate them: add a folder for each new format."""
-    original = Path(__file__).parent / "format_1"
-    out = shutil.copytree(original, tmp_path / "out")
-    cli("report", "--out", out)
-    for student, entry in stored(original).items():
-        assert entry.items() <= stored(out)[student].items()
-    assert json.loads((out / "results.json").read_text())["entries"]
-    cli("selftest", out / "assignment", "--sandbox=local")
 
 
 @pytest.mark.parametrize("lms", ["canvas", "blackboard", "moodle", "brightspace", "gradescope"])

@@ -1,0 +1,1 @@
+CXXFLAGS += -Wall -std=c++17

@@ -1,0 +1,7 @@
+// dev
+#include <cstdio>
+int main() {
+    int a, b;
+    std::scanf("%d %d", &a, &b);
+    std::printf("%d\n", a + c);
+}

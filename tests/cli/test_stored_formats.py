@@ -1,0 +1,84 @@
+"""Files that earlier releases wrote. Users have such files, so the fixtures are never regenerated.
+
+format_1/ comes from the first build of 1.0.0. format_1_marked/ comes from its last, and holds
+decisions, shares, and the files that two marking pages saved: bo's is imported, and ann's is not.
+"""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.support import cli, stored
+
+FIRST = Path(__file__).parent / "format_1"
+MARKED = Path(__file__).parent / "format_1_marked"
+GRADES = {
+    "ada": (9.5, "failed"),
+    "ben": (5.75, "failed"),
+    "cleo": (7, "review"),
+    "dev": (6, "failed"),
+    "eve": (10, "review"),
+    "fay": (9.25, "failed"),
+}
+
+
+@pytest.fixture
+def out(tmp_path):
+    return shutil.copytree(MARKED / "out", tmp_path / "out")
+
+
+def grades(out):
+    return {student: (each["score"], each["status"]) for student, each in stored(out).items()}
+
+
+def holds(new, old):
+    """Whether every field of `old` has the same value in `new`, at any depth."""
+    if isinstance(old, dict):
+        return all(key in new and holds(new[key], value) for key, value in old.items())
+    if isinstance(old, list):
+        return len(new) == len(old) and all(map(holds, new, old))
+    return new == old
+
+
+@pytest.mark.parametrize("original", [FIRST, MARKED / "out"], ids=["first", "marked"])
+def test_every_stored_field_is_kept(original, tmp_path):
+    out = shutil.copytree(original, tmp_path / "out")
+    cli("report", "--out", out)
+    old, new = (json.loads((each / "results.json").read_bytes()) for each in (original, out))
+    del old["format_version"]
+    assert holds(new, old)
+    for name in ("overrides.toml", "decisions.json", "shares.json"):
+        if (original / name).exists():
+            assert (out / name).read_bytes() == (original / name).read_bytes()
+
+
+def test_the_first_assignment_still_passes_its_selftest(local):
+    assert "twice.cpp" in cli("selftest", FIRST / "assignment", "--sandbox=local").stdout
+
+
+def test_a_withdrawn_mark_is_still_on_record(out):
+    assert "withdrawn" in cli("withdraw", "ben", "--out", out).stdout
+
+
+def test_saved_marks_are_imported_once(out):
+    assert "Nothing new" in cli("import", MARKED / "sums-bo.json", "--out", out).stdout
+    assert grades(out) == GRADES
+    said = cli("import", MARKED / "sums-ann.json", "--out", out).stdout
+    assert "Imported 2 marks, 1 comment." in said
+    assert grades(out) == GRADES | {"cleo": (8, "failed"), "eve": (10, "passed")}
+    assert "Initialise these" in (out / "feedback" / "cleo.txt").read_text()
+
+
+def test_markers_keep_their_students(out):
+    cli("assign", "--out", out)
+    assert (out / "shares.json").read_bytes() == (MARKED / "out" / "shares.json").read_bytes()
+    assert {page.name for page in (out / "marking").iterdir()} == {"ann.html", "bo.html"}
+
+
+def test_a_regrade_keeps_the_decisions_and_the_times(local, out, tmp_path):
+    shutil.copytree(out / "sources", tmp_path / "class")
+    options = ("--assignment", MARKED / "assignment", "--sandbox=local", "--out=out")
+    assert "No earlier score changed" in cli("check", "class", *options, cwd=tmp_path).stdout
+    assert grades(out) == GRADES
