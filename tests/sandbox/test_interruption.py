@@ -36,9 +36,12 @@ def test_an_interrupted_run_leaves_nothing_and_resumes(
     with subprocess.Popen(
         [*GRADER, "check", folder, *options], env=environment(), stderr=subprocess.PIPE
     ) as grader:
-        eventually(lambda: len(list(entries.glob("[!.]*"))) == with_ben and running(program))
-        grader.send_signal(number)
-        _, complaints = grader.communicate(timeout=30)
+        try:
+            eventually(lambda: len(list(entries.glob("[!.]*"))) == with_ben and running(program))
+            grader.send_signal(number)
+            _, stderr = grader.communicate(timeout=30)
+        finally:
+            grader.kill()  # or a failure would wait for the stuck programs
 
     def leftovers():
         if sandbox.name == "local":
@@ -52,8 +55,8 @@ def test_an_interrupted_run_leaves_nothing_and_resumes(
         eventually(lambda: not leftovers())
     else:
         assert (grader.returncode, leftovers()) == (130, 0)
-        assert b"Interrupted" in complaints
-        assert b"Traceback" not in complaints
+        assert b"Interrupted" in stderr
+        assert b"Traceback" not in stderr
     assert reports == {path: path.read_bytes() for path in out.rglob("*") if path.is_file()}
 
     finished = {path: path.stat().st_ino for path in entries.iterdir()}
