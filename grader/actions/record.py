@@ -110,7 +110,7 @@ def _changes(outputs: Iterable[CaseFile], folder: Path, trial: Trial) -> dict[Pa
         new = runs[case].stdout if file.name is None else runs[case].fetched[file.name]
         old = path.read_bytes() if path.exists() else None
         if old is not None and old != new:
-            old = plain_data(file.path, old)
+            old = plain_data(old)
         writers.setdefault(path, case)
         if changes.setdefault(path, Change(file.path, old, new)).new != new:
             problem = f"case {writers[path]} has {file.path} too, but its output is different"

@@ -37,7 +37,7 @@ def read_provided(build: Table, *more: str) -> dict[str, bytes]:
         inside = (f"{entry}/{name.as_posix()}" for name in assignment_files(path))
         for name in inside if path.is_dir() else [entry]:
             data = build.read("provided", name)
-            provided[name] = plain_source(data) if syntax.is_code(name) else plain_data(name, data)
+            provided[name] = plain_source(data) if syntax.is_code(name) else plain_data(data)
     return provided
 
 

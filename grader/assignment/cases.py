@@ -11,17 +11,10 @@ from typing import Any, TypeVar
 from grader.api import SettingError
 from grader.assignment import transcript
 from grader.assignment.checker import Checker
-from grader.assignment.definition import LegacyText
 from grader.assignment.surroundings import check_names, folders_of, read_environment, read_files
+from grader.cpp import syntax
 from grader.errors import GraderFault, InputError
-from grader.files.decoding import (
-    encoding_of,
-    is_plain_utf8,
-    may_be_text,
-    plain_data,
-    plain_source,
-    read_text,
-)
+from grader.files.decoding import is_legacy_text, plain_data, read_text
 from grader.files.settings import Table
 from grader.model import Case
 
@@ -45,14 +38,15 @@ CASE_KEYS = (
     "program",
     "hidden",
 )
-"""Kinds of check add their own."""
+"""The keys that every case may have. Each kind of check can add its own."""
 
 
-def read_cases(top: Table, checker: Checker | None) -> tuple[list[Case], dict[str, LegacyText]]:
+def read_cases(top: Table, checker: Checker | None, provided: Mapping[str, bytes]) -> list[Case]:
     settings = _settings(top.table("settings"), checker)
-    encoding = encoding_of(plain_source(top.path.read_bytes()))
+    rules_are_legacy = is_legacy_text(top.path.read_bytes())
+    data = (name for name in provided if not syntax.is_code(name))
+    legacy_data = next((name for name in data if is_legacy_text(provided[name])), "")
     cases: dict[str, Case] = {}
-    legacy = {}
     tables = top.tables("cases")
     if checker and not tables:
         tables = [Table(top.path, {"name": "default"})]
@@ -61,21 +55,16 @@ def read_cases(top: Table, checker: Checker | None) -> tuple[list[Case], dict[st
         if name in cases or not (name.strip() and name.isprintable()):
             table.refuse("name", f'"{name}" cannot be used', "give each case its own name")
         case = _with_files(_case(table, settings), table, top.table("build"))
-        if (given := _given(table, "expected")) is not None:
-            case = replace(case, expected=_as_bytes(given))
-        if encoding != "utf_8" and not repr([table.values, settings]).isascii():
-            saved = (given.encode(encoding, "replace"),) if isinstance(given, str) else ()
-            legacy[name] = LegacyText(top.path.name, saved)
-        if isinstance(given, bytes) and not is_plain_utf8(given) and may_be_text(given):
-            legacy[name] = LegacyText(table.get("expected_file", str), (given, plain_source(given)))
-            case = replace(case, expected=read_text(given).encode())
+        case = _with_expected(case, table)
         if transcript.KEY in table.values:
-            case, misreadable = _with_transcript(case, table)
-            legacy |= {name: misreadable} if misreadable else {}
+            case = _with_transcript(case, table)
+        if rules_are_legacy and not repr([table.values, settings]).isascii():
+            case = replace(case, not_unicode=top.path.name)
+        case = replace(case, not_unicode=case.not_unicode or legacy_data)
         if checker and case.expected is None:
             case = replace(case, expected=_checkers_output(top, checker, case))
         cases[name] = case
-    return list(cases.values()), legacy
+    return list(cases.values())
 
 
 def _case(table: Table, settings: Mapping[str, Any]) -> Case:
@@ -91,10 +80,11 @@ def _case(table: Table, settings: Mapping[str, Any]) -> Case:
         table.refuse("exit_status", f"{status} is out of range", hint)
     if seconds is not None and not 0.1 <= seconds <= 3600:
         table.refuse("cpu_seconds", f"{seconds:g} is out of range", "write 0.1 to 3600")
+    stdin = _given(table, "stdin") or ""
     return Case(
         table.get("name", str),
         table.strings("arguments", []),
-        _as_bytes(_given(table, "stdin") or b""),
+        stdin.encode() if isinstance(stdin, str) else plain_data(stdin),
         settings=settings,
         program=program,
         expected_stderr=None if stderr is None else stderr.encode(),
@@ -108,7 +98,7 @@ def _case(table: Table, settings: Mapping[str, Any]) -> Case:
 
 
 def _with_files(case: Case, table: Table, build: Table) -> Case:
-    """The folder of an expected file is there from the start, since `ofstream` makes none."""
+    """Add a case's files, and the folder of each expected file, since `ofstream` makes none."""
     given, wanted = read_files(table, "files"), read_files(table, "expected_files")
     own = build.get("program", str, PurePosixPath(build.strings("sources")[0]).stem)
     program = case.program or own
@@ -117,18 +107,34 @@ def _with_files(case: Case, table: Table, build: Table) -> Case:
             table.refuse(key, f"{program} is the name of the program", "choose another")
         check_names(table, key, names, [program, *given, *build.strings("provided", [])])
     folders = {f"{folder}/": b"" for folder in sorted(folders_of(wanted) - folders_of(given))}
-    return replace(case, files={**given, **folders}, expected_files=wanted)
+    texts = {"input": case.stdin, **given, **{f"expected {name}": wanted[name] for name in wanted}}
+    return replace(
+        case,
+        files={name: plain_data(data) for name, data in given.items()} | folders,
+        expected_files={name: plain_data(data) for name, data in wanted.items()},
+        as_saved=wanted,
+        not_unicode=next((name for name, data in texts.items() if is_legacy_text(data)), ""),
+    )
 
 
-def _with_transcript(case: Case, table: Table) -> tuple[Case, LegacyText | None]:
+def _with_expected(case: Case, table: Table) -> Case:
+    given = _given(table, "expected")
+    if not isinstance(given, bytes):
+        return case if given is None else replace(case, expected=given.encode())
+    case = replace(case, expected=plain_data(given), as_saved={**case.as_saved, "": given})
+    if is_legacy_text(given):
+        name = table.get("expected_file", str)
+        return replace(case, expected=read_text(given).encode(), not_unicode=name)
+    return case
+
+
+def _with_transcript(case: Case, table: Table) -> Case:
     for key in ("stdin", "stdin_file", "expected", "expected_file"):
         if key in table.values:
             table.refuse(transcript.KEY, f"`{key}` is given too", "keep one of them")
-    typed, printed, encoding = transcript.read_transcript(table)
-    case = replace(case, stdin=typed.encode(), expected=printed.encode())
-    if encoding.startswith("utf") or (typed + printed).isascii():
-        return case, None
-    return case, LegacyText(table.get(transcript.KEY, str), (printed.encode(encoding, "replace"),))
+    typed, printed, not_unicode = transcript.read_transcript(table)
+    not_unicode = not_unicode or case.not_unicode
+    return replace(case, stdin=typed.encode(), expected=printed.encode(), not_unicode=not_unicode)
 
 
 def _settings(table: Table, checker: Checker | None) -> Mapping[str, Any]:
@@ -140,18 +146,13 @@ def _settings(table: Table, checker: Checker | None) -> Mapping[str, Any]:
 
 
 def _given(table: Table, key: str) -> str | bytes | None:
-    """The text under `key`, or the bytes of the file that `key_file` names."""
+    """Read the text under `key`, or the bytes of the file that `key_file` names."""
     file_key = f"{key}_file"
     if file_key not in table.values:
         return table.get(key, str) if key in table.values else None
     if key in table.values:
         table.refuse(file_key, f"`{key}` is given too", "keep one of them")
-    name = table.get(file_key, str)
-    return plain_data(name, table.read(file_key, name))
-
-
-def _as_bytes(given: str | bytes) -> bytes:
-    return given.encode() if isinstance(given, str) else given
+    return table.read(file_key, table.get(file_key, str))
 
 
 def _checkers_output(top: Table, checker: Checker, case: Case) -> bytes | None:

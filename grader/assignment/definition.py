@@ -18,15 +18,6 @@ _WERROR = re.compile(r"(?<![\w-])-Werror(=\S+)?(?![\w-])")
 
 
 @dataclass(frozen=True)
-class LegacyText:
-    """Some of a case's text came from a file that is not Unicode, and so may be misread."""
-
-    file: str
-    expected: tuple[bytes, ...]
-    """The expected output in that file's own bytes, which is right as well; the plainest last."""
-
-
-@dataclass(frozen=True)
 class Example:
     """A submission whose grade the author has declared."""
 
@@ -65,8 +56,6 @@ class Assignment:
     build_limits: Limits
     run_limits: Limits
     cases: tuple[Case, ...]
-    legacy: Mapping[str, LegacyText]
-    """By case."""
     checker: Checker | None
     examples: tuple[Example, ...]
     table: Table

@@ -39,7 +39,7 @@ def load_assignment(folder: Path, top: Table | None = None) -> Assignment:
     if not FILE_NAME.fullmatch(program) or "/" in program or program in sources:
         build.refuse("program", f'"{program}" cannot be the name of the program')
     checker = load_checker(folder / "checker.py") if (folder / "checker.py").exists() else None
-    cases, legacy = read_cases(top, checker)
+    cases = read_cases(top, checker, provided)
     name = top.get("name", str, folder.resolve().name)
     criteria = top.table("criteria")
     others = [criteria.table(name).get("program", str, "") for name in criteria.values]
@@ -69,7 +69,6 @@ def load_assignment(folder: Path, top: Table | None = None) -> Assignment:
         build_limits=_limits(limits.table("build"), BUILD_LIMITS),
         run_limits=_limits(limits.table("run"), RUN_LIMITS),
         cases=tuple(cases),
-        legacy=legacy,
         table=top,
         checker=checker,
         examples=tuple(_example(table) for table in top.tables("examples")),

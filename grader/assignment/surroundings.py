@@ -1,4 +1,4 @@
-"""What a case puts round its program: files, and variables of the environment."""
+"""The files and environment variables that a case gives its program."""
 
 from __future__ import annotations
 
@@ -6,7 +6,6 @@ import re
 from collections.abc import Collection
 from pathlib import PurePosixPath
 
-from grader.files.decoding import plain_data
 from grader.files.settings import Table
 
 _RESERVED = re.compile(
@@ -27,7 +26,7 @@ def read_environment(case: Table) -> dict[str, str]:
 
 
 def read_files(case: Table, key: str) -> dict[str, bytes]:
-    """By the name that the program uses."""
+    """Read the files that a case lists under `key`, by the names that the program uses."""
     form = f'write {key} = {{ "data.txt" = "cases/one.txt" }}, with both names in quotes'
     values = case.values.get(key, {})
     if not (isinstance(values, dict) and all(isinstance(path, str) for path in values.values())):
@@ -38,9 +37,7 @@ def read_files(case: Table, key: str) -> dict[str, bytes]:
         if not (parts and written.isprintable()) or re.search(r"^/|/$|\\|(^|/)\.\.(/|$)", written):
             hint = "name a file in the program's folder, such as out.txt or results/out.txt"
             case.refuse(key, f'"{written}" cannot be used', hint)
-        name, data = "/".join(parts), case.read(key, path)
-        # Either name can say that it is not text.
-        files[name] = data if plain_data(name, data) == data else plain_data(path, data)
+        files["/".join(parts)] = case.read(key, path)
     return files
 
 
@@ -49,7 +46,7 @@ def folders_of(names: Collection[str]) -> set[str]:
 
 
 def check_names(case: Table, key: str, names: Collection[str], others: Collection[str]) -> None:
-    """One name cannot be that of a file and of a folder."""
+    """Refuse a name that would be both a file and a folder."""
     every = {*names, *others}
     for name in every & folders_of(every) & {*names, *folders_of(names)}:
         case.refuse(key, f"{name} would be both a file and a folder", "rename one of them")

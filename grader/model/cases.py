@@ -18,9 +18,9 @@ class Case:
     settings: Mapping[str, Any] = field(default_factory=dict)
     """The assignment's `[settings]`, over the checker's `SETTINGS`."""
     program: str = ""
-    """The name of the program that it runs; empty for the assignment's own."""
+    """The name of the program that the case runs; empty for the assignment's own."""
     files: Mapping[str, bytes] = field(default_factory=dict)
-    """Put beside the program, in this case alone. A name that ends in `/` is an empty folder."""
+    """The files put beside the program in this case alone. A name ending in `/` is a folder."""
     expected_files: Mapping[str, bytes] = field(default_factory=dict)
     expected_stderr: bytes | None = None
     exit_status: int | None = None
@@ -31,16 +31,21 @@ class Case:
     stdin_file: str = ""
     """Where in the assignment's folder `stdin` came from."""
     criterion: str = ""
-    """That of its suite, if it is a unit test."""
+    """The criterion of its suite, if the case is a unit test."""
+    # These two stay out of the repr, from which an assignment's digest is made.
+    as_saved: Mapping[str, bytes] = field(default_factory=dict, repr=False)
+    """The unconverted bytes of each expected file, which are right too. Stdout's key is empty."""
+    not_unicode: str = field(default="", repr=False)
+    """The name of an instructor's text that the case uses and that is not Unicode, if any."""
 
     @property
     def expects_more(self) -> bool:
-        """Than what goes to stdout."""
+        """Whether the case expects files, stderr or an exit status."""
         return bool(self.expected_files) or (self.expected_stderr, self.exit_status) != (None, None)
 
     @property
     def key(self) -> str:
-        """Tells it from a test of the same name."""
+        """A name that tells this case from a test of the same name in another program."""
         return f"{self.name} of {self.program}" if self.program else self.name
 
 
@@ -50,9 +55,9 @@ class Output:
 
     data: bytes
     cut_off: bool = False
-    """It crashed or was stopped, so an unfinished ending is no further fault."""
+    """The program crashed or was stopped, so an unfinished ending is no further fault."""
     stderr: bytes = b""
     exit_status: int | None = 0
-    """None if it did not end by itself."""
+    """The status is None if the program did not end by itself."""
     files: Mapping[str, bytes] = field(default_factory=dict)
-    """Those of the case's `expected_files` that it left as ordinary files, within the limit."""
+    """The expected files that the program left as ordinary files, within the size limit."""

@@ -21,7 +21,7 @@ def test_a_transcript_gives_the_input_and_the_output_without_it(encoding, ending
     (case,) = assignment.cases
     assert case.stdin == "Zoë\n3 4\n\n".encode()
     assert case.expected == b"Name? Two numbers: Sum 7\nMore? Bye\n"
-    assert bool(assignment.legacy) == (encoding == "cp1252")
+    assert bool(case.not_unicode) == (encoding == "cp1252")
 
 
 @pytest.mark.parametrize(
@@ -84,7 +84,8 @@ def test_a_case_that_cannot_work_is_refused(keys, problem, tmp_path):
 
 def test_text_files_are_made_plain_and_others_stay_as_they_are(tmp_path):
     (tmp_path / "key.txt").write_bytes(b"1\r\n")
+    (tmp_path / "packed").write_bytes(b"\1\r\n")
     (tmp_path / "empty").touch()
-    keys = 'expected_files = { "./a.txt" = "key.txt", "b.bin" = "key.txt", c = "empty" }'
+    keys = 'expected_files = { "./a.txt" = "key.txt", "b.bin" = "packed", c = "empty" }'
     (case,) = make_plan(one_case(tmp_path, keys)).assignment.cases
-    assert case.expected_files == {"a.txt": b"1\n", "b.bin": b"1\r\n", "c": b""}
+    assert case.expected_files == {"a.txt": b"1\n", "b.bin": b"\1\r\n", "c": b""}

@@ -52,29 +52,29 @@ def test_windows_1252_is_read_however_short(text):
         bytes(range(1, 256)) + b"\r\n",
         b"\xc8\r\n\x96",
         b"\xc8\r\n\x96c\r\n",
-        b"\xff\xfe\xe8\x03A\0",
         b"A\0B\0\r\0\n\0",
         b"\xff\xfe\3\0\r\0\n\0",
-        b"\xff\xfe\x80\x90",
-        b"\xff\xfeABCD\n\0\x99\x10",
-        b"\xfe\xffABCD\0\r\x99\x10",
+        b"\xff\xfe\x80\xd8",
         b"\xef\xbb\xbf\0\r\n",
         "Сумма\n".encode("cp1251"),
     ],
 )
 def test_data_stays_as_it_is(data):
-    assert plain_data("given.dat", data) == data
+    assert plain_data(data) == data
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_text_data_loses_only_what_windows_added(encoding):
-    assert plain_data("given", "é 1\r\n2\r\n".encode(encoding)) == "é 1\n2\n".encode()
+    assert plain_data("é 1\r\n2\r\n".encode(encoding)) == "é 1\n2\n".encode()
 
 
-def test_a_files_name_decides_where_its_bytes_do_not():
-    assert plain_data("names.txt", b"Ann\r\nJos\xe9") == b"Ann\nJos\xe9"
-    assert plain_data("one.in", "1 2\n".encode("utf-16-le")) == b"1 2\n"
-    assert plain_data("dot.pgm", b"P5 1 1 255\n\r") == b"P5 1 1 255\n\r"
+@pytest.mark.parametrize("body", [b"(\0\0\0k", b"P5 1 1 255\n\r", b"a\r\n", b"\xef\xbb\xbfa"])
+def test_the_very_bytes_of_an_expected_file_pass(outcome, body):
+    text = "".join(f"\\{byte:03o}" for byte in body)
+    write = f'fwrite("{text}", 1, {len(body)}, '
+    source = f'#include <cstdio>\nint main() {{ {write}stdout); {write}fopen("made", "w")); }}'
+    case = 'expected_file = "want"\nexpected_files = { made = "want" }'
+    assert outcome(source, case, {"want": body}) == ("passed", "")
 
 
 @pytest.mark.parametrize(
@@ -82,8 +82,6 @@ def test_a_files_name_decides_where_its_bytes_do_not():
     [
         (b"Jos\xe9\n", "José"),
         (b"Ann\r\n\xe9", "Ann"),
-        ("Ann\n".encode("utf-16-le"), "Ann"),
-        ("总和数\n".encode("utf-16"), "总和数"),
     ],
 )
 def test_input_that_may_be_text_in_another_encoding_is_named(outcome, data, word):
@@ -105,9 +103,8 @@ def test_a_legacy_comment_leaves_the_rest_alone(outcome):
     assert outcome(source, 'expected = "6 €\\n"') == ("failed", "")
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-8"])
-def test_a_windows_1252_expected_file_suits_programs_in_either_encoding(outcome, encoding):
-    source = printing("20°C").encode(encoding)
+def test_a_windows_1252_expected_file_is_read_as_text(outcome):
+    source = printing("20°C")
     assert outcome(source, 'expected_file = "want"', {"want": b"20\xb0C\r\n"}) == ("passed", "")
 
 

@@ -16,7 +16,6 @@ from grader.checks.run import ordinary_runs, rival_runs, was_cut_off
 from grader.checks.run.rerun import with_rerun
 from grader.cpp import syntax
 from grader.errors import GraderFault
-from grader.files.decoding import is_utf8
 from grader.files.settings import Table
 from grader.grading.contract.check import Check, Marked, Remark, Trial
 from grader.grading.contract.rubric import POINT_KEYS, Criterion, read_criterion
@@ -69,10 +68,9 @@ class OutputCheck(Check):
                 findings = with_rerun(findings, case, assignment)
                 yield Marked(name, replace(mark, findings=findings), case.name)
             yield from (Remark(note, case=case.name) for note in notes)
-            if output.cut_off or not all(mark.faultless for mark in marks.values()):
-                legacy = assignment.legacy.get(case.name)
-                if doubt := doubt_case(case, legacy, output.data, trial.all_files):
-                    yield Remark(replace(doubt, hidden=case.hidden))
+            lost = output.cut_off or not all(mark.faultless for mark in marks.values())
+            if lost and (doubt := doubt_case(case, output.data, trial.all_files)):
+                yield Remark(replace(doubt, hidden=case.hidden))
         yield from _stored_answers(trial)
 
     def _judged(
@@ -102,16 +100,15 @@ class OutputCheck(Check):
         self, case: Case, output: Output, assignment: Assignment, unusable: Sequence[Finding] = ()
     ) -> dict[str, Mark]:
         """One case's marks for stdout and its files, by criterion."""
-        legacy = assignment.legacy.get(case.name)
-        if legacy and output.data in legacy.expected:
-            case = replace(case, expected=output.data)
-        elif legacy and legacy.expected and not is_utf8(output.data):
-            case = replace(case, expected=legacy.expected[-1])
+        written = {**output.files, "": output.data}
+        exact = {name: data for name, data in case.as_saved.items() if written.get(name) == data}
+        expected = exact.pop("", case.expected)
+        case = replace(case, expected=expected, expected_files={**case.expected_files, **exact})
         if not assignment.checker:
             return {case.name: mark_contents(case, output, self.comparisons[case.name], unusable)}
         marks = assignment.checker.check(case, output)
         self._check_names(case, marks, assignment.checker.codes)
-        streams = {**output.files, "stderr": output.stderr, "": output.data}
+        streams = {**written, "stderr": output.stderr}
 
         def shown(mark: Mark) -> Mark:
             findings = (with_context(f, streams.get(f.stream, b"")) for f in mark.findings)

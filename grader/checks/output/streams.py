@@ -6,9 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from grader.checks.encoding import is_binary
 from grader.checks.output.comparison import STATUS_CODE, STDERR_CODE, Comparison
-from grader.files.decoding import is_utf8, read_text
+from grader.files.decoding import is_binary
 from grader.model import Case, Finding, Mark, Output
 from grader.sandbox.execution import Execution
 from grader.sandbox.limits import size_text
@@ -52,8 +51,6 @@ def mark_contents(case: Case, output: Output, how: Comparison, unusable: Sequenc
             found = found or _wrong_bytes(name, written.data, expected)
             matched, lines = matched + (not found), lines + 1
         else:
-            if name and is_utf8(written.data) and not is_utf8(expected):
-                expected = read_text(expected).encode()
             found = found or _wrong_text(name, written, expected, how)
             if name and found and written.data == case.files.get(name) != b"":
                 found[0] = replace(found[0], hint=f"{name} is still as it was given: write to it")

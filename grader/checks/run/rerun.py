@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from grader.assignment.definition import Assignment
-from grader.checks.encoding import is_binary
+from grader.files.decoding import is_binary
 from grader.model import Case, Finding, Rerun
 from grader.text.shell import shell_word
 from grader.text.shown import clip, plural
