@@ -1,3 +1,3 @@
 """A sandboxed autograder for C++ courses."""
 
-__version__ = "1.0.0"
+__version__ = "2.0.0"

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
 
-from grader.course.marking.applying import decided, undecided
+from grader.course.store.applying import decided, undecided
 from grader.course.store.folder import OutFolder
 from grader.course.store.merge import safe_stem
 from grader.course.store.shares import Shares, read_shares, shared_out, write_shares

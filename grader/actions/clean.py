@@ -18,7 +18,7 @@ _SINGULAR = {"entries": "entry", "runtimes": "runtime", "handouts": "unpacked ha
 
 
 @dataclass(frozen=True)
-class Swept:
+class Removal:
     kind: str
     name: str
     size: int = 0
@@ -27,7 +27,7 @@ class Swept:
     problem: str = ""
 
 
-def clean_cache(cache: Path, *, current_too: bool, dry_run: bool) -> Iterator[Swept]:
+def clean_cache(cache: Path, *, current_too: bool, dry_run: bool) -> Iterator[Removal]:
     for stored in sorted(contents(cache), key=lambda stored: stored.path):
         if not (current_too or _is_old(stored)):
             continue
@@ -42,10 +42,10 @@ def clean_cache(cache: Path, *, current_too: bool, dry_run: bool) -> Iterator[Sw
             in_use = True
         except OSError as error:
             problem = f"could not remove {stored.path}: {error.strerror}"
-        yield Swept(_SINGULAR[stored.kind], stored.path.name, stored.size, in_use, problem)
+        yield Removal(_SINGULAR[stored.kind], stored.path.name, stored.size, in_use, problem)
 
 
-def clean_engine(*, current_too: bool, dry_run: bool) -> Iterator[Swept]:
+def clean_engine(*, current_too: bool, dry_run: bool) -> Iterator[Removal]:
     """Raises a `GraderFault` if there is no engine to ask."""
     client = connect()
     for found in leftovers(client, current_too):
@@ -55,7 +55,7 @@ def clean_engine(*, current_too: bool, dry_run: bool) -> Iterator[Swept]:
                 found.remove(client)
         except GraderFault as fault:
             problem = str(fault)
-        yield Swept(found.kind, found.name, in_use=found.in_use, problem=problem)
+        yield Removal(found.kind, found.name, in_use=found.in_use, problem=problem)
 
 
 def _is_old(stored: Stored) -> bool:

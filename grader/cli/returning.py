@@ -90,10 +90,9 @@ def feedback(
     Canvas, Moodle and Brightspace take the zip as it is. For any other work, it holds one file
     for each student. Anyone whose file might go astray is left out, and listed.
     """
-    from grader.course.feedback import pack, summary
-    from grader.course.feedback.packing import may_replace
+    from grader.course.feedback import may_replace, pack, summary
+    from grader.course.lookup import Lookup
     from grader.course.store.folder import OutFolder, refuse_stored_file
-    from grader.course.store.lookup import find_result
 
     refuse_stored_file(to)
     if not may_replace(to):
@@ -105,7 +104,7 @@ def feedback(
     results = folder.load()
     packed = pack(
         results,
-        {find_result(results, student).id for student in students or ()},
+        set(map(Lookup(results.submissions).id_of, students or ())),
         include_review=include_review,
         worksheet=worksheet.read_bytes() if worksheet else None,
     )

@@ -113,7 +113,6 @@ def _result(submission: Submission, verdict: Verdict, plan: Plan) -> Result:
         attempt=submission.attempt,
         aliases=submission.aliases,
         source_digest=submission.digest,
-        former_digest=submission.former_digest,
         order=submission.order,
         unbuilt_matters=submission.unbuilt.matters if submission.unbuilt else "never",
         assignment_digest=plan.assignment.digest,

@@ -91,8 +91,11 @@ class Result:
     source_digest: str = ""
     replaced_digests: tuple[str, ...] = ()
     """The sources that this student had in earlier runs."""
-    former_digest: str | None = None
-    """As for a submission, while it is this one. None in what release 1.0.0 stored."""
+    former_digest: str | None = ""
+    """The digest that an earlier release gave these sources, and which decisions may still name.
+
+    It is None while `source_digest` is itself such a digest.
+    """
     order: str = ""
     unbuilt_matters: Stake = "never"
     """When its `source-not-built` note asks for review, in case it is regraded from sources/."""
@@ -174,11 +177,6 @@ class Result:
     def without_unmarked(self) -> Result:
         """All that a self-check can tell."""
         return replace(self, criteria=tuple(c for c in self.criteria if not c.is_unmarked))
-
-    def is_for(self, digest: str, former_digest: str | None) -> bool:
-        """Whether it grades the sources that have these digests."""
-        converted = self.former_digest is None and self.source_digest == former_digest
-        return converted or self.source_digest == digest
 
     @property
     def override_is_stale(self) -> bool:

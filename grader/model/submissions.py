@@ -65,8 +65,6 @@ class Submission:
     order: str = ""
     """Sorts this student's attempts, the latest last. Empty if the download does not."""
     unbuilt: Doubt | None = None
-    former_digest: str = ""
-    """What release 1.0.0 made of the same files, so that overrides made with it still hold."""
     download_time: str = ""
     """When it was handed in, in ISO form, with an offset only if the download has one."""
 

@@ -52,7 +52,7 @@ def test_what_students_and_instructors_read(out, snapshot):
 
 def test_results_json_has_the_published_fields(out, sandbox):
     results = json.loads((out / "results.json").read_text())
-    assert (results["format_version"], results["assignment"]) == (1, "queens")
+    assert (results["format_version"], results["assignment"]) == (2, "queens")
     assert (results["sandbox"], results["compiler"]) == (sandbox.name, sandbox.toolchain.compiler)
     assert [entry["id"] for entry in results["submissions"]] == sorted(EXPECTED)
     tilly = stored(out)["tilly_trailing"]

@@ -14,7 +14,7 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.support.select import Select
 from selenium.webdriver.support.wait import WebDriverWait
 
-from grader.course.marking.applying import decided
+from grader.course.store.applying import decided
 from grader.model import (
     CaseResult,
     ClassResults,

@@ -5,8 +5,8 @@ from fractions import Fraction
 
 import pytest
 
-from grader.course.marking.applying import decided
 from grader.course.marking.decide import Marking, adjustment, extension, marks
+from grader.course.store.applying import decided
 from grader.model import CriterionResult, Finding, Lateness, Override, Result, Signature
 from grader.reports import gradescope
 from grader.reports.audience import for_audience

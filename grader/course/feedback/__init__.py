@@ -9,15 +9,34 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from grader.course.feedback import canvas, moodle
-from grader.course.feedback.origins import BRIGHTSPACE, CANVAS, MOODLE, Origin, Withheld, origin_of
+from grader.course.feedback.origins import (
+    BRIGHTSPACE,
+    CANVAS,
+    FEEDBACK,
+    MOODLE,
+    Origin,
+    Withheld,
+    origin_of,
+)
 from grader.course.feedback.outcome import Packed, summary
-from grader.course.feedback.packing import FEEDBACK, zipped
+from grader.files.packing import zipped
 from grader.model import ClassResults, FileFate, Result
 from grader.reports.feedback import result_text
 
-__all__ = ["Packed", "pack", "summary"]
+__all__ = ["may_replace", "pack", "summary"]
+
+_ZIP_COMMENT = b"grader feedback"
+
+
+def may_replace(path: Path) -> bool:
+    """Tell whether `path` is free, or an earlier zip of feedback. Any other may be the download."""
+    if not path.is_file():
+        return not path.exists()
+    data = path.read_bytes()
+    return not data or data.endswith(_ZIP_COMMENT)
 
 
 def pack(
@@ -57,7 +76,8 @@ def pack(
             entries[name] = data
             sent.append(result)
     unconfirmed = lms == MOODLE and worksheet is None
-    return Packed(zipped(entries), lms, tuple(sent), tuple(held), tuple(left_out), unconfirmed)
+    archive = zipped(dict(sorted(entries.items())), comment=_ZIP_COMMENT)
+    return Packed(archive, lms, tuple(sent), tuple(held), tuple(left_out), unconfirmed)
 
 
 def _origins(results: Sequence[Result]) -> tuple[dict[str, Origin], dict[str, str]]:

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import contextlib
 import gzip
+import io
 import re
+import tarfile
+import zipfile
 from collections.abc import Iterable
 
-from grader.course.feedback.origins import CANVAS, Origin, Withheld, origin_of
-from grader.course.feedback.packing import FEEDBACK, tarred, zipped
+from grader.course.feedback.origins import CANVAS, FEEDBACK, Origin, Withheld, origin_of
 from grader.course.gradebook.names import squashed
 from grader.course.intake.files import names
+from grader.files.packing import zipped
 from grader.model import FileFate, Result
 
 _PREFACE = "This is the feedback on your work, and not your own file.\n\n"
@@ -68,12 +71,20 @@ def _dressed(shown_as: str, text: str) -> tuple[str, bytes] | None:
     if kind in ("", "txt", "md"):
         return FEEDBACK, (_PREFACE + text).encode()
     if kind == "zip":
-        return "feedback.zip", zipped({FEEDBACK: text.encode()}, compress=False)
+        return "feedback.zip", zipped({FEEDBACK: text.encode()}, method=zipfile.ZIP_STORED)
     if shown_as.lower().endswith(".tar"):
-        return "feedback.tar", tarred(FEEDBACK, text.encode())
+        return "feedback.tar", _tarred(text.encode())
     if kind in ("tar", "tgz") and shown_as.lower().endswith("gz"):
-        return "feedback.tgz", gzip.compress(tarred(FEEDBACK, text.encode()), mtime=0)
+        return "feedback.tgz", gzip.compress(_tarred(text.encode()), mtime=0)
     return None
+
+
+def _tarred(feedback: bytes) -> bytes:
+    data, info = io.BytesIO(), tarfile.TarInfo(FEEDBACK)
+    info.size, info.mtime = len(feedback), 946_684_800  # a fixed date, as in our zips
+    with tarfile.open(fileobj=data, mode="w") as archive:
+        archive.addfile(info, io.BytesIO(feedback))
+    return data.getvalue()
 
 
 def _commented(text: str) -> str:

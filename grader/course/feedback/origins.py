@@ -14,6 +14,7 @@ from grader.course.intake.lms import canvas
 from grader.model import Result
 
 CANVAS, MOODLE, BRIGHTSPACE = "Canvas", "Moodle", "Brightspace"
+FEEDBACK = "feedback.txt"
 
 _ESCAPED_BYTE = re.compile(r"\\x([89a-f][0-9a-f])")
 

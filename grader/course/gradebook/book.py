@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from grader.course.gradebook.sheet import Row
+from grader.files.sheet import Row
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from grader.course.gradebook.book import Book, Column, Student
-from grader.course.gradebook.decimals import decimal_mark, number
 from grader.errors import InputError
+from grader.files.decimals import decimal_mark, number
 from grader.text.numbers import points
 from grader.text.shown import clip
 

@@ -5,20 +5,17 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
 
 from grader.course.gradebook.book import Book, Column, Student
-from grader.course.gradebook.decimals import number
 from grader.course.gradebook.names import squashed
-from grader.course.gradebook.sheet import Row, Sheet, check_alignment, readings
 from grader.errors import InputError
+from grader.files.decimals import number
+from grader.files.sheet import Row, Sheet, check_alignment, find_table, readings
 from grader.text.shown import clip
 
 MOODLE_COMMENT = "Feedback comments"
 BLACKBOARD_COMMENT, BLACKBOARD_FORMAT = "Feedback to Learner", "Feedback Format"
 BLACKBOARD_BESIDE = ("Grading Notes", "Notes Format", BLACKBOARD_COMMENT, BLACKBOARD_FORMAT)
-
-_ROWS_ABOVE_HEADER = 30
 
 _CANVAS_ASSIGNMENT = re.compile(r"(?P<title>.*?)\s*\((?P<id>\d+)\)", re.DOTALL)
 _CANVAS_TOTAL = re.compile(r"\b(current|final|override) (score|points|grade|status)$", re.I)
@@ -37,17 +34,11 @@ _BRIGHTSPACE_COLUMN = re.compile(r"(?P<title>.*?)\s+Points\s+Grade\s*(?:<(?P<det
 
 def read_gradebook(data: bytes) -> tuple[Sheet, Book]:
     sheets = readings(data)
-    for sheet in sheets:
-        for position, header in enumerate(islice(sheet.rows(), _ROWS_ABOVE_HEADER)):
-            if read := _reader(header):
-                titles = [cell.text for cell in header.cells]
-                rows = [
-                    row
-                    for row in islice(sheet.rows(), position + 1, None)
-                    if [cell.text for cell in row.cells] != titles
-                ]
-                check_alignment(header, rows)
-                return sheet, read(header, rows)
+    if table := find_table(sheets, _reader):
+        sheet, header, rows = table
+        check_alignment(header, rows)
+        if read := _reader(header):
+            return sheet, read(header, rows)
     first_line = sheets[0].text.lstrip("\ufeff").strip().splitlines()[0]
     raise InputError(
         f"the gradebook has no header that we know; it starts with: {clip(first_line)}",

@@ -2,21 +2,14 @@
 
 from __future__ import annotations
 
-import re
-import unicodedata
 from collections import defaultdict
 
 from grader.course.gradebook.book import Book, Student
 from grader.course.gradebook.names import orders, squashed
+from grader.course.lookup import loose_key, plain_key
 
 Hits = dict[str, set[Student]]
 """For each identity column that holds a key, the students who have it there."""
-
-
-def plain_key(text: str) -> str:
-    """Without case, Brightspace's "#", or what a spreadsheet adds to a number."""
-    text = unicodedata.normalize("NFKC", text).casefold().strip().lstrip("#'")
-    return re.sub(r'^="(.*)"$|^(\d+)[.,]0+$', r"\1\2", text)
 
 
 def is_number(key: str) -> bool:
@@ -45,9 +38,8 @@ class Roster:
                 self._groups[group].add(student)
 
     def _loose(self, column: str, key: str) -> str:
-        """Excel drops the leading zeros of a student number."""
-        key = plain_key(key)
-        return key.lstrip("0") or "0" if key.isdecimal() and column != self._serial else key
+        """Drop leading zeros, except in the column that the LMS numbers, which has none."""
+        return plain_key(key) if column == self._serial else loose_key(key)
 
     def with_key(self, key: str) -> Hits:
         hits = {}

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from grader.course.gradebook.book import Book, Student
-from grader.course.gradebook.sheet import Row, Sheet
+from grader.files.sheet import Row, Sheet
 
 
 @dataclass(frozen=True)

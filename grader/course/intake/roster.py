@@ -11,13 +11,13 @@ from grader.course.intake.files import limits, names
 from grader.course.intake.files.walk import walk
 from grader.course.intake.hand_in import HandIn, Student
 from grader.course.intake.lms import brightspace
-from grader.course.intake.sources.program import Program
+from grader.course.intake.sources.program import Sources
 from grader.errors import InputError
 from grader.model import FileFate, Finding, Submission
 
 
 def enrol(
-    works: Sequence[HandIn], read: Callable[[HandIn], Program]
+    works: Sequence[HandIn], read: Callable[[HandIn], Sources]
 ) -> tuple[list[Submission], list[FileFate]]:
     history: dict[tuple[str, ...], list[tuple[HandIn, Student]]] = defaultdict(list)
     for work in sorted(works, key=lambda work: (work.attempt.late, work.order)):
@@ -25,7 +25,7 @@ def enrol(
             history[student.identity].append((work, student))
     ids = _unique_ids([attempts[-1][1] for attempts in history.values()])
 
-    programs: dict[HandIn, Program] = {}
+    chosen: dict[HandIn, Sources] = {}
     superseded: dict[HandIn, str] = {}
     submissions, entries, size = [], [], 0
     for key, attempts in sorted(zip(ids, history.values(), strict=True), key=lambda pair: pair[0]):
@@ -33,56 +33,55 @@ def enrol(
         *earlier, work = brightspace.joined([work for work, _ in attempts])
         earlier.reverse()
         superseded.update(dict.fromkeys(earlier, key))
-        if work not in programs:
+        if work not in chosen:
             left = tuple(item for other in earlier for item in walk(other.items, None))
-            program = read(replace(work, earlier=left))
+            sources = read(replace(work, earlier=left))
             entries += [
-                FileFate(each.path, each.fate, each.reason, key) for each in program.entries
+                FileFate(each.path, each.fate, each.reason, key) for each in sources.entries
             ]
-            size += sum(map(len, program.files.values()))
-            programs[work] = replace(program, entries=())
+            size += sum(map(len, sources.files.values()))
+            chosen[work] = replace(sources, entries=())
         if size > limits.CLASS_SOURCE_BYTES:
             raise InputError(
                 f"the sources come to more than {limits.CLASS_SOURCE_BYTES // limits.MIB} MiB",
                 "grade the class in parts, with the same --out",
             )
-        program = programs[work]
+        sources = chosen[work]
         submissions.append(
             Submission(
                 key,
-                program.files,
+                sources.files,
                 student.name,
                 work.attempt.late,
-                program.notes,
-                program.problem and _with_fallback(program.problem, earlier, read),
-                program.origin,
-                program.paths,
+                sources.notes,
+                sources.problem and _with_fallback(sources.problem, earlier, read),
+                sources.origin,
+                sources.paths,
                 work.attempt.date,
                 student.aliases if key == student.id else (student.id, *student.aliases),
                 work.order,
-                program.unbuilt,
-                program.former_digest,
+                sources.unbuilt,
                 work.attempt.time,
             )
         )
 
     for work, key in superseded.items():
-        if work not in programs:
+        if work not in chosen:
             entries += _superseded(work, key)
     return submissions, entries
 
 
 def _with_fallback(
-    problem: Finding, earlier: Iterable[HandIn], read: Callable[[HandIn], Program]
+    problem: Finding, earlier: Iterable[HandIn], read: Callable[[HandIn], Sources]
 ) -> Finding:
     for work in earlier:
-        program = read(work)
-        if program.problem is None:
+        sources = read(work)
+        if sources.problem is None:
             when = f" ({work.attempt.date})" if work.attempt.date else ""
             return replace(
                 problem,
                 message=f"{problem.message}; an earlier attempt{when} has a usable source",
-                private=f"the earlier attempt's source is {program.origin}",
+                private=f"the earlier attempt's source is {sources.origin}",
             )
     return problem
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta, timezone, tzinfo
 from fractions import Fraction
@@ -62,18 +61,12 @@ def class_deadline(policy: LatePolicy) -> Deadline:
         ) from None
 
 
-def download_time(result: Result) -> str:
-    """Release 1.0.0 kept only `attempt`, and cut the zone off Gradescope's."""
-    was_cut = result.attempt and re.search(r"(^|/)submission_\d+", result.origin)
-    return result.download_time or ("" if was_cut else result.attempt or "")
-
-
 def lateness(result: Result, policy: LatePolicy) -> Lateness | None:
     """None for work that is in time, as far as anything shows."""
     try:
         extension = timedelta(seconds=round(result.sum_of("extend") * 24 * 60 * 60))
         deadline = replace(class_deadline(policy), extension=extension)
-        if download_time(result) or result.given_time:
+        if result.download_time or result.given_time:
             return _timed(result, policy, deadline)
         doubt = _why_a_time_is_needed(result, deadline)
     except (ValueError, OverflowError):
@@ -83,7 +76,7 @@ def lateness(result: Result, policy: LatePolicy) -> Lateness | None:
 
 def _timed(result: Result, policy: LatePolicy, deadline: Deadline) -> Lateness | None:
     """Where it can be read in several ways, the mildest stands until a person has looked."""
-    times = [time for time in (download_time(result), result.given_time) if time]
+    times = [time for time in (result.download_time, result.given_time) if time]
     each = [deadline.moments(time) for time in times]
     agreed = set.intersection(*each)
     readings = sorted(
@@ -100,7 +93,7 @@ def _timed(result: Result, policy: LatePolicy, deadline: Deadline) -> Lateness |
             first, second = (deadline.shown(min(moments)) for moments in each)
             doubt = f"the download says that this work was handed in at {first}, but the staff's "
             doubt += f"list of times says {second}"
-    elif times == [result.replaced_time] and not (result.by_hand or download_time(result)):
+    elif times == [result.replaced_time] and not (result.by_hand or result.download_time):
         doubt = "this work has changed, but the time listed for it is that of the earlier attempt"
     if not (days or doubt):
         return None

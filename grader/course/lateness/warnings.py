@@ -6,7 +6,7 @@ import contextlib
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import timedelta
 
-from grader.course.lateness.policy import Deadline, class_deadline, download_time
+from grader.course.lateness.policy import Deadline, class_deadline
 from grader.model import LatePolicy, Result
 from grader.text.shown import some
 
@@ -39,7 +39,7 @@ def late_warnings(
 
 
 def _lacking(results: Sequence[Result], was_listed: bool) -> Iterator[tuple[str, str]]:
-    untimed = [r for r in results if not (download_time(r) or r.given_time or r.lateness)]
+    untimed = [r for r in results if not (r.download_time or r.given_time or r.lateness)]
     if len(untimed) == len(results) > 1:
         yield "there are neither hand-in times nor late marks, so nobody can be charged", _GIVE
     # Canvas would have marked theirs.
@@ -51,7 +51,7 @@ def _surprising(results: Sequence[Result], deadline: Deadline) -> Iterator[tuple
     far, against_mark = [], []
     for result in results:
         with contextlib.suppress(ValueError, OverflowError):  # it has none, or is in review for it
-            over = min(deadline.moments(result.given_time or download_time(result))) - deadline.due
+            over = min(deadline.moments(result.given_time or result.download_time)) - deadline.due
             far += [result.id] * (abs(over) > _FAR)
             is_charged = bool(result.lateness and result.lateness.days)
             differs = over < timedelta() if result.late else is_charged and result.is_from_canvas

@@ -6,7 +6,7 @@ import hashlib
 from dataclasses import replace
 from typing import Literal
 
-from grader.course.lateness.policy import download_time
+from grader.course.store import migrations
 from grader.model import Finding, Result, Submission
 
 CODE = "attempt-unclear"
@@ -22,20 +22,16 @@ def choose(stored: Result, new: Submission, manner: Manner) -> Choice:
     """docs/instructors.md has these rules as a table."""
     if manner == "by id":
         return "new"
-    same_text = stored.is_for(new.digest, new.former_digest)
-    seen = _mark(new) in stored.passed_over
-    replaced = not {new.digest, new.former_digest}.isdisjoint(stored.replaced_digests)
-    order = stored.order or stored.attempt or ""
+    digests = migrations.digests_for(stored, new)
+    same_text = stored.source_digest in digests
+    seen = _attempt_hash(new) in stored.passed_over
+    replaced = not digests.isdisjoint(stored.replaced_digests)
+    order = stored.order
     dated = bool(order and new.order) and order.isdigit() == new.order.isdigit()
     # Canvas lets an old file be handed in again, so its lateness outranks its number.
     is_older = (new.late, new.order) < (stored.late, order)
-    if (
-        stored.former_digest is None
-        and replaced
-        and manner == "in a class"
-        and new.origin != stored.origin
-    ):
-        # Release 1.0.0 kept what replaced a text, and not whether a person had chosen that.
+    may_be_by_hand = replaced and migrations.predates_attempts(stored)
+    if may_be_by_hand and manner == "in a class" and new.origin != stored.origin:
         return "unclear" if dated and not is_older else "stored"
     if dated and not (same_text and order == new.order):
         overruled = seen and stored.by_hand and manner == "in a class"
@@ -54,15 +50,21 @@ def choose(stored: Result, new: Submission, manner: Manner) -> Choice:
     return "unclear" if replaced or stored.by_hand else "presumably new"
 
 
+def is_same_work(stored: Result, new: Submission) -> bool:
+    """Tell whether `stored` grades the very sources that `new` holds."""
+    return stored.source_digest in migrations.digests_for(stored, new)
+
+
 def taken(stored: Result | None, new: Submission, graded: Result, manner: Manner) -> Result:
     """`graded`, which is of `new`, with the history of the result that it replaces."""
     by_hand = manner == "by id" or (manner == "alone" and not new.order)
     graded = _with_times(graded, stored, new)
     if stored is None:
         return replace(graded, by_hand=by_hand)
-    marks = {*stored.passed_over, _mark(stored)}
+    others = {*stored.passed_over, _attempt_hash(stored)}
     digests = {*stored.replaced_digests, stored.source_digest} - {new.digest}
-    same_text = stored.is_for(new.digest, new.former_digest)
+    same_text = is_same_work(stored, new)
+    former = stored.source_digest if migrations.predates_attempts(stored) else stored.former_digest
     confirmed = manner == "in a class" and same_text
     doubts = tuple(note for note in stored.notes if note.code == CODE and confirmed)
     return replace(
@@ -72,9 +74,9 @@ def taken(stored: Result | None, new: Submission, graded: Result, manner: Manner
         name=graded.name or stored.name,
         aliases=graded.aliases or stored.aliases,
         notes=(*(note for note in graded.notes if note.code != CODE), *doubts),
-        former_digest=new.former_digest if same_text and stored.former_digest != "" else "",
+        former_digest=former if same_text else "",
         replaced_digests=tuple(sorted(digests)),
-        passed_over=tuple(sorted(marks - {_mark(new)})),
+        passed_over=tuple(sorted(others - {_attempt_hash(new)})),
         by_hand=by_hand or (confirmed and stored.by_hand),
     )
 
@@ -86,15 +88,15 @@ def _with_times(graded: Result, stored: Result | None, new: Submission) -> Resul
         return graded
     again = stored.order and new.order and (stored.order, stored.late) != (new.order, new.late)
     is_copy = not new.order  # so the lack of a late mark says nothing
-    if again or not stored.is_for(new.digest, new.former_digest):
-        time = stored.given_time or download_time(stored)
+    if again or not is_same_work(stored, new):
+        time = stored.given_time or stored.download_time
         was_late = is_copy and not time and (stored.late or stored.replaced_late)
         return replace(graded, replaced_time=time or stored.replaced_time, replaced_late=was_late)
     return replace(
         graded,
         late=graded.late or (is_copy and stored.late),
         replaced_late=is_copy and stored.replaced_late,
-        download_time=new.download_time or download_time(stored),
+        download_time=new.download_time or stored.download_time,
         given_time=stored.given_time,
         replaced_time=stored.replaced_time,
     )
@@ -110,12 +112,12 @@ def presumed(stored: Result, new: Result) -> Result:
 
 def kept(stored: Result, new: Submission, choice: Choice) -> Result:
     """`stored`, remembering that `new` was seen."""
-    marks = {*stored.passed_over, _mark(new)}
+    others = {*stored.passed_over, _attempt_hash(new)}
     digests = {*stored.replaced_digests, new.digest} - {stored.source_digest}
     if choice == "unclear":
         stored = doubted(stored, _TWO, f"{stored.origin} was graded, and not {new.origin}")
     return replace(
-        stored, passed_over=tuple(sorted(marks)), replaced_digests=tuple(sorted(digests))
+        stored, passed_over=tuple(sorted(others)), replaced_digests=tuple(sorted(digests))
     )
 
 
@@ -125,7 +127,7 @@ def doubted(result: Result, message: str, evidence: str) -> Result:
     return replace(result, notes=(*(each for each in result.notes if each.code != CODE), note))
 
 
-def _mark(attempt: Result | Submission) -> str:
+def _attempt_hash(attempt: Result | Submission) -> str:
     digest = attempt.source_digest if isinstance(attempt, Result) else attempt.digest
     place = attempt.order or attempt.origin
     return hashlib.sha256(ascii((digest, place)).encode()).hexdigest()[:16]

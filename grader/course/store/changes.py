@@ -43,7 +43,7 @@ def _why(old: Result, new: Result, tools_changed: bool) -> str:
     if old.error:
         return "it could be graded this time"
     causes = {
-        "the source changed": not old.is_for(new.source_digest, new.former_digest),
+        "the source changed": old.source_digest not in (new.source_digest, new.former_digest),
         "the assignment or its limits changed": old.assignment_digest != new.assignment_digest,
         "the compiler or sandbox changed": tools_changed,
         "the late penalty changed": _late(old) != _late(new),

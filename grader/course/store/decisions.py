@@ -5,17 +5,19 @@ from __future__ import annotations
 import json
 from collections.abc import Mapping, Sequence
 from functools import cache
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
 import cattrs
 from cattrs.gen import make_dict_unstructure_fn
 
+from grader.course.store import migrations
 from grader.course.store.schema import read_json, strict_converter
 from grader.files.writing import replace_file
 from grader.model import Decision
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = migrations.newest_version(migrations.DECISIONS)
 
 Log = Mapping[str, Sequence[Decision]]
 """Nothing leaves it: a decision is withdrawn in its place, which is its number."""
@@ -26,12 +28,12 @@ def read_log(path: Path, only: str | None = None) -> dict[str, tuple[Decision, .
         wanted = {each: log for each, log in data["decisions"].items() if only in (None, each)}
         return _converter().structure(wanted, dict[str, tuple[Decision, ...]])
 
-    return read_json(path, FORMAT_VERSION, structure) if path.exists() else {}
+    return read_json(path, migrations.DECISIONS, structure) if path.exists() else {}
 
 
 def write_log(path: Path, changed: Log) -> bytes:
     """One line for each student. Those who are not in `changed` stay. Returns the file."""
-    log = read_json(path, FORMAT_VERSION, lambda data: data["decisions"]) if path.exists() else {}
+    log = read_json(path, migrations.DECISIONS, itemgetter("decisions")) if path.exists() else {}
     log |= {student: _converter().unstructure(each) for student, each in changed.items()}
     lines = (f"{json.dumps(student)}: {json.dumps(log[student])}" for student in sorted(log))
     head = f'{{"format_version": {FORMAT_VERSION}, "decisions": {{\n'

@@ -12,11 +12,11 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from pathlib import Path
 
-from grader.course.marking.applying import decided, marks_unused, undecided
+from grader.course.lookup import Lookup
 from grader.course.store import overrides
+from grader.course.store.applying import decided, marks_unused, undecided
 from grader.course.store.decisions import Log, read_log, write_log
 from grader.course.store.identical import note_identical
-from grader.course.store.lookup import find_result, position
 from grader.course.store.merge import Addition, merge
 from grader.course.store.publish import Published, published, write_reports
 from grader.course.store.results_file import dump_results, parse_results
@@ -135,8 +135,9 @@ class OutFolder:
     def student(self, wanted: str) -> Result:
         """As `load` has them, but quickly where the reports are in line."""
         if reports := published(self.path):
-            return reports.alone(position(reports.students, wanted)).submissions[0]
-        return find_result(self.load(), wanted)
+            return reports.alone(Lookup(reports.students).position(wanted)).submissions[0]
+        results = self.load().submissions
+        return results[Lookup(results).position(wanted)]
 
     def override_for(
         self, wanted: str, change: Callable[[Result], Override | None]
@@ -251,7 +252,7 @@ class OutFolder:
         self._expect_results()
         with self._writing():
             reports = published(self.path) or self._refresh()[1]
-            at = position(reports.students, wanted)
+            at = Lookup(reports.students).position(wanted)
             alone = reports.alone(at)
             (before,) = alone.submissions
             changed, written = record(before)

@@ -45,7 +45,7 @@ def merge(earlier: ClassResults | None, run: Addition) -> ClassResults:
             continue
         choice = attempts.choose(old, new, run.manner)
         if choice in ("new", "presumably new"):
-            if _still_holds(old, result, any_graded):
+            if attempts.is_same_work(old, new) and _still_holds(old, result, any_graded):
                 result = _with_grade(result, old)
             result = attempts.taken(old, new, _as_first_timed(result, old), run.manner)
             by_id[result.id] = result if choice == "new" else attempts.presumed(old, result)
@@ -81,8 +81,7 @@ def merge(earlier: ClassResults | None, run: Addition) -> ClassResults:
 def _still_holds(old: Result, new: Result, others_regraded: bool) -> bool:
     """`new` is ungraded, but `old` grades the same sources, under the rules that the class has."""
     same_rules = old.assignment_digest == new.assignment_digest or not others_regraded
-    same_sources = old.is_for(new.source_digest, new.former_digest)
-    return new.error is not None and old.error is None and same_sources and same_rules
+    return new.error is not None and old.error is None and same_rules
 
 
 def _as_first_timed(new: Result, old: Result) -> Result:

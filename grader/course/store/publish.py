@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
 
+from grader.course.lookup import Identity
 from grader.course.store import results_file, stamp
-from grader.course.store.lookup import Person
 from grader.course.store.sources import source_texts
 from grader.files.writing import replace_file, update_file
 from grader.model import ClassResults, Result
@@ -27,7 +27,7 @@ class Published:
     files: Mapping[str, bytes]
     seen: stamp.Stamp
     # What one student's piece depends on, besides that student. No decision changes these.
-    students: Sequence[Person]
+    students: Sequence[Identity]
     criteria: Sequence[str]
     maximum: str
 
@@ -60,7 +60,7 @@ def write_reports(out: Path, results: ClassResults, overrides: bytes) -> Publish
         "junit.xml": junit.render(results),
         "report.html": html.render(results, lambda each: source_texts(out, by_id[each])),
     }
-    students = [Person(each.id, each.name, each.aliases) for each in results.submissions]
+    students = [Identity(each.id, each.name, each.aliases) for each in results.submissions]
     maximum = max(each.max_score for each in results.submissions)
     draft = Published(out, files, seen, students, scores.criteria_of(results), str(maximum))
     return _write(draft, results.submissions)
@@ -74,7 +74,7 @@ def published(out: Path) -> Published | None:
     if not (facts := stamp.facts_if_stamped(out, seen)):
         return None
     students, criteria, maximum = facts
-    return Published(out, files, seen, [Person(*each) for each in students], criteria, maximum)
+    return Published(out, files, seen, [Identity(*each) for each in students], criteria, maximum)
 
 
 def _write(draft: Published, changed: Sequence[Result]) -> Published:

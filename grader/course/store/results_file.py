@@ -16,11 +16,12 @@ from typing import Any
 import cattrs
 from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn, override
 
+from grader.course.store import migrations
 from grader.course.store.schema import parse_json, read_stored, strict_converter
 from grader.model import CaseResult, ClassResults, CriterionResult, Finding, Override, Result
 from grader.text.numbers import number, points
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = migrations.newest_version(migrations.RESULTS)
 
 _ALWAYS = ("code", "message", "hint", "line", "column", "count")
 _SELDOM = (
@@ -48,7 +49,7 @@ def read_results(path: Path) -> ClassResults:
 
 def parse_results(path: Path, record: bytes) -> ClassResults:
     structure = partial(_converter().structure, cl=ClassResults)
-    return parse_json(path, record, FORMAT_VERSION, structure)
+    return parse_json(path, record, migrations.RESULTS, structure)
 
 
 def read_student(record: bytes, at: int) -> ClassResults:

@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 import cattrs
 
+from grader.course.store.migrations import Migrations, newest_version
 from grader.errors import InputError
 from grader.model import Signed
 
@@ -31,8 +32,8 @@ def strict_converter() -> cattrs.Converter:
     return converter
 
 
-def read_json(path: Path, version: int, structure: Callable[[Any], T]) -> T:
-    return parse_json(path, read_stored(path), version, structure)
+def read_json(path: Path, migrations: Migrations, structure: Callable[[Any], T]) -> T:
+    return parse_json(path, read_stored(path), migrations, structure)
 
 
 def read_stored(path: Path) -> bytes:
@@ -42,12 +43,16 @@ def read_stored(path: Path) -> bytes:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
 
 
-def parse_json(path: Path, text: bytes, version: int, structure: Callable[[Any], T]) -> T:
+def parse_json(path: Path, text: bytes, migrations: Migrations, structure: Callable[[Any], T]) -> T:
+    """Parse a stored file, migrate it to the newest format, and pass it to `structure`."""
     try:
         data = json.loads(text)
-        if (found := data["format_version"]) != version:
+        found = data["format_version"]
+        if found not in range(1, newest_version(migrations) + 1):
             problem = f"{path} has format version {found}, which this grader cannot read"
             raise InputError(problem, "upgrade the grader")
+        for migrate in migrations[found - 1 :]:
+            migrate(data)
         return structure(data)
     except cattrs.BaseValidationError as error:
         cause = ": ".join(filter(None, first_problem(error)))

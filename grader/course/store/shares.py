@@ -9,12 +9,13 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
-from grader.course.marking.applying import undecided
+from grader.course.store import migrations
+from grader.course.store.applying import undecided
 from grader.course.store.schema import read_json, strict_converter
 from grader.files.writing import replace_file
 from grader.model import Result
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = migrations.newest_version(migrations.SHARES)
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,9 @@ class Shares:
 def read_shares(out: Path) -> Shares:
     if not (path := out / "shares.json").exists():
         return Shares(os.urandom(6).hex())
-    return read_json(path, FORMAT_VERSION, lambda data: strict_converter().structure(data, Shares))
+    return read_json(
+        path, migrations.SHARES, lambda data: strict_converter().structure(data, Shares)
+    )
 
 
 def write_shares(out: Path, shares: Shares) -> None:

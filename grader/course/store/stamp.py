@@ -17,7 +17,6 @@ from typing import Any
 import grader
 from grader.files.writing import replace_file
 
-FORMAT_VERSION = 1
 NAME = ".stamp.json"
 
 _MAKERS = ("model", "reports", "course", "text")
@@ -45,8 +44,7 @@ def of_grader() -> Stamp:
 
 def write_stamp(out: Path, stamp: Stamp, facts: Any) -> None:
     """`facts` is any JSON that must be as fresh as the stamp."""
-    sealed = stamp | _of_facts(facts)
-    text = json.dumps({"format_version": FORMAT_VERSION, "stamp": sealed, "facts": facts})
+    text = json.dumps({"stamp": stamp | _of_facts(facts), "facts": facts})
     replace_file(out / NAME, f"{text}\n".encode())
 
 
@@ -54,8 +52,7 @@ def facts_if_stamped(out: Path, stamp: Stamp) -> Any:
     """None unless this is the stamp that was written."""
     with contextlib.suppress(OSError, ValueError, KeyError, TypeError):
         data = json.loads((out / NAME).read_bytes())
-        sealed = stamp | _of_facts(data["facts"])
-        if (data["format_version"], data["stamp"]) == (FORMAT_VERSION, sealed):
+        if data["stamp"] == stamp | _of_facts(data["facts"]):
             return data["facts"]
     return None
 

@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grader.checks import make_plan
-from grader.course.marking.applying import decided
+from grader.course.store.applying import decided
 from grader.errors import InputError
 from grader.model import CriterionResult, Decision, LatePolicy, Override, Result, Signature
 from grader.packaging.handout.folder import shown_folder
@@ -101,8 +101,7 @@ def test_an_offset_settles_a_repeated_time():
         ({"time": "2026-03-03 10:00", "given_time": "2026-03-03 09:00"}, 9, ""),
         ({"time": "2026-13-45 09:00:00"}, 10, "not a possible one"),
         ({"time": "9999-12-31 23:59:59"}, 10, "not a possible one"),
-        ({"attempt": "2026-03-03 09:00", "origin": "all.zip/ada/main.cpp"}, 9, ""),
-        ({"attempt": "2026-03-03 05:00:00", "origin": "x/submission_9/main.cpp"}, 10, "zone"),
+        ({"attempt": "2026-03-03 05:00:00"}, 10, "zone"),
         ({"replaced_time": "2026-03-01 09:00"}, 10, "replaces an earlier attempt"),
         ({"replaced_time": "2026-03-01 09:00", "by_hand": True}, 10, ""),
         ({"replaced_time": "2026-03-04 09:00", "by_hand": True}, 10, "attempt that was late"),

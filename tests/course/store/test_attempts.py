@@ -63,7 +63,7 @@ def test_a_choice_that_the_first_release_stored_still_stands(check, tmp_path):
     for result in data["submissions"]:
         for key in ("former_digest", "order", "by_hand", "passed_over", "unbuilt_matters"):
             del result[key]
-    path.write_text(json.dumps(data))
+    path.write_text(json.dumps(data | {"format_version": 1}))
     for _ in range(2):
         assert standing(check("all.zip")[1]["4101"]) == (10, "passed")
 

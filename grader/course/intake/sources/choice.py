@@ -132,9 +132,9 @@ def _not_included(items: list[StudentFile]) -> list[StudentFile]:
     if not 1 < len(items) <= _MOST_COMPARED:
         return items
     parts = {
-        names.likeness(posixpath.basename(match[1]))
+        names.likeness(posixpath.basename(include.name))
         for item in items
-        for match in includes.included(_text(item) or "")
+        for include in includes.included(_text(item) or "")
     }
     return [item for item in items if names.likeness(item.name) not in parts] or items
 

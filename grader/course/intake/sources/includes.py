@@ -16,7 +16,6 @@ from grader.cpp import syntax
 from grader.files.decoding import plain_source
 from grader.text.shown import decode
 
-_INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*"([^"\n]{1,255})"', re.MULTILINE)
 _SAFE_NAME = re.compile(r"(?:\w[\w+ -]{0,60}/){0,8}\w[\w+() .-]{0,60}")
 _INERT = names.SOURCES | names.HEADERS | {"txt", "def", "dat"}
 _MOST_LOOKUPS = 1_000
@@ -45,9 +44,9 @@ class Placed:
     """It was saved as UTF-16, or with a byte order mark."""
 
 
-def included(text: str) -> list[re.Match[str]]:
-    """Each quoted include outside comments; its first group is the name."""
-    return list(_INCLUDE.finditer(syntax.without_comments(text))) if _INCLUDE.search(text) else []
+def included(text: str) -> list[syntax.Include]:
+    """List the includes of a source that are in quotes, and so may name a student's file."""
+    return [include for include in syntax.includes(text) if include.quoted]
 
 
 @dataclass
@@ -102,16 +101,14 @@ class Library:
 
 
 def assemble(
-    chosen: Mapping[str, StudentFile],
-    library: Library,
-    provided: Collection[str],
-    targets: Collection[str],
+    chosen: Mapping[str, StudentFile], library: Library, provided: Collection[str]
 ) -> dict[str, Placed]:
     """The chosen sources and all that they include, by their names in the build.
 
     Each file is placed once. An include that would miss it there is respelled on its own line.
-    No included file gets a name from which make might build one of the `targets`.
+    No included file gets a name from which make might build one of the chosen sources.
     """
+    targets = [name for name in chosen if names.extension(name) not in names.HEADERS]
     places = {item: name for name, item in chosen.items()}
     queue = list(chosen.items())
     files: dict[str, Placed] = {}
@@ -124,8 +121,8 @@ def assemble(
             raise Unusable(item, TooLarge(_PAST_LIMIT))
         folder = posixpath.dirname(name)
         pieces, copied = [], 0
-        for match in included(text):
-            spelled = match[1].replace("\\", "/")
+        for include in included(text):
+            spelled = include.name.replace("\\", "/")
             reached = posixpath.normpath(posixpath.join(folder, spelled))
             if spelled.startswith("/") or reached in provided:
                 continue
@@ -137,9 +134,9 @@ def assemble(
                     if len(queue) > limits.PROGRAM_FILES:
                         raise Unusable(item, TooLarge(_PAST_LIMIT))
                 place = places[header]
-            if place and place != posixpath.join(folder, match[1].removeprefix("./")):
-                pieces += [text[copied : match.start(1)], posixpath.relpath(place, folder or ".")]
-                copied = match.end(1)
+            if place and place != posixpath.join(folder, include.name.removeprefix("./")):
+                pieces += [text[copied : include.span[0]], posixpath.relpath(place, folder or ".")]
+                copied = include.span[1]
         respelled = ("".join(pieces) + text[copied:]).encode(errors="surrogateescape")
         files[name] = Placed(item, respelled, not data.startswith(saved[:2].partition(b"\r")[0]))
     return files

@@ -18,8 +18,8 @@ from grader.course.intake.lms import canvas
 from grader.course.intake.sources import choice, includes
 from grader.course.intake.sources.unbuilt import find_unbuilt
 from grader.cpp import syntax
-from grader.files.decoding import is_utf8, read_text
-from grader.model import Doubt, FileFate, Finding, Wanted, digest_of
+from grader.files.decoding import is_utf8
+from grader.model import Doubt, FileFate, Finding, Wanted
 from grader.text.shown import clip, decode, plural
 
 OTHER_SOURCE = "another source was graded"
@@ -31,7 +31,7 @@ _MOST_ENTRIES = 200
 
 
 @dataclass(frozen=True)
-class Program:
+class Sources:
     origin: str
     entries: tuple[FileFate, ...]
     files: Mapping[str, bytes] = field(default_factory=dict)
@@ -39,7 +39,6 @@ class Program:
     notes: tuple[Finding, ...] = ()
     problem: Finding | None = None
     unbuilt: Doubt | None = None
-    former_digest: str = ""
 
 
 class _Problem(Exception):
@@ -48,7 +47,7 @@ class _Problem(Exception):
         self.finding = Finding(code, message, hint, detail=_listing(found), review=True)
 
 
-def read_program(work: HandIn, wanted: Wanted) -> Program:
+def choose_sources(work: HandIn, wanted: Wanted) -> Sources:
     with Allowance() as allowance:
         supplied = _NEVER_THEIRS | {names.folded(posixpath.basename(n)) for n in wanted.provided}
         supplied -= {names.folded(name) for name in wanted.sources}
@@ -59,15 +58,12 @@ def read_program(work: HandIn, wanted: Wanted) -> Program:
         try:
             chosen = _choose(work, items, wanted)
             whole = chosen | _further(work, items, wanted, chosen)
-            units = [name for name in whole if names.extension(name) not in names.HEADERS]
-            files = former = _assemble(work, items, whole, wanted, units)
-            if units != list(chosen):
-                former = _assemble(work, items, chosen, wanted, chosen)
+            files = _assemble(work, items, whole, wanted)
         except _Problem as problem:
             entries = _entries(items, (), "left for review")
-            return Program(names.printable(work.origin), entries, problem=problem.finding)
+            return Sources(names.printable(work.origin), entries, problem=problem.finding)
         unbuilt = find_unbuilt(wanted, files, items, work.earlier)
-    return Program(
+    return Sources(
         names.printable(next(iter(chosen.values())).node.path),
         _entries(items, [file.item for file in files.values()], "not part of the program"),
         {name: file.data for name, file in files.items()},
@@ -78,8 +74,6 @@ def read_program(work: HandIn, wanted: Wanted) -> Program:
         },
         _notes(work, chosen, files),
         unbuilt=unbuilt,
-        # Release 1.0.0 built no further files, and turned every legacy source into UTF-8.
-        former_digest=digest_of({n: read_text(file.data).encode() for n, file in former.items()}),
     )
 
 
@@ -179,16 +173,10 @@ def _missing(
 
 
 def _assemble(
-    work: HandIn,
-    items: Sequence[StudentFile],
-    chosen: Mapping[str, StudentFile],
-    wanted: Wanted,
-    targets: Collection[str],
+    work: HandIn, items: Sequence[StudentFile], chosen: Mapping[str, StudentFile], wanted: Wanted
 ) -> dict[str, includes.Placed]:
     try:
-        return includes.assemble(
-            chosen, includes.Library(items, work.nearby), wanted.provided, targets
-        )
+        return includes.assemble(chosen, includes.Library(items, work.nearby), wanted.provided)
     except includes.Unusable as error:
         message = f"{error.item.shown} {error.fault}"
         if isinstance(error.fault, TooLarge):

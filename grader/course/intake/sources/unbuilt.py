@@ -143,5 +143,5 @@ def _left_behind(
 
 def _included(wanted: Wanted, files: Mapping[str, includes.Placed]) -> set[str]:
     texts = (*(file.data for file in files.values()), *wanted.provided.values())
-    matches = (match for data in texts for match in includes.included(decode(data)))
-    return {posixpath.basename(match[1]) for match in matches}
+    found = (include for data in texts for include in includes.included(decode(data)))
+    return {posixpath.basename(include.name) for include in found}

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from grader.course.gradebook.sheet import Row
 from grader.course.lateness.times.listing import MOODLE_TIME, Listing, read_listing
 from grader.course.lateness.times.owners import owners
 from grader.errors import InputError
+from grader.files.sheet import Row
 from grader.model import Result, Submission
 from grader.text.shown import clip, some
 from grader.text.times import DAY_FIRST, MONTH_FIRST, read_time

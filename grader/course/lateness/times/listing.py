@@ -5,16 +5,22 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 
-from grader.course.gradebook.sheet import QUOTE_IT, SEPARATORS, Row, check_alignment, readings
 from grader.errors import InputError
+from grader.files.sheet import (
+    QUOTE_IT,
+    SEPARATORS,
+    Row,
+    check_alignment,
+    find_table,
+    readings,
+    refuse_repeats,
+)
 
 MOODLE_TIME = "last modified (submission)"
 _FORMS = (("identifier", MOODLE_TIME), ("id", "time"))
 _MOST_MIB = 20
-_ROWS_ABOVE_HEADER = 30
 _HINT = (
     "give a CSV with the columns id,time, or Moodle's grading worksheet in English, which has "
     "Identifier and Last modified (submission)"
@@ -57,29 +63,20 @@ def read_listing(path: Path) -> Listing:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     if len(data) > _MOST_MIB << 20:
         raise InputError(f"{path} is larger than {_MOST_MIB} MiB", _HINT)
-    return _listing(path, data)
+    table = find_table(readings(data, str(path), _HINT), _form)
+    if not (table and (form := _form(table[1]))):
+        raise InputError(f"{path} has no header that names a student's id and a time", _HINT)
+    _, header, rows = table
+    refuse_repeats(header, form, str(path))
+    check_alignment(header, rows, lambda row: f"line {row.line} of {path}", QUOTE_IT)
+    for row in rows:
+        whole = row.text(0) if not any(cell.text for cell in row.cells[1:]) else ""
+        if re.search(rf"[{SEPARATORS} ].*\d:\d\d", whole[:200]):
+            hint = "separate its cells as the header does"
+            raise InputError(f"line {row.line} of {path} is all in one cell", hint)
+    columns = {title: at for at, title in enumerate(header.titles)}
+    return Listing(path, header, rows, columns, form)
 
 
-def _listing(path: Path, data: bytes) -> Listing:
-    for sheet in readings(data, str(path), _HINT):
-        for position, header in enumerate(islice(sheet.rows(), _ROWS_ABOVE_HEADER)):
-            titles = _titles(header)
-            if not (form := next((form for form in _FORMS if {*form} <= {*titles}), None)):
-                continue
-            if twice := [title for title in form if titles.count(title) > 1]:
-                raise InputError(f"{path} has two columns called {twice[0]}", "remove one")
-            below = islice(sheet.rows(), position + 1, None)
-            rows = [row for row in below if _titles(row) != titles]
-            check_alignment(header, rows, lambda row: f"line {row.line} of {path}", QUOTE_IT)
-            for row in rows:
-                whole = row.text(0) if not any(cell.text for cell in row.cells[1:]) else ""
-                if re.search(rf"[{SEPARATORS} ].*\d:\d\d", whole[:200]):
-                    hint = "separate its cells as the header does"
-                    raise InputError(f"line {row.line} of {path} is all in one cell", hint)
-            columns = {title: at for at, title in enumerate(titles)}
-            return Listing(path, header, rows, columns, form)
-    raise InputError(f"{path} has no header that names a student's id and a time", _HINT)
-
-
-def _titles(row: Row) -> list[str]:
-    return [" ".join(cell.text.casefold().split()) for cell in row.cells]
+def _form(header: Row) -> tuple[str, str] | None:
+    return next((form for form in _FORMS if {*form} <= {*header.titles}), None)

@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
 from collections.abc import Sequence
 
 from grader.course.gradebook.book import Book, Student
 from grader.course.gradebook.matching import match_results
-from grader.course.gradebook.roster import plain_key
-from grader.course.gradebook.sheet import Row
 from grader.course.lateness.times.listing import MOODLE_TIME, Listing
+from grader.course.lookup import Lookup
 from grader.errors import InputError
+from grader.files.sheet import Row
 from grader.model import Result
 
 _MOODLE_KEYS = ("email address", "id number", "username")
@@ -37,30 +36,12 @@ def _in_worksheet(listing: Listing, students: Sequence[Result]) -> dict[Row, str
 
 
 def _by_key(listing: Listing, students: Sequence[Result]) -> dict[Row, str]:
-    """By id, or else by a name or alias."""
-    ids: dict[str, set[str]] = defaultdict(set)
-    others: dict[str, set[str]] = defaultdict(set)
-    for student in students:
-        ids[_loose(student.id)].add(student.id)
-        for key in filter(None, (student.name, *student.aliases)):
-            others[_loose(key)].add(student.id)
-    zeros_kept = any(re.fullmatch(r"0\d+", listing.who(row)) for row in listing.rows)
+    lookup = Lookup(students, map(listing.who, listing.rows))
     found = {}
     for row in listing.timed:
-        wanted = listing.who(row)
-        fitting = ids.get(_loose(wanted)) or others.get(_loose(wanted)) or set()
-        if wanted in fitting and (zeros_kept or not wanted.isdecimal()):
-            fitting = {wanted}
-        if len(fitting) > 1:
-            problem = f"{wanted} could be {' or '.join(sorted(fitting))}"
-            hint = "write one of those ids, and keep the column as text in a spreadsheet"
-            raise InputError(f"{listing.path} line {row.line}: {problem}", hint)
-        if fitting:
-            found[row] = min(fitting)
+        try:
+            if student := lookup.find(listing.who(row)):
+                found[row] = student
+        except InputError as error:
+            raise InputError(f"{listing.path} line {row.line}: {error}", error.hint) from None
     return found
-
-
-def _loose(key: str) -> str:
-    """A spreadsheet drops the leading zeros of a number."""
-    key = " ".join(plain_key(key).split())
-    return key.lstrip("0") or "0" if key.isdecimal() else key

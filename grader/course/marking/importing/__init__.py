@@ -7,7 +7,7 @@ from pathlib import Path
 
 from grader.course.marking.decide import signed
 from grader.course.marking.importing.claims import Claim, Problem
-from grader.course.marking.importing.merging import Merger, Outcome
+from grader.course.marking.importing.merging import ImportSummary, Merger
 from grader.course.marking.importing.pages import read_page
 from grader.course.marking.importing.rows import read_rows
 from grader.course.store.decisions import Log
@@ -32,9 +32,9 @@ def import_marks(
     author: str = "",
     prefer: Sequence[str] = (),
     set_aside: bool = False,
-) -> tuple[Outcome, ClassResults]:
+) -> tuple[ImportSummary, ClassResults]:
     """With `set_aside`, the outcome's problems are those that were got past."""
-    outcome, importer = Outcome(), signed()
+    outcome, importer = ImportSummary(), signed()
     preferred = {name.casefold() for name in prefer}
 
     def merged(results: ClassResults, log: Log) -> Log:

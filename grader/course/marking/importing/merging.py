@@ -10,9 +10,9 @@ from datetime import datetime
 from fractions import Fraction
 from pathlib import Path
 
-from grader.course.marking.applying import in_force, mark_score
 from grader.course.marking.decide import MOST_CHARACTERS, marks
 from grader.course.marking.importing.claims import Claim, Problem
+from grader.course.store.applying import in_force, mark_score
 from grader.errors import InputError
 from grader.model import Decision, Result, Signature, Signed
 from grader.reports.decisions import what
@@ -24,7 +24,7 @@ Offer = tuple[Claim, Decision]
 
 
 @dataclass
-class Outcome:
+class ImportSummary:
     counts: Counter[str] = field(default_factory=Counter)
     """Of each kind of decision, and of what was "withdrawn" or "known" already."""
     problems: list[Problem] = field(default_factory=list)
@@ -40,7 +40,7 @@ class Merger:
     sources: dict[str, bytes]
     importer: Signature
     prefer: Collection[str]
-    outcome: Outcome
+    outcome: ImportSummary
 
     def merge(self, claims: Sequence[Claim]) -> None:
         contests: dict[str, list[Offer]] = {}

@@ -10,6 +10,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from grader.errors import InputError
 from grader.files.decoding import encoding_of
@@ -17,6 +18,7 @@ from grader.files.decoding import encoding_of
 QUOTE_IT = "put double quotes around a cell that holds a separator"
 SEPARATORS = ",;\t|"
 
+_ROWS_ABOVE_HEADER = 30
 _NOT_TEXT = {
     b"PK\x03\x04": "a workbook (.xlsx or .ods) or a zip archive",
     b"\xd0\xcf\x11\xe0": "an Excel workbook (.xls)",
@@ -39,7 +41,14 @@ class Cell:
 @dataclass(frozen=True)
 class Row:
     line: int
+    number: int
+    """The row's number in a spreadsheet, where a cell of several lines takes up one row."""
     cells: tuple[Cell, ...]
+
+    @property
+    def titles(self) -> list[str]:
+        """The texts of the cells as a header's are compared, ignoring case and extra spaces."""
+        return [" ".join(cell.text.casefold().split()) for cell in self.cells]
 
     def text(self, column: int | None) -> str:
         """Empty where the column is absent, or the row ends before it."""
@@ -59,9 +68,9 @@ class Sheet:
             rf' *"([^"]*(?:""[^"]*)*)" *(?=[{separator}\r\n]|\Z)|[^{separator}\r\n]*'
         )
         marks = _BYTE_ORDER_MARKS.match(self.text)
-        at, line = marks.end() if marks else 0, 1
+        at, line, number = marks.end() if marks else 0, 1, 0
         while at < len(self.text):
-            start, cells = at, []
+            start, cells, number = at, [], number + 1
             while found := pattern.match(self.text, at):
                 quoted = found[1] is not None
                 text = found[1].replace('""', '"') if quoted else found[0]
@@ -71,7 +80,7 @@ class Sheet:
                     break
                 at += 1
             if any(cell.text for cell in cells):
-                yield Row(line, tuple(cells))
+                yield Row(line, number, tuple(cells))
             ending = _LINE_END.match(self.text, at)
             at = ending.end() if ending else at
             line += len(_LINE_END.findall(self.text, start, at))
@@ -121,6 +130,29 @@ def readings(data: bytes, name: str = "the gradebook", hint: str = "") -> list[S
     if not text.lstrip("\ufeff").strip():
         raise InputError(f"{name} is empty", hint or "export it from the LMS again")
     return [Sheet(text, encoding, separator) for separator in SEPARATORS]
+
+
+def first_rows(sheet: Sheet) -> Iterator[Row]:
+    """Yield the rows of a sheet that are near enough to its top to be the header."""
+    return islice(sheet.rows(), _ROWS_ABOVE_HEADER)
+
+
+def find_table(
+    sheets: Iterable[Sheet], is_header: Callable[[Row], object]
+) -> tuple[Sheet, Row, list[Row]] | None:
+    """Find the reading that has a header, and the rows below it, less repeats of that header."""
+    for sheet in sheets:
+        if header := next(filter(is_header, first_rows(sheet)), None):
+            titles = header.titles
+            below = [row for row in sheet.rows() if row.line > header.line and row.titles != titles]
+            return sheet, header, below
+    return None
+
+
+def refuse_repeats(header: Row, titles: Iterable[str], name: str) -> None:
+    """Refuse the file `name` if one of the columns to be read is there twice."""
+    if twice := [title for title in titles if header.titles.count(title) > 1]:
+        raise InputError(f"{name} has two columns called {twice[0]}", "remove one")
 
 
 def check_alignment(

@@ -1,0 +1,81 @@
+"""Finding the student whom a person means, on the command line or in a spreadsheet's cell."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from grader.errors import InputError
+from grader.files.settings import suggestion
+from grader.model import Result
+
+
+class Identity(NamedTuple):
+    """The keys by which a student can be named."""
+
+    id: str
+    name: str | None
+    aliases: Sequence[str]
+
+
+def plain_key(text: str) -> str:
+    """Strip a key of its case, Brightspace's "#", and what a spreadsheet adds to a number."""
+    text = " ".join(unicodedata.normalize("NFKC", text).casefold().split()).lstrip("#'")
+    return re.sub(r'^="(.*)"$|^(\d+)[.,]0+$', r"\1\2", text)
+
+
+def loose_key(text: str) -> str:
+    """Return `plain_key` without a number's leading zeros, which a spreadsheet drops."""
+    key = plain_key(text)
+    return key.lstrip("0") or "0" if key.isdecimal() else key
+
+
+class Lookup:
+    """Finds students by id, or else by a name or an alias that only one of them has.
+
+    `column` holds the cells that will be looked up, if they come from a spreadsheet. Unless one
+    of them has a leading zero, 41 may then have been 041.
+    """
+
+    def __init__(self, students: Sequence[Result | Identity], column: Iterable[str] | None = None):
+        self._students = students
+        self._positions = {student.id: at for at, student in enumerate(students)}
+        self._zeros_kept = column is None or any(re.fullmatch(r"0\d+", cell) for cell in column)
+
+    def find(self, wanted: str) -> str | None:
+        """Return the id of the student meant, or None. Raises `InputError` if several fit."""
+        is_id = wanted in self._positions
+        if is_id and (self._zeros_kept or not wanted.isdecimal()):
+            return wanted
+        key = loose_key(wanted)
+        fitting = [each for each in self._index.get(key, ()) if not is_id or loose_key(each) == key]
+        if len(fitting) > 1:
+            hint = "give one of those ids"
+            if not self._zeros_kept and key.isdecimal():
+                hint = "a spreadsheet drops leading zeros; keep the column of ids as text"
+            raise InputError(f"{wanted} could be {' or '.join(sorted(fitting))}", hint)
+        return fitting[0] if fitting else None
+
+    def id_of(self, wanted: str) -> str:
+        """Return the id of the student meant. Raises `InputError` unless exactly one fits."""
+        if (found := self.find(wanted)) is None:
+            hint = suggestion(wanted, self._positions, "ids")
+            raise InputError(f"no student has the id {wanted}", hint)
+        return found
+
+    def position(self, wanted: str) -> int:
+        """Return the index of the student meant. Raises `InputError` unless exactly one fits."""
+        return self._positions[self.id_of(wanted)]
+
+    @cached_property
+    def _index(self) -> dict[str, set[str]]:
+        index = defaultdict(set)
+        for student in self._students:
+            for key in (student.id, student.name or "", *student.aliases):
+                index[loose_key(key)].add(student.id)
+        index.pop("", None)
+        return index
