@@ -54,11 +54,9 @@ class Causes(Explainer):
             elif new:
                 yield Explanation(tuple(f for f in new if not _is_charged(trial, f)))
             elif seen and same_crash:
-                from grader.cpp.tracing.pointing import Sources
-                from grader.explain.stops import crash_at
+                from grader.explain.stops import crash_at  # only a crash needs it
 
-                sources = Sources(trial, case.program)
-                yield Explanation((crash_at(sources, seen[0], run, outcome.stack),), seen[0])
+                yield Explanation((crash_at(trial, case, seen[0], run, outcome.stack),), seen[0])
 
     def _wanted(self, trial: Trial) -> list[tuple[Case, Execution]]:
         """The failing ones first, since each finding is shown only once."""

@@ -9,6 +9,8 @@ from itertools import groupby
 
 from grader.checks.run import RECORD
 from grader.checks.run.crashes import SEGMENTATION_FAULT
+from grader.cpp import probe
+from grader.cpp.probe.calls import Flag, read_calls
 from grader.cpp.tracing.frames import Frame, Lines, Stack, look_up
 from grader.cpp.tracing.loops import Loop, loops_around
 from grader.cpp.tracing.pointing import Sources, from_recursion, line_name
@@ -42,16 +44,18 @@ def placed(trial: Trial, case: Case, run: Execution, finding: Finding) -> Findin
     if not stacks:
         return finding
     if run.ending == "signalled":
-        return crash_at(sources, finding, run, stacks[0])
+        return crash_at(trial, case, finding, run, stacks[0])
     if run.ending == "wall":
         return _doing("waiting here", sources.placed(finding, sources.from_own(stacks[0])))
     return _going_round(sources, finding, stacks) if len(stacks) >= _ENOUGH_SAMPLES else finding
 
 
-def crash_at(sources: Sources, finding: Finding, run: Execution, stack: Stack) -> Finding:
+def crash_at(trial: Trial, case: Case, finding: Finding, run: Execution, stack: Stack) -> Finding:
+    sources = Sources(trial, case.program)
     is_deep = run.status == SEGMENTATION_FAULT and len(stack) > _RUNAWAY_DEPTH
     if is_deep and (cycle := from_recursion(stack)):
-        if "stack space" not in finding.message:  # nothing has measured the stack
+        # Where the probe saw the stack overflow, the finding already has a surer hint.
+        if Flag.STACK_OVERFLOW not in read_calls(probe.watched(trial, case)).flags:
             finding = replace(finding, hint=_DEEP_RECURSION)
         found = sources.placed(finding, cycle)
         return replace(found, within=f"{found.within}, and so on, over and over")

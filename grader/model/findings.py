@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 
 Square = tuple[int, int]
@@ -89,7 +89,15 @@ class Finding:
     more_regions: int = 0
     """How many were left out."""
     rerun: Rerun | None = None
-    """Set by the engine."""
+    """How to try the failed case again. The engine sets it."""
+    headline: str = field(default="", compare=False)
+    """What its student did, to follow "3 students" in a class's summary: "leaked memory".
+
+    Findings with one code and one headline are counted together. Without a headline, the summary
+    quotes what their messages share.
+    """
+    headline_only: bool = field(default=False, compare=False)
+    """The message adds nothing to the headline, so a class's summary leaves it out."""
 
 
 @dataclass(frozen=True)

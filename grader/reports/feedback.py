@@ -159,13 +159,14 @@ def _labelled(finding: Finding) -> Finding:
     return replace(finding, within=within, detail=(*finding.detail, *private))
 
 
-def _said_once(criteria: Iterable[CriterionResult]) -> Iterator[Finding]:
+def _said_once(criteria: Sequence[CriterionResult]) -> Iterator[Finding]:
     """Each with the names of all the cases or criteria that have it."""
-    alike: dict[tuple[str, str], dict[str, Finding]] = {}
+    alike: dict[tuple[str, object], dict[str, Finding]] = {}
+    met = {criterion.id for criterion in criteria if criterion.is_met}
     for criterion in criteria:
         for found in (found for found in criterion.findings if found.code in _SAID_ONCE):
-            gist = (found.code, found.message.removeprefix(criterion.id))
-            alike.setdefault(gist, {})[found.case or criterion.id] = found
+            cause = found.message if found.code == HIDDEN else frozenset(criterion.requires) - met
+            alike.setdefault((found.code, cause), {})[found.case or criterion.id] = found
     for (code, _), named in alike.items():
         first, *others = named
         within = f"likewise {', '.join(others)}" if others else ""

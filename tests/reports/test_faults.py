@@ -40,7 +40,7 @@ def sentences(*students):
         (["too few", "too many"], "2 students had the finding `own`."),
     ],
 )
-def test_a_checkers_own_code_says_what_its_messages_share(messages, sentence):
+def test_findings_without_a_headline_say_what_their_messages_share(messages, sentence):
     assert sentences(*([Finding("own", message)] for message in messages)) == [sentence]
 
 
@@ -52,7 +52,10 @@ def test_a_message_is_held_to_its_cases_and_a_student_counts_once():
 
 def test_tests_are_counted_by_name_and_doubts_apart():
     head, tail = (
-        Finding("test-failed", f"{name} is wrong", case=name) for name in ("head", "tail")
+        Finding(
+            "test-failed", f"{name} is wrong", case=name, headline=f"did not pass the test “{name}”"
+        )
+        for name in ("head", "tail")
     )
     doubt = Finding("test-failed", "it has a main()", case="head", review=True)
     found = faults([tail], [head, tail], [doubt])

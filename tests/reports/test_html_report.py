@@ -359,7 +359,7 @@ def test_the_unmarked_are_not_in_the_queue_and_do_not_drag_the_mean_down(visit):
     ]
     assert page.texts("#rows .state") == ["Review", "Points lost", "Reviewto marklate", "To mark"]
     assert page.texts(".sentence") == [
-        "4 students got a compiler warning. For each, unused variable.",
+        "For 4 students, unused variable.",
         "1 student was marked down for no-header.",
     ]
     page.click("marked down")

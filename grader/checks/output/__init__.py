@@ -9,7 +9,7 @@ from functools import cached_property
 
 from grader.assignment.definition import Assignment
 from grader.checks.encoding import doubt_case
-from grader.checks.output.comparison import CODES, STATUS_CODE, STDERR_CODE, Comparison
+from grader.checks.output.comparison import CODES, HEADLINES, STATUS_CODE, STDERR_CODE, Comparison
 from grader.checks.output.keys import COMPARING_KEYS, check_expectations, read_comparison
 from grader.checks.output.streams import mark_contents, unusable_files, with_context, wrong_ending
 from grader.checks.run import ordinary_runs, rival_runs, was_cut_off
@@ -65,9 +65,9 @@ class OutputCheck(Check):
                 findings = mark.findings
                 if case.hint and not (findings or mark.faultless):
                     findings = (Finding("output-mismatch", "the output is not right"),)
-                findings = with_rerun(findings, case, assignment)
+                findings = with_rerun(map(_with_headline, findings), case, assignment)
                 yield Marked(name, replace(mark, findings=findings), case.name)
-            yield from (Remark(note, case=case.name) for note in notes)
+            yield from (Remark(_with_headline(note), case=case.name) for note in notes)
             lost = output.cut_off or not all(mark.faultless for mark in marks.values())
             if lost and (doubt := doubt_case(case, output.data, trial.all_files)):
                 yield Remark(replace(doubt, hidden=case.hidden))
@@ -136,6 +136,10 @@ class OutputCheck(Check):
             )
         if case.name in self.comparisons and case.name not in marks:
             raise GraderFault(f"the checker gave no mark for case {case.name}")
+
+
+def _with_headline(finding: Finding) -> Finding:
+    return replace(finding, headline=finding.headline or HEADLINES.get(finding.code, ""))
 
 
 def _stored_answers(trial: Trial) -> Iterator[Remark]:

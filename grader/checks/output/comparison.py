@@ -9,6 +9,15 @@ Mode = Literal["exact", "trailing-whitespace", "tokens"]
 LAYOUT_CODES = ("blank-line", "leading-blank", "trailing-blank", "line-ending", "final-newline")
 CODES = ("output-mismatch", "output-missing", "extra-text", *LAYOUT_CODES)
 STDERR_CODE, STATUS_CODE = "stderr-mismatch", "wrong-exit-status"
+HEADLINES = {
+    "output-mismatch": "had output that differs from what is expected",
+    "output-missing": "left out expected output",
+    "extra-text": "had output that was not asked for",
+    "trailing-blank": "ended a line of output with a space or tab",
+    STDERR_CODE: "did not have the expected text on stderr",
+    STATUS_CODE: "had a program end with the wrong exit status",
+}
+"""The `Finding.headline` of some codes, which also holds where a checker uses them."""
 
 
 class Comparison(NamedTuple):

@@ -156,10 +156,15 @@ def never_recursed(run: Execution, total_calls: int, rule: RecursionRule) -> Mar
     message = "none of your functions called itself, directly or through another"
     if run.ending != "exited":
         hint = "mend what stopped the program first: it may never have reached your recursion"
-        return Mark((Finding("no-recursion", f"{message}, before it stopped", hint),))
+        return Mark((_no_recursion(f"{message}, before it stopped", hint),))
     hint = "write a function that takes one step and calls itself for the rest"
     if rule.search:
         hint = "let a function try each choice for one step, and call itself for the next step"
     hint += ". Recursion that never runs, or that is inside the standard library, does not count"
     summary = f"no recursion in {plural(total_calls, 'call')}"
-    return Mark((Finding("no-recursion", message, hint),), summary=summary)
+    return Mark((_no_recursion(message, hint),), summary=summary)
+
+
+def _no_recursion(message: str, hint: str) -> Finding:
+    headline = "had no function that was seen to call itself"
+    return Finding("no-recursion", message, hint, headline=headline, headline_only=True)

@@ -11,6 +11,7 @@ from grader.cpp import syntax
 from grader.model import Finding
 from grader.text.shown import clip, excerpt
 
+_HEADLINE = "broke the rule about the opening comment"
 _GUARD = re.compile(r"#\s*(?:pragma\s+once|ifndef\s+(\w+)\s+#\s*define\s+\1\b)")
 _TEXT = re.compile(r"[^\W_]|[\udc80-\udcff]")
 _ANY_LABEL = re.compile(r"[\W_]*\w[\w #'./-]{0,24}:(?:\s|$)")
@@ -25,7 +26,7 @@ def header_comment(file: str, source: str, labels: Sequence[str]) -> Iterator[Fi
         if not opening.strip():
             message = f"{clip(file)} does not open with a comment, which must have {listed}"
         hint = f"above all code and #include lines, write a line such as: // {missing[0]} ..."
-        yield Finding(BROKEN, message, hint, 1, file=file)
+        yield Finding(BROKEN, message, hint, 1, file=file, headline=_HEADLINE)
     for label in labels:
         found = list(_pattern(label).finditer(opening))
         # "File name: list.h" is not the "Name:" of a comment that has that too.
@@ -36,7 +37,7 @@ def header_comment(file: str, source: str, labels: Sequence[str]) -> Iterator[Fi
             number, column = opening.count("\n", 0, place.start()), len(_line_before(place))
             line = source.split("\n")[number].replace("\t", " ").rstrip()
             message, hint = f'nothing follows "{label}"', "fill it in, on the same line"
-            finding = Finding(BROKEN, message, hint, number + 1, file=file)
+            finding = Finding(BROKEN, message, hint, number + 1, file=file, headline=_HEADLINE)
             if None in answers:
                 message += " on its line, and the next may be about something else"
                 finding = replace(finding, code=UNCLEAR, message=message, hint=STANDS, review=True)

@@ -22,11 +22,10 @@ def forbidden_construct(work: Work, entry: str) -> Iterator[Finding]:
         return _loops(work)
     if entry == GLOBALS:
         return _globals(work)
-    message = f"the assignment forbids `{entry}`, and this line uses it"
     hint = "write this part without it"
     if entry.startswith("using namespace"):
         hint = "delete it, and write the namespace before each name, as in std::cout"
-    return work.finding(_keyword(work, entry), message, hint)
+    return work.forbidden(f"`{entry}`", _keyword(work, entry), "this line uses it", hint)
 
 
 def _keyword(work: Work, entry: str) -> Iterator[Token]:
@@ -49,8 +48,8 @@ def _runs_once(unit: Unit, index: int) -> bool:
 
 def _loops(work: Work) -> Iterator[Finding]:
     loops = [token for word in ("for", "while") for token in _keyword(work, word)]
-    message = "the assignment forbids loops, and this line has one"
-    yield from work.finding(loops, message, "a function that calls itself can repeat the work")
+    hint = "a function that calls itself can repeat the work"
+    yield from work.forbidden("loops", loops, "this line has one", hint)
     backward = (
         unit.tokens[index]
         for unit, found in work.outlines
@@ -58,15 +57,14 @@ def _loops(work: Work) -> Iterator[Finding]:
         for label in unit.find(unit.at(index + 1), ":")
         if label < index and any(label in each.span and index in each.span for each in found)
     )
-    yield from work.finding(backward, "this `goto` jumps back, which may make a loop")
+    yield from work.unclear(backward, "this `goto` jumps back, which may make a loop")
 
 
 def _globals(work: Work) -> Iterator[Finding]:
     found = [each.token for each in work.definitions if _is_global(work, each)]
     first = min(found, key=lambda token: (token.file, token.line), default=Token(""))
-    message = f"the assignment forbids global variables, and `{clip(first.text)}` is one"
     hint = "declare it in a function and pass it on, or make it `const` if it never changes"
-    return work.finding(reversed(found), message, hint)
+    return work.forbidden("global variables", reversed(found), f"`{clip(first.text)}` is one", hint)
 
 
 def _is_global(work: Work, definition: Definition) -> bool:
@@ -100,19 +98,21 @@ def forbidden_header(work: Work, header: str) -> Iterator[Finding]:
     twins = (f"c{stem}", f"{stem}.h") if stem in C_HEADERS else ()
     alike = twins if header in twins else (header,)
     includes = [t for unit in work.units for t in unit.includes if t.text not in work.sources]
-    message = f"the assignment forbids <{header}>, and this line includes it"
     hint = "delete the line, and do without what that header offers"
     direct = [token for token in includes if token.text in alike]
-    yield from work.finding(direct, message, hint)
+    yield from work.forbidden(f"<{header}>", direct, "this line includes it", hint)
     if not direct and any(each in HEADERS for each in alike):
-        message = f"the assignment forbids <{header}>, and <{_EVERYTHING}> includes it"
+        how = f"<{_EVERYTHING}> includes it"
         hint = "include only the headers that are allowed, each by its name"
         everything = (token for token in includes if token.text == _EVERYTHING)
         own = any(each.path[-1] == header for each in work.definitions)
         used = any(work.find("std", "::", header)) or (
             not own and any(_with_arguments(work, header))
         )
-        yield from work.finding(everything, message, hint if used else "")
+        if used:
+            yield from work.forbidden(f"<{header}>", everything, how, hint)
+        else:
+            yield from work.unclear(everything, f"the assignment forbids <{header}>, and {how}")
 
 
 def _with_arguments(work: Work, word: str) -> Iterator[bool]:
@@ -137,7 +137,7 @@ def required(work: Work, name: str, unbuilt: bool) -> Iterator[Finding]:
     doubtful += [unit.tokens[index] for unit, index in work.find(name, "=", "[")]
     if doubtful:
         message = f"the assignment requires a function or class `{name}`, and this may stand for it"
-        yield from work.finding(doubtful, message)
+        yield from work.unclear(doubtful, message)
         return
     hint = "define it, with exactly that name"
     # By the last name alone, or all the members of one class would seem alike.
@@ -149,7 +149,8 @@ def required(work: Work, name: str, unbuilt: bool) -> Iterator[Finding]:
     if near := closest(wanted[-1], sorted(names)):
         hint += f"; the nearest of yours is `{clip(names[near])}`"
     message = f"the assignment requires a function or class `{name}`, and your code defines none"
-    yield Finding(BROKEN, message, hint)
+    headline = f"broke the rule that requires a function or class `{name}`"
+    yield Finding(BROKEN, message, hint, headline=headline, headline_only=True)
 
 
 def disguises(work: Work) -> Iterator[Finding]:
@@ -167,4 +168,4 @@ def disguises(work: Work) -> Iterator[Finding]:
         for unit in [as_written(source)]
         for index in unit.find("_Pragma")
     ]
-    return work.finding(found, "this line changes whose code the compiler takes the rest for")
+    return work.unclear(found, "this line changes whose code the compiler takes the rest for")

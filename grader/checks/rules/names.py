@@ -42,13 +42,13 @@ class Name:
         verdicts = self.verdicts()
         uses = [token for token, verdict in verdicts if verdict is Verdict.LIBRARY]
         uses += self._as_macro()
-        message = f"the assignment forbids `{self.entry}`, and this line uses it"
-        yield from self.work.finding(uses, message, "write that part yourself, without it")
+        hint = "write that part yourself, without it"
+        yield from self.work.forbidden(f"`{self.entry}`", uses, "this line uses it", hint)
         doubts = (token for token, verdict in verdicts if verdict is Verdict.OPEN and not uses)
         message = (
             f"nothing uses this code, so the compiler never decides if it calls `{self.entry}`"
         )
-        yield from self.work.finding(doubts, message)
+        yield from self.work.unclear(doubts, message)
 
     def needs_calls(self) -> bool:
         """Some mention is settled neither by how it is written nor by the calls so far."""

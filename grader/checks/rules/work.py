@@ -74,17 +74,30 @@ class Work:
             found |= more
         return goal in found
 
-    def finding(self, tokens: Iterable[Token], message: str, hint: str = "") -> Iterator[Finding]:
-        """One for all the places, if there are any. Without a hint it asks for review."""
+    def forbidden(
+        self, what: str, tokens: Iterable[Token], how: str, hint: str
+    ) -> Iterator[Finding]:
+        """Yield one finding that the tokens, if there are any, break the rule against `what`."""
+        message = f"the assignment forbids {what}, and {how}"
+        headline = f"broke the rule against {what}"
+        return self._at(
+            tokens, Finding(BROKEN, message, hint, headline=headline, headline_only=True)
+        )
+
+    def unclear(self, tokens: Iterable[Token], message: str) -> Iterator[Finding]:
+        """Ask for review of the tokens, as one finding, if there are any."""
+        return self._at(tokens, Finding(UNCLEAR, message, STANDS, review=True))
+
+    def _at(self, tokens: Iterable[Token], finding: Finding) -> Iterator[Finding]:
         places = sorted({(token.file, token.line): token for token in tokens}.items())
         if not places:
             return
         token = places[0][1]
         more = ", ".join(f"{clip(file)} line {line}" for (file, line), _ in places[1:4])
-        detail = (f"also at {more}{', ...' * bool(places[4:])}",) if more else ()
-        code = BROKEN if hint else UNCLEAR
-        found = Finding(code, message, hint or STANDS, token.line, file=token.file, detail=detail)
-        yield self._pointed(replace(found, review=not hint), token)
+        detail = (f"also at {more}{', ...' if places[4:] else ''}",) if more else ()
+        yield self._pointed(
+            replace(finding, line=token.line, file=token.file, detail=detail), token
+        )
 
     def _pointed(self, finding: Finding, token: Token) -> Finding:
         line = self.line_of(token)

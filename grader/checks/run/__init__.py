@@ -8,7 +8,7 @@ from dataclasses import replace
 from grader.assignment.definition import Assignment
 from grader.checks.run import fills
 from grader.checks.run.crashes import SEGMENTATION_FAULT
-from grader.checks.run.endings import judge_run, run_notes, was_stopped
+from grader.checks.run.endings import HEADLINES, judge_run, run_notes, was_stopped
 from grader.checks.run.rerun import with_rerun
 from grader.cpp import probe
 from grader.cpp.probe.calls import read_calls
@@ -19,7 +19,7 @@ from grader.grading.contract.rubric import read_criterion
 from grader.model import Case, Finding, Mark
 from grader.sandbox.execution import Execution
 
-STOP_CODES = ("timeout", "crash", "memory-limit", "output-limit")
+STOP_CODES = tuple(HEADLINES)
 
 _PRELOAD, RECORD, _PARTING = "preload.so", ".last-calls", 64  # as in cpp/runtime/preload.cpp
 

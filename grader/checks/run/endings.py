@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 
 from grader.checks.run.crashes import FILE_TOO_LARGE, explain_crash
 from grader.cpp.probe.calls import Calls, Flag
@@ -13,6 +14,14 @@ from grader.sandbox.limits import Limits, size_text
 from grader.text.shown import clip, plural
 
 NO_INPUT = "this run had no input, so every read failed at once"
+HEADLINES = {
+    "timeout": "had a program run out of time",
+    "crash": "had a program crash",
+    "memory-limit": "needed more memory than is allowed",
+    "output-limit": "printed or wrote more than is allowed",
+}
+"""The codes of whatever stops a program, each with its `Finding.headline`."""
+
 _LOADER_FAILED = 127
 _MISSING_COMMAND = re.compile(rb"^sh: (?:line )?(?:1: )?(pause|cls)\b.*not found", re.M | re.I)
 _GROWTH = (
@@ -26,11 +35,27 @@ def was_stopped(run: Execution, build: Execution, limits: Limits) -> bool:
 
 
 def judge_run(
-    case: Case, run: Execution, build: Execution, calls: Calls, limits: Limits
+    case: Case,
+    run: Execution,
+    build: Execution,
+    calls: Calls,
+    limits: Limits,
+    *,
+    count_lines: bool = True,
 ) -> Finding | None:
-    """What kept the program from ending by itself, if anything did."""
+    """Say what kept the program from ending by itself, if anything did.
+
+    A timeout tells how many lines had been printed, unless `count_lines` is false.
+    """
     if not was_stopped(run, build, limits):
         return None
+    stop = _stop(case, run, build, calls, limits, count_lines)
+    return replace(stop, headline=HEADLINES[stop.code])
+
+
+def _stop(
+    case: Case, run: Execution, build: Execution, calls: Calls, limits: Limits, count_lines: bool
+) -> Finding:
     if run.ending in ("exited", "signalled") and fills_memory(build, limits):
         return Finding(
             "memory-limit",
@@ -39,7 +64,7 @@ def judge_run(
             "check the sizes of the arrays declared outside functions",
         )
     if run.out_of_time:
-        return _timeout(case, run, limits)
+        return _timeout(case, run, limits, count_lines)
     if run.ending == "output":
         return output_limit(run.stdout, run.stderr, limits, run.read_stdin and not case.stdin)
     if run.ending == "memory" or _ran_out_of_memory(run, calls, limits):
@@ -52,13 +77,13 @@ def judge_run(
 
 
 def output_limit(stdout: bytes, stderr: bytes, limits: Limits, wanted_input: bool) -> Finding:
-    to_stderr = len(stderr) > len(stdout)
+    where = " to stderr" if len(stderr) > len(stdout) else ""
     message = f"the program printed more than {size_text(limits.output_bytes)}"
     if wanted_input:
         hint = f"{NO_INPUT}; look for a loop that keeps asking, and leave it when a read fails"
     else:
         hint = "look for printing inside a loop that never ends, or that happens far too often"
-    return Finding("output-limit", f"{message}{' to stderr' * to_stderr} and was stopped", hint)
+    return Finding("output-limit", f"{message}{where} and was stopped", hint)
 
 
 def _ran_out_of_memory(run: Execution, calls: Calls, limits: Limits) -> bool:
@@ -68,14 +93,14 @@ def _ran_out_of_memory(run: Execution, calls: Calls, limits: Limits) -> bool:
     return b"of 'std::bad_alloc'" in run.stderr or Flag.OUT_OF_MEMORY in calls.flags or nearly_full
 
 
-def _timeout(case: Case, run: Execution, limits: Limits) -> Finding:
-    printed = run.stdout.count(b"\n")
-    so_far = f"it had printed {plural(printed, 'line') if run.stdout else 'nothing'}"
+def _timeout(case: Case, run: Execution, limits: Limits, count_lines: bool) -> Finding:
+    printed = plural(run.stdout.count(b"\n"), "line") if run.stdout else "nothing"
+    so_far = f"; it had printed {printed}" if count_lines else ""
     if run.ending == "wall":
         return Finding(
             "timeout",
             f"the program was waiting, not computing, when its {limits.wall_seconds:g} s "
-            f"ran out; {so_far}",
+            f"ran out{so_far}",
             "look for a long sleep() or a pause(), or a wait for a lock, a signal, a thread or "
             "another process that never ends",
         )
@@ -90,7 +115,7 @@ def _timeout(case: Case, run: Execution, limits: Limits) -> Finding:
         return Finding("timeout", message, hint)
     return Finding(
         "timeout",
-        f"the program was still running after {spent}; {so_far}",
+        f"the program was still running after {spent}{so_far}",
         "look for a loop whose condition never becomes false, such as one that changes the "
         "wrong variable, or for a method that does far more work than it needs to",
     )
@@ -104,8 +129,11 @@ def run_notes(case: Case, run: Execution, gives_input: bool) -> list[Finding]:
         notes.append(Finding("reads-input", "the program tried to read input", hint))
     if run.ending != "exited":
         return notes
-    expected = b" " * (not case.expects_more) if case.expected is None else case.expected
-    if run.written and not case.expected_files and 2 * len(run.stdout) < len(expected):
+    if case.expected is None:
+        printed_little = not (run.stdout or case.expects_more)
+    else:
+        printed_little = 2 * len(run.stdout) < len(case.expected)
+    if run.written and not case.expected_files and printed_little:
         message = f"the program wrote to {clip(', '.join(run.written))}, which is not graded"
         hint = "only what it prints, with cout or printf, is compared with the right output"
         notes.append(Finding("wrote-file", message, hint))

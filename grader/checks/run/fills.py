@@ -94,7 +94,8 @@ def uninitialised(trial: Trial, run: str) -> Finding | None:
         "there before. Start each with a value, as with `= 0`, or `= {}` for an array"
     )
     message = "the output depends on memory that was never given a value"
-    return Finding(CODE, message, hint, detail=_contrast(zero, other))
+    headline = "depended on memory that was never set"
+    return Finding(CODE, message, hint, detail=_contrast(zero, other), headline=headline)
 
 
 def _contrast(zero: Execution, other: Execution) -> tuple[str, ...]:

@@ -40,6 +40,8 @@ def judge_test(trial: Trial, test: TestCase, own_main: str | None) -> Mark:
         findings = list(_by_luck(trial, test))
     else:
         findings = list(_failures(trial, test, ended))
+    headline = f"did not pass the test “{test.name}”"
+    findings = [replace(f, headline=headline) if f.code == CODE else f for f in findings]
     return Mark(tuple(findings), Fraction(not findings))
 
 
@@ -112,9 +114,8 @@ def _failures(trial: Trial, test: TestCase, ended: Outcome) -> Iterator[Finding]
 def _stop(trial: Trial, test: TestCase, ended: Outcome) -> Finding | None:
     run, build = ended.run, trial.evidence[trial.built(test.program) or ""]
     run = replace(run, stderr=run.stdout, read_stdin=False)
-    stop = judge_run(test, run, build, read_calls(None), trial.limits(test))
     # Some of what it printed is the framework's.
-    return stop and replace(stop, message=stop.message.partition("; it had printed")[0])
+    return judge_run(test, run, build, read_calls(None), trial.limits(test), count_lines=False)
 
 
 def _by_luck(trial: Trial, test: TestCase) -> Iterator[Finding]:

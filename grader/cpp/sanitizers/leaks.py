@@ -28,7 +28,7 @@ def leaks(scene: Scene) -> list[Finding]:
                 direct.add(stack[:1])
     places = [place for place in stacks if place in direct or not direct]
     places = [place for place in places if place] or places
-    more = "at least " * ("Omitting" in scene.report.text)
+    more = "at least " if "Omitting" in scene.report.text else ""
     return [_leak(scene, stacks[place], counts[place], more) for place in places[:_MOST_PLACES]]
 
 
@@ -47,4 +47,7 @@ def _leak(scene: Scene, stack: Stack, count: int, more: str) -> Finding:
     if maker == "make_shared":
         hint = "shared_ptrs that point at each other are never freed: make one of them a weak_ptr"
     span = makers[0].span() if len(makers) == 1 else None
-    return scene.sources.placed(Finding(MEMORY_LEAK, message, hint, count=count), stack, span)
+    found = Finding(
+        MEMORY_LEAK, message, hint, count=count, headline="leaked memory", headline_only=True
+    )
+    return scene.sources.placed(found, stack, span)

@@ -13,6 +13,7 @@ from grader.model import Finding
 from grader.text.shown import clip, plural
 
 MEMORY_ERROR, MEMORY_LEAK, UNDEFINED = "memory-error", "memory-leak", "undefined-behaviour"
+_HEADLINES = {MEMORY_ERROR: "misused memory", UNDEFINED: "ran into undefined behaviour"}
 
 # Such as `rows[i].cells` or `p->next`, written backwards, as it is read from where it ends.
 _OPERAND = re.compile(
@@ -72,7 +73,8 @@ class Scene:
     def finding(
         self, code: str, message: str, hint: str, *detail: str, span: Span | None = None
     ) -> Finding:
-        return self.sources.placed(Finding(code, message, hint, detail=detail), self.stack, span)
+        found = Finding(code, message, hint, detail=detail, headline=_HEADLINES[code])
+        return self.sources.placed(found, self.stack, span)
 
     def bad_index(self, what: str, index: int | None, size: int | None) -> Finding:
         """`what` is said of the array when the line does not tell which it is."""

@@ -14,30 +14,6 @@ from grader.model import Finding, Result
 from grader.reports.html.values import Json, present, prose
 from grader.text.shown import clip, plural
 
-# Each must hold for all that its code is ever used for. Any other code speaks by its messages.
-_DID = {
-    "compile-error": "had code that does not compile or link",
-    "compile-warning": "got a compiler warning",
-    "crash": "had a program crash",
-    "timeout": "had a program run out of time",
-    "memory-limit": "needed more memory than is allowed",
-    "output-limit": "printed or wrote more than is allowed",
-    "uninitialised": "depended on memory that was never set",
-    "memory-error": "misused memory",
-    "memory-leak": "leaked memory",
-    "undefined-behaviour": "ran into undefined behaviour",
-    "output-mismatch": "had output that differs from what is expected",
-    "output-missing": "left out expected output",
-    "extra-text": "had output that was not asked for",
-    "trailing-blank": "ended a line of output with a space or tab",
-    "stderr-mismatch": "did not have the expected text on stderr",
-    "wrong-exit-status": "had a program end with the wrong exit status",
-    "no-recursion": "had no function that was seen to call itself",
-    "test-failed": "did not pass a test",
-    "rule-broken": "broke a rule",
-    "requirement-unmet": "had a criterion skipped for want of another",
-}
-_RULE = re.compile(r"the assignment (forbids|requires) (.+?), and ")
 _PARTICULAR = re.compile(r"""(`[^`]*`|"[^"]*"|(?<!\w)'[^']*'|(?<![\w.])\d+(?:[,.]\d+)*(?!\w))""")
 _COUNT = re.compile(r"\d+(,\d{3})*")
 _MESSAGE_WIDTH = 240
@@ -59,25 +35,17 @@ def common_faults(results: Sequence[Result]) -> list[Json]:
         for is_note, findings in ((False, result.findings), (True, result.notes))
         for finding in findings
     ]
-    groups = _grouped(seen, lambda finding: (finding.code, *_topic(finding)))
-    sharing = Counter(code for code, _, _ in groups)
+    groups = _grouped(seen, lambda finding: (finding.code, _headline(finding)))
+    sharing = Counter(code for code, _ in groups)
     faults = [
-        _fault(group, did) | {"key": prose(f"{code}: {topic}" if sharing[code] > 1 else code)}
-        for (code, topic, did), group in groups.items()
+        _fault(group, did) | {"key": prose(f"{code}: {did}" if did and sharing[code] > 1 else code)}
+        for (code, did), group in groups.items()
     ]
     return sorted(faults, key=lambda each: ("kind" in each, -len(each["members"]), each["key"]))
 
 
-def _topic(finding: Finding) -> tuple[str, str]:
-    """What sets it apart from others of its code, and what those students did."""
-    if finding.review:
-        return "in doubt", "raised a doubt for a person to settle"
-    if finding.code == "test-failed" and finding.case:
-        return f"“{finding.case}”", f"did not pass the test “{finding.case}”"
-    if finding.code == "rule-broken" and (rule := _RULE.match(finding.message)):
-        how = "against" if rule[1] == "forbids" else "that requires"
-        return rule[2], f"broke the rule {how} {rule[2]}"
-    return "others", _DID.get(finding.code, "")
+def _headline(finding: Finding) -> str:
+    return "raised a doubt for a person to settle" if finding.review else finding.headline
 
 
 def _fault(group: Sequence[_Seen], did: str) -> Json:
@@ -85,29 +53,23 @@ def _fault(group: Sequence[_Seen], did: str) -> Json:
     alike = max(_grouped(group, _outline).values(), key=lambda some: len(_students(some)))
     example = max(alike, key=lambda each: _worth(each.finding))
     shared, everyone = len(_students(alike)), plural(len(members), "student")
-    kind = "doubt" if example.finding.review else "note" * all(each.is_note for each in group)
+    kind = "note" if all(each.is_note for each in group) else ""
+    is_said = example.finding.headline_only and not example.finding.review
     if not did and shared == len(members):
         sentence = f"For {everyone}{_cases(alike)}, {_gist(alike)}."
     else:
         sentence = f"{everyone} {did or f'had the finding `{code}`'}."
-        if shared > max(1, len(members) // 5) and not _is_said(example.finding):
+        if shared > max(1, len(members) // 5) and not is_said:
             some = f"{shared:,} of them" if shared < len(members) else "each"
             is_named = bool(example.finding.case) and f"“{example.finding.case}”" in did
             sentence += f" For {some}{'' if is_named else _cases(alike)}, {_gist(alike)}."
     return present(
         code=prose(code),
-        kind=kind,
+        kind="doubt" if example.finding.review else kind,
         sentence=prose(sentence),
         members=members,
         example=_example(example, sentence),
     )
-
-
-def _is_said(finding: Finding) -> bool:
-    """Its message would add nothing to what its students did."""
-    if finding.review:
-        return False
-    return finding.code in ("no-recursion", "memory-leak") or bool(_RULE.match(finding.message))
 
 
 def _grouped(seen: Iterable[_Seen], key: Callable[[Finding], _Key]) -> dict[_Key, list[_Seen]]:

@@ -13,6 +13,10 @@ from grader.text.shown import clip, excerpt, plural
 
 MOST_FINDINGS = 3
 
+_HEADLINES = {
+    "compile-error": "had code that does not compile or link",
+    "compile-warning": "got a compiler warning",
+}
 _MACHINERY = r"'(doctest::detail|Catch)::\w*(Decomposer|Expr)"
 
 
@@ -27,7 +31,9 @@ def explain(
     if not kinds:
         first = [clip(line, 200) for line in tidied(diagnostics) if line][:8]
         hint = "run `make` yourself and start with the first message"
-        return (Finding(code, "the build failed", hint, detail=tuple(first)),)
+        return (
+            Finding(code, "the build failed", hint, detail=tuple(first), headline=_HEADLINES[code]),
+        )
     shown = list(kinds.values())[:MOST_FINDINGS]
     findings = [_finding(code, repeats, written, lines) for repeats in shown]
     if _in_doubt([repeats[0] for repeats in shown], findings, provided):
@@ -59,7 +65,9 @@ def _finding(code: str, repeats: Sequence[Fault], written: Code, lines: Code) ->
     if advice.message != clip(complaint.text, 160) and not re.search(_MACHINERY, complaint.text):
         level = "warning" if complaint.warning else "error"
         detail.append(f"compiler {level}: {clip(complaint.text, 200)}")
-    finding = Finding(code, advice.message, advice.hint, count=len(places))
+    finding = Finding(
+        code, advice.message, advice.hint, count=len(places), headline=_HEADLINES[code]
+    )
     if not (place := places[0]):
         return replace(finding, detail=tuple(detail))
     file, number, column = place
