@@ -12,10 +12,10 @@ demo: $(VENV)/.has-grader
 		|| { test $$? = 2 && $(BIN)/grader check sample_submissions --sandbox none; }
 
 test: $(VENV)/.has-test
-	$(PYTEST) -m 'not slow' $(ARGS)
+	$(PYTEST) -m quick $(ARGS)
 
 test-slow: $(VENV)/.has-test
-	$(PYTEST) -m slow $(ARGS)
+	$(PYTEST) -m 'not quick' $(ARGS)
 
 # Grades with other compilers, and for arm64. tests/compilers/toolchains.py says what to install.
 compilers: $(VENV)/.has-test

@@ -1,4 +1,7 @@
+"""Fixtures for all the tests, and the rule that says which of them `make test` runs."""
+
 import os
+import re
 import signal
 
 import pytest
@@ -7,6 +10,16 @@ from grader.errors import GraderFault
 from grader.files.cache import Cache, cache_folder
 from grader.sandbox.choose import Request, open_sandbox
 from grader.sandbox.docker.engine import connect
+
+COSTLY_FIXTURES = {"open_real", "browser"}  # every sandbox fixture uses open_real
+# `make test` runs these although they open a sandbox. Each is a pattern for a test's id.
+END_TO_END = (
+    r"product/test_samples.py::.*\[local",
+    r"sandbox/test_engine_faults.py::test_a_remote_engine_needs_no_shared_files",
+    r"checks/suite/test_grading.py::test_doctest_vendored\[local",
+    r"checks/build/test_cmake.py::test_warnings_errors_and_bugs",
+    r"packaging/test_handout.py::test_it_grades_on_a_bare_python.*\[local",
+)
 
 
 def pytest_addoption(parser):
@@ -19,6 +32,21 @@ def pytest_configure():
     signal.signal(signal.SIGINT, signal.default_int_handler)
     for number in (signal.SIGHUP, signal.SIGQUIT, signal.SIGTERM):
         signal.signal(number, signal.SIG_DFL)
+
+
+@pytest.hookimpl(tryfirst=True)  # before -m selects
+def pytest_collection_modifyitems(config, items):
+    """Mark as `quick` the tests that need no sandbox or browser, and those in END_TO_END."""
+    unmatched = set(END_TO_END)
+    for item in items:
+        chosen = {pattern for pattern in END_TO_END if re.search(pattern, item.nodeid)}
+        unmatched -= chosen
+        costly = item.get_closest_marker("slow") or COSTLY_FIXTURES & set(item.fixturenames)
+        if chosen or not costly:
+            item.add_marker("quick")
+    lists_all = config.option.collectonly and config.args_source is config.ArgsSource.TESTPATHS
+    if lists_all and unmatched:
+        raise pytest.UsageError(f"no test matches these of END_TO_END: {sorted(unmatched)}")
 
 
 @pytest.fixture
