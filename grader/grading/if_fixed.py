@@ -77,7 +77,13 @@ def _further(findings: Iterable[Finding]) -> list[Finding]:
                 (finding.code, finding.file, finding.file and finding.line), finding
             )
     notes = [
-        replace(finding, code=CODE, message=f"once mended, {finding.code}: {finding.message}")
+        replace(
+            finding,
+            code=CODE,
+            message=f"once mended, {finding.code}: {finding.message}",
+            headline="",
+            headline_only=False,
+        )
         for finding in distinct.values()
     ]
     if left_out := len(notes[MOST_FAULTS:]):
