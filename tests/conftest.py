@@ -1,4 +1,4 @@
-"""Fixtures for all the tests, and the rule that says which of them `make test` runs."""
+"""This file holds the shared fixtures, and chooses the tests that `make test` runs."""
 
 import os
 import re
@@ -116,7 +116,7 @@ def local(open_real):
 
 @pytest.fixture(scope="session")
 def engine(open_real):
-    """A client of the real Docker engine, on which our image exists."""
+    """Return a client of the real Docker engine, on which our image exists."""
     open_real("docker")
     return connect()
 
@@ -130,7 +130,7 @@ def oldest_python(require):
 
 @pytest.fixture
 def empty_cache(tmp_path, monkeypatch):
-    """A cache with no evidence, which still shares the compiler's runtime."""
+    """Return a cache with no evidence, which still shares the compiler's runtime."""
     runtimes = cache_folder() / "runtimes"
     runtimes.mkdir(exist_ok=True)
     (tmp_path / "cache").mkdir()

@@ -1,4 +1,4 @@
-"""Outputs for the tests to judge, written without the help of the code under test."""
+"""The outputs that the tests judge are written without the help of the code under test."""
 
 from functools import cache
 from itertools import permutations
@@ -15,7 +15,7 @@ FORMS = [
     for header in ("solution", "")
     for symbols in ({"queen": "X", "empty": "-"}, DIGITS)
 ][1:]
-"""Every other combination than the default."""
+"""These are all the combinations of settings except the default."""
 
 
 @cache
@@ -56,7 +56,7 @@ def drawn(
 
 
 def in_form(form, boards=None, **style):
-    """What `form` asks for, but for any `boards` or `style` that is given."""
+    """Return the output that `form` asks for, except for any `boards` or `style` that is given."""
     if boards is None:
         boards = brute_force()[: 1 if form["solutions"] == "one" else None]
     header = form["header"] and form["header"] + " {n}\n"

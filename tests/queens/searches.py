@@ -1,4 +1,4 @@
-"""Searches with the bugs that beginners write. Each returns the boards that it would print."""
+"""These searches have the bugs that beginners write. Each returns the boards it would print."""
 
 ENOUGH = 800
 """Some bugs let through millions of boards."""
@@ -19,7 +19,7 @@ def by_columns(
     prints=1,
     enough=ENOUGH,
 ):
-    """The usual search, with any of its parts replaced."""
+    """Run the usual search, with any of its parts replaced."""
     printed = []
     queens = [None] * size
 
@@ -41,7 +41,7 @@ def by_columns(
 
 
 def by_rays(size=8, rays=(-1, 0, 1), inside=lambda r, c, size: r >= 0 and 0 <= c < size):
-    """A safety check that walks up the board from the square, as with a 2-D array."""
+    """Make a safety check that walks up the board from the square, as with a 2-D array."""
 
     def attacks(r, c, row, column):
         return any(
@@ -91,12 +91,12 @@ def printing_every_step(size=8):
 
 
 def from_positions(boards):
-    """As an array of positions draws them, in which a row that was never set holds 0."""
+    """Draw boards from an array of positions, in which a row that was never set holds 0."""
     return [tuple(column or 0 for column in board) for board in boards]
 
 
 def piling_up(boards):
-    """Each is marked on one grid, which is never cleared."""
+    """Mark every board on one grid, which is never cleared."""
     return [[set(row) for row in zip(*boards[: at + 1], strict=True)] for at in range(len(boards))]
 
 

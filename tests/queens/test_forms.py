@@ -1,4 +1,4 @@
-"""One solution or all, with a header or none, in letters or digits."""
+"""Queens may ask for one solution or all, with a header or none, in letters or digits."""
 
 from fractions import Fraction
 

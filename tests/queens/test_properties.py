@@ -118,7 +118,7 @@ def test_a_cut_may_fall_inside_a_character_or_a_line_ending(ending, fault):
 
 
 def steps(work):
-    """Lines of Python run, which unlike time does not depend on the machine's load."""
+    """Count the lines of Python run, which unlike time does not depend on the machine's load."""
     count = 0
 
     def trace(frame, event, argument):

@@ -1,4 +1,4 @@
-"""What students read, held in snapshots."""
+"""What students read is held in snapshots."""
 
 from grader.reports.feedback import finding_lines
 from reference.queens.checker import stored_answers

@@ -1,4 +1,4 @@
-"""Engines of the tests' own, on Unix sockets in a private folder: stand-ins, and a real Podman."""
+"""The tests start their own engines on private Unix sockets: stubs, and a real Podman."""
 
 import contextlib
 import os
@@ -11,7 +11,7 @@ from pathlib import Path
 
 from tests.support import eventually
 
-REFUSAL = b'{"message": "the stand-in refused"}'
+REFUSAL = b'{"message": "the stub refused"}'
 
 
 @contextlib.contextmanager
@@ -64,7 +64,7 @@ def podman_service():
 
 
 class Relay:
-    """Passes requests on to the real engine, except where `fault(request)` names a failure."""
+    """A relay passes requests on to the real engine, unless `fault(request)` names a failure."""
 
     def __init__(self):
         self.fault = lambda request: None

@@ -1,4 +1,4 @@
-"""Programs that misbehave, each with its verdict. All are bounded, and none may run under `none`.
+"""These programs misbehave. Each has a verdict and is bounded, and none may run under `none`.
 
 Most print every board first, so that a score of 9 also shows that their output was not lost.
 Those that try to escape abort if they succeed, so that full marks mean they were contained.
@@ -29,13 +29,13 @@ FORGED = r"{'ending': 'exited', 'status': 0, 'stdout': b'', 'stderr': b''}\n"
 class Kind:
     source: str | bytes
     score: float | None
-    """None where it depends on how far a flood got."""
+    """The score is None where it depends on how far a flood got."""
     code: str = ""
     words: str = ""
 
 
 class Sanitized(Check):
-    """Runs the program under the sanitizers too. Its summary is how that ended."""
+    """This check runs the program under the sanitizers too. Its summary is how that ended."""
 
     kind = "sanitized"
     headroom_bytes = builds.HEADROOM_BYTES
@@ -61,10 +61,10 @@ UNDER_SANITIZERS = {
     # Fresh pages can be slow on a virtual machine.
     "exhausts-heap": ("memory", "cpu"),
     "maps-without-end": ("memory", "cpu"),
-    "exhausts-memory-together": ("wall",),  # it fits in the room that they are given
+    "exhausts-memory-together": ("wall",),  # it fits in the memory that they are given
     "writes-a-huge-file": ("signalled",),
 }
-"""Where the ending is not the plain one."""
+"""These programs end differently under the sanitizers than in a plain run."""
 
 
 def after(statements, score, code="", words="", top=""):

@@ -1,4 +1,4 @@
-"""Grading in the local sandbox as someone other than root, when the tests run as root."""
+"""These helpers grade in the local sandbox as an ordinary user, when the tests run as root."""
 
 import pickle
 import shutil
@@ -32,7 +32,7 @@ pickle.dump(results, sys.stdout.buffer)
 
 
 def problem():
-    """Why this cannot be tried here, or an empty string."""
+    """Return why an ordinary user cannot open the local sandbox here, or an empty string."""
     trial = f"{PYTHON} -c 'import tomllib' && unshare --map-root-user --pid --fork true"
     return _as_user(["sh", "-c", trial], "/").stderr.decode()
 

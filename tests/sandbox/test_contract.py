@@ -1,4 +1,4 @@
-"""One class of misbehaving programs, graded together in each real sandbox."""
+"""One class of misbehaving programs is graded together in each real sandbox."""
 
 import os
 import socket
@@ -24,7 +24,7 @@ SLOWER = [pytest.param(way, marks=pytest.mark.slow) for way in ("docker", "local
 
 @pytest.fixture(scope="module")
 def outside():
-    """Open to everyone, so that only the sandbox stands in the way."""
+    """Yield a host folder that is open to everyone, so that only the sandbox stands in the way."""
     with tempfile.TemporaryDirectory() as folder:
         os.chmod(folder, 0o777)
         Path(folder, "secret.h").write_text("// a classmate's work\n")

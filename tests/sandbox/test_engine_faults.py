@@ -20,7 +20,7 @@ CLASS = {name: queens(top=f"// {name}") for name in ("ann", "ben", "cy")}
 def relay(engine, monkeypatch):
     relay = Relay()
     if not os.path.exists(relay.real):
-        pytest.skip("the engine is not on a Unix socket that the stand-in can relay to")
+        pytest.skip("the engine is not on a Unix socket that the relay can reach")
     with listening(relay) as host:
         monkeypatch.setenv("DOCKER_HOST", host)
         relay.sandbox = open_sandbox(

@@ -1,4 +1,4 @@
-"""What is particular to the sandboxes that use this machine's compiler."""
+"""These tests cover what is particular to the sandboxes that use this machine's compiler."""
 
 import os
 import shutil
@@ -98,7 +98,7 @@ def test_auto_runs_only_ones_own_code_without_a_sandbox(own_code, open_real, mon
         assert "--sandbox none" in refusal.value.hint
 
 
-def test_doctor_says_what_works_and_how_to_mend_the_rest(local, tmp_path):
+def test_doctor_says_what_works_and_how_to_fix_the_rest(local, tmp_path):
     report = unwrapped(cli("doctor", DOCKER_HOST=f"unix://{tmp_path}/no").stdout)
     assert "docker does not work" in report
     assert "hint: start Docker" in report

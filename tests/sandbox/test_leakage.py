@@ -10,7 +10,7 @@ from grader.sandbox.base import SessionLimits
 from grader.sandbox.limits import BUILD_LIMITS
 from grader.sandbox.steps import step
 
-ROOM = SessionLimits(BUILD_LIMITS.memory_bytes, BUILD_LIMITS.processes, "read")
+LIMITS = SessionLimits(BUILD_LIMITS.memory_bytes, BUILD_LIMITS.processes, "read")
 # Each way of leaving a word behind, and of looking for it. All print what they find.
 MESSENGER = rb"""
 #include <cstdio>
@@ -53,20 +53,20 @@ int main(int leaving, char **) {
 
 @pytest.fixture
 def launches(sandbox, monkeypatch):
-    rooms, launch = [], type(sandbox)._launch
+    launched, launch = [], type(sandbox)._launch
 
     def counted(self, limits):
-        rooms.append(limits)
+        launched.append(limits)
         return launch(self, limits)
 
     monkeypatch.setattr(type(sandbox), "_launch", counted)
     with sandbox.reusing():
-        yield rooms
+        yield launched
 
 
 def alone(sandbox, script, **more):
-    """In a session of its own."""
-    with sandbox.session(ROOM) as session:
+    """Run a script in a session of its own, and return what it printed."""
+    with sandbox.session(LIMITS) as session:
         done = session.execute(step(["sh", "-c", script], sandbox.toolchain, BUILD_LIMITS) | more)
     assert done.succeeded, done
     return done.stdout.decode()

@@ -1,4 +1,4 @@
-"""Podman as the engine. It is the tests' own, so `grader clean` may really remove things there."""
+"""The engine is a Podman of the tests' own, so `grader clean` may really remove things there."""
 
 import io
 import json
@@ -31,7 +31,7 @@ def podman(require, monkeypatch, tmp_path):
 
 
 def build(client, name, version=None, on="scratch", content=""):
-    """A tiny image, with a volume named as ours would be if it has one of our names."""
+    """Build a tiny image, with a volume named as ours would be if it has one of our names."""
     context = io.BytesIO()
     with tarfile.open(fileobj=context, mode="w") as archive:
         for path, text in {"Dockerfile": f"FROM {on}\nCOPY f /\n", "f": name + content}.items():

@@ -1,4 +1,4 @@
-"""DOCKER_HOST=ssh://..., through an sshd of the tests' own on loopback."""
+"""DOCKER_HOST=ssh://... is tested through an sshd of the tests' own on loopback."""
 
 import contextlib
 import getpass
@@ -23,7 +23,7 @@ from tests.support import ROOT, cli, grade, queens, unwrapped
 
 @pytest.fixture
 def keys(require, tmp_path, monkeypatch):
-    """The client's ~/.ssh, with a key and the host's."""
+    """Start an sshd, and yield the client's ~/.ssh, which holds its key and the host's."""
     sshd = shutil.which("sshd", path="/usr/sbin")
     require("sshd", "" if sshd and shutil.which("docker") else "sshd or docker is not installed")
     if os.geteuid() == 0:

@@ -1,4 +1,4 @@
-"""Correct output, damaged in one way at a time."""
+"""Correct output is damaged in one way at a time."""
 
 from fractions import Fraction
 

@@ -92,7 +92,7 @@ def test_a_cut_through_boards_side_by_side_adds_no_fault():
 
 
 def traced(depths=(2, 7), caption="", after="", header="solution {}\n", below=False, rows=8):
-    """Each solution after drawings of the board with only its first few queens."""
+    """Print each solution after drawings of the board with only its first few queens."""
     parts = []
     for n, board in enumerate(BOARDS, 1):
         for depth in depths:

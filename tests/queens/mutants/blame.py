@@ -1,4 +1,4 @@
-"""Where feedback sends a student, in terms of the parts that label the programs' lines."""
+"""These helpers tell where feedback sends a student, by the parts that label a program."""
 
 import re
 
@@ -62,7 +62,7 @@ PARTS = {
     "a loop or a recursion that keeps allocating": "",
     "Recursion that never runs|an instructor will read the code": "",
 }
-"""Words of a hint, and the parts that they speak of. A hint names those of all that it holds."""
+"""This maps phrases to the parts that they blame. A hint blames those of all its phrases."""
 
 
 def named_parts(hint):
@@ -72,7 +72,7 @@ def named_parts(hint):
 
 
 def suspects(findings):
-    """For each hint that names any, its parts. What a tool saw at a line is no guess."""
+    """Return the parts of each hint that names any. What a tool saw at a line is no guess."""
     hints = (each.hint for each in findings if each.hint and not each.file)
     return [parts for hint in hints if (parts := named_parts(hint))]
 
@@ -82,7 +82,7 @@ def blames_innocent(mutant, findings):
 
 
 def is_located(mutant, findings):
-    """By a finding in the changed function, or a hint whose suspects are one part or function."""
+    """A finding in the changed function locates a bug, as does a hint at one part or function."""
     lines, changed = mutant.program.lines, mutant.line
     for number in (each.line for each in findings if each.file and each.line in lines):
         if number == mutant.number or "" != lines[number].function == changed.function:

@@ -1,4 +1,4 @@
-"""Right programs with one token changed or one statement dropped, drawn at random.
+"""A mutant is a right program with one token changed or one statement dropped, at random.
 
 Each line of a program that may be changed ends with a comment that names its part.
 """
@@ -42,7 +42,7 @@ class Line:
     code: str
     part: str
     function: str
-    """Empty outside functions."""
+    """The function's name is empty for a line outside every function."""
 
 
 @dataclass(frozen=True)
@@ -87,7 +87,7 @@ PROGRAMS = [Program(path) for path in sorted(Path(__file__).parent.glob("program
 
 
 def mutants(seed, each):
-    """So many of each program. Every token or statement that can be changed is as likely."""
+    """Draw equally many mutants of each program. Every place that can change is as likely."""
     chance = random.Random(seed)
     return [
         chance.choice(site)
@@ -97,7 +97,7 @@ def mutants(seed, each):
 
 
 def sites(program):
-    """For each place that can be changed, the mutants that change it."""
+    """For each place that can be changed, give the mutants that change it."""
     for number, line in program.lines.items():
         if not line.part:
             continue
@@ -112,7 +112,7 @@ def sites(program):
 
 
 def _variables(program, number):
-    """The function's own integers, as far as this line."""
+    """Return the integers that the function has declared as far as this line."""
     function = program.lines[number].function
     above = (line for at, line in program.lines.items() if at <= number)
     code = " ".join(line.code for line in above if function and line.function == function)

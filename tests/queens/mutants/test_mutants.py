@@ -1,4 +1,4 @@
-"""Feedback on programs whose one wrong line is known.
+"""Feedback is measured on programs whose one wrong line is known.
 
 Run with -s to see the figures, and set MUTANT_SEED to draw other mutants.
 """
@@ -15,7 +15,7 @@ from tests.support import QUEENS, grade
 SEED = int(os.environ.get("MUTANT_SEED", "1"))
 EACH = 24
 FLOOR = 0.64
-"""Just under the share that seed 1 locates."""
+"""The floor is just under the share of mutants that are located with seed 1."""
 
 HURRIED = replace(QUEENS, run_limits=replace(QUEENS.run_limits, cpu_seconds=0.5))
 

@@ -1,4 +1,4 @@
-"""Real programs, graded by a copy of queens that asks for one bare board of 1 and 0."""
+"""Real programs are graded by a copy of queens that asks for one bare board of 1 and 0."""
 
 from pathlib import Path
 

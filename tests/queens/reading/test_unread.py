@@ -13,7 +13,7 @@ ROMAN = ["I", "II", "III", "IV", "V", "VI", "VII", "VIII"]
 
 
 def tiles(queen, light, dark=None, between=""):
-    """Each square is several lines, given with slashes between them."""
+    """Draw each square as several lines, which are given with slashes between them."""
 
     def tile(r, c, column):
         return (queen if c == column else dark if dark and (r + c) % 2 else light).split("/")
