@@ -1,4 +1,4 @@
-"""Everything that an assignment's checker.py may import. See docs/assignment-reference.md."""
+"""This module is all that an assignment's checker.py may import. See assignment-reference.md."""
 
 from grader.model import Case, Diagram, Excerpt, Finding, Mark, Output
 from grader.text.shown import clip, decode, excerpt, plural, visible
@@ -20,7 +20,7 @@ __all__ = [
 
 
 class SettingError(ValueError):
-    """Raised by a checker's `expected` when a value under `[settings]` cannot work."""
+    """A checker's `expected` raises this when a value under `[settings]` cannot work."""
 
     def __init__(self, key: str, problem: str) -> None:
         super().__init__(problem)

@@ -1,4 +1,4 @@
-"""The `[[cases]]` of assignment.toml: each run's input, and what it should produce."""
+"""Read the `[[cases]]` of assignment.toml: each run's input, and what it should produce."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The files and environment variables that a case gives its program."""
+"""Read the files and environment variables that a case gives its program."""
 
 from __future__ import annotations
 

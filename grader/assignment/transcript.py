@@ -1,4 +1,4 @@
-"""A session as a handout shows it, with what was typed marked «like this»."""
+"""Read a transcript: a session as a handout shows it, with what was typed marked «like this»."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Review for work that may have lost its points to a file that is not UTF-8."""
+"""Ask for review of work that may have lost its points to a file that is not UTF-8."""
 
 from __future__ import annotations
 

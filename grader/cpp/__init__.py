@@ -1,1 +1,1 @@
-"""What the grader knows of C and C++ programs: their tokens, and instruments to watch them."""
+"""This package knows C and C++ programs: their tokens, and instruments to watch them."""

@@ -1,4 +1,4 @@
-"""Telling a unit-test framework's own code from the instructor's."""
+"""Tell a unit-test framework's own code from the instructor's."""
 
 from __future__ import annotations
 
@@ -13,10 +13,10 @@ _TEST_FUNCTION = re.compile(r"DOCTEST_ANON_|C_A_T_C_H|CATCH2_INTERNAL_|_Test::Te
 
 
 def is_framework(source: bytes) -> bool:
-    """A test file that began as one of Google's samples has their notice too."""
+    """Tell whether a source is a framework's. A test copied from Google's samples is not."""
     return bool(_OWN.search(source)) and (len(source) > 1 << 16 or not _SAMPLE.search(source))
 
 
 def caller_name(function: str) -> str:
-    """A test's function has a name that a macro made up."""
+    """Return a function's name, or "the test" for a name that a test macro made up."""
     return "the test" if _TEST_FUNCTION.search(function) else function

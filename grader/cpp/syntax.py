@@ -1,4 +1,4 @@
-"""Just enough of C++'s lexical rules to tell code from comments and literals."""
+"""Apply just enough of C++'s lexical rules to tell code from comments and literals."""
 
 from __future__ import annotations
 
@@ -9,9 +9,9 @@ from typing import NamedTuple
 from grader.text.shown import clip
 
 UNITS = (".cpp", ".cc", ".cxx")
-"""The endings of files that are compiled, rather than included."""
+"""C++ files with these endings are compiled, rather than included."""
 COMPILED = (*UNITS, ".c", ".C", ".cp", ".c++", ".CPP")
-"""The endings of all compiled files, including those of C and the rarer ones of C++."""
+"""All compiled files have these endings, which include that of C and the rarer ones of C++."""
 HEADERS = (".h", ".hh", ".hpp", ".hxx", ".H", ".h++", ".tcc", ".tpp", ".ipp", ".inl", ".inc")
 OBJECTS = (".o", ".a")
 
@@ -34,13 +34,13 @@ _INCLUDE = re.compile(
 
 
 class Include(NamedTuple):
-    """One `#include` directive of a source."""
+    """An include is one `#include` directive of a source."""
 
     name: str
     quoted: bool
     line: int
     span: tuple[int, int]
-    """The offsets in the source at which `name` starts and ends."""
+    """The name starts and ends at these offsets in the source."""
 
 
 def is_code(name: str) -> bool:
@@ -51,6 +51,11 @@ def is_code(name: str) -> bool:
 def tokens(source: str) -> list[str]:
     """Split a source into words, literals and single punctuation marks, leaving out comments."""
     return [match[0] for match in _TOKEN.finditer(source) if not match["comment"]]
+
+
+def spaced_code(source: str) -> str:
+    """Join a source's tokens with single spaces, leaving out comments and string literals."""
+    return " ".join(token for token in tokens(source) if '"' not in token)
 
 
 def numbered_tokens(source: str) -> Iterator[tuple[int, str]]:
@@ -97,12 +102,15 @@ def function_name(signature: str) -> str:
     return clip(owner + operator[1] if operator and owner.endswith("operator") else owner)
 
 
-def without_comments(source: str) -> str:
+def without_comments(source: str, *, strings_too: bool = False) -> str:
     """Blank each comment of a source, so that lines and columns stay where they were."""
-    return _TOKEN.sub(
-        lambda match: re.sub(r"[^\n]", " ", match[0]) if match["comment"] else match[0], source
-    )
+
+    def blanked(match: re.Match[str]) -> str:
+        is_blanked = match["comment"] or (strings_too and '"' in match[0])
+        return re.sub(r".", " ", match[0]) if is_blanked else match[0]
+
+    return _TOKEN.sub(blanked, source)
 
 
 def has_main(source: str) -> bool:
-    return bool(re.search(r"\b(w|_t)?main \(", " ".join(t for t in tokens(source) if '"' not in t)))
+    return bool(re.search(r"\b(w|_t)?main \(", spaced_code(source)))

@@ -1,4 +1,4 @@
-"""Explanations: what went wrong at run time, at which line. docs/explanations.md describes them."""
+"""Explanations say what went wrong at run time, and at which line: see docs/explanations.md."""
 
 from __future__ import annotations
 
@@ -11,7 +11,10 @@ from grader.grading.contract.check import Plan
 
 
 def with_explanations(plan: Plan, when: str, alone: bool = False) -> Plan:
-    """`when` is "always", "failing" or "never". A submission that is `alone` may use two cores."""
+    """Add the explainers to a plan. `when` is "always", "failing" or "never".
+
+    A submission that is graded `alone` may use two cores.
+    """
     always = when == "always"
     builds_anyway = any(isinstance(check, MemoryCheck) for check in plan.checks)
     causes = Causes(always=always, early=alone and always and not builds_anyway)

@@ -1,4 +1,4 @@
-"""What the sanitizers find, put beside the symptoms that it may explain."""
+"""Put what the sanitizers find beside the symptoms that it may explain."""
 
 from __future__ import annotations
 
@@ -21,9 +21,9 @@ _MOST_FINDINGS = 5
 @dataclass(frozen=True)
 class Causes(Explainer):
     always: bool = False
-    """Also in cases that went well, where a bug may have been lucky."""
+    """The sanitizers also run in cases that went well, where a bug may have been lucky."""
     early: bool = False
-    """Build at once, beside the graded program."""
+    """The sanitized build starts at once, beside the graded one."""
 
     headroom_bytes = HEADROOM_BYTES
 
@@ -59,7 +59,7 @@ class Causes(Explainer):
                 yield Explanation((crash_at(trial, case, seen[0], run, outcome.stack),), seen[0])
 
     def _wanted(self, trial: Trial) -> list[tuple[Case, Execution]]:
-        """The failing ones first, since each finding is shown only once."""
+        """List the runs to explain, failing ones first, since each finding is shown once."""
         runs = trial.evidence.graded_runs
         failing = [each for each in runs if is_failing(trial, each[0])]
         return failing + [each for each in runs if self.always and each not in failing]
@@ -68,8 +68,8 @@ class Causes(Explainer):
 def _beside(
     seen: list[Finding], cause: Finding, new: tuple[Finding, ...], same_crash: bool
 ) -> Iterator[Explanation]:
-    """After such an error anything can happen, so what a symptom suggests is no longer evidence."""
-    hint = f"first mend the {cause.code} at {cause.file} line {cause.line}, which may be the cause"
+    """Point each symptom's hint at a memory error, after which its own hint is no longer sound."""
+    hint = f"first fix the {cause.code} at {cause.file} line {cause.line}, which may be the cause"
     for symptom in seen:
         reworded = symptom if symptom.review else replace(symptom, hint=hint)
         if symptom is seen[0] and same_crash and not symptom.file:
@@ -78,7 +78,7 @@ def _beside(
 
 
 def _is_charged(trial: Trial, finding: Finding) -> bool:
-    """By a hidden `memory` criterion. A note would give that away, and say that it is free."""
+    """Tell whether a hidden criterion charges for a finding, which a free note would give away."""
     hidden = (f for each in trial.verdict.criteria if each.hidden for f in each.findings)
     return any(each.code == finding.code for each in hidden)
 

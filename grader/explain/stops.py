@@ -1,4 +1,4 @@
-"""Where a program was when it crashed or passed a limit, as cpp/runtime/preload.cpp recorded it."""
+"""Find where a program was when it crashed or passed a limit, from cpp/runtime/preload.cpp."""
 
 from __future__ import annotations
 
@@ -64,7 +64,10 @@ def crash_at(trial: Trial, case: Case, finding: Finding, run: Execution, stack: 
 
 
 def _going_round(sources: Sources, finding: Finding, stacks: Sequence[Stack]) -> Finding:
-    """A loop that never ends holds every sample, and the calls that led to it never move on."""
+    """Point a finding at the endless loop or recursion, if the samples show one.
+
+    A loop that never ends holds every sample, and the calls that led to it never move on.
+    """
     loops: list[tuple[Loop, Stack]] = []
     callers: Stack = ()
     for level in zip(*(reversed(stack) for stack in stacks), strict=False):

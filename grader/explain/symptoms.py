@@ -1,4 +1,4 @@
-"""The findings of a verdict that a bug in one case could account for."""
+"""Pick the findings of a verdict that a bug in one case could account for."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from grader.model import Case, CriterionResult, Finding
 
 
 def symptoms(trial: Trial, case: Case) -> list[Finding]:
-    """What stopped the program comes first. A fault of layout alone is not among them."""
+    """List a case's findings, with what stopped the program first and no faults of layout."""
     checker = trial.assignment.checker
     layout = checker.layout if checker else LAYOUT_CODES
     names = (case.name,) if isinstance(case, TestCase) else (case.name, None)
@@ -24,7 +24,7 @@ def symptoms(trial: Trial, case: Case) -> list[Finding]:
 
 
 def is_failing(trial: Trial, case: Case) -> bool:
-    """A checker may also take points away without a finding."""
+    """Tell whether a case has symptoms, or a checker took points away without a finding."""
     silent = (
         each
         for criterion in _criteria(trial, case)
@@ -35,7 +35,7 @@ def is_failing(trial: Trial, case: Case) -> bool:
 
 
 def _criteria(trial: Trial, case: Case) -> list[CriterionResult]:
-    """Another suite may have a test of the same name."""
+    """List the criteria that may mark a case. Another suite may have a test of the same name."""
     criteria = trial.verdict.criteria
     return [
         each for each in criteria if not isinstance(case, TestCase) or each.id == case.criterion

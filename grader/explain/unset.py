@@ -1,4 +1,4 @@
-"""Which variable, or which `new`, is the unset memory that the output depends on.
+"""Find which variable, or which `new`, is the unset memory that the output depends on.
 
 Every byte that is filled has a key (cpp/runtime/fill.h). We give the telling value to those below
 a bound, and halve our way to the bound at which the output changes.
@@ -23,7 +23,7 @@ from grader.text.shown import clip
 _HEAP = 1 << 63
 _BEYOND = (1 << 31) - 1
 _SECONDS = 1.0
-"""For each try. A slower program is not searched."""
+"""Each try gets this many seconds. A slower program is not searched."""
 
 
 def search(trial: Trial, run: str, build: str) -> Iterator[Request]:
@@ -76,7 +76,7 @@ def _reworded(finding: Finding, variable: Variable) -> Finding:
 
 
 def _spans(trial: Trial, build: str) -> Iterator[tuple[tuple[int, int], Variable]]:
-    """Each variable's keys, from the first to just past the last."""
+    """Yield each variable with the range of its bytes' keys, from the first to past the last."""
     for function, variables in read_variables(trial, _variables(build), _BEYOND).items():
         fixed = max((each.depth for each in variables if each.depth != _BEYOND), default=0)
         for variable in variables:
@@ -86,7 +86,7 @@ def _spans(trial: Trial, build: str) -> Iterator[tuple[tuple[int, int], Variable
 
 
 def _halve(trial: Trial, run: str, build: str, bounds: Sequence[int]) -> Generator[Run, None, int]:
-    """The last of `bounds` that changes nothing. The first is known not to, and the last to."""
+    """Bisect for the last of `bounds` that changes nothing. The first does not; the last does."""
     low, high = 0, len(bounds) - 1
     while high - low > 1:
         middle = (low + high) // 2

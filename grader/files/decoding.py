@@ -1,4 +1,4 @@
-"""The files that people save. What a program reads stays bytes; what we read becomes text."""
+"""Read the files that people save. What a program reads stays bytes; what we read is text."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""One run of a program: what it is given, and what it gives back."""
+"""These types describe one run of a program: what it is given, and what it gives back."""
 
 from __future__ import annotations
 
@@ -9,18 +9,18 @@ from typing import Any
 
 @dataclass(frozen=True)
 class Case:
-    """One run of the program."""
+    """A case is one run of the program, with its input and what it should produce."""
 
     name: str
     arguments: tuple[str, ...] = ()
     stdin: bytes = b""
     expected: bytes | None = None
     settings: Mapping[str, Any] = field(default_factory=dict)
-    """The assignment's `[settings]`, over the checker's `SETTINGS`."""
+    """The settings are the assignment's `[settings]`, over the checker's `SETTINGS`."""
     program: str = ""
-    """The name of the program that the case runs; empty for the assignment's own."""
+    """The case runs the program of this name, or the assignment's own if it is empty."""
     files: Mapping[str, bytes] = field(default_factory=dict)
-    """The files put beside the program in this case alone. A name ending in `/` is a folder."""
+    """These files lie beside the program in this case alone. A name ending in `/` is a folder."""
     expected_files: Mapping[str, bytes] = field(default_factory=dict)
     expected_stderr: bytes | None = None
     exit_status: int | None = None
@@ -29,29 +29,29 @@ class Case:
     hint: str = ""
     hidden: bool = False
     stdin_file: str = ""
-    """Where in the assignment's folder `stdin` came from."""
+    """`stdin` came from this path in the assignment's folder."""
     criterion: str = ""
-    """The criterion of its suite, if the case is a unit test."""
+    """A unit test belongs to the suite of this criterion."""
     # These two stay out of the repr, from which an assignment's digest is made.
     as_saved: Mapping[str, bytes] = field(default_factory=dict, repr=False)
-    """The unconverted bytes of each expected file, which are right too. Stdout's key is empty."""
+    """Each expected file's unconverted bytes are right too. The key of stdout is empty."""
     not_unicode: str = field(default="", repr=False)
-    """The name of an instructor's text that the case uses and that is not Unicode, if any."""
+    """This names an instructor's text that the case uses and that is not Unicode, if any."""
 
     @property
     def expects_more(self) -> bool:
-        """Whether the case expects files, stderr or an exit status."""
+        """Tell whether the case expects files, stderr or an exit status."""
         return bool(self.expected_files) or (self.expected_stderr, self.exit_status) != (None, None)
 
     @property
     def key(self) -> str:
-        """A name that tells this case from a test of the same name in another program."""
+        """Return a name that tells this case from a test of the same name in another program."""
         return f"{self.name} of {self.program}" if self.program else self.name
 
 
 @dataclass(frozen=True)
 class Output:
-    """What a program printed and wrote in one case, and how it ended."""
+    """An output is what a program printed and wrote in one case, and how it ended."""
 
     data: bytes
     cut_off: bool = False
@@ -60,4 +60,4 @@ class Output:
     exit_status: int | None = 0
     """The status is None if the program did not end by itself."""
     files: Mapping[str, bytes] = field(default_factory=dict)
-    """The expected files that the program left as ordinary files, within the size limit."""
+    """These are the expected files that the program left as ordinary files, within the limit."""

@@ -1,4 +1,4 @@
-"""What is wrong, and how it is shown."""
+"""These types say what is wrong with a submission, and how that is shown."""
 
 from __future__ import annotations
 
@@ -6,24 +6,24 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 Square = tuple[int, int]
-"""Row and column, counted from 0."""
+"""A square is a row and a column, counted from 0."""
 
 
 @dataclass(frozen=True)
 class Excerpt:
-    """One line with a caret under it. Make one with `api.excerpt`."""
+    """An excerpt is one line with a caret under it. Make one with `api.excerpt`."""
 
     text: str
     start: int
-    """Offset of the caret in `text`, from 0."""
+    """The caret starts at this offset in `text`, counted from 0."""
     width: int = 1
     expected: str | None = None
-    """The line as it should be."""
+    """This is the line as it should be."""
 
 
 @dataclass(frozen=True)
 class Diagram:
-    """A square grid with pieces on it: drawn with characters in a terminal, and as such in HTML."""
+    """A diagram is a square grid with pieces, drawn in characters in text and as a grid in HTML."""
 
     size: int
     pieces: tuple[Square, ...]
@@ -35,63 +35,63 @@ class Diagram:
 
 @dataclass(frozen=True)
 class Region:
-    """Neighbouring lines that differ. A side that is long ends with a count of the rest."""
+    """A region holds neighbouring lines that differ. A long side ends with a count of the rest."""
 
     line: int
-    """The first of `printed`; or without any, the line after which `expected` belongs."""
+    """This numbers the first printed line, or with none, the line before the missing ones."""
     printed: tuple[str, ...]
     expected: tuple[str, ...]
 
 
 @dataclass(frozen=True)
 class Rerun:
-    """What a student needs to try a failed case again."""
+    """A rerun holds what a student needs to try a failed case again."""
 
     command: str = ""
     inputs: tuple[tuple[str, tuple[str, ...]], ...] = ()
-    """For stdin and each file: words that introduce it, and its first lines."""
+    """Stdin and each file have words that introduce them, and their first lines."""
     hint: str = ""
-    """The instructor's, for this case."""
+    """This is the instructor's hint for the case."""
 
 
 @dataclass(frozen=True)
 class Finding:
-    """One kind of fault, reported once: what, where, and what to try."""
+    """A finding reports one kind of fault once: what it is, where, and what to try."""
 
     code: str
     message: str
     hint: str = ""
     line: int | None = None
-    """From 1: a line of `file`, or of the program's output when `file` is None."""
+    """This is a line of `file`, or of the program's output if `file` is None, counted from 1."""
     column: int | None = None
     count: int = 1
     file: str | None = None
     excerpt: Excerpt | None = None
     diagram: Diagram | None = None
     detail: tuple[str, ...] = ()
-    """Lines shown as they are, such as a compiler's notes or a list of files."""
+    """These lines are shown as they are, such as a compiler's notes or a list of files."""
     review: bool = False
-    """A person should look. Such a finding costs nothing by itself."""
+    """A person should look at this finding, which costs nothing by itself."""
     case: str | None = None
-    """The case it arose in, when the assignment has several. Set by the engine."""
+    """The engine names the case that the finding arose in, when the assignment has several."""
     context: tuple[tuple[int, str], ...] = ()
-    """Numbered lines of output around `line`. Set by the engine."""
+    """The engine adds the numbered lines of output around `line`."""
     private: str = ""
-    """For instructors only: never part of what a student receives."""
+    """This text is for instructors only, and is never part of what a student receives."""
     within: str = ""
-    """The calls that led to `line`, such as "in is_safe, called from main at line 31"."""
+    """This names the calls that led to `line`, as in "in is_safe, called from main at line 31"."""
     hidden: bool = False
-    """It comes of a hidden case, test or criterion. Set by the engine."""
+    """The engine marks a finding that comes of a hidden case, test or criterion."""
     stream: str = ""
-    """What `line` is a line of, if not stdout: "stderr", or a file that the program wrote."""
+    """If `line` is not in stdout, it is in this stream: "stderr", or a file that was written."""
     regions: tuple[Region, ...] = ()
-    """Where it differs, if that is in more than one line."""
+    """The regions show where the output differs, if that is in more than one line."""
     more_regions: int = 0
-    """How many were left out."""
+    """This many further regions were left out."""
     rerun: Rerun | None = None
-    """How to try the failed case again. The engine sets it."""
+    """The engine adds how to try the failed case again."""
     headline: str = field(default="", compare=False)
-    """What its student did, to follow "3 students" in a class's summary: "leaked memory".
+    """A class's summary puts this after a count, as in "3 students" and "leaked memory".
 
     Findings with one code and one headline are counted together. Without a headline, the summary
     quotes what their messages share.
@@ -102,13 +102,13 @@ class Finding:
 
 @dataclass(frozen=True)
 class Mark:
-    """A verdict on one criterion, without points."""
+    """A mark is a check's verdict on one criterion, without points."""
 
     findings: tuple[Finding, ...] = ()
     credit: Fraction | None = None
-    """The share earned, 0 to 1. None lets each distinct finding code cost its deduction."""
+    """Credit is the share earned, 0 to 1. With None, each distinct code costs its deduction."""
     summary: str = ""
-    """What was seen, in a few words, such as "3 of 4 answers"."""
+    """The summary says what was seen in a few words, such as "3 of 4 answers"."""
 
     @property
     def faultless(self) -> bool:

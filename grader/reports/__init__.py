@@ -1,1 +1,1 @@
-"""Results in each format that people and programs read. Every report escapes for itself."""
+"""Write results in each format that people and programs read. Every report escapes for itself."""

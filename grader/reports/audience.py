@@ -1,4 +1,4 @@
-"""What each kind of reader may see of a result. Nothing else hides anything."""
+"""Decide what each kind of reader may see of a result. Nothing else hides anything."""
 
 from __future__ import annotations
 
@@ -37,7 +37,7 @@ def for_audience(result: Result, audience: Audience) -> Result:
 
 
 def _criterion(criterion: CriterionResult) -> CriterionResult:
-    """Of what is hidden, only names and points are left."""
+    """Make the student's copy of a criterion, where what is hidden keeps only names and points."""
     cases = (replace(case, summary="") if case.hidden else case for case in criterion.cases)
     lost = {case.name for case in criterion.cases if case.share < 1}
     marked = criterion.automatic is not None and criterion.status != "review"
@@ -60,14 +60,14 @@ def _public(findings: Iterable[Finding]) -> tuple[Finding, ...]:
     public: list[Finding] = []
     for finding in findings:
         if finding.hidden:
-            if (stand_in := _stand_in(finding)) not in public:
-                public.append(stand_in)
+            if (placeholder := _placeholder(finding)) not in public:
+                public.append(placeholder)
         elif finding.code != IDENTICAL_SOURCE:
             public.append(replace(finding, private="") if finding.private else finding)
     return tuple(public)
 
 
-def _stand_in(finding: Finding) -> Finding:
+def _placeholder(finding: Finding) -> Finding:
     message = "an instructor will look at" if finding.review else "points were lost on"
     hint = "" if finding.review else _WHAT_TO_TRY
     message += " something that the assignment keeps hidden"
@@ -75,6 +75,6 @@ def _stand_in(finding: Finding) -> Finding:
 
 
 def for_terminal(fault: GraderFault, has_hidden: bool) -> GraderFault:
-    """In a pipeline, that is a log which the student reads."""
+    """Withhold a fault's cause in a pipeline if anything is hidden, as students read the log."""
     in_pipeline = "true" in (os.environ.get("GITHUB_ACTIONS"), os.environ.get("GITLAB_CI"))
     return GraderFault(WITHHELD) if has_hidden and in_pipeline else fault

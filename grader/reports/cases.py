@@ -1,4 +1,4 @@
-"""The words for a criterion's cases and a finding's regions, which text and HTML share."""
+"""Word a criterion's cases and a finding's regions, for both text and HTML."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from grader.text.shown import plural
 
 
 def case_groups(criterion: CriterionResult) -> Iterator[tuple[str, str, list[str]]]:
-    """A status, a label and the names of those that did alike, the worst first.
+    """Yield a status, a label and the names of each group of cases that did alike, worst first.
 
     Cases that all passed are not worth listing, but tests are.
     """
@@ -25,14 +25,14 @@ def case_groups(criterion: CriterionResult) -> Iterator[tuple[str, str, list[str
         else:
             earned = f"{100 * case.share // 1}%" if 0 < case.share < 1 else ""
         names = groups.setdefault((status, earned, case.summary if case.share < 1 else ""), [])
-        names.append(case.name + " (hidden)" * case.hidden)
+        names.append(f"{case.name} (hidden)" if case.hidden else case.name)
     for (status, earned, summary), names in groups.items():
         earned += " each" if earned and len(names) > 1 else ""
         yield status, ", ".join(filter(None, (status, earned, summary))) + ":", names
 
 
 def region_parts(finding: Finding) -> Iterator[tuple[str, list[tuple[str, tuple[str, ...]]]]]:
-    """For each region: where it is, and each of its sides with a label."""
+    """Yield where each of a finding's regions is, and each of its sides with a label."""
     for region in finding.regions:
         if region.printed and region.expected:
             sides = [("yours", region.printed), ("expected", region.expected)]

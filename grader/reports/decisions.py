@@ -1,4 +1,4 @@
-"""People's decisions, in words."""
+"""Put people's decisions into words."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ def quote_of(line: str) -> str:
 
 
 def log_lines(log: Sequence[Decision]) -> list[str]:
-    """All of one student's, numbered as `grader withdraw` takes them."""
+    """List all of one student's decisions, numbered as `grader withdraw` takes them."""
     lines = []
     for number, decision in enumerate(log, 1):
         said = f"{what(decision)}, by {decision.by.author} on {decision.by.time[:10]}"
@@ -40,7 +40,7 @@ def log_lines(log: Sequence[Decision]) -> list[str]:
 
 
 def remarks_text(result: Result, paint: Paint) -> str:
-    """Marks, then comments in the order of the source."""
+    """Write the staff's marks, and then their comments in the order of the source."""
     criteria = {criterion.id: criterion for criterion in result.criteria}
     said = [each for each in result.decisions if each.kind in ("mark", "comment", "accept")]
     blocks = []
@@ -73,7 +73,7 @@ def _items(mark: Decision, criterion: CriterionResult) -> list[str]:
 
 
 def sum_lines(result: Result) -> list[str]:
-    """How the rubric's score became the total, where there is more to it."""
+    """Show how the rubric's score became the total, if anything was added or taken off."""
     rows = []
     for decision in result.decisions:
         why = f"{' '.join(decision.reason.split())} ({decision.by.author})"
@@ -87,24 +87,24 @@ def sum_lines(result: Result) -> list[str]:
         return []
     rows = [("rubric", points(result.rubric_score), ""), *rows]
     floored = (result.before_penalty or 0) < 0
-    rows.append(("total", points(result.score), "never below 0" * floored))
+    rows.append(("total", points(result.score), "never below 0" if floored else ""))
     width = max(len(amount) for _, amount, _ in rows)
     lines = (wrap(why, f"  {label:<12}  {amount:>{width}}  ") for label, amount, why in rows)
     return [*(line.rstrip() for row in lines for line in row), ""]
 
 
 def late_row(late: Lateness, result: Result) -> tuple[str, str]:
-    """The amount and the reason, the same in every report."""
+    """Return the amount and the reason of a late penalty, which are the same in every report."""
     is_open = "late-unclear" in result.open_questions and not result.override
     taken = f"-{points(late.penalty)}" if late.penalty else "?" if is_open else "0"
-    times = f": handed in {late.handed_in}, due {late.due}" * bool(late.handed_in)
+    times = f": handed in {late.handed_in}, due {late.due}" if late.handed_in else ""
     return taken, late.doubt or f"{plural(late.days, 'day')} late{times}"
 
 
 def _days(extension: Decision) -> str:
-    return f"{points(extension.points or 0)} day{'s' * (extension.points != 1)}"
+    return f"{points(extension.points or 0)} day{'' if extension.points == 1 else 's'}"
 
 
 def _words(text: str, indent: str) -> list[str]:
-    """A person's own, with their line breaks."""
+    """Wrap a person's own words, keeping their line breaks."""
     return [line.rstrip() for part in text.splitlines() for line in wrap(part, indent, indent)]

@@ -1,4 +1,4 @@
-"""What a student reads: one result as text for 80 columns."""
+"""Write what a student reads: one result as text for 80 columns."""
 
 from __future__ import annotations
 
@@ -14,11 +14,11 @@ from grader.text.numbers import points
 from grader.text.shown import clip, visible
 
 _SAID_ONCE = (HIDDEN, "requirement-unmet")
-"""Many criteria may have these, in the same words."""
+"""Many criteria may have findings with these codes, in the same words."""
 
 
 def finding_lines(finding: Finding, paint: Paint = plain, style: str = "failed") -> list[str]:
-    """What is wrong, where, shown, and what to try."""
+    """Write a finding: what is wrong, where, an excerpt, and what to try."""
     head, *more = wrap(f"{finding.code}: {finding.message}", "", "  ")
     code, colon, message = head.partition(":")
     lines = [paint("review" if finding.review else style, code + colon) + message, *more]
@@ -36,7 +36,9 @@ def finding_lines(finding: Finding, paint: Paint = plain, style: str = "failed")
     for where, sides in region_parts(finding):
         lines.append(paint("faint", f"  {where}"))
         for label, side in sides:
-            lines += [f"    {label * (not n):<8} | {visible(line)}" for n, line in enumerate(side)]
+            lines += [
+                f"    {'' if n else label:<8} | {visible(line)}" for n, line in enumerate(side)
+            ]
     lines += _hint_lines(finding.hint, paint)
     if finding.rerun:
         lines += _rerun_lines(finding.rerun, paint)
@@ -51,7 +53,7 @@ def _hint_lines(hint: str, paint: Paint, label: str = "hint:") -> list[str]:
 
 
 def _rerun_lines(rerun: Rerun, paint: Paint) -> list[str]:
-    """The command and the input are never wrapped, so that they can be copied."""
+    """Write how to repeat a case. The command and the input are not wrapped, so they copy well."""
     lines = _hint_lines(" ".join(rerun.hint.split()), paint, "hint for this case:")
     if rerun.command:
         lines += [paint("faint", "  to repeat it, run"), f"  $ {visible(rerun.command)}"]
@@ -88,9 +90,10 @@ def findings_text(
     style: str = "failed",
     told: set[str | None] | None = None,
 ) -> str:
-    """Findings with an empty line between them. One that other cases repeat is shown once.
+    """Write findings with empty lines between them, showing once what several cases repeat.
 
-    So is the way to repeat a case. `told` has, and gains, the cases for which that has been said.
+    The way to repeat a case is also shown once. `told` has, and gains, the cases for which that has
+    been said.
     """
     told = set() if told is None else told
     repeats: dict[object, list[Finding]] = {}
@@ -106,7 +109,7 @@ def findings_text(
         shown = first if last.get(first.case) is first else replace(first, rerun=None)
         lines = finding_lines(shown, paint, style)
         if same := [other.case or "" for other in others if other.message == first.message]:
-            lines += wrap(f"likewise in case{'s' * (len(same) > 1)} {', '.join(same)}", "  ")
+            lines += wrap(f"likewise in case{'s' if same[1:] else ''} {', '.join(same)}", "  ")
         for other in others:
             if other.message != first.message:
                 lines += wrap(f"{_place(other)}: {other.message}", "  also in ", "    ")
@@ -115,7 +118,7 @@ def findings_text(
 
 
 def notes_text(notes: Sequence[Finding], paint: Paint = plain) -> str:
-    """Those that ask for review stand apart, since they are not merely for information."""
+    """Write a result's notes, setting apart those that ask for review from those that inform."""
     blocks = [findings_text((note for note in notes if note.review), paint)]
     if others := [note for note in notes if not note.review]:
         blocks += [
@@ -126,14 +129,14 @@ def notes_text(notes: Sequence[Finding], paint: Paint = plain) -> str:
 
 
 def score_text(graded: Result | CriterionResult) -> str:
-    """Such as "9.5/10", or "-/10" when there is no score."""
+    """Format a score as "9.5/10", or as "-/10" when there is none."""
     waits = isinstance(graded, CriterionResult) and graded.is_unmarked
     score = "-" if graded.score is None or waits else points(graded.score)
     return f"{score}/{points(graded.max_score)}"
 
 
 def result_text(result: Result, paint: Paint = plain, audience: Audience = "student") -> str:
-    """The whole feedback. It ends with the score, which is where a terminal leaves the eye."""
+    """Write the whole feedback. It ends with the score, where a terminal leaves the eye."""
     result = for_audience(result, audience)
     blocks = [_heading(result, paint)]
     if result.error is not None:
@@ -153,14 +156,15 @@ def result_text(result: Result, paint: Paint = plain, audience: Audience = "stud
 
 
 def _labelled(finding: Finding) -> Finding:
-    """With what only the staff's copy still has."""
-    within = ", ".join(filter(None, (finding.within, "hidden from the student" * finding.hidden)))
+    """Label a finding with what only the staff's copy has: private text, and being hidden."""
+    hidden = "hidden from the student" if finding.hidden else ""
+    within = ", ".join(filter(None, (finding.within, hidden)))
     private = (f"for instructors only: {finding.private}",) if finding.private else ()
     return replace(finding, within=within, detail=(*finding.detail, *private))
 
 
 def _said_once(criteria: Sequence[CriterionResult]) -> Iterator[Finding]:
-    """Each with the names of all the cases or criteria that have it."""
+    """Yield each repeated finding once, with the names of the cases or criteria that have it."""
     alike: dict[tuple[str, object], dict[str, Finding]] = {}
     met = {criterion.id for criterion in criteria if criterion.is_met}
     for criterion in criteria:

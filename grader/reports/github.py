@@ -1,4 +1,4 @@
-"""GitHub Actions: annotations at source lines, and a step summary."""
+"""Write GitHub Actions' annotations at source lines, and its step summary."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ _SUMMARY_CHARACTERS = 200_000  # past 1 MiB, GitHub drops the whole summary
 
 
 def defuse(text: str) -> str:
-    """The runner obeys `::` at the start of a line, and `##[` anywhere in one."""
+    """Break up workflow commands: the runner obeys `::` at a line's start, and `##[` anywhere."""
     return re.sub(r"(?m)^(\s*):(?=:)", r"\1: ", text).replace("##[", "## [")
 
 
@@ -48,7 +48,7 @@ def _levelled(result: Result) -> Iterator[tuple[str, Finding]]:
 
 
 def _place(finding: Finding, paths: Mapping[str, str], workspace: str) -> dict[str, str]:
-    """A fault in the output has no source line, so it goes on the main file as a whole."""
+    """Place an annotation. A fault in the output has no line, so it goes on the main file."""
     path = paths.get(finding.file) if finding.file else next(iter(paths.values()), None)
     if path is None:
         return {}
@@ -66,7 +66,7 @@ def _escape(text: str, also: str = "") -> str:
 
 
 def step_summary(title: str, results: Sequence[Result]) -> str:
-    """Everything that a student wrote stands in a code fence that it cannot close."""
+    """Write the step summary, with a student's text in a code fence that it cannot close."""
     if len(results) == 1:
         body = result_text(results[0])
     else:

@@ -1,4 +1,4 @@
-"""Gradescope's results.json."""
+"""Write Gradescope's results.json."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ _SETTINGS = {
 
 
 def render(result: Result) -> dict[str, Any]:
-    """Manual criteria are left out: Gradescope has a rubric of its own for what people mark."""
+    """Write one result without its manual criteria, for which Gradescope has its own rubric."""
     manual = ", ".join(criterion.id for criterion in result.criteria if criterion.manual)
     automatic = tuple(criterion for criterion in result.criteria if not criterion.manual)
     result = for_audience(replace(result, criteria=automatic), "student")
@@ -39,7 +39,7 @@ def render(result: Result) -> dict[str, Any]:
         "score": number(result.score),
         "output": "\n\n".join(filter(None, blocks)),
         "tests": [
-            _test(part, f"{criterion.id}: " * (several_suites and part is not criterion))
+            _test(part, f"{criterion.id}: " if several_suites and part is not criterion else "")
             for criterion, part in listed
         ],
         "extra_data": {"status": result.status},
@@ -49,8 +49,9 @@ def render(result: Result) -> dict[str, Any]:
 def _test(criterion: CriterionResult, prefix: str) -> dict[str, Any]:
     unexplained = criterion.status == "skipped" and not criterion.findings
     summary = why_skipped(criterion) if unexplained else criterion.summary
+    suffix = " (needs review)" if criterion.status == "review" else ""
     return {
-        "name": visible(prefix + criterion.id) + " (needs review)" * (criterion.status == "review"),
+        "name": visible(prefix + criterion.id) + suffix,
         "score": number(criterion.score),
         "max_score": number(criterion.max_score),
         "status": "passed" if criterion.status == "passed" else "failed",
@@ -59,7 +60,7 @@ def _test(criterion: CriterionResult, prefix: str) -> dict[str, Any]:
 
 
 def render_fault(cause: str) -> dict[str, Any]:
-    """Gradescope has no "ungraded": it requires a score. So this 0 says loudly that it is none."""
+    """Write a failure of the grader. Gradescope requires a score, so its 0 says that it is none."""
     text = (
         f"NOT GRADED. The grader failed, through no fault of this submission: {cause}. "
         "Gradescope needs a number, so it shows 0, but that is not your grade. "

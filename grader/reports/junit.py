@@ -1,4 +1,4 @@
-"""junit.xml: a suite for each student and a case for each criterion or unit test."""
+"""Write junit.xml, with a suite for each student and a case for each criterion or unit test."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ from grader.text.shown import visible
 
 _TOTALS = ("time", "tests", "failures", "errors")
 _START, _END = b"\n  <testsuite ", b"\n</testsuites>\n"
-"""No text can look like these, since its "<" is escaped."""
+"""No text can look like these delimiters, since its "<" is escaped."""
 
 
 def render(results: ClassResults) -> bytes:
@@ -31,7 +31,7 @@ def render(results: ClassResults) -> bytes:
 
 
 def with_student(document: bytes, at: int, result: Result, assignment: str) -> bytes:
-    """What `render` made, with another result in place `at`."""
+    """Replace the student at place `at` in a written document."""
     head, *pieces = document.removesuffix(_END).split(_START)
     root, suite = ElementTree.fromstring(head + _END), _suite(result, assignment, len(pieces))
     was = ElementTree.fromstring(_START + pieces[at].partition(b"\n")[0] + b"</testsuite>")

@@ -1,4 +1,4 @@
-"""Text for a terminal or a file: its width, and its colours."""
+"""Lay text out for a terminal or a file: its width, and its colours."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from grader.text.shown import visible
 WIDTH = 80
 
 Paint = Callable[[str, str], str]
-"""Dresses text in a style: a status, or "strong", "faint" or "hint"."""
+"""A paint dresses text in a style, which is a status, "strong", "faint" or "hint"."""
 
 
 def plain(style: str, text: str) -> str:
@@ -18,7 +18,7 @@ def plain(style: str, text: str) -> str:
 
 
 def wrap(text: str, first: str = "", rest: str | None = None) -> list[str]:
-    """Safe lines within 80 columns, the first after `first` and the others after `rest`."""
+    """Wrap text into safe lines of 80 columns, the first after `first` and others after `rest`."""
     text = visible(text)
     if len(first) + len(text) <= WIDTH:
         return [first + text]

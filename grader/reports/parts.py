@@ -1,4 +1,4 @@
-"""A result as the list that test runners show, in which each unit test stands by itself."""
+"""Turn a result into the list that test runners show, in which each unit test stands by itself."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from grader.model import CriterionResult, CriterionStatus
 
 
 def parts(criterion: CriterionResult) -> Iterator[CriterionResult]:
-    """A suite's tests, whose points add up to its own. Any other criterion is its only part."""
+    """Yield a suite's tests, whose points add up to its own, or any other criterion whole."""
     tests = [(case, case.max_score) for case in criterion.cases if case.max_score is not None]
     if not tests:
         yield criterion

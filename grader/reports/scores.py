@@ -1,4 +1,4 @@
-"""scores.csv: one row for each student, safe to open in a spreadsheet."""
+"""Write scores.csv, which has one row for each student and is safe to open in a spreadsheet."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from grader.text.shown import visible
 
 _OWN_COLUMNS = ("id", "name", "late", "status", "score", "max_score", "findings", "override")
 _SELDOM = ("adjustment", "late_penalty")
-"""Last, and only in a class that has any, since a script may count columns from the right."""
+"""These columns come last, and only if used, since a script may count columns from the right."""
 
 
 def criteria_of(results: ClassResults) -> list[str]:
@@ -27,7 +27,7 @@ def render(results: ClassResults) -> str:
 
 
 def with_student(table: str, at: int, result: Result, criteria: Sequence[str]) -> str:
-    """What `render` made, with another result in place `at`."""
+    """Replace the student at place `at` in a written table."""
     header, *rows, _ = table.split("\n")
     if header == _line(_titles(criteria)[:-2]):
         rows = [f"{row},," for row in rows]
@@ -71,7 +71,7 @@ def _row(result: Result, criteria: Sequence[str]) -> str:
 
 
 def _line(cells: Iterable[str]) -> str:
-    """No cell has a line break: `_inert` spells them out."""
+    """Write one row on one line. No cell has a line break, since `_inert` spells them out."""
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerow(cells)
     return text.getvalue()[:-1]
@@ -82,8 +82,8 @@ def _cell(score: Fraction | None) -> str:
 
 
 def _inert(text: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula, even after a semicolon."""
+    """Quote a cell that a spreadsheet would run as a formula, even after a semicolon."""
     cells = visible(text).split(";")
     return ";".join(
-        "'" * cell.lstrip(' "').startswith(("=", "+", "-", "@")) + cell for cell in cells
+        f"'{cell}" if cell.lstrip(' "').startswith(("=", "+", "-", "@")) else cell for cell in cells
     )

@@ -1,4 +1,4 @@
-"""A class at a glance, for the terminal."""
+"""Show a class at a glance in the terminal."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ _LABELS = {
 
 
 def class_table(results: Sequence[Result], paint: Paint) -> str:
-    """It reaches pipelines' logs, so it holds no more than students may see."""
+    """Write the class's table. It reaches pipelines' logs, so it has only what students see."""
     results = [for_audience(result, "student") for result in results]
     students = [_student(result) for result in results]
     student_width = max(map(_width, ["student", *students]))
@@ -48,17 +48,17 @@ def class_table(results: Sequence[Result], paint: Paint) -> str:
 
 
 def _remarks(result: Result) -> list[str]:
-    """What the score holds, or lacks, beyond the findings."""
+    """List what a score holds, or lacks, beyond the findings."""
     if result.override:
-        return [*["(late)"] * result.late, "(override)"]
-    remarks = ["late-unclear"] * ("late-unclear" in to_review(result))
+        return ["(late)", "(override)"] if result.late else ["(override)"]
+    remarks = [code for code in to_review(result) if code == "late-unclear"][:1]
     if result.lateness and result.lateness.penalty:
         remarks.append(f"(late -{points(result.lateness.penalty)})")
     elif result.late:
         remarks.append("(late)")
     if adjusted := result.sum_of("adjust"):
         remarks.append(f"(adjusted {signed_points(adjusted)})")
-    return remarks + ["(unmarked)"] * bool(to_mark(result))
+    return [*remarks, "(unmarked)"] if to_mark(result) else remarks
 
 
 def class_summary(results: Sequence[Result]) -> str:
@@ -74,7 +74,7 @@ def _label(result: Result) -> str:
 
 
 def _mean(results: Sequence[Result]) -> str:
-    """A criterion that nobody has marked yet would count as 0."""
+    """Give the mean score, of only the automatic criteria while unmarked ones would count as 0."""
     if not any(map(to_mark, results)):
         scores = [result.score for result in results if result.score is not None]
         return f"; mean {points(sum(scores, Fraction()) / len(scores))}" if scores else ""
@@ -85,7 +85,7 @@ def _mean(results: Sequence[Result]) -> str:
 
 
 def _student(result: Result) -> str:
-    """The id is never shortened, since `grader show` needs it."""
+    """Label a student by id and name. Only the name is cut, as `grader show` needs the id."""
     student = clip(result.id, WIDTH // 2)
     room = _STUDENT_WIDTH - len(student) - 1
     if result.name and result.name not in result.id and room >= 8:

@@ -1,4 +1,4 @@
-"""Towers of Hanoi: read the moves generously, judge their wording, and replay them."""
+"""Check the Towers of Hanoi: read the moves generously, judge their wording, and replay them."""
 
 import re
 from collections.abc import Iterator

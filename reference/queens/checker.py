@@ -1,4 +1,4 @@
-"""The queens assignment's checker: the one module here that the grader calls."""
+"""This is the queens assignment's checker, the one module here that the grader calls."""
 
 from __future__ import annotations
 
@@ -32,11 +32,11 @@ CODES = {
 }
 
 LAYOUT = tuple(code for code in CODES["format"] if code != "no-boards")
-"""These concern only how the answer is laid out, so their hints hold whatever else is wrong."""
+"""These codes concern only the answer's layout, so their hints hold whatever else is wrong."""
 
 
 def expected(case: Case) -> bytes:
-    """The reference output, in the handout's order."""
+    """Return the reference output, in the handout's order."""
     return reference_output(_rules(case))
 
 
@@ -62,7 +62,7 @@ def check(case: Case, output: Output) -> dict[str, Mark]:
 
 
 def stored_answers(case: Case, source: str) -> Finding | None:
-    """A `hard-coded` finding when `source`, without its comments, appears to hold the boards."""
+    """Report `hard-coded` if `source`, without its comments, appears to hold the boards."""
     return find_stored(source, _rules(case))
 
 

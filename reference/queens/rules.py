@@ -1,4 +1,4 @@
-"""What the assignment's settings ask for, and how a board looks under them."""
+"""Read what the assignment's settings ask for, and draw boards under them."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ class Rules:
     queen: str
     empty: str
     header: str
-    """Empty when boards have none."""
+    """The header is empty when boards have none."""
     just_one: bool
     """Any one solution is asked for, rather than all."""
 
@@ -37,7 +37,7 @@ class Rules:
         return f"{self.header} {number}"
 
     def row_line(self, *queens: int) -> str:
-        """A row with a queen in each of the given columns."""
+        """Draw a row with a queen in each of the given columns."""
         return " ".join(self.queen if at in queens else self.empty for at in range(self.size))
 
     def diagram(
@@ -49,7 +49,7 @@ class Rules:
 
 
 def read_rules(settings: Mapping[str, Any]) -> Rules:
-    """Raises `SettingError` for a value that no program could be fairly graded by."""
+    """Read the settings, raising `SettingError` for one that no program could be graded by."""
     if settings["solutions"] not in ("all", "one"):
         raise SettingError("solutions", 'it must be "all" or "one"')
     just_one = settings["solutions"] == "one"
@@ -78,7 +78,7 @@ def read_rules(settings: Mapping[str, Any]) -> Rules:
 
 @lru_cache(maxsize=16)
 def drawings(rules: Rules) -> Mapping[bytes, Columns]:
-    """Each solution under the exact bytes of its rows, in the handout's order."""
+    """Map the exact bytes of each solution's rows to that solution, in the handout's order."""
     rows = [f"{rules.row_line(column)}\n".encode() for column in range(rules.size)]
     return {b"".join(rows[column] for column in board): board for board in solutions(rules.size)}
 
@@ -101,7 +101,7 @@ def _heading(rules: Rules, number: int) -> bytes:
 
 
 def is_perfect(rules: Rules, data: bytes) -> bool:
-    """Exactly the reference output, but for the choice and order of the boards."""
+    """Tell whether output is exactly the reference, but for the choice and order of the boards."""
     if len(data) != len(reference_output(rules)):
         return False
     unseen = set(drawings(rules))

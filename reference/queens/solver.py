@@ -1,4 +1,4 @@
-"""The reference solver, for any board size, and the symmetries of its solutions."""
+"""Solve the puzzle for any board size, and find the symmetries of its solutions."""
 
 from __future__ import annotations
 
@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from functools import cache
 
 Columns = tuple[int, ...]
-"""The column of the queen in each row, from the top and counted from 0."""
+"""A solution gives the column of the queen in each row, from the top and counted from 0."""
 
 
 @cache
 def solutions(size: int) -> tuple[Columns, ...]:
-    """Every solution, in the order that a top-down, left-to-right search finds them."""
+    """List every solution, in the order that a top-down, left-to-right search finds them."""
     whole_row = (1 << size) - 1
     found: list[Columns] = []
 
@@ -39,17 +39,17 @@ def solution_set(size: int) -> frozenset[Columns]:
 
 
 def mirrored(board: Columns) -> Columns:
-    """Left and right exchanged."""
+    """Exchange a board's left and right."""
     return tuple(len(board) - 1 - column for column in board)
 
 
 def transposed(board: Columns) -> Columns:
-    """Rows and columns exchanged. Each column must hold one queen."""
+    """Exchange a board's rows and columns. Each column must hold one queen."""
     return tuple(sorted(range(len(board)), key=board.__getitem__))
 
 
 def images(board: Columns) -> Iterator[Columns]:
-    """The eight rotations and reflections of a solution, some of which may be equal."""
+    """Yield the eight rotations and reflections of a solution, some of which may be equal."""
     for turned in (board, transposed(board)):
         for flipped in (turned, turned[::-1]):
             yield flipped
@@ -57,11 +57,11 @@ def images(board: Columns) -> Iterator[Columns]:
 
 
 def symmetry_class(board: Columns) -> Columns:
-    """The first of a solution's images, which stands for them all."""
+    """Return the first of a solution's images, which stands for them all."""
     return min(images(board))
 
 
 @cache
 def symmetry_classes(size: int) -> tuple[Columns, ...]:
-    """One solution for each set that rotation and reflection turn into one another."""
+    """List one solution for each set that rotation and reflection turn into one another."""
     return tuple(board for board in solutions(size) if board == symmetry_class(board))

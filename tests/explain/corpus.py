@@ -1,4 +1,4 @@
-"""The beginners' bugs in bugs/, each with the lines that it may be blamed on, and a mended twin.
+"""The beginners' bugs in bugs/, each with the lines that it may be blamed on, and a fixed twin.
 
 They were written without sight of the grader's code. The marks are model-labelled.
 """
@@ -16,7 +16,7 @@ MARK = " //@"
 @dataclass(frozen=True)
 class Bug:
     source: str
-    mend: list
+    fix: list
     expected: str
     stdin: str = ""
 
@@ -26,10 +26,10 @@ class Bug:
 
     @property
     def pair(self):
-        mended = buggy = self.source.replace(MARK, "")
-        for old, new in self.mend:
-            mended = mended.replace(old, new)
-        return {"buggy": {"main.cpp": buggy}, "mended": {"main.cpp": mended}}
+        fixed = buggy = self.source.replace(MARK, "")
+        for old, new in self.fix:
+            fixed = fixed.replace(old, new)
+        return {"buggy": {"main.cpp": buggy}, "fixed": {"main.cpp": fixed}}
 
     def assignment(self, folder):
         case = f"stdin = {json.dumps(self.stdin)}\nexpected = {json.dumps(self.expected)}"

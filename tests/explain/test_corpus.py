@@ -1,4 +1,4 @@
-"""Each bug of the corpus gets one of its lines, and its mended twin gets no finding."""
+"""Each bug of the corpus gets one of its lines, and its fixed twin gets no finding."""
 
 import re
 
@@ -42,7 +42,7 @@ def test_a_bug_gets_its_line_and_its_twin_nothing(name, local, tmp_path):
     feedback = result_text(results["buggy"])
     assert {finding.line for finding in placed(results["buggy"])} & bug.lines, feedback
     assert not RAW.search(feedback)
-    twin = results["mended"]
+    twin = results["fixed"]
     assert (twin.score, twin.findings, twin.notes) == (10, (), ()), result_text(twin)
 
 

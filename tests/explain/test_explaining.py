@@ -81,7 +81,7 @@ def test_a_bad_index_replaces_the_guess_from_the_boards(graded):
     assert (
         result.criteria[3]
         .findings[0]
-        .hint.startswith(f"first mend the memory-error at queens.cpp line {line}")
+        .hint.startswith(f"first fix the memory-error at queens.cpp line {line}")
     )
 
 

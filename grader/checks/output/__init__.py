@@ -1,4 +1,4 @@
-"""What the program produced: marked by the assignment's checker, or else by comparison."""
+"""Mark what the program produced, by the assignment's checker or else by comparison."""
 
 from __future__ import annotations
 
@@ -27,10 +27,10 @@ _EXACT = Comparison("exact")
 
 @dataclass(frozen=True)
 class OutputCheck(Check):
-    """Its criteria are those that name no kind, and the cases that have points of their own."""
+    """This check marks the criteria that name no kind, and the cases with points of their own."""
 
     comparisons: Mapping[str, Comparison]
-    """For each case that has points."""
+    """Each case that has points maps to how its output is compared."""
 
     kind = "output"
     case_keys = (*COMPARING_KEYS, *POINT_KEYS)
@@ -76,7 +76,7 @@ class OutputCheck(Check):
     def _judged(
         self, trial: Trial, case: Case, run: Execution
     ) -> tuple[Output, dict[str, Mark], list[Finding]]:
-        """With notes of what the case expects, but only a checker could charge for."""
+        """Mark one run, and note the unmet expectations that only a checker could charge for."""
         unusable = list(unusable_files(case, run, trial.limits(case).output_bytes))
         usable = (name for name in case.expected_files if all(f.stream != name for f in unusable))
         cut_off = was_cut_off(trial, case, run)
@@ -99,7 +99,7 @@ class OutputCheck(Check):
     def marks(
         self, case: Case, output: Output, assignment: Assignment, unusable: Sequence[Finding] = ()
     ) -> dict[str, Mark]:
-        """One case's marks for stdout and its files, by criterion."""
+        """Mark one case's stdout and files, and return the marks by criterion."""
         written = {**output.files, "": output.data}
         exact = {name: data for name, data in case.as_saved.items() if written.get(name) == data}
         expected = exact.pop("", case.expected)
@@ -117,7 +117,7 @@ class OutputCheck(Check):
         return {name: shown(mark) for name, mark in marks.items()}
 
     def _earned(self, marks: Mapping[str, Mark], cases: int) -> Fraction:
-        """A criterion that is not a case's own is shared among the cases."""
+        """Add up one case's points. A criterion that is not a case's own is shared among them."""
         return sum(
             (
                 each.points * each.share(mark) / (1 if name in self.comparisons else cases)
@@ -128,7 +128,7 @@ class OutputCheck(Check):
         )
 
     def _check_names(self, case: Case, marks: Mapping[str, Mark], declared: Iterable[str]) -> None:
-        """A mark that goes nowhere, or a case with points and no mark, would be a wrong grade."""
+        """Refuse a stray mark, or an unmarked case with points: either is a wrong grade."""
         if unknown := {name for name in marks if name not in self._by_name} - set(declared):
             raise GraderFault(
                 f"the checker marked {min(unknown)}, which has no points in assignment.toml",
@@ -143,7 +143,7 @@ def _with_headline(finding: Finding) -> Finding:
 
 
 def _stored_answers(trial: Trial) -> Iterator[Remark]:
-    """The first that the checker finds. It joins the criterion that lists its code, if any does."""
+    """Report the first stored answer that the checker finds, under the criterion with its code."""
     checker = trial.assignment.checker
     if not (checker and checker.finds_stored_answers):
         return

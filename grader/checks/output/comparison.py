@@ -1,7 +1,8 @@
-"""How a case's output is compared with the expected one, and what that can find."""
+"""These values say how a case's output is compared, and what the comparison can find."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 Mode = Literal["exact", "trailing-whitespace", "tokens"]
@@ -17,7 +18,7 @@ HEADLINES = {
     STDERR_CODE: "did not have the expected text on stderr",
     STATUS_CODE: "had a program end with the wrong exit status",
 }
-"""The `Finding.headline` of some codes, which also holds where a checker uses them."""
+"""These codes have a `Finding.headline`, which also holds where a checker uses them."""
 
 
 class Comparison(NamedTuple):
@@ -25,3 +26,9 @@ class Comparison(NamedTuple):
     tolerance: float = 0.0
     ignore_case: bool = False
     by_lines: bool = False
+
+
+def shared_start(one: Sequence[object], other: Sequence[object]) -> int:
+    """Count the characters or bytes at the start of two sequences that are the same."""
+    differing = (at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
+    return next(differing, min(len(one), len(other)))

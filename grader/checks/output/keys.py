@@ -1,4 +1,4 @@
-"""A case's keys that say what it expects, and how that is compared."""
+"""Read a case's keys that say what it expects, and how that is compared."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Marking all that a case expects: stdout, files, stderr and the exit status."""
+"""Mark all that a case expects: stdout, files, stderr and the exit status."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from grader.checks.output.comparison import STATUS_CODE, STDERR_CODE, Comparison
+from grader.checks.output.comparison import STATUS_CODE, STDERR_CODE, Comparison, shared_start
 from grader.files.decoding import is_binary
 from grader.model import Case, Finding, Mark, Output
 from grader.sandbox.execution import Execution
@@ -18,7 +18,7 @@ _BYTES_SHOWN = 16
 
 
 def unusable_files(case: Case, run: Execution, most_bytes: int) -> Iterator[Finding]:
-    """A finding for each expected file that cannot be compared."""
+    """Yield a finding for each expected file that cannot be compared."""
     for name in case.expected_files:
         code, hint = "output-missing", "write it as an ordinary file, as `ofstream` does"
         if name in run.unfetched:
@@ -27,7 +27,7 @@ def unusable_files(case: Case, run: Execution, most_bytes: int) -> Iterator[Find
             message = f"the program did not write {name}"
             hint = "check the file's name, and that opening it worked"
             if run.ending != "exited":
-                hint = "mend what stopped it first; the file may then appear"
+                hint = "fix what stopped it first; the file may then appear"
             elif run.written:
                 message += f", though it wrote {clip(', '.join(run.written))}"
         elif len(run.fetched[name]) > most_bytes:
@@ -39,7 +39,7 @@ def unusable_files(case: Case, run: Execution, most_bytes: int) -> Iterator[Find
 
 
 def mark_contents(case: Case, output: Output, how: Comparison, unusable: Sequence[Finding]) -> Mark:
-    """Of stdout and the files. Credit by lines is over all their lines together."""
+    """Mark stdout and the expected files. Credit by lines is over all their lines together."""
     wanted = {} if case.expected is None else {"": case.expected}
     wanted |= case.expected_files
     findings: list[Finding] = []
@@ -55,6 +55,7 @@ def mark_contents(case: Case, output: Output, how: Comparison, unusable: Sequenc
             if name and found and written.data == case.files.get(name) != b"":
                 found[0] = replace(found[0], hint=f"{name} is still as it was given: write to it")
             if how.by_lines:
+                # Imported here, since most assignments never count lines.
                 from grader.checks.output.compare.credit import count_lines
 
                 right, out_of = count_lines(written, expected, how, not found)
@@ -68,7 +69,7 @@ def mark_contents(case: Case, output: Output, how: Comparison, unusable: Sequenc
 
 
 def wrong_ending(case: Case, output: Output, how: Comparison) -> Iterator[Finding]:
-    """In stderr and the exit status."""
+    """Report the differences in stderr and in the exit status."""
     if case.expected_stderr is not None:
         printed = Output(output.stderr, output.cut_off)
         for found in _wrong_text("stderr", printed, case.expected_stderr, how):
@@ -81,7 +82,7 @@ def wrong_ending(case: Case, output: Output, how: Comparison) -> Iterator[Findin
         hint = f"here main should end with `return {case.exit_status};`"
         if output.exit_status is None:
             message = f"the program never got to exit with status {case.exit_status}"
-            hint = "mend what stopped it first"
+            hint = "fix what stopped it first"
         yield Finding(STATUS_CODE, message, hint)
 
 
@@ -95,10 +96,10 @@ def with_context(finding: Finding, data: bytes) -> Finding:
 
 
 def _wrong_text(name: str, written: Output, expected: bytes, how: Comparison) -> list[Finding]:
-    """`name` is empty for stdout."""
+    """Compare the text of the stream or file called `name`, which is empty for stdout."""
     if written.data == expected:
         return []
-    from grader.checks.output.compare import compare
+    from grader.checks.output.compare import compare  # a right program need not wait for it
 
     mark = compare(written, expected, how.mode, how.tolerance, how.ignore_case)
     findings = [with_context(finding, written.data) for finding in mark.findings]
@@ -113,8 +114,7 @@ def _wrong_text(name: str, written: Output, expected: bytes, how: Comparison) ->
 def _wrong_bytes(name: str, data: bytes, expected: bytes) -> list[Finding]:
     if data == expected:
         return []
-    differing = (at for at, (a, b) in enumerate(zip(data, expected, strict=False)) if a != b)
-    at = next(differing, min(len(data), len(expected)))
+    at = shared_start(data, expected)
     message = f"{name} is wrong from offset {at:,}"
     if len(data) != len(expected):
         message += f", and has {plural(len(data), 'byte')} instead of {len(expected):,}"

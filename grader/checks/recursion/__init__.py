@@ -1,4 +1,4 @@
-"""`recursion`: the student's own functions call themselves. docs/recursion.md has the rules."""
+"""The `recursion` check sees whether a student's functions call themselves: see recursion.md."""
 
 from __future__ import annotations
 

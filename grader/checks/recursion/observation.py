@@ -1,4 +1,4 @@
-"""What one case shows of the calls between the functions."""
+"""Interpret what one case shows of the calls between the functions."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ _GREETING_LINES = 5
 
 @dataclass(frozen=True)
 class Observation:
-    """One case: its ordinary run, and what the probe saw when it was repeated."""
+    """An observation is one case's ordinary run, and what the probe saw when it was repeated."""
 
     run: Execution
     probe: Execution | None
@@ -22,7 +22,7 @@ class Observation:
 
     @property
     def recursive(self) -> list[Function]:
-        """The likeliest search first."""
+        """List the functions that called themselves, with the likeliest search first."""
         found = (function for function in self.calls.functions if function.depth > 1)
         return sorted(found, key=lambda function: (-function.work, -function.depth))
 
@@ -36,7 +36,7 @@ class Observation:
 
     @property
     def diverged(self) -> bool:
-        """The probed run may have missed something that the ordinary run did."""
+        """Tell whether the probed run may have missed something that the ordinary run did."""
         run, probe = self.run, self.probe
         if probe is None or probe.ending != run.ending:
             return True
@@ -45,17 +45,17 @@ class Observation:
         return not probe.stdout.startswith(run.stdout)  # both were stopped; it got at least as far
 
     def output_around(self, function: Function) -> tuple[bytes, bytes]:
-        """What was printed before `function` first called itself, and what after."""
+        """Split the output at the moment when `function` first called itself."""
         watched = self.probe.stdout if self.probe else b""
         output = self.run.stdout if self.run.stdout.startswith(watched) else watched
         return output[: function.printed_before], output[function.printed_before :]
 
     def is_late(self, function: Function) -> bool:
-        """It first called itself after the last output, so it had no part in the answer."""
+        """Tell whether a function first recursed after the last output, too late for the answer."""
         before, after = self.output_around(function)
         return not after.strip() and self.may_be_the_answer(before)
 
     def may_be_the_answer(self, printed: bytes) -> bool:
-        """Rather than a title or a prompt."""
+        """Tell whether output is long enough to be the answer, rather than a title or a prompt."""
         enough_words = max(len((self.expected or b"").split()), 1)
         return printed.count(b"\n") > _GREETING_LINES or len(printed.split()) >= enough_words

@@ -1,4 +1,4 @@
-"""How much recursion an assignment asks for, and of what shape."""
+"""Read how much recursion an assignment asks for, and of what shape."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ KEYS = ("min_depth", "min_calls", "search", "shape")
 
 @dataclass(frozen=True)
 class Shape:
-    """What tells a backtracking search from other recursion. docs/recursion.md explains each.
+    """These sizes tell a backtracking search from other recursion: see docs/recursion.md.
 
     The defaults are what `search = true` means in format version 1.
     """

@@ -1,4 +1,4 @@
-"""Whether the calls that the probe saw are the recursion that the assignment asks for."""
+"""Decide whether the calls that the probe saw are the recursion that the assignment asks for."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ _ASK = "the points stand for now, and an instructor will read the code"
 
 
 def judge_recursion(cases: Sequence[Observation], source: str, rule: RecursionRule) -> Mark:
-    """One case that shows real recursion is enough."""
+    """Mark recursion over all the cases. One case that shows real recursion is enough."""
     seen = sorted(cases, key=lambda observation: -observation.total_calls)
     for observation in seen:
         for function in observation.recursive:
@@ -44,13 +44,13 @@ def judge_recursion(cases: Sequence[Observation], source: str, rule: RecursionRu
 
 
 def _describe(function: Function, observation: Observation) -> str:
-    depth = f"{'beyond ' * (function.depth >= _TRACKED_DEPTH - 8)}depth {function.depth:,}"
-    over = "over " * (Flag.STOPPED_EARLY in observation.calls.flags)
+    depth = f"{'beyond ' if function.depth >= _TRACKED_DEPTH - 8 else ''}depth {function.depth:,}"
+    over = "over " if Flag.STOPPED_EARLY in observation.calls.flags else ""
     return f"{function.name} reached {depth} in {over}{plural(function.calls, 'call')}"
 
 
 def _died_inside(function: Function, observation: Observation) -> bool:
-    """A search that was cut short has had no chance to show its shape."""
+    """Tell whether the program ended inside the recursion, before a search could show its shape."""
     run, probe, calls = observation.run, observation.probe, observation.calls
     stopped = probe is not None and "exited" not in (run.ending, probe.ending)
     cut_short = stopped or Flag.CALLED_EXIT in calls.flags
@@ -62,7 +62,7 @@ def _died_inside(function: Function, observation: Observation) -> bool:
 
 
 def _shortfall(function: Function, observation: Observation, rule: RecursionRule) -> str | None:
-    """Why this recursion is not what the assignment asks for; None if it is."""
+    """Say why this recursion is not what the assignment asks for, or return None if it is."""
     if observation.is_late(function):
         return "it started only after the last output was printed"
     if function.depth < rule.min_depth or function.largest_descent < rule.min_calls:
@@ -92,18 +92,18 @@ def _shortfall(function: Function, observation: Observation, rule: RecursionRule
 
 
 def _has_short_answer(observation: Observation, shape: Shape) -> bool:
-    """Such as the first solution alone, whose length says nothing of the search behind it."""
+    """Tell whether the answer is too short to suggest the search's size, as one solution is."""
     expected = observation.expected
     return expected is not None and expected.count(b"\n") <= shape.lines_per_call
 
 
 def _calls_to_print(output: bytes) -> int:
-    """One for each character but the spaces, and one to stop."""
+    """Count the calls of a recursive printer: one for each character but spaces, plus one."""
     return len(output) - output.count(b" ") + 1
 
 
 def _at_compile_time(calls: Calls, source: str) -> str | None:
-    """Instances of one template that call each other, or a constexpr that names itself."""
+    """Describe recursion at compile time, through templates or a constexpr that names itself."""
     functions = calls.functions
     templates = [
         function for function in functions if function.calls and b"<" in function.signature
@@ -114,19 +114,14 @@ def _at_compile_time(calls: Calls, source: str) -> str | None:
             chain.append(functions[chain[-1].first_caller])
         if sum(link.name == function.name for link in chain) >= 3:
             return f"{function.name} recurses through templates, at compile time"
-    if name := _self_naming_definition(source):
-        return f"{name} seems to recurse at compile time, which leaves no calls to see"
+    code = syntax.spaced_code(source[:100_000])
+    if match := _CONSTEXPR.search(code) or _TEMPLATE.search(code):
+        return f"{match[1][:40]} seems to recurse at compile time, which leaves no calls to see"
     return None
 
 
-def _self_naming_definition(source: str) -> str | None:
-    code = " ".join(token for token in syntax.tokens(source[:100_000]) if '"' not in token)
-    match = _CONSTEXPR.search(code) or _TEMPLATE.search(code)
-    return match[1][:40] if match else None
-
-
 def _undecided(observation: Observation) -> str | None:
-    """Why the absence of recursion in this observation proves nothing."""
+    """Say why the absence of recursion in this observation proves nothing, if that is so."""
     run, probe, calls = observation.run, observation.probe, observation.calls
     if probe is None:
         return "the recursion probe does not work with this machine's compiler"
@@ -155,7 +150,7 @@ def _unclear(reason: str, summary: str) -> Mark:
 def never_recursed(run: Execution, total_calls: int, rule: RecursionRule) -> Mark:
     message = "none of your functions called itself, directly or through another"
     if run.ending != "exited":
-        hint = "mend what stopped the program first: it may never have reached your recursion"
+        hint = "fix what stopped the program first: it may never have reached your recursion"
         return Mark((_no_recursion(f"{message}, before it stopped", hint),))
     hint = "write a function that takes one step and calls itself for the rest"
     if rule.search:

@@ -1,4 +1,4 @@
-"""`rules`: what the code must have, and may not use. docs/rules.md has the rules."""
+"""The `rules` check enforces what code must have and may not use: see docs/rules.md."""
 
 from __future__ import annotations
 
@@ -25,12 +25,12 @@ class RulesCheck(Check):
             yield cls((read_criterion(name, table, ["rule-broken"], *KEYS),), read_rules(table))
 
     def gather(self, trial: Trial) -> Iterator[Request]:
-        from grader.checks.rules.inquiry import requests
+        from grader.checks.rules.inquiry import requests  # only assignments with rules load it
 
         return requests(trial, self.rules)
 
     def judge(self, trial: Trial) -> Iterator[Marked | Remark]:
-        from grader.checks.rules.inquiry import mark
+        from grader.checks.rules.inquiry import mark  # only assignments with rules load it
 
         if any(map(trial.built, trial.evidence.builds)):
             yield Marked(self.criteria[0].id, mark(trial, self.rules))

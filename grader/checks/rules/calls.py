@@ -1,4 +1,4 @@
-"""Which functions the compiler chose, from its dump of the student's statements (GIMPLE)."""
+"""Read which functions the compiler chose from its dump of the student's statements (GIMPLE)."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from grader.checks.rules.outline import Path
 from grader.cpp import syntax
 
 Calls = Mapping[tuple[str, int], set[Path]]
-"""For each line that the compiler made code of, the functions that it names there."""
+"""Each line that the compiler made code of maps to the functions that it names there."""
 
 _STATEMENT = re.compile(r"^[^[\n]*\[/student/(\d+):(\d+):\d+\](.*)", re.M)
 
@@ -17,7 +17,7 @@ _STATEMENT = re.compile(r"^[^[\n]*\[/student/(\d+):(\d+):\d+\](.*)", re.M)
 def read_calls(record: str, files: Sequence[str]) -> Calls:
     calls: dict[tuple[str, int], set[Path]] = {}
     for number, line, statement in _STATEMENT.findall(record):
-        text = " ".join(word for word in syntax.tokens(statement) if '"' not in word)
+        text = syntax.spaced_code(statement)
         text = re.sub(r"operator [^\w(]+|\[ / student .*?\]", " ", text).replace(" : : ", "::")
         removed = 1
         while removed:

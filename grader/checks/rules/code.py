@@ -1,4 +1,4 @@
-"""The student's code as the preprocessor left it: tokens that know their lines."""
+"""Read the student's preprocessed code as tokens that know their lines."""
 
 from __future__ import annotations
 
@@ -20,12 +20,12 @@ class Token(NamedTuple):
     file: str = ""
     line: int = 0
     own: bool = True
-    """False if it comes of a macro of the library's, or of a provided file's."""
+    """A token is not the student's own if a macro of the library or of a provided file made it."""
 
 
 @dataclass(frozen=True)
 class Unit:
-    """The student's part of what one run of the compiler reads."""
+    """A unit is the student's part of what one run of the compiler reads."""
 
     tokens: tuple[Token, ...]
     includes: tuple[Token, ...] = ()
@@ -35,17 +35,17 @@ class Unit:
         return self.tokens[index].text if 0 <= index < len(self.tokens) else ""
 
     def find(self, *texts: str) -> Iterator[int]:
-        """Where the student wrote these, one after the other."""
+        """Yield each index at which the student wrote these tokens, one after the other."""
         for index in self._places.get(texts[0], ()):
             if all(self.at(index + n) == text for n, text in enumerate(texts)):
                 yield index
 
     def closer(self, index: int) -> int:
-        """Of the bracket that opens there. Any other token closes itself."""
+        """Return the index that closes the bracket at `index`. Any other token closes itself."""
         return self._closers.get(index, index)
 
     def opener(self, index: int) -> str:
-        """The innermost bracket that is open there."""
+        """Return the innermost bracket that is open at `index`."""
         around = (start for start, end in self._closers.items() if start < index < end)
         return self.at(max(around, default=-1))
 
@@ -90,7 +90,7 @@ def read_units(record: str, files: Sequence[str]) -> list[Unit]:
 
 
 def as_written(source: str, file: str = "") -> Unit:
-    """A file that has not been preprocessed, without its directives."""
+    """Make a unit of a file that has not been preprocessed, leaving out its directives."""
     return Unit(tuple(token for token in _tokens(source, file, 1, True) if token.text[0] != "#"))
 
 
@@ -99,7 +99,7 @@ def directives(source: str, file: str) -> list[Token]:
 
 
 def _tokens(code: str, file: str, line: int, own: bool) -> Iterator[Token]:
-    """`::`, `->` and a whole directive are one token each."""
+    """Split code into tokens, of which `::`, `->` and a whole directive are one each."""
     counted = reached = 0
     for match in syntax.lexemes(code):
         text, start = match[0], match.start()

@@ -1,4 +1,4 @@
-"""`header`: labels, each followed by text, in the comment that a file opens with."""
+"""The `header` rule wants labels, each followed by text, in the comment that opens a file."""
 
 from __future__ import annotations
 
@@ -45,10 +45,10 @@ def header_comment(file: str, source: str, labels: Sequence[str]) -> Iterator[Fi
 
 
 def _opening(source: str) -> str:
-    """The source up to its first code. An include guard may come first, and is blanked."""
+    """Return the source up to its first code. An include guard may come first, and is blanked."""
     code = syntax.without_comments(source)
     start = len(code) - len(code.lstrip())
-    while guard := _GUARD.match(code, start):
+    while guard := _GUARD.match(code, start):  # a header may have both kinds of guard
         blank = re.sub(r".", " ", guard[0])
         source = source[:start] + blank + source[guard.end() :]
         start = len(code) - len(code[guard.end() :].lstrip())
@@ -56,9 +56,10 @@ def _opening(source: str) -> str:
 
 
 def _pattern(label: str) -> re.Pattern[str]:
-    """In any case, and with any spaces between its words and marks."""
+    """Make a pattern for a label in any case, with any spaces between its words and marks."""
     body = r"[^\S\n]*".join(map(re.escape, re.findall(r"\w+|\S", label)))
-    return re.compile(rf"(?<![^\W_]){body}" + r"(?![^\W_])" * label[-1].isalnum(), re.I)
+    word_end = r"(?![^\W_])" if label[-1].isalnum() else ""
+    return re.compile(rf"(?<![^\W_]){body}{word_end}", re.I)
 
 
 def _line_before(place: re.Match[str]) -> str:
@@ -66,7 +67,7 @@ def _line_before(place: re.Match[str]) -> str:
 
 
 def _has_text(place: re.Match[str], labels: Sequence[str]) -> bool | None:
-    """None where the next line may or may not carry it on."""
+    """Tell whether text follows a label, or return None if the next line may or may not be its."""
     text = place.string[place.end() :]
     for label in labels:
         text = _pattern(label).split(text)[0]

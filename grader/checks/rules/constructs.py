@@ -1,4 +1,4 @@
-"""The rules that the preprocessed code decides: keywords, loops, globals, headers, definitions."""
+"""Apply the rules that preprocessed code decides: keywords, loops, globals, headers, `require`."""
 
 from __future__ import annotations
 
@@ -37,7 +37,7 @@ def _keyword(work: Work, entry: str) -> Iterator[Token]:
 
 
 def _runs_once(unit: Unit, index: int) -> bool:
-    """It is either keyword of `do { ... } while (0)`, which only wraps statements."""
+    """Tell whether a keyword belongs to `do { ... } while (0)`, which only wraps statements."""
     if unit.at(index) == "do":
         index = unit.closer(index + 1) + 1
         while unit.at(index - 1) not in (";", "}", ""):
@@ -68,7 +68,7 @@ def _globals(work: Work) -> Iterator[Finding]:
 
 
 def _is_global(work: Work, definition: Definition) -> bool:
-    """`const char *name = "..."` is a constant to most people, until it is changed."""
+    """Tell whether a global variable is defined. `const char *name` is one only if changed."""
     name = definition.token.text
     if definition.kind == "pointer to constant":
         return any(_changes(unit, index) for unit, index in work.find(name))
@@ -84,7 +84,7 @@ def _changes(unit: Unit, index: int) -> bool:
 
 
 def _demands(provided: Unit, name: str) -> bool:
-    """It declares the variable `extern`, so the student has to define it."""
+    """Tell whether provided code declares a variable `extern`, so the student must define it."""
     for index in provided.find(name):
         while provided.at(index) not in ("extern", ";", "{", "}", "(", ""):
             index -= 1
@@ -121,7 +121,10 @@ def _with_arguments(work: Work, word: str) -> Iterator[bool]:
 
 
 def required(work: Work, name: str, unbuilt: bool) -> Iterator[Finding]:
-    """`unbuilt`: some program did not build, so the compiler may not have seen every file."""
+    """Report a required function or class that the student's code does not define.
+
+    `unbuilt` says that some program did not build, so the compiler may not have seen every file.
+    """
     wanted, definitions = tuple(name.split("::")), work.definitions
     if unbuilt:
         definitions += [d for f, text in work.sources.items() for d in outline(as_written(text, f))]
@@ -154,7 +157,7 @@ def required(work: Work, name: str, unbuilt: bool) -> Iterator[Finding]:
 
 
 def disguises(work: Work) -> Iterator[Finding]:
-    """Directives by which the student's code could pass for the library's."""
+    """Ask for review of directives by which the student's code could pass for the library's."""
     found = [
         directive._replace(text="#")
         for file, source in work.sources.items()

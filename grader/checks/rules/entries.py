@@ -1,4 +1,4 @@
-"""Reading `forbid`, `require` and `header`. An entry that could never apply is refused."""
+"""Read `forbid`, `require` and `header`. An entry that could never apply is refused."""
 
 from __future__ import annotations
 
@@ -47,7 +47,7 @@ _UNTESTED = ("recursion", "arrays", "pointer", "pointers", "lambdas", "macros", 
 @dataclass(frozen=True)
 class Rules:
     constructs: tuple[str, ...]
-    """Forbidden keywords, "using namespace" with or without a name, LOOPS and GLOBALS."""
+    """A construct is a keyword, "using namespace" with or without a name, LOOPS or GLOBALS."""
     headers: tuple[str, ...]
     names: tuple[str, ...]
     required: tuple[str, ...]
@@ -88,7 +88,10 @@ def _header(table: Table, entry: str) -> str:
 
 
 def _name(table: Table, entry: str) -> str:
-    """library.txt has the words of the standard and POSIX headers, as `g++ -E` prints them."""
+    """Check a forbidden name against library.txt, the words of the standard and POSIX headers.
+
+    That file has them as `g++ -E` prints them.
+    """
     name = entry.removesuffix("()").removeprefix("::")
     if name.lower() in _UNTESTED:
         table.refuse("forbid", f'"{entry}" is not something that can be forbidden', _FORMS)
@@ -104,7 +107,7 @@ def _name(table: Table, entry: str) -> str:
             table.refuse("forbid", f'"{entry}" is not in the library', f"did you mean std::{std}?")
         return name  # of another library
     for word in (word for word in words if word not in known and word[0] != "_"):
-        near = _meant(word, [LOOPS, GLOBALS, *KEYWORDS] * (not others), 0.75)
+        near = _meant(word, [] if others else [LOOPS, GLOBALS, *KEYWORDS], 0.75)
         if (near := near or _meant(word, known, 0.75)) or others:
             table.refuse("forbid", f'"{entry}": the library has no {word}', near)
     if name in (LOOPS[:-1], GLOBALS[:-1]):
@@ -124,7 +127,7 @@ def _required(table: Table, entry: str) -> str:
 
 
 def _meant(word: str, known: Iterable[str], cutoff: float) -> str:
-    """Of words that are as close, one with the same letters is the likeliest."""
+    """Suggest the closest known word, preferring one with the same letters."""
     close = difflib.get_close_matches(word.lower(), list(known), 20, cutoff)
     close.sort(key=lambda each: sorted(each) != sorted(word.lower()))
     return f"did you mean {close[0]}?" if close else ""

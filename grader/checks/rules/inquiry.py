@@ -1,4 +1,4 @@
-"""Asking the compiler no more than the rules need, and marking what it answered."""
+"""Ask the compiler no more than the rules need, and mark what it answered."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""What the tokens around a name show: its qualifiers, and if it is a member or declared there."""
+"""Read the tokens around a name: its qualifiers, and whether it is a member or declared there."""
 
 from __future__ import annotations
 
@@ -9,15 +9,12 @@ _BEFORE_EXPRESSIONS = ("return", "else", "do", "case", "throw", "new", "and", "o
 
 
 def qualifiers(unit: Unit, index: int) -> Path:
-    """Those before the name. After template arguments, the first is `>`."""
+    """Return the qualifiers before a name. After template arguments, the first of them is `>`."""
     found: Path = ()
     while unit.at(index - 1) == "::":
         word = unit.at(index - 2)
-        if not (word.isidentifier() or word == ">") or word in (
-            *_BEFORE_EXPRESSIONS,
-            "using",
-            "const",
-        ):
+        is_keyword = word in (*_BEFORE_EXPRESSIONS, "using", "const")
+        if is_keyword or not (word.isidentifier() or word == ">"):
             break
         found, index = (word, *found), index - 2
     return found
@@ -30,7 +27,7 @@ def is_member(unit: Unit, index: int) -> bool:
 
 
 def may_declare(unit: Unit, index: int) -> bool:
-    """False only where it cannot be the name in a declaration."""
+    """Tell whether a name may be declared here. The answer is False only where it cannot be."""
     before, after = unit.at(index - 1), unit.at(index + 1)
     if before in (*CLASS_KEYS, "namespace"):
         return True

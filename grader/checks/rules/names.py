@@ -1,4 +1,4 @@
-"""Forbidden names: whether each mention is the library's function or class, or the student's own.
+"""Decide whether each mention of a forbidden name is the library's, or the student's own.
 
 A mention is the library's if it is written `std::`, if the compiler resolved it so on that line,
 or if nothing of that name is declared anywhere. A doubt about a declaration favours the student.
@@ -27,9 +27,9 @@ class Verdict(enum.Enum):
     LIBRARY = enum.auto()
     OTHER = enum.auto()
     OPEN = enum.auto()
-    """A call that the compiler made no code of, and that may go either way."""
+    """The compiler made no code of the call, which may go either way."""
     LIKELY_OWN = enum.auto()
-    """The same, where only the types of its arguments could lead to the library."""
+    """The compiler made no code of the call, and only its arguments' types could lead to `std`."""
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class Name:
         yield from self.work.unclear(doubts, message)
 
     def needs_calls(self) -> bool:
-        """Some mention is settled neither by how it is written nor by the calls so far."""
+        """Tell whether a mention is settled neither by its spelling nor by the calls so far."""
         written = [(u.tokens[index], self._as_written(u, index)) for u, index in self._mentions]
         unsettled = {(token.file, token.line) for token, known in written if not known}
         certain = any(known is Verdict.LIBRARY for _, known in written)
@@ -118,7 +118,7 @@ class Name:
         return Verdict.OPEN if possible else Verdict.OTHER
 
     def _unaliased(self, owner: Path) -> Path:
-        """`rs`, after `namespace rs = std::ranges;`, is `ranges`."""
+        """Resolve a namespace alias: after `namespace rs = std::ranges;`, `rs` is `ranges`."""
         for unit, index in self.work.find("namespace", *owner, "="):
             while unit.at(index + 1) not in (";", ""):
                 index += 1
@@ -135,7 +135,7 @@ class Name:
         return self.path in (path, tuple(part for part in path if part not in _NAMESPACES))
 
     def _in_reach(self, unit: Unit, index: int) -> bool:
-        """Whether the library's could be found by its name, though the student has one too."""
+        """Tell whether lookup could find the library's name, though the student has one too."""
         if is_member(unit, index):
             return len(self.path) > 2 and any(self.work.find(self.path[-2], "<"))
         found = self._outline(unit)
@@ -147,7 +147,7 @@ class Name:
         return opened and not (hidden or qualifiers(unit, index) or self.path[2:])
 
     def _is_local(self, unit: Unit, index: int) -> bool:
-        """The function around it has a variable so named, such as a pointer to a function."""
+        """Tell whether the enclosing function has a variable so named, like a function pointer."""
         around = [each.span for each in self._outline(unit) if index in each.span]
         return not (is_member(unit, index) or qualifiers(unit, index)) and any(
             other is unit
@@ -163,7 +163,7 @@ class Name:
         return next(found for each, found in self.work.outlines if each is unit)
 
     def _is_type_here(self, unit: Unit, index: int) -> bool:
-        """Such as `list<int>`, where the student's only `list` is a variable."""
+        """Tell whether the name is a type, as in `list<int>` where the student's is a variable."""
         if self._is_own_type or self._is_own_function or is_member(unit, index):
             return False
         if unit.at(index + 1) != "<" or not (end := after_arguments(unit, index + 1)):
@@ -190,7 +190,7 @@ class Name:
 
     @cached_property
     def _is_own_function(self) -> bool:
-        """A global one. A prototype that the student never defines is still the library's."""
+        """Tell whether the student has a global function so named. A bare prototype is not one."""
         members = {each.token for each in self.work.definitions if each.path[1:]}
         return any(each.path == (self.word,) for each in self.work.definitions) or any(
             unit.at(index + 1) == "("
@@ -199,7 +199,7 @@ class Name:
         )
 
     def _as_macro(self) -> Iterator[Token]:
-        """Such as `assert`, which has gone from the line, leaving the library's tokens."""
+        """Find uses of a macro such as `assert`, which leaves only the library's tokens behind."""
         if self.word in self.work.macros or self.path[:-1] not in ((), ("std",)):
             return
         tokens = [token for unit in self.work.units for token in unit.tokens]
@@ -222,5 +222,5 @@ def _has_body(unit: Unit, index: int, members: set[Token]) -> bool:
 
 
 def _of_class(path: Path) -> Path:
-    """A constructor stands for its class."""
+    """Reduce the path of a constructor to that of its class."""
     return path[:-1] if path[2:] and path[-1] == path[-2] else path

@@ -1,4 +1,4 @@
-"""What a unit defines outside function bodies. It has compiled, so its shapes can be trusted."""
+"""List what a unit defines outside function bodies. It has compiled, so its shapes are sound."""
 
 from __future__ import annotations
 
@@ -25,21 +25,21 @@ _NO_TYPE = (*CLASS_KEYS, "template", "friend")
 class Definition:
     kind: Kind
     path: Path
-    """With its namespaces and classes: ("List", "insert")."""
+    """The path is the name with its namespaces and classes, such as ("List", "insert")."""
     token: Token
     span: range = range(0)
-    """The indexes of a function's tokens."""
+    """The span holds the indexes of a function's tokens."""
 
 
 def outline(unit: Unit, values: frozenset[str] = frozenset()) -> list[Definition]:
-    """Variables are those of namespaces. `values` are names known not to be types."""
+    """List a unit's definitions, with only namespaces' variables. `values` are known non-types."""
     found = _Reader(unit, set(values)).scope(0, len(unit.tokens), (), in_class=False)
     return [each for each in found if each.token.own]
 
 
 @dataclass(frozen=True)
 class _Part:
-    """A token of a declaration. A whole bracket is one, with its opener as the text."""
+    """A part is a token of a declaration. A whole bracket is one, with its opener as the text."""
 
     text: str
     index: int
@@ -91,7 +91,7 @@ class _Reader:
             head = []
 
     def _part(self, index: int, head: list[_Part]) -> tuple[_Part | None, int]:
-        """With the index after it. None for template arguments, attributes and the like."""
+        """Read a part and the index after it. Template arguments and attributes give no part."""
         unit, text = self.unit, self.unit.at(index)
         after, before = unit.closer(index) + 1, unit.at(index - 1)
         if text == "operator" and not unit.is_c:
@@ -136,14 +136,16 @@ class _Reader:
             yield from self._function(head, path, end)
         elif "using" in words and "=" in words:
             token = tokens[head[words.index("=") - 1].index]
-            self.constant_types.update([token.text] * ("const" in words))
+            if "const" in words:
+                self.constant_types.add(token.text)
             yield Definition("alias", (*path, token.text), token)
         elif not {"using", "namespace", "concept"} & set(words) and tokens[end].own:
             for base, pointer, name, valued in self._declarators(head):
                 token, (*owners, _) = tokens[name[-1].index], _qualified(name)
                 inner = (*path, *owners, token.text)
                 if "typedef" in base:
-                    self.constant_types.update([token.text] * ("const" in base + pointer))
+                    if "const" in base + pointer:
+                        self.constant_types.add(token.text)
                     has_body = any(self.unit.at(part.index) == "{" for part in head)
                     yield Definition("class" if has_body else "alias", inner, token)
                     continue
@@ -155,7 +157,7 @@ class _Reader:
     def _declarators(
         self, head: list[_Part]
     ) -> Iterator[tuple[list[str], list[str], list[_Part], bool]]:
-        """For each that is no function: its type, its stars, its name, and if it has a value."""
+        """Yield each variable's type, its stars, its name, and whether it has a value."""
         shapes = "".join(_shape(part.text) for part in head)
         base: list[str] = []
         for piece in _DECLARATOR.finditer(shapes):
@@ -168,7 +170,7 @@ class _Reader:
                 yield base, [part.text for part in pointer], name, bool(piece[4])
 
     def _has_value(self, index: int) -> bool:
-        """Whether the parentheses hold what a variable starts with, and not parameters."""
+        """Tell whether the parentheses hold a variable's initial value, and not parameters."""
         inside = " ".join(map(self.unit.at, range(index + 1, self.unit.closer(index))))
         first = re.split("[=,]", inside)[0]
         known = first.partition(" ")[0] in self.values and not re.match(r"\w+ [\w&<:]", first)
@@ -182,7 +184,7 @@ class _Reader:
 
 
 def after_arguments(unit: Unit, index: int) -> int | None:
-    """Where the template arguments end that a `<` opens, if it can be that."""
+    """Return the index after the template arguments that a `<` opens, or None if it opens none."""
     depth = 0
     while unit.at(index) not in (";", "{", "}", ")", ""):
         depth += {"<": 1, ">": -1}.get(unit.at(index), 0)
@@ -193,26 +195,26 @@ def after_arguments(unit: Unit, index: int) -> int | None:
 
 
 def _is_function_head(words: list[str]) -> bool:
-    """Before a `{`. In `List() : size{0} {`, the first brace is not yet the body."""
+    """Tell whether the `{` after the words opens a body, unlike the first in `A() : n{0} {`."""
     return "(" in words and not (":" in words[words.index("(") :] and words[-1].isidentifier())
 
 
 def _wraps_name(unit: Unit, index: int) -> bool:
-    """As in `void (*callback)(int)`."""
+    """Tell whether parentheses wrap a declared name, as in `void (*callback)(int)`."""
     end = unit.closer(index)
     named = unit.at(index + 1) in ("*", "&") and unit.at(end - 1).isidentifier()
     return named and unit.at(end + 1) in ("(", "[")
 
 
 def _declares_parameters(unit: Unit, index: int) -> bool:
-    """As old C does, between a function's parentheses and its body."""
+    """Tell whether parameters are declared between the parentheses and the body, as in old C."""
     return (
         unit.is_c and unit.at(index).isidentifier() and not unit.at(index).startswith(("_", "asm"))
     )
 
 
 def _shape(text: str) -> str:
-    """One character: w for a word, c for `const`, : for `::`, ? for `:` and special functions."""
+    """Classify a token: w is a word, c is `const`, : is `::`, ? is `:` or a special function."""
     if text in ("const", "volatile"):
         return "c"
     if text == ":" or text.startswith("~") or re.match(r"operator(\W|new|delete)", text):
@@ -221,7 +223,7 @@ def _shape(text: str) -> str:
 
 
 def _qualified(parts: list[_Part]) -> Path:
-    """The name at the end, with its qualifiers."""
+    """Return the name that ends the parts, with its qualifiers."""
     start = len(parts) - 1
     while start >= 2 and parts[start - 1].text == "::":
         start -= 2
@@ -229,7 +231,7 @@ def _qualified(parts: list[_Part]) -> Path:
 
 
 def _class_name(words: list[str]) -> range | None:
-    """The places of its parts, if a class's body follows the words. It may have none."""
+    """Locate the parts of a class's name, which may be empty, if its body follows the words."""
     shapes = "".join("k" if w in CLASS_KEYS else "f" if w == "final" else _shape(w) for w in words)
     found = re.fullmatch(r"[wc]*k+((?:w(?::w)*)?)f?(?:\?.*)?", shapes)
     return range(*found.span(1), 2) if found else None

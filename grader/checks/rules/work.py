@@ -1,4 +1,4 @@
-"""One submission as the rules see it, and findings that point into it."""
+"""Hold one submission as the rules see it, and make findings that point into it."""
 
 from __future__ import annotations
 
@@ -20,16 +20,16 @@ STANDS = "the points stand for now, and an instructor will look"
 @dataclass(frozen=True)
 class Work:
     sources: Mapping[str, str]
-    """The student's files."""
+    """The sources are the student's files, by name."""
     units: tuple[Unit, ...]
     provided: tuple[Unit, ...]
-    """As they are written."""
+    """The provided files are read as they are written, without preprocessing."""
 
     def find(self, *texts: str) -> Iterator[tuple[Unit, int]]:
         return ((unit, index) for unit in self.units for index in unit.find(*texts))
 
     def mentions(self, *texts: str) -> bool:
-        """In the student's code or the provided."""
+        """Tell whether the student's code or the provided code has these tokens in a row."""
         return any(True for unit in (*self.units, *self.provided) for _ in unit.find(*texts))
 
     @cached_property
@@ -49,7 +49,7 @@ class Work:
 
     @cached_property
     def macros(self) -> dict[str, set[str]]:
-        """The words in each that the student defines."""
+        """Map each macro that the student defines to the words in it."""
         macros: dict[str, set[str]] = {}
         for file, source in self.sources.items():
             for directive in directives(source, file):
@@ -60,14 +60,17 @@ class Work:
 
     @cached_property
     def lines(self) -> dict[str, list[str]]:
-        """With comments and literals blanked."""
-        return {file: _only_code(source).split("\n") for file, source in self.sources.items()}
+        """Return each file's lines, with comments and literals blanked."""
+        return {
+            file: syntax.without_comments(source, strings_too=True).split("\n")
+            for file, source in self.sources.items()
+        }
 
     def line_of(self, token: Token) -> str:
         return "".join(self.lines[token.file][token.line - 1 : token.line])
 
     def reaches(self, word: str, goal: str) -> bool:
-        """Whether it is `goal`, or a macro of the student's that leads to it."""
+        """Tell whether a word is `goal`, or a macro of the student's that leads to it."""
         found, new = {word}, [word]
         while new:
             new += (more := self.macros.get(new.pop(), set()) - found)
@@ -80,9 +83,8 @@ class Work:
         """Yield one finding that the tokens, if there are any, break the rule against `what`."""
         message = f"the assignment forbids {what}, and {how}"
         headline = f"broke the rule against {what}"
-        return self._at(
-            tokens, Finding(BROKEN, message, hint, headline=headline, headline_only=True)
-        )
+        finding = Finding(BROKEN, message, hint, headline=headline, headline_only=True)
+        return self._at(tokens, finding)
 
     def unclear(self, tokens: Iterable[Token], message: str) -> Iterator[Finding]:
         """Ask for review of the tokens, as one finding, if there are any."""
@@ -95,9 +97,8 @@ class Work:
         token = places[0][1]
         more = ", ".join(f"{clip(file)} line {line}" for (file, line), _ in places[1:4])
         detail = (f"also at {more}{', ...' if places[4:] else ''}",) if more else ()
-        yield self._pointed(
-            replace(finding, line=token.line, file=token.file, detail=detail), token
-        )
+        finding = replace(finding, line=token.line, file=token.file, detail=detail)
+        yield self._pointed(finding, token)
 
     def _pointed(self, finding: Finding, token: Token) -> Finding:
         line = self.line_of(token)
@@ -116,15 +117,5 @@ class Work:
 
 @lru_cache(maxsize=64)
 def provided_unit(data: bytes) -> Unit:
-    """Read once for the class, as it may be a whole test framework."""
+    """Tokenize a provided file once for the class, as it may be a whole test framework."""
     return as_written(decode(data))
-
-
-def _only_code(source: str) -> str:
-    pieces: list[str] = []
-    reached = 0
-    for match in syntax.lexemes(source):
-        if match["comment"] or '"' in match[0]:
-            pieces += source[reached : match.start()], re.sub(r".", " ", match[0])
-            reached = match.end()
-    return "".join(pieces) + source[reached:]

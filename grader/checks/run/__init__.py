@@ -1,4 +1,4 @@
-"""`run`: the program ends by itself, within the limits, in every case."""
+"""The `run` check sees that the program ends by itself, within the limits, in every case."""
 
 from __future__ import annotations
 
@@ -57,7 +57,7 @@ class RunCheck(Check):
 
 
 def graded_run(trial: Trial, case: Case, *wanted_files: str) -> Run:
-    """Of a case or a test whose program was built. Explanations and `memory` follow from it."""
+    """Request the graded run of a built case or test. Explanations and `memory` follow from it."""
     run = trial.run(run_name(case), trial.built(case.program) or "", case)
     run = replace(run, streams="terminal", wanted_files=(*case.expected_files, *wanted_files))
     if _PRELOAD not in trial.toolchain.libraries:
@@ -72,18 +72,18 @@ def graded_run(trial: Trial, case: Case, *wanted_files: str) -> Run:
 
 
 def ordinary_runs(trial: Trial) -> list[tuple[Case, Execution]]:
-    """The graded run of each of the assignment's cases whose program was built."""
+    """List the graded run of each of the assignment's cases whose program was built."""
     return [(case, trial.evidence[run_name(case)]) for case in _runnable(trial)]
 
 
 def _runnable(trial: Trial) -> list[Case]:
-    """The shown ones first, so that nothing which a hidden one leaves behind can reach them."""
+    """List the built cases, shown ones first so that a hidden one's leftovers cannot reach them."""
     cases = (case for case in trial.assignment.cases if trial.built(case.program))
     return sorted(cases, key=lambda case: case.hidden)
 
 
 def rival_runs(trial: Trial, case: Case) -> list[Execution]:
-    """The case's runs with other fills, if they matter and `run` has no points to lose for it."""
+    """List a case's runs with other fills, if they matter and `run` has no points to lose."""
     has_points = trial.assignment.table.table("criteria").table(RunCheck.kind).number("points", 0)
     if has_points or not fills.telling_fill(trial, run_name(case)):
         return []
@@ -97,7 +97,7 @@ def what_stopped(trial: Trial, case: Case) -> Finding | None:
 
 
 def was_cut_off(trial: Trial, case: Case, run: Execution) -> bool:
-    """Whether `what_stopped` would find anything, without the work of saying what."""
+    """Tell whether the program crashed or was stopped, without the work of saying why."""
     return was_stopped(run, trial.evidence[trial.built(case.program) or ""], trial.limits(case))
 
 

@@ -1,4 +1,4 @@
-"""Why a program died, for someone who has not yet met a signal."""
+"""Say why a program died, for someone who has not yet met a signal."""
 
 from __future__ import annotations
 
@@ -105,11 +105,11 @@ def _abort(stderr: bytes, limits: Limits) -> Finding | None:
 
 
 def _uncaught(kind: bytes, what: bytes) -> Finding:
-    """The library's own words are put into plainer ones."""
-    said, hint = clip(what, 150), "mend what makes it throw, or catch it with `try` and `catch`"
+    """Describe an uncaught exception, putting the library's own words into plainer ones."""
+    said, hint = clip(what, 150), "fix what makes it throw, or catch it with `try` and `catch`"
     if bad := _BAD_INDEX.match(what):
         index, size = int(bad[1]), int(bad[2])
-        index -= (1 << 64) * (index >= 1 << 63)
+        index = index - (1 << 64) if index >= 1 << 63 else index  # it was negative
         said = f"index {index:,} was asked for, but the size is {size:,}"
         hint = "indexes start at 0, so the last is one less than the size"
         if index == -1 and b"string" in what:

@@ -1,4 +1,4 @@
-"""How the program ended, in plain words."""
+"""Say how the program ended, in plain words."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ HEADLINES = {
     "memory-limit": "needed more memory than is allowed",
     "output-limit": "printed or wrote more than is allowed",
 }
-"""The codes of whatever stops a program, each with its `Finding.headline`."""
+"""Each code for what stops a program maps to its `Finding.headline`."""
 
 _LOADER_FAILED = 127
 _MISSING_COMMAND = re.compile(rb"^sh: (?:line )?(?:1: )?(pause|cls)\b.*not found", re.M | re.I)
@@ -122,7 +122,7 @@ def _timeout(case: Case, run: Execution, limits: Limits, count_lines: bool) -> F
 
 
 def run_notes(case: Case, run: Execution, gives_input: bool) -> list[Finding]:
-    """Habits worth knowing about, which the rubric does not punish."""
+    """List notes on habits that are worth knowing about, and that the rubric does not punish."""
     notes = []
     if run.read_stdin and run.ending not in ("cpu", "output") and not gives_input:
         hint = f"{NO_INPUT}; in a terminal it would sit and wait, so remove any needless read"

@@ -1,4 +1,4 @@
-"""Whether a run's output depends on memory that the program never set.
+"""Find whether a run's output depends on memory that the program never set.
 
 In the graded run such memory is zero (cpp/runtime/fill.h). The case is repeated with other values.
 """
@@ -23,9 +23,9 @@ _ONE = "00000001"  # for `== 1`
 _TRUE = "01010101"  # every bool is true, and every int large
 _REAL = "41414141"  # as a float or a double, the other two are as good as zero
 _REPEATS = 6
-"""A program that tosses a coin is then taken for one that reads such memory once in 8,000."""
+"""With this many repeats, a program that tosses a coin is wrongly blamed once in 8,000."""
 _SLOWDOWN = 2
-"""So that a program near its time limit does not differ by luck."""
+"""Repeats get this multiple of the time limit, so that a slow program does not differ by luck."""
 
 
 def filled(run: Run, word: str, name: str) -> Run:
@@ -42,7 +42,7 @@ def filled(run: Run, word: str, name: str) -> Run:
 
 
 def differ(trial: Trial, run: str, other: Execution) -> bool:
-    """From the run called `run`, in anything that its case looks at."""
+    """Tell whether `other` differs from the run called `run` in anything that its case looks at."""
     asked = trial.evidence.requests[run]
     case = isinstance(asked, Run) and asked.case
 
@@ -56,7 +56,7 @@ def differ(trial: Trial, run: str, other: Execution) -> bool:
 
 
 def try_fills(trial: Trial, run: Run) -> Iterator[Request]:
-    """A difference counts only if it comes back each time, and zero always gives the same."""
+    """Repeat a run with other fills. A difference counts if it recurs and zero never varies."""
     evidence = trial.evidence
     zero = evidence[run.id]
     if not run.preload or zero.out_of_time or zero.ending == "starved":
@@ -75,7 +75,7 @@ def try_fills(trial: Trial, run: Run) -> Iterator[Request]:
 
 
 def telling_fill(trial: Trial, run: str) -> str | None:
-    """The fill that shows the output of the run called `run` to depend on unset memory."""
+    """Return the fill that shows the run called `run` to depend on unset memory, if any does."""
     last = trial.evidence.get(_name(run, "last"))
     return _first_to_differ(trial, run) if last and not differ(trial, run, last) else None
 
@@ -119,7 +119,7 @@ def _contrast(zero: Execution, other: Execution) -> tuple[str, ...]:
 
 
 def _first_to_differ(trial: Trial, run: str) -> str | None:
-    """One that ends comes before one that does not, being quicker to repeat."""
+    """Return a fill that changed the outcome, preferring one that ended: it repeats quicker."""
     others = sorted(other_fills(trial, run).items(), key=lambda each: each[1].out_of_time)
     return next((word for word, other in others if differ(trial, run, other)), None)
 

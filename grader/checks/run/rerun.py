@@ -1,4 +1,4 @@
-"""The command and the input with which a student can see a failure for themselves."""
+"""Give the command and the input with which a student can see a failure for themselves."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Reading the probe's record of calls. cpp/runtime/probe_table.h defines and explains it."""
+"""Read the probe's record of calls. cpp/runtime/probe_table.h defines and explains it."""
 
 from __future__ import annotations
 
@@ -53,11 +53,11 @@ class Calls:
     functions: tuple[Function, ...] = ()
     threads: int = 0
     recursing: Function | None = None
-    """The function that was inside itself when the last call was made."""
+    """This function was inside itself when the last call was made."""
 
 
 def read_calls(probe: Execution | None) -> Calls:
-    """A table that is missing, or that a stray pointer has damaged, has no flags."""
+    """Read the probe's table. One that is missing, or damaged by a stray pointer, has no flags."""
     table = probe.fetched.get(TABLE, b"") if probe else b""
     if len(table) < _HEADER.size:
         return Calls(Flag(0))

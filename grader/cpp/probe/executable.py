@@ -1,4 +1,4 @@
-"""What a built program's header tells us before it runs."""
+"""Read what a built program's header tells us before it runs."""
 
 from __future__ import annotations
 
@@ -12,12 +12,12 @@ _LOADABLE = 1
 
 
 def static_bytes(build: Execution) -> int:
-    """The size of its code and global variables; 0 unless it is a 64-bit ELF file."""
+    """Return the size of a program's code and globals, or 0 unless it is a 64-bit ELF file."""
     return sum(size for _, size in _segments(build))
 
 
 def end_address(build: Execution) -> int:
-    """Every address in the program is below this."""
+    """Return an address that is above every address in the program."""
     return max((start + size for start, size in _segments(build)), default=0)
 
 
@@ -34,5 +34,5 @@ def _segments(build: Execution) -> list[tuple[int, int]]:
 
 
 def fills_memory(build: Execution, limits: Limits) -> bool:
-    """Its global variables leave it no room to start."""
+    """Tell whether a program's global variables leave it no room to start."""
     return static_bytes(build) + _LIBRARY_BYTES > limits.memory_bytes

@@ -1,4 +1,4 @@
-"""Running a case again under the sanitizers, and what they found, in a beginner's words.
+"""Run a case again under the sanitizers, and put what they found in a beginner's words.
 
 It is an instrument that the `memory` check and explanations share.
 """
@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from grader.cpp.sanitizers import builds
-from grader.cpp.sanitizers.report import Report, ran_clean, read_report
+from grader.cpp.sanitizers.report import SanitizerReport, ran_clean, read_report
 from grader.cpp.tracing.frames import Lines, Stack, look_up
 from grader.grading.contract.check import Trial
 from grader.grading.contract.requests import Request
@@ -18,7 +18,7 @@ from grader.model import Case, Finding
 from grader.sandbox.execution import Execution
 
 _GLANCE_SECONDS = 1.0
-"""For a program that is known not to end: long enough to find a bad index that keeps it going."""
+"""A program known not to end gets this long, enough to find a bad index that keeps it going."""
 _FATAL = (
     ("^ABRT", 6),
     ("^division by zero", 8),
@@ -27,19 +27,19 @@ _FATAL = (
 
 
 @dataclass(frozen=True)
-class Outcome:
+class SanitizedRun:
     clean: bool = False
-    """It ran to its end with no fault."""
+    """A clean run reached its end with no fault."""
     findings: tuple[Finding, ...] = ()
-    """The first error, or else the leaks."""
+    """The findings are the first error, or else the leaks."""
     stack: Stack = ()
-    """Where it stopped."""
+    """The stack says where the program stopped."""
     signal: int = 0
-    """What a program without the sanitizers dies of there, if that is certain."""
+    """Without the sanitizers the program dies of this signal there, if that is certain."""
 
     @property
     def error(self) -> Finding | None:
-        """What went wrong at a known line, if it is more than a leak."""
+        """Return what went wrong at a known line, if it is more than a leak."""
         errors = (found for found in self.findings if found.file and found.code != "memory-leak")
         return next(errors, None)
 
@@ -65,12 +65,12 @@ def sanitize(trial: Trial, case: Case, graded: Execution, slowdown: int) -> Iter
         yield from builds.prove(trial)
 
 
-def outcome(trial: Trial, case: Case) -> Outcome:
-    """Nothing is known of a case that was not asked for."""
+def outcome(trial: Trial, case: Case) -> SanitizedRun:
+    """Read what the sanitizers found in a case. Nothing is known of one that was not run."""
     if _name(case) not in trial.evidence:
-        return Outcome()
+        return SanitizedRun()
     if not (report := _report(trial, case)):
-        return Outcome(clean=ran_clean(trial.evidence[_name(case)]))
+        return SanitizedRun(clean=ran_clean(trial.evidence[_name(case)]))
     # Imported here, since a right program needs none of the wording and a student is waiting.
     from grader.cpp.sanitizers.addresses import bad_address
     from grader.cpp.sanitizers.leaks import leaks
@@ -82,21 +82,21 @@ def outcome(trial: Trial, case: Case) -> Outcome:
     lines = Lines.read(trial, _lines(case)) if report.addresses else Lines({})
     scene = Scene(report, lines, Sources(trial, case.program))
     if report.text.startswith("detected memory leaks"):
-        return Outcome(findings=tuple(leaks(scene)))
+        return SanitizedRun(findings=tuple(leaks(scene)))
     if report.position:
         found: Finding | None = bad_operation(scene)
     else:
         found = library_misuse(scene) if report.text.startswith("ABRT") else bad_address(scene)
     first_line = report.text.partition("\n")[0]
     signal = next((number for said, number in _FATAL if re.search(said, first_line)), 0)
-    return Outcome(findings=(found,) if found else (), stack=scene.stack, signal=signal)
+    return SanitizedRun(findings=(found,) if found else (), stack=scene.stack, signal=signal)
 
 
 def _stopped_alike(graded: Execution, done: Execution) -> bool:
     return (graded.out_of_time and done.out_of_time) or graded.ending == done.ending == "output"
 
 
-def _report(trial: Trial, case: Case) -> Report | None:
+def _report(trial: Trial, case: Case) -> SanitizerReport | None:
     target = trial.assignment.program_named(case.program).target
     return read_report(trial.evidence[_name(case)], target)
 

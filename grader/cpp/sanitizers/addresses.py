@@ -1,4 +1,4 @@
-"""In plain words: a use of memory that is not the program's to use, or a wrong `delete`."""
+"""Put a use of memory that is not the program's, or a wrong `delete`, in plain words."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ _PARTNERS = {"new[]": "delete[]", "new": "delete", "malloc": "free"}
 
 
 def bad_address(scene: Scene) -> Finding | None:
-    """None if the report is of something else."""
+    """Describe a report of a bad address, or return None if the report is of something else."""
     said = scene.report.text
     if re.match(r"(?:dynamic-)?\w+-buffer-\w+flow|intra-object|container-overflow", said):
         return _overrun(scene)
@@ -59,11 +59,8 @@ def _overrun(scene: Scene) -> Finding:
         start, end, offset = int(local[1]), int(local[2]), int(local[4])
         name, before, gap = local[3], offset < start, max(start - offset, offset - end)
     elif nearby := min(_NEARBY.finditer(scene.report.text), key=lambda m: int(m[1]), default=None):
-        name, before, gap = (
-            nearby[3] or "",
-            nearby[2] in ("to the left of", "before"),
-            int(nearby[1]),
-        )
+        name, gap = nearby[3] or "", int(nearby[1])
+        before = nearby[2] in ("to the left of", "before")
     verb, made = _verb(scene).removesuffix(" to"), _aside(scene, "it was made", _MADE)
     if (
         before
@@ -106,7 +103,7 @@ def _already_deleted(scene: Scene, twice: bool) -> Finding:
 
 
 def _shallow_copy(scene: Scene) -> str | None:
-    """One object's destructor deleted what the class had made, and another object then used it."""
+    """Give a hint if one object's destructor deleted memory that another of its class then used."""
     freed = scene.stack_of(_FREED)
     owners = (re.search(r"(\w+)::~", frame.function) for frame in freed[:3])
     name = next((found[1] for found in owners if found), None)
@@ -119,17 +116,16 @@ def _shallow_copy(scene: Scene) -> str | None:
     source = rf"\( (?:const )?{name} (?:< [^()]*> )?(?:const )?"
     wanted = {"copy constructor": rf"\b{name} {source}&", "operator=": rf"operator = {source}"}
     lacks = [part for part, pattern in wanted.items() if not re.search(pattern, code)]
+    absent = f", and `{name}` has no {' or '.join(lacks)}" if lacks else ""
     return (
         f"two `{name}` objects held the same pointer, and the destructor of one deleted it. That "
         "is a shallow copy, as made by assigning, passing or returning an object. The copy "
-        "constructor and operator= must both copy the data itself"
-        + f", and `{name}` has no {' or '.join(lacks)}"
-        * bool(lacks)
+        f"constructor and operator= must both copy the data itself{absent}"
     )
 
 
 def _in_one_call(scene: Scene, function: str) -> bool:
-    """Whether the memory may have been deleted and used within one call of `function`."""
+    """Tell whether the memory may have been deleted and used within one call of `function`."""
 
     def callers(heading: str) -> tuple[int, ...]:
         stack = scene.report.stack(heading)

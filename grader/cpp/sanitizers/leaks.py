@@ -1,4 +1,4 @@
-"""In plain words: memory that nothing pointed at when the program ended."""
+"""Describe the memory that nothing pointed at when the program ended."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ _LEAK = re.compile(r"(Direct|Indirect) leak of \d+ byte\(s\) in (\d+) object")
 
 
 def leaks(scene: Scene) -> list[Finding]:
-    """One for each line that made some. What was lost only with its owner is no further fault."""
+    """Report each line that leaked. What was lost only with its owner is no further fault."""
     counts: Counter[Stack] = Counter()
     stacks: dict[Stack, Stack] = {}
     direct = set()

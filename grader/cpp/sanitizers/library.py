@@ -1,4 +1,4 @@
-"""In plain words: a misuse that the standard library's own checks stopped."""
+"""Put a misuse that the standard library's own checks stopped in plain words."""
 
 from __future__ import annotations
 
@@ -41,7 +41,7 @@ _MISUSES = (
     (r"", UNDEFINED,
      "this breaks a rule of the standard library", "check what this call requires of its values"),
 )  # fmt: skip
-_COMPLAINT = re.compile(r"\nError: .*|^\S*/c\+\+/\S*:\d+: [^\n]*Assertion '[^\n]*", re.S | re.M)
+_DIAGNOSTIC = re.compile(r"\nError: .*|^\S*/c\+\+/\S*:\d+: [^\n]*Assertion '[^\n]*", re.S | re.M)
 _CONTAINER = re.compile(
     r"(?:type =|with type|\)>?:?|: [^[]*?) '?std::(?:\w+::)?(?:basic_)?"
     r"((?:unordered_|priority_|forward_)?(?:vector|string|array|deque|list|map|set|stack|queue))\b"
@@ -49,10 +49,10 @@ _CONTAINER = re.compile(
 
 
 def library_misuse(scene: Scene) -> Finding | None:
-    """None if the program aborted for another reason."""
-    if not (complaint := _COMPLAINT.search(scene.report.before)):
+    """Describe a misuse of the library, or return None if the abort had another cause."""
+    if not (diagnostic := _DIAGNOSTIC.search(scene.report.before)):
         return None
-    said = " ".join(complaint[0].split())
+    said = " ".join(diagnostic[0].split())
     if said.startswith("Error") and "Objects involved" not in said:
         return None
     kind = named[1] if (named := _CONTAINER.search(said)) else "container"

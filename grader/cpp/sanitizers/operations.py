@@ -1,4 +1,4 @@
-"""In plain words: an operation that C++ leaves undefined, as the compiler's own checks found it."""
+"""Put an operation that C++ leaves undefined, as the compiler's checks found it, in plain words."""
 
 from __future__ import annotations
 
@@ -74,7 +74,7 @@ def _operator(scene: Scene) -> Span | None:
 
 
 def null_pointer(scene: Scene) -> Finding:
-    """The compiler points at the member that was asked for, unless it points at the statement."""
+    """Describe a use of a null pointer, and name it if the report points at one of its members."""
     arrows = [arrow.start() for arrow in re.finditer("->", scene.line)]
     named = [at for at in arrows if at + 2 == scene.column]
     if "member access" in scene.report.text and len(arrows) == 1 and "*" not in scene.line:
@@ -86,7 +86,7 @@ def null_pointer(scene: Scene) -> Finding:
 
 
 def _local_returned(scene: Scene) -> list[str]:
-    """g++ warns of that, and returns null instead."""
+    """Mention a function that returns a local's address, for which g++ warns and returns null."""
     trial = scene.sources.trial
     shown = (name for name, each in trial.assignment.programs.items() if not each.hidden)
     logs = (trial.evidence[build].stdout for name in shown if (build := trial.built(name)))

@@ -1,4 +1,4 @@
-"""Reading what the sanitizers wrote to stderr, which is never shown as it is."""
+"""Read what the sanitizers wrote to stderr, which is never shown as it is."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from grader.sandbox.execution import Execution
 
 STATUS = 86
-"""What the sanitizers exit with. Without it, a program's own words could be taken for theirs."""
+"""The sanitizers exit with this status, so a program's own words are not taken for theirs."""
 FRAME_FORMAT = "#%o@%m"
 
 _START = re.compile(r"==\d+==ERROR: \w+Sanitizer: |:(\d+):(\d+): runtime error: ")
@@ -18,31 +18,31 @@ _LONGEST = 1 << 19
 
 
 @dataclass(frozen=True)
-class Report:
+class SanitizerReport:
     text: str
-    """From the words that name the fault."""
+    """The text starts at the words that name the fault."""
     before: str
-    """The library explains there why it aborted."""
+    """In the text before the report, the library explains why it aborted."""
     position: tuple[int, int] | None
-    """The line and column, for the checks that the compiler wrote into the program."""
+    """Checks that the compiler wrote into the program give a line and a column."""
     stacks: tuple[tuple[str, tuple[int, ...]], ...]
-    """Each with the line that introduces it. Only addresses in the program itself are kept."""
+    """Each stack has the line that introduces it. Only addresses in the program itself are kept."""
 
     @property
     def addresses(self) -> list[int]:
         return [address for _, stack in self.stacks for address in stack]
 
     def stack(self, heading: str = "") -> tuple[int, ...]:
-        """The first with these words in its heading."""
+        """Return the first stack that has these words in its heading."""
         return next((stack for said, stack in self.stacks if heading in said), ())
 
 
 def ran_clean(run: Execution) -> bool:
-    """It reached its end, and the search for leaks found none."""
+    """Tell whether the program reached its end, and the search for leaks found none."""
     return run.ending == "exited" and run.stderr.endswith(_CLEAN)
 
 
-def read_report(run: Execution, program: str) -> Report | None:
+def read_report(run: Execution, program: str) -> SanitizerReport | None:
     said = run.stderr[-_LONGEST:].decode(errors="replace")
     starts = list(_START.finditer(said))
     if (run.ending, run.status) != ("exited", STATUS) or ran_clean(run) or not starts:
@@ -54,4 +54,4 @@ def read_report(run: Execution, program: str) -> Report | None:
         for heading, frames in _HEADED_STACK.findall(text)
     )
     position = (int(start[1]), int(start[2])) if start[1] else None
-    return Report(text, said[: start.start()][-4096:], position, stacks)
+    return SanitizerReport(text, said[: start.start()][-4096:], position, stacks)

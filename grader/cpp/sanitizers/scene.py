@@ -1,4 +1,4 @@
-"""A report beside the source that it is about."""
+"""Read a sanitizer's report beside the source that it is about."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from grader.cpp.sanitizers.report import Report
+from grader.cpp.sanitizers.report import SanitizerReport
 from grader.cpp.tracing.frames import Lines, Stack
 from grader.cpp.tracing.pointing import Sources, Span
 from grader.model import Finding
@@ -23,13 +23,13 @@ _OPERAND = re.compile(
 
 @dataclass(frozen=True)
 class Scene:
-    report: Report
+    report: SanitizerReport
     lines: Lines
     sources: Sources
 
     @cached_property
     def stack(self) -> Stack:
-        """Where it went wrong."""
+        """Return the stack of the fault, from the first frame in the student's code."""
         return self.sources.from_own(self.stack_of(""))
 
     def stack_of(self, heading: str) -> Stack:
@@ -41,20 +41,20 @@ class Scene:
 
     @property
     def column(self) -> int | None:
-        """From 0, if the report gives one and it is in `line`."""
+        """Return the fault's column, from 0, if the report gives one that is in `line`."""
         innermost, position = self.lines.stack(self.report.stack()[:1]), self.report.position
         if position and innermost and innermost[0] == self.stack[0]:
             return position[1] - 1 if position[0] == self.stack[0].line else None
         return None
 
     def operand_before(self, end: int) -> Span | None:
-        """The name, with its members and indexes, that ends at `end` of `line`."""
+        """Locate the name, with its members and indexes, that ends at `end` of `line`."""
         found = _OPERAND.match(self.line[:end][::-1])
         whole = found and not self.line[: end - found.end()].endswith((".", "->"))
         return (end - found.end(), end) if found and whole else None
 
     def indexed(self) -> tuple[Span | None, Span | None]:
-        """What is indexed, and that with its index: each only if the line leaves no doubt."""
+        """Locate what is indexed, and that with its index, each only if that is certain."""
         opened, uses = [], {}
         for at, char in enumerate(self.line):
             if char == "[":
@@ -77,7 +77,7 @@ class Scene:
         return self.sources.placed(found, self.stack, span)
 
     def bad_index(self, what: str, index: int | None, size: int | None) -> Finding:
-        """`what` is said of the array when the line does not tell which it is."""
+        """Describe an index out of range. `what` names the array if the line does not."""
         array, whole = self.indexed()
         index = index - (1 << 64) if index and index >= 1 << 63 else index  # it was negative
         which = "an index" if index is None else f"index {index:,}"

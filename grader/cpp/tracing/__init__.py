@@ -1,1 +1,1 @@
-"""From addresses in a program to lines, loops and variables of its source."""
+"""This package maps a program's addresses to the lines, loops and variables of its source."""

@@ -1,4 +1,4 @@
-"""Looking addresses up in a build that has debugging information."""
+"""Look addresses up in a build that has debugging information."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ _FRAME = re.compile(r"(.*)\n(.*):(\d+|\?).*\n")
 
 @dataclass(frozen=True)
 class Frame:
-    """A call under way, at a line of one of the student's files or of a provided one."""
+    """A frame is a call under way, at a line of a student's file or of a provided one."""
 
     function: str
     file: str
@@ -31,16 +31,16 @@ class Frame:
 
 
 Stack = tuple[Frame, ...]
-"""Innermost first."""
+"""A stack has its innermost frame first."""
 
 
 def inspection(name: str, build: str, *command: str, stdin: str = "") -> Run:
-    """Give a built program to one of the compiler's companions."""
+    """Request a run of a tool such as addr2line or readelf on a built program."""
     return Run(name, build, (), stdin.encode(), {}, _LIMITS, through=command, graded=False)
 
 
 def answer(trial: Trial, name: str) -> str:
-    """What an `inspection` printed."""
+    """Return what a tool printed about a built program, or raise a `GraderFault` if it failed."""
     done: Execution = trial.evidence[name]
     if not done.succeeded:
         raise GraderFault(f"could not read the program: {clip(done.stderr or done.ending, 200)}")
@@ -54,7 +54,7 @@ def look_up(name: str, build: str, addresses: Iterable[int]) -> Run:
 
 @dataclass(frozen=True)
 class Lines:
-    """What `look_up` found. An address in a library has no frame, and an inlined one several."""
+    """Addresses map to frames. One in a library has no frame, and an inlined one has several."""
 
     frames: Mapping[int, Stack]
 

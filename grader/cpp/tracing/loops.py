@@ -1,4 +1,4 @@
-"""Where the loops of a source begin and end."""
+"""Find where the loops of a source begin and end."""
 
 from __future__ import annotations
 
@@ -20,13 +20,13 @@ class Loop:
     first: int
     last: int
     test: int
-    """The line of its `for` or `while`."""
+    """The test is the line of the loop's `for` or `while`."""
     counted: bool
-    """It steps through a range, so it is the less likely to be the endless one."""
+    """A counted loop steps through a range, so it is less likely to be the endless one."""
 
 
 def loops_around(source: str, lines: Sequence[int]) -> list[Loop]:
-    """Those that hold all of `lines`, outermost first."""
+    """List the loops that hold all of `lines`, outermost first."""
     numbers, words = zip(*syntax.numbered_tokens(source), (0, ""), strict=True)
     found, tails = [], set()
     for at, word in enumerate(words):
@@ -50,7 +50,7 @@ def _is_counted(words: Sequence[str]) -> bool:
 
 
 def _statement_end(words: Sequence[str], at: int) -> int:
-    """Just past the statement that starts at `at`. `words` ends with an empty one."""
+    """Return the index just past the statement at `at`. `words` must end with an empty one."""
     word = words[at]
     if word in ("for", "while", "switch", "if"):
         end = _statement_end(words, _past_brackets(words, at + 1))
@@ -65,7 +65,7 @@ def _statement_end(words: Sequence[str], at: int) -> int:
 
 
 def _past_brackets(words: Sequence[str], at: int) -> int:
-    """Just past the word at `at`, or past its partner if it opens a bracket."""
+    """Return the index just past the word at `at`, or past its partner if it opens a bracket."""
     depth = 0
     while words[at]:
         depth += (words[at] in "({[") - (words[at] in ")}]")

@@ -1,4 +1,4 @@
-"""Pointing a finding at a line of source, and saying which calls led there."""
+"""Point a finding at a line of source, and say which calls led there."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from grader.model import Excerpt, Finding
 from grader.text.shown import clip, decode, visible
 
 Span = tuple[int, int]
-"""The start and end of a part of a line, from 0."""
+"""A span is the start and the end of a part of a line, counted from 0."""
 
 _WIDTH = 76
 _LONGEST = 1000
@@ -28,11 +28,11 @@ _CLASS_HEAD = re.compile(r" *(?:struct|class) \w+[^()=]*")
 class Sources:
     trial: Trial
     program: str
-    """Only its own files are quoted: with `#line`, a student can name any, even a hidden one."""
+    """Only this program's files are quoted: with `#line`, a student can name even a hidden one."""
 
     @cached_property
     def code(self) -> Mapping[str, str]:
-        """With its comments blanked."""
+        """Return the text of each source, with its comments blanked."""
         return {
             name: syntax.without_comments(decode(data))
             for name, data in self.trial.files_of(self.program).items()
@@ -44,17 +44,17 @@ class Sources:
         return "".join(lines)[:_LONGEST].replace("\t", " ").rstrip()
 
     def from_own(self, stack: Stack) -> Stack:
-        """From the first frame in code that the student wrote, if there is one."""
+        """Cut a stack to start at the first frame that the student wrote, if there is one."""
         own = (at for at, frame in enumerate(stack) if self.is_own(frame))
         return stack[next(own, 0) :]
 
     def is_own(self, frame: Frame) -> bool:
-        """A member function that the compiler writes is put on the first line of its class."""
+        """Tell whether the student wrote a frame. Generated members lie on a class's head."""
         is_generated = _CLASS_HEAD.fullmatch(self.line(frame))
         return frame.file not in self.trial.assignment.all_provided and not is_generated
 
     def placed(self, finding: Finding, stack: Stack, span: Span | None = None) -> Finding:
-        """At the first frame, with `span` underlined, or else the whole line."""
+        """Point a finding at the first frame, underlining `span` or else the whole line."""
         if not stack:
             return finding
         line = self.line(stack[0])
@@ -63,7 +63,7 @@ class Sources:
         return replace(finding, file=file, line=number, excerpt=shown, within=_calls(stack))
 
     def aside(self, what: str, stack: Stack, beside: Stack) -> tuple[str, ...]:
-        """A line of detail, such as "deleted at line 9: delete top;", if it is known."""
+        """Make a detail, such as "deleted at line 9: delete top;", if the stack is known."""
         if not stack:
             return ()
         frame = self.from_own(stack)[0]
@@ -72,13 +72,13 @@ class Sources:
 
 
 def line_name(frame: Frame, beside: Frame | None = None) -> str:
-    """With its file, unless that is the file of the frame `beside` it."""
+    """Name a frame's line, with its file unless that is the file of the frame `beside` it."""
     file = "" if beside and beside.file == frame.file else f"{frame.file} "
     return f"{file}line {frame.line}"
 
 
 def from_recursion(stack: Stack) -> Stack:
-    """The calls that repeat, once, beginning with the commonest. Empty if none does."""
+    """Return one round of the calls that repeat, from the commonest, or nothing if none does."""
     counts = Counter(stack)
     repeating = [frame for frame in counts if counts[frame] > 2]
     if not repeating:
@@ -101,6 +101,6 @@ def _excerpt(line: str, span: Span | None) -> Excerpt:
     first = len(line) - len(line.lstrip())
     start, end = span or (first, len(line))
     skipped = max(first, min(start, end - _WIDTH + 2))
-    before = "…" * (skipped > first) + visible(line[skipped:start])
+    before = ("…" if skipped > first else "") + visible(line[skipped:start])
     text = clip(before + line[start:], _WIDTH)
     return Excerpt(text, len(before), max(1, min(end - start, len(text) - len(before))))

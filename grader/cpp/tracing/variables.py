@@ -1,4 +1,4 @@
-"""Where each local variable lies in its function's frame, from the debugging information."""
+"""Find where each local variable lies in its function's frame, from the debugging information."""
 
 from __future__ import annotations
 
@@ -20,13 +20,13 @@ _MOST_NESTING = 4
 
 @dataclass(frozen=True)
 class Variable:
-    """Or a data member of one."""
+    """This is a local variable, or one data member of it."""
 
     name: str
     line: int
     is_array: bool
     depth: int
-    """It begins this many bytes below the top of the frame."""
+    """The variable begins this many bytes below the top of the frame."""
     size: int
     member: str = ""
 
@@ -50,7 +50,7 @@ def list_variables(name: str, build: str) -> Run:
 
 
 def read_variables(trial: Trial, name: str, beyond: int) -> dict[int, list[Variable]]:
-    """By the address of their function. An array sized at run time is at the depth `beyond`."""
+    """Map each function's address to its variables. An array sized at run time is at `beyond`."""
     if trial.evidence[name].ending == "output":  # too many to list, as with Catch2
         return {}
     entries = _entries(answer(trial, name))
@@ -60,7 +60,7 @@ def read_variables(trial: Trial, name: str, beyond: int) -> dict[int, list[Varia
         if entry.tag == "subprogram" and entry.number("low_pc") and "frame_base" in entry.values:
             from_call = "cfa" in entry.values["frame_base"]
             if from_call or on_x86:  # clang counts from the frame pointer, which ARM places freely
-                base = _CALL_BYTES * (from_call and on_x86)
+                base = _CALL_BYTES if from_call and on_x86 else 0
                 variables[entry.number("low_pc")] = list(_locals(entry, base, beyond, entries))
     return variables
 
@@ -96,7 +96,7 @@ def _locals(scope: _Entry, base: int, beyond: int, entries: _Entries) -> Iterato
 
 
 def _parts(kind: _Entry, entries: _Entries, nesting: int = 0) -> list[tuple[str, int, _Entry]]:
-    """The innermost members that the student named, with their offsets; or else the whole."""
+    """List the innermost members that the student named, with their offsets, or else the whole."""
     parts = []
     for member in kind.children if kind.tag != "union_type" and nesting < _MOST_NESTING else ():
         name = member.values.get("name", "")
@@ -115,6 +115,6 @@ def _type_of(entry: _Entry, entries: _Entries) -> _Entry:
 
 def _size(kind: _Entry, entries: _Entries) -> int:
     if kind.tag != "array_type":
-        return kind.number("byte_size") or 8 * (kind.tag == "pointer_type")
+        return kind.number("byte_size") or (8 if kind.tag == "pointer_type" else 0)
     lengths = (each.number("count") or each.number("upper_bound") + 1 for each in kind.children)
     return math.prod(lengths) * _size(_type_of(kind, entries), entries)

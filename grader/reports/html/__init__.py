@@ -1,4 +1,4 @@
-"""report.html: one offline file that holds the class as data and draws each page on demand."""
+"""Write report.html, one offline file that holds the class as data and draws pages on demand."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ _SCRIPTS = (
 
 
 def render(results: ClassResults, sources: Callable[[str], Mapping[str, str]]) -> bytes:
-    """The whole report. `sources(id)` gives one student's files by name, and may be empty."""
+    """Write the whole report. `sources(id)` gives one student's files by name, and may be empty."""
     data = class_data(results, sources)
     scripts = [asset(f"{name}.js") for name in _SCRIPTS]
     return one_file(asset("page.html"), asset("report.css"), scripts, data)
@@ -31,7 +31,7 @@ def render(results: ClassResults, sources: Callable[[str], Mapping[str, str]]) -
 def with_student(
     page: bytes, at: int, result: Result, files: Mapping[str, str], maximum: Fraction
 ) -> bytes:
-    """What `render` made, with another result in place `at`. `maximum` is the class's highest."""
+    """Replace the student at place `at` in a written page. `maximum` is the class's highest."""
     start = page.index(b"\n", page.index(b'<script type="application/json" id="data">')) + 1
     stop = page.index(b"\n]", start)
     lines = page[start:stop].split(b",\n")
@@ -40,7 +40,7 @@ def with_student(
 
 
 def one_file(body: str, style: str, scripts: list[str], data: dict[str, Any]) -> bytes:
-    """Encoded a student at a time: as text, one emoji would make the page four times as large."""
+    """Assemble a page, encoding a student at a time: as text, one emoji would quadruple it."""
     script = "\n".join(['"use strict";', *scripts])
     values = {"title": html.escape(data["title"]), "style": style, "script": script}
     values |= {"style_hash": _hash(style), "script_hash": _hash(script)}
@@ -54,13 +54,13 @@ def one_file(body: str, style: str, scripts: list[str], data: dict[str, Any]) ->
 
 
 def _embedded(data: dict[str, Any]) -> bytes:
-    """One line. Only "</script" and "<!--" mean anything to the HTML parser inside a script."""
+    """Encode JSON as one line that is safe in a script, where only "</script" and "<!--" matter."""
     text = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
     return _encoded(text.replace("<", "\\u003c"))
 
 
 def _encoded(text: str) -> bytes:
-    """An id or a file name that is not UTF-8 becomes an escape that JSON reads back."""
+    """Encode text, turning an id or a name that is not UTF-8 into an escape that JSON reads."""
     return text.encode(errors="backslashreplace")
 
 
@@ -69,5 +69,5 @@ def asset(name: str, package: str = __name__) -> str:
 
 
 def _hash(text: str) -> str:
-    """How a Content-Security-Policy names the one script or style that it allows."""
+    """Return the hash by which a Content-Security-Policy names a script or style that it allows."""
     return "sha256-" + base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()

@@ -3,7 +3,7 @@
 const shellWord = (word) =>
   /^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 
-/** The folder that this report lies in, so that a command cannot reach another run's results. */
+/** Returns the report's folder, so that a command cannot reach another run's results. */
 function resultsFolder() {
   if (location.protocol !== "file:" || location.host) return null;
   try {
@@ -14,7 +14,7 @@ function resultsFolder() {
   }
 }
 
-/** Each has the command's first words, and the options that its `number` and `text` go in. */
+/** Lists the possible decisions, each with its command and the options for `number` and `text`. */
 function decisionsFor(student) {
   const mark = (criterion) => ({
     title: `Mark ${criterion.id}`,

@@ -1,4 +1,4 @@
-"""What the report's script is given. All text is printable and all points are formatted here.
+"""Make the data for the report's script. All text is printable and all points are formatted.
 
 Whatever a decision can change is in that one student's entry. The page adds up the class.
 """
@@ -26,7 +26,7 @@ _MOST_SQUARES = 1_024
 
 
 def class_data(results: ClassResults, sources: Callable[[str], Mapping[str, str]]) -> Json:
-    """Its students are made one at a time, as they are read."""
+    """Make the data for a class. Its students are made one at a time, as they are read."""
     students = [for_audience(result, "staff") for result in results.submissions]
     maximum = max((result.max_score for result in students), default=Fraction())
     bands = _bands(maximum)
@@ -47,12 +47,12 @@ def class_data(results: ClassResults, sources: Callable[[str], Mapping[str, str]
 
 
 def student_data(result: Result, files: Mapping[str, str], maximum: Fraction, count: int) -> Json:
-    """One of `class_data`'s students, in a class of `count`: all that a decision can change."""
+    """Make the data for one student in a class of `count`, which is all that a decision changes."""
     return _student(for_audience(result, "staff"), _bands(maximum), files, budget(count))
 
 
 def _bands(maximum: Fraction) -> list[Fraction]:
-    """Where each bar of the distribution starts. Full marks have a bar of their own."""
+    """List where each bar of the distribution starts. Full marks have a bar of their own."""
     step = Fraction(1) if 4 <= maximum <= 15 else maximum / 10
     return [*(step * at for at in range(math.ceil(maximum / (step or 1)))), maximum]
 
@@ -108,13 +108,13 @@ def _criterion(criterion: CriterionResult) -> Json:
 
 
 def _one_rerun_each(findings: Sequence[Finding]) -> list[Finding]:
-    """On the last finding of its case."""
+    """Keep the way to repeat a case only on the last finding of that case."""
     last = {finding.case: finding for finding in findings if finding.rerun}
     return [each if last.get(each.case) is each else replace(each, rerun=None) for each in findings]
 
 
 def _score(score: Fraction | None, maximum: Fraction) -> Json:
-    """`order` is for sorting and averaging only."""
+    """Format a score. Its `order` is for sorting and averaging only."""
     if score is None:
         return {"max": points(maximum)}
     return {"score": points(score), "order": float(score), "max": points(maximum)}
@@ -178,5 +178,5 @@ def _entry(entry: FileFate) -> Json:
 
 
 def _key(student: str) -> str:
-    """Names a student in a link. Ids that would look the same still get different keys."""
+    """Name a student in a link. Ids that would look the same still get different keys."""
     return visible(student.replace("\\", "\\\\"))

@@ -1,11 +1,11 @@
 // What people have decided about one student: marks, comments and the sum.
 
-/** The time is the author's own, as they saw it. */
+/** Shows who made a decision and when, by the author's own clock. */
 const signature = ({ author, time }) =>
   [author, time?.replace(/^(\S{10})T(\d\d:\d\d)\S*$/, "$1 $2")].filter(Boolean).join(", ");
 
-/** For the table and the heading. The marking page has only `flags`, as it changes the rest. */
-function standing(student) {
+/** Shows a student's status and flags. The marking page uses only `flags`, as it changes the rest. */
+function statusFlags(student) {
   const isOnlyUnmarked = student.toMark && !student.toReview;
   return [
     isOnlyUnmarked ? el("span.status.unmarked", "To mark") : statusBadge(student.status),

@@ -1,4 +1,4 @@
-"""What people have decided about one student, and have yet to, for the report's script."""
+"""Tell the report's script what people have decided about one student, and have yet to."""
 
 from __future__ import annotations
 
@@ -77,7 +77,7 @@ def _comment(decision: Decision, result: Result) -> Json:
 
 
 def _sum(result: Result) -> list[Json]:
-    """From the rubric to the total. Empty where there is no step between them."""
+    """List the steps from the rubric's score to the total, or nothing if there are none."""
     rows = []
     for each in result.decisions:
         if each.kind == "adjust":
@@ -90,7 +90,7 @@ def _sum(result: Result) -> list[Json]:
         return rows
     waiting = ", ".join(to_mark(result))
     first = _row("Rubric", points(result.rubric_score), waiting and f"without {waiting}")
-    why = "never below 0" * ((result.before_penalty or 0) < 0)
+    why = "never below 0" if (result.before_penalty or 0) < 0 else ""
     why = "the override replaces all of this" if result.override else why
     return [first, *rows, _row("Total", points(result.score), why)]
 

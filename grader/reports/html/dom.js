@@ -1,6 +1,6 @@
 // Building elements. Text only ever enters the page as a text node, so it is never markup.
 
-/** `el("a.chip", {href}, "text", child)`. Attributes and children that are absent are skipped. */
+/** Builds `el("a.chip", {href}, "text", child)`, skipping absent attributes and children. */
 function el(selector, ...children) {
   const [tag, ...classes] = selector.split(".");
   const node = document.createElement(tag);
@@ -25,7 +25,7 @@ function fill(node, ...children) {
 const isPresent = (value) => value !== undefined && value !== null && value !== false;
 const number = (count) => count.toLocaleString("en");
 const plural = (count, one, many = `${one}s`) => `${number(count)} ${count === 1 ? one : many}`;
-/** Rounded down, as everywhere. */
+/** Formats points to two decimals, rounded down as in every report. */
 const points = (value) => String(Math.floor(value * 100 + 1e-6) / 100);
 
 function panel(name, title, aside, ...content) {

@@ -2,7 +2,7 @@
 
 const FAULTS_AT_ONCE = 5;
 
-/** What stands between backticks is code. */
+/** Marks up the parts of a text that stand between backticks as code. */
 const withCode = (text) =>
   text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? el("code", part) : part));
 

@@ -1,4 +1,4 @@
-"""A class's commonest faults as sentences, each true of every student whom it counts.
+"""Word a class's commonest faults as sentences, each true of every student whom it counts.
 
 They rest on the findings alone, so no decision changes them.
 """
@@ -28,7 +28,7 @@ class _Seen(NamedTuple):
 
 
 def common_faults(results: Sequence[Result]) -> list[Json]:
-    """Commonest first, then notes and doubts. Students are known by their place in `results`."""
+    """List faults, commonest first and notes last. A student is an index into `results`."""
     seen = [
         _Seen(student, finding, is_note)
         for student, result in enumerate(results)
@@ -84,7 +84,7 @@ def _students(seen: Iterable[_Seen]) -> set[int]:
 
 
 def _pieces(finding: Finding) -> list[str]:
-    """Its message, with a number, a quotation or the name that it points at in every odd place."""
+    """Split a message so that every odd piece is a number, a quotation or the name it points at."""
     return _PARTICULAR.split(_message(finding))
 
 
@@ -104,7 +104,7 @@ def _outline(finding: Finding) -> tuple[str, ...]:
 
 
 def _gist(alike: Sequence[_Seen]) -> str:
-    """What messages of one outline all say. An opening count that differs becomes its range."""
+    """Say what messages of one outline share. An opening count that differs becomes its range."""
     said: list[str] = []
     for column in zip(*(_pieces(each.finding) for each in alike), strict=True):
         if len(set(column)) == 1:
@@ -118,7 +118,7 @@ def _gist(alike: Sequence[_Seen]) -> str:
 
 
 def _cases(alike: Sequence[_Seen]) -> str:
-    """A message is about one case, and may be false of the program's others."""
+    """Name the case that the messages hold for, since they may be false of a program's others."""
     everyone = _students(alike)
     by_case = _grouped(alike, lambda finding: finding.case)
     shared = [case for case, some in by_case.items() if _students(some) == everyone]
@@ -128,7 +128,7 @@ def _cases(alike: Sequence[_Seen]) -> str:
 
 
 def _worth(finding: Finding) -> tuple[bool, ...]:
-    """As an example to show a class."""
+    """Rank a finding as an example to show a class."""
     return not finding.hidden, bool(finding.file and finding.line), bool(finding.line)
 
 

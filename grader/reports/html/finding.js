@@ -2,7 +2,7 @@
 
 const LARGEST_LABELLED_BOARD = 12;
 
-/** `sourceLine` is the element of the line it points at, if that line is shown. */
+/** Draws a finding. `sourceLine` is the element of the line it points at, if that is shown. */
 function findingCard(finding, sourceLine) {
   return el(
     "article.finding",

@@ -1,4 +1,4 @@
-"""A student's sources as the report shows them: printable, and within a budget."""
+"""Prepare a student's sources for the report: printable, and within a budget."""
 
 from __future__ import annotations
 
@@ -15,12 +15,12 @@ _LINES_AROUND = 3
 
 
 def budget(students: int) -> int:
-    """Characters of source for each student, so that a browser can still open the class."""
+    """Return the characters of source for each student that let a browser open the class."""
     return max(8_000, min(100_000, 40_000_000 // max(students, 1)))
 
 
 def shown_line(line: str) -> str:
-    """One line of code, with its tabs left as indentation."""
+    """Make one line of code printable and short, leaving its tabs as indentation."""
     line = line[: LINE_WIDTH + 1]
     if not line.isprintable():
         line = "\t".join(visible(part) for part in line.split("\t"))
@@ -30,7 +30,7 @@ def shown_line(line: str) -> str:
 def listings(
     files: Mapping[str, str], places: Iterable[tuple[str | None, int | None]], room: int
 ) -> list[dict[str, Any]]:
-    """Up to `MOST_FILES` files in about `room` characters, with the lines at `places` kept."""
+    """List up to `MOST_FILES` files in about `room` characters, keeping the lines at `places`."""
     marks: dict[str, list[int]] = {}
     for file, line in places:
         if file and line is not None:
@@ -46,7 +46,7 @@ def listings(
 
 
 def _listing(name: str, text: str, marks: list[int], room: int) -> dict[str, Any]:
-    """`runs` holds stretches of consecutive lines, each with the number of its first."""
+    """List one file as `runs` of consecutive lines, each with the number of its first."""
     lines = text.removesuffix("\n").split("\n")
     spans = [[0, _lines_that_fit(lines, room)]]
     for mark in sorted(mark for mark in marks if 1 <= mark <= len(lines)):
@@ -66,7 +66,7 @@ def _listing(name: str, text: str, marks: list[int], room: int) -> dict[str, Any
 
 
 def _lines_that_fit(lines: list[str], room: int) -> int:
-    """Counted as embedded, where a "<" takes six characters and a control character up to ten."""
+    """Count the lines that fit once embedded, where "<" takes six characters and a control ten."""
     for count, line in enumerate(lines[:MOST_LINES]):
         shown = shown_line(line)
         room -= len(shown) + 5 * shown.count("<") + 1

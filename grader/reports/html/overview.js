@@ -6,7 +6,7 @@ function overview(root) {
   const table = studentTable();
   const toggles = [];
 
-  /** A button that narrows the table to the students it counts. */
+  /** Makes a button that narrows the table to the students it counts. */
   function toggle(selector, field, value, attributes, ...content) {
     function onclick() {
       const chosen = currentView()[field] !== value;
@@ -38,7 +38,7 @@ function overview(root) {
   return { table, update };
 }
 
-/** While a criterion waits for its mark it would count as 0, so only the automatic ones are taken. */
+/** Averages the scores, or only their automatic part while unmarked criteria would count as 0. */
 function averages() {
   const isEarly = membersOf("unmarked").length > 0;
   const automatic = (student, field) =>

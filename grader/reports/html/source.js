@@ -16,7 +16,7 @@ const TOKEN = new RegExp(
   "g",
 );
 
-/** The nodes of each line of `text`. */
+/** Highlights `text`, and returns the nodes of each of its lines. */
 function colouredLines(text) {
   const lines = [[]];
   function add(piece, kind) {
@@ -35,13 +35,13 @@ function colouredLines(text) {
   return lines;
 }
 
-/** The number is drawn by the style sheet, so that copied code comes without it. */
+/** Draws a line whose number comes from the style sheet, so that copied code is without it. */
 function numberedLine(at, content, marked) {
   return el(marked ? "div.line.marked" : "div.line", { "data-number": at }, el("span", content));
 }
 
-/** `anchors` receives the line of each finding that is shown. */
-function sourceListing(file, findings, anchors, colour = colouredLines) {
+/** Draws one file. `anchors` receives the line of each finding that is shown. */
+function sourceListing(file, findings, anchors) {
   const here = findings.filter((finding) => finding.file === file.name);
   const rows = [];
   let next = 1;
@@ -51,7 +51,7 @@ function sourceListing(file, findings, anchors, colour = colouredLines) {
   for (const [first, text] of file.runs) {
     gapBefore(first);
     next = first;
-    for (const content of colour(text)) {
+    for (const content of colouredLines(text)) {
       const found = here.filter((finding) => finding.line === next);
       const line = numberedLine(next++, content, found.length > 0);
       rows.push(line);

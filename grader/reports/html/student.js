@@ -1,6 +1,6 @@
 // One student's page: rubric, findings, decisions and source.
 
-/** The students before and after this one, in the list that the reader came from. */
+/** Finds the students before and after this one, in the list that the reader came from. */
 function neighbours(view) {
   const students = listed(view);
   const index = students.findIndex((student) => student.key === view.student);
@@ -74,7 +74,7 @@ function studentHeading(student) {
     el(
       "div.verdict",
       el("p.score", student.score ?? "–", el("small", ` / ${student.max}`)),
-      el("p", standing(student)),
+      el("p", statusFlags(student)),
     ),
   );
 }

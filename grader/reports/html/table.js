@@ -89,7 +89,7 @@ function studentTable() {
       { onclick },
       el("th", { scope: "row" }, link),
       hasNames && el("td.name", el("bdi", student.name)),
-      el("td.state", standing(student)),
+      el("td.state", statusFlags(student)),
       el("td.figure.total", student.score ?? "–"),
       [...criterionIds].map((id) => {
         const criterion = criterionOf(student, id);

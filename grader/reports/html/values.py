@@ -1,4 +1,4 @@
-"""Text as the report's script takes it: printable, and of bounded length."""
+"""Make text as the report's script takes it: printable, and of bounded length."""
 
 from __future__ import annotations
 

@@ -4,7 +4,7 @@ const report = JSON.parse(document.getElementById("data").textContent);
 const studentsByKey = new Map(report.students.map((student) => [student.key, student]));
 const criterionIds = new Set();
 
-/** Lower case without accents, so that "zoe" finds "Zoë". */
+/** Puts text in lower case without accents, so that "zoe" finds "Zoë". */
 const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 
 for (const student of report.students) {
@@ -17,7 +17,7 @@ for (const student of report.students) {
   for (const criterion of student.criteria) criterionIds.add(criterion.id);
 }
 
-/** Markers' deductions, which change with each decision and so are counted here. */
+/** Counts markers' deductions. That is done here because they change with each decision. */
 function itemFaults() {
   const found = new Map();
   report.students.forEach(({ criteria }, student) => {
@@ -63,7 +63,7 @@ const SORT_KEYS = new Map([
   ...[...criterionIds].map((id) => [`:${id}`, (student) => criterionOf(student, id)?.order ?? -1]),
 ]);
 
-/** The fields are q, group, fault, band, sort, descending and student. Each may be absent. */
+/** Reads the view's optional fields: q, group, fault, band, sort, descending and student. */
 const currentView = () => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
 
 function linkTo(view) {
@@ -71,7 +71,7 @@ function linkTo(view) {
   return `#${new URLSearchParams(fields)}`;
 }
 
-/** The students that a view lists, in its order. */
+/** Returns the students that a view lists, in its order. */
 function listed(view) {
   const terms = folded(view.q ?? "").split(/\s+/);
   const students = (GROUPS.has(view.group) ? membersOf(view.group) : report.students).filter(

@@ -1,4 +1,4 @@
-"""marking/NAME.html: one offline file, in which one marker marks their own students."""
+"""Write marking/NAME.html, one offline file in which one marker marks their own students."""
 
 from __future__ import annotations
 

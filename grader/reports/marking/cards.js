@@ -3,12 +3,12 @@
 const pressed = (node, on) => node.setAttribute("aria-pressed", Boolean(on));
 const keyed = (key, words) => [el("kbd", { "aria-hidden": "true" }, key), words];
 
-/** Leaves alone the field that is being typed in. */
+/** Shows a value in a field, unless that field is being typed in. */
 function showValue(field, value) {
   if (field !== document.activeElement || !document.hasFocus()) field.value = value;
 }
 
-/** The same edit again, without confirming a mark that is in doubt. */
+/** Repeats an edit, without confirming a mark that is in doubt. */
 function restated(edit) {
   const { score, items, comment, digest, out_of } = edit;
   return isMark(edit) ? { score, items, comment, digest, out_of } : { comment };
@@ -83,12 +83,12 @@ function criterionCard(student, criterion, findingCards) {
   const full = button(keyed("f", "Full marks"), () => give(most, []));
   const keep = button(null, accept);
   const clear = button("Clear", () => give(null, []), "link");
-  const [figure, standing] = [el("span.figure"), el("div.standing")];
+  const [figure, staffMarks] = [el("span.figure"), el("div.staff-marks")];
   const { node, head, showStatus } = cardFrame(
     criterion.id,
     criterion.manual ? "by hand" : criterion.summary ?? (criterion.status === "skipped" && "skipped"),
     figure,
-    standing,
+    staffMarks,
     el(
       "div.controls",
       items.length > 0 && el("div.items", { role: "group", "aria-label": "Items" }, items),
@@ -111,7 +111,7 @@ function criterionCard(student, criterion, findingCards) {
     node.classList.toggle("asks", criterion.manual || criterion.review || open || isTouched);
     fill(figure, el("b", isBlank ? "–" : points(value)), ` / ${criterion.max}`);
     fill(
-      standing,
+      staffMarks,
       Boolean(doubt) && el("p.doubt", `To look at again: ${doubt}.`),
       theirs && [
         el("p", el("b", theirs.author), ` gave ${given(theirs)}.`),
@@ -138,7 +138,7 @@ function criterionCard(student, criterion, findingCards) {
   return { node, head, update, keys, isOpen: () => isOpen(student, criterion) };
 }
 
-/** For the notes of one code that ask for review. */
+/** Makes the card for the notes of one code that ask for review. */
 function questionCard(student, code, findingCards) {
   const slot = `accept:${code}`;
   const accepted = () => acceptanceOf(student, code);
@@ -160,7 +160,7 @@ function questionCard(student, code, findingCards) {
   return { node, head, update, keys: { a: () => accept.click() }, isOpen: () => !accepted() };
 }
 
-/** What is in review comes first, then what is marked by hand. */
+/** Lists a student's cards: first what is in review, then what is marked by hand. */
 function cardsOf(student, findingCards) {
   const rank = (criterion) => (criterion.manual ? 1 : criterion.review || isOpen(student, criterion) ? 0 : 2);
   const criteria = [...student.criteria].sort((a, b) => rank(a) - rank(b));

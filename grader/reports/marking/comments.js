@@ -3,10 +3,8 @@
 const MOST_CHARACTERS = 10_000;
 
 const button = (words, onclick, kind = "button") => el(`button.${kind}`, { onclick }, words);
-const tokenLines = (lines) =>
-  lines.map((pieces) => pieces.map(([kind, text]) => (kind ? el(`span.${kind}`, text) : text)));
 
-/** `sources` and `panel` are its two parts; the panel has the comments that are at no line. */
+/** Draws a student's sources with their comments, and a panel of those that are at no line. */
 function commentary(student, anchors) {
   const findings = [...student.criteria.flatMap((row) => row.findings ?? []), ...(student.notes ?? [])];
   const lines = new Map();
@@ -14,7 +12,7 @@ function commentary(student, anchors) {
   let boxes = [];
 
   const sources = (student.files ?? []).map((file) => {
-    const listing = sourceListing(file, findings, anchors, tokenLines);
+    const listing = sourceListing(file, findings, anchors);
     listing.querySelector("header").append(el("span.quiet.aside", "Click a line to comment"));
     for (const row of listing.querySelectorAll(".line")) {
       const place = { file: file.path, line: Number(row.dataset.number) };

@@ -1,4 +1,4 @@
-"""What the marking page's script is given: the report's view of each student, and what to mark."""
+"""Make the data for the marking page: the report's view of each student, and what to mark."""
 
 from __future__ import annotations
 
@@ -12,7 +12,6 @@ from grader.reports.html.data import class_data
 from grader.reports.html.listing import LINE_WIDTH
 from grader.reports.html.values import Json
 from grader.reports.marking import saved
-from grader.reports.marking.colours import coloured
 from grader.text.shown import clip, visible
 
 
@@ -20,7 +19,7 @@ from grader.text.shown import clip, visible
 class Paper:
     result: Result
     automatic: Result
-    """The same before any mark."""
+    """This is the student's result before any mark."""
     log: Sequence[Decision]
     files: Mapping[str, str]
     most_penalty: Fraction
@@ -45,7 +44,7 @@ def page_data(results: ClassResults, marker: str, cohort: str, papers: Sequence[
 
 
 def _alone(result: Result) -> Result:
-    """Without the places where classmates are named: a team's upload, and notes for the staff."""
+    """Remove the places where a result names classmates: a team's upload, and staff notes."""
     notes = tuple(replace(note, private="") for note in result.notes)
     return replace(result, notes=notes, origin="", aliases=())
 
@@ -55,7 +54,6 @@ def _student(shown: Json, paper: Paper, mine: str) -> Json:
     paths = {clip(name, LINE_WIDTH): name for name in paper.files}
     for file in shown.get("files", ()):
         file["path"] = paths[file["name"]]
-        file["runs"] = [(first, coloured(text)) for first, text in file["runs"]]
     rubric = zip(shown["criteria"], result.criteria, paper.automatic.criteria, strict=True)
     for row, now, automatic in rubric:
         row |= _criterion(now, automatic, paper, mine)
@@ -94,12 +92,12 @@ def _criterion(now: CriterionResult, automatic: CriterionResult, paper: Paper, m
 
 
 def _slot(decision: Decision, mine: str) -> str:
-    """Empty unless it came from this marker's page."""
+    """Return the slot of a decision that came from this marker's page, or else an empty string."""
     return saved.thread_of(decision).removeprefix(mine) if decision.key.startswith(mine) else ""
 
 
 def _edit(decision: Decision, result: Result) -> Json:
-    """In the shape of `saved.Edit`, with its author and the line as it was."""
+    """Describe a decision in the shape of `saved.Edit`, with its author and the line as it was."""
     return {
         "author": decision.by.author,
         "about": decision.criterion,
@@ -116,7 +114,7 @@ def _edit(decision: Decision, result: Result) -> Json:
 
 
 def _own(decision: Decision, paper: Paper) -> Json:
-    """With `now_at`: where its quoted line is in the present source, unless that is in doubt."""
+    """Describe a marker's own decision, with `now_at` for where its quoted line is now, if sure."""
     edit = _edit(decision, paper.result)
     if paper.result.is_about(decision) or not decision.quote:
         return edit
@@ -126,7 +124,7 @@ def _own(decision: Decision, paper: Paper) -> Json:
 
 
 def _facts(result: Result) -> Iterator[str]:
-    """What else goes into the total."""
+    """Describe what goes into the total besides the rubric."""
     for each in result.decisions:
         if each.kind in ("adjust", "extend"):
             yield f"{what(each)}: {each.reason} ({each.by.author})"

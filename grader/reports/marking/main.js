@@ -195,9 +195,9 @@ function onKey(event) {
 addEventListener("keydown", onKey);
 addEventListener("edited", () => update([desk.student]));
 addEventListener("storage", ({ key }) => {
-  if (!key?.startsWith(SHELF) || key === `${SHELF}at`) return;
+  if (!key?.startsWith(KEY_PREFIX) || key === `${KEY_PREFIX}at`) return;
   readKey(key);
-  if (key.startsWith(`${SHELF}filed`)) update([]);
+  if (key.startsWith(`${KEY_PREFIX}filed`)) update([]);
   else redraw();
 });
 addEventListener("beforeunload", (event) => {
@@ -211,6 +211,6 @@ fill(one("#marker"), page.marker);
 fill(one("#roster"), roster.map((row) => el("li", row)));
 fill(one("main"), el("p.empty", "You have no students yet."));
 readStorage();
-const last = studentsById.get(parsed(withStorage((storage) => storage.getItem(`${SHELF}at`))));
+const last = studentsById.get(parsed(withStorage((storage) => storage.getItem(`${KEY_PREFIX}at`))));
 open(Math.max(0, page.students.indexOf(last ?? page.students.find(openCount))));
 update();

@@ -1,4 +1,4 @@
-// What the edits come to. This is only a preview: results/standing.py has the sums that count.
+// Adds up the edits as a preview. The sums that count are in course/marking/applying.py.
 
 const signedPoints = (value) => (value < 0 ? `−${points(-value)}` : `+${points(value)}`);
 
@@ -10,7 +10,7 @@ function markOf(student, criterion) {
   return isMark(own) ? own : criterion.theirs;
 }
 
-/** What items apply to, where no score is given. */
+/** Returns the points that items apply to, where no score is given. */
 function startOf({ items, most }) {
   const awards = items.every(([, value]) => value >= 0) && items.some(([, value]) => value);
   return awards ? 0 : most;
@@ -23,7 +23,7 @@ function scoreOf(criterion, mark) {
   return Math.min(Math.max(sum, 0), criterion.most);
 }
 
-/** Why a mark has to be given again, if it has. */
+/** Says why a mark has to be given again, if it has to be. */
 function doubtOf(student, criterion, mark) {
   const gone = mark.items?.find((item) => !criterion.items.some(([name]) => name === item));
   if (mark.digest && mark.digest !== student.digest) return "the source has changed since it was marked";

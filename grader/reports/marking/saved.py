@@ -1,4 +1,4 @@
-"""The file that a marking page saves, and how its edits are known again among the decisions."""
+"""Define the file that a marking page saves, and how its edits are found among the decisions."""
 
 from __future__ import annotations
 
@@ -14,13 +14,13 @@ FORMAT_VERSION = 1
 
 @dataclass(frozen=True)
 class Edit:
-    """A marker's last word on one thing. One that says nothing takes back what they had said."""
+    """An edit is a marker's last word on one thing. An empty one takes back what they had said."""
 
     student: str
     slot: str
-    """`mark:CRITERION`, `accept:CODE`, or `comment:` and any name."""
+    """The slot is `mark:CRITERION`, `accept:CODE`, or `comment:` and any name."""
     stamp: int
-    """Milliseconds since 1970, and above that of the edit which it replaces."""
+    """The stamp is in milliseconds since 1970, and is above that of the edit which it replaces."""
     digest: str
     score: float | None = None
     out_of: Fraction | None = None
@@ -30,7 +30,7 @@ class Edit:
     line: int | None = None
     accept: bool = False
     seen: str = ""
-    """The `fingerprint` of somebody else's mark that the page showed."""
+    """This is the `fingerprint` of somebody else's mark that the page showed."""
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Saved:
 
 
 def thread_of(decision: Decision) -> str:
-    """A key is THREAD@VERSION. The versions of one thread replace each other."""
+    """Return the thread of a key THREAD@VERSION. The versions of one thread replace each other."""
     return decision.key.rpartition("@")[0]
 
 

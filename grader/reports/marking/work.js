@@ -4,11 +4,11 @@
 const page = JSON.parse(document.getElementById("data").textContent);
 const studentsById = new Map(page.students.map((student) => [student.student, student]));
 const MOST_BYTES = 20_000_000;
-const SHELF = `grader-marks:${JSON.stringify([page.assignment, page.marker.toLowerCase()])}:`;
+const KEY_PREFIX = `grader-marks:${JSON.stringify([page.assignment, page.marker.toLowerCase()])}:`;
 
-/** By student, then by slot. */
+/** Edits are kept by student, and then by slot. */
 const edits = new Map();
-/** The stamp of each edit as it was last saved to a file. */
+/** This holds the stamp that each edit had when it was last saved to a file. */
 const filed = new Map();
 let storageRefused = false;
 
@@ -33,7 +33,7 @@ function isEdit(edit) {
   );
 }
 
-/** Whether it was news. */
+/** Keeps an edit unless a later one is known, and tells whether it was kept. */
 function remember(edit) {
   const isLater = edit.stamp > (editsOf(edit.student).get(edit.slot)?.stamp ?? 0);
   if (isLater) editsOf(edit.student).set(edit.slot, edit);
@@ -49,15 +49,15 @@ function parsed(text) {
 }
 
 function readKey(key) {
-  if (!key?.startsWith(SHELF)) return;
+  if (!key?.startsWith(KEY_PREFIX)) return;
   const value = parsed(withStorage((storage) => storage.getItem(key)));
   if (isEdit(value)) remember(value);
-  else if (key.startsWith(`${SHELF}filed`)) filed.set(key.slice(`${SHELF}filed`.length), value);
+  else if (key.startsWith(`${KEY_PREFIX}filed`)) filed.set(key.slice(`${KEY_PREFIX}filed`.length), value);
 }
 
 const readStorage = () => withStorage((storage) => Object.keys(storage).forEach(readKey));
 const store = (key, value) =>
-  withStorage((storage) => storage.setItem(SHELF + key, JSON.stringify(value)));
+  withStorage((storage) => storage.setItem(KEY_PREFIX + key, JSON.stringify(value)));
 
 function noteFiled(edit) {
   if (edit.stamp <= filed.get(nameOf(edit))) return;
@@ -68,7 +68,7 @@ function noteFiled(edit) {
 /** Once an edit has been imported, the results have the last word on it. */
 const isImported = (edit) => edit.stamp <= studentsById.get(edit.student)?.taken[edit.slot];
 
-/** What this marker says in a slot. */
+/** Returns what this marker says in a slot. */
 function said(student, slot) {
   const edit = editsOf(student.student).get(slot);
   return (edit && !isImported(edit) ? edit : student.own[slot]) ?? {};
@@ -76,7 +76,7 @@ function said(student, slot) {
 
 function say(student, slot, fields) {
   const edit = { student: student.student, slot, digest: student.digest, ...fields };
-  readKey(SHELF + nameOf(edit));
+  readKey(KEY_PREFIX + nameOf(edit));
   const last = Math.max(editsOf(edit.student).get(slot)?.stamp ?? 0, student.taken[slot] ?? 0);
   Object.assign(edit, { stamp: Math.max(Date.now(), last + 1), cohort: page.cohort });
   remember(edit);
@@ -84,7 +84,7 @@ function say(student, slot, fields) {
   dispatchEvent(new Event("edited"));
 }
 
-/** Work on a student who was handed on still counts. Another term's does not. */
+/** Lists this cohort's edits, including those for a student who was handed on. */
 const allEdits = () =>
   [...edits.values()]
     .flatMap((slots) => [...slots.values()])
@@ -93,7 +93,7 @@ const allEdits = () =>
 const unsaved = () =>
   allEdits().filter((edit) => !isImported(edit) && !(edit.stamp <= filed.get(nameOf(edit))));
 
-/** Returns the file's name. */
+/** Saves all the edits to a file, and returns its name. */
 function saveFile() {
   readStorage();
   const { format, format_version, assignment, marker } = page;
@@ -106,7 +106,7 @@ function saveFile() {
   return download;
 }
 
-/** Returns how many edits were news, or throws the reason for taking none. */
+/** Loads a saved file and returns how many edits were new, or throws why none was taken. */
 async function loadFile(file) {
   const saved = file.size > MOST_BYTES ? null : parsed(await file.text());
   const refuse = (why) => {

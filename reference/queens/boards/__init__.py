@@ -1,1 +1,1 @@
-"""Judging which boards were printed, and whether the source stores them."""
+"""This package judges which boards were printed, and whether the source stores them."""

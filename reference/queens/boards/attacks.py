@@ -1,4 +1,4 @@
-"""Which queens on a board attack one another, and along what."""
+"""Find which queens on a board attack one another, and along what."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from ..reading.printed import Queens
 from ..rules import Square
 
 Line = Literal["row", "column", "up-left", "up-right"]
-"""The direction in which the lower queen sees the upper one."""
+"""A line is the direction in which the lower queen sees the upper one."""
 
 
 class Attack(NamedTuple):

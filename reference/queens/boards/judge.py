@@ -1,4 +1,4 @@
-"""The `solutions` mark: which boards were printed, whatever they looked like."""
+"""Mark `solutions`: which boards were printed, whatever they looked like."""
 
 from __future__ import annotations
 
@@ -14,14 +14,14 @@ from ..diagnosis.single import why_not_a_solution
 from ..diagnosis.unreadable import why_unreadable
 from ..reading.parser import Reading
 from ..reading.pointing import line_number
-from ..reading.printed import Board
+from ..reading.printed import Board, count_solved
 from ..rules import Rules, solutions_mark
 from ..solver import Columns, solutions
 from .attacks import attacks, squares
 
 
 def judge_boards(reading: Reading, rules: Rules, unread: int | None) -> Mark:
-    """`unread` is the line at which boards start that the parser could not read."""
+    """Mark the boards. `unread` is the line at which any unreadable boards start."""
     if rules.just_one:
         return _judge_one(reading, rules, unread)
     first_seen: dict[Columns, int] = {}
@@ -51,8 +51,8 @@ def judge_boards(reading: Reading, rules: Rules, unread: int | None) -> Mark:
 
 
 def _judge_one(reading: Reading, rules: Rules, unread: int | None) -> Mark:
-    """Printing further solutions, or one again, is paid for under `format`."""
-    solved = {board.solution for board in reading.boards} - {None}
+    """Mark the boards where one is asked for. Further solutions are paid for under `format`."""
+    solved = count_solved(reading.boards)
     invalid = [
         at
         for at, board in enumerate(reading.boards)
@@ -65,7 +65,7 @@ def _judge_one(reading: Reading, rules: Rules, unread: int | None) -> Mark:
         findings.append(_invalid(reading, invalid, rules))
     elif not solved:
         findings.append(Finding("boards-missing", "the solution is missing"))
-    return solutions_mark(len(solved), len(solved) + len(invalid), rules, *findings)
+    return solutions_mark(solved, solved + len(invalid), rules, *findings)
 
 
 def _unread(reading: Reading, line: int, rules: Rules) -> Finding:
@@ -98,7 +98,7 @@ def _invalid(reading: Reading, invalid: Sequence[int], rules: Rules) -> Finding:
 
 
 def _flaw(board: Board, name: str, rules: Rules) -> Diagram:
-    """The board with its plainest flaw marked."""
+    """Draw a board with its plainest flaw marked."""
     size, height = rules.size, len(board.queens)
     queens = squares(board.queens)
     widths = [len(row.cells.symbols) for row in board.rows]

@@ -1,4 +1,4 @@
-"""Noticing solutions that are written in the source rather than found by a search.
+"""Notice solutions that are written in the source rather than found by a search.
 
 The source is decoded in every way that a table could be meant, and what comes out is compared
 with the real solutions. Honest numbers and strings all but never decode to several of them.
@@ -20,7 +20,7 @@ from ..rules import Rules
 from ..solver import Columns, solution_set, symmetry_classes
 
 _Found = Iterator[tuple[Columns, int]]
-"""Solutions, each with its offset in the source."""
+"""A decoding yields solutions, each with its offset in the source."""
 
 _NUMBER = re.compile(r"0[xX][0-9a-fA-F]+|0[bB][01]+|[0-9]+")
 _SHIFT_OR_NUMBER = re.compile(rf"(?:1[uUlL]{{0,3}} ?<< ?)?({_NUMBER.pattern})")
@@ -85,7 +85,7 @@ def _starts(pattern: re.Pattern[str], source: str) -> Sequence[int]:
 
 
 def _value(literal: str) -> int:
-    """As C++ reads it; 0 for one that no integer type could hold."""
+    """Read an integer literal as C++ does, giving 0 for one that no integer type could hold."""
     if len(literal) > 130:
         return 0
     if literal.isdigit():
@@ -94,7 +94,7 @@ def _value(literal: str) -> int:
 
 
 def _columns(values: Sequence[int], offsets: Sequence[int], size: int) -> _Found:
-    """A column for each row, counted from 0 or from 1."""
+    """Find solutions written as a column for each row, counted from 0 or from 1."""
     known = solution_set(size)
     at = 0
     while at + size <= len(values):
@@ -110,7 +110,7 @@ def _columns(values: Sequence[int], offsets: Sequence[int], size: int) -> _Found
 def _pairs(
     values: Sequence[int], offsets: Sequence[int], step: int, side: int, size: int
 ) -> _Found:
-    """Each column beside its row, among `step` numbers to a queen as in `b[2][7] = 1`."""
+    """Find solutions with each column beside its row, in `step` numbers a queen: `b[2][7] = 1`."""
     orders = (list(range(size)), list(range(1, size + 1)))
     for at in range(side < 0, len(values) - step * (size - 1)):
         end = at + step * size
@@ -119,7 +119,7 @@ def _pairs(
 
 
 def _packed(values: Sequence[int], offsets: Sequence[int], size: int) -> _Found:
-    """A whole board in one number: a digit for each row in some base, or a bit for each square."""
+    """Find solutions packed in one number, as a digit for each row or a bit for each square."""
     for value, offset in zip(values, offsets, strict=True):
         if value < size ** (size - 2):
             continue
@@ -138,7 +138,7 @@ def _packed(values: Sequence[int], offsets: Sequence[int], size: int) -> _Found:
 def _drawings(
     symbols: Sequence[str], offsets: Sequence[int], size: int, suspicious: int
 ) -> Iterator[_Found]:
-    """Whole boards, with any frequent symbol as the empty square and a rarer one as the queen."""
+    """Find drawn solutions, with any frequent symbol as the empty square and a rarer as queen."""
     # The few queens of one board are rarer than many an ordinary name.
     frequent = Counter(symbols).most_common(40 if suspicious == 1 else 10)
     common = [each for each in frequent if each[1] >= suspicious * size]
@@ -156,7 +156,7 @@ def _drawn(
     size: int,
     unbroken: bool,
 ) -> _Found:
-    """Ordinary code can spell one board by chance, but not `unbroken` by other words."""
+    """Find solutions drawn in two symbols. Code can spell one by chance, but not `unbroken`."""
     squares = [at for at, symbol in enumerate(symbols) if symbol in (queen, empty)]
     queens = [square for square, at in enumerate(squares) if symbols[at] == queen]
     known = solution_set(size)
@@ -174,5 +174,5 @@ def _drawn(
 
 
 def _has_words(symbols: set[str]) -> bool:
-    """Other than the letters of \\n and \\t."""
+    """Tell whether any symbol is a word, other than the letters of \\n and \\t."""
     return any(map(_NAME.match, symbols - {"n", "t"}))

@@ -1,4 +1,4 @@
-"""Why boards are not solutions: a fault in the search, or in showing what it found."""
+"""Say why boards are not solutions: a fault in the search, or in showing what it found."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from .safety import missed_attacks
 from .unfilled import are_placements, off_the_board, unfilled_lines
 
 _NO_COINCIDENCE = 10
-"""A faulty search may well find as many boards as there are solutions, if those are so few."""
+"""With so few solutions, a faulty search may well find the right number of boards by chance."""
 
 
 def why_invalid(boards: Sequence[Board], size: int, cut_off: bool) -> str:
@@ -105,10 +105,10 @@ def _left_behind(boards: Sequence[Queens], size: int) -> str | None:
 
 
 def _opens_wrongly(search: Search, size: int) -> bool:
-    """A faulty search has the right number of boards too, if the program stops it there.
+    """Tell whether the boards are shared out wrongly among the places of the first queen.
 
-    A sound one shares them out among the places of its first queen as the solutions are,
-    even if they are drawn a line too low.
+    A faulty search has the right number of boards too, if the program stops it there. A sound one
+    shares them out as the solutions are, even if they are drawn a line too low.
     """
     shares = sorted(Counter(solution[0] for solution in solutions(size)).values())
     return all(

@@ -1,4 +1,4 @@
-"""Why solutions are missing. The output seldom shows whether they were never found."""
+"""Say why solutions are missing. The output seldom shows whether they were never found."""
 
 from __future__ import annotations
 
@@ -11,10 +11,10 @@ from ..solver import Columns, images, solutions, symmetry_class, symmetry_classe
 
 def why_missing(boards: Sequence[Board], size: int, cut_off: bool) -> str:
     if cut_off:
-        return "the program did not run to its end, so mend that first"
+        return "the program did not run to its end, so fix that first"
     printed = tuple(board.solution for board in boards if board.solution)
     if len(boards) > len(set(printed)):
-        return "mend the wrong or repeated boards first: these may be missing for the same reason"
+        return "fix the wrong or repeated boards first: these may be missing for the same reason"
     return _pattern(printed, size) or (
         "follow your search by hand towards this board, and see whether one of its queens is "
         "refused or never tried, or the board is found and not printed"

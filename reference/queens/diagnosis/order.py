@@ -1,4 +1,4 @@
-"""Which way the search crossed the board, as the order of its boards shows."""
+"""Work out which way the search crossed the board, from the order of its boards."""
 
 from __future__ import annotations
 
@@ -11,14 +11,14 @@ from ..reading.printed import Queens
 
 class Search(NamedTuple):
     boards: Sequence[Queens]
-    """Turned so that the lines, be they rows or columns, come in the order they were filled."""
+    """The boards are turned so that their lines, rows or columns, come in the order of filling."""
     unit: str
     first: str
     last: str
 
 
 def search_order(boards: Sequence[Queens]) -> Search | None:
-    """None unless they are what backtracking finds, with at most one queen to a line."""
+    """Find the search's order, if backtracking with up to one queen a line gives the boards."""
     if len(set(boards)) < len(boards):
         return None
     return next((search for search in _directions(boards) if _backtracks(search.boards)), None)
@@ -39,9 +39,9 @@ def _directions(boards: Sequence[Queens]) -> Iterator[Search]:
 
 
 def _backtracks(boards: Sequence[Queens]) -> bool:
-    """Backtracking never returns to an opening that it has left."""
+    """Tell whether the boards never return to a prefix that they have left, as in backtracking."""
     for depth in range(1, len(boards[0])):
-        openings = [opening for opening, _ in groupby(lines[:depth] for lines in boards)]
-        if len(set(openings)) < len(openings):
+        prefixes = [prefix for prefix, _ in groupby(lines[:depth] for lines in boards)]
+        if len(set(prefixes)) < len(prefixes):
             return False
     return True

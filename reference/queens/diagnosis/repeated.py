@@ -1,4 +1,4 @@
-"""Why solutions are printed again."""
+"""Say why solutions are printed again."""
 
 from __future__ import annotations
 

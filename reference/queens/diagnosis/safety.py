@@ -1,4 +1,4 @@
-"""What the attacks that a search let through have in common."""
+"""Find what the attacks that a search let through have in common."""
 
 from __future__ import annotations
 
@@ -46,7 +46,7 @@ def missed_attacks(boards: Sequence[Board], search: Search, cut_off: bool) -> st
 
 
 def _reach(missed: Set[Attack], size: int, unit: str) -> str | None:
-    """Attacks that depend on where the queens stand, whichever line joins them."""
+    """Describe attacks that depend on where the queens stand, whichever line joins them."""
     distances = {max(abs(a - b) for a, b in zip(*attack[:2], strict=True)) for attack in missed}
     if edges := _edges(missed, size):
         return f"every attack involves a queen in {edges}: see that your safety check looks there"

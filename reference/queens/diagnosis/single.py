@@ -1,4 +1,4 @@
-"""Why a board is no solution, where only one is asked for.
+"""Say why a board is no solution, where only one is asked for.
 
 One board shows no pattern, so each hint names the alternatives and a way to tell them apart.
 """

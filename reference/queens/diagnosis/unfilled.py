@@ -1,4 +1,4 @@
-"""Searches that leave out some rows or columns.
+"""Recognise searches that leave out some rows or columns.
 
 Such a line is drawn empty from a grid, but from an array of positions it shows whatever the
 array held. So the evidence is that the other lines alone tell the boards apart.
@@ -43,7 +43,7 @@ def unfilled_lines(search: Search, size: int, cut_off: bool) -> str | None:
 
 
 def are_placements(boards: Sequence[Queens]) -> bool:
-    """Each is different, full and free of attacks."""
+    """Tell whether each board is different, full and free of attacks."""
     return len(set(boards)) == len(boards) and all(all(b) and is_peaceful(b) for b in boards)
 
 

@@ -1,4 +1,4 @@
-"""Why no boards can be read from an output, or not all of them."""
+"""Say why no boards can be read from an output, or not all of them."""
 
 from __future__ import annotations
 

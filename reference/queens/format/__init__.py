@@ -1,1 +1,1 @@
-"""Judging how the boards are printed."""
+"""This package judges how the boards are printed."""

@@ -1,4 +1,4 @@
-"""Format faults in the headers: missing, worded or placed wrongly, or miscounted."""
+"""Find the format faults in headers: missing, worded or placed wrongly, or miscounted."""
 
 from __future__ import annotations
 
@@ -83,7 +83,7 @@ def _wording(reading: Reading, headers: Headers, rules: Rules) -> Finding | None
 
 
 def _numbering(reading: Reading, headers: Headers, rules: Rules) -> Finding | None:
-    """A slip is one fault, although every later number is out by the same amount."""
+    """Check the headers' numbers. A slip is one fault, though every later number is out too."""
     slips: list[tuple[int, Header, str | None]] = []
     drift = 0
     previous_end = seen = 0
@@ -139,7 +139,7 @@ def _explain(
         if shown == "0":
             return message, "add 1 to the counter before you print it, or start it at 1"
     if len(headers.numbers) != len(solutions(rules.size)):
-        return message, "the number of boards is wrong too, and may be the reason: mend that first"
+        return message, "the number of boards is wrong too, and may be the reason: fix that first"
     values = [int(each) for each in headers.numbers if each and _COUNT.fullmatch(each)]
     if len({after - before for before, after in pairwise(values)}) > 1:
         return message, f"{_COUNTING}; {_PASSING}"

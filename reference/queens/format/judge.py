@@ -1,4 +1,4 @@
-"""The `format` mark: every way in which the output departs from the handout's, each once."""
+"""Mark `format`, reporting once each way in which the output departs from the handout's."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from ..diagnosis.unreadable import why_unreadable
 from ..reading.headers import Headers, find_headers
 from ..reading.parser import CARRIAGE_RETURN, TERMINAL_CODE, Reading
 from ..reading.pointing import Place, quoted
-from ..reading.printed import line_bounds
+from ..reading.printed import drawn_spans, line_bounds
 from ..rules import Rules
 from .header_faults import header_faults
 from .line_faults import line_faults
@@ -47,7 +47,7 @@ def judge_format(reading: Reading, rules: Rules, unread: int | None) -> Mark:
 
 
 def _with_cause(finding: Finding, reading: Reading, rules: Rules) -> Finding:
-    """Squares that hold nothing spoil a drawing in several ways, however well it is printed."""
+    """Blame zero bytes if there are any, as they spoil a drawing however well it is printed."""
     if finding.code not in _DRAWING or "\0" not in reading.text:
         return finding
     hint = (
@@ -71,13 +71,14 @@ def _side_by_side(reading: Reading, rules: Rules) -> Iterator[Finding]:
         yield Place(printed, start + row.column).finding(
             "board-shape",
             f"{unfolded.count:,} boards are printed side by side",
-            "print one board below another" + ", each under its own header" * bool(rules.header),
+            "print one board below another"
+            + (", each under its own header" if rules.header else ""),
             unfolded.count,
         )
 
 
 def _further_solutions(reading: Reading) -> Iterator[Finding]:
-    """Where one is asked for. Boards that are no solutions are paid for as such."""
+    """Report further solutions where one is asked for. Other boards are paid for as invalid."""
     solved = [
         board
         for at, board in enumerate(reading.boards)
@@ -98,7 +99,7 @@ def _further_solutions(reading: Reading) -> Iterator[Finding]:
 
 
 def _up_to_first_board(reading: Reading) -> Reading:
-    """How boards that should not be there are headed and set apart is no further fault."""
+    """Cut a reading after its first board, as surplus boards' layout is no further fault."""
     first, *others = *reading.boards, *reading.sketches
     if not others:
         return reading
@@ -116,13 +117,13 @@ def _sketches(reading: Reading, rules: Rules) -> Iterator[Finding]:
             "extra-text",
             f"{plural(count, 'board is', 'boards are')} drawn besides {answer}",
             "these look like debugging output and are not counted as answers: draw the board "
-            "only when it is full" + ", under its header" * bool(rules.header),
+            "only when it is full" + (", under its header" if rules.header else ""),
             count,
         )
 
 
 def _unseen_characters(reading: Reading, headers: Headers) -> Iterator[Finding]:
-    """Faults in what the parser set aside before it looked for boards."""
+    """Report the faults in what the parser set aside before it looked for boards."""
     raw = reading.raw
     if typo := reading.mistyped_newline:
         count = raw.count(typo)
@@ -152,7 +153,7 @@ def _unseen_characters(reading: Reading, headers: Headers) -> Iterator[Finding]:
 
 
 def _carriage_returns(plain: str, reading: Reading, headers: Headers) -> list[int]:
-    """Those that end a header or a row. Any other is part of a line that should not be there."""
+    """Locate the returns that end a header or a row. Any other is in an extra line."""
     wanted = _answer_lines(reading, headers)
     typo = [re.escape(reading.mistyped_newline)] if reading.mistyped_newline else []
     endings = re.finditer("|".join([CARRIAGE_RETURN.pattern, "\n", *typo]), plain)
@@ -167,8 +168,7 @@ def _carriage_returns(plain: str, reading: Reading, headers: Headers) -> list[in
 
 
 def _answer_lines(reading: Reading, headers: Headers) -> set[int]:
-    spans = [(row.start, row.end) for board in reading.boards for row in board.rows]
-    spans += [(board.start, board.end) for board in reading.boards if not board.rows]
+    spans = drawn_spans(reading.boards)
     spans += [(header.start, header.end) for header in headers.each if header]
     lines: set[int] = set()
     line, reached = 1, 0
@@ -185,7 +185,7 @@ def _no_boards(reading: Reading, rules: Rules, unread: int | None) -> Finding:
     message = "the program printed nothing" if not text else "the output has no board in it"
     hint = why_unreadable(reading, rules)
     if reading.cut_off and not unread:
-        hint = "the program did not get as far as printing a whole board, so mend that first"
+        hint = "the program did not get as far as printing a whole board, so fix that first"
     if unread:
         return Finding("no-boards", "no board could be read", hint, unread, review=True)
     if start == len(text):

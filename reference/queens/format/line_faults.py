@@ -1,4 +1,4 @@
-"""Format faults in whatever is neither a row nor a header: blanks, extra text and line ends."""
+"""Find the format faults outside rows and headers: blanks, extra text and line ends."""
 
 from __future__ import annotations
 
@@ -32,27 +32,27 @@ class _Span(NamedTuple):
     end: int
     kind: _Kind
     content: Cells | int | None = None
-    """A row's squares or a header's number: what it takes to write the line properly."""
+    """A row's squares or a header's number are what it takes to write the line properly."""
 
 
 class _Slip(NamedTuple):
     fault: _Fault
     offset: int
-    """From the start of the gap."""
+    """The offset is counted from the start of the gap."""
     text: str
     times: int = 1
 
 
 @dataclass(frozen=True)
 class _Excused:
-    """What follows from a fault that is reported under another code."""
+    """These oddities follow from a fault that is reported under another code."""
 
     separators: frozenset[str]
-    """Those that are wrong. Padding and brackets also reach the ends of a row."""
+    """These separators are wrong. Padding and brackets also reach the ends of a row."""
     grid: bool
-    """Ruled lines belong to the same frame as the bars between the squares."""
+    """In a grid, ruled lines belong to the same frame as the bars between the squares."""
     sketches: bool
-    """The blank lines that set them apart go when they do."""
+    """The blank lines that set sketches apart go when the sketches do."""
 
 
 def line_faults(reading: Reading, headers: Headers, rules: Rules) -> Iterator[Finding]:
@@ -158,7 +158,7 @@ def _is_border(text: str, beside: _Kind, excused: _Excused) -> bool:
 
 
 def _whole_lines(lines: list[str], offset: int, excused: _Excused) -> Iterator[_Slip]:
-    """A line that should not be there is one fault, whatever blanks it has."""
+    """Report blank and extra lines. A surplus line is one fault, whatever blanks it has."""
     counts = Counter(lines)
     blank = [line for line in counts if not line.strip(" \t")]
     written = [line for line in counts if line.strip(" \t")]

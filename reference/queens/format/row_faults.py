@@ -1,4 +1,4 @@
-"""Format faults within a board: its symbols, its separators and its shape."""
+"""Find the format faults within a board: its symbols, its separators and its shape."""
 
 from __future__ import annotations
 
@@ -41,12 +41,12 @@ def row_faults(reading: Reading, rules: Rules) -> Iterator[Finding]:
 
 
 def proper_row(cells: Cells, rules: Rules) -> str:
-    """The row as it should be spelled. How many squares it has is another matter."""
+    """Spell a row as it should be, keeping its number of squares."""
     return replace(rules, size=len(cells.symbols)).row_line(*cells.queens)
 
 
 def is_run_together(board: Board, text: str) -> bool:
-    """Whether it is anything but a drawing with a line for each row."""
+    """Tell whether a board is anything but a drawing with a line for each row."""
     return not board.rows or bool(_second_on_its_line(board, text) or broken_row(board, text))
 
 
@@ -108,7 +108,7 @@ def _separator_fault(text: str, row: Row, count: int, rules: Rules) -> Finding:
 
 
 def _shape_fault(reading: Reading, rules: Rules) -> Finding | None:
-    """A board whose shape keeps it from being a solution pays for that, and not here as well."""
+    """Report a wrong shape, unless it keeps the board from being a solution and so is paid for."""
     text, boards, size = reading.text, reading.boards, rules.size
     if not boards[0].rows:
         count = len(boards)

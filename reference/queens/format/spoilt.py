@@ -1,4 +1,4 @@
-"""The odd board with a damaged row, whose remains are no further fault."""
+"""Find the odd board with a damaged row, whose remains are no further fault."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from ..rules import Rules
 
 
 def spoilt_boards(text: str, boards: Sequence[Board], rules: Rules) -> dict[int, tuple[int, int]]:
-    """By each one's start, its extent with what is left of the row.
+    """Map each damaged board's start to its extent, with what is left of the row.
 
     Most boards must be whole, or most rows of the only one.
     """
@@ -47,6 +47,6 @@ def _is_mostly_whole(board: Board) -> bool:
 
 
 def _is_remnant(line: str, rules: Rules) -> bool:
-    """Squares, with at most one other character among them."""
+    """Tell whether a line holds squares, with at most one other character among them."""
     squares = line.count(rules.queen) + line.count(rules.empty)
     return 0 < squares <= rules.size + 1 and len("".join(line.split())) <= squares + 1

@@ -1,1 +1,1 @@
-"""Finding the boards and headers in an output, without judging them."""
+"""This package finds the boards and headers in an output, without judging them."""

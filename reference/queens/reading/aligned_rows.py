@@ -1,4 +1,4 @@
-"""Rows read by where the queen stands, for boards whose empty squares are blank or checkered."""
+"""Read rows by where the queen stands, for boards whose empty squares are blank or checkered."""
 
 from __future__ import annotations
 
@@ -17,15 +17,15 @@ _MOST_CHARACTERS = 12
 class Alignment:
     queen: str
     offsets: range
-    """Where in a line each square stands."""
+    """Each square stands at one of these offsets in its line."""
     background: frozenset[str]
-    """What may stand between the first square and the last, other than a queen."""
+    """Besides a queen, only these characters stand between the first square and the last."""
     blank: bool
     """Some squares are spaces, so a line may end before its last square."""
 
 
 def likely_alignments(sample: Iterable[str], size: int) -> list[Alignment]:
-    """A queen is a character that stands alone in its line, at `size` evenly spaced places."""
+    """Guess the queen: a character alone in its line, at `size` evenly spaced places."""
     alone: defaultdict[str, dict[int, str]] = defaultdict(dict)
     for line in sample:
         counts = Counter(line)

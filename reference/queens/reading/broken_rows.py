@@ -1,4 +1,4 @@
-"""Rows with a line break in the middle, or after every square."""
+"""Read rows that have a line break in the middle, or after every square."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from .symbol_rows import Style
 
 
 def with_broken_rows(rows: list[Row], lines: Sequence[str], style: Style) -> list[Row]:
-    """`rows` and the broken ones, which replace any of their pieces that passed for a row."""
+    """Add the broken rows to `rows`, in place of any of their pieces that passed for a row."""
     broken = list(_broken_rows(lines, style))
     if not broken:
         return rows
@@ -21,7 +21,7 @@ def with_broken_rows(rows: list[Row], lines: Sequence[str], style: Style) -> lis
 
 
 def _broken_rows(lines: Sequence[str], style: Style) -> Iterator[Row]:
-    """Runs of short lines that hold only squares, and add up to exactly one row."""
+    """Find runs of short lines that hold only squares, and add up to exactly one row."""
     pieces = {
         line: squares
         for line in set(lines)

@@ -1,4 +1,4 @@
-"""Finding each board's header among the text around it, however it is worded."""
+"""Find each board's header among the text around it, however it is worded."""
 
 from __future__ import annotations
 
@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 from ..rules import Rules
 from ..solver import Columns
-from .printed import WORD, Board
+from .printed import WORD, Board, count_solved
 
 _NUMBER = re.compile(r"[0-9]+")
 _TRIMMED_LINE = re.compile(r"\S(?:.*\S)?")
 _NEARBY = 400
-"""How many characters before a board are searched for a header that is worded differently."""
+"""This many characters before a board are searched for a header that is worded differently."""
 
 
 class Header(NamedTuple):
@@ -23,21 +23,21 @@ class Header(NamedTuple):
     end: int
     text: str
     shape: str
-    """The text without its numbers and spaces: the same for all that one statement prints."""
+    """The shape is the text without numbers and spaces, so one statement gives one shape."""
 
 
 @dataclass(frozen=True)
 class Headers:
     each: Sequence[Header | None]
-    """One for each board."""
+    """Each board has its header here, or None."""
     numbers: Sequence[str | None]
-    """The count that each shows, as printed."""
+    """These are the counts that the headers show, as printed."""
     below: bool
-    """They follow their boards."""
+    """The headers follow their boards."""
 
 
 def exact_header(rules: Rules) -> re.Pattern[str]:
-    """The right wording with any number. Where there is no header, it matches nothing."""
+    """Match the right wording with any number, or nothing where the assignment has no header."""
     return re.compile(f"{re.escape(rules.header)} (-?[0-9]+)" if rules.header else "(?!)")
 
 
@@ -92,11 +92,11 @@ def find_headers(text: str, boards: Sequence[Board], rules: Rules) -> Headers:
 
 
 def headed_like_solutions(text: str, boards: Sequence[Board], rules: Rules) -> list[bool]:
-    """Which boards have the header that most solutions have: all, if there is no such header."""
+    """Tell which boards have the header that most solutions have. If there is none, all do."""
     exact = exact_header(rules)
     gaps = [_candidates(text, boards, at, exact) for at in range(len(boards) + 1)]
     shapes = [{line.shape for line in gap if WORD.search(line.text)} for gap in gaps]
-    solved = len({board.solution for board in boards} - {None})
+    solved = count_solved(boards)
     ranked = []
     for below in (False, True):
         heads: defaultdict[str, set[Columns]] = defaultdict(set)
@@ -120,7 +120,7 @@ def headed_like_solutions(text: str, boards: Sequence[Board], rules: Rules) -> l
 
 
 def _garbled_number(line: Header, rules: Rules) -> str | None:
-    """The one character that stands for the number when the count is printed as a `char`."""
+    """Return the one character that stands for the number when the count is printed as a `char`."""
     word, _, shown = line.text.rpartition(" ")
     return shown if word == rules.header and len(shown) == 1 and shown not in "0123456789" else None
 
@@ -136,7 +136,7 @@ def _header(start: int, text: str) -> Header:
 def _candidates(
     text: str, boards: Sequence[Board], at: int, exact: re.Pattern[str]
 ) -> list[Header]:
-    """The lines before board `at` that could be a header, which row labels and borders cannot."""
+    """List the lines before board `at` that could be a header, as row labels and borders cannot."""
     start = boards[at - 1].end if at else 0
     end = boards[at].start if at < len(boards) else len(text)
     if end - start < 2:
@@ -155,7 +155,7 @@ def _candidates(
 
 
 def _is_margin(line: Header, text: str, board: Board) -> bool:
-    """Whether text on a row's line is of a kind that also stands between the board's rows."""
+    """Tell whether text on a row's line is of a kind that also stands between the board's rows."""
     if not WORD.search(line.text):
         return True
     if len(board.rows) < 2:
@@ -166,7 +166,7 @@ def _is_margin(line: Header, text: str, board: Board) -> bool:
 
 
 def _usual_shape(gaps: list[list[Header]], votes: Counter[str], rules: Rules) -> str:
-    """The shape of line that most boards have as their header; empty when there is none."""
+    """Return the shape of line that most boards have as their header, or an empty string."""
     boards = len(gaps) - 1
     lines: defaultdict[str, list[tuple[int, Header]]] = defaultdict(list)
     for at, gap in enumerate(gaps):
@@ -192,7 +192,7 @@ def _usual_shape(gaps: list[list[Header]], votes: Counter[str], rules: Rules) ->
 
 
 def _after_prompt(line: Header, usual: str | None, exact: re.Pattern[str]) -> Header | None:
-    """The header at the end of a line that starts with something else."""
+    """Find the header at the end of a line that starts with something else."""
     tail = line.text[-_NEARBY:]
     patterns = [exact.pattern]
     if usual and len(usual) < 80 and not usual.startswith("\n"):
@@ -204,7 +204,7 @@ def _after_prompt(line: Header, usual: str | None, exact: re.Pattern[str]) -> He
 
 
 def _numbers(each: Sequence[Header | None], exact: re.Pattern[str]) -> list[str | None]:
-    """Of several numbers, as in "8 queens, 5 of 92", the count is the one that changes."""
+    """Read each header's count. Of several numbers, as in "5 of 92", it is the one that changes."""
     found = [_NUMBER.findall(header.text) if header else [] for header in each]
     seen: defaultdict[int, set[str]] = defaultdict(set)
     for numbers in found:

@@ -1,4 +1,4 @@
-"""Boards given as positions: a column for each row, coordinate pairs, or chess squares."""
+"""Read boards given as positions: a column for each row, coordinate pairs, or chess squares."""
 
 from __future__ import annotations
 
@@ -8,26 +8,26 @@ from itertools import groupby
 from typing import NamedTuple
 
 from ..rules import Rules
-from .printed import Board, Queens, solution_shown
+from .printed import Board, Queens, count_solved, solution_shown
 
 # A letter on its own, or in front of a number, is a file of the chessboard.
 _VALUE = re.compile(r"[0-9]+|(?<![^\W\d])[a-kA-K](?![^\W\d])")
 _AFTER_NUMBER = re.compile(r"[:.)]?\s*")
 _MOST_IN_FRONT = 2
-"""Numbers before the positions, as in "solution 5 of 92"."""
+"""At most this many numbers come before the positions, as in "solution 5 of 92"."""
 
 
 class _Listing(NamedTuple):
     start: int
     end: int
     form: str
-    """Its text without the values. One `cout` statement always gives the same form."""
+    """The form is the text without its values. One `cout` statement always gives the same form."""
     values: tuple[str, ...]
-    """One, two or three to a queen, ending with its row and column."""
+    """A queen has one, two or three values, which end with its row and column."""
 
 
 def listed_boards(text: str, lines: Sequence[str], rules: Rules) -> list[Board]:
-    """Any numbers could be positions, so only the forms that also list a solution count."""
+    """Read listed boards. Any numbers could be positions, so only forms that list a solution do."""
     size = rules.size
     used = set(_VALUE.findall(text))
     if len(used) < size and all(len(value) != size for value in used):
@@ -50,7 +50,7 @@ def listed_boards(text: str, lines: Sequence[str], rules: Rules) -> list[Board]:
             for each, queens, solution in found
             if each.form in forms
         ]
-        count = len({board.solution for board in boards} - {None})
+        count = count_solved(boards)
         if count > best_count:
             best, best_count = boards, count
     # A trace of the search passes through the solutions too, among mostly unfinished boards.
@@ -61,7 +61,7 @@ def listed_boards(text: str, lines: Sequence[str], rules: Rules) -> list[Board]:
 
 
 def _title(rules: Rules) -> str:
-    """The word that a program is likeliest to put before each board, asked for or not."""
+    """Return the word that a program is likeliest to put before each board, asked for or not."""
     return rules.header or "solution"
 
 
@@ -122,7 +122,7 @@ def _listings(part: str, offset: int, size: int) -> Iterator[_Listing]:
 
 
 def _across_lines(lines: Sequence[str], size: int) -> Iterator[_Listing]:
-    """Runs of like lines, each of which places one queen."""
+    """Find runs of like lines, each of which places one queen."""
     forms = {line: _form(line) for line in set(lines)}
     offset = 0
     for form, group in groupby(lines, forms.__getitem__):
@@ -138,5 +138,5 @@ def _across_lines(lines: Sequence[str], size: int) -> Iterator[_Listing]:
 
 
 def _form(line: str) -> str:
-    """A newline stands for each value, being the one character that no line holds."""
+    """Replace each value in a line by a newline, which is the one character that no line holds."""
     return _VALUE.sub("\n", line).replace(" ", "")

@@ -1,4 +1,4 @@
-"""Recovering the boards from an output, in whatever layout a person could read them.
+"""Recover the boards from an output, in whatever layout a person could read them.
 
 Nothing here knows a layout in advance. Each reader works out symbols and spacing from the
 output itself, and the reading that shows the most solutions wins.
@@ -20,7 +20,7 @@ from ..solver import solutions
 from .aligned_rows import aligned_rows, likely_alignments
 from .broken_rows import with_broken_rows
 from .listed_boards import listed_boards
-from .printed import WORD, Board
+from .printed import WORD, Board, count_solved
 from .side_by_side import Unfolded, unfold
 from .sketches import split_sketches
 from .stacking import stack
@@ -36,21 +36,21 @@ _SAMPLE_CHARACTERS = 4000
 @dataclass(frozen=True)
 class Reading:
     raw: str
-    """The output as printed."""
+    """The raw text is the output as it was printed."""
     text: str
-    """As a terminal shows it, with plain newlines, and without an ending that was cut off."""
+    """The text is as a terminal shows it, with plain newlines and no ending that was cut off."""
     boards: Sequence[Board]
     cut_off: bool
     mistyped_newline: str | None
-    """What the program printed where it meant a newline, such as "/n"."""
+    """The program printed this where it meant a newline, such as "/n"."""
     sketches: Sequence[Board]
-    """Drawings of the search at work, which are not among `boards`."""
+    """Sketches are drawings of the search at work, and are not among `boards`."""
     unfolded: Unfolded | None
-    """Set when boards stood side by side, and `text` has them one below another."""
+    """This is set when boards stood side by side, and `text` has them one below another."""
 
     @cached_property
     def excused(self) -> frozenset[int]:
-        """Which boards a stopped program had printed before. Being stopped pays for those."""
+        """Index the boards that a stopped program had printed before. Its stop pays for them."""
         first: dict[object, int] = {}
         return frozenset(
             at
@@ -59,7 +59,7 @@ class Reading:
         )
 
     def printed_line(self, line: int) -> int:
-        """Which line of the output a line of `text` was on, both counted from 1."""
+        """Return the line of the output that a line of `text` was on, both counted from 1."""
         return self.unfolded.pieces[line - 1].line + 1 if self.unfolded else line
 
 
@@ -75,9 +75,9 @@ def parse(output: Output, rules: Rules) -> Reading:
         text = text.replace(mistyped, "\n")
     boards = _best_reading(text, rules)
     unfolded = None
-    if _solved(boards) < len(solutions(rules.size)):
+    if count_solved(boards) < len(solutions(rules.size)):
         for other in _unfoldings(text, rules, output.cut_off):
-            if _solved(others := _best_reading(other.text, rules)) > _solved(boards):
+            if count_solved(others := _best_reading(other.text, rules)) > count_solved(boards):
                 unfolded, text, boards = other, other.text, others
                 break
     if output.cut_off and boards:
@@ -91,10 +91,6 @@ def parse(output: Output, rules: Rules) -> Reading:
             text = text[: _finished_length(text, boards)]
     answer, sketches = split_sketches(text, boards, rules)
     return Reading(raw, text, answer, output.cut_off, mistyped, sketches, unfolded)
-
-
-def _solved(boards: Sequence[Board]) -> int:
-    return len({board.solution for board in boards} - {None})
 
 
 def _unfoldings(text: str, rules: Rules, cut_off: bool) -> Iterator[Unfolded]:
@@ -112,12 +108,12 @@ def _best_reading(text: str, rules: Rules) -> list[Board]:
     best: list[Board] = []
     best_merit = (0, False, 0)
     for boards in filter(None, _readings(text, rules)):
-        solved = _solved(boards)
+        solved = count_solved(boards)
         # Taking the bars of a grid for its squares can also show solutions, but spaced unevenly.
         even = _is_evenly_spaced(boards[0])
         # Skipping the rows that it cannot read would cost a reading no solution.
         sound = [board for board in boards if board.solution or _is_whole(board, text, rules.size)]
-        merit = (solved, bool(solved) and even, 1 + bool(solved) * len(sound))
+        merit = (solved, bool(solved) and even, 1 + len(sound) if solved else 1)
         if merit > best_merit:
             best, best_merit = boards, merit
         covered = sum(
@@ -132,7 +128,7 @@ def _best_reading(text: str, rules: Rules) -> list[Board]:
 
 
 def _readings(text: str, rules: Rules) -> Iterator[list[Board]]:
-    """Each way to read the text, the likeliest and cheapest first."""
+    """Yield each way to read the text, the likeliest and cheapest first."""
     size = rules.size
     lines = text.split("\n")
     sample = _sample(lines)
@@ -153,7 +149,7 @@ def _readings(text: str, rules: Rules) -> Iterator[list[Board]]:
 
 
 def _sample(lines: Sequence[str]) -> dict[str, int]:
-    """The most repetitive lines, which rows are and prose is not, with how often each occurs."""
+    """Count the most repetitive lines, since rows are repetitive and prose is not."""
     counts = Counter(lines)
     counts.pop("", None)
     sample = {}
@@ -170,7 +166,7 @@ def _sample(lines: Sequence[str]) -> dict[str, int]:
 
 
 def _is_evenly_spaced(board: Board) -> bool:
-    """One stray character does not make it uneven."""
+    """Tell whether a board's squares are evenly spaced, allowing one stray character."""
     counts = Counter(each for row in board.rows for each in row.cells.separators)
     return bool(counts) and counts.total() - max(counts.values()) <= 1
 
@@ -180,7 +176,7 @@ def _one_queen_a_row(board: Board) -> bool:
 
 
 def _is_whole(board: Board, text: str, size: int) -> bool:
-    """It has as many rows as it should, and no line was skipped between them."""
+    """Tell whether a board has as many rows as it should, with no line skipped between them."""
     return len(board.queens) == size and text.count("\n", board.start, board.end) < size
 
 
@@ -190,7 +186,7 @@ def _is_rectangle(board: Board, text: str) -> bool:
 
 
 def _are_convincing(boards: Sequence[Board], size: int) -> bool:
-    """Whether drawings in symbols that nobody asked for can be nothing but boards."""
+    """Tell whether drawings in symbols that nobody asked for can be nothing but boards."""
     for board in boards:
         nearly_square = abs(len(board.queens) - board.width) <= 1
         scattered = _one_queen_a_row(board) and len(set(board.queens)) > board.width // 2
@@ -209,7 +205,7 @@ def _without_half_character(raw: str) -> str:
 
 
 def _is_unfinished(board: Board, text: str, size: int) -> bool:
-    """Whether the cut fell inside this board, which is the last."""
+    """Tell whether the output was cut off inside its last board."""
     after = text[board.end :]
     if "\n" not in after:
         return not board.solution or any(len(row.cells.symbols) < size for row in board.rows)
@@ -217,7 +213,7 @@ def _is_unfinished(board: Board, text: str, size: int) -> bool:
 
 
 def _finished_length(text: str, boards: Sequence[Board]) -> int:
-    """Where the header or the rows of a board that was never finished begin.
+    """Find where the header or the rows of a board that was never finished begin.
 
     They are made of the same characters as the board before them and its header.
     """

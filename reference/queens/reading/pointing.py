@@ -1,4 +1,4 @@
-"""Making findings that point at a place in the output."""
+"""Make findings that point at a place in the output."""
 
 from __future__ import annotations
 
@@ -11,13 +11,13 @@ from .printed import line_bounds
 
 @dataclass(frozen=True)
 class Place:
-    """Where a fault first shows."""
+    """A place is where a fault first shows."""
 
     text: str
     offset: int
     width: int = 1
     expected: str | None = None
-    """The whole line as it should be."""
+    """This is the whole line as it should be."""
 
     def finding(self, code: str, message: str, hint: str, count: int = 1) -> Finding:
         start, end = line_bounds(self.text, self.offset)
@@ -30,7 +30,7 @@ class Place:
 
 
 def difference(text: str, start: int, printed: str, expected: str) -> Place:
-    """The part of `printed`, which stands at `start`, that is not as expected."""
+    """Locate the part of `printed`, which stands at `start`, that is not as expected."""
     same = _shared_start(printed, expected)
     same_end = _shared_start(printed[same:][::-1], expected[same:][::-1])
     return Place(text, start + same, max(1, len(printed) - same - same_end), expected)
@@ -46,12 +46,12 @@ def line_number(text: str, offset: int) -> int:
 
 
 def quoted(text: str) -> str:
-    """Student text, short and safe, for the middle of a sentence."""
+    """Quote a student's text, short and safe, for the middle of a sentence."""
     return f'"{clip(text, 24)}"'
 
 
 def blanks(text: str) -> str:
-    """Name what cannot be seen in quotes."""
+    """Quote text, or name it if it is blanks that could not be seen in quotes."""
     for char, name in ((" ", "space"), ("\t", "tab")):
         if text and not text.strip(char):
             return f"a {name}" if len(text) == 1 else f"{len(text):,} {name}s"

@@ -1,4 +1,4 @@
-"""What the parser finds in an output. Positions are offsets into the parsed text."""
+"""These types hold what the parser finds. Positions are offsets into the parsed text."""
 
 from __future__ import annotations
 
@@ -10,15 +10,15 @@ from typing import NamedTuple
 from ..solver import Columns, solution_set
 
 Queens = tuple[tuple[int, ...], ...]
-"""For each row, the columns that hold a queen: none, one or several."""
+"""Each row lists the columns that hold a queen: none, one or several."""
 
 WORD = re.compile(r"[^\W_]+")
-"""Letters and digits. Text without any is decoration: a border, a rule or a separator."""
+"""A word is letters and digits. Text without any is a border, a rule or a separator."""
 
 
 @dataclass(frozen=True, eq=False)
 class Cells:
-    """How one row is spelled. Rows spelled alike share one, so it is judged once."""
+    """Cells say how one row is spelled. Rows spelled alike share them, so they are judged once."""
 
     symbols: tuple[str, ...]
     separators: tuple[str, ...]
@@ -26,7 +26,7 @@ class Cells:
 
 
 class Row(NamedTuple):
-    """From the first square of a row to its last."""
+    """A row reaches from its first square to its last."""
 
     start: int
     end: int
@@ -39,16 +39,26 @@ class Board(NamedTuple):
     queens: Queens
     width: int
     solution: Columns | None
-    """The solution that it shows, if it shows one."""
+    """This is the solution that the board shows, if it shows one."""
     rows: Sequence[Row] = ()
-    """Empty when the queens are listed by position instead of drawn."""
+    """A board has no rows when its queens are listed by position instead of drawn."""
 
     def measures(self, size: int) -> bool:
         return len(self.queens) == self.width == size
 
 
+def count_solved(boards: Sequence[Board]) -> int:
+    """Count the distinct solutions that the boards show."""
+    return len({board.solution for board in boards} - {None})
+
+
+def drawn_spans(boards: Sequence[Board]) -> list[tuple[int, int]]:
+    """List the start and end of each row, and of each board that has no rows."""
+    return [(each.start, each.end) for board in boards for each in board.rows or (board,)]
+
+
 def solution_shown(queens: Queens, size: int, margin: int = 0) -> Columns | None:
-    """An empty margin, as a loop that runs once too often draws, does not hide a solution."""
+    """Return the solution shown, even inside an empty margin from a loop that overruns."""
     columns = [row[0] for row in queens if len(row) == 1]
     if len(columns) != size:
         return None
@@ -73,6 +83,6 @@ def rows_in(lines: Sequence[str], read: Callable[[str], Sequence[Row]]) -> list[
 
 
 def line_bounds(text: str, offset: int) -> tuple[int, int]:
-    """Where the line around `offset` starts and ends, without its newline."""
+    """Return where the line around `offset` starts and ends, without its newline."""
     end = text.find("\n", offset)
     return text.rfind("\n", 0, offset) + 1, len(text) if end < 0 else end

@@ -1,4 +1,4 @@
-"""Boards printed next to each other, rewritten one below another so that they can be judged."""
+"""Rewrite boards that were printed side by side one below another, so that they can be judged."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ _CAPTIONS = (re.compile(r"[^\s|]+(?: [^\s|]+)*"), re.compile(r"[^\s|][^0-9]{0,40
 
 
 class Piece(NamedTuple):
-    """A line of the rewritten text, and where it was printed, counted from 0."""
+    """A piece is a line of the rewritten text, with where it was printed, counted from 0."""
 
     text: str
     line: int
@@ -27,9 +27,9 @@ class Unfolded:
     printed: str
     pieces: Sequence[Piece]
     second: Piece
-    """The top row of the first board that stands beside another."""
+    """This is the top row of the first board that stands beside another."""
     count: int
-    """How many boards share their lines."""
+    """This many boards share their lines."""
 
     @property
     def text(self) -> str:

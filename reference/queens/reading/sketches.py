@@ -1,4 +1,4 @@
-"""Telling the answer from drawings that only show the search at work."""
+"""Tell the answer from drawings that only show the search at work."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from .printed import Board
 def split_sketches(
     text: str, boards: Sequence[Board], rules: Rules
 ) -> tuple[Sequence[Board], Sequence[Board]]:
-    """The boards given as the answer, and the sketches among them.
+    """Split the boards into those given as the answer, and the sketches among them.
 
     Only a part-filled board without a header shows that the program sketches. Once it does,
     its other bare drawings are sketches too, unless one is a solution found nowhere else.

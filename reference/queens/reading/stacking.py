@@ -1,4 +1,4 @@
-"""Deciding which rows belong to the same board."""
+"""Decide which rows belong to the same board."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from .symbol_rows import SLACK
 
 
 def stack(text: str, rows: Sequence[Row], width: int, size: int) -> list[Board]:
-    """Boards from rows that are `width` squares wide. A few rows on their own are not one."""
+    """Stack rows that are `width` squares wide into boards. A few rows on their own are not one."""
     margin = _margin(rows, size)
     boards = list(_boards(text, rows, width, size, margin))
     filled = [row for row in rows if row.cells.queens]
@@ -24,7 +24,7 @@ def stack(text: str, rows: Sequence[Row], width: int, size: int) -> list[Board]:
 
 
 def _margin(rows: Sequence[Row], size: int) -> int:
-    """The columns on the left that the output as a whole leaves unused.
+    """Count the columns on the left that the output as a whole leaves unused.
 
     Board by board, a search that tries a column too many would show each solution twice.
     """
@@ -68,7 +68,7 @@ def _is_larger_puzzle(boards: Sequence[Board]) -> bool:
 def _blocks(
     text: str, rows: Sequence[Row], width: int, size: int, margin: int
 ) -> Iterator[Sequence[Row]]:
-    """Most gaps between rows lie inside a board, so a gap of any other shape ends one.
+    """Group rows into blocks. Most gaps lie inside a board, so a gap of another shape ends one.
 
     Pieces are joined again when a stray line has evidently split a board.
     """

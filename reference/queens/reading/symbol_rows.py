@@ -1,4 +1,4 @@
-"""Rows drawn with one symbol for a queen and another for an empty square, whichever they are."""
+"""Read rows drawn with one symbol for a queen and another for an empty square, whichever."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from ..rules import Rules
 from .printed import WORD, Cells, Row, rows_in
 
 SLACK = 2
-"""How many squares a row, or rows a board, may be out by and still be taken for one."""
+"""A row may be out by this many squares, or a board by this many rows, and still be one."""
 
 _WIDEST = 16
 _LONGEST_SYMBOL = 8
@@ -30,13 +30,13 @@ class Style:
 
 
 def asked_style(sample: Mapping[str, int], rules: Rules) -> Style:
-    """The assignment's own symbols, at the width and spacing that `sample` gives them."""
+    """Return the assignment's own symbols, at the width and spacing that `sample` gives them."""
     measured = _measure(sample, rules.queen, rules.empty, rules.size)
     return measured[1] if measured else Style(rules.queen, rules.empty, rules.size, " ")
 
 
 def likely_styles(sample: Mapping[str, int], rules: Rules) -> list[Style]:
-    """The few other pairs of symbols that make `sample` look most like rows, best first."""
+    """List the few other pairs of symbols that make `sample` look most like rows, best first."""
     pairs = dict.fromkeys(_symbol_pairs(sample, rules))
     pairs.pop((rules.queen, rules.empty), None)
     measured = [found for pair in pairs if (found := _measure(sample, *pair, rules.size))]
@@ -45,7 +45,7 @@ def likely_styles(sample: Mapping[str, int], rules: Rules) -> list[Style]:
 
 
 def _symbol_pairs(sample: Mapping[str, int], rules: Rules) -> Iterator[tuple[str, str]]:
-    """An empty square repeats at a steady pace, and a queen shares its lines."""
+    """Guess pairs of symbols: an empty square repeats steadily, and a queen shares its lines."""
     for token in _TOKENS:
         lines = [
             [match[0] for match in token.finditer(line) if len(match[0]) <= _LONGEST_SYMBOL]
@@ -69,7 +69,7 @@ def _symbol_pairs(sample: Mapping[str, int], rules: Rules) -> Iterator[tuple[str
 
 
 def _patterns(queen: str, empty: str, longest: int) -> tuple[re.Pattern[str], re.Pattern[str]]:
-    """One square, and a run of squares with only punctuation or blanks between them."""
+    """Make patterns for one square, and for a run of squares parted by punctuation or blanks."""
     cell = "|".join(map(re.escape, sorted((queen, empty), key=len, reverse=True)))
     between = rf"(?:(?!{cell})[\W_]){{0,12}}"
     return re.compile(f"({cell})"), re.compile(
@@ -80,7 +80,7 @@ def _patterns(queen: str, empty: str, longest: int) -> tuple[re.Pattern[str], re
 def _measure(
     sample: Mapping[str, int], queen: str, empty: str, size: int
 ) -> tuple[tuple[int, ...], Style] | None:
-    """The style that these symbols imply, after a key that is higher the better it fits."""
+    """Return a key that is higher the better two symbols fit, and the style that they imply."""
     cell, run = _patterns(queen, empty, 2 * _WIDEST**2)
     runs = [
         (cell.split(text), count) for line, count in sample.items() for text in run.findall(line)
@@ -114,7 +114,7 @@ def _measure(
 
 
 def symbol_rows(lines: Sequence[str], style: Style) -> list[Row]:
-    """Every row in this style, wherever in a line it stands."""
+    """Find every row in this style, wherever in a line it stands."""
     width = style.width
     # Bounding a run keeps the regex's memory small; whole boards keep the next run in step.
     cell, run = _patterns(style.queen, style.empty, 2 * width * width)
@@ -123,7 +123,7 @@ def symbol_rows(lines: Sequence[str], style: Style) -> list[Row]:
     label = _usual_label(lines, run)
 
     def in_front(before: str, parts: list[str]) -> int:
-        """How many digits of a label or header have been taken for squares.
+        """Count the digits of a label or header that have been taken for squares.
 
         Length alone does not tell, since a row may really be too long.
         """
@@ -172,12 +172,12 @@ def symbol_rows(lines: Sequence[str], style: Style) -> list[Row]:
 
 
 def _label(before: str) -> str:
-    """The kind of text that ends `before`: "0" stands for a number and "w" for a word."""
+    """Classify the text that ends `before`, with "0" for each number and "w" for each word."""
     return "".join("0" if word[-1].isdigit() else "w" for word in WORD.findall(before[-_WIDEST:]))
 
 
 def _usual_label(lines: Sequence[str], run: re.Pattern[str]) -> str:
-    """The kind of text in front of most rows."""
+    """Classify the text that stands in front of most rows."""
     labels: Counter[str] = Counter()
     for line, count in Counter(lines).items():
         if match := run.search(line):
@@ -186,7 +186,7 @@ def _usual_label(lines: Sequence[str], run: re.Pattern[str]) -> str:
 
 
 def _is_rule(parts: list[str], line: str, labelled: bool, style: Style) -> bool:
-    """Whether a run without a queen is a ruled line, since dashes also stand for squares."""
+    """Tell whether a run without a queen is a ruled line, since dashes also stand for squares."""
     length = len(parts) // 2
     if parts[2] != style.separator:
         return True
@@ -196,7 +196,7 @@ def _is_rule(parts: list[str], line: str, labelled: bool, style: Style) -> bool:
 
 
 def _interrupted(line: str, cell: re.Pattern[str], style: Style) -> list[Row]:
-    """A line that is a whole row, but for something stray between two of its squares."""
+    """Read a line that is a whole row, but for something stray between two of its squares."""
     parts = cell.split(line.strip())
     symbols, separators = tuple(parts[1::2]), tuple(parts[2:-1:2])
     if len(symbols) != style.width or parts[0] or parts[-1] or symbols.count(style.queen) != 1:
@@ -208,7 +208,7 @@ def _interrupted(line: str, cell: re.Pattern[str], style: Style) -> list[Row]:
 
 
 def _misprinted(line: str, style: Style) -> list[Row]:
-    """A line spaced like a row, in which an unknown symbol can only mean one thing."""
+    """Read a line that is spaced like a row, in which an unknown symbol can only mean one thing."""
     text = line.strip()
     if len(text) != style.width + (style.width - 1) * len(style.separator):
         return []

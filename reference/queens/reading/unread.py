@@ -1,4 +1,4 @@
-"""Noticing boards in an output that the parser could not read, so that a person reads them.
+"""Notice boards in an output that the parser could not read, so that a person reads them.
 
 No layout is assumed. A board needs about `size` lines of a few symbols, or `size` values that
 change from one board to the next. A count, a prompt and a trace of the search have neither.
@@ -14,13 +14,13 @@ from itertools import groupby, pairwise
 from ..rules import Rules
 from ..solver import solutions
 from .parser import TERMINAL_CODE, Reading
-from .printed import WORD, Board
+from .printed import WORD, Board, count_solved, drawn_spans
 
 _Numbered = tuple[int, str]
-"""Some text, and the line on which it starts, counted from 1."""
+"""Numbered text has the line on which it starts, counted from 1."""
 
 _FLOOD_LINES = 20_000
-"""A program that had to be stopped shows what it prints well before this."""
+"""A program that had to be stopped shows what it prints well within this many lines."""
 
 _NUMBER = re.compile(r"[0-9]+")
 _ADDRESS = re.compile(r"\b0x[57][0-9a-f]{11}\b")
@@ -30,11 +30,11 @@ _PROSE = re.compile(r"[^\W\d_]{2,}")
 
 
 def first_unread(reading: Reading, rules: Rules) -> int | None:
-    """The line at which boards seem to start that were not read, or not read as they were meant."""
+    """Find the line at which boards seem to start that were not read, or were misread."""
     boards, size = reading.boards, rules.size
     total = len(solutions(size))
-    solved = {board.solution for board in boards} - {None}
-    if len(solved) >= rules.wanted:
+    solved = count_solved(boards)
+    if solved >= rules.wanted:
         return None
     # Where colour alone marks the queen, only the raw output shows her.
     text = _left_over(reading) if boards else reading.raw if "\x1b" in reading.raw else reading.text
@@ -67,7 +67,7 @@ def first_unread(reading: Reading, rules: Rules) -> int | None:
 
 
 def _is_misread(boards: Sequence[Board], size: int) -> bool:
-    """Whether boards without one solution among them may be scraps of a larger drawing."""
+    """Tell whether boards without one solution among them may be scraps of a larger drawing."""
     rows = [row for board in boards for row in board.queens if row]
     runs = [len(list(run)) for _, run in groupby(rows)]
     stretched = len(runs) > 2 and 1 not in runs[:-1]
@@ -75,7 +75,7 @@ def _is_misread(boards: Sequence[Board], size: int) -> bool:
 
 
 def _is_attempt(board: Board, size: int) -> bool:
-    """Whether a faulty search could have left it: about a queen to a row, too many, or none."""
+    """Tell whether a faulty search could leave a board: about a queen a row, too many, or none."""
     counts = [len(row) for row in board.queens]
     if len({each for row in board.rows for each in row.cells.separators}) > 1:
         return False
@@ -88,7 +88,7 @@ def _is_attempt(board: Board, size: int) -> bool:
 
 
 def _is_stage(board: Board, rules: Rules) -> bool:
-    """Whether it is drawn exactly as asked, and is mostly empty."""
+    """Tell whether a board is drawn exactly as asked, and is mostly empty."""
     as_asked = all(
         " ".join(row.cells.symbols) == rules.row_line(*row.cells.queens)
         and len(set(row.cells.separators)) == 1
@@ -98,10 +98,8 @@ def _is_stage(board: Board, rules: Rules) -> bool:
 
 
 def _left_over(reading: Reading) -> str:
-    """The text without what was read, each line keeping its number."""
-    boards = [*reading.boards, *reading.sketches]
-    spans = [(row.start, row.end) for board in boards for row in board.rows]
-    spans += [(board.start, board.end) for board in boards if not board.rows]
+    """Return the text without what was read, each line keeping its number."""
+    spans = drawn_spans([*reading.boards, *reading.sketches])
     text, kept, reached = reading.text, [], 0
     for start, end in sorted(spans):
         kept += [text[reached:start], "\n" * text.count("\n", start, end)]
@@ -110,12 +108,12 @@ def _left_over(reading: Reading) -> str:
 
 
 def _is_text(line: str) -> bool:
-    """Neither blank nor a dump of memory. A few raw bytes may well be a board's symbols."""
+    """Tell whether a line is neither blank nor a dump of memory. A few raw bytes may be symbols."""
     return bool(line.strip()) and sum(not char.isprintable() for char in set(line)) <= 4
 
 
 def _drawings(lines: Sequence[_Numbered], size: int) -> Iterator[int]:
-    """Runs of `size` lines of symbols, with at most one other line between any two."""
+    """Find runs of `size` lines of symbols, with at most one other line between any two."""
     pictorial = {line: _is_pictorial(line) for _, line in lines}
     run: list[_Numbered] = []
     for (_, above), (at, line) in pairwise([(0, ""), *lines]):
@@ -134,7 +132,7 @@ def _drawings(lines: Sequence[_Numbered], size: int) -> Iterator[int]:
 
 
 def _is_pictorial(line: str) -> bool:
-    """Made of a few symbols, or of a few words that stand for symbols, after any label."""
+    """Tell whether a line is a few symbols, or a few words that stand for them, after any label."""
     symbols = _SYMBOL.findall(line)
     words = _PROSE.findall(line)
     if len(symbols) >= 2 * len(set(symbols)) and len(words) >= 2 * len(set(words)):
@@ -144,27 +142,27 @@ def _is_pictorial(line: str) -> bool:
 
 
 def _lists_numbers(line: str, size: int) -> bool:
-    """It has a number for each queen, and they do not merely count."""
+    """Tell whether a line has a number for each queen, and they do not merely count."""
     numbers = [int(number[:9]) for number in _NUMBER.findall(line)]
     steps = {after - before for before, after in pairwise(numbers[-size:])}
     return len(numbers) >= size and len(steps) > 1 and len(set(_PROSE.findall(line))) <= size
 
 
 def _one_listing(lines: Sequence[_Numbered], size: int) -> list[int]:
-    """A lone board has no others to differ from, but it takes a few numbers for each queen."""
+    """Find a lone list of positions, which has no others to differ from but has enough numbers."""
     found = [(at, number) for at, line in lines for number in _NUMBER.findall(line)]
     distinct = {number for _, number in found}
     return [found[0][0]] if size <= len(distinct) and len(found) <= 5 * size else []
 
 
 def _values(text: str, size: int) -> Iterator[str]:
-    """Words and numbers. One that is long enough to hold a whole board counts by character."""
+    """Yield words and numbers. One long enough to hold a whole board counts by character."""
     for word in WORD.findall(text):
         yield from word if len(word) >= size else _PART.findall(word)
 
 
 def _varied(records: Iterable[_Numbered], size: int) -> list[int]:
-    """The most records of one length that differ in `size` places, and not as sentences do."""
+    """Find the most records of one length that differ in `size` places, and not as sentences do."""
     alike: defaultdict[int, dict[tuple[str, ...], int]] = defaultdict(dict)
     for at, text in records:
         values = tuple(_values(text, size))
@@ -179,7 +177,7 @@ def _varied(records: Iterable[_Numbered], size: int) -> list[int]:
 
 
 def _sections(lines: Sequence[_Numbered]) -> Iterator[_Numbered]:
-    """What follows each line that is like the first of its kind to recur: a header or a divider."""
+    """Split the lines at each that is like the first to recur, which is a header or a divider."""
     forms = [_NUMBER.sub("0", line) for _, line in lines]
     counts = Counter(forms)
     header = next((form for form in forms if counts[form] > 1), None)
@@ -189,14 +187,14 @@ def _sections(lines: Sequence[_Numbered]) -> Iterator[_Numbered]:
 
 
 def _equal_shares(lines: Sequence[_Numbered], total: int) -> Iterator[_Numbered]:
-    """The lines shared among `total` boards, if no more than a title and a total remain."""
+    """Share the lines among `total` boards, if no more than a title and a total remain."""
     share, spare = divmod(len(lines), total)
     for start in range(0, share * total, share) if share and spare <= 2 else ():
         yield lines[start][0], "\n".join(line for _, line in lines[start : start + share])
 
 
 def _queen_to_a_line(lines: Sequence[_Numbered], size: int) -> list[int]:
-    """Groups of `size` like lines in which one value names each row and another changes too."""
+    """Find groups of `size` like lines in which one value names each row and another changes."""
     found = []
     for _, like in groupby(lines, lambda each: WORD.sub("w", each[1]).replace(" ", "")):
         run = list(like)

@@ -4,7 +4,6 @@ import pytest
 
 from grader.actions.assign import assign
 from grader.errors import InputError
-from grader.reports.marking.colours import coloured
 from tests.course.marking.classroom import hand_in, page_data
 from tests.support import cli, unwrapped
 
@@ -81,11 +80,3 @@ def test_capitals_make_no_new_marker(tmp_path):
 def test_bad_names_are_refused(names, cause, tmp_path):
     with pytest.raises(InputError, match=cause):
         assign(hand_in(tmp_path, "a"), names)
-
-
-@pytest.mark.parametrize(
-    "text",
-    ["", "\n\nint a;\n", '/* open\n\n"x', '#if 0\n}\n#endif\nR"(a\nb)" @ \\\n\t`é', "#define"],
-)
-def test_highlighting_keeps_every_character_on_its_line(text):
-    assert ["".join(piece for _, piece in line) for line in coloured(text)] == text.split("\n")

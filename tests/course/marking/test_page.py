@@ -148,7 +148,7 @@ def test_the_page_shows_what_others_decided_and_may_then_change_it(desk, tmp_pat
     options = ["--author", "lead", "--out", tmp_path]
     cli("mark", "ada", "style", "--score", 1, "--comment", "hm", "--at", "main.cpp:2", *options)
     desk.open(folder)
-    assert desk.texts(".note b, .note .reason, .standing p") == ["lead", "hm", "lead gave 1."]
+    assert desk.texts(".note b, .note .reason, .staff-marks p") == ["lead", "hm", "lead gave 1."]
     desk.press("f")
     import_marks(folder, [desk.save()])
     assert result_of(folder, "ada").score == 9

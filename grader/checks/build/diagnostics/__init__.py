@@ -1,4 +1,4 @@
-"""From what `make` printed to the few findings that a beginner should start with."""
+"""Turn what `make` printed into the few findings that a beginner should start with."""
 
 from __future__ import annotations
 
@@ -21,25 +21,23 @@ _MACHINERY = r"'(doctest::detail|Catch)::\w*(Decomposer|Expr)"
 
 
 def explain(
-    code: str, diagnostics: str, sources: Mapping[str, str], provided: Collection[str] = ()
+    code: str, log: str, sources: Mapping[str, str], provided: Collection[str] = ()
 ) -> tuple[Finding, ...]:
-    """The first one to three faults in a failed build, each as a finding with `code`."""
+    """Report the first one to three faults of a failed build, each as a finding with `code`."""
     written, lines = split(sources, provided)
     kinds: dict[str, list[Fault]] = {}
-    for fault in read_faults(diagnostics, written, lines, provided):
+    for fault in read_faults(log, written, lines, provided):
         kinds.setdefault(fault[1].kind, []).append(fault)
     if not kinds:
-        first = [clip(line, 200) for line in tidied(diagnostics) if line][:8]
+        first = tuple(clip(line, 200) for line in tidied(log) if line)[:8]
         hint = "run `make` yourself and start with the first message"
-        return (
-            Finding(code, "the build failed", hint, detail=tuple(first), headline=_HEADLINES[code]),
-        )
+        return (Finding(code, "the build failed", hint, detail=first, headline=_HEADLINES[code]),)
     shown = list(kinds.values())[:MOST_FINDINGS]
     findings = [_finding(code, repeats, written, lines) for repeats in shown]
     if _in_doubt([repeats[0] for repeats in shown], findings, provided):
         findings = [replace(finding, review=True) for finding in findings]
     if left_out := len(kinds) - len(shown):
-        more = f"{plural(left_out, 'more problem')} not shown; mend these and build again"
+        more = f"{plural(left_out, 'more problem')} not shown; fix these and build again"
         findings[-1] = replace(findings[-1], detail=(*findings[-1].detail, more))
     return tuple(findings)
 
@@ -47,9 +45,10 @@ def explain(
 def _in_doubt(
     faults: Sequence[Fault], findings: Sequence[Finding], provided: Collection[str]
 ) -> bool:
-    """The student cannot change a provided file, though their code may still be the cause.
+    """Tell whether every fault may lie outside the student's files, so that a person should look.
 
-    What seems to be missing from theirs counts only if no unexplained error came before it.
+    The student cannot change a provided file, though their code may still be the cause. What seems
+    to be missing from theirs counts only if no unexplained error came before it.
     """
     blames = [advice.blame for _, advice in faults]
     outside = (
@@ -59,12 +58,12 @@ def _in_doubt(
 
 
 def _finding(code: str, repeats: Sequence[Fault], written: Code, lines: Code) -> Finding:
-    complaint, advice = repeats[0]
+    diagnostic, advice = repeats[0]
     places = list(dict.fromkeys(best_place(fault, lines) for fault in repeats))
     detail = list(advice.detail)
-    if advice.message != clip(complaint.text, 160) and not re.search(_MACHINERY, complaint.text):
-        level = "warning" if complaint.warning else "error"
-        detail.append(f"compiler {level}: {clip(complaint.text, 200)}")
+    if advice.message != clip(diagnostic.text, 160) and not re.search(_MACHINERY, diagnostic.text):
+        level = "warning" if diagnostic.warning else "error"
+        detail.append(f"compiler {level}: {clip(diagnostic.text, 200)}")
     finding = Finding(
         code, advice.message, advice.hint, count=len(places), headline=_HEADLINES[code]
     )
@@ -86,7 +85,7 @@ def _finding(code: str, repeats: Sequence[Fault], written: Code, lines: Code) ->
 
 
 def _excerpt(line: str, column: int) -> Excerpt:
-    """The line without its indentation, with the word at `column` underlined."""
+    """Quote a line without its indentation, and underline the word at `column`."""
     line = line.replace("\t", " ")
     indent = min(len(line) - len(line.lstrip(" ")), column - 1)
     line, index = line[indent:].rstrip(" \r"), column - 1 - indent

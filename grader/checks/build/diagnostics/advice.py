@@ -1,4 +1,4 @@
-"""What a compiler's complaint means to a beginner, and what to try.
+"""Say what a compiler's diagnostic means to a beginner, and what to try.
 
 In every adviser a pattern lists g++'s wording first, then that of other releases and of clang.
 """
@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable
 
 from grader.checks.build.diagnostics.characters import stray_character
-from grader.checks.build.diagnostics.complaint import Advice, Complaint, Program
+from grader.checks.build.diagnostics.diagnostic import Advice, Diagnostic, ProgramFacts
 from grader.checks.build.diagnostics.headers import missing_header
 from grader.checks.build.diagnostics.interface import mismatch
 from grader.checks.build.diagnostics.linking import second_main, undefined
@@ -20,7 +20,7 @@ from grader.checks.build.diagnostics.punctuation import punctuation
 from grader.checks.build.diagnostics.standards import newer_feature
 from grader.text.shown import clip
 
-_ADVISERS: tuple[Callable[[Complaint, Program], Advice | None], ...] = (
+_ADVISERS: tuple[Callable[[Diagnostic, ProgramFacts], Advice | None], ...] = (
     stray_character,
     mismatch,
     plain_c,
@@ -34,19 +34,19 @@ _ADVISERS: tuple[Callable[[Complaint, Program], Advice | None], ...] = (
 )
 
 
-def advise(complaint: Complaint, program: Program) -> Advice:
-    """Reword `complaint`; one that we do not know keeps the compiler's words."""
+def advise(diagnostic: Diagnostic, program: ProgramFacts) -> Advice:
+    """Reword a diagnostic for a beginner. One that we do not know keeps the compiler's words."""
     for adviser in _ADVISERS:
-        if advice := adviser(complaint, program):
+        if advice := adviser(diagnostic, program):
             return advice
-    if complaint.in_library:
+    if diagnostic.in_library:
         hint = "this line asks the library for something it cannot do; check the types you give it"
-    elif complaint.warning:
+    elif diagnostic.warning:
         hint = "-Werror makes every warning stop the build; change the line until the warning goes"
     else:
         hint = "look at the marked place and just before it, where the cause often is"
-    upsets = complaint.text.startswith("expected ")
-    message = clip(complaint.text, 160)
-    about = re.match(r"'(\w+)' ", complaint.text)
+    upsets = diagnostic.text.startswith("expected ")
+    message = clip(diagnostic.text, 160)
+    about = re.match(r"'(\w+)' ", diagnostic.text)
     name = about[1] if about else ""
     return Advice(message, message, hint, name, upsets="statement" if upsets else "line")

@@ -1,10 +1,10 @@
-"""Advice on characters that are not C++."""
+"""Advise on characters that are not part of C++."""
 
 from __future__ import annotations
 
 import re
 
-from grader.checks.build.diagnostics.complaint import Advice, Complaint, Program
+from grader.checks.build.diagnostics.diagnostic import Advice, Diagnostic, ProgramFacts
 
 _LOOKALIKES = {
     "“”„": ("a curly quote", 'a straight quote (")'),
@@ -19,10 +19,10 @@ _STRAY = re.compile(
 )
 
 
-def stray_character(complaint: Complaint, _: Program) -> Advice | None:
-    if not _STRAY.match(complaint.text):
+def stray_character(diagnostic: Diagnostic, _: ProgramFacts) -> Advice | None:
+    if not _STRAY.match(diagnostic.text):
         return None
-    if re.match(r"stray '\\(\d\d?|177)'|null character", complaint.text):
+    if re.match(r"stray '\\(\d\d?|177)'|null character", diagnostic.text):
         return Advice(
             "binary",
             "this file holds bytes that are not text",
@@ -31,16 +31,16 @@ def stray_character(complaint: Complaint, _: Program) -> Advice | None:
             certain=True,
         )
     # g++ points at the start of the word that the character has become part of.
-    named = re.match(r"extended character (.) |stray '(.)'", complaint.text)
-    found = re.search(re.escape(named[1] or named[2]) if named else r"[^\0-~]", complaint.after)
+    named = re.match(r"extended character (.) |stray '(.)'", diagnostic.text)
+    found = re.search(re.escape(named[1] or named[2]) if named else r"[^\0-~]", diagnostic.after)
     offset = found.start() if found else 0
-    character = complaint.after[offset : offset + 1]
+    character = diagnostic.after[offset : offset + 1]
     what, hint = "this character", "delete it, or put it inside a string or a comment"
     for characters, (name, plain) in _LOOKALIKES.items():
         if character and character in characters:
             what = name
             remedy = "retype the line" if plain == "nothing" else f"type {plain} in its place"
             hint = f"{remedy}; these come from pasting out of a web page, a PDF or a word processor"
-    place = complaint.place and (*complaint.place[:2], complaint.place[2] + offset)
+    place = diagnostic.place and (*diagnostic.place[:2], diagnostic.place[2] + offset)
     message = f"{what} is not part of C++"
     return Advice(what, message, hint, upsets="statement", certain=True, place=place)

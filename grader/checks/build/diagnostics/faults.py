@@ -1,4 +1,4 @@
-"""Which of a build's complaints are faults of their own, and where each lies."""
+"""Decide which of a build's diagnostics are faults of their own, and where each lies."""
 
 from __future__ import annotations
 
@@ -6,11 +6,11 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 
 from grader.checks.build.diagnostics.advice import advise
-from grader.checks.build.diagnostics.complaint import SEMICOLON, Advice, Complaint, Place
-from grader.checks.build.diagnostics.program import read_program
-from grader.checks.build.diagnostics.reading import LONGEST, Code, read_complaints
+from grader.checks.build.diagnostics.diagnostic import SEMICOLON, Advice, Diagnostic, Place
+from grader.checks.build.diagnostics.program import read_facts
+from grader.checks.build.diagnostics.reading import LONGEST, Code, read_diagnostics
 
-Fault = tuple[Complaint, Advice]
+Fault = tuple[Diagnostic, Advice]
 # What g++ says first, the cause that it may name only afterwards, and how many lines further up.
 _SYMPTOMS = (
     (r"declared void", r"^(?!.*declared void)", 0),
@@ -19,19 +19,17 @@ _SYMPTOMS = (
 )
 
 
-def read_faults(
-    diagnostics: str, written: Code, lines: Code, provided: Collection[str]
-) -> list[Fault]:
-    """In the compiler's order, but with errors before warnings."""
-    program = read_program(diagnostics, lines, provided)
-    complaints = read_complaints(diagnostics, written, lines, provided)
-    complaints.sort(key=lambda one: one.warning)
-    return list(_causes([(each, advise(each, program)) for each in complaints], lines))
+def read_faults(log: str, written: Code, lines: Code, provided: Collection[str]) -> list[Fault]:
+    """List a build's faults in the compiler's order, but with errors before warnings."""
+    program = read_facts(log, lines, provided)
+    diagnostics = read_diagnostics(log, written, lines, provided)
+    diagnostics.sort(key=lambda one: one.warning)
+    return list(_causes([(each, advise(each, program)) for each in diagnostics], lines))
 
 
 def _causes(faults: Sequence[Fault], lines: Code) -> Iterator[Fault]:
-    """The faults that are not just the compiler stumbling on after an earlier one."""
-    real = [complaint for complaint, _ in faults if not complaint.warning]
+    """Yield the faults that are not just the compiler stumbling on after an earlier one."""
+    real = [diagnostic for diagnostic, _ in faults if not diagnostic.warning]
     explained = {
         symptom: {
             (one.place[0], one.place[1] + below)
@@ -46,26 +44,26 @@ def _causes(faults: Sequence[Fault], lines: Code) -> Iterator[Fault]:
     unreadable_from: dict[str, int] = {}
     kinds: set[str] = set()
     misread = False
-    for complaint, advice in faults:
-        file, number, _ = complaint.place or ("", 0, 0)
-        if complaint.place:
+    for diagnostic, advice in faults:
+        file, number, _ = diagnostic.place or ("", 0, 0)
+        if diagnostic.place:
             if number >= unreadable_from.get(file, number + 1):
                 continue
-            symptoms = (symptom for symptom in explained if re.search(symptom, complaint.text))
+            symptoms = (symptom for symptom in explained if re.search(symptom, diagnostic.text))
             if any((file, number) in explained[symptom] for symptom in symptoms):
                 continue
-            if (file, number) in broken and (complaint.warning or not advice.certain):
+            if (file, number) in broken and (diagnostic.warning or not advice.certain):
                 continue
         if advice.kind not in kinds and not advice.certain:
             if advice.name in lost_names:
                 continue
             if misread and advice.blame == "student":  # what it lacks may only have been misread
                 continue
-            if misread and (advice.upsets != "line" or (complaint.warning and advice.name)):
+            if misread and (advice.upsets != "line" or (diagnostic.warning and advice.name)):
                 continue
         kinds.add(advice.kind)
-        yield complaint, advice
-        if not complaint.place or (complaint.warning and advice.upsets == "line"):
+        yield diagnostic, advice
+        if not diagnostic.place or (diagnostic.warning and advice.upsets == "line"):
             continue
         broken.add((file, number))
         misread = misread or advice.upsets != "line"
@@ -76,18 +74,18 @@ def _causes(faults: Sequence[Fault], lines: Code) -> Iterator[Fault]:
             skipped = re.findall(r"\w[ &*>]+(\w+) *[;=({]", skipped[0][:LONGEST])
             lost_names.update(skipped)
             continue
-        for text in (*skipped, complaint.text):
+        for text in (*skipped, diagnostic.text):
             lost_names.update(re.findall(r"\w+", text[:LONGEST]))
 
 
 def best_place(fault: Fault, lines: Code) -> Place | None:
-    complaint, advice = fault
-    if advice.kind != SEMICOLON or not complaint.place or complaint.before.strip():
-        return advice.place or complaint.place
+    diagnostic, advice = fault
+    if advice.kind != SEMICOLON or not diagnostic.place or diagnostic.before.strip():
+        return advice.place or diagnostic.place
     # The compiler misses a `;` only on reaching the next word, which may be lines further down.
-    file, number, _ = complaint.place
+    file, number, _ = diagnostic.place
     for earlier in range(number - 1, max(number - 50, 0), -1):
         code = lines[file][earlier - 1].rstrip()
         if code and not code.lstrip().startswith("#"):
             return file, earlier, len(code) + 1
-    return complaint.place
+    return diagnostic.place

@@ -1,4 +1,4 @@
-"""The compiler's own fixes for the errors of a failed build.
+"""Read the compiler's own fixes for the errors of a failed build.
 
 A source can print lines that look like fix-its. So a fix is never more than a word, some
 punctuation or a library's #include, in a file that the student could have changed anyway.
@@ -11,7 +11,7 @@ import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 
-from grader.checks.build.diagnostics.complaint import SEMICOLON, Complaint
+from grader.checks.build.diagnostics.diagnostic import SEMICOLON, Diagnostic
 from grader.checks.build.diagnostics.faults import Fault, best_place, read_faults
 from grader.checks.build.diagnostics.reading import LONGEST, Code, split
 from grader.grading.contract.fixes import Fix
@@ -24,12 +24,10 @@ _SMALL = re.compile(r"[\w:]{1,60}|[-;:,.()\[\]{}<>*&=]{0,3}", re.A)
 _WORD = re.compile(r"""^\s*#.*|"(\\.|[^"])*"?|'(\\.|[^'])*'?|(::|\.|->)\s*\w+|\w+""")
 
 
-def read_fixes(
-    diagnostics: str, files: Mapping[str, bytes], provided: Collection[str]
-) -> list[Fix]:
-    """There are none unless the first error has one, and only that one may be a guess."""
+def read_fixes(log: str, files: Mapping[str, bytes], provided: Collection[str]) -> list[Fix]:
+    """List the fixes, or none if the first error has none. Only its fix may be a guess."""
     written, lines = split({name: decode(data) for name, data in files.items()}, provided)
-    faults = read_faults(diagnostics, written, lines, provided)
+    faults = read_faults(log, written, lines, provided)
     offered = [_offered(fault, written, lines) for fault in faults if not fault[0].warning]
     if not (offered and offered[0]) or any(fix.file in provided for fix in offered[0]):
         return []
@@ -42,25 +40,25 @@ def read_fixes(
 
 
 def _offered(fault: Fault, written: Code, lines: Code) -> list[Fix]:
-    complaint, advice = fault
-    if complaint.fix_its:
+    diagnostic, advice = fault
+    if diagnostic.fix_its:
         fixes = [
-            fix for line in complaint.fix_its if (fix := _read(line, complaint, written, lines))
+            fix for line in diagnostic.fix_its if (fix := _read(line, diagnostic, written, lines))
         ]
-        return fixes if len(fixes) == len(complaint.fix_its) else []
+        return fixes if len(fixes) == len(diagnostic.fix_its) else []
     # After a declaration g++ asks for the `;` in words alone.
     if (
         advice.kind == SEMICOLON
-        and not complaint.in_library
+        and not diagnostic.in_library
         and (place := best_place(fault, lines))
     ):
         file, number, column = place
         at = len(_bytes(written[file][number - 1][: column - 1]))
-        return [Fix(file, number, at, at, ";", "add `;`", "'{'" in complaint.text)]
+        return [Fix(file, number, at, at, ";", "add `;`", "'{'" in diagnostic.text)]
     return []
 
 
-def _read(printed: str, complaint: Complaint, written: Code, lines: Code) -> Fix | None:
+def _read(printed: str, diagnostic: Diagnostic, written: Code, lines: Code) -> Fix | None:
     if not (match := _FIX_IT.fullmatch(printed)):
         return None
     name = re.sub(rb"\\([0-3][0-7]{2})", lambda octal: bytes([int(octal[1], 8)]), _bytes(match[1]))
@@ -79,12 +77,12 @@ def _read(printed: str, complaint: Complaint, written: Code, lines: Code) -> Fix
     said = said if text else f"remove `{old}`"
     rest = lines[file][number - 1][len(decode(line[:end])) :].strip()
     # Not so in `else (x > 1) {`, nor in `cout << "a" x`.
-    ends_statement = (old, text) == ("", ";") and rest[:1] in "}" and "'{'" not in complaint.text
+    ends_statement = (old, text) == ("", ";") and rest[:1] in "}" and "'{'" not in diagnostic.text
     return Fix(file, number, start, end, text, said, not (ends_statement or text == f"std::{old}"))
 
 
 def _spread(fix: Fix, written: Code, lines: Code) -> Iterator[Fix]:
-    """g++ asks for a name's `std::` only once in each function, however often it is used."""
+    """Extend a fix that adds `std::` to later uses, since g++ asks only once in each function."""
     yield fix
     if fix.guess or not (fix.line and fix.text.startswith("std::")):
         return

@@ -1,22 +1,22 @@
-"""Advice on a header that the compiler did not find."""
+"""Advise on a header that the compiler did not find."""
 
 from __future__ import annotations
 
 import re
 from dataclasses import replace
 
-from grader.checks.build.diagnostics.complaint import Advice, Complaint, Program
+from grader.checks.build.diagnostics.diagnostic import Advice, Diagnostic, ProgramFacts
 from grader.checks.build.diagnostics.library import HEADER_SINCE, INSTEAD
 from grader.checks.build.diagnostics.standards import too_new
 from grader.checks.build.diagnostics.windows import windows_header
 from grader.text.shown import clip
 
 
-def missing_header(complaint: Complaint, program: Program) -> Advice | None:
-    match = re.match(r"(.+): No such file or directory|'(.+)' file not found", complaint.text)
-    if not (match and complaint.fatal):
+def missing_header(diagnostic: Diagnostic, program: ProgramFacts) -> Advice | None:
+    match = re.match(r"(.+): No such file or directory|'(.+)' file not found", diagnostic.text)
+    if not (match and diagnostic.fatal):
         return None
-    header, quoted = clip(match[1] or match[2]), '"' in complaint.marked
+    header, quoted = clip(match[1] or match[2]), '"' in diagnostic.marked
     if advice := windows_header(header, quoted):
         return advice
     remedy = INSTEAD.get(header, "do without it")

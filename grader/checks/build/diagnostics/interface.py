@@ -1,4 +1,4 @@
-"""Advice where a provided file asks the student's code for something that it does not have.
+"""Advise where a provided file asks the student's code for something that it does not have.
 
 The compiler points at the caller, which the student cannot change. So each of these is given only
 when the name at fault is theirs to write, and says what they wrote instead.
@@ -11,7 +11,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
-from grader.checks.build.diagnostics.complaint import Advice, Complaint, Place, Program
+from grader.checks.build.diagnostics.diagnostic import Advice, Diagnostic, Place, ProgramFacts
 from grader.checks.build.diagnostics.library import HEADER_OF
 from grader.checks.build.diagnostics.symbols import Symbols
 from grader.text.shown import clip
@@ -55,22 +55,22 @@ _VOID = re.compile(r"void value not ignored|invalid use of void|.*(?:types|are|a
 _EVERY_LIBRARYS = re.compile(r"(?:std|testing|Catch|doctest)\b|_|[A-Z_\d]+$")
 
 
-def mismatch(complaint: Complaint, program: Program) -> Advice | None:
+def mismatch(diagnostic: Diagnostic, program: ProgramFacts) -> Advice | None:
     symbols = program.symbols
-    if not (complaint.place and complaint.place[0] in symbols.provided):
-        return _against_declaration(complaint, symbols)
-    file, number, _ = complaint.place
-    advice = _absent(complaint, symbols) or _misfit(complaint, symbols)
+    if not (diagnostic.place and diagnostic.place[0] in symbols.provided):
+        return _against_declaration(diagnostic, symbols)
+    file, number, _ = diagnostic.place
+    advice = _absent(diagnostic, symbols) or _misfit(diagnostic, symbols)
     if not advice:
         return None
-    use = (f"{clip(file, 40)} line {number}: {symbols.quote(complaint.place)}",)
+    use = (f"{clip(file, 40)} line {number}: {symbols.quote(diagnostic.place)}",)
     message = f"the provided {clip(file, 40)} {advice.message}"
-    detail = (*use * bool(advice.place), *advice.detail)
+    detail = (*use, *advice.detail) if advice.place else advice.detail
     return replace(advice, message=message, detail=detail, blame="student")
 
 
 def undefined_for_caller(symbol: str, symbols: Symbols) -> Advice | None:
-    """For a function that a provided file declares, and that nothing defines."""
+    """Advise on a function that a provided file declares, and that nothing defines."""
     qualified = symbol.partition("(")[0] if "operator()" not in symbol else symbol
     name = _bare(qualified)
     given = symbols.given(name)
@@ -90,13 +90,15 @@ def undefined_for_caller(symbol: str, symbols: Symbols) -> Advice | None:
     return Advice(symbol, message, hint, place=own[0], detail=detail, blame="student")
 
 
-def _against_declaration(complaint: Complaint, symbols: Symbols) -> Advice | None:
-    """The student's definition differs from what a provided header declares."""
+def _against_declaration(diagnostic: Diagnostic, symbols: Symbols) -> Advice | None:
+    """Advise on a definition of the student's that differs from what a provided header declares."""
     differs = (
         r"(?:no declaration matches|ambiguating new declaration of|conflicting types for) '(.+?)'"
     )
-    given = [at for at, note in complaint.noted if at[0] in symbols.provided and "here" not in note]
-    if not (given and (match := re.match(differs, complaint.text))):
+    given = [
+        at for at, note in diagnostic.noted if at[0] in symbols.provided and "here" not in note
+    ]
+    if not (given and (match := re.match(differs, diagnostic.text))):
         return None
     name = _function(match[1])
     message = (
@@ -107,8 +109,8 @@ def _against_declaration(complaint: Complaint, symbols: Symbols) -> Advice | Non
     return Advice(name, message, hint, detail=detail)
 
 
-def _absent(complaint: Complaint, symbols: Symbols) -> Advice | None:
-    text = re.sub(r"doctest::detail::Expression_lhs<([^']*?)[& ]*>'", r"\1'", complaint.text)
+def _absent(diagnostic: Diagnostic, symbols: Symbols) -> Advice | None:
+    text = re.sub(r"doctest::detail::Expression_lhs<([^']*?)[& ]*>'", r"\1'", diagnostic.text)
     if match := next(filter(None, (re.match(each, text) for each in _NO_MEMBER)), None):
         name, owner = match["name"], _plain(match["owner"])
         if not (home := symbols.own_type(_bare(owner))):
@@ -130,7 +132,7 @@ def _absent(complaint: Complaint, symbols: Symbols) -> Advice | None:
     if not ((match := _UNKNOWN.match(text)) and symbols.shares_header):
         return None
     name = match["name"] or match["call"] or match["type"]
-    elsewhere = name in HEADER_OF or "include" in complaint.notes or "'std::" in text
+    elsewhere = name in HEADER_OF or "include" in diagnostic.notes or "'std::" in text
     if elsewhere or symbols.given(name) or _EVERY_LIBRARYS.match(name):
         return None
     return _lacked(name, name, None, symbols)
@@ -148,41 +150,41 @@ def _lacked(name: str, full: str, home: Place | None, symbols: Symbols) -> Advic
     return Advice(full, message, hint, name=name, place=place)
 
 
-def _misfit(complaint: Complaint, symbols: Symbols) -> Advice | None:
-    noted = [(at, note) for at, note in complaint.noted if at[0] not in symbols.provided]
-    words = dict.fromkeys(re.findall(r"(\w+) *\(", complaint.before + complaint.after))
+def _misfit(diagnostic: Diagnostic, symbols: Symbols) -> Advice | None:
+    noted = [(at, note) for at, note in diagnostic.noted if at[0] not in symbols.provided]
+    words = dict.fromkeys(re.findall(r"(\w+) *\(", diagnostic.before + diagnostic.after))
     own = (word for word in words if not (symbols.own_type(word) or symbols.given(word)))
     called = {word: at for word in own for at in symbols.own(word)[:1]}
-    if _VOID.match(complaint.text):
+    if _VOID.match(diagnostic.text):
         void = [word for word in called if re.search(r"\bvoid\b", symbols.quote(called[word]))]
         if len(void) != 1:
             return None
         message = f"needs a value from `{clip(void[0], 40)}`, but yours is `void`"
         return Advice(void[0], message, _SAME_SIGNATURE, place=called[void[0]])
-    fitting = (rest for pattern, *rest in _MISFITS if re.match(pattern, complaint.text))
+    fitting = (rest for pattern, *rest in _MISFITS if re.match(pattern, diagnostic.text))
     if not (said := next(fitting, None)) or not (noted or len(called) == 1):
         return None
     if noted:
         place = noted[0][0]
-        name = _quoted_name([complaint.text, *(note for _, note in noted)])
+        name = _quoted_name([diagnostic.text, *(note for _, note in noted)])
     elif "other types" in said[0] or "`&`" in said[0]:
         ((name, place),) = called.items()
     else:
         return None
     message = said[0].format(f"`{clip(name, 60)}`")
-    if wanted := re.match(r"no matching function for call to '(.+)'", complaint.text):
+    if wanted := re.match(r"no matching function for call to '(.+)'", diagnostic.text):
         message = f"calls `{clip(_plain(wanted[1]), 90)}`, and yours does not take those arguments"
     return Advice(message, message, said[1], place=place)
 
 
 def _quoted_name(texts: Iterable[str]) -> str:
-    """Of the first function that these quote, or else of the first thing."""
+    """Name the first function that the texts quote, or else the first thing that they quote."""
     quoted = [each for text in texts for each in re.findall(r"'([^']+)'", text)]
     return _function(next((each for each in quoted if "(" in each), quoted[0] if quoted else "it"))
 
 
 def _alike(name: str, symbols: Symbols) -> list[Place]:
-    """The student's names that differ from it only by a slip, and that no provided file uses."""
+    """Find the student's name that differs from `name` by a slip, and that only they use."""
     spare = {
         each.lower().replace("_", ""): at
         for each, places in symbols.names.items()
@@ -194,7 +196,7 @@ def _alike(name: str, symbols: Symbols) -> list[Place]:
 
 
 def _function(signature: str) -> str:
-    """Without its return type, template arguments or parameters."""
+    """Strip a signature of its return type, template arguments and parameters."""
     head = _untemplated(_plain(signature).partition("(")[0])
     return re.split(r"[ *&](?=[\w~])", head)[-1]
 
@@ -213,5 +215,5 @@ def _untemplated(text: str) -> str:
 
 
 def _bare(name: str) -> str:
-    """Without its scope, template arguments or qualifiers."""
+    """Strip a name of its scope, template arguments and qualifiers."""
     return _untemplated(name).removeprefix("const ").rpartition("::")[2].strip(" &")

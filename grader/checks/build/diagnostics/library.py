@@ -1,4 +1,4 @@
-"""The names in the standard library that beginners use: the header of each, and since when."""
+"""These tables give the header and the first standard of the library names that beginners use."""
 
 from __future__ import annotations
 
@@ -99,7 +99,7 @@ MEMBERS_SINCE = (
     (2020, "string", "ends_with starts_with"),
     (2023, "string", "contains"),
 )
-"""The year, how the names of the classes end, and the members."""
+"""Each row has a standard's year, how the classes' names end, and the members that it added."""
 
 INSTEAD = {
     "clamp": "use `std::min` and `std::max`",

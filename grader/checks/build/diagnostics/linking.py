@@ -1,11 +1,11 @@
-"""Advice on what is never defined, and on a second `main`."""
+"""Advise on what is never defined, and on a second `main`."""
 
 from __future__ import annotations
 
 import re
 from dataclasses import replace
 
-from grader.checks.build.diagnostics.complaint import Advice, Complaint, Program
+from grader.checks.build.diagnostics.diagnostic import Advice, Diagnostic, ProgramFacts
 from grader.checks.build.diagnostics.interface import undefined_for_caller
 from grader.checks.build.diagnostics.windows import windows_name
 from grader.text.shown import clip
@@ -20,8 +20,8 @@ _OF_A_LIBRARY = re.compile(
 )
 
 
-def second_main(complaint: Complaint, program: Program) -> Advice | None:
-    if not (_SECOND_MAIN.match(complaint.text) and program.mains):
+def second_main(diagnostic: Diagnostic, program: ProgramFacts) -> Advice | None:
+    if not (_SECOND_MAIN.match(diagnostic.text) and program.mains):
         return None
     if program.driver:
         driver = clip(program.driver, 40)
@@ -36,8 +36,8 @@ def second_main(complaint: Complaint, program: Program) -> Advice | None:
     return Advice("two mains", message, hint, certain=True, place=program.mains[1])
 
 
-def undefined(complaint: Complaint, program: Program) -> Advice | None:
-    if not (match := re.match(r"undefined reference to '(.+)'", complaint.text)):
+def undefined(diagnostic: Diagnostic, program: ProgramFacts) -> Advice | None:
+    if not (match := re.match(r"undefined reference to '(.+)'", diagnostic.text)):
         return None
     symbol = match[1].replace("[abi:cxx11]", "")
     if symbol in ("main", "_main", "WinMain"):

@@ -1,10 +1,10 @@
-"""Advice on names that the compiler does not know."""
+"""Advise on names that the compiler does not know."""
 
 from __future__ import annotations
 
 import re
 
-from grader.checks.build.diagnostics.complaint import Advice, Complaint, Program
+from grader.checks.build.diagnostics.diagnostic import Advice, Diagnostic, ProgramFacts
 from grader.checks.build.diagnostics.library import HEADER_OF, NAME_SINCE
 from grader.checks.build.diagnostics.punctuation import outside_function
 from grader.checks.build.diagnostics.standards import newer_name
@@ -27,19 +27,19 @@ _EVERYDAY = re.compile(
 )
 
 
-def unknown_name(complaint: Complaint, program: Program) -> Advice | None:
-    if not (match := _UNDECLARED.match(complaint.text)):
+def unknown_name(diagnostic: Diagnostic, program: ProgramFacts) -> Advice | None:
+    if not (match := _UNDECLARED.match(diagnostic.text)):
         return None
     name = next(group for group in match.groups() if group)
     shown = f"`{clip(name, 40)}`"
-    following = complaint.after.removeprefix(name).lstrip()
-    if " type" in complaint.text and re.match(r"<<|>>|\+\+|--|[-+]?=|[.\[]", following):
-        return outside_function(complaint, program)
-    qualified = bool(_IN_STD.search(complaint.text)) or complaint.before.endswith("std::")
+    following = diagnostic.after.removeprefix(name).lstrip()
+    if " type" in diagnostic.text and re.match(r"<<|>>|\+\+|--|[-+]?=|[.\[]", following):
+        return outside_function(diagnostic, program)
+    qualified = bool(_IN_STD.search(diagnostic.text)) or diagnostic.before.endswith("std::")
     declared = None if qualified else program.declarations.get(name)
-    declared = None if declared == complaint.place else declared
+    declared = None if declared == diagnostic.place else declared
     called = re.match(r"\(|::|<\s*[A-Za-z]", following)
-    guess = re.search(r"(?:did you mean|suggested alternative:) '(\w+)'", complaint.text)
+    guess = re.search(r"(?:did you mean|suggested alternative:) '(\w+)'", diagnostic.text)
     meant = guess[1] if guess else ""
     own = declared or (meant in program.declarations and meant.lower() == name.lower())
     # `count` or `size` alone is far more often the student's own variable than the library's.
@@ -48,14 +48,14 @@ def unknown_name(complaint: Complaint, program: Program) -> Advice | None:
     if not own and (advice := windows_name(name)):
         return advice
     meant_as_library = qualified or (not own and library_like)
-    if meant_as_library and (advice := _library_name(name, qualified, complaint, program)):
+    if meant_as_library and (advice := _library_name(name, qualified, diagnostic, program)):
         return advice
     if meant not in program.declarations and _miscapitalised(name, qualified, program):
         meant = name.lower()
     message = f"{shown} has not been declared"
-    if declared and complaint.place and declared[0] != complaint.place[0]:
+    if declared and diagnostic.place and declared[0] != diagnostic.place[0]:
         hint = f"it is declared in {clip(declared[0])}; include the header that declares it"
-    elif declared and complaint.place and declared > complaint.place:
+    elif declared and diagnostic.place and declared > diagnostic.place:
         message = f"{shown} is used before its declaration on line {declared[1]}"
         remedy = "put a prototype (its first line and a `;`)" if called else "move its declaration"
         hint = f"C++ reads from top to bottom, so {remedy} above this use"
@@ -72,8 +72,8 @@ def unknown_name(complaint: Complaint, program: Program) -> Advice | None:
     return Advice(f"undeclared {name}", message, hint, name=name)
 
 
-def _miscapitalised(name: str, qualified: bool, program: Program) -> bool:
-    """`Cout` is the library's, but `MAX` and `Stack` are more often the student's own."""
+def _miscapitalised(name: str, qualified: bool, program: ProgramFacts) -> bool:
+    """Tell whether a library name was meant: `Cout` was, but `MAX` or `Stack` seldom was."""
     header = HEADER_OF.get(name.lower())
     if name.islower() or not header:
         return False
@@ -82,19 +82,19 @@ def _miscapitalised(name: str, qualified: bool, program: Program) -> bool:
 
 
 def _library_name(
-    name: str, qualified: bool, complaint: Complaint, program: Program
+    name: str, qualified: bool, diagnostic: Diagnostic, program: ProgramFacts
 ) -> Advice | None:
     shown = f"`{clip(name, 40)}`"
     if not qualified and _EVERYDAY.fullmatch(name) and HEADER_OF[name] not in program.headers:
         return None
-    if advice := newer_name(name, complaint, program):
+    if advice := newer_name(name, diagnostic, program):
         return advice
-    noted = re.search(r"#include <([\w./]{1,40})>", complaint.notes)
+    noted = re.search(r"#include <([\w./]{1,40})>", diagnostic.notes)
     if not (header := HEADER_OF.get(name) or (noted and noted[1])):
         return None
     from_c = header.endswith(".h") or (header.startswith("c") and NAME_SINCE.get(name, 0) <= 2011)
     needs_std = not (qualified or from_c or program.opens_std)
-    if needs_std and (header in program.headers or f"'std::{name}'" in complaint.text):
+    if needs_std and (header in program.headers or f"'std::{name}'" in diagnostic.text):
         hint = f"write `std::{name}`, or put `using namespace std;` below your #include lines"
         return Advice("std", f"{shown} needs `std::` in front", hint, certain=True)
     if header in program.headers:

@@ -1,10 +1,10 @@
-"""Advice that a pattern decides. `{}` stands for the group that matched."""
+"""Give the advice that a pattern decides. `{}` stands for the group that matched."""
 
 from __future__ import annotations
 
 import re
 
-from grader.checks.build.diagnostics.complaint import Advice, Complaint, Program, Reach
+from grader.checks.build.diagnostics.diagnostic import Advice, Diagnostic, ProgramFacts, Reach
 from grader.text.shown import clip
 
 _UNUSED = (
@@ -182,18 +182,18 @@ _TABLES: tuple[tuple[tuple[tuple[str, str, str], ...], Reach], ...] = (
 )
 
 
-def by_pattern(complaint: Complaint, _: Program) -> Advice | None:
+def by_pattern(diagnostic: Diagnostic, _: ProgramFacts) -> Advice | None:
     for pattern, cause, message, hint in _SINGLED_OUT:
-        match = re.match(pattern, complaint.text)
-        if match and re.search(cause, complaint.marked + complaint.notes):
+        match = re.match(pattern, diagnostic.text)
+        if match and re.search(cause, diagnostic.marked + diagnostic.notes):
             return Advice(message, message.replace("{}", _word(match)), hint)
     for rules, upsets in _TABLES:
         for pattern, message, hint in rules:
-            if match := re.match(pattern, complaint.text):
+            if match := re.match(pattern, diagnostic.text):
                 name = _word(match) if rules is _UNUSED else ""
                 return Advice(message, message.replace("{}", _word(match)), hint, name, upsets)
     return None
 
 
 def _word(match: re.Match[str]) -> str:
-    return clip(next((group for group in match.groups() if group), ""), 40)
+    return clip(next(filter(None, match.groups()), ""), 40)

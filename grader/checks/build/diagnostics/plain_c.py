@@ -1,10 +1,10 @@
-"""Advice for C, wherever its compiler's words or the remedy differ from those of C++."""
+"""Advise on C, wherever its compiler's words or the remedy differ from those of C++."""
 
 from __future__ import annotations
 
 import re
 
-from grader.checks.build.diagnostics.complaint import Advice, Complaint, Program
+from grader.checks.build.diagnostics.diagnostic import Advice, Diagnostic, ProgramFacts
 from grader.checks.build.diagnostics.library import HEADER_SINCE
 from grader.checks.build.diagnostics.windows import windows_name
 from grader.text.shown import clip
@@ -59,42 +59,42 @@ _RULES = (
 )  # fmt: skip
 
 
-def plain_c(complaint: Complaint, program: Program) -> Advice | None:
-    if not program.is_c(complaint):
+def plain_c(diagnostic: Diagnostic, program: ProgramFacts) -> Advice | None:
+    if not program.is_c(diagnostic):
         return None
-    if match := _UNKNOWN.match(complaint.text):
-        return _unknown(next(filter(None, match.groups())), complaint, program)
-    header = complaint.text.partition(": No such file")[0]
-    if complaint.fatal and header in HEADER_SINCE:
+    if match := _UNKNOWN.match(diagnostic.text):
+        return _unknown(next(filter(None, match.groups())), diagnostic, program)
+    header = diagnostic.text.partition(": No such file")[0]
+    if diagnostic.fatal and header in HEADER_SINCE:
         hint = "this file is C, whose headers end in `.h`, such as <stdio.h> and <string.h>"
         return Advice(header, f"<{header}> is a header of C++", hint, upsets="file", certain=True)
     for pattern, message, hint in _RULES:
-        if match := re.match(pattern, complaint.text):
+        if match := re.match(pattern, diagnostic.text):
             name = clip(next(filter(None, match.groups()), ""), 40)
             return Advice(message, message.format(name), hint, name)
     return None
 
 
-def _unknown(name: str, complaint: Complaint, program: Program) -> Advice:
+def _unknown(name: str, diagnostic: Diagnostic, program: ProgramFacts) -> Advice:
     shown = f"`{clip(name, 40)}`"
-    if noted := re.search(r"include '?(<[\w./]{1,40}>)", complaint.notes):
+    if noted := re.search(r"include '?(<[\w./]{1,40}>)", diagnostic.notes):
         hint = f"add `#include {noted[1]}` at the top of the file"
         return Advice(noted[1], f"{shown} needs the header {noted[1]}", hint, certain=True)
-    if "'struct' keyword" in complaint.text:
+    if "'struct' keyword" in diagnostic.text:
         hint = f"write `struct {clip(name, 40)}`, or give it that name with `typedef`"
         return Advice(f"struct {name}", f"{shown} needs `struct` in front", hint, name)
     declared = program.declarations.get(name)
-    declared = None if declared == complaint.place else declared
+    declared = None if declared == diagnostic.place else declared
     if not declared and name in _INSTEAD:
         message = f"{shown} is not part of C"
         return Advice(message, message, _INSTEAD[name], name, upsets="statement")
     if not declared and (advice := windows_name(name)):
         return Advice(advice.kind, advice.message, "remove it, or use standard C in its place")
     message, hint = f"{shown} has not been declared", "check its spelling, or declare it above"
-    guess = re.search(r"did you mean '(\w+)'", complaint.text)
-    if declared and complaint.place and declared[0] != complaint.place[0]:
+    guess = re.search(r"did you mean '(\w+)'", diagnostic.text)
+    if declared and diagnostic.place and declared[0] != diagnostic.place[0]:
         hint = f"it is declared in {clip(declared[0])}; include the header that declares it"
-    elif declared and complaint.place and declared > complaint.place:
+    elif declared and diagnostic.place and declared > diagnostic.place:
         message = f"{shown} is used before its declaration on line {declared[1]}"
         hint = "move its declaration, or for a function put its first line and a `;`, above this"
     elif declared:

@@ -1,4 +1,4 @@
-"""What advice needs to know of the program as a whole."""
+"""Collect what advice needs to know of the program as a whole."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection, Iterator
 from posixpath import basename
 
-from grader.checks.build.diagnostics.complaint import Place, Program
+from grader.checks.build.diagnostics.diagnostic import Place, ProgramFacts
 from grader.checks.build.diagnostics.reading import LONGEST, Code
 from grader.checks.build.diagnostics.standards import standard_year
 from grader.checks.build.diagnostics.symbols import Symbols
@@ -19,12 +19,12 @@ _MAIN = re.compile(r"(?:^|\b(?:int|auto|void)[ \t]+)(main)[ \t]*\(")
 _HIDDEN_MAIN = re.compile(r"#[ \t]*define[ \t]+\w+_MAIN\b|\0main\0")  # a framework's, an object's
 
 
-def read_program(diagnostics: str, lines: Code, provided: Collection[str]) -> Program:
-    command = next((line for line in diagnostics.split("\n") if " -std=" in line), "")
+def read_facts(log: str, lines: Code, provided: Collection[str]) -> ProgramFacts:
+    command = next((line for line in log.split("\n") if " -std=" in line), "")
     versions = re.findall(r" -std=(?:c|gnu)\+\+(\w\w)", command)
     code = "\n".join(line for file in lines.values() for line in file)
     # Only the files that the log names had a part in this program.
-    named = set(re.findall(r"[\w.+-]+", diagnostics))
+    named = set(re.findall(r"[\w.+-]+", log))
     built = {file: text for file, text in lines.items() if basename(file) in named}
     mains = list(_mains(built))
     drivers = (
@@ -34,7 +34,7 @@ def read_program(diagnostics: str, lines: Code, provided: Collection[str]) -> Pr
         and (any(file == main[0] for main in mains) or any(map(_HIDDEN_MAIN.search, built[file])))
     )
     symbols = Symbols(lines, provided)
-    return Program(
+    return ProgramFacts(
         standard_year(versions[-1]) if versions else None,
         frozenset(include.name for include in symbols.includes if not include.quoted),
         bool(re.search(r"\busing\s+namespace\s+std\b", code)),
@@ -48,7 +48,7 @@ def read_program(diagnostics: str, lines: Code, provided: Collection[str]) -> Pr
 
 
 def _declarations(lines: Code) -> Iterator[tuple[str, Place]]:
-    """Names that follow a type, which is as near to a declaration as a hint needs."""
+    """Yield the names that follow a type, which is as near to a declaration as a hint needs."""
     pattern = re.compile(r"\b([A-Za-z_]\w*)(?:>* +[*&]*|>*[*&]+ +)([A-Za-z_]\w*)(?= *[(=;,)\[{:])")
     for file, code in lines.items():
         for number, line in enumerate(code, 1):

@@ -1,10 +1,10 @@
-"""Advice on a missing `;` or bracket, and on code outside every function."""
+"""Advise on a missing `;` or bracket, and on code outside every function."""
 
 from __future__ import annotations
 
 import re
 
-from grader.checks.build.diagnostics.complaint import SEMICOLON, Advice, Complaint, Program
+from grader.checks.build.diagnostics.diagnostic import SEMICOLON, Advice, Diagnostic, ProgramFacts
 from grader.cpp import syntax
 
 _NO_SEMICOLON = re.compile(r"expected (?:(?:',' or )?';'|initializer before)")
@@ -17,30 +17,30 @@ _NESTED = re.compile(
 )
 
 
-def punctuation(complaint: Complaint, program: Program) -> Advice | None:
-    if _OUTSIDE.match(complaint.text):
-        return outside_function(complaint, program)
-    if _NESTED.match(complaint.text):
-        if program.unclosed_braces(complaint) > 0:
+def punctuation(diagnostic: Diagnostic, program: ProgramFacts) -> Advice | None:
+    if _OUTSIDE.match(diagnostic.text):
+        return outside_function(diagnostic, program)
+    if _NESTED.match(diagnostic.text):
+        if program.unclosed_braces(diagnostic) > 0:
             hint = "the function above it is missing a `}`"
         else:
             hint = "define it outside the other one; to call it, leave out the types"
         return Advice("nested", "this function starts inside another one", hint, upsets="file")
-    if bracket := re.match(r"expected '([)\]])'", complaint.text):
-        return _bracket(bracket[1], complaint)
-    return _semicolon(complaint, program) if _NO_SEMICOLON.match(complaint.text) else None
+    if bracket := re.match(r"expected '([)\]])'", diagnostic.text):
+        return _bracket(bracket[1], diagnostic)
+    return _semicolon(diagnostic, program) if _NO_SEMICOLON.match(diagnostic.text) else None
 
 
-def outside_function(complaint: Complaint, program: Program) -> Advice:
-    if program.unclosed_braces(complaint) < 0:
+def outside_function(diagnostic: Diagnostic, program: ProgramFacts) -> Advice:
+    if program.unclosed_braces(diagnostic) < 0:
         hint = "look above it for a `}` too many or a missing `{`"
     else:
         hint = "only declarations may stand there; a statement goes inside a function's `{ }`"
     return Advice("outside", "this code is outside every function", hint, upsets="file")
 
 
-def _bracket(closing: str, complaint: Complaint) -> Advice:
-    words = syntax.tokens(complaint.before + complaint.after)
+def _bracket(closing: str, diagnostic: Diagnostic) -> Advice:
+    words = syntax.tokens(diagnostic.before + diagnostic.after)
     if words.count("(" if closing == ")" else "[") == words.count(closing) > 0:
         message = f"the compiler expected the `{closing}` here already"
         hint = "this line's brackets pair up, so look for a missing `,` or operator, or a stray `;`"
@@ -49,19 +49,19 @@ def _bracket(closing: str, complaint: Complaint) -> Advice:
     return Advice(message, message, hint, upsets="statement")
 
 
-def _semicolon(complaint: Complaint, program: Program) -> Advice:
-    if "initializer before" in complaint.text and program.unclosed_braces(complaint) < 0:
+def _semicolon(diagnostic: Diagnostic, program: ProgramFacts) -> Advice:
+    if "initializer before" in diagnostic.text and program.unclosed_braces(diagnostic) < 0:
         hint = "this file has more `}` than `{`; a function's body starts with `{`"
         return Advice("opening", "a `{` or a `;` is missing before this", hint, upsets="file")
     # Since C++17 a condition may hold a `;`, so that is what g++ asks for in an unclosed one.
-    words = syntax.tokens(complaint.before + complaint.after)
+    words = syntax.tokens(diagnostic.before + diagnostic.after)
     if {"if", "switch"} & {*words[:3]} and words.count("(") > words.count(")"):
-        return _bracket(")", complaint)
-    rest = complaint.after.strip()
-    if complaint.before.strip() and rest and not rest.startswith("}"):
+        return _bracket(")", diagnostic)
+    rest = diagnostic.after.strip()
+    if diagnostic.before.strip() and rest and not rest.startswith("}"):
         message = "something is missing here, such as a `;`"
         hint = "end the statement with `;`, or join its parts with an operator such as `<<`"
-        if complaint.before.lstrip().startswith("for"):
+        if diagnostic.before.lstrip().startswith("for"):
             hint = "a `for` has three parts with `;` between them: `for (start; test; step)`"
         return Advice("joint", message, hint, upsets="statement")
     hint = "every statement ends with `;`, and so does the `}` of a class or struct"

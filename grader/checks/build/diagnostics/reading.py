@@ -1,4 +1,4 @@
-"""Reading what `make` printed as complaints, each at its place in the student's code."""
+"""Read what `make` printed as diagnostics, each at its place in the student's code."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ import unicodedata
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
-from grader.checks.build.diagnostics.complaint import Complaint, Place
+from grader.checks.build.diagnostics.diagnostic import Diagnostic, Place
 from grader.checks.build.diagnostics.symbols import LONGEST as LONGEST
 from grader.cpp import syntax
 
@@ -32,11 +32,11 @@ _MOST_FIX_ITS = 10
 _MOST_NOTED = 10
 
 Code = Mapping[str, Sequence[str]]
-"""Each file's lines: as `written`, or as `lines` with the comments blanked."""
+"""Code maps each file to its lines: as `written`, or as `lines` with the comments blanked."""
 
 
 def split(sources: Mapping[str, str], provided: Collection[str] = ()) -> tuple[Code, Code]:
-    """A test framework among the provided files is a library like any other, and is left out."""
+    """Split sources into lines, as written and without comments, leaving out test frameworks."""
     vendored = {name for name in provided if _FRAMEWORK.search(name)}
     sources = {name: text for name, text in sources.items() if name not in vendored}
     written = {name: text.split("\n") for name, text in sources.items()}
@@ -45,22 +45,22 @@ def split(sources: Mapping[str, str], provided: Collection[str] = ()) -> tuple[C
     }
 
 
-def tidied(diagnostics: str) -> list[str]:
-    """Without temporary names, and short; each line's end is kept because it names the warning."""
-    lines = (_TEMPORARY.sub("(temporary file)", line).rstrip() for line in diagnostics.split("\n"))
+def tidied(log: str) -> list[str]:
+    """Split a log into short lines without temporary names, keeping the ends that name warnings."""
+    lines = (_TEMPORARY.sub("(temporary file)", line).rstrip() for line in log.split("\n"))
     return [
         line if len(line) <= LONGEST else f"{line[: LONGEST - 100]}…{line[-99:]}" for line in lines
     ]
 
 
-def read_complaints(
-    diagnostics: str, written: Code, lines: Code, provided: Collection[str] = ()
-) -> list[Complaint]:
-    """The errors in order, or the warnings when there is no error."""
-    printed = tidied(diagnostics)
+def read_diagnostics(
+    log: str, written: Code, lines: Code, provided: Collection[str] = ()
+) -> list[Diagnostic]:
+    """List a log's errors in order, or its warnings when there is no error."""
+    printed = tidied(log)
     clang = any(re.match(r"\d+ (error|warning).* generated", line) for line in printed)
-    errors: list[Complaint] = []
-    warnings: list[Complaint] = []
+    errors: list[Diagnostic] = []
+    warnings: list[Diagnostic] = []
     latest = errors
     trail: Place | None = None  # the student's last line on the way into a library header
     in_template = False
@@ -74,7 +74,7 @@ def read_complaints(
         if line.startswith("fix-it:") and latest:
             latest[-1] = replace(latest[-1], fix_its=(*latest[-1].fix_its, line)[:_MOST_FIX_ITS])
         elif linked := _from_linker(line):
-            errors.append(Complaint(linked))
+            errors.append(Diagnostic(linked))
         elif level == "note" and latest:
             last = latest[-1]
             # g++ names an unclosed brace in a note, as clang does the line that used a template.
@@ -95,9 +95,9 @@ def read_complaints(
             warning = level == "warning" or "[-Werror" in text
             text = re.sub(r" \{aka '[^']*'\}", "", _FLAG.sub("", text))
             in_library = place is None and bool(_LIBRARY.search(parts["file"]))
-            complaint = Complaint(text, warning, in_library=in_library, fatal="fatal" in level)
+            diagnostic = Diagnostic(text, warning, in_library=in_library, fatal="fatal" in level)
             place = place or (trail if in_library and not clang else None)
-            latest.append(_at(complaint, place, lines) if place else complaint)
+            latest.append(_at(diagnostic, place, lines) if place else diagnostic)
     return errors or warnings
 
 
@@ -110,7 +110,7 @@ def _from_linker(line: str) -> str | None:
 
 
 def _place(parts: Mapping[str, str], written: Code, clang: bool, quoted: str) -> Place | None:
-    """Where a message points in the student's files; `quoted` is the line printed after it."""
+    """Find where a message points in the built files. `quoted` is the line printed after it."""
     file, number = posixpath.normpath(parts["file"]), int(parts["line"])
     if not 1 <= number <= len(written.get(file, ())):
         return None
@@ -131,8 +131,8 @@ def _place(parts: Mapping[str, str], written: Code, clang: bool, quoted: str) ->
     return file, number, min(len(line) + max(column - reached, 0), len(whole)) + 1
 
 
-def _at(complaint: Complaint, place: Place, lines: Code) -> Complaint:
+def _at(diagnostic: Diagnostic, place: Place, lines: Code) -> Diagnostic:
     file, number, column = place
     line, index = lines[file][number - 1], column - 1
     before, after = line[max(index - LONGEST, 0) : index], line[index : index + LONGEST]
-    return replace(complaint, place=place, before=before, after=after)
+    return replace(diagnostic, place=place, before=before, after=after)

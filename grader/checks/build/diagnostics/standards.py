@@ -1,11 +1,11 @@
-"""Advice on features of a later standard than the assignment's."""
+"""Advise on features of a later standard than the assignment's."""
 
 from __future__ import annotations
 
 import re
 from dataclasses import replace
 
-from grader.checks.build.diagnostics.complaint import Advice, Complaint, Program
+from grader.checks.build.diagnostics.diagnostic import Advice, Diagnostic, ProgramFacts
 from grader.checks.build.diagnostics.library import HEADER_OF, INSTEAD, MEMBERS_SINCE, NAME_SINCE
 from grader.text.shown import clip
 
@@ -47,12 +47,12 @@ _DRAFTS = {"0x": "11", "1y": "14", "1z": "17", "2a": "20", "2b": "23", "2c": "26
 
 
 def standard_year(version: str) -> int | None:
-    """The year meant by the last two characters of -std=c++NN."""
+    """Return the year meant by the last two characters of -std=c++NN."""
     digits = _DRAFTS.get(version, version)
     return int(digits) + (1900 if digits >= "90" else 2000) if digits.isdecimal() else None
 
 
-def too_new(what: str, year: int | None, remedy: str, program: Program) -> Advice:
+def too_new(what: str, year: int | None, remedy: str, program: ProgramFacts) -> Advice:
     needs = f"C++{year % 100:02}" if year else "a newer C++"
     message = f"{what} needs {needs}"
     if program.standard:
@@ -61,9 +61,9 @@ def too_new(what: str, year: int | None, remedy: str, program: Program) -> Advic
     return Advice(what, message, hint, certain=True)
 
 
-def newer_name(name: str, complaint: Complaint, program: Program) -> Advice | None:
-    """For a name that is known to be meant as the library's."""
-    year = _stated(complaint.notes)
+def newer_name(name: str, diagnostic: Diagnostic, program: ProgramFacts) -> Advice | None:
+    """Advise on a name that was meant as the library's, if it needs a later standard."""
+    year = _stated(diagnostic.notes)
     if not year and program.predates(NAME_SINCE.get(name)):
         year = NAME_SINCE[name]
     if not year:
@@ -72,20 +72,20 @@ def newer_name(name: str, complaint: Complaint, program: Program) -> Advice | No
     remedy = INSTEAD.get(name) or INSTEAD.get(header, _OTHERWISE)
     advice = too_new(f"`std::{clip(name, 40)}`", year, remedy, program)
     # Every name from a namespace that is not there is unknown as well.
-    whole_namespace = "is not a namespace" in complaint.text
+    whole_namespace = "is not a namespace" in diagnostic.text
     kind = header if header in NAME_SINCE else name
     return replace(advice, kind=f"newer {kind}", upsets="file" if whole_namespace else "line")
 
 
-def newer_feature(complaint: Complaint, program: Program) -> Advice | None:
-    said = f"{complaint.text}\n{complaint.notes}"
+def newer_feature(diagnostic: Diagnostic, program: ProgramFacts) -> Advice | None:
+    said = f"{diagnostic.text}\n{diagnostic.notes}"
     stated = _stated(said)
-    separator = "terminating '" in complaint.text and re.search(r"\d$", complaint.before)
+    separator = "terminating '" in diagnostic.text and re.search(r"\d$", diagnostic.before)
     if separator and program.predates(2014):
         advice = too_new("`'` inside a number", 2014, "leave the `'` out", program)
         return replace(advice, upsets="file")
     for year, words, code, what, remedy in _FEATURES:
-        fits = re.search(words, said) and re.search(code, complaint.marked)
+        fits = re.search(words, said) and re.search(code, diagnostic.marked)
         if fits and (stated or program.predates(year)):
             return too_new(what, year, remedy, program)
     if member := re.search(r"'(?:class )?(std::[\w:]+).*' has no member named '(\w+)'", said):
@@ -93,7 +93,7 @@ def newer_feature(complaint: Complaint, program: Program) -> Advice | None:
             fits = re.search(f"({classes})$", member[1])
             if fits and member[2] in names.split() and program.predates(year):
                 return too_new(f"`{member[2]}`", year, INSTEAD.get(member[2], _OTHERWISE), program)
-    if year_stated := _stated(complaint.text):
+    if year_stated := _stated(diagnostic.text):
         return too_new("this feature", year_stated, _OTHERWISE, program)
     return None
 

@@ -1,4 +1,4 @@
-"""Who declares which name, and where: the student, or a provided file."""
+"""Find who declares which name, and where: the student, or a provided file."""
 
 from __future__ import annotations
 
@@ -12,10 +12,10 @@ from grader.cpp import syntax
 from grader.text.shown import clip
 
 Place = tuple[str, int, int]
-"""File, line and character column, both from 1."""
+"""A place is a file, a line and a character column, both counted from 1."""
 
 LONGEST = 500
-"""Characters read of any one message or line of code, which keeps every pattern cheap."""
+"""Only this many characters of a message or a line are read, which keeps every pattern cheap."""
 
 _NAME = r"(operator *[^\w\s(]+|~?[A-Za-z_]\w*)"
 _DECLARED = re.compile(
@@ -29,7 +29,7 @@ _TYPE = r"\b(?:class|struct|union|enum|namespace) +{0}\b(?! *[;*&\w])|\}} *{0} *
 
 @dataclass(frozen=True)
 class Symbols:
-    """Read from the text, which is as near as a hint needs. It decides nothing by itself."""
+    """Declarations are read from the text, which suits a hint and decides no points."""
 
     lines: Mapping[str, Sequence[str]]
     provided: Collection[str]
@@ -60,18 +60,18 @@ class Symbols:
 
     @property
     def shares_header(self) -> bool:
-        """Some file includes one of the student's, which could declare what a caller lacks."""
+        """Tell whether a file of the student's is included, and could declare what is lacking."""
         return any(basename(file) in self._included for file in self.lines.keys() - self.provided)
 
     def given(self, name: str) -> list[Place]:
         return [at for at in self.names.get(name, ()) if at[0] in self.provided]
 
     def own(self, name: str) -> list[Place]:
-        """Those in headers first."""
+        """List the student's declarations of a name, with those in headers first."""
         return [at for at in self.names.get(name, ()) if at[0] not in self.provided]
 
     def own_type(self, name: str) -> Place | None:
-        """A class or a namespace that the student defines, and no provided file does."""
+        """Find a class or a namespace that the student defines, and no provided file does."""
         pattern = re.compile(_TYPE.format(re.escape(name)))
         places = [at for at in self.names.get(name, ()) if pattern.search(self._line(at))]
         theirs = places and not any(at[0] in self.provided for at in places)

@@ -1,10 +1,10 @@
-"""Advice on headers and names that only Windows has."""
+"""Advise on headers and names that only Windows has."""
 
 from __future__ import annotations
 
 import re
 
-from grader.checks.build.diagnostics.complaint import Advice
+from grader.checks.build.diagnostics.diagnostic import Advice
 
 _HEADERS = re.compile(
     r"(conio|crtdbg|direct|dos|intrin|mmsystem|sdkddkver|shellapi|synchapi|tchar|ws2tcpip"

@@ -1,4 +1,4 @@
-"""Comparing a program's output with the expected bytes, for assignments without a checker."""
+"""Compare a program's output with the expected bytes, for assignments without a checker."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ _CAUSES = {
     "stopped": (
         "output-missing",
         "the program stopped with {} still to print",
-        "mend what stopped it first; the rest may then appear",
+        "fix what stopped it first; the rest may then appear",
     ),
     "extra": (
         "extra-text",
@@ -56,7 +56,7 @@ _ABSENT = ("missing", "dropped", "stopped")
 def compare(
     output: Output, expected: bytes, mode: Mode, tolerance: float = 0.0, ignore_case: bool = False
 ) -> Mark:
-    """Each way in which `output` differs from `expected`, once, with its places and count."""
+    """Report each way in which `output` differs from `expected` once, with its places and count."""
     printed, wanted = decode(output.data), decode(expected)
     got, want = (folded(printed), folded(wanted)) if ignore_case else (printed, wanted)
     if any(got + end == want for end in (("", "\n", "\r\n") if output.cut_off else ("",))):
@@ -80,7 +80,7 @@ def compare(
 
 
 def folded(text: str) -> str:
-    """In lower case, with every character still in its column."""
+    """Put text in lower case, keeping every character in its column."""
     return text.replace("İ", "i").lower().replace("ς", "σ")
 
 

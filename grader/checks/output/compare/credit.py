@@ -1,4 +1,4 @@
-"""Counting the lines that are right, for `credit = "lines"`."""
+"""Count the lines that are right, for `credit = "lines"`."""
 
 from __future__ import annotations
 
@@ -15,13 +15,16 @@ from grader.text.shown import decode
 
 
 def count_lines(output: Output, expected: bytes, how: Comparison, right: bool) -> tuple[int, int]:
-    """Those that match in order, and out of how many: the longer side's, so that a wrong line
-    is not also an extra one. `right` says that the comparison found no fault."""
+    """Return how many lines match in order, and out of how many.
+
+    The total is that of the longer side, so that a wrong line is not also an extra one. `right`
+    says that the comparison found no fault.
+    """
     want = _lines(expected, how)
     if right:
         return len(want), len(want)
     unfinished = output.cut_off and output.data[-1:] not in b"\n"
-    got = _lines(output.data + b"\n" * unfinished, how)
+    got = _lines(output.data + b"\n" if unfinished else output.data, how)
     matched = most_in_order(got, want, Decimal(repr(how.tolerance)))
     return matched, max(len(got), len(want))
 
@@ -32,7 +35,7 @@ def _lines(data: bytes, how: Comparison) -> list[Token]:
         return [line for line in map(cache(_by_value), text.split("\n")) if line.text]
     if how.mode == "exact":
         *ended, rest = text.split("\n")
-        lines = [f"{line}\n" for line in ended] + [rest] * bool(rest)
+        lines = [f"{line}\n" for line in ended] + ([rest] if rest else [])
     else:
         text = text.rstrip(BLANKS + "\n")
         lines = [line.rstrip(BLANKS) for line in text.split("\n")] if text else []
@@ -40,7 +43,7 @@ def _lines(data: bytes, how: Comparison) -> list[Token]:
 
 
 def _by_value(line: str) -> Token:
-    """All its tokens as one."""
+    """Join all the tokens of a line into one, which is compared by the values of its numbers."""
     tokens = [read_token(word) for word in TOKEN.findall(line)]
     return Token(
         " ".join(token.text for token in tokens),

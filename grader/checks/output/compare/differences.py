@@ -1,4 +1,4 @@
-"""Every place where an output differs from the expected one, with its cause."""
+"""Find every place where an output differs from the expected one, with its cause."""
 
 from __future__ import annotations
 
@@ -16,24 +16,24 @@ from grader.checks.output.compare.pieces import (
     line_pieces,
     token_pieces,
 )
-from grader.checks.output.comparison import Mode
+from grader.checks.output.comparison import Mode, shared_start
 
 
 class Fault(NamedTuple):
     cause: str
     row: int
-    """Of the output, from 0, like `start`."""
+    """The row and `start` are places in the output, counted from 0."""
     start: int = 0
     width: int = 1
     expected_row: int | None = None
     detail: tuple[str, ...] = ()
     after: int | None = None
-    """For a line that was not printed: how many come before its place."""
+    """For a line that was not printed, this counts the lines that come before its place."""
 
 
 @dataclass(frozen=True)
 class Texts:
-    """Both sides, split at each newline: the last item is what follows the final newline."""
+    """Both outputs are split at each newline, so the last item is what follows the final one."""
 
     got: Sequence[str]
     want: Sequence[str]
@@ -105,21 +105,15 @@ def _difference(texts: Texts, mine: Piece, theirs: Piece, tolerance: decimal.Dec
 
 
 def _parting(mine: Token, theirs: Token, tolerance: decimal.Decimal) -> tuple[int, int]:
-    """Where in each the first difference is, after any numbers that are only spelled apart."""
+    """Find where two tokens first differ, passing over equal numbers that are spelled apart."""
     wrong = set(wrong_numbers(mine, theirs, tolerance))
     at = expected_at = 0
     for got, want in zip(mine.numbers, theirs.numbers, strict=False):
         if got in wrong or mine.text[at : got.start] != theirs.text[expected_at : want.start]:
             break
         at, expected_at = got.end, want.end
-    same = _agreeing(mine.text[at:], theirs.text[expected_at:])
+    same = shared_start(mine.text[at:], theirs.text[expected_at:])
     return at + same, expected_at + same
-
-
-def _agreeing(got: str, want: str) -> int:
-    """How many characters at the start are the same."""
-    differing = (at for at, (a, b) in enumerate(zip(got, want, strict=False)) if a != b)
-    return next(differing, min(len(got), len(want)))
 
 
 def _gap(texts: Texts, got: range, want: range) -> Iterator[Fault]:
@@ -136,7 +130,7 @@ def _gap(texts: Texts, got: range, want: range) -> Iterator[Fault]:
 def _indent(texts: Texts, mine: Piece, theirs: Piece) -> Iterator[Fault]:
     got, want = texts.got[mine.row][: mine.start], texts.want[theirs.row][: theirs.start]
     if got != want:
-        start = _agreeing(got, want)
+        start = shared_start(got, want)
         yield Fault("indent", mine.row, start, max(len(got) - start, 1), theirs.row)
 
 

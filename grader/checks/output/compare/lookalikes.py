@@ -1,4 +1,4 @@
-"""Naming the characters of two texts that differ although they look the same."""
+"""Name the characters of two texts that differ although they look the same."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import unicodedata
 from itertools import product
 
 _LONGEST = 4
-"""Code points in one letter with its accents."""
+"""One letter with its accents has at most this many code points."""
 
 _TWINS = str.maketrans(
     "АВЕКМНОРСТУХІЈЅаеорсухіјѕ" "ΑΒΕΖΗΙΚΜΝΟΡΤΥΧον" "‘’‚ʼ′“”„−⁄×∗º",
@@ -15,7 +15,7 @@ _TWINS = str.maketrans(
 
 
 def look_alikes(got: str, want: str) -> tuple[str, ...]:
-    """What each text starts with, by code point, if a reader could not tell the two apart."""
+    """Name the code points that two texts start with, if a reader could not tell them apart."""
     if got.isascii() and want.isascii():
         return ()
     lengths = product(range(min(len(got), _LONGEST) + 1), range(min(len(want), _LONGEST) + 1))

@@ -1,4 +1,4 @@
-"""The longest run of lines, or of tokens, that two outputs share in order.
+"""Find the longest run of lines, or of tokens, that two outputs share in order.
 
 The usual table of lengths is kept a row to an integer, a bit to a cell, so that Python does
 thousands of cells in one addition. `difflib` neither finds the longest nor stays quick.
@@ -17,13 +17,13 @@ from operator import or_
 from grader.checks.output.compare.numbers import Number, Token, allowed, is_same
 
 Match = tuple[int, int]
-"""A place in the output, and one in what was expected."""
+"""A match pairs a place in the output with one in what was expected."""
 
 _STRIP, _WINDOW = 16_384, 2_048
 
 
 def common_ends(got: Sequence[Token], want: Sequence[Token], tolerance: Decimal) -> tuple[int, int]:
-    """How many agree at the start, and how many of the others at the end."""
+    """Count the tokens that agree at the start, and those of the rest that agree at the end."""
     most = min(len(got), len(want))
     head = next((n for n in range(most) if not is_same(got[n], want[n], tolerance)), most)
     rest = most - head
@@ -31,7 +31,7 @@ def common_ends(got: Sequence[Token], want: Sequence[Token], tolerance: Decimal)
 
 
 def most_in_order(got: Sequence[Token], want: Sequence[Token], tolerance: Decimal) -> int:
-    """Exact, since points depend on it."""
+    """Count the most tokens that match in order. The count is exact, since points depend on it."""
     mine, theirs = _shared(got, want, tolerance)
     got, want = [got[at] for at in mine], [want[at] for at in theirs]
     head, tail = common_ends(got, want, tolerance)
@@ -48,7 +48,7 @@ def most_in_order(got: Sequence[Token], want: Sequence[Token], tolerance: Decima
 def matches_in_order(
     got: Sequence[Token], want: Sequence[Token], tolerance: Decimal
 ) -> list[Match]:
-    """For showing. It looks only so far ahead, and may find fewer in a very long output."""
+    """Pair the tokens for display. The lookahead is bounded, so a long output may get fewer."""
     mine, theirs = _shared(got, want, tolerance)
     matches: list[Match] = []
     row = column = 0
@@ -72,7 +72,10 @@ def matches_in_order(
 
 
 def _rows(masks: Iterable[int], width: int, carries: list[int]) -> Iterator[int]:
-    """A clear bit is a column at which the length grows. `carries` join one strip to the next."""
+    """Yield the table's rows, in which a clear bit is a column at which the length grows.
+
+    `carries` join one strip of columns to the next.
+    """
     row = full = (1 << width) - 1
     yield row
     for at, mask in enumerate(masks):
@@ -84,7 +87,7 @@ def _rows(masks: Iterable[int], width: int, carries: list[int]) -> Iterator[int]
 
 
 def _key(token: Token, tolerance: Decimal) -> Hashable:
-    """What must be the same in two that agree."""
+    """Return what must be equal in two tokens that agree."""
     if tolerance or not token.numbers:
         return token.between
     return token.between, *(number.value for number in token.numbers)
@@ -93,7 +96,7 @@ def _key(token: Token, tolerance: Decimal) -> Hashable:
 def _shared(
     got: Sequence[Token], want: Sequence[Token], tolerance: Decimal
 ) -> tuple[list[int], list[int]]:
-    """The places of those that may occur on the other side. Most wrong lines do not."""
+    """List the places of the tokens that may occur on the other side. Most wrong lines do not."""
     mine, theirs = ([_key(token, tolerance) for token in side] for side in (got, want))
     both = set(mine) & set(theirs)
     return (
@@ -103,7 +106,7 @@ def _shared(
 
 
 def _masks(got: Sequence[Token], want: Sequence[Token], tolerance: Decimal) -> Iterator[int]:
-    """For each of `got`, a bit for each of `want` that it agrees with."""
+    """Yield a mask for each of `got`, with a bit set for each of `want` that it agrees with."""
     by_key: dict[Hashable, int] = defaultdict(int)
     columns: dict[int, list[tuple[Number, int]]] = defaultdict(list)
     for at, token in enumerate(want):
@@ -120,7 +123,7 @@ def _masks(got: Sequence[Token], want: Sequence[Token], tolerance: Decimal) -> I
 
 
 def _near(column: Sequence[tuple[Number, int]], tolerance: Decimal) -> Callable[[Number], int]:
-    """Gives the bits of those whose range has begun at a number, and has not ended."""
+    """Make a function that gives the bits of the expected numbers whose range holds a number."""
     spans = [(allowed(number, tolerance), at) for number, at in column]
     starts, ends = (sorted((span[side], at) for span, at in spans) for side in (0, 1))
     least, most = ([edge for edge, _ in side] for side in (starts, ends))

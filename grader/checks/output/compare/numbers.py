@@ -1,4 +1,4 @@
-"""Finding the quantities in a token, and comparing two tokens by their value."""
+"""Find the quantities in a token, and compare two tokens by their value."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ _WORD = re.compile(
     rf"(?:#|(?<![\w.)\]])[+-]?\.?){_JOINS}+(?:(?:[./-]|(?<=[0-9]):(?=[0-9])|(?<=[0-9.][eE])\+)"
     rf"{_JOINS}+)*|(?:(?<=[\u2e80-\ud7ff])-)?{_JOINS}+(?:[./:-]{_JOINS}+)*"
 )
-"""Whatever hangs together, so that no part of 2026-03-02, 9:05 or v1.10 is taken alone."""
+"""A word is whatever hangs together, so no part of 2026-03-02, 9:05 or v1.10 is taken alone."""
 _QUANTITY = re.compile(
     rf"(?P<first>[+-]?{_DIGITS})(?:[/-](?P<second>{_DIGITS}))?"
     rf"(?P<unit>{_LETTERS}(?:/{_LETTERS})*(?P<power>[23])?|(?:/{_LETTERS})+)?"
@@ -30,13 +30,13 @@ class Number(NamedTuple):
     value: decimal.Decimal
     """Decimals, unlike floats, neither overflow nor lose a big integer's last digits."""
     may_be_name: bool = False
-    """A whole number before a letter, as in 221B or 101st."""
+    """A whole number before a letter may be part of a name, as in 221B or 101st."""
 
 
 class Token(NamedTuple):
     text: str
     between: tuple[str, ...]
-    """The text before, between and after the numbers."""
+    """These are the texts before, between and after the numbers."""
     numbers: tuple[Number, ...] = ()
 
 
@@ -61,7 +61,7 @@ def read_token(text: str) -> Token:
 
 
 def _is_quantity(found: re.Match[str]) -> bool:
-    """8.5/10 and 2.0m2 are. 3/4 may be a date, 0x2 an address, 007 a code and 9.05am a time."""
+    """Tell a quantity, like 8.5/10 or 2.0m2, from a date, code or time: 3/4, 0x2, 007, 9.05am."""
     if (found["unit"] or "").lower() in ("am", "pm"):
         return False
     if "." in found[0]:
@@ -70,7 +70,7 @@ def _is_quantity(found: re.Match[str]) -> bool:
 
 
 def is_same_text(mine: Token, theirs: Token) -> bool:
-    """Whether all but the numbers is the same."""
+    """Tell whether two tokens are the same in all but their numbers."""
     if {mine.between, theirs.between} == {("", ""), ("", ".")}:
         # `showpoint` prints 100000.0 as "100000.", in which the point is no full stop.
         return all(token.text.count(".") == 1 for token in (mine, theirs))
@@ -84,7 +84,7 @@ def is_same(mine: Token, theirs: Token, tolerance: decimal.Decimal) -> bool:
 
 
 def wrong_numbers(mine: Token, theirs: Token, tolerance: decimal.Decimal) -> list[Number]:
-    """Those of `mine` that are too far from their counterparts."""
+    """List the numbers of `mine` that are too far from their counterparts."""
     pairs = zip(mine.numbers, theirs.numbers, strict=False)
     return [got for got, want in pairs if not _is_close(got, want, tolerance)]
 
@@ -97,6 +97,6 @@ def _is_close(got: Number, want: Number, tolerance: decimal.Decimal) -> bool:
 
 
 def allowed(want: Number, tolerance: decimal.Decimal) -> tuple[decimal.Decimal, decimal.Decimal]:
-    """The least and the most that pass for it."""
+    """Return the least and the greatest value that pass for an expected number."""
     margin = _ROUNDED.multiply(tolerance, _ROUNDED.max(want.value.copy_abs(), 1))
     return _ROUNDED.subtract(want.value, margin), _ROUNDED.add(want.value, margin)

@@ -1,4 +1,4 @@
-"""Cutting two outputs into lines or tokens, and pairing those that belong together."""
+"""Cut two outputs into lines or tokens, and pair those that belong together."""
 
 from __future__ import annotations
 
@@ -17,13 +17,13 @@ TOKEN = re.compile(r"\S+", re.ASCII)
 
 
 class Piece(NamedTuple):
-    """A token, or a line without the blanks round it."""
+    """A piece is a token, or a line without the blanks round it."""
 
     row: int
     start: int
     text: str
     value: Token
-    """What is compared."""
+    """The value is the form in which the piece is compared."""
 
 
 Pair = tuple[Piece | None, Piece | None]
@@ -49,10 +49,10 @@ def token_pieces(lines: Sequence[str]) -> list[Piece]:
 def align(
     got: Sequence[Piece], want: Sequence[Piece], tolerance: decimal.Decimal, cut_off: bool
 ) -> tuple[list[Pair], bool]:
-    """Pair the pieces in linear time; the flag says that more is wrong than additions or gaps."""
+    """Pair the pieces in linear time, and tell whether more is wrong than additions or gaps."""
     mine, theirs = [piece.value for piece in got], [piece.value for piece in want]
     head, tail = common_ends(mine, theirs, tolerance)
-    tail *= not cut_off
+    tail = 0 if cut_off else tail
     mine, theirs = mine[head : len(got) - tail], theirs[head : len(want) - tail]
     anchors = _contained(mine, theirs, tolerance)
     shifted = anchors is None
@@ -72,7 +72,7 @@ def align(
 def _contained(
     got: Sequence[Token], want: Sequence[Token], tolerance: decimal.Decimal
 ) -> list[Match] | None:
-    """If all of the shorter one is in the longer, in order."""
+    """Match all of the shorter sequence within the longer, in order, or return None."""
     matches = []
     mine = theirs = 0
     while mine < len(got) and theirs < len(want):
@@ -91,7 +91,7 @@ def _contained(
 def _fewest_changes(
     got: Sequence[Token], want: Sequence[Token], tolerance: decimal.Decimal
 ) -> list[Match]:
-    """No anchors, which pairs them from the top, unless a shift explains more."""
+    """Choose matches to align by, or none if pairing from the top needs no more changes."""
     matches = matches_in_order(got, want, tolerance)
     edges = pairwise([(-1, -1), *matches, (len(got), len(want))])
     changes = sum(max(row - above, place - before) - 1 for (above, before), (row, place) in edges)

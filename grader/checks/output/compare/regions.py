@@ -1,4 +1,4 @@
-"""Gathering a finding's faults into regions, of which a student sees the first few."""
+"""Gather a finding's faults into regions, of which a student sees the first few."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from grader.text.shown import excerpt, plural
 
 _MOST_REGIONS, _MOST_LINES, _MOST_A_SIDE = 12, 60, 8
 _ALL_ALIKE = ("blank-line", "trailing-blank", "line-ending")
-"""Their lines would look the same on both sides, so their numbers are enough."""
+"""Lines with these faults would look the same on both sides, so their numbers are enough."""
 
 
 def with_regions(finding: Finding, faults: Sequence[Fault], texts: Texts) -> Finding:
@@ -20,8 +20,8 @@ def with_regions(finding: Finding, faults: Sequence[Fault], texts: Texts) -> Fin
         return finding
     if finding.code in _ALL_ALIKE:
         rows = sorted({fault.row + 1 for fault in faults} - {finding.line})
-        listed = ", ".join(map(str, rows[:_MOST_REGIONS])) + ", …" * (len(rows) > _MOST_REGIONS)
-        also = f"also line{'s' * (len(rows) > 1)} {listed}"
+        listed = ", ".join(map(str, rows[:_MOST_REGIONS])) + (", …" if rows[_MOST_REGIONS:] else "")
+        also = f"also line{'s' if rows[1:] else ''} {listed}"
         return replace(finding, within=also) if rows else finding
     groups = list(_neighbours(faults))
     regions: list[Region] = []
@@ -32,7 +32,7 @@ def with_regions(finding: Finding, faults: Sequence[Fault], texts: Texts) -> Fin
 
 
 def _neighbours(faults: Iterable[Fault]) -> Iterator[list[Fault]]:
-    """Faults with no right line between them."""
+    """Group the faults that have no right line between them."""
     group: list[Fault] = []
     reached = 0
     for fault in faults:
@@ -46,7 +46,7 @@ def _neighbours(faults: Iterable[Fault]) -> Iterator[list[Fault]]:
 
 
 def _region(group: Sequence[Fault], texts: Texts) -> Region:
-    """Each long line is cut to the part round its first fault."""
+    """Quote both sides of a group of faults, cutting a long line to the part round its first."""
     printed = {f.row: f.start for f in reversed(group) if f.after is None}
     expected = {f.expected_row: f.start for f in reversed(group) if f.expected_row is not None}
     line = min(printed) + 1 if printed else group[0].after or 0

@@ -1,0 +1,90 @@
+"""These types hold a compiler's diagnostic, facts about the program, and our advice on it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from grader.checks.build.diagnostics.symbols import Place as Place
+from grader.checks.build.diagnostics.symbols import Symbols
+
+Reach = Literal["line", "statement", "file"]
+
+SEMICOLON = "semicolon"
+"""Advice of this kind points at the end of the code before the diagnostic."""
+
+
+@dataclass(frozen=True)
+class Diagnostic:
+    """A diagnostic is one error or warning from the compiler or the linker."""
+
+    text: str
+    warning: bool = False
+    """A warning stops the build only because of -Werror."""
+    place: Place | None = None
+    before: str = ""
+    """This is the code on the diagnostic's line, up to its place."""
+    after: str = ""
+    notes: str = ""
+    in_library: bool = False
+    """The diagnostic arose in a library header, and `place` is the line that led there."""
+    fatal: bool = False
+    """The compiler gave up here, which `#error` and `static_assert` cannot imitate."""
+    fix_its: tuple[str, ...] = ()
+    """The compiler's suggested edits are kept in the form that it prints for programs to read."""
+    noted: tuple[tuple[Place, str], ...] = ()
+    """These are the diagnostic's notes that point into the files that were built."""
+
+    @property
+    def marked(self) -> str:
+        """Return the code on the diagnostic's line, with `‸` at its place."""
+        return f"{self.before}‸{self.after}"
+
+
+@dataclass(frozen=True)
+class ProgramFacts:
+    """Advice depends on these facts about the whole program, besides the diagnostic itself."""
+
+    standard: int | None
+    """This is the year of the compiler command's -std, if it has one."""
+    headers: frozenset[str]
+    opens_std: bool
+    """Some file says `using namespace std`."""
+    declarations: Mapping[str, Place]
+    braces: Mapping[str, int]
+    """Each file maps to how many more `{` than `}` it has."""
+    mains: tuple[Place, ...]
+    """These are the places of each `main` in the student's own files."""
+    driver: str | None
+    """The driver is the provided file that has a `main`."""
+    symbols: Symbols
+    only_c: bool
+
+    def is_c(self, diagnostic: Diagnostic) -> bool:
+        return self.only_c or bool(diagnostic.place and diagnostic.place[0].endswith(".c"))
+
+    def predates(self, year: int | None) -> bool:
+        return bool(self.standard and year and self.standard < year)
+
+    def unclosed_braces(self, diagnostic: Diagnostic) -> int:
+        return self.braces.get(diagnostic.place[0], 0) if diagnostic.place else 0
+
+
+@dataclass(frozen=True)
+class Advice:
+    kind: str
+    """Diagnostics of one kind are reported once."""
+    message: str
+    hint: str
+    name: str = ""
+    """The compiler may have lost track of this name through an earlier error."""
+    upsets: Reach = "line"
+    """This says how much of the code after the fault the compiler will misread."""
+    certain: bool = False
+    """No other error can have caused a diagnostic whose advice is certain."""
+    place: Place | None = None
+    """The finding points at this place, where it is better than the compiler's."""
+    detail: tuple[str, ...] = ()
+    blame: Literal["student", "unclear"] | None = None
+    """With no blame stated, a fault is the student's if it lies in a file of theirs."""
