@@ -322,7 +322,7 @@ def test_a_students_page_shows_marks_comments_and_the_sum(visit):
         replace(comment, reason="old news", source_digest="old", quote="int <b>;"),
         Decision("adjust", ANN, "found a slip", points=Fraction(1, 2)),
     )
-    mara = by_hand("mara", *decisions, attempt="2026-03-04 10:00:00")
+    mara = by_hand("mara", *decisions, download_time="2026-03-04 10:00:00")
     page = visit(class_of(mara), "#student=mara", {"main.cpp": SOURCE + "//\n" * 4_000})
     signed = "ann, 2026-03-05 09:30"
     assert page.texts(".criterion .said p") == [f"Marked by {signed}", "-1 no-header", MARK.reason]
