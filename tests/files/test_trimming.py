@@ -98,6 +98,7 @@ def test_a_limit_that_is_no_number_is_refused(tmp_path):
     assert "GRADER_CACHE_MIB is '2G', which is not a whole number" in said
 
 
+@pytest.mark.slow
 def test_a_run_that_adds_to_the_cache_trims_it_at_most_once_an_hour(cache, tmp_path):
     def check(source):
         write_class(tmp_path, {"ann": source})
@@ -122,6 +123,7 @@ def test_a_run_that_adds_to_the_cache_trims_it_at_most_once_an_hour(cache, tmp_p
     assert not large.exists()
 
 
+@pytest.mark.slow
 def test_a_running_handout_keeps_its_files_and_its_runtime(cache, tmp_path):
     cli("handout", "--to", tmp_path / "check.pyz")
     folder = write_class(tmp_path, {"ann": queens(last="sleep(15);")}) / "ann"

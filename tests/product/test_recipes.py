@@ -119,7 +119,8 @@ def test_linked_list_grades_alike_on_gradescope(grades_alike):
 IMPORT_ALL = """
 import importlib, pkgutil, sys
 sys.path[:0] = sys.argv[1:]
-for part in ("assignment", "checks", "explain", "gradescope", "grading", "intake", "sanitizers"):
+parts = "assignment build checks course.intake cpp explain grading packaging.gradescope"
+for part in parts.split():
     folder = importlib.import_module(f"grader.{part}").__path__
     for module in pkgutil.walk_packages(folder, f"grader.{part}."):
         importlib.import_module(module.name)

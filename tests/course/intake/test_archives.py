@@ -185,6 +185,7 @@ for one in read(*map(pathlib.Path, sys.argv[1:])).submissions:
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("upload", HOSTILE.values(), ids=HOSTILE)
 def test_a_hostile_upload_costs_its_student_a_review_and_the_grader_little(tmp_path, upload):
     data = zipped(upload())
