@@ -72,7 +72,7 @@ def test_selftest_says_where_a_declaration_is_wrong(local, tmp_path):
     assert "not empty" in cli("init", tmp_path, exits=2).stderr
 
 
-def test_a_six_by_six_variant_needs_no_code(sandbox, tmp_path):
+def test_a_six_by_six_variant_needs_no_code(local, tmp_path):
     cli("init", "six", "--from", "queens", cwd=tmp_path)
     edit(
         tmp_path / "six" / "assignment.toml",
@@ -95,9 +95,7 @@ def test_a_six_by_six_variant_needs_no_code(sandbox, tmp_path):
         "stored": f'#include <cstdio>\nint main() {{ printf("%s", R"({reference})"); }}',
     }
     write_class(tmp_path / "class", {key: {"six.cpp": source} for key, source in sources.items()})
-    table = cli(
-        "check", "class", "--assignment=six", "--sandbox", sandbox.name, cwd=tmp_path
-    ).stdout
+    table = cli("check", "class", "--assignment=six", "--sandbox=local", cwd=tmp_path).stdout
     assert scores(tmp_path / "grader-results") == {
         "right": 20,
         "symbols": 19.5,

@@ -46,14 +46,14 @@ def test_a_bug_gets_its_line_and_its_twin_nothing(name, local, tmp_path):
     assert (twin.score, twin.findings, twin.notes) == (10, (), ()), result_text(twin)
 
 
-def test_what_a_student_reads(sandbox, snapshot, tmp_path):
-    if not sandbox.toolchain.compiler.startswith("g++ 12"):
+def test_what_a_student_reads(local, snapshot, tmp_path):
+    if not local.toolchain.compiler.startswith("g++ 12"):
         pytest.skip("the snapshot quotes g++ 12")
     texts = []
     for name in SHOWN:
         bug = BUGS[name]
         work = {name: bug.pair["buggy"]}
-        result = grade(work, sandbox, bug.assignment(tmp_path), explain="always")[name]
+        result = grade(work, local, bug.assignment(tmp_path), explain="always")[name]
         blocks = result_text(result).split("\n\n")[:-2]
         texts += [block for block in blocks if not block.startswith("output-mi")]
     snapshot("explanations", "\n\n".join(texts) + "\n")

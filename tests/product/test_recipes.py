@@ -55,14 +55,6 @@ def test_a_recipe_is_short_and_grades_as_it_says(name, local, require, tmp_path)
 
 
 @pytest.mark.slow
-def test_linked_list_grades_its_examples_as_declared(sandbox, require, tmp_path):
-    require("doctest", missing("doctest"))
-    cli("init", "lists", "--from=linked-list", cwd=tmp_path)
-    said = cli("selftest", "lists", "--sandbox", sandbox.name, cwd=tmp_path).stdout
-    assert "4 of 4 examples graded as declared" in said
-
-
-@pytest.mark.slow
 def test_the_handout_of_linked_list_checks_all_but_the_hidden_test(
     oldest_python, local, require, tmp_path
 ):

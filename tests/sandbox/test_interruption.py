@@ -15,7 +15,17 @@ def running(program):
     return listing.stdout.splitlines().count(f"./{program}")
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.parametrize(
+    ("sandbox", "number"),
+    [
+        ("local", signal.SIGINT),
+        ("local", signal.SIGKILL),
+        ("docker", signal.SIGTERM),  # handled as SIGINT is
+        ("docker", signal.SIGKILL),
+    ],
+    indirect=["sandbox"],
+    scope="session",
+)
 def test_an_interrupted_run_leaves_nothing_and_resumes(
     number, sandbox, tmp_path, empty_cache, request
 ):

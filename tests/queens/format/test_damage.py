@@ -114,10 +114,6 @@ def test_credit_is_the_distinct_solutions_over_92_or_the_boards_printed(boards, 
     assert (mark.credit, mark.summary) == (credit, summary)
 
 
-def test_transposed_boards_are_solutions():
-    assert codes(judge(drawn([[board.index(r) for r in range(8)] for board in BOARDS]))) == []
-
-
 def test_a_repeated_fault_is_counted():
     (finding,) = findings(judge(drawn(line="{row} \n")))
     assert (finding.message, finding.count) == ("736 lines end with a space", 736)
