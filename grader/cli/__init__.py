@@ -73,7 +73,7 @@ def grader(
         bool, typer.Option("--version", callback=_show_version, help="Print the version.")
     ] = False,
 ) -> None:
-    """Grade C++ assignments in a sandbox, with feedback that says what to mend."""
+    """Grade C++ assignments in a sandbox, with feedback that says what to fix."""
 
 
 def main() -> None:

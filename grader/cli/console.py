@@ -52,7 +52,7 @@ def painter(stream: TextIO | None = None) -> Paint:
 def say(text: str = "", stream: TextIO | None = None) -> None:
     """Print text whose untrusted parts have been through `visible`."""
     if under_github_actions():
-        from grader.reports.github import defuse
+        from grader.reports.github import defuse  # loaded only under GitHub Actions
 
         text = defuse(text)
     print(text.removesuffix("\n"), file=stream or sys.stdout, flush=True)
@@ -95,7 +95,7 @@ def progress(total: int) -> Iterator[Callable[[object], None]]:
         )
         print(file=sys.stderr)
     else:
-        from rich.console import Console
+        from rich.console import Console  # slow to import, and only a class has a bar
         from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
         columns = ("Grading", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())

@@ -8,7 +8,7 @@ from typer.core import TyperGroup
 
 COMMANDS = {
     "Students": {
-        "check": "Grade the work in this folder, and say what to mend.",
+        "check": "Grade the work in this folder, and say what to fix.",
         "verify": "Check output alone: ./program | grader verify",
         "expected": "Print the output that is expected.",
     },
@@ -35,7 +35,7 @@ COMMANDS = {
         "gradescope": "Build a Gradescope autograder.",
     },
     "This machine": {
-        "doctor": "Say which sandboxes work here, and how to mend the others.",
+        "doctor": "Say which sandboxes work here, and how to fix the others.",
         "image": "Build the Docker image now, rather than on first use.",
         "clean": "Remove old images, volumes and cached files.",
     },

@@ -90,11 +90,11 @@ def import_marks(
         raise InputError(message, _WAYS_ON if can_wait else "") from None
 
     for problem in (*outcome.problems, *outcome.remarks):
-        warn("set aside: " * problem.can_wait + problem.message, problem.hint)
+        warn(f"set aside: {problem.message}" if problem.can_wait else problem.message, problem.hint)
     words = {"mark": "mark", "comment": "comment", "accept": "settled note"}
     words["withdrawn"] = "withdrawal"
     taken = [plural(count, words[kind]) for kind in words if (count := outcome.counts[kind])]
     known = outcome.counts["known"]
-    before = f" {plural(known, 'entry', 'entries')} had been imported before." * bool(known)
+    before = f" {plural(known, 'entry', 'entries')} had been imported before." if known else ""
     tell((f"Imported {', '.join(taken)}." if taken else "Nothing new to import.") + before)
     say_what_remains(results.submissions, out)

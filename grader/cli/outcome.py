@@ -43,7 +43,7 @@ def describe(checked: Checked, fail_under: float | None) -> ExitCode:
         _describe_faults(checked.faults, checked.run, results)
     code = ExitCode.OUR_FAULT if checked.faults else _exit_code(results, intake.single, fail_under)
     if checked.out and (not intake.single or checked.stored.submissions[1:]):
-        from grader.cli.remaining import say_what_remains
+        from grader.cli.remaining import say_what_remains  # a self-check never loads it
 
         say_what_remains(checked.stored.submissions, checked.out.path)
     return code
@@ -65,13 +65,10 @@ def _describe_folder(
         tell(f"Files not graded: {counts}. The report lists them.")
     if earlier:
         changed = changes(earlier, stored)
-        say(
-            f"\n{plural(len(changed), 'score')} changed:"
-            if changed
-            else "No earlier score changed."
-        )
+        heading = f"\n{plural(len(changed), 'score')} changed:"
+        say(heading if changed else "No earlier score changed.")
         for change in changed:
-            tell(f"{change.id}: {change.before} -> {change.after}, {change.why}", "  ")
+            tell(change, "  ")
     graded_now = {submission.id for submission in intake.submissions}
     if kept := [result for result in stored.submissions if result.id not in graded_now]:
         tell(f"Kept {plural(len(kept), 'other result')} from earlier runs.")
@@ -90,13 +87,13 @@ def _describe_faults(
         complain(str(fault), fault.hint)
     failed = sum(result.error is not None for result in run.submissions)
     kept = failed - sum(result.error is not None for result in results)
-    standing = f" For {kept}, an earlier grade of the same source stands." if kept else ""
+    stands = f" For {kept}, an earlier grade of the same source stands." if kept else ""
     if len(results) > 1 or kept:
-        notify(f"{plural(failed, 'submission')} could not be graded. That is not a zero.{standing}")
+        notify(f"{plural(failed, 'submission')} could not be graded. That is not a zero.{stands}")
 
 
 def _tell_github(title: str, results: Sequence[Result], intake: Intake) -> None:
-    from grader.reports import github
+    from grader.reports import github  # loaded only under GitHub Actions
 
     for line in github.annotation_commands(
         results, intake.submissions, os.environ.get("GITHUB_WORKSPACE") or "."

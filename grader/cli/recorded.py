@@ -32,7 +32,7 @@ def describe(recording: Recording) -> ExitCode:
     else:
         tell("No case has an `expected_file` or `expected_files`, so nothing was written.")
     if recording.disagreements:
-        hint = "only expected files are recorded; mend the solution, or what else the case expects"
+        hint = "only expected files are recorded; fix the solution, or what else the case expects"
         warn("the solution and the assignment disagree", hint)
         _explain(recording.disagreements)
         return ExitCode.POINTS_LOST
@@ -74,4 +74,4 @@ def _numbered(sign: str, lines: Sequence[str], skipped: int) -> list[str]:
     for number, line in enumerate(lines[: _DIFF_LINES // 2], skipped + 1):
         text = line.rstrip(" ")
         shown.append(f"{sign} {number:>4} | {clip(text.ljust(len(line), '·'), 68)}")
-    return shown + [f"{sign}      | and more"] * (len(lines) > len(shown))
+    return [*shown, f"{sign}      | and more"] if len(lines) > len(shown) else shown

@@ -30,7 +30,7 @@ def say_what_remains(results: Sequence[Result], out: Path) -> None:
     offer = partial(offer_command, out)
     say()
     if ungraded := [result for result in results if result.status == "ungraded"]:
-        tell(f"{len(ungraded):,} ungraded. Read why, mend that, and check their work again:")
+        tell(f"{len(ungraded):,} ungraded. Read why, fix that, and check their work again:")
         offer("show", "--staff", about=[ungraded[0].id])
     if doubted := [result for result in results if to_review(result)]:
         first, question = doubted[0], to_review(doubted[0])[0]

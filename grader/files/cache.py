@@ -15,7 +15,7 @@ from grader.files.writing import replace_file
 def cache_folder() -> Path:
     if chosen := os.environ.get("GRADER_CACHE_DIR"):
         return Path(chosen).absolute()
-    import platformdirs
+    import platformdirs  # slow to import
 
     return platformdirs.user_cache_path("queens-grader")
 
@@ -30,16 +30,16 @@ class Cache:
             entry = (self.folder / "entries" / key).read_bytes()
         except OSError:
             return None
-        seal, packed = entry[:32], entry[32:]
-        return zlib.decompress(packed) if seal == _seal(key, packed) else None
+        checksum, packed = entry[:32], entry[32:]
+        return zlib.decompress(packed) if checksum == _checksum(key, packed) else None
 
     def write(self, key: str, data: bytes) -> None:
         packed = zlib.compress(data, 1)
         with contextlib.suppress(OSError):
             # Private, since entries hold what students' programs printed.
             (self.folder / "entries").mkdir(0o700, parents=True, exist_ok=True)
-            replace_file(self.folder / "entries" / key, _seal(key, packed) + packed)
+            replace_file(self.folder / "entries" / key, _checksum(key, packed) + packed)
 
 
-def _seal(key: str, packed: bytes) -> bytes:
+def _checksum(key: str, packed: bytes) -> bytes:
     return hashlib.sha256(key.encode() + packed).digest()

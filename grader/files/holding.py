@@ -7,6 +7,9 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+if sys.platform != "win32":
+    import fcntl
+
 _LOCK = ".in-use"
 
 
@@ -18,8 +21,6 @@ def held(folder: Path) -> Iterator[None]:
             folder.mkdir(parents=True, exist_ok=True)
             lock = opened.enter_context((folder / _LOCK).open("a+b"))
             if sys.platform != "win32":
-                import fcntl
-
                 fcntl.flock(lock, fcntl.LOCK_SH)
         yield
 
@@ -30,8 +31,6 @@ def unheld(folder: Path) -> Iterator[None]:
     if sys.platform == "win32":  # which by itself refuses to move a folder with an open file
         yield
     else:
-        import fcntl
-
         with (folder / _LOCK).open("a+b") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
             yield

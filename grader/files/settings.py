@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import difflib
 import math
 import re
 import sys
@@ -13,6 +14,7 @@ from typing import Any, NoReturn, TypeVar
 
 from grader.errors import InputError
 from grader.files.decoding import read_text
+from grader.files.toml_lines import Route, line_of
 from grader.text.shown import clip
 
 if sys.version_info >= (3, 11):
@@ -41,8 +43,6 @@ _SLIPS = (
 
 
 def closest(word: str, known: Iterable[str], likeness: float = 0.6) -> str | None:
-    import difflib
-
     by_folded = {name.casefold(): name for name in known}
     close = difflib.get_close_matches(word.casefold(), by_folded, 1, likeness)
     return by_folded[close[0]] if close else None
@@ -61,8 +61,7 @@ def suggestion(word: str, known: Iterable[str], what: str) -> str:
 class Table:
     path: Path
     values: Mapping[str, Any]
-    route: tuple[str | int, ...] = ()
-    """The keys that lead to it, and the numbers of entries in lists, from 1."""
+    route: Route = ()
     advise: Callable[[Table, str, Collection[str]], str] | None = field(default=None, repr=False)
     """The hint for an unknown key, from someone who knows the file's other tables."""
 
@@ -77,15 +76,8 @@ class Table:
         raise InputError(f"{place}: {self.prefix}{key}: {problem}", hint)
 
     def _line(self, key: str) -> int | None:
-        """Of the key, or else of the nearest table around it."""
-        from grader.files.toml_lines import key_lines
-
-        text, _ = read_toml(self.path)
-        lines = key_lines(text, lambda quoted: tomllib.loads(f"key = {quoted}")["key"])
         route = (*self.route, *([key] if key in self.values else key.split(".")))
-        while route and route not in lines:
-            route = route[:-1]
-        return lines.get(route)
+        return line_of(route, read_toml(self.path)[0], tomllib.loads)
 
     def only(self, keys: Collection[str]) -> Table:
         for key in self.values:

@@ -71,7 +71,7 @@ class Sheet:
         at, line, number = marks.end() if marks else 0, 1, 0
         while at < len(self.text):
             start, cells, number = at, [], number + 1
-            while found := pattern.match(self.text, at):
+            while found := pattern.match(self.text, at):  # each match starts where the last ended
                 quoted = found[1] is not None
                 text = found[1].replace('""', '"') if quoted else found[0]
                 cells.append(Cell(text.strip(), at, found.end(), quoted))
@@ -109,7 +109,7 @@ class Sheet:
     def only(self, header: Row, rows: Iterable[Sequence[str]]) -> bytes:
         """Nothing but these rows, in this file's encoding and with its `header`'s line end."""
         lines = (self.separator.join(cells) + self._ending(header) for cells in rows)
-        mark = "\ufeff" * self.text.startswith("\ufeff")
+        mark = "\ufeff" if self.text.startswith("\ufeff") else ""
         return "".join([mark, *lines]).encode(self.encoding)
 
     def _ending(self, row: Row) -> str:

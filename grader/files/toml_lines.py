@@ -1,75 +1,44 @@
-"""The line of each key in valid TOML, which the parsers do not keep."""
+"""Finding the line of a key in valid TOML, which the parsers do not keep."""
 
 from __future__ import annotations
 
-import re
-from collections import Counter, deque
+import contextlib
+from bisect import bisect_left
 from collections.abc import Callable
+from typing import Any
 
 Route = tuple[str | int, ...]
-"""The keys that lead to a value, and the numbers of entries in lists, from 1."""
+"""A route is the keys that lead to a value, and the numbers of entries in lists, from 1."""
 
-_TOKEN = re.compile(
-    r'''\#[^\n]*
-      | """(?:\\.|[^\\])*?"{3,5} | \'\'\'.*?\'{3,5}
-      | "(?:\\.|[^"\\])*" | '[^']*'
-      | [\w-]+ | \S | \n''',
-    re.VERBOSE | re.DOTALL,
-)
+_CLOSERS = ("", "]", '"""', "'''")
 
 
-def key_lines(text: str, unquote: Callable[[str], str]) -> dict[Route, int]:
-    """Where each key, table and entry first appears. `unquote` reads a key that is in quotes."""
-    tokens: deque[tuple[str, int]] = deque()
-    line = 1
-    for token in _TOKEN.findall(text + "\n"):
-        if not token.startswith("#"):
-            tokens.append((token, line))
-        line += token.count("\n")
-    lines: dict[Route, int] = {}
-    entries: Counter[Route] = Counter()
+def line_of(route: Route, text: str, parse: Callable[[str], dict[str, Any]]) -> int | None:
+    """Return the line at which `route` first appears, or else the nearest table around it.
 
-    def take(*wanted: str) -> bool:
-        return tokens[0][0] in wanted and bool(tokens.popleft())
+    The parser is asked for the fewest lines from the top that hold it.
+    """
+    lines = text.split("\n")
 
-    def key(route: Route) -> Route:
-        word, line = tokens.popleft()
-        route = (*route, unquote(word) if word[0] in "\"'" else word)
-        lines.setdefault(route, line)
-        if not take("."):
-            return route
-        return key((*route, entries[route]) if route in entries else route)
+    def depth_within(count: int) -> int:
+        for closer in _CLOSERS:  # the cut may fall inside a list or a text of several lines
+            with contextlib.suppress(ValueError):
+                return _depth(parse("\n".join([*lines[:count], closer])), route)
+        return -1
 
-    def pair(table: Route) -> None:
-        route = key(table)
-        take("=")
-        value(route)
+    def reaches(count: int) -> bool:
+        depths = map(depth_within, range(count, len(lines) + 1))
+        return next(depth for depth in depths if depth >= 0) == deepest
 
-    def value(route: Route) -> None:
-        lines.setdefault(route, tokens[0][1])
-        if take("{"):
-            while not take("}"):
-                if not take(",", "\n"):
-                    pair(route)
-        elif take("["):
-            number = 0
-            while not take("]"):
-                if not take(",", "\n"):
-                    value((*route, number := number + 1))
-        else:
-            while tokens[0][0] not in (",", "]", "}", "\n"):
-                tokens.popleft()
+    deepest = depth_within(len(lines))
+    return bisect_left(range(len(lines)), True, key=reaches) or None
 
-    table: Route = ()
-    while tokens:
-        line = tokens[0][1]
-        if take("["):
-            is_entry = take("[")
-            table = key(())
-            if is_entry:
-                entries[table] += 1
-                table = (*table, entries[table])
-            lines[table] = line
-        elif not take("]", "\n"):
-            pair(table)
-    return lines
+
+def _depth(value: Any, route: Route) -> int:
+    """Count how many steps of `route` exist in a parsed value."""
+    for depth, step in enumerate(route):
+        inner = dict(enumerate(value, 1)) if isinstance(value, list) else value
+        if not (isinstance(inner, dict) and step in inner):
+            return depth
+        value = inner[step]
+    return len(route)

@@ -164,7 +164,8 @@ class Result:
     def doubts(self) -> list[str]:
         """The codes that `accept` can settle, whether or not it has."""
         codes = [note.code for note in self.notes if note.review]
-        codes += ["late-unclear"] * bool(self.lateness and self.lateness.doubt)
+        if self.lateness and self.lateness.doubt:
+            codes.append("late-unclear")
         return list(dict.fromkeys(codes))
 
     @property

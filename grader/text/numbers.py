@@ -9,7 +9,7 @@ def points(value: Fraction | int) -> str:
     """Round down to two decimals, so that a fault never rounds to full marks."""
     rounded = 100 * value.numerator // value.denominator
     whole, hundredths = divmod(abs(rounded), 100)
-    return f"{'-' * (rounded < 0)}{whole}.{hundredths:02}".rstrip("0").rstrip(".")
+    return f"{'-' if rounded < 0 else ''}{whole}.{hundredths:02}".rstrip("0").rstrip(".")
 
 
 def number(value: Fraction | None) -> float | None:
@@ -20,4 +20,4 @@ def number(value: Fraction | None) -> float | None:
 
 
 def signed_points(value: Fraction | int) -> str:
-    return f"{'+' * (value >= 0)}{points(value)}"
+    return f"{'+' if value >= 0 else ''}{points(value)}"

@@ -71,7 +71,8 @@ def excerpt(line: str | bytes, column: int, width: int = 1, expected: str | None
 def some(names: Iterable[str], most: int = 10) -> str:
     """The first few, and a count of the rest."""
     every = list(names)
-    return ", ".join(every[:most]) + f" and {len(every) - most:,} more" * (len(every) > most)
+    more = f" and {len(every) - most:,} more" if len(every) > most else ""
+    return ", ".join(every[:most]) + more
 
 
 def plural(count: int, one: str, many: str = "") -> str:

@@ -1,7 +1,8 @@
 """Files that earlier releases wrote. Users have such files, so the fixtures are never regenerated.
 
-format_1/ comes from the first build of 1.0.0. format_1_marked/ comes from its last, and holds
-decisions, shares, and the files that two marking pages saved: bo's is imported, and ann's is not.
+format_1/ and format_1_dated/ come from the first build of 1.0.0. format_1_marked/ comes from its
+last, and holds decisions, shares, and the files that two marking pages saved: bo's is imported,
+and ann's is not.
 """
 
 import json
@@ -10,9 +11,10 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import cli, stored
+from tests.support import cli, edit, stored
 
 FIRST = Path(__file__).parent / "format_1"
+DATED = Path(__file__).parent / "format_1_dated"
 MARKED = Path(__file__).parent / "format_1_marked"
 GRADES = {
     "ada": (9.5, "failed"),
@@ -42,7 +44,7 @@ def holds(new, old):
     return new == old
 
 
-@pytest.mark.parametrize("original", [FIRST, MARKED / "out"], ids=["first", "marked"])
+@pytest.mark.parametrize("original", [FIRST, DATED, MARKED / "out"], ids=lambda path: path.name)
 def test_every_stored_field_is_kept(original, tmp_path):
     out = shutil.copytree(original, tmp_path / "out")
     cli("report", "--out", out)
@@ -52,6 +54,27 @@ def test_every_stored_field_is_kept(original, tmp_path):
     for name in ("overrides.toml", "decisions.json", "shares.json"):
         if (original / name).exists():
             assert (out / name).read_bytes() == (original / name).read_bytes()
+
+
+def test_an_attempt_s_date_gives_its_order_and_a_time_unless_its_zone_was_lost(tmp_path):
+    out = shutil.copytree(DATED, tmp_path / "out")
+    cli("report", "--out", out)
+    date = "2026-03-02 21:15:07"
+    migrated = {key: (each["order"], each["download_time"]) for key, each in stored(out).items()}
+    assert migrated == {"mquill": (date, date), "004102": (date, "")}
+
+
+def test_results_are_rewritten_in_a_format_that_earlier_releases_refuse(out):
+    cli("mark", "cleo", "style", "--score=2", "--out", out)
+    assert json.loads((out / "results.json").read_bytes())["format_version"] == 2
+
+
+@pytest.mark.parametrize("name", ["results.json", "decisions.json", "shares.json"])
+def test_a_file_of_a_later_release_is_refused_and_left_alone(out, name):
+    edit(out / name, ('"format_version": 1', '"format_version": 99'))
+    before = (out / name).read_bytes()
+    assert "upgrade the grader" in cli("assign", "--out", out, exits=2).stderr
+    assert (out / name).read_bytes() == before
 
 
 def test_the_first_assignment_still_passes_its_selftest(local):

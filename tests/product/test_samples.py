@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 import pytest
 import xmlschema
 
-from grader.course.store.results_file import dump_results, read_results
+from grader.course.store.results_file import dump_results, parse_results
 from tests.support import SAMPLES, cli, stored
 
 if sys.version_info >= (3, 11):
@@ -62,7 +62,8 @@ def test_results_json_has_the_published_fields(out, sandbox):
 
 
 def test_results_json_reads_back_whole(out):
-    assert dump_results(read_results(out / "results.json")) == (out / "results.json").read_bytes()
+    record = (out / "results.json").read_bytes()
+    assert dump_results(parse_results(out / "results.json", record)) == record
 
 
 def test_scores_csv_agrees(out):

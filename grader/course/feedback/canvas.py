@@ -30,8 +30,8 @@ def entry(
     if numbers[1:] or any(len(number) >= len(origin.user) for number in numbers):
         raise Withheld(f"the numbers in {origin.entry} can be read in more than one way")
     for upload in _current(result, origin, files):
-        if dressed := _dressed(upload.file, text):
-            name, data = dressed
+        if openable := _openable_as(upload.file, text):
+            name, data = openable
             return f"{_whose(upload)}_{upload.upload}_{name}", data
     raise Withheld(f"Canvas would show the feedback as {origin.file}, which would not open")
 
@@ -60,10 +60,11 @@ def _whose(upload: Origin) -> str:
     if not upload.name and not upload.entry.startswith("_"):
         return f"anon_{upload.user}"
     name = squashed(upload.name)
-    return f"{'student' * (name in ('', 'anon') or name.isdecimal())}{name}_{upload.user}"
+    prefix = "student" if name in ("", "anon") or name.isdecimal() else ""
+    return f"{prefix}{name}_{upload.user}"
 
 
-def _dressed(shown_as: str, text: str) -> tuple[str, bytes] | None:
+def _openable_as(shown_as: str, text: str) -> tuple[str, bytes] | None:
     """A name and contents that open under the name `shown_as`, if we can make such a file."""
     kind = names.extension(shown_as)
     if kind in _CODE:

@@ -57,18 +57,14 @@ def summary(packed: Packed, out: Path) -> list[str]:
         *section("ungraded, held back", _who(packed.held, "ungraded"), "grade them again"),
         *section(
             "left out",
-            (f"{_person(result)}: {reason}" for result, reason in packed.left_out),
+            (f"{Person.of(result)}: {reason}" for result, reason in packed.left_out),
             f"send their files from {out / 'feedback'} by hand",
         ),
-        *[_UNCONFIRMED] * bool(packed.sent and packed.may_be_groups),
+        _UNCONFIRMED if packed.sent and packed.may_be_groups else "",
         _NEXT[packed.lms] if packed.sent else "The zip is empty, so there is nothing to upload.",
     ]
-    return [visible(line) for line in lines]
+    return [visible(line) for line in lines if line]
 
 
 def _who(results: Iterable[Result], status: str) -> Iterator[Person]:
-    return (_person(result) for result in results if result.status == status)
-
-
-def _person(result: Result) -> Person:
-    return Person(result.id, result.name or "")
+    return (Person.of(result) for result in results if result.status == status)

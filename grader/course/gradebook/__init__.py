@@ -13,13 +13,13 @@ from grader.course.gradebook.comments import comment_cells, lacking_columns
 from grader.course.gradebook.formats import read_gradebook
 from grader.course.gradebook.matching import Match, match_results
 from grader.course.gradebook.names import related
-from grader.course.gradebook.outcome import Ambiguity, Change, Filled, Kept, Person, summary
+from grader.course.gradebook.outcome import Ambiguity, Filled, Kept, Person, summary
 from grader.course.gradebook.upload import Edit, cut_down, whole
 from grader.errors import InputError
 from grader.model import ClassResults, Result
-from grader.text.shown import clip, plural
+from grader.text.shown import clip, plural, some
 
-__all__ = ["Ambiguity", "Change", "Filled", "Kept", "Person", "fill", "summary"]
+__all__ = ["fill", "summary"]
 
 _SKIPPED = "will skip it and leave them without this grade; lower the cell, or raise the maximum"
 
@@ -82,7 +82,7 @@ def fill(
     same = {g.student for g in grades if scale.read(g.before) == scale.read(g.after)}
     filled = [g for g in grades if g.student in same or not g.reason_to_keep]
     edits = [g for g in filled if g.student not in same]
-    no_row = tuple(_submission_person(match.result) for match in matches if not match.students)
+    no_row = tuple(Person.of(match.result) for match in matches if not match.students)
     zeros = any(grade.student in missing for grade in filled)
     values = {g.student: {chosen.header: g.after} for g in edits}
     for grade in filled:
@@ -128,7 +128,7 @@ def fill(
         drafts=tuple(people[s] for s in people if s.draft and s in owners),
         ambiguous=tuple(_ambiguity(match, book) for match in matches if match.doubt),
         changed=tuple(
-            Change(g.person, g.before, g.after) for g in edits if not is_vacant(g.before)
+            f"{g.person}: {g.before} -> {g.after}" for g in edits if not is_vacant(g.before)
         ),
         kept=tuple(
             Kept(g.person, g.before, g.after, g.reason_to_keep)
@@ -141,8 +141,6 @@ def fill(
 
 def _check_same_class(book: Book, matches: Sequence[Match]) -> None:
     """With nobody in common this is the wrong file, and --missing-zero would fail everyone."""
-    if not matches:
-        raise InputError("the results hold no submissions", "run grader check first")
     if any(match.students for match in matches):
         return
     rows = [student for student in book.students if student.keys]
@@ -155,15 +153,10 @@ def _check_same_class(book: Book, matches: Sequence[Match]) -> None:
         hint = "export the gradebook with first and last names, or name folders by one of its ids"
     raise InputError(
         f"no submission matches a row of the {book.lms} gradebook: the submissions are "
-        f"{_some(match.result.id for match in matches)}, and the rows are "
-        f"{_some(str(_row_person(student, book)) for student in rows)}",
+        f"{some((clip(match.result.id) for match in matches), 1)}, and the rows are "
+        f"{some((clip(str(_row_person(student, book))) for student in rows), 1)}",
         hint,
     )
-
-
-def _some(names: Iterable[str]) -> str:
-    first, *rest = names
-    return clip(first) + (f" and {len(rest):,} more" if rest else "")
 
 
 def _upload_warnings(
@@ -224,11 +217,7 @@ def _row_person(student: Student, book: Book) -> Person:
     return Person(key, student.name, student.row.line)
 
 
-def _submission_person(result: Result) -> Person:
-    return Person(result.id, result.name or "")
-
-
 def _ambiguity(match: Match, book: Book) -> Ambiguity:
     students = sorted(match.students, key=lambda student: student.row.line)
     rows = tuple(_row_person(student, book) for student in students)
-    return Ambiguity(_submission_person(match.result), rows, match.doubt)
+    return Ambiguity(Person.of(match.result), rows, match.doubt)

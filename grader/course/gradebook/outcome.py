@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 
+from grader.model import Result
 from grader.text.numbers import points
 from grader.text.shown import plural, visible
 
@@ -19,6 +20,10 @@ class Person:
     line: int | None = None
     """The line of the gradebook, if they have a row."""
 
+    @staticmethod
+    def of(result: Result) -> Person:
+        return Person(result.id, result.name or "")
+
     def __str__(self) -> str:
         if self.id and self.name and self.name not in self.id:
             return f"{self.name} ({self.id})"
@@ -30,13 +35,6 @@ class Ambiguity:
     submission: Person
     rows: tuple[Person, ...]
     reason: str
-
-
-@dataclass(frozen=True)
-class Change:
-    student: Person
-    before: str
-    after: str
 
 
 @dataclass(frozen=True)
@@ -80,7 +78,7 @@ class Filled:
     drafts: tuple[Person, ...] = ()
     """Their work was graded like any other, although they never submitted it."""
     ambiguous: tuple[Ambiguity, ...] = ()
-    changed: tuple[Change, ...] = ()
+    changed: tuple[str, ...] = ()
     kept: tuple[Kept, ...] = ()
     warnings: tuple[str, ...] = ()
     """Chiefly what the LMS would skip without saying."""
@@ -94,11 +92,9 @@ def summary(filled: Filled) -> list[str]:
     lines = [
         f'filled {plural(filled.filled, "cell")} of "{filled.column}" for {filled.lms}',
         _scaling(filled),
-        *[f"wrote {plural(filled.commented, 'comment')}"] * bool(filled.commented),
-        *["rows that were not filled are left out of the file"] * filled.only_filled,
-        *section(
-            "grades changed", (f"{c.student}: {c.before} -> {c.after}" for c in filled.changed)
-        ),
+        f"wrote {plural(filled.commented, 'comment')}" if filled.commented else "",
+        "rows that were not filled are left out of the file" if filled.only_filled else "",
+        *section("grades changed", filled.changed),
         *section("cells kept as they were", map(_kept, filled.kept)),
         *section("matched by name alone", filled.by_name),
         *section("drafts, never submitted", filled.drafts, "empty their cells unless drafts count"),
@@ -112,7 +108,7 @@ def summary(filled: Filled) -> list[str]:
         *section("ambiguous, not filled", map(_ambiguity, filled.ambiguous), "enter by hand"),
         *(f"warning: {warning}" for warning in filled.warnings),
     ]
-    return [visible(line) for line in lines]
+    return [visible(line) for line in lines if line]
 
 
 def _scaling(filled: Filled) -> str:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta, timezone, tzinfo
+from datetime import datetime, timedelta, timezone
 from fractions import Fraction
 from functools import cache
+from zoneinfo import ZoneInfo
 
 from grader.errors import InputError
 from grader.model import Lateness, LatePolicy, Result
@@ -52,7 +53,7 @@ class Deadline:
 def class_deadline(policy: LatePolicy) -> Deadline:
     try:
         due = datetime.fromisoformat(policy.due)
-        due = due.astimezone(_zone(policy.zone)) if policy.zone else due
+        due = due.astimezone(ZoneInfo(policy.zone)) if policy.zone else due
         return Deadline(due, timedelta(minutes=policy.grace_minutes))
     except (ValueError, LookupError, OSError, OverflowError) as error:
         raise InputError(
@@ -122,9 +123,3 @@ def _why_a_time_is_needed(result: Result, deadline: Deadline) -> str:
     if was_seen_to_arrive or not replaced:
         return ""
     return "this work replaces an earlier attempt, and nothing says when it was handed in"
-
-
-def _zone(name: str) -> tzinfo:
-    from zoneinfo import ZoneInfo
-
-    return ZoneInfo(name)

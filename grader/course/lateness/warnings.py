@@ -52,10 +52,11 @@ def _surprising(results: Sequence[Result], deadline: Deadline) -> Iterator[tuple
     for result in results:
         with contextlib.suppress(ValueError, OverflowError):  # it has none, or is in review for it
             over = min(deadline.moments(result.given_time or result.download_time)) - deadline.due
-            far += [result.id] * (abs(over) > _FAR)
+            if abs(over) > _FAR:
+                far.append(result.id)
             is_charged = bool(result.lateness and result.lateness.days)
-            differs = over < timedelta() if result.late else is_charged and result.is_from_canvas
-            against_mark += [result.id] * differs
+            if over < timedelta() if result.late else is_charged and result.is_from_canvas:
+                against_mark.append(result.id)
     if far:
         problem = f"the hand-in time is over {_FAR.days} days from the due date for {some(far)}"
         yield problem, f"see that this is the due date: {deadline.shown(deadline.due)}"

@@ -21,10 +21,10 @@ def undecided(result: Result) -> Result:
 
 def decided(result: Result, log: Sequence[Decision], policy: LatePolicy | None) -> Result:
     result = undecided(result)
-    if standing := in_force(log):
-        result = replace(result, decisions=standing)
-    if standing and result.error is None:
-        marks = {each.criterion: each for each in standing if each.kind == "mark"}
+    if current := in_force(log):
+        result = replace(result, decisions=current)
+    if current and result.error is None:
+        marks = {each.criterion: each for each in current if each.kind == "mark"}
         criteria = [_marked(each, marks.get(each.id), result) for each in result.criteria]
         result = replace(result, criteria=tuple(_following(each, criteria) for each in criteria))
     if late := policy and lateness(result, policy):

@@ -3,36 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 
 from grader.model import ClassResults, Result
 from grader.reports.feedback import score_text
 from grader.text.numbers import points
 
 
-@dataclass(frozen=True)
-class Change:
-    id: str
-    before: str
-    after: str
-    why: str
-
-
-def changes(earlier: ClassResults, later: ClassResults) -> list[Change]:
+def changes(earlier: ClassResults, later: ClassResults) -> list[str]:
     """Whose score or need for review differs, and why."""
     old = {result.id: result for result in earlier.submissions}
     tools = (earlier.compiler, earlier.sandbox) != (later.compiler, later.sandbox)
     return [
-        Change(new.id, _standing(old[new.id]), _standing(new), _why(old[new.id], new, tools))
+        f"{new.id}: {_grade(old[new.id])} -> {_grade(new)}, {_why(old[new.id], new, tools)}"
         for new in later.submissions
-        if new.id in old and _standing(old[new.id]) != _standing(new)
+        if new.id in old and _grade(old[new.id]) != _grade(new)
     ]
 
 
-def _standing(result: Result) -> str:
+def _grade(result: Result) -> str:
     if result.score is None:
         return "ungraded"
-    return score_text(result) + " (review)" * (result.status == "review")
+    return score_text(result) + (" (review)" if result.status == "review" else "")
 
 
 def _why(old: Result, new: Result, tools_changed: bool) -> str:

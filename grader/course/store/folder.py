@@ -69,7 +69,7 @@ class OutFolder:
         for student, override in overrides.read_overrides(self.overrides_path).items():
             overrides.check_maximum(self.overrides_path, student, override, max_score)
         self.log()
-        return self._standing(earlier).submissions if earlier else ()
+        return self._with_decisions(earlier).submissions if earlier else ()
 
     def log(self) -> Log:
         return read_log(self.log_path)
@@ -80,7 +80,7 @@ class OutFolder:
     def load(self) -> ClassResults:
         """The stored results, under the decisions as they are now."""
         self._expect_results()
-        results = self._standing(self._stored())
+        results = self._with_decisions(self._stored())
         for result in results.submissions:
             overrides.check_maximum(
                 self.overrides_path, result.id, result.override, result.max_score
@@ -108,9 +108,9 @@ class OutFolder:
             seen, earlier = self._overrides_file(), self._earlier(run.results.assignment)
             plain = None
             if earlier:
-                now = self._standing(earlier).submissions
+                now = self._with_decisions(earlier).submissions
                 plain = replace(earlier, submissions=tuple(map(undecided, now)))
-            results = self._standing(merge(plain, run))
+            results = self._with_decisions(merge(plain, run))
             offered = {submission.id: submission for submission in run.submissions}
             fresh = {
                 result.id: offered[result.id].files
@@ -168,7 +168,7 @@ class OutFolder:
         with self._writing():
             seen, before = self._overrides_file(), self.load()
             write_log(self.log_path, change(before, self.log()))
-            after = self._standing(before)
+            after = self._with_decisions(before)
             replace_file(self.results_path, dump_results(after), durable=True)
             self._publish(after, seen)
         return after
@@ -211,7 +211,7 @@ class OutFolder:
             )
         return earlier
 
-    def _standing(self, results: ClassResults) -> ClassResults:
+    def _with_decisions(self, results: ClassResults) -> ClassResults:
         if not self.overrides_path.exists() and any(
             result.override for result in results.submissions
         ):
@@ -234,7 +234,7 @@ class OutFolder:
     @contextlib.contextmanager
     def _writing(self) -> Iterator[None]:
         """One writer at a time, so that two runs cannot drop each other's students."""
-        from filelock import FileLock
+        from filelock import FileLock  # slow to import, and reading takes no lock
 
         try:
             with FileLock(self.path / ".lock"):
@@ -242,7 +242,7 @@ class OutFolder:
         except OSError as error:
             raise GraderFault(
                 f"could not write to {self.path}: {error.strerror}",
-                "each file there is still whole; mend that, then run the same command again",
+                "each file there is still whole; fix that, then run the same command again",
             ) from None
 
     def _change_one(

@@ -35,7 +35,7 @@ def _notes(group: Sequence[Result]) -> Iterator[tuple[str, Finding]]:
         if count := len(group) - teams[result.origin]:
             others = islice((each for each in group if each.origin != result.origin), _NAMES_LISTED)
             names = [f"{other.name} ({other.id})" if other.name else other.id for other in others]
-            more = f" and {count - _NAMES_LISTED} more" * (count > _NAMES_LISTED)
+            more = f" and {count - _NAMES_LISTED} more" if count > _NAMES_LISTED else ""
             private = f"the same as {', '.join(names)}{more}"
             yield result.id, Finding(IDENTICAL_SOURCE, _MESSAGE, count=count, private=private)
 

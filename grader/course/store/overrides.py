@@ -104,7 +104,7 @@ def with_override(result: Result, overrides: Mapping[str, Override]) -> Result:
 
 def write_override(path: Path, student: str, override: Override | None) -> bytes:
     """Set or remove one entry, and keep the rest, comments included. Returns the file."""
-    import tomlkit
+    import tomlkit  # slow to import, and only writing needs it
 
     document = tomlkit.parse(read_toml(path)[0] if path.exists() else TEMPLATE)
     entries = document.setdefault("overrides", tomlkit.table(is_super_table=True))

@@ -17,7 +17,7 @@ import cattrs
 from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn, override
 
 from grader.course.store import migrations
-from grader.course.store.schema import parse_json, read_stored, strict_converter
+from grader.course.store.schema import parse_json, strict_converter
 from grader.model import CaseResult, ClassResults, CriterionResult, Finding, Override, Result
 from grader.text.numbers import number, points
 
@@ -41,10 +41,6 @@ def dump_results(results: ClassResults) -> bytes:
     for key, values in lists.items():
         parts += [f',\n "{key}": [\n  ', ",\n  ".join(map(json.dumps, map(plain, values))), "]"]
     return "".join([*parts, "}\n"]).encode()
-
-
-def read_results(path: Path) -> ClassResults:
-    return parse_results(path, read_stored(path))
 
 
 def parse_results(path: Path, record: bytes) -> ClassResults:

@@ -85,4 +85,5 @@ def _points(value: object, kind: object) -> Fraction:
             return points
     except (ValueError, ZeroDivisionError):
         pass
-    raise ValueError(f"{value!r:.40} is not a number{', 0 or more' * (kind is not Signed)}")
+    wanted = "a number" if kind is Signed else "a number, 0 or more"
+    raise ValueError(f"{value!r:.40} is not {wanted}")

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import math
 import os
+import stat
+import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
+from importlib import import_module
 from typing import IO, TYPE_CHECKING, cast
 
 from grader.course.intake.files import limits, names
@@ -105,8 +108,7 @@ class _Folder:
 
 
 def _zip_members(stream: IO[bytes], allowance: Allowance) -> Iterator[_Member]:
-    import stat
-    import zipfile
+    import zipfile  # like tarfile, it would slow a self-check, which seldom opens an archive
 
     guard = _Guard(stream, allowance.entries.left * _INDEX_BYTES_PER_ENTRY + 2 * CHUNK_BYTES)
     archive = zipfile.ZipFile(cast(IO[bytes], guard))
@@ -155,12 +157,12 @@ def _zip_chunks(archive: ZipFile, info: ZipInfo) -> Iterator[bytes]:
 
 def _tar_members(stream: IO[bytes], allowance: Allowance, weight: int) -> Iterator[_Member]:
     """A compressed tar can only be read in order, so what may be wanted later is set aside."""
-    import tarfile
+    import tarfile  # slow to import
 
     spool = _spool(allowance)
     guard = _Guard(stream, limits.MIB, lambda count: allowance.unpacked.spend(weight * count))
     with tarfile.open(fileobj=cast(IO[bytes], guard), mode="r:", encoding="utf-8") as archive:
-        while info := archive.next():
+        for info in iter(archive.next, None):
             # tarfile would keep every header.
             archive.members.clear()  # type: ignore[attr-defined]
             archive.pax_headers = {}
@@ -171,6 +173,7 @@ def _tar_members(stream: IO[bytes], allowance: Allowance, weight: int) -> Iterat
                 head = content.read(CHUNK_BYTES)
                 _write(spool, head, allowance)
                 wanted = _bytes_worth_keeping(info.name, head)
+                # The size is tested first, so that an unwanted chunk is never unpacked.
                 while spool.tell() - start <= wanted and (chunk := content.read(CHUNK_BYTES)):
                     _write(spool, chunk, allowance)
                 yield info.name, "file", partial(_spooled_chunks, spool, start, spool.tell())
@@ -202,8 +205,6 @@ def _spooled_chunks(spool: IO[bytes], start: int, end: int) -> Iterator[bytes]:
 
 
 def _inflated(head: bytes, stream: IO[bytes]) -> IO[bytes]:
-    from importlib import import_module
-
     for magic, module in ((b"\x1f\x8b", "gzip"), (b"BZh", "bz2"), (_XZ, "lzma")):
         if head.startswith(magic):
             # Before Python 3.11, a spool does not say that it is seekable.
@@ -222,8 +223,6 @@ def _seekable(node: TreeNode, allowance: Allowance) -> IO[bytes]:
 
 
 def _spool(allowance: Allowance) -> IO[bytes]:
-    import tempfile
-
     spool = tempfile.SpooledTemporaryFile(_IN_MEMORY_BYTES, buffering=0)  # noqa: SIM115
     return allowance.enter_context(spool)
 

@@ -32,18 +32,18 @@ def source_bytes(node: TreeNode) -> bytes:
     return data
 
 
-def opening(node: TreeNode) -> str:
+def first_text(node: TreeNode) -> str:
     """The first 64 KiB, which is enough to tell what a source is for."""
     return decode(plain_source(node.head()))
 
 
 def has_main(node: TreeNode) -> bool:
-    return syntax.has_main(opening(node))
+    return syntax.has_main(first_text(node))
 
 
 def is_program(node: TreeNode) -> bool:
     """For a file whose name does not say: does it read as C++ from its first line?"""
-    text = opening(node).lstrip()
+    text = first_text(node).lstrip()
     return text.startswith(("#include", "//", "/*")) and syntax.has_main(text)
 
 

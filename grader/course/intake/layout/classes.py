@@ -24,7 +24,7 @@ ARCHIVES = "archive per student"
 FILES = "file per student"
 
 _PLAIN = frozenset({FOLDERS, ARCHIVES, FILES})
-_MOST_WRAPPERS = 4
+MOST_WRAPPERS = 4
 _MOST_DOWNLOADS = 20
 
 
@@ -64,7 +64,7 @@ def find_class(
         return divide(listing, labels, sources, layout, len(labels))
 
     count = shape.head_count(folder, nodes, sources)
-    if wrappers < _MOST_WRAPPERS and (
+    if wrappers < MOST_WRAPPERS and (
         inner := _wrapped(folder, nodes, sources, allowance, wrappers)
     ):
         return combined(list(inner.values()), (stray(n) for n in listing if n not in inner))

@@ -52,7 +52,7 @@ def head_count(folder: TreeNode, nodes: Sequence[TreeNode], sources: Sequence[st
         node for node in nodes if node.kind != "folder" and names.is_source(node.name, sources)
     ]
     containers = [node for node in nodes if is_container(node)]
-    glance = _Glance(
+    survey = _Survey(
         loose,
         containers,
         programs=[node for node in loose if not names.is_project_part(stem(node), sources)],
@@ -62,12 +62,12 @@ def head_count(folder: TreeNode, nodes: Sequence[TreeNode], sources: Sequence[st
         named_as_class=names.suggests_class(stem(folder)),
     )
     if any(names.is_wanted(node.name, sources) for node in loose):
-        return _beside_the_source(glance, sources)
-    return _without_the_source(glance, sources)
+        return _beside_the_source(survey, sources)
+    return _without_the_source(survey, sources)
 
 
 @dataclass(frozen=True)
-class _Glance:
+class _Survey:
     loose: list[TreeNode]
     containers: list[TreeNode]
     programs: list[TreeNode]
@@ -79,39 +79,39 @@ class _Glance:
     named_as_class: bool
 
 
-def _beside_the_source(glance: _Glance, sources: Sequence[str]) -> int:
+def _beside_the_source(survey: _Survey, sources: Sequence[str]) -> int:
     """The source at the top is a student's own, unless it has company like a starter file's."""
-    programs = _first(node for node in glance.programs if contents.has_main(node))
-    count = len(programs) + _count(node for node in glance.people if may_hold_source(node, sources))
-    if count >= _SURELY_A_CLASS or glance.named_as_class:
+    programs = _first(node for node in survey.programs if contents.has_main(node))
+    count = len(programs) + _count(node for node in survey.people if may_hold_source(node, sources))
+    if count >= _SURELY_A_CLASS or survey.named_as_class:
         return count
     own = tuple(names.likeness(source)[0] for source in sources)
-    count = _count(node for node in glance.people if _holds_wanted(node, sources))
-    if not glance.builds_here:
+    count = _count(node for node in survey.people if _holds_wanted(node, sources))
+    if not survey.builds_here:
         count += _count(node for node in programs if not names.folded(node.name).startswith(own))
     return count if count > 1 else 0
 
 
-def _without_the_source(glance: _Glance, sources: Sequence[str]) -> int:
-    if glance.named_as_class:
-        return _count(glance.containers + glance.loose)
-    holders = _first(node for node in glance.people if may_hold_source(node, sources))
+def _without_the_source(survey: _Survey, sources: Sequence[str]) -> int:
+    if survey.named_as_class:
+        return _count(survey.containers + survey.loose)
+    holders = _first(node for node in survey.people if may_hold_source(node, sources))
     programs = _first(
-        node for node in glance.programs if stem(node) not in glance.headers or _stands_alone(node)
+        node for node in survey.programs if stem(node) not in survey.headers or _stands_alone(node)
     )
     count = len({stem(node) for node in holders + programs})
-    if count > 1 and (holders or not glance.builds_here):
+    if count > 1 and (holders or not survey.builds_here):
         return count
     # However they are named, nobody keeps this many whole programs for one assignment.
-    whole = _count(node for node in glance.containers if _holds_wanted(node, sources))
-    whole += _count(node for node in glance.loose if contents.has_main(node))
+    whole = _count(node for node in survey.containers if _holds_wanted(node, sources))
+    whole += _count(node for node in survey.loose if contents.has_main(node))
     if whole >= _SURELY_A_CLASS:
         return whole
     if holders:
-        is_project = len(glance.people) == 1 and (glance.builds_here or glance.loose)
-        return 0 if is_project else _count(glance.people)
-    only_essays = not whole and len(glance.people) > 1 and all(map(_holds_document, glance.people))
-    return _count(glance.people) if only_essays else 0
+        is_project = len(survey.people) == 1 and (survey.builds_here or survey.loose)
+        return 0 if is_project else _count(survey.people)
+    only_essays = not whole and len(survey.people) > 1 and all(map(_holds_document, survey.people))
+    return _count(survey.people) if only_essays else 0
 
 
 def _stands_alone(node: TreeNode) -> bool:

@@ -12,8 +12,6 @@ from grader.course.intake.layout import classes, shape
 from grader.course.intake.layout.classes import PathContents
 from grader.errors import InputError
 
-_MOST_WRAPPERS = 4
-
 
 def read_as(
     layout: str, node: TreeNode, sources: Sequence[str], allowance: Allowance
@@ -21,7 +19,7 @@ def read_as(
     """`layout` is an LMS, or "class": each entry of the folder is one student, by its name."""
     folder = node
     try:
-        for _ in range(_MOST_WRAPPERS):
+        for _ in range(classes.MOST_WRAPPERS):
             folder = open_archive(folder, allowance) if folder.is_archive else folder
             listing = list(folder.children()) if folder.kind == "folder" else [folder]
             nodes = [child for child in listing if not child.ignored]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from typing import Any
 
 from grader.course.intake.files import limits, names
@@ -59,7 +60,7 @@ def _text(record: object, key: str) -> str:
 
 
 def _records(metadata: TreeNode) -> dict[str, object]:
-    import yaml
+    import yaml  # slow to import, and only a Gradescope export needs it
 
     hint = "export the submissions from Gradescope again"
     try:
@@ -84,7 +85,7 @@ def _value(event: Any, events: Iterator[Any], anchors: dict[str, object]) -> obj
     Loading the document would hold every student's autograder output in memory at once, and
     read the student number 004101 as octal.
     """
-    import yaml
+    import yaml  # slow to import
 
     if isinstance(event, yaml.AliasEvent):
         return anchors.get(event.anchor or "")
@@ -92,9 +93,8 @@ def _value(event: Any, events: Iterator[Any], anchors: dict[str, object]) -> obj
     if isinstance(event, yaml.ScalarEvent):
         value = None if event.implicit[0] and event.value in ("~", "null") else event.value
     else:
-        members = []
-        while not isinstance(member := next(events), yaml.CollectionEndEvent):
-            members.append(_value(member, events, anchors))
+        inside = takewhile(lambda each: not isinstance(each, yaml.CollectionEndEvent), events)
+        members = [_value(member, events, anchors) for member in inside]
         value = members
         if isinstance(event, yaml.MappingStartEvent):
             keys = (str(key).lstrip(":") for key in members[::2])

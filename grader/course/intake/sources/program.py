@@ -140,7 +140,7 @@ def _needs_main(source: str, wanted: Wanted, found: Mapping[str, Sequence[Studen
 
 def _lacks_main(provided: Mapping[str, bytes], items: Collection[StudentFile]) -> bool:
     given = [decode(data) for name, data in provided.items() if syntax.is_code(name)]
-    texts = (*given, *(contents.opening(item.node) for item in items))
+    texts = (*given, *(contents.first_text(item.node) for item in items))
     return not (any(map(_TESTS.search, given)) or any(map(syntax.has_main, texts)))
 
 

@@ -68,19 +68,19 @@ def _beside(
     ]
     if not spare:
         return
-    known = {contents.opening(item.node) for item in used}
+    known = {contents.first_text(item.node) for item in used}
     known |= {decode(plain_source(data)) for data in wanted.provided.values()}
     units = (
         file
         for name, file in files.items()
         if name in wanted.sources or name.endswith(syntax.COMPILED)
     )
-    graded = [_Code.of(contents.opening(file.item.node)) for file in units]
+    graded = [_Code.of(contents.first_text(file.item.node)) for file in units]
     for count, item in enumerate(spare):
         if item.fault or count >= _MOST_READ:
             why = f": it {item.fault}" if item.fault else ""
             yield f"{item.shown} was not built{why}", "if points are lost"
-        elif (text := contents.opening(item.node)) in known:
+        elif (text := contents.first_text(item.node)) in known:
             continue
         elif item.node.ignored:
             yield f"{item.shown} was not built: {item.node.ignored}", "never"

@@ -93,7 +93,7 @@ class Merger:
             checked = said if is_current else replace(said, file="")
             (made,) = marks(self.result, checked, claim.by, self.sources)
         except InputError as error:
-            # A row can be mended. A page may have been made before the rubric changed.
+            # A row can be fixed. A page may have been made before the rubric changed.
             message = f"{claim.place}, on {self.result.id}: {error}"
             self.outcome.problems.append(Problem(message, error.hint, claim.stamp is not None))
             self.log.append(self._unchecked(claim))
@@ -142,8 +142,8 @@ class Merger:
             self._add(decision)
 
     def _settle(self, name: str, offers: Sequence[Offer]) -> None:
-        standing = self._marks_on(name)
-        rivals = [each for each in standing[-1:] if any(_is_rival(each, c) for c, _ in offers)]
+        recorded = self._marks_on(name)
+        rivals = [each for each in recorded[-1:] if any(_is_rival(each, c) for c, _ in offers)]
         preferred = [mark for claim, mark in offers if self._is_preferred(claim)]
         preferred = preferred or [d for d in rivals if d.by.author.casefold() in self.prefer]
         everyone = [*rivals, *(mark for _, mark in offers)]
@@ -163,7 +163,7 @@ class Merger:
             self.outcome.problems.append(Problem(message, f"to decide: {self._how(name)}", True))
             verdicts.clear()
         elif rivals and verdict(rivals[0]) not in verdicts:
-            self._withdraw(standing, self.importer)
+            self._withdraw(recorded, self.importer)
         agreed = [mark.reason for mark in everyone if verdict(mark) in verdicts and mark.reason]
         for _, mark in offers:
             if verdict(mark) in verdicts:
@@ -197,15 +197,15 @@ class Merger:
         return f"grader mark {shlex.join([self.result.id, criterion])} --score N"
 
 
-def _is_rival(standing: Decision, claim: Claim) -> bool:
+def _is_rival(recorded: Decision, claim: Claim) -> bool:
     """Whether replacing it would overrule somebody unawares."""
-    if fingerprint(standing) == claim.seen:
+    if fingerprint(recorded) == claim.seen:
         return False
-    if standing.by.author.casefold() != claim.by.author.casefold():
+    if recorded.by.author.casefold() != claim.by.author.casefold():
         return True
     if claim.stamp is None:
-        return standing.key.startswith("csv:")  # another file, which bears the importer's name too
-    return _instant(standing.by) > _instant(claim.by)
+        return recorded.key.startswith("csv:")  # another file, which bears the importer's name too
+    return _instant(recorded.by) > _instant(claim.by)
 
 
 def _instant(by: Signature) -> datetime:
