@@ -1,3 +1,3 @@
-"""A sandboxed autograder for C++ courses."""
+"""The grader is a sandboxed autograder for C++ courses."""
 
 __version__ = "2.0.0"

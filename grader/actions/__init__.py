@@ -1,1 +1,1 @@
-"""What each command does, apart from reading its options and printing."""
+"""Do each command's work, apart from reading its options and printing."""

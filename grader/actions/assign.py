@@ -1,4 +1,4 @@
-"""`grader assign`: share the class out, and write each marker's page."""
+"""Share the class out and write each marker's page, for `grader assign`."""
 
 from __future__ import annotations
 
@@ -31,11 +31,11 @@ class Share:
     waiting: int
     new: int
     taken_over: Mapping[str, int]
-    """How many came from each other marker."""
+    """This counts the students who came from each other marker."""
 
 
 def assign(folder: OutFolder, names: Sequence[str], rebalance: bool = False) -> list[Share]:
-    """With no names, the markers stay as they are."""
+    """Share the class among the named markers. With no names, the markers stay as they are."""
     with folder.held() as results:
         before, log = read_shares(folder.path), folder.log()
         shares = replace(before, markers=_markers(names, before))
@@ -64,7 +64,7 @@ def _begun(result: Result) -> bool:
 
 
 def _markers(names: Sequence[str], before: Shares) -> tuple[str, ...]:
-    """Ann is the ann of last time, and keeps that spelling."""
+    """Check the markers' names. One who differs only in case keeps the earlier spelling."""
     if not (names or before.markers):
         raise InputError("nobody has a share yet", "name the markers: grader assign ann bo")
     earlier = {*before.markers, *(name for had in before.students.values() for name in had)}

@@ -1,4 +1,4 @@
-"""`grader clean`: removing what we have left in the cache and on the engine."""
+"""Remove what we have left in the cache and on the engine, for `grader clean`."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ class Removal:
     kind: str
     name: str
     size: int = 0
-    """Of a file or folder. An engine's things share their bytes."""
+    """Only a file or a folder has a size, since an engine's images share their bytes."""
     in_use: bool = False
     problem: str = ""
 
@@ -46,7 +46,7 @@ def clean_cache(cache: Path, *, current_too: bool, dry_run: bool) -> Iterator[Re
 
 
 def clean_engine(*, current_too: bool, dry_run: bool) -> Iterator[Removal]:
-    """Raises a `GraderFault` if there is no engine to ask."""
+    """Remove our leftovers from the engine. Raises a `GraderFault` if there is no engine."""
     client = connect()
     for found in leftovers(client, current_too):
         problem = ""
@@ -59,7 +59,7 @@ def clean_engine(*, current_too: bool, dry_run: bool) -> Iterator[Removal]:
 
 
 def _is_old(stored: Stored) -> bool:
-    """A runtime holds the sources that it was built from, which tell another version's."""
+    """Tell whether an item is long unused, or is a runtime built from another version's sources."""
     if stored.used < time.time() - _OLD_SECONDS:
         return True
     try:

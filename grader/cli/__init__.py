@@ -1,4 +1,4 @@
-"""The command line: wiring, printing and exit codes.
+"""Wire up the command line, which does all the printing and sets the exit code.
 
 Commands import what they need when they run, so that `grader verify` starts quickly.
 """
@@ -81,7 +81,7 @@ def main() -> None:
 
 
 def handout_main(file: Path, assignment: Path, notice: str) -> None:
-    """`check` alone, for the one assignment that `file` carries."""
+    """Run `check` alone, for the one assignment that the handout `file` carries."""
     alone = typer.Typer(add_completion=False, rich_markup_mode=None)
     summary = "Check the work in this folder against the assignment that this file carries."
     alone.command(help=summary, context_settings=_HELP)(check.check)

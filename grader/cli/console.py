@@ -1,4 +1,4 @@
-"""All printing. Results go to stdout; progress, warnings and errors go to stderr."""
+"""Do all the printing. Results go to stdout; progress, warnings and errors go to stderr."""
 
 from __future__ import annotations
 
@@ -85,7 +85,7 @@ def _labelled(label: str, style: str, message: str, hint: str) -> None:
 
 @contextlib.contextmanager
 def progress(total: int) -> Iterator[Callable[[object], None]]:
-    """A bar on a terminal, and nothing elsewhere. Call what it yields once per submission."""
+    """Show a bar on a terminal, and nothing elsewhere. Call what it yields once per submission."""
     if total == 1 or not sys.stderr.isatty() or os.environ.get("TERM") == "dumb":
         yield lambda finished: None
     elif not _is_fancy(sys.stderr):

@@ -1,4 +1,4 @@
-"""The commands by which people decide: mark, adjust, override and withdraw."""
+"""Define the commands by which people decide: mark, adjust, override and withdraw."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from grader.cli.console import say, tell
 from grader.cli.options import OutOption, Student
 from grader.course.store import DEFAULT_OUT
 from grader.errors import InputError
-from grader.model import Decision, Result
+from grader.model import Decision, Override, Result
 from grader.text.shown import clip
 
 Author = Annotated[str, typer.Option(metavar="NAME", help="Who decided. [default: your login]")]
@@ -95,10 +95,17 @@ def override(
     out: OutOption = DEFAULT_OUT,
 ) -> None:
     """Replace the whole total. It survives every regrade."""
-    from grader.actions import override as action
+    from grader.course.marking import decide
     from grader.course.store.folder import OutFolder
 
-    _tell_change(out, *action.override(OutFolder(out), student, score, reason, author, remove))
+    def change(result: Result) -> Override | None:
+        if remove and not result.override:
+            raise InputError(f"{result.id} has no override")
+        if remove and score is not None:
+            raise InputError("--remove takes no --score")
+        return None if remove else decide.override(result, score, reason, decide.signed(author))
+
+    _tell_change(out, *OutFolder(out).override_for(student, change))
 
 
 def withdraw(

@@ -1,4 +1,4 @@
-"""`grader --help`: the commands, by who is asking and in the order that they need them."""
+"""List the commands in `grader --help`, by who is asking and in the order that they need them."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ COMMANDS = {
     "Authors of assignments": {
         "init": "Start an assignment of your own.",
         "record": "Write the expected output from your solution.",
-        "selftest": "Prove that its examples get the scores that you declare.",
+        "selftest": "Check that its examples get the scores that you declare.",
         "handout": "Build one file with which students check their work.",
         "gradescope": "Build a Gradescope autograder.",
     },

@@ -1,4 +1,4 @@
-"""A handout's __main__.py. It uses only what any Python 3 has, until it knows the version."""
+"""Start a handout, as its __main__.py. Until it knows the version, it uses only plain Python 3."""
 
 import json
 import os
@@ -17,7 +17,7 @@ def usual_cache() -> str:
 
 
 def unpacked(archive: zipfile.ZipFile, key: str) -> Path:
-    """The sandbox needs real files, and Python keeps what it compiles beside them."""
+    """Unpack the handout once: the sandbox needs real files, and Python caches bytecode by them."""
     cache = os.environ.get("GRADER_CACHE_DIR") or usual_cache()
     home = Path(cache, "handouts", key).absolute()
     if not home.is_dir():

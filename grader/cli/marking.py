@@ -1,4 +1,4 @@
-"""The commands by which several people mark: assign and import."""
+"""Define the commands by which several people mark: assign and import."""
 
 from __future__ import annotations
 

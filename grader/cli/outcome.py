@@ -1,4 +1,4 @@
-"""What `grader check` prints when it is done, and its exit code."""
+"""Print the outcome of `grader check`, and choose its exit code."""
 
 from __future__ import annotations
 
@@ -50,7 +50,7 @@ def describe(checked: Checked, fail_under: float | None) -> ExitCode:
 
 
 def _mention_other_sources(intake: Intake) -> None:
-    """In case they are classmates' work, and this is a small class rather than one student."""
+    """Name ungraded sources, in case they are classmates' and this is really a small class."""
     others = [entry.path for entry in intake.entries if entry.reason == OTHER_SOURCE]
     if others:
         notify(f"Not graded: {some(others, 5)}. To grade one, give its path.")
@@ -119,7 +119,7 @@ def _exit_code(results: Sequence[Result], single: bool, fail_under: float | None
 
 
 def _is_below(result: Result, threshold: Fraction) -> bool:
-    """What staff have yet to mark is neither lost nor earned: all the rest is then enough."""
+    """Tell whether a score fails `threshold`. While staff have yet to mark, the rest will do."""
     if to_mark(result) and threshold <= result.max_score:
         threshold = min(threshold, result.without_unmarked.max_score)
     return (result.score or 0) < threshold

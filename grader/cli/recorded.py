@@ -1,4 +1,4 @@
-"""What `grader record` prints when it is done, and its exit code."""
+"""Print the outcome of `grader record`, and choose its exit code."""
 
 from __future__ import annotations
 

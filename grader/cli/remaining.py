@@ -1,4 +1,4 @@
-"""What remains to do for a class, and the next command."""
+"""Say what remains to do for a class, and offer the next command."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from grader.text.shell import shell_word
 
 
 def offer_command(out: Path, command: str, *options: str, about: Sequence[str] = ()) -> None:
-    """Never wrapped, so that it can be copied."""
+    """Print a command without wrapping it, so that it can be copied."""
     say(f"  {command_line(out, command, *options, about=about)}")
 
 

@@ -1,4 +1,4 @@
-"""The commands that take a finished run back to the LMS: export and feedback."""
+"""Define the commands that take a finished run back to the LMS: export and feedback."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The commands that work on a finished run: show and report."""
+"""Define the commands that work on a finished run: show and report."""
 
 from __future__ import annotations
 

@@ -1,1 +1,1 @@
-"""Running a class: taking work in, storing results, marking, lateness and handing back."""
+"""Run a class: take work in, store results, mark, charge for lateness, and hand back."""

@@ -1,4 +1,4 @@
-"""Finding the student whom a person means, on the command line or in a spreadsheet's cell."""
+"""Find the student whom a person means, on the command line or in a spreadsheet's cell."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from grader.model import Result
 
 
 class Identity(NamedTuple):
-    """The keys by which a student can be named."""
+    """An identity holds the keys by which a student can be named."""
 
     id: str
     name: str | None
@@ -23,8 +23,9 @@ class Identity(NamedTuple):
 
 
 def plain_key(text: str) -> str:
-    """Strip a key of its case, Brightspace's "#", and what a spreadsheet adds to a number."""
-    text = " ".join(unicodedata.normalize("NFKC", text).casefold().split()).lstrip("#'")
+    """Strip a key of its case, Brightspace's "#", and a spreadsheet's quotes and decimals."""
+    text = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+    text = text.replace("’", "'").lstrip("#'")
     return re.sub(r'^="(.*)"$|^(\d+)[.,]0+$', r"\1\2", text)
 
 
@@ -35,7 +36,7 @@ def loose_key(text: str) -> str:
 
 
 class Lookup:
-    """Finds students by id, or else by a name or an alias that only one of them has.
+    """A lookup finds students by id, or else by a name or an alias that only one of them has.
 
     `column` holds the cells that will be looked up, if they come from a spreadsheet. Unless one
     of them has a leading zero, 41 may then have been 041.

@@ -1,1 +1,1 @@
-"""Reading the files that people save, and writing our own."""
+"""Read the files that people save, and write our own."""

@@ -1,4 +1,4 @@
-"""A store of things that can be made again. Trouble with it costs time, never a grade."""
+"""Store things that can be made again. Trouble with the cache costs time, never a grade."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ class Cache:
     folder: Path
 
     def read(self, key: str) -> bytes | None:
-        """None when the entry is missing or damaged."""
+        """Return an entry, or None if it is missing or damaged."""
         try:
             entry = (self.folder / "entries" / key).read_bytes()
         except OSError:

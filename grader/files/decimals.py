@@ -1,4 +1,4 @@
-"""Numbers as a gradebook spells them, with a decimal point or a decimal comma."""
+"""Read numbers as a spreadsheet spells them, with a decimal point or a decimal comma."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ def _bare(text: str) -> str:
 
 
 def decimal_mark(cells: Iterable[str]) -> str | None:
-    """The mark in the first cell that settles the matter, if any does."""
+    """Return the decimal mark of the first cell that settles the matter, if any does."""
     for text in map(_bare, cells):
         found = _NUMBER.fullmatch(text)
         if found and found["mark"] and not _TWO_READINGS.fullmatch(text):
@@ -30,7 +30,7 @@ def decimal_mark(cells: Iterable[str]) -> str | None:
 
 
 def number(text: str, mark: str | None) -> Fraction | None:
-    """None if `text` is no number, or is one like 1,000 and the file's `mark` is unknown."""
+    """Parse a number. Return None for other text, and for one like 1,000 if `mark` is unknown."""
     text = _bare(text)
     if doubt := _TWO_READINGS.fullmatch(text):
         if mark is None:

@@ -1,4 +1,4 @@
-"""Keeping a folder of the cache from being removed while a grader works from it."""
+"""Keep a folder of the cache from being removed while a grader works from it."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ _LOCK = ".in-use"
 
 @contextlib.contextmanager
 def held(folder: Path) -> Iterator[None]:
-    """Any number may hold it at once. Where we cannot, we could not remove it either."""
+    """Take a shared lock on a folder. Where that fails, we could not remove the folder either."""
     with contextlib.ExitStack() as opened:
         with contextlib.suppress(OSError):
             folder.mkdir(parents=True, exist_ok=True)
@@ -27,7 +27,7 @@ def held(folder: Path) -> Iterator[None]:
 
 @contextlib.contextmanager
 def unheld(folder: Path) -> Iterator[None]:
-    """Meanwhile, nobody can take hold of it. Raises `BlockingIOError` if someone has."""
+    """Take an exclusive lock on a folder. Raises `BlockingIOError` if someone holds it."""
     if sys.platform == "win32":  # which by itself refuses to move a folder with an open file
         yield
     else:

@@ -1,4 +1,4 @@
-"""Writing zips, and listing the Python libraries that one must carry to a machine with no pip."""
+"""Write zips, and list the Python libraries that one must carry to a machine with no pip."""
 
 from __future__ import annotations
 
@@ -34,7 +34,7 @@ def zipped(
 
 
 def library_files(library: metadata.Distribution) -> dict[str, bytes]:
-    """Its pure Python, which suits any machine, and its licence."""
+    """Read a library's licence and its pure Python, which suits any machine."""
     files = {}
     for file in sorted(library.files or ()):
         if file.name.upper().startswith(("LICEN", "NOTICE", "COPYING")):
@@ -48,7 +48,7 @@ def library_files(library: metadata.Distribution) -> dict[str, bytes]:
 
 
 def needed_by(name: str, unused: Collection[str] = ()) -> list[metadata.Distribution]:
-    """The libraries that it requires on Linux under Python 3.10, and those that they do."""
+    """List the libraries that a package needs on Linux under Python 3.10, even indirectly."""
     found: dict[str, metadata.Distribution] = {}
     waiting = [name]
     for wanted in waiting:

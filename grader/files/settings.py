@@ -1,4 +1,4 @@
-"""Strict reading of the TOML that people write. Every refusal names the file, line and key."""
+"""Read the TOML that people write, strictly. Every refusal names the file, line and key."""
 
 from __future__ import annotations
 
@@ -49,7 +49,7 @@ def closest(word: str, known: Iterable[str], likeness: float = 0.6) -> str | Non
 
 
 def suggestion(word: str, known: Iterable[str], what: str) -> str:
-    """A hint for a name that is not one of `known`."""
+    """Make a hint for a name that is not one of `known`."""
     names = list(dict.fromkeys(known))
     if close := closest(word, names):
         return f"did you mean {close}?"
@@ -63,7 +63,7 @@ class Table:
     values: Mapping[str, Any]
     route: Route = ()
     advise: Callable[[Table, str, Collection[str]], str] | None = field(default=None, repr=False)
-    """The hint for an unknown key, from someone who knows the file's other tables."""
+    """This gives the hint for an unknown key, and knows the file's other tables."""
 
     @property
     def prefix(self) -> str:
@@ -87,7 +87,7 @@ class Table:
         return self
 
     def get(self, key: str, kind: type[T], default: T | None = None) -> T:
-        """The value, which is required if there is no default. A float may be written whole."""
+        """Return a key's value, required unless it has a default. A float may be written whole."""
         value: Any = self.values.get(key, default)
         if value is None:
             hint = f"add `{key} = ...`, with {_KINDS[kind]}"
@@ -101,7 +101,7 @@ class Table:
         return value
 
     def number(self, key: str, default: float | None = None, most: float = math.inf) -> Fraction:
-        """Exactly the decimal that was written, from 0 to `most`."""
+        """Return exactly the decimal that was written, which must be from 0 to `most`."""
         value = self.get(key, float, default)
         if not (0 <= value <= most and math.isfinite(value)):
             allowed = "0 or more" if most == math.inf else f"from 0 to {most:g}"
@@ -122,7 +122,7 @@ class Table:
         return tuple(values)
 
     def existing(self, key: str, name: str) -> Path:
-        """The file or folder `name`, beside this one, which `key` names."""
+        """Return the path `name` beside the settings file, or refuse `key` if nothing is there."""
         path = self.path.parent / name
         if not path.exists():
             neighbours = sorted(near.name for near in path.parent.glob("*"))
@@ -151,7 +151,7 @@ class Table:
 
 
 def read_settings(path: Path, newest_version: int) -> Table:
-    """A file without `format_version` is read as version 1."""
+    """Read a settings file, refusing a newer format. Without `format_version`, it is version 1."""
     _, values = read_toml(path)
     table = Table(path, values)
     version = table.get("format_version", int, 1)
@@ -161,7 +161,7 @@ def read_settings(path: Path, newest_version: int) -> Table:
 
 
 def read_toml(path: Path) -> tuple[str, dict[str, Any]]:
-    """The file as text that any TOML parser accepts, and its values.
+    """Return a file as text that any TOML parser accepts, and its values.
 
     A no-break space, as pasted from a web page, is a space wherever TOML would refuse it.
     """

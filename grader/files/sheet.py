@@ -1,4 +1,4 @@
-"""Delimited text that can be edited in place.
+"""Read delimited text so that it can be edited in place.
 
 The csv module forgets how each cell was quoted, so it cannot write a file back unchanged.
 Here every cell remembers where it lies, and an edit replaces only those characters.
@@ -32,7 +32,7 @@ _LINE_END = re.compile(r"\r*\n|\r")
 @dataclass(frozen=True)
 class Cell:
     text: str
-    """Without its quotes and the blanks around it."""
+    """The text is without its quotes and the blanks around it."""
     start: int
     stop: int
     quoted: bool
@@ -42,16 +42,16 @@ class Cell:
 class Row:
     line: int
     number: int
-    """The row's number in a spreadsheet, where a cell of several lines takes up one row."""
+    """This is the row's number in a spreadsheet, where a cell of several lines takes one row."""
     cells: tuple[Cell, ...]
 
     @property
     def titles(self) -> list[str]:
-        """The texts of the cells as a header's are compared, ignoring case and extra spaces."""
+        """Return the cells' texts as a header's are compared, ignoring case and extra spaces."""
         return [" ".join(cell.text.casefold().split()) for cell in self.cells]
 
     def text(self, column: int | None) -> str:
-        """Empty where the column is absent, or the row ends before it."""
+        """Return a cell's text, which is empty if the column is absent or the row is too short."""
         return self.cells[column].text if column is not None and column < len(self.cells) else ""
 
 
@@ -62,7 +62,7 @@ class Sheet:
     separator: str
 
     def rows(self) -> Iterator[Row]:
-        """Every row that is not empty."""
+        """Yield every row that is not empty."""
         separator = re.escape(self.separator)
         pattern = re.compile(
             rf' *"([^"]*(?:""[^"]*)*)" *(?=[{separator}\r\n]|\Z)|[^{separator}\r\n]*'
@@ -86,7 +86,7 @@ class Sheet:
             line += len(_LINE_END.findall(self.text, start, at))
 
     def written(self, row: Row, width: int = 0) -> list[str]:
-        """Its cells with their quotes and blanks, and empty ones up to `width`."""
+        """Return a row's cells with their quotes and blanks, padded with empty ones to `width`."""
         cells = [self.text[cell.start : cell.stop] for cell in row.cells]
         return cells + [""] * (width - len(cells))
 
@@ -96,7 +96,7 @@ class Sheet:
         return value
 
     def edited(self, rows: Iterable[tuple[Row, Sequence[str]]]) -> bytes:
-        """The file with new cells in these rows, and every other byte as it was.
+        """Return the file with new cells in these rows, and every other byte as it was.
 
         A row that is given no cells is taken out.
         """
@@ -107,7 +107,7 @@ class Sheet:
         return "".join([*pieces, self.text[at:]]).encode(self.encoding)
 
     def only(self, header: Row, rows: Iterable[Sequence[str]]) -> bytes:
-        """Nothing but these rows, in this file's encoding and with its `header`'s line end."""
+        """Return a file of just these rows, with this one's encoding and `header`'s line end."""
         lines = (self.separator.join(cells) + self._ending(header) for cells in rows)
         mark = "\ufeff" if self.text.startswith("\ufeff") else ""
         return "".join([mark, *lines]).encode(self.encoding)
@@ -118,7 +118,7 @@ class Sheet:
 
 
 def readings(data: bytes, name: str = "the gradebook", hint: str = "") -> list[Sheet]:
-    """The file under each separator. The right one is that which gives a known header."""
+    """Read a file under each separator. The right one is that which gives a known header."""
     for signature, kind in _NOT_TEXT.items():
         if data.startswith(signature):
             raise InputError(

@@ -1,4 +1,4 @@
-"""Finding the line of a key in valid TOML, which the parsers do not keep."""
+"""Find the line of a key in valid TOML, which the parsers do not keep."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""What the cache holds, and keeping that within its limit."""
+"""List what the cache holds, and keep that within its limit."""
 
 from __future__ import annotations
 
@@ -32,14 +32,14 @@ class Stored:
     path: Path
     size: int
     used: float
-    """When it was last read, as far as the file system records that, or else written."""
+    """This is when it was last read, as far as the file system records that, or else written."""
 
     @property
     def kind(self) -> str:
         return self.path.parent.name
 
     def guard(self) -> contextlib.AbstractContextManager[None]:
-        """Raises `BlockingIOError` while it is in use. An entry is read whole, so never is."""
+        """Lock the item, or raise `BlockingIOError` if it is in use, as an entry never is."""
         if self.kind == "entries":
             return contextlib.nullcontext()
         return unheld(self.path.parent if self.kind == "runtimes" else self.path)
@@ -111,14 +111,14 @@ def trim_at_exit(cache: Path) -> None:
 
 @functools.cache
 def hold_runtimes(cache: Path) -> None:
-    """Until exit. A runtime that vanished under a build could pass for the student's mistake."""
+    """Hold the runtimes until exit: one that vanished could pass for a student's mistake."""
     holding = contextlib.ExitStack()
     holding.enter_context(held(cache / "runtimes"))
     atexit.register(holding.close)
 
 
 def _trim_if_due(cache: Path, limit: int) -> None:
-    """Measuring takes time, so only a run that has added entries does it, and rarely."""
+    """Trim the cache, but since measuring is slow, only rarely and after entries were added."""
     stamp = cache / ".trimmed"
     with contextlib.suppress(OSError):
         last = stamp.stat().st_mtime if stamp.exists() else 0

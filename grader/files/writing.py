@@ -1,4 +1,4 @@
-"""Writing files that are never half there."""
+"""Write files so that they are never half there."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ def replace_file(path: Path, data: bytes, *, durable: bool = False) -> None:
 
 
 def update_file(path: Path, data: bytes) -> None:
-    """`replace_file`, which leaves the file alone if it is already right."""
+    """Replace a file atomically, making its folder, unless it already holds `data`."""
     with contextlib.suppress(OSError):
         if path.read_bytes() == data:
             return

@@ -1,4 +1,4 @@
-"""The values that pass between the stages. All are frozen; points are exact fractions."""
+"""Define the values that pass between the stages. All are frozen; points are exact fractions."""
 
 from grader.model.cases import Case, Output
 from grader.model.decisions import Decision, Lateness, LatePolicy, Override, Signature, Signed

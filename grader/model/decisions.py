@@ -1,4 +1,4 @@
-"""What people decide, and what the late policy does."""
+"""Define what people decide, and what the late policy does."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Literal, NewType
 
 Signed = NewType("Signed", Fraction)
-"""Points that may be below 0."""
+"""Signed points may be below 0."""
 
 
 @dataclass(frozen=True)
@@ -18,62 +18,62 @@ class Signature:
 
 @dataclass(frozen=True)
 class Decision:
-    """One of those that stack, about one student."""
+    """A decision is about one student, and stacks with their others, unlike an override."""
 
     kind: Literal["mark", "comment", "accept", "adjust", "extend"]
     by: Signature
     reason: str = ""
-    """Or the comment itself. The student sees it."""
+    """This is the reason, or the comment itself. The student sees it."""
     criterion: str = ""
-    """For "accept", the code of the note."""
+    """This names the criterion or, for "accept", the code of the note."""
     points: Signed | None = None
-    """A mark's score before its items, an adjustment, or the days of an extension."""
+    """This is a mark's score before its items, an adjustment, or the days of an extension."""
     out_of: Fraction | None = None
     items: tuple[str, ...] = ()
     file: str = ""
     line: int | None = None
     quote: str = ""
-    """That line as it was, since the source may change."""
+    """This is the text that the line had, since the source may change."""
     source_digest: str = ""
-    """The sources that it was made for. Empty if it holds for any."""
+    """This identifies the sources that it was made for, and is empty if it holds for any."""
     key: str = ""
-    """Names one that was imported, so that it is taken once."""
+    """This identifies an imported decision, so that it is imported only once."""
     withdrawn: Signature | None = None
 
 
 @dataclass(frozen=True)
 class LatePolicy:
     due: str
-    """In ISO form, with its offset."""
+    """The due date is in ISO form, with its offset."""
     per_day: Fraction
     grace_minutes: int = 0
     zero_after_days: int | None = None
     zone: str = ""
-    """Its IANA name. Without one, the offset of `due` holds all year."""
+    """This is the zone's IANA name. Without one, the offset of `due` holds all year."""
 
 
 @dataclass(frozen=True)
 class Lateness:
     days: int = 0
-    """Begun since the student's own due date."""
+    """This counts the days begun since the student's own due date."""
     penalty: Fraction = Fraction()
     doubt: str = ""
-    """Why a person must look, in words for the student. The penalty is then the least possible."""
+    """This tells the student why a person must look. The penalty is then the least possible."""
     handed_in: str = ""
-    """To be shown, in the policy's zone. Empty if nothing says."""
+    """This is the hand-in time to show, in the policy's zone. It is empty if unknown."""
     due: str = ""
-    """Likewise, with the student's extensions."""
+    """This is the due date to show, in the policy's zone and with the student's extensions."""
 
 
 @dataclass(frozen=True)
 class Override:
-    """A person's decision on one score."""
+    """An override is a person's decision that replaces one student's total."""
 
     score: Fraction
     reason: str
     author: str = ""
     time: str = ""
     source_digest: str = ""
-    """The sources it was made for; empty when a hand-written entry does not say."""
+    """This identifies the sources that it was made for. A hand-written entry may leave it empty."""
     out_of: Fraction | None = None
-    """The assignment's total at the time."""
+    """This is the assignment's total when the override was made."""

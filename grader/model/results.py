@@ -1,4 +1,4 @@
-"""Grades, from one case to the class."""
+"""Define grades, from one case to the whole class."""
 
 from __future__ import annotations
 
@@ -18,21 +18,21 @@ CriterionStatus = Literal["passed", "failed", "review", "ungraded", "skipped"]
 
 @dataclass(frozen=True)
 class CaseResult:
-    """How one case did on one criterion. Its findings are those of the criterion that name it."""
+    """This is how one case did on one criterion. The criterion's findings name their cases."""
 
     name: str
     share: Fraction
     summary: str = ""
     max_score: Fraction | None = None
-    """Its own points, if it is a test, which reports list apart."""
+    """Only a unit test has points of its own, and reports list such cases apart."""
     hidden: bool = False
     milliseconds: int = field(default=0, compare=False)
-    """Of a test's run."""
+    """This is the wall time of a unit test's run."""
 
 
 @dataclass(frozen=True)
 class Automatic:
-    """What the grader made of a criterion, before a person's mark changed that."""
+    """This is what the grader made of a criterion, before a person's mark changed that."""
 
     status: CriterionStatus
     score: Fraction
@@ -43,25 +43,25 @@ class CriterionResult:
     id: str
     status: CriterionStatus
     score: Fraction | None
-    """None when ungraded."""
+    """The score is None when the work is ungraded."""
     max_score: Fraction
     findings: tuple[Finding, ...] = ()
     summary: str = ""
     cases: tuple[CaseResult, ...] = ()
     hidden: bool = False
-    """Students get its name and points alone."""
+    """Students get only the name and the points of a hidden criterion."""
     manual: bool = False
     items: Mapping[str, Signed] = field(default_factory=dict)
     requires: tuple[str, ...] = ()
     automatic: Automatic | None = None
     doubt: str = ""
-    """Why marks have left it in review."""
+    """This says why people's marks have left the criterion in review."""
     milliseconds: int = field(default=0, compare=False)
-    """Of its builds and runs, by the clock. It is no part of the grade."""
+    """This is the wall time of the criterion's builds and runs. It is no part of the grade."""
 
     @property
     def is_met(self) -> bool:
-        """As a requirement. One that is only in review has its points for now."""
+        """Tell whether it satisfies criteria that require it, as full points in review do."""
         return self.status in ("passed", "review") and self.score == self.max_score
 
     @property
@@ -75,7 +75,7 @@ class CriterionResult:
 
 @dataclass(frozen=True)
 class Result:
-    """One student's grade. `score` and `status` take people's decisions into account."""
+    """A result is one student's grade. `score` and `status` include people's decisions."""
 
     id: str
     criteria: tuple[CriterionResult, ...]
@@ -83,45 +83,45 @@ class Result:
     late: bool = False
     notes: tuple[Finding, ...] = ()
     error: str | None = None
-    """Why we could not grade it."""
+    """This says why we could not grade the work."""
     override: Override | None = None
     origin: str = ""
     attempt: str | None = None
     aliases: tuple[str, ...] = ()
     source_digest: str = ""
     replaced_digests: tuple[str, ...] = ()
-    """The sources that this student had in earlier runs."""
+    """These identify the sources that this student had in earlier runs."""
     former_digest: str | None = ""
-    """The digest that an earlier release gave these sources, and which decisions may still name.
+    """An earlier release gave these sources this digest, which decisions may still name.
 
     It is None while `source_digest` is itself such a digest.
     """
     order: str = ""
     unbuilt_matters: Stake = "never"
-    """When its `source-not-built` note asks for review, in case it is regraded from sources/."""
+    """This says when the `source-not-built` note asks for review, for a regrade from sources/."""
     by_hand: bool = False
     """A person gave this attempt with --id, or alone and undated."""
     passed_over: tuple[str, ...] = ()
-    """Marks of this student's other attempts that have been seen, and do not count."""
+    """These are hashes of the student's other attempts that have been seen, and do not count."""
     assignment_digest: str = ""
     file_stem: str = ""
-    """Names its feedback file and its folder of sources: the id, wherever that is safe."""
+    """This names the student's feedback file and sources' folder. It is the id, if that is safe."""
     has_hidden: bool = False
     """The assignment hides something, which the words of an `error` might give away."""
     decisions: tuple[Decision, ...] = ()
-    """Those in force. Its marks are already part of `criteria`."""
+    """These are the decisions in force. The marks among them are already part of `criteria`."""
     lateness: Lateness | None = None
     download_time: str = ""
     given_time: str = ""
-    """What --times said of this attempt."""
+    """This is the hand-in time that --times gave for this attempt."""
     replaced_time: str = ""
-    """That of an attempt which this one replaced."""
+    """This is the hand-in time of an attempt that this one replaced."""
     replaced_late: bool = False
-    """This one replaced an attempt that was marked late and had no time."""
+    """This attempt replaced one that was marked late and had no time."""
 
     @property
     def is_from_canvas(self) -> bool:
-        """No other download marks late work, or numbers its uploads."""
+        """Tell whether Canvas named the work: no other LMS marks it late or numbers uploads."""
         return self.late or self.order.isdigit()
 
     @cached_property
@@ -130,7 +130,7 @@ class Result:
 
     @cached_property
     def rubric_score(self) -> Fraction | None:
-        """With its marks, but before adjustments, the late penalty or an override."""
+        """Total the criteria with their marks, before adjustments, lateness or an override."""
         if self.error is not None:
             return None
         return sum((criterion.score or Fraction() for criterion in self.criteria), Fraction())
@@ -152,17 +152,17 @@ class Result:
         return max(earned - (self.lateness or Lateness()).penalty, Fraction())
 
     def is_about(self, decision: Decision) -> bool:
-        """Whether it was made for these very sources."""
+        """Tell whether a decision was made for the very sources that this result grades."""
         return decision.source_digest in ("", self.source_digest, self.former_digest)
 
     @property
     def accepted(self) -> set[str]:
-        """The codes of the notes that a person has settled."""
+        """Return the codes of the notes that a person has settled."""
         return {d.criterion for d in self.decisions if d.kind == "accept" and self.is_about(d)}
 
     @property
     def doubts(self) -> list[str]:
-        """The codes that `accept` can settle, whether or not it has."""
+        """List the codes that `--accept` can settle, whether or not it has."""
         codes = [note.code for note in self.notes if note.review]
         if self.lateness and self.lateness.doubt:
             codes.append("late-unclear")
@@ -170,18 +170,18 @@ class Result:
 
     @property
     def open_questions(self) -> list[str]:
-        """The criteria and the codes of notes that wait for a person, an override aside."""
+        """List the criteria and the codes of notes that wait for a person, ignoring overrides."""
         criteria = [criterion.id for criterion in self.criteria if criterion.status == "review"]
         return [*criteria, *(code for code in self.doubts if code not in self.accepted)]
 
     @property
     def without_unmarked(self) -> Result:
-        """All that a self-check can tell."""
+        """Leave out the criteria that staff have yet to mark, as a self-check must."""
         return replace(self, criteria=tuple(c for c in self.criteria if not c.is_unmarked))
 
     @property
     def override_is_stale(self) -> bool:
-        """The sources, or the total, have changed since a person decided."""
+        """Tell whether the sources or the total have changed since the override was made."""
         if self.override is None:
             return False
         same_sources = self.override.source_digest in ("", self.source_digest, self.former_digest)
@@ -198,25 +198,25 @@ class Result:
 
     @property
     def findings(self) -> tuple[Finding, ...]:
-        """The findings of every criterion, without the notes."""
+        """Return the findings of every criterion, without the notes."""
         return tuple(finding for criterion in self.criteria for finding in criterion.findings)
 
     @property
     def codes(self) -> tuple[str, ...]:
-        """The distinct codes of `findings` and of notes that ask for review, in order."""
+        """Return the distinct codes of `findings` and of notes that ask for review, in order."""
         doubts = (note for note in self.notes if note.review)
         return tuple(dict.fromkeys(finding.code for finding in (*self.findings, *doubts)))
 
 
 @dataclass(frozen=True)
 class ClassResults:
-    """Everything that results.json holds."""
+    """A class's results are everything that results.json holds."""
 
     assignment: str
     sandbox: str
     compiler: str
     submissions: tuple[Result, ...]
-    """Sorted by id."""
+    """The results are sorted by id."""
     title: str = ""
     entries: tuple[FileFate, ...] = ()
     late: LatePolicy | None = None

@@ -1,4 +1,4 @@
-"""What is asked of a student, and what they handed in."""
+"""Define what is asked of a student, and what they handed in."""
 
 from __future__ import annotations
 
@@ -16,57 +16,57 @@ STAKES: tuple[Stake, ...] = get_args(Stake)
 
 @dataclass(frozen=True)
 class Wanted:
-    """What an assignment asks each student for."""
+    """These are the files that an assignment asks each student for."""
 
     sources: tuple[str, ...]
     provided: Mapping[str, bytes] = field(default_factory=dict)
     patterns: tuple[str, ...] = ()
-    """Further files that the makefile builds if they are there, such as `*.cpp`."""
+    """These match further files that the makefile builds if they are there, such as `*.cpp`."""
     optional: tuple[str, ...] = ()
-    """Those of `patterns` that the assignment itself allows."""
+    """These are the `patterns` that the assignment itself allows."""
     programs: tuple[tuple[str, ...], ...] = ()
-    """The sources and provided files of each, as far as the makefile shows them."""
+    """This lists each program's sources and provided files, as far as the build shows them."""
 
 
 @dataclass(frozen=True)
 class Doubt:
-    """A note that asks for review, if what it names may have cost points."""
+    """A doubt is a note that asks for review, if what it names may have cost points."""
 
     note: Finding
     matters: Stake
 
 
 def digest_of(files: Mapping[str, bytes]) -> str:
-    """Changes exactly when the sources do."""
+    """Return a digest that changes exactly when the files' names or contents do."""
     listing = sorted((name, hashlib.sha256(data).hexdigest()) for name, data in files.items())
     return hashlib.sha256(ascii(listing).encode()).hexdigest()[:32]
 
 
 @dataclass(frozen=True)
 class Submission:
-    """One student's work, ready to build."""
+    """A submission is one student's work, ready to build."""
 
     id: str
     files: Mapping[str, bytes]
-    """Sources as `decoding.plain_source` gives them, under the names that the build expects."""
+    """The sources are as `decoding.plain_source` gives them, under their names in the build."""
     name: str | None = None
     late: bool = False
     notes: tuple[Finding, ...] = ()
     problem: Finding | None = None
-    """Why there is nothing to build. It scores 0 and goes to review; `files` is then empty."""
+    """This says why there is nothing to build. The work has no files, scores 0, and is reviewed."""
     origin: str = ""
-    """Where the main source was found, as a person would look for it."""
+    """This is where the main source was found, as a person would look for it."""
     paths: Mapping[str, str] = field(default_factory=dict)
-    """For each of `files` that lies on disk and not in an archive: its path as the user gave it."""
+    """This holds the path, as the user gave it, of each file that is on disk and unpacked."""
     attempt: str | None = None
-    """Which attempt was used, when the download dates them."""
+    """This is the date of the attempt that was used, when the download gives one."""
     aliases: tuple[str, ...] = ()
-    """Other keys that a gradebook may know this student by, such as an email address."""
+    """A gradebook may know the student by these other keys, such as an email address."""
     order: str = ""
-    """Sorts this student's attempts, the latest last. Empty if the download does not."""
+    """This sorts a student's attempts, the latest last. It is empty if nothing orders them."""
     unbuilt: Doubt | None = None
     download_time: str = ""
-    """When it was handed in, in ISO form, with an offset only if the download has one."""
+    """This is the hand-in time in ISO form, with an offset only if the download has one."""
 
     @cached_property
     def digest(self) -> str:
@@ -75,10 +75,10 @@ class Submission:
 
 @dataclass(frozen=True)
 class FileFate:
-    """What became of one file in the input."""
+    """A fate records what became of one file in the input."""
 
     path: str
     fate: Literal["graded", "superseded", "ignored"]
     reason: str = ""
     submission: str | None = None
-    """The id it belongs to, if any."""
+    """This is the id of the student whose file it is, if it is anyone's."""

@@ -1,1 +1,1 @@
-"""Untrusted bytes, exact numbers and C++, as text."""
+"""Turn untrusted bytes and exact numbers into text, and read times."""

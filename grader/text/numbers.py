@@ -1,4 +1,4 @@
-"""Exact points, as people and other programs read them."""
+"""Write exact points as people and other programs read them."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ def points(value: Fraction | int) -> str:
 
 
 def number(value: Fraction | None) -> float | None:
-    """`points` for JSON: rounded down, and whole where it can be."""
+    """Round points down to two decimals for JSON, and make them whole where they can be."""
     if value is None:
         return None
     return int(shown) if (shown := points(value)).lstrip("-").isdigit() else float(shown)

@@ -1,4 +1,4 @@
-"""Words for a command that someone will paste into a shell."""
+"""Quote the words of a command that someone will paste into a shell."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Turning untrusted bytes into text that is safe to show anywhere."""
+"""Turn untrusted bytes into text that is safe to show anywhere."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from grader.model import Excerpt
 
 EXCERPT_WIDTH = 60
-"""Characters of a line that fit in 80 columns beside an excerpt's indent and label."""
+"""This many characters of a line fit in 80 columns beside an excerpt's indent and label."""
 
 _NAMED = {"\t": "\\t", "\r": "\\r", "\n": "\\n", "\x1b": "\\e", "\0": "\\0"}
 
@@ -36,7 +36,7 @@ def _spelled(char: str) -> str:
 
 
 def clip(text: str | bytes, width: int = EXCERPT_WIDTH) -> str:
-    """`visible`, shortened to `width` characters."""
+    """Make text safe to show, and shorten it to `width` characters."""
     shown = visible(text[: 4 * width + 4])
     return shown if len(shown) <= width else shown[: width - 1] + "…"
 
@@ -69,12 +69,12 @@ def excerpt(line: str | bytes, column: int, width: int = 1, expected: str | None
 
 
 def some(names: Iterable[str], most: int = 10) -> str:
-    """The first few, and a count of the rest."""
+    """List the first `most` names, and count the rest."""
     every = list(names)
     more = f" and {len(every) - most:,} more" if len(every) > most else ""
     return ", ".join(every[:most]) + more
 
 
 def plural(count: int, one: str, many: str = "") -> str:
-    """`plural(1200, "line")` is "1,200 lines"; give `many` where adding an s is not enough."""
+    """Write a count with its noun, as in "1,200 lines". Give `many` if an s is not enough."""
     return f"{count:,} {one if count == 1 else many or one + 's'}"

@@ -1,4 +1,4 @@
-"""Times as an LMS or a spreadsheet writes them. Nothing that one leaves out is filled in."""
+"""Read times as an LMS or a spreadsheet writes them. Nothing that one leaves out is filled in."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ _PLAIN_DATES = [
 
 
 def read_time(text: str, order: str | None = None) -> datetime | None:
-    """To the second. A date such as 3/2/2026 is read only in the `order` given."""
+    """Parse a time to the second. A date such as 3/2/2026 is read only in the `order` given."""
     found = _TIME.fullmatch(" ".join(text.split()))
     if not (found and (day := _date(found["date"], order))):
         return None

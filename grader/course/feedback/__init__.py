@@ -1,4 +1,4 @@
-"""Every student's feedback in a zip that their LMS takes back. In any doubt, it is left out.
+"""Pack every student's feedback in a zip that their LMS takes back. In any doubt, it is left out.
 
 docs/feedback.md has the rules.
 """
@@ -46,7 +46,7 @@ def pack(
     include_review: bool = False,
     worksheet: bytes | None = None,
 ) -> Packed:
-    """For the students with these ids, or for all. The whole class shows what is in doubt."""
+    """Pack feedback for the ids in `only`, or for all. The whole class shows what is in doubt."""
     origins, misnamed = _origins(results.submissions)
     doubts = misnamed | _doubts(origins, worksheet)
     chosen = [result for result in results.submissions if not only or result.id in only]
@@ -81,7 +81,7 @@ def pack(
 
 
 def _origins(results: Sequence[Result]) -> tuple[dict[str, Origin], dict[str, str]]:
-    """By id: those that are named for their student, and what is wrong with those that are not."""
+    """Return, by id, the origins that name their student, and what is wrong with the others."""
     origins, misnamed = {}, {}
     for result in results:
         try:
@@ -106,7 +106,7 @@ def _doubts(origins: Mapping[str, Origin], worksheet: bytes | None) -> dict[str,
 
 
 def _commonest(results: Sequence[Result], origins: Mapping[str, Origin]) -> str:
-    """The LMS that most of the work came from. Empty if most came from none that takes a zip."""
+    """Return the LMS that most of the work came from, or "" if that is none that takes a zip."""
     votes = Counter(
         origins[result.id].lms if result.id in origins else ""
         for result in results

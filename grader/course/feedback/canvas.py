@@ -1,4 +1,4 @@
-"""Canvas goes by two numbers in a name, and shows the file under the name of that upload."""
+"""Name feedback for Canvas, which goes by two numbers and shows it under that upload's name."""
 
 from __future__ import annotations
 
@@ -37,7 +37,7 @@ def entry(
 
 
 def _current(result: Result, origin: Origin, files: Iterable[FileFate]) -> list[Origin]:
-    """The uploads of the last attempt seen, which a person may have passed over with --id."""
+    """List the uploads of the last attempt seen, which a person may have passed over with --id."""
     graded, later = [origin], []
     for file in files:
         with contextlib.suppress(Withheld):
@@ -56,7 +56,7 @@ def _age(upload: Origin) -> tuple[bool, int]:
 
 
 def _whose(upload: Origin) -> str:
-    """With no number before the user's, whatever the name was."""
+    """Make the start of a file's name, with no number before the user's, whatever the name was."""
     if not upload.name and not upload.entry.startswith("_"):
         return f"anon_{upload.user}"
     name = squashed(upload.name)
@@ -65,7 +65,7 @@ def _whose(upload: Origin) -> str:
 
 
 def _openable_as(shown_as: str, text: str) -> tuple[str, bytes] | None:
-    """A name and contents that open under the name `shown_as`, if we can make such a file."""
+    """Make a name and contents that open under the name `shown_as`, if we can make such a file."""
     kind = names.extension(shown_as)
     if kind in _CODE:
         return FEEDBACK, _commented(_PREFACE + text).encode()
@@ -89,6 +89,6 @@ def _tarred(feedback: bytes) -> bytes:
 
 
 def _commented(text: str) -> str:
-    """Line comments, which no `*/` ends. A last backslash, or its trigraph, would join two."""
+    """Turn text into line comments, which no `*/` ends and no final backslash or trigraph joins."""
     lines = (f"// {line}".rstrip() for line in text.splitlines())
     return "".join(re.sub(r"(\\|\?\?/)$", r"\1 //", line) + "\n" for line in lines)

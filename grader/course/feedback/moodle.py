@@ -1,4 +1,4 @@
-"""Telling Moodle's groups from its students, since it may take a group's number for a student's."""
+"""Tell Moodle's groups from its students, since it may take a group's number for a student's."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ _UNLESS = "; if this is one student, --worksheet will show that"
 
 
 def doubts_by_name(origins: Mapping[str, Origin]) -> dict[str, str]:
-    """By id. Nothing in a download marks a group, but one group makes its neighbours groups too."""
+    """Say, by id, why each name may be a group's. One group makes its neighbours suspect too."""
     groups = {
         key: origin
         for key, origin in origins.items()

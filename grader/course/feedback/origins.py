@@ -1,4 +1,4 @@
-"""Which entry of which LMS's download a result is for, read back from its stored paths."""
+"""Read back from a result's stored paths which entry of which LMS's download it is for."""
 
 from __future__ import annotations
 
@@ -21,27 +21,27 @@ _ESCAPED_BYTE = re.compile(r"\\x([89a-f][0-9a-f])")
 
 @dataclass(frozen=True)
 class Origin:
-    """One way to read the name of an entry."""
+    """An origin is one way to read the name of a download's entry."""
 
     lms: str
     entry: str
     user: str
-    """The LMS's number for the student. Moodle's default group has none."""
+    """This is the LMS's number for the student. Moodle's default group has none."""
     name: str
     file: str
-    """The student's own name for it. Empty for a folder."""
+    """This is the student's own name for the file. It is empty for a folder."""
     upload: str = ""
     late: bool = False
     unmistakable: bool = True
-    """No instructor would name a folder so."""
+    """No instructor would give a folder a name like this entry's."""
 
 
 class Withheld(Exception):
-    """Why a student's feedback cannot safely go in the zip."""
+    """The message says why a student's feedback cannot safely go in the zip."""
 
 
 def origin_of(result: Result, path: str) -> Origin | None:
-    """The outermost entry on `path` that an LMS named, for the student chose the names within.
+    """Read the outermost entry on `path` that an LMS named: the student chose the names within.
 
     Raises `Withheld` if that entry is not this student's.
     """

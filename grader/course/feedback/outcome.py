@@ -1,4 +1,4 @@
-"""What went into the zip of feedback, as values and as lines for the instructor."""
+"""Describe what went into the zip of feedback, as values and as lines for the instructor."""
 
 from __future__ import annotations
 
@@ -36,17 +36,17 @@ _UNCONFIRMED = (
 class Packed:
     data: bytes
     lms: str
-    """Empty for one plainly named file each."""
+    """The LMS is empty if the zip holds one plainly named file for each student."""
     sent: tuple[Result, ...]
     held: tuple[Result, ...]
-    """In review, or ungraded."""
+    """These results were held back, being in review or ungraded."""
     left_out: tuple[tuple[Result, str], ...]
-    """Each with the reason."""
+    """These results could not safely be sent, and each comes with the reason."""
     may_be_groups: bool
 
 
 def summary(packed: Packed, out: Path) -> list[str]:
-    """Lines that are safe to print: what was packed, who was not, and what to do next."""
+    """Say, in lines that are safe to print, what was packed, who was not, and what to do next."""
     layout = f"for {packed.lms}" if packed.lms else "as one file each, named by id"
     lines = [
         f"packed the feedback of {plural(len(packed.sent), 'student')} {layout}",

@@ -1,4 +1,4 @@
-"""Filling one column of the instructor's own LMS export. See docs/gradebooks.md."""
+"""Fill one column of the instructor's own LMS export. docs/gradebooks.md has the rules."""
 
 from __future__ import annotations
 
@@ -26,14 +26,14 @@ _SKIPPED = "will skip it and leave them without this grade; lower the cell, or r
 
 @dataclass(frozen=True)
 class _Grade:
-    """What we have for one row."""
+    """A grade is what we have to write in one row."""
 
     student: Student
     person: Person
     before: str
     after: str
     result: Result | None
-    """None for a zero that stands in for a score."""
+    """There is no result for a zero that is given in place of a score."""
     reason_to_keep: str
 
 
@@ -140,7 +140,7 @@ def fill(
 
 
 def _check_same_class(book: Book, matches: Sequence[Match]) -> None:
-    """With nobody in common this is the wrong file, and --missing-zero would fail everyone."""
+    """Refuse a gradebook with nobody in common, in which --missing-zero would fail everyone."""
     if any(match.students for match in matches):
         return
     rows = [student for student in book.students if student.keys]
@@ -196,7 +196,7 @@ def _canvas_warnings(filled: Iterable[_Grade], minimal: bool) -> Iterator[str]:
 
 
 def _group_warnings(book: Book, owners: Mapping[Student, Match], zeros: bool) -> Iterator[str]:
-    """A Canvas download names one member of each group, so the others seem to have sent nothing."""
+    """Warn of groups: Canvas's download names one member, so the others seem to be missing."""
     for student, match in owners.items():
         name = match.result.name
         if name and student.name and not related(name, student.name):

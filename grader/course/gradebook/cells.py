@@ -1,4 +1,4 @@
-"""How the chosen column spells a grade, and which of its cells may be replaced."""
+"""Work out how the chosen column spells a grade, and which of its cells may be replaced."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ _AWAITING = re.compile(r"(needs (grading|marking)|in progress)\s*\([\d.,%]+\)", 
 class Scale:
     maximum: Fraction | None
     full_marks: Fraction | None
-    """What is written for a perfect score. None leaves scores as they are."""
+    """This is written for a perfect score. None leaves scores as they are."""
     mark: str
     suffix: str
 
@@ -67,7 +67,7 @@ def is_vacant(cell: str) -> bool:
 
 
 def reason_to_keep(student: Student, cell: str, scale: Scale, *, earned: bool) -> str:
-    """Empty if the cell may be replaced. A zero that was not `earned` replaces no grade."""
+    """Say why a cell must stay, if it must. A zero that was not `earned` replaces no grade."""
     if student.locked:
         return "the grade is locked, so the upload would skip it"
     if is_vacant(cell):

@@ -1,4 +1,4 @@
-"""Choosing the column to fill."""
+"""Choose the gradebook's column to fill."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from grader.text.shown import clip, plural
 
 
 def choose_column(book: Book, titles: Sequence[str], asked: str | None) -> Column:
-    """The column that was `asked` for, or else the one that the assignment's `titles` point to."""
+    """Return the column that was `asked` for, or else the one that fits one of the `titles`."""
     if not book.columns:
         raise InputError(
             f"the {book.lms} gradebook has no column that takes grades",
@@ -53,7 +53,7 @@ def _for_want_of_another(book: Book, column: Column) -> Column:
 
 
 def _titled(columns: Sequence[Column], titles: Sequence[str]) -> list[Column]:
-    """Those with exactly one of the titles, or else those with one among their words."""
+    """List the columns with exactly one of the titles, or else those with one among their words."""
     titles = [title for title in titles if words(title)]
     exact = [c for c in columns if any(words(title) == words(c.title) for title in titles)]
     return exact or [c for c in columns if any(_spaced(t) in _spaced(c.title) for t in titles)]
@@ -64,7 +64,7 @@ def _spaced(text: str) -> str:
 
 
 def _is_part(asked: str, header: str) -> bool:
-    """A number must match whole, or "Lab 1" would choose "Lab 12"."""
+    """Tell whether `asked` is part of a header. Numbers match whole, so "Lab 1" is not "Lab 12"."""
     if any(char.isdigit() for char in asked):
         return _spaced(asked) in _spaced(header)
     return bool(squashed(asked)) and squashed(asked) in squashed(header)

@@ -1,4 +1,4 @@
-"""A student's feedback as a cell of Moodle's worksheet or Blackboard's gradebook."""
+"""Write a student's feedback as a cell of Moodle's worksheet or Blackboard's gradebook."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ _FORMULA = re.compile(r"(?<=[;,])[ =+@-]*[=+@-]")
 
 
 def lacking_columns(book: Book, column: Column, minimal: bool) -> tuple[str, ...]:
-    """The titles to add after `column`, so that it can have comments."""
+    """Return the titles of the columns to add after `column`, so that it can have comments."""
     if book.lms == "Moodle":
         if column.beside:
             return ()
@@ -54,7 +54,7 @@ def lacking_columns(book: Book, column: Column, minimal: bool) -> tuple[str, ...
 def comment_cells(
     result: Result, student: Student, column: Column, encoding: str
 ) -> dict[str, str]:
-    """By title. What a person wrote there stays, and an earlier comment of ours goes."""
+    """Return a student's comment cells by title. A person's text stays, and our old text goes."""
     title = MOODLE_COMMENT if MOODLE_COMMENT in column.beside else BLACKBOARD_COMMENT
     theirs = _OURS.sub("", student.row.text(column.beside.get(title))).strip()
     if "plain" in student.row.text(column.beside.get(BLACKBOARD_FORMAT)).casefold():
@@ -66,7 +66,7 @@ def comment_cells(
 
 
 def _as_html(text: str, encoding: str) -> str:
-    """One line, which the file's encoding can hold and no spreadsheet takes for a formula."""
+    """Make one line of HTML, which `encoding` can hold and no spreadsheet takes for a formula."""
     text = html.escape(text.rstrip("\n")).encode(encoding, "xmlcharrefreplace").decode(encoding)
     text = _FORMULA.sub(lambda run: "".join(f"&#{ord(char)};" for char in run[0]), text)
     return "<pre class='grader'>" + text.replace("\n", "<br>") + "</pre>"

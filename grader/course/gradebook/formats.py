@@ -1,4 +1,4 @@
-"""What each LMS's export looks like: its header, its identity columns and its grade columns."""
+"""Recognise each LMS's export: its header, its identity columns and its grade columns."""
 
 from __future__ import annotations
 
@@ -74,7 +74,7 @@ def _reader(header: Row) -> Callable[[Row, Sequence[Row]], Book] | None:
 
 
 def _find(header: Row, *titles: str) -> int | None:
-    """The first column with one of these titles, in any case or spacing."""
+    """Return the index of the first column with one of these titles, in any case or spacing."""
     wanted = set(map(squashed, titles))
     return next((at for at, cell in enumerate(header.cells) if squashed(cell.text) in wanted), None)
 
@@ -155,7 +155,7 @@ def _blackboard(header: Row, rows: Sequence[Row]) -> Book:
 
 
 def _blackboard_column(at: int, text: str) -> Column | None:
-    """None for a total, which Blackboard calculates itself."""
+    """Read a column's header, or return None for a total, which Blackboard calculates itself."""
     found = _BLACKBOARD_COLUMN.fullmatch(text)
     if not found or found["up_to"]:
         return None

@@ -1,4 +1,4 @@
-"""Deciding whose row each result belongs in. In any doubt it belongs in none."""
+"""Decide whose row each result belongs in. In any doubt it belongs in none."""
 
 from __future__ import annotations
 
@@ -17,13 +17,13 @@ from grader.model import Result
 class Match:
     result: Result
     students: frozenset[Student] = frozenset()
-    """Whose rows it fills: several for a group. With a `doubt`, whose it might be."""
+    """The result fills these rows, several for a group. With a `doubt`, they are candidates."""
     by: Literal["key", "name", "group"] = "key"
     doubt: str = ""
 
 
 def match_results(book: Book, results: Sequence[Result]) -> list[Match]:
-    """One match for each result. No row is in two matches that are free of doubt."""
+    """Return one match for each result. No row is in two matches that are free of doubt."""
     roster = Roster(book)
     home = _home_column(roster, results)
     matches = [
@@ -46,7 +46,7 @@ def match_results(book: Book, results: Sequence[Result]) -> list[Match]:
 
 
 def _home_column(roster: Roster, results: Iterable[Result]) -> str | None:
-    """The identity column that this class's ids come from, if at least half of them say so.
+    """Find the identity column that this class's ids come from, if at least half of them say so.
 
     One number can be one student's LMS id and another's student number.
     """
@@ -58,7 +58,7 @@ def _home_column(roster: Roster, results: Iterable[Result]) -> str | None:
 
 
 def _by_group(result: Result, roster: Roster) -> Match | None:
-    """Tried first, because Moodle numbers groups and participants from the same range."""
+    """Match a result to a group. This comes first: Moodle's groups and students share numbers."""
     members = roster.in_group(result.name or result.id)
     if not members or roster.with_name(result.name or result.id):
         return None
@@ -98,7 +98,7 @@ def _by_key(result: Result, book: Book, roster: Roster, home: str | None) -> Mat
 def _is_believable(
     key: str, column: str, student: Student, result: Result, book: Book, home: str | None
 ) -> bool:
-    """Logins and addresses are one person's. A number may be equal by chance."""
+    """Tell whether an equal key shows the same person. A login does; a number may be chance."""
     if not is_number(key):
         return True
     name = result.name or ""
@@ -122,7 +122,7 @@ def _by_name(result: Result, book: Book, roster: Roster, home: str | None) -> Ma
 
 
 def _keys_differ(result: Result, student: Student, book: Book, home: str | None) -> bool:
-    """Both have a key of one kind, and no key matched: they may be namesakes."""
+    """Tell whether both have a key of one kind though no key matched, as namesakes would."""
     theirs = student.keys
     if any("@" in key for key in (result.id, *result.aliases)) and "@" in "".join(theirs.values()):
         return True

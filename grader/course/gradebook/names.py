@@ -1,4 +1,4 @@
-"""Comparing names and titles without regard to case, accents, punctuation or spacing."""
+"""Compare names and titles without regard to case, accents, punctuation or spacing."""
 
 from __future__ import annotations
 
@@ -13,18 +13,18 @@ def words(text: str) -> list[str]:
 
 
 def squashed(text: str) -> str:
-    """As in the file names of a Canvas download, where "Quill, Mara" is "quillmara"."""
+    """Join a name's words as Canvas's file names do, where "Quill, Mara" is "quillmara"."""
     return "".join(words(text))
 
 
 def orders(name: str) -> set[str]:
-    """The name squashed, starting from each of its words: the family name may be at either end."""
+    """Squash a name starting from each of its words, since the family name may be at either end."""
     parts = words(name)
     return {"".join(parts[at:] + parts[:at]) for at in range(len(parts))}
 
 
 def related(one: str, other: str) -> bool:
-    """Whether two names could be one person's, after a nickname or a change of family name."""
+    """Tell whether two names could be one person's, after a nickname or a change of family name."""
 
     if squashed(one) in orders(other):
         return True
@@ -32,7 +32,7 @@ def related(one: str, other: str) -> bool:
 
 
 def _shares_a_word(name: str, other: str) -> bool:
-    """`other` may be squashed, so a word also counts at either end of it."""
+    """Tell whether a word of `name` is in `other`, or at either end of it if it is squashed."""
     whole = squashed(other)
     return any(
         word in words(other) or whole.startswith(word) or whole.endswith(word)

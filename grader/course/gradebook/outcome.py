@@ -1,4 +1,4 @@
-"""What filling a gradebook did, as values and as lines for the instructor."""
+"""Describe what filling a gradebook did, as values and as lines for the instructor."""
 
 from __future__ import annotations
 
@@ -13,12 +13,12 @@ from grader.text.shown import plural, visible
 
 @dataclass(frozen=True)
 class Person:
-    """A submission, or a row of the gradebook."""
+    """A person stands for a submission, or for a row of the gradebook."""
 
     id: str
     name: str = ""
     line: int | None = None
-    """The line of the gradebook, if they have a row."""
+    """This is their line of the gradebook, if they have a row."""
 
     @staticmethod
     def of(result: Result) -> Person:
@@ -39,7 +39,7 @@ class Ambiguity:
 
 @dataclass(frozen=True)
 class Kept:
-    """A cell that would have been filled, but was left as it is."""
+    """This cell would have been filled, but was left as it is."""
 
     student: Person
     cell: str
@@ -50,18 +50,18 @@ class Kept:
 @dataclass(frozen=True)
 class Filled:
     data: bytes
-    """The gradebook, ready to upload."""
+    """This is the gradebook, ready to upload."""
     lms: str
     column: str
-    """The header of the column that was filled."""
+    """This is the header of the column that was filled."""
     maximum: Fraction | None
-    """The column's maximum, if the gradebook gives it."""
+    """This is the column's maximum, if the gradebook gives it."""
     percentage: bool
     """The cells hold percentages, whatever the maximum."""
     out_of: Fraction
-    """The rubric's maximum."""
+    """This is the rubric's maximum."""
     filled: int
-    """Cells that now hold our grade, including zeros and those that held it already."""
+    """This counts the cells that now hold our grade, with zeros and those that held it already."""
     commented: int = 0
     only_filled: bool = False
     """The rows that were not filled are left out of `data`."""
@@ -69,23 +69,23 @@ class Filled:
     no_row: tuple[Person, ...] = ()
     ungraded: tuple[Person, ...] = ()
     in_review: tuple[Person, ...] = ()
-    """Left out. With `include_review` they are in `provisional` instead."""
+    """These students were left out. With `include_review` they are in `provisional` instead."""
     provisional: tuple[Person, ...] = ()
     zeroed: tuple[Person, ...] = ()
-    """Those of `no_submission` and `ungraded` who were given 0."""
+    """These students of `no_submission` and `ungraded` were given 0."""
     by_name: tuple[Person, ...] = ()
-    """Filled on the strength of a name, where the LMS normally gives a key."""
+    """These rows were filled on the strength of a name, where the LMS normally gives a key."""
     drafts: tuple[Person, ...] = ()
-    """Their work was graded like any other, although they never submitted it."""
+    """These students' work was graded like any other, although they never submitted it."""
     ambiguous: tuple[Ambiguity, ...] = ()
     changed: tuple[str, ...] = ()
     kept: tuple[Kept, ...] = ()
     warnings: tuple[str, ...] = ()
-    """Chiefly what the LMS would skip without saying."""
+    """The warnings chiefly name what the LMS would skip without saying."""
 
 
 def summary(filled: Filled) -> list[str]:
-    """Lines that are safe to print: what was done, then each list that has anyone in it."""
+    """Say, in lines that are safe to print, what was done, then each list that has anyone in it."""
     zeroed = set(filled.zeroed)
     missing = [person for person in filled.no_submission if person not in zeroed]
     ungraded = [person for person in filled.ungraded if person not in zeroed]

@@ -1,4 +1,4 @@
-"""Looking a gradebook's students up by key, name or group."""
+"""Look a gradebook's students up by key, name or group."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from grader.course.gradebook.names import orders, squashed
 from grader.course.lookup import loose_key, plain_key
 
 Hits = dict[str, set[Student]]
-"""For each identity column that holds a key, the students who have it there."""
+"""Hits map each identity column that holds a key to the students who have it there."""
 
 
 def is_number(key: str) -> bool:
@@ -23,7 +23,7 @@ class Roster:
         self._names: dict[str, set[Student]] = defaultdict(set)
         self._groups: dict[str, set[Student]] = defaultdict(set)
         self.repeats: dict[Student, list[Student]] = {}
-        """For each student's first row, all their rows: some exports list one per section."""
+        """This maps a student's first row to all their rows: some exports list one per section."""
         first_rows: dict[object, Student] = {}
         for student in book.students:
             identity = (student.name, *student.keys.items()) if student.keys else student

@@ -1,4 +1,4 @@
-"""Writing the file to upload: the whole gradebook, or the least that its LMS needs."""
+"""Write the file to upload: the whole gradebook, or the least that its LMS needs."""
 
 from __future__ import annotations
 
@@ -12,11 +12,11 @@ from grader.files.sheet import Row, Sheet
 @dataclass(frozen=True)
 class Edit:
     places: Mapping[str, int]
-    """This assignment's columns, by title."""
+    """This maps the titles of this assignment's columns to their indices."""
     added: tuple[str, ...]
-    """The titles of new columns to follow them."""
+    """These are the titles of new columns, which follow this assignment's."""
     values: Mapping[Student, Mapping[str, str]]
-    """Each student who stays in the file, in its order, with their new cells by title."""
+    """This holds each student who stays in the file, in order, with their new cells by title."""
 
 
 def whole(sheet: Sheet, book: Book, edit: Edit) -> bytes:

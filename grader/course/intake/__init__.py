@@ -1,4 +1,4 @@
-"""Files, folders, archives and LMS downloads, turned into submissions.
+"""Turn files, folders, archives and LMS downloads into submissions.
 
 `layout` finds who handed in what, helped by `lms`. `sources` picks each student's sources, and
 `roster` settles attempts and ids. `files` does all the reading. docs/downloads.md has the rules.
@@ -26,13 +26,13 @@ __all__ = ["OTHER_SOURCE", "Intake", "gather"]
 @dataclass(frozen=True)
 class Intake:
     submissions: tuple[Submission, ...]
-    """Sorted by id. Ids are unique, and there is at least one."""
+    """The submissions are sorted by id. Ids are unique, and there is at least one."""
     single: bool
-    """One path that is one student's work. A class of one is not single."""
+    """One path was given, and it is one student's work. A class of one is not single."""
     layout: str
-    """In words for the user, such as "Canvas download"."""
+    """The layout is in words for the user, such as "Canvas download"."""
     entries: tuple[FileFate, ...]
-    """What became of every file, sorted by path. A folder such as .git is one entry."""
+    """These say what became of every file, sorted by path. A folder such as .git is one entry."""
 
     def renamed(self, ids: Mapping[str, str]) -> Intake:
         submissions = (replace(each, id=ids.get(each.id, each.id)) for each in self.submissions)

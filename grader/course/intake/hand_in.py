@@ -1,4 +1,4 @@
-"""Who handed in what, before any source has been chosen."""
+"""Define who handed in what, before any source has been chosen."""
 
 from __future__ import annotations
 
@@ -12,34 +12,34 @@ from grader.course.intake.files.walk import Index, StudentFile
 class Student:
     id: str
     identity: tuple[str, ...]
-    """Equal only for the same person, which ids need not be yet."""
+    """Identities are equal only for the same person, which ids need not be yet."""
     name: str | None = None
     aliases: tuple[str, ...] = ()
     qualifier: str = ""
-    """What to add to the id if a classmate has the same one."""
+    """This is added to the id if a classmate has the same one."""
 
 
 @dataclass(frozen=True)
 class Attempt:
-    """One hand-in by one student or group."""
+    """An attempt is one hand-in by one student or group."""
 
     students: tuple[Student, ...]
     lms: str = ""
     date: str | None = None
     late: bool = False
     time: str = ""
-    """`date` in ISO form, with its offset where the download has one."""
+    """This is `date` in ISO form, with its offset where the download has one."""
 
 
 @dataclass(frozen=True)
 class LmsLabel:
-    """What an LMS says about one file or folder of its download."""
+    """A label holds what an LMS says about one file or folder of its download."""
 
     attempt: Attempt
     file_name: str = ""
-    """The student's own name for it. Empty for the folder that holds the attempt."""
+    """This is the student's own name for the file, and is empty for the attempt's folder."""
     order: str = ""
-    """Sorts a student's attempts, the latest last."""
+    """This sorts a student's attempts, the latest last."""
     ignored: str = ""
 
 
@@ -50,8 +50,8 @@ class HandIn:
     items: tuple[StudentFile, ...]
     order: str = ""
     nearby: Callable[[], Index] = dict
-    """Files that are not the student's alone, but which their source may include."""
+    """This lists files that are not the student's alone, but which their source may include."""
     earlier: tuple[StudentFile, ...] = ()
-    """What the student's earlier attempts held."""
+    """These are the files of the student's earlier attempts."""
     named_after_student: bool = False
-    """As in a flat class, where a source's name is no slip worth a note."""
+    """The source bears its student's name, as in a flat class, so its name needs no note."""

@@ -1,4 +1,4 @@
-"""One submission for each student: their latest attempt, under an id that nobody shares."""
+"""Make one submission for each student: their latest attempt, under an id that nobody shares."""
 
 from __future__ import annotations
 
@@ -94,7 +94,7 @@ def _superseded(work: HandIn, key: str) -> list[FileFate]:
 
 
 def _unique_ids(students: Sequence[Student]) -> list[str]:
-    """Everyone in a clash gets a suffix, so that no id depends on the order of the input."""
+    """Make ids unique. Everyone in a clash gets a suffix, so no id depends on the input's order."""
     ids = [student.id for student in students]
     for suffix in (_qualifier, _fingerprint):
         uses = Counter(ids)

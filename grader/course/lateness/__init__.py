@@ -1,1 +1,1 @@
-"""Hand-in times, and what the late policy makes of them."""
+"""Read hand-in times, and apply the late policy to them."""

@@ -1,4 +1,4 @@
-"""What the late policy makes of one student's hand-in time. docs/lateness.md has the rules."""
+"""Apply the late policy to one student's hand-in time. docs/lateness.md has the rules."""
 
 from __future__ import annotations
 
@@ -13,20 +13,20 @@ from grader.model import Lateness, LatePolicy, Result
 
 _DAY = timedelta(days=1)
 _FOLDS = (0, 1)
-"""The two ways to read a time of day that the clocks skip or repeat. Any other has one moment."""
+"""A time of day that the clocks skip or repeat can be read in two ways, and any other in one."""
 
 
 @dataclass(frozen=True)
 class Deadline:
-    """One student's. Its days are those of the wall clock, so one may have 23 or 25 hours."""
+    """A deadline is one student's. Its days follow the wall clock, so may have 23 or 25 hours."""
 
     due: datetime
-    """The class's, in the policy's zone."""
+    """This is the class's due date, in the policy's zone."""
     grace: timedelta
     extension: timedelta = timedelta()
 
     def moments(self, time: str) -> set[datetime]:
-        """In UTC, where Python subtracts elapsed time."""
+        """Return each moment that an ISO time may mean, in UTC, so differences are real time."""
         written = datetime.fromisoformat(time)
         zone = written.tzinfo or self.due.tzinfo
         return {written.replace(tzinfo=zone, fold=f).astimezone(timezone.utc) for f in _FOLDS}
@@ -63,7 +63,7 @@ def class_deadline(policy: LatePolicy) -> Deadline:
 
 
 def lateness(result: Result, policy: LatePolicy) -> Lateness | None:
-    """None for work that is in time, as far as anything shows."""
+    """Work out how late a result is. Return None if it is in time, as far as anything shows."""
     try:
         extension = timedelta(seconds=round(result.sum_of("extend") * 24 * 60 * 60))
         deadline = replace(class_deadline(policy), extension=extension)
@@ -76,7 +76,7 @@ def lateness(result: Result, policy: LatePolicy) -> Lateness | None:
 
 
 def _timed(result: Result, policy: LatePolicy, deadline: Deadline) -> Lateness | None:
-    """Where it can be read in several ways, the mildest stands until a person has looked."""
+    """Charge by a known time. Of several readings, the mildest holds until a person looks."""
     times = [time for time in (result.download_time, result.given_time) if time]
     each = [deadline.moments(time) for time in times]
     agreed = set.intersection(*each)

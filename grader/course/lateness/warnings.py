@@ -1,4 +1,4 @@
-"""What `check` tells an instructor of the late policy: each thing once, however many it is for."""
+"""Warn an instructor about the late policy, once for each matter however many it concerns."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ _FAR = timedelta(days=60)
 def late_warnings(
     results: Sequence[Result], policy: LatePolicy | None, given: Mapping[str, str] | None
 ) -> Iterator[tuple[str, str]]:
-    """`results` are those of this run's students, and `given` is what its --times held."""
+    """Yield warnings and hints about this run's `results`. `given` is what its --times held."""
     if policy is None:
         if given is not None:
             problem = "the times are stored, but cost nothing, as the assignment has no late policy"

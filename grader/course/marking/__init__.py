@@ -1,1 +1,1 @@
-"""People's decisions: making, importing and applying them."""
+"""Make people's decisions, and import them from markers' files."""

@@ -1,4 +1,4 @@
-"""`grader mark`, `adjust` and `withdraw`: from what a person says to decisions."""
+"""Turn what a person gives to `grader mark`, `adjust`, `override` and `withdraw` into decisions."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from fractions import Fraction
 
 from grader.errors import InputError
 from grader.files.settings import suggestion
-from grader.model import Decision, Result, Signature, Signed
+from grader.model import Decision, Override, Result, Signature, Signed
 from grader.reports.decisions import quote_of
 from grader.text.numbers import points
 from grader.text.shown import decode, plural, visible
@@ -24,7 +24,7 @@ _MOST_DAYS = 366
 
 @dataclass(frozen=True)
 class Marking:
-    """One criterion's mark, a comment, or both."""
+    """A marking is what a person says: one criterion's mark, a comment, or both."""
 
     criterion: str = ""
     score: float | None = None
@@ -33,7 +33,7 @@ class Marking:
     file: str = ""
     line: int | None = None
     accept: str = ""
-    """The code of a note that asks for review."""
+    """This is the code of a note to settle, which asks for review."""
 
 
 def signed(author: str = "") -> Signature:
@@ -44,7 +44,7 @@ def signed(author: str = "") -> Signature:
 def marks(
     result: Result, said: Marking, by: Signature, sources: dict[str, bytes]
 ) -> list[Decision]:
-    """A comment at a line is a decision of its own, so that a new mark leaves it there."""
+    """Turn a marking into decisions. A comment at a line is its own, so a new mark leaves it."""
     comment = Decision("comment", by, _text(said.comment), source_digest=result.source_digest)
     criteria = {criterion.id: criterion for criterion in result.criteria}
     if said.criterion and said.criterion not in criteria:
@@ -94,6 +94,17 @@ def extension(days: float, reason: str, by: Signature) -> Decision:
     return Decision("extend", by, _reason(reason), points=_exactly(days))
 
 
+def override(result: Result, score: float | None, reason: str, by: Signature) -> Override:
+    if score is None or not reason.strip():
+        raise InputError("an override needs a score and a reason", 'add --score N --reason "why"')
+    if not 0 <= score <= float(result.max_score):
+        raise InputError(f"the score must be from 0 to {points(result.max_score)}, not {score:g}")
+    why = visible(" ".join(reason.split()))
+    return Override(
+        _exactly(score), why, by.author, by.time, result.source_digest, result.max_score
+    )
+
+
 def withdrawn(log: Sequence[Decision], number: int, by: Signature) -> list[Decision]:
     if not 1 <= number <= len(log):
         hint = "leave the number out, to list them"
@@ -126,7 +137,7 @@ def _reason(text: str) -> str:
 
 
 def _text(text: str) -> str:
-    """Line breaks stay."""
+    """Check a comment's length and make it safe to show, keeping its line breaks."""
     if len(text) > MOST_CHARACTERS:
         raise InputError(f"a comment may have {MOST_CHARACTERS:,} characters, not {len(text):,}")
     return "\n".join(visible(line.expandtabs(4)).rstrip() for line in text.strip().splitlines())

@@ -1,4 +1,4 @@
-"""The --out folder: what is kept there, and how a new run joins it without losing a grade."""
+"""Keep the --out folder, and join each new run to it without losing a grade."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""A result under people's decisions and the late policy. Pure, and it can always be undone."""
+"""Apply people's decisions and the late policy to a result. This is pure, and can be undone."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from grader.text.numbers import points
 
 
 def undecided(result: Result) -> Result:
-    """As the grader alone left it."""
+    """Return a result as the grader alone left it, without decisions or a late penalty."""
     if not (result.decisions or result.lateness):
         return result
     criteria = tuple(map(_automatic, result.criteria))
@@ -33,21 +33,21 @@ def decided(result: Result, log: Sequence[Decision], policy: LatePolicy | None) 
 
 
 def in_force(log: Sequence[Decision]) -> tuple[Decision, ...]:
-    """Of one student's decisions, those neither withdrawn nor replaced by a later mark."""
+    """Select a student's decisions that are neither withdrawn nor replaced by a later mark."""
     live = [each for each in log if not each.withdrawn]
     latest = {each.criterion: each for each in live if each.kind == "mark"}
     return tuple(each for each in live if each.kind != "mark" or latest[each.criterion] is each)
 
 
 def marks_unused(result: Result) -> list[str]:
-    """The criteria that were marked, and have since been renamed or removed."""
+    """List the criteria that were marked, and have since been renamed or removed."""
     present = {criterion.id for criterion in result.criteria}
     marked = (each.criterion for each in result.decisions if each.kind == "mark")
     return [name for name in marked if name not in present]
 
 
 def mark_score(mark: Decision, criterion: CriterionResult) -> Fraction:
-    """Items apply to the score given, or else to full marks; to 0 where all of them are awards."""
+    """Add a mark's items to its score, or else to full marks, or to 0 if all items are awards."""
     start: Fraction | None = mark.points
     if start is None:
         awards = all(value >= 0 for value in criterion.items.values())
@@ -84,7 +84,7 @@ def _marked(criterion: CriterionResult, mark: Decision | None, result: Result) -
 
 
 def _following(criterion: CriterionResult, others: Sequence[CriterionResult]) -> CriterionResult:
-    """An unmarked criterion was judged, or skipped, by what its requirements then had."""
+    """Send an unmarked criterion to review if marks have changed whether its requirements hold."""
     needed = [each for each in others if each.id in criterion.requires]
     was_met = all(_automatic(each).is_met for each in needed)
     if criterion.automatic or was_met == all(each.is_met for each in needed):

@@ -1,4 +1,4 @@
-"""Which of a student's attempts counts, in whatever order they are graded."""
+"""Decide which of a student's attempts counts, in whatever order they are graded."""
 
 from __future__ import annotations
 
@@ -13,13 +13,13 @@ CODE = "attempt-unclear"
 _TWO = "there are two attempts, and nothing shows which is the later"
 
 Manner = Literal["in a class", "alone", "by id"]
-"""How an attempt was given to `check`."""
+"""A manner says how an attempt was given to `check`."""
 
 Choice = Literal["new", "presumably new", "stored", "unclear"]
 
 
 def choose(stored: Result, new: Submission, manner: Manner) -> Choice:
-    """docs/instructors.md has these rules as a table."""
+    """Choose between a stored attempt and a new one, by the table in docs/instructors.md."""
     if manner == "by id":
         return "new"
     digests = migrations.digests_for(stored, new)
@@ -56,7 +56,7 @@ def is_same_work(stored: Result, new: Submission) -> bool:
 
 
 def taken(stored: Result | None, new: Submission, graded: Result, manner: Manner) -> Result:
-    """`graded`, which is of `new`, with the history of the result that it replaces."""
+    """Return `graded`, the result of `new`, with the history of the result that it replaces."""
     by_hand = manner == "by id" or (manner == "alone" and not new.order)
     graded = _with_times(graded, stored, new)
     if stored is None:
@@ -82,7 +82,7 @@ def taken(stored: Result | None, new: Submission, graded: Result, manner: Manner
 
 
 def _with_times(graded: Result, stored: Result | None, new: Submission) -> Result:
-    """A time or a late mark belongs to one attempt. The same text, uploaded again, is another."""
+    """Carry a time or a late mark over within one attempt. A new upload is another attempt."""
     graded = replace(graded, download_time=new.download_time)
     if stored is None:
         return graded
@@ -103,7 +103,7 @@ def _with_times(graded: Result, stored: Result | None, new: Submission) -> Resul
 
 
 def presumed(stored: Result, new: Result) -> Result:
-    """A newer download is the usual thing, but that alone must not lower a grade."""
+    """Accept an undated attempt as the newer, but send it to review if it lowers the grade."""
     before, after = stored.rubric_score, new.rubric_score
     if before is None or after is None or after * stored.max_score >= before * new.max_score:
         return new
@@ -111,7 +111,7 @@ def presumed(stored: Result, new: Result) -> Result:
 
 
 def kept(stored: Result, new: Submission, choice: Choice) -> Result:
-    """`stored`, remembering that `new` was seen."""
+    """Return `stored`, with a record that `new` was seen and does not count."""
     others = {*stored.passed_over, _attempt_hash(new)}
     digests = {*stored.replaced_digests, new.digest} - {stored.source_digest}
     if choice == "unclear":

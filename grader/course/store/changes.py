@@ -1,4 +1,4 @@
-"""Whose score a run changed, and why."""
+"""Work out whose score a run changed, and why."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from grader.text.numbers import points
 
 
 def changes(earlier: ClassResults, later: ClassResults) -> list[str]:
-    """Whose score or need for review differs, and why."""
+    """Describe in a line each student whose score or need for review differs between two runs."""
     old = {result.id: result for result in earlier.submissions}
     tools = (earlier.compiler, earlier.sandbox) != (later.compiler, later.sandbox)
     return [

@@ -1,4 +1,4 @@
-"""decisions.json: every mark, comment and adjustment ever made, by student and in order."""
+"""Read and write decisions.json: every mark, comment and adjustment, by student and in order."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ from grader.model import Decision
 FORMAT_VERSION = migrations.newest_version(migrations.DECISIONS)
 
 Log = Mapping[str, Sequence[Decision]]
-"""Nothing leaves it: a decision is withdrawn in its place, which is its number."""
+"""The log only grows: a decision is withdrawn in its place, which is its number."""
 
 
 def read_log(path: Path, only: str | None = None) -> dict[str, tuple[Decision, ...]]:
@@ -32,7 +32,7 @@ def read_log(path: Path, only: str | None = None) -> dict[str, tuple[Decision, .
 
 
 def write_log(path: Path, changed: Log) -> bytes:
-    """One line for each student. Those who are not in `changed` stay. Returns the file."""
+    """Store the logs in `changed`, one student a line, keep the rest, and return the file."""
     log = read_json(path, migrations.DECISIONS, itemgetter("decisions")) if path.exists() else {}
     log |= {student: _converter().unstructure(each) for student, each in changed.items()}
     lines = (f"{json.dumps(student)}: {json.dumps(log[student])}" for student in sorted(log))

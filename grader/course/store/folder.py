@@ -1,4 +1,4 @@
-"""Reading and writing the --out folder. Every file in it is replaced atomically."""
+"""Read and write the --out folder. Every file in it is replaced atomically."""
 
 from __future__ import annotations
 
@@ -38,7 +38,7 @@ _STORED = (
 class OutFolder:
     path: Path
     _parsed: dict[bytes, ClassResults] = field(default_factory=dict, compare=False, repr=False)
-    """The last results.json, by its digest. A check reads it before grading, and again after."""
+    """This caches results.json by its digest, since a check reads it before and after grading."""
 
     @property
     def results_path(self) -> Path:
@@ -78,7 +78,7 @@ class OutFolder:
         return read_log(self.log_path, only=result.id).get(result.id, ())
 
     def load(self) -> ClassResults:
-        """The stored results, under the decisions as they are now."""
+        """Read the stored results, and apply the decisions as they are now."""
         self._expect_results()
         results = self._with_decisions(self._stored())
         for result in results.submissions:
@@ -88,7 +88,7 @@ class OutFolder:
         return results
 
     def problems(self, results: ClassResults) -> Iterator[tuple[str, str]]:
-        """Decisions that need another look, each as a message and a hint."""
+        """Yield a message and a hint for each decision that needs another look."""
         ids = [result.id for result in results.submissions]
         for student in sorted(overrides.read_overrides(self.overrides_path).keys() - set(ids)):
             problem = f"{self.overrides_path} has an entry for {student}, who is not in the results"
@@ -133,7 +133,7 @@ class OutFolder:
         return stored_submission(self.path, result)
 
     def student(self, wanted: str) -> Result:
-        """As `load` has them, but quickly where the reports are in line."""
+        """Return one student's result, without loading the class if the reports are up to date."""
         if reports := published(self.path):
             return reports.alone(Lookup(reports.students).position(wanted)).submissions[0]
         results = self.load().submissions
@@ -142,7 +142,7 @@ class OutFolder:
     def override_for(
         self, wanted: str, change: Callable[[Result], Override | None]
     ) -> tuple[Result, Result]:
-        """Replace one student's override by what `change` makes. Their result before and after."""
+        """Replace a student's override with `change`, and return the result before and after."""
 
         def record(result: Result) -> tuple[Result, dict[str, bytes]]:
             written = overrides.write_override(self.overrides_path, result.id, change(result))
@@ -154,7 +154,7 @@ class OutFolder:
     def decide_for(
         self, wanted: str, change: Callable[[Result, Sequence[Decision]], Sequence[Decision]]
     ) -> tuple[Result, Result]:
-        """The same for their log."""
+        """Replace a student's log with `change`, and return the result before and after."""
 
         def record(result: Result) -> tuple[Result, dict[str, bytes]]:
             written = write_log(self.log_path, {result.id: change(result, self.log_of(result))})
@@ -163,7 +163,7 @@ class OutFolder:
         return self._change_one(wanted, record)
 
     def decide(self, change: Callable[[ClassResults, Log], Log]) -> ClassResults:
-        """The same for the class, whole or not at all. Its results afterwards."""
+        """Replace the class's log with `change`, whole or not at all, and return the results."""
         self._expect_results()
         with self._writing():
             seen, before = self._overrides_file(), self.load()
@@ -181,7 +181,7 @@ class OutFolder:
 
     @contextlib.contextmanager
     def held(self) -> Iterator[ClassResults]:
-        """The results, which nobody else can change meanwhile."""
+        """Yield the results, and keep other writers out meanwhile."""
         self._expect_results()
         with self._writing():
             yield self.load()
@@ -233,7 +233,7 @@ class OutFolder:
 
     @contextlib.contextmanager
     def _writing(self) -> Iterator[None]:
-        """One writer at a time, so that two runs cannot drop each other's students."""
+        """Admit one writer at a time, so that two runs cannot drop each other's students."""
         from filelock import FileLock  # slow to import, and reading takes no lock
 
         try:
@@ -248,7 +248,7 @@ class OutFolder:
     def _change_one(
         self, wanted: str, record: Callable[[Result], tuple[Result, dict[str, bytes]]]
     ) -> tuple[Result, Result]:
-        """`record` stores the decision, which is all that a kill must not undo."""
+        """Store one student's decision with `record`, and only then update their reports."""
         self._expect_results()
         with self._writing():
             reports = published(self.path) or self._refresh()[1]
@@ -276,7 +276,7 @@ class OutFolder:
 
 
 def refuse_stored_file(path: Path) -> None:
-    """No other output may replace a file of this --out folder, or of any other."""
+    """Refuse an output path that would replace a file of any --out folder."""
     path = Path(os.path.realpath(path))
     for folder in path.parents:
         first = path.relative_to(folder).parts[0].casefold()

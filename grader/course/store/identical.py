@@ -1,4 +1,4 @@
-"""Noting sources that are the same but for comments and whitespace. It never costs points."""
+"""Note sources that are the same but for comments and whitespace. It never costs points."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Joining a run to the results that were already there."""
+"""Join a run to the results that were already stored."""
 
 from __future__ import annotations
 
@@ -18,19 +18,19 @@ _DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)  # 
 
 @dataclass(frozen=True)
 class Addition:
-    """What one `check` has to add."""
+    """An addition is what one `check` adds to the stored results."""
 
     results: ClassResults
     submissions: Sequence[Submission]
     manner: Manner
     regraded: Sequence[Result] = ()
-    """Stored attempts that outrank this run's, graded again under its rules."""
+    """These stored attempts outrank this run's, and were graded again under its rules."""
     times: Mapping[str, str] = field(default_factory=dict)
-    """From --times, by id."""
+    """This maps each student's id to the hand-in time that --times gave."""
 
 
 def merge(earlier: ClassResults | None, run: Addition) -> ClassResults:
-    """Students who are not in `run` stay. So does a grade that we merely failed to repeat."""
+    """Merge a run into the results, keeping other students and grades that we failed to repeat."""
     by_id = {result.id: result for result in (earlier.submissions if earlier else ())}
     stems = {_folded(result.file_stem) for result in by_id.values()}
     offered = {submission.id: submission for submission in run.submissions}
@@ -79,13 +79,13 @@ def merge(earlier: ClassResults | None, run: Addition) -> ClassResults:
 
 
 def _still_holds(old: Result, new: Result, others_regraded: bool) -> bool:
-    """`new` is ungraded, but `old` grades the same sources, under the rules that the class has."""
+    """Tell whether `new` is ungraded while `old` has a grade under the class's present rules."""
     same_rules = old.assignment_digest == new.assignment_digest or not others_regraded
     return new.error is not None and old.error is None and same_rules
 
 
 def _as_first_timed(new: Result, old: Result) -> Result:
-    """No two runs take the same time, which alone must not make the files differ."""
+    """Keep the old run times if nothing else changed, so that a regrade leaves the files alone."""
     same = all(
         getattr(new, name) == getattr(old, name)
         for name in ("source_digest", "assignment_digest", "criteria")
@@ -111,7 +111,7 @@ def _superseded(entry: FileFate, outranked: dict[str, Result]) -> FileFate:
 
 
 def _folded(stem: str) -> str:
-    """As a file system that ignores case and accents' spelling would see it."""
+    """Fold a file name as a file system does that ignores case and the encoding of accents."""
     return unicodedata.normalize("NFKD", stem).casefold()
 
 

@@ -1,4 +1,4 @@
-"""Everything that is needed only to open the files of earlier releases.
+"""Open the files of earlier releases. No other module knows their formats.
 
 A stored file's format version rises whenever an earlier release would damage the file, so that
 it refuses the file instead. To raise one, append a migration here, and test it on a file that

@@ -1,4 +1,4 @@
-"""Keeping students who share a name apart, from one download to the next."""
+"""Keep students who share a name apart, from one download to the next."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from grader.model import Result, Submission
 
 
 def stored_ids(earlier: Sequence[Result], submissions: Sequence[Submission]) -> dict[str, str]:
-    """New ids for students whom an LMS knows by name, so that each keeps one result of their own.
+    """Map the ids of students whom an LMS knows by name to those of their stored results.
 
     Such an id depends on whether a namesake is in the same download, but their aliases do not.
     """

@@ -1,4 +1,4 @@
-"""overrides.toml: decisions made by people, in a file that they may edit by hand."""
+"""Read and write overrides.toml, which holds totals that people set and may edit by hand."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ from grader.text.numbers import points
 FORMAT_VERSION = 1
 
 _KEYS = {"source_digest": "source"}
-"""The model's fields that have another name in the file."""
+"""These fields of the model have another name in the file."""
 
 TEMPLATE = f"""\
 # Scores decided by a person. They survive every regrade. `grader override` writes here,
@@ -79,7 +79,7 @@ def _converter() -> cattrs.Converter:
 
 
 def check_maximum(path: Path, student: str, override: Override | None, maximum: Fraction) -> None:
-    """85 for 8.5 must not reach a gradebook."""
+    """Refuse an override above the maximum, since 85 for 8.5 must not reach a gradebook."""
     if override and override.score > maximum:
         raise InputError(
             f"{path}: overrides.{student}.score: {points(override.score)} is above the maximum",
@@ -88,7 +88,7 @@ def check_maximum(path: Path, student: str, override: Override | None, maximum: 
 
 
 def with_override(result: Result, overrides: Mapping[str, Override]) -> Result:
-    """A hand-written entry is tied to the sources and the total of when it was first seen."""
+    """Apply a student's override, tying a hand-written one to the sources and total first seen."""
     override, earlier = overrides.get(result.id), result.override
     if override:
         first_seen = replace(override, source_digest=result.source_digest, out_of=result.max_score)
@@ -103,7 +103,7 @@ def with_override(result: Result, overrides: Mapping[str, Override]) -> Result:
 
 
 def write_override(path: Path, student: str, override: Override | None) -> bytes:
-    """Set or remove one entry, and keep the rest, comments included. Returns the file."""
+    """Set or remove one entry, keep the rest with its comments, and return the file."""
     import tomlkit  # slow to import, and only writing needs it
 
     document = tomlkit.parse(read_toml(path)[0] if path.exists() else TEMPLATE)

@@ -1,4 +1,4 @@
-"""The reports in the --out folder: remaking them all, or one student's piece of each."""
+"""Remake the reports in the --out folder, either whole or one student's piece of each."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ _REPORTS = ("scores.csv", "junit.xml", "report.html")
 
 @dataclass(frozen=True)
 class Published:
-    """Reports that are just as `write_reports` would make them now."""
+    """These reports are up to date: they are just as `write_reports` would make them now."""
 
     out: Path
     files: Mapping[str, bytes]
@@ -32,11 +32,11 @@ class Published:
     maximum: str
 
     def alone(self, at: int) -> ClassResults:
-        """As if the student in that place were the whole class."""
+        """Read the results as if the student at index `at` were the whole class."""
         return results_file.read_student(self.files["results.json"], at)
 
     def update(self, at: int, alone: ClassResults, decisions: Mapping[str, bytes]) -> None:
-        """Bring that student's pieces into line with `decisions`, the files just written."""
+        """Update the pieces of the student at index `at`. `decisions` holds the new files."""
         (result,), files = alone.submissions, self.files
         record = results_file.with_student(files["results.json"], at, result)
         replace_file(self.out / "results.json", record, durable=True)
@@ -51,7 +51,7 @@ class Published:
 
 
 def write_reports(out: Path, results: ClassResults, overrides: bytes) -> Published:
-    """`overrides` is that file as it was before `results` took it in: an editor takes no lock."""
+    """Write every report. `overrides` is that file as `results` saw it: editors take no lock."""
     by_id = {result.id: result for result in results.submissions}
     seen = stamp.of_grader() | stamp.of_folder(out / "sources")
     files = _read(out, _STORED) | {
@@ -67,7 +67,7 @@ def write_reports(out: Path, results: ClassResults, overrides: bytes) -> Publish
 
 
 def published(out: Path) -> Published | None:
-    """None if anything has changed since the reports were written."""
+    """Return the reports, or None if anything has changed since they were written."""
     files = _read(out, (*_STORED, *_REPORTS))
     seen = stamp.of_grader() | stamp.of_files(files)
     seen |= stamp.of_folder(out / "sources") | stamp.of_folder(out / "feedback")
@@ -89,7 +89,7 @@ def _write(draft: Published, changed: Sequence[Result]) -> Published:
 
 
 def _read(out: Path, names: Sequence[str]) -> dict[str, bytes]:
-    """Those that can be read."""
+    """Read the named files of the folder, leaving out any that cannot be read."""
     files = {}
     for name in names:
         with contextlib.suppress(OSError):

@@ -1,4 +1,4 @@
-"""results.json: the public record of a run, and the one from which every report is remade.
+"""Read and write results.json, the public record of a run, from which every report is remade.
 
 Its fields are those of the model. Points appear twice: exact, and rounded for other programs.
 """
@@ -33,7 +33,7 @@ Json = dict[str, Any]
 
 
 def dump_results(results: ClassResults) -> bytes:
-    """One line for each submission and entry, so that two runs can be compared with diff."""
+    """Serialise results with a line per submission and entry, so that diff can compare runs."""
     plain = _converter().unstructure
     head = {"format_version": FORMAT_VERSION, **plain(replace(results, submissions=(), entries=()))}
     lists = {"submissions": results.submissions, "entries": results.entries}
@@ -49,7 +49,7 @@ def parse_results(path: Path, record: bytes) -> ClassResults:
 
 
 def read_student(record: bytes, at: int) -> ClassResults:
-    """From what `dump_results` made, the student in place `at` and no other."""
+    """Parse only the student at index `at` from a file that `dump_results` made."""
     lines = record.split(b"\n", at + 3)
     head = json.loads(lines[0].removesuffix(b",") + b"}")
     student, _ = json.JSONDecoder().raw_decode(lines[at + 2].decode().lstrip())
@@ -57,7 +57,7 @@ def read_student(record: bytes, at: int) -> ClassResults:
 
 
 def with_student(record: bytes, at: int, result: Result) -> bytes:
-    """What `dump_results` made, with another result in place `at`."""
+    """Replace the student at index `at` in a file that `dump_results` made."""
     lines = record.split(b"\n", at + 3)
     ending = lines[at + 2].rpartition(b"}")[2]
     lines[at + 2] = b"  " + json.dumps(_converter().unstructure(result)).encode() + ending
@@ -75,7 +75,7 @@ def _converter() -> cattrs.Converter:
     def register(
         kind: type, shown: Callable[[Any], Json], check: Callable[[Any], None], *exact: str
     ) -> None:
-        """`shown` gives the fields that follow from the others. They must agree when read."""
+        """Register a class's hooks. `shown` gives derived fields, which must agree when read."""
         names: Json = {name: override(rename=f"exact_{name}") for name in exact}
         names |= {name: override(omit_if_default=True) for name in _SELDOM}
         write = make_dict_unstructure_fn(kind, converter, **names)  # type: ignore[var-annotated]

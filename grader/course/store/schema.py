@@ -1,4 +1,4 @@
-"""How the stored files' values are read into the model, and how a refusal names its place."""
+"""Read the stored files' values into the model, and name the place of any that is refused."""
 
 from __future__ import annotations
 
@@ -18,11 +18,11 @@ from grader.model import Signed
 T = TypeVar("T")
 
 _fraction = lru_cache(Fraction)
-"""A class has few distinct numbers."""
+"""Parsed fractions are cached, since a class has few distinct numbers."""
 
 
 def strict_converter() -> cattrs.Converter:
-    """By itself, cattrs would take 4101 for text and "no" for true."""
+    """Make a converter that checks types: plain cattrs takes 4101 for text and "no" for true."""
     converter = cattrs.Converter()
     for kind in (str, bool):
         converter.register_structure_hook(kind, _exactly)
@@ -63,7 +63,7 @@ def parse_json(path: Path, text: bytes, migrations: Migrations, structure: Calla
 
 
 def first_problem(error: cattrs.BaseValidationError) -> tuple[str, str]:
-    """Its place, such as "submissions[1].id", and what is wrong there."""
+    """Return the place of the first error, such as "submissions[1].id", and what is wrong there."""
     said = cattrs.transform_error(
         error, "", lambda cause, _: "missing" if isinstance(cause, KeyError) else str(cause)
     )
@@ -78,7 +78,7 @@ def _exactly(value: object, kind: type) -> object:
 
 
 def _points(value: object, kind: object) -> Fraction:
-    """Exactly the decimal or the fraction that was written."""
+    """Read points as exactly the decimal or the fraction that was written."""
     try:
         points = _fraction(str(value))
         if abs(points) < 10**15 and (points >= 0 or kind is Signed):

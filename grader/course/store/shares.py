@@ -1,4 +1,4 @@
-"""shares.json: who marks whom."""
+"""Read and write shares.json, which records who marks whom."""
 
 from __future__ import annotations
 
@@ -21,10 +21,10 @@ FORMAT_VERSION = migrations.newest_version(migrations.SHARES)
 @dataclass(frozen=True)
 class Shares:
     cohort: str
-    """Tells this class from another term's, in a browser that has marked both."""
+    """This random name tells the class from another term's, in a browser that has marked both."""
     markers: tuple[str, ...] = ()
     students: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
-    """Every marker that each has had, in order: one who is named again gets theirs back."""
+    """This lists each student's markers in order, so one who is named again gets theirs back."""
 
     def marker_of(self, student: str) -> str | None:
         return next((name for name in self.students.get(student, ()) if name in self.markers), None)
@@ -48,7 +48,7 @@ def write_shares(out: Path, shares: Shares) -> None:
 
 
 def shared_out(shares: Shares, results: Sequence[Result]) -> Shares:
-    """Deal out those who have no marker, the most laborious first. A team stays together."""
+    """Deal out the students who have no marker, the most laborious first. A team stays together."""
     work = {result.id: len(undecided(result).open_questions) for result in results}
     loads: dict[str, Counter[int]] = {name: Counter() for name in shares.markers}
     teams: dict[tuple[str, str], str] = {}

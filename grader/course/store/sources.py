@@ -1,4 +1,4 @@
-"""The sources/ folder: each student's files as they were graded."""
+"""Read and write the sources/ folder, which holds each student's files as they were graded."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from grader.text.shown import decode
 
 
 def read_sources(out: Path, result: Result) -> dict[str, bytes]:
-    """Empty unless they are the very files that `result` is for. A kill can leave others."""
+    """Read the files that `result` grades, or nothing if they differ, as they may after a kill."""
     files = _files(out / "sources" / result.file_stem)
     return files if digest_of(files) == result.source_digest else {}
 
@@ -34,7 +34,7 @@ def write_sources(out: Path, result: Result, files: Mapping[str, bytes]) -> None
 
 
 def stored_submission(out: Path, result: Result) -> Submission | None:
-    """The attempt that `result` is for, to grade again."""
+    """Rebuild the submission that `result` grades from sources/, so that it can be regraded."""
     if not (files := read_sources(out, result)):
         return None
     of_attempt = ("source-renamed", "source-encoding", attempts.CODE)

@@ -1,4 +1,4 @@
-""".stamp.json: what the --out folder held when its reports were last in line with it.
+"""Record in .stamp.json what the --out folder held when its reports were last up to date.
 
 It is written last, and holds nothing that cannot be remade. So whatever else has happened since,
 be it a kill, an edit by hand or an upgrade, shows as a difference.
@@ -20,10 +20,10 @@ from grader.files.writing import replace_file
 NAME = ".stamp.json"
 
 _MAKERS = ("model", "reports", "course", "text")
-"""The code that shapes the reports, which may change while the version stays."""
+"""These packages shape the reports, and may change while the version stays."""
 
 Stamp = dict[str, str]
-"""A digest for each file or folder."""
+"""A stamp holds a digest for each file or folder."""
 
 
 def of_files(files: Mapping[str, bytes]) -> Stamp:
@@ -31,7 +31,7 @@ def of_files(files: Mapping[str, bytes]) -> Stamp:
 
 
 def of_folder(path: Path) -> Stamp:
-    """By sizes and times, since reading thousands of files is what we are avoiding."""
+    """Stamp a folder by its files' sizes and times, to avoid reading thousands of them."""
     return of_files({path.name: repr(sorted(_listing(str(path)))).encode()})
 
 
@@ -43,13 +43,13 @@ def of_grader() -> Stamp:
 
 
 def write_stamp(out: Path, stamp: Stamp, facts: Any) -> None:
-    """`facts` is any JSON that must be as fresh as the stamp."""
+    """Write the stamp, along with `facts`, which is any JSON that must be just as fresh."""
     text = json.dumps({"stamp": stamp | _of_facts(facts), "facts": facts})
     replace_file(out / NAME, f"{text}\n".encode())
 
 
 def facts_if_stamped(out: Path, stamp: Stamp) -> Any:
-    """None unless this is the stamp that was written."""
+    """Return the stored facts if `stamp` is the one that was written, or else None."""
     with contextlib.suppress(OSError, ValueError, KeyError, TypeError):
         data = json.loads((out / NAME).read_bytes())
         if data["stamp"] == stamp | _of_facts(data["facts"]):

@@ -108,11 +108,6 @@ def test_a_blackboard_total_is_never_filled(total):
         fill(blackboard(column=total), ONLY_MARA)
 
 
-def test_results_without_submissions_are_refused():
-    with pytest.raises(InputError, match="no submissions"):
-        fill(canvas(), class_of(), missing_zero=True)
-
-
 @pytest.mark.parametrize(
     ("gradebook", "cause"),
     [

@@ -24,7 +24,12 @@ def run(out, *words):
 
 def store(out, *results, text="int main() {\n}\n", late=None):
     """As a `check` that gave these results would."""
-    work = [Submission(each.id, {"main.cpp": text.encode()}, origin=each.id) for each in results]
+    work = [
+        Submission(
+            each.id, {"main.cpp": text.encode()}, origin=each.id, download_time=each.download_time
+        )
+        for each in results
+    ]
     graded = tuple(replace(each, origin=each.id, source_digest=work[0].digest) for each in results)
     out.mkdir(exist_ok=True)
     run = ClassResults("<towers>", "local", "g++", graded, late=late)

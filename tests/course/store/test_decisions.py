@@ -142,7 +142,7 @@ def test_decisions_on_ungraded_work_wait_for_its_grade(tmp_path):
 
 
 def test_extensions_stack_and_one_that_changes_nothing_says_so(tmp_path):
-    late = Result("ada", (criterion("a", 10, 10),), attempt="2026-03-04T12:00:00+00:00")
+    late = Result("ada", (criterion("a", 10, 10),), download_time="2026-03-04T12:00:00+00:00")
     out = store(tmp_path, late, late=LatePolicy("2026-03-02T23:59:00+00:00", Fraction(1, 10)))
     extend = ("adjust", "ada", "--extend=1", "--reason=illness")
     assert run(out, *extend) == "ada: 8/10 -> 9/10. The reports are up to date."
@@ -180,7 +180,7 @@ def test_a_student_is_found_by_a_name_or_an_alias_that_is_theirs_alone(out):
     hand_in(out, "cy", name="Zoë Inkwell", aliases=("zoe@example.org",))
     for wanted in ("ZOË inkwell", "zoe@example.org"):
         assert run(out, "mark", wanted, "--comment=tidy").startswith("cy:")
-    with pytest.raises(InputError, match="more than one student"):
+    with pytest.raises(InputError, match="could be ada or bo"):
         run(out, "mark", "Mara Quill", "--comment=tidy")
 
 

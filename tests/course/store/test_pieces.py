@@ -40,7 +40,9 @@ def varied_class():
     nothing = tuple(replace(each, status="ungraded", score=None) for each in (suite, style))
     return [
         Result("=a,,", (suite, style), name="".join(SEAMS), notes=(QUESTION,)),
-        Result("Zoë/2", (suite, replace(style, requires=("tests",))), attempt="2026-03-04T10:00"),
+        Result(
+            "Zoë/2", (suite, replace(style, requires=("tests",))), download_time="2026-03-04T10:00"
+        ),
         Result("old", (style, older), late=True),
         Result("ungraded", nothing, error="the engine stopped"),
     ]
@@ -104,9 +106,9 @@ MEANWHILE = {
     "edited feedback": lambda out: append(out / "feedback" / "bo.txt", "well done"),
     "an edited source": lambda out: append(out / "sources" / "bo" / "main.cpp", "// more"),
     "no stamp": lambda out: (out / ".stamp.json").unlink(),
-    "half a stamp": lambda out: (out / ".stamp.json").write_text('{"format_version": 1, "st'),
+    "half a stamp": lambda out: (out / ".stamp.json").write_text('{"stamp": {"gr'),
     "a wrong stamp": lambda out: edit(out / ".stamp.json", ('"ada"', '"x"'), ('"bo"', '"ada"')),
-    "a later stamp": lambda out: edit(out / ".stamp.json", ('version": 1', 'version": 2')),
+    "another release": lambda out: edit(out / ".stamp.json", ('"grader": "', '"grader": "0')),
 }
 
 

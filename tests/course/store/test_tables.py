@@ -54,7 +54,9 @@ def test_the_columns_are_the_released_ones_until_a_class_needs_more(tmp_path):
 
 
 def test_the_parts_add_up_and_a_criterion_keeps_its_column(tmp_path):
-    result = Result("ada", (replace(FULL, id="adjustment"),), attempt="2026-03-04T12:00:00+00:00")
+    result = Result(
+        "ada", (replace(FULL, id="adjustment"),), download_time="2026-03-04T12:00:00+00:00"
+    )
     out = store(tmp_path, result, late=DUE)
     run(out, "adjust", "ada", "--by=0.5", "--reason=a bonus")
     (row,) = csv.DictReader(table(out))

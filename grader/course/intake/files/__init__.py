@@ -1,1 +1,1 @@
-"""Files and folders, on disk or in archives, and what their names and bytes suggest."""
+"""Read files and folders, on disk or in archives, and judge them by their names and bytes."""

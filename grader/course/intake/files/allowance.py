@@ -1,4 +1,4 @@
-"""What may be spent on unpacking, so that one upload cannot fill the disk or the memory."""
+"""Limit what is spent on unpacking, so that one upload cannot fill the disk or the memory."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ class _Budget:
 
 
 class Allowance(ExitStack):
-    """For a download, or for all of one student's archives together. It keeps them open."""
+    """An allowance covers a download, or all of one student's archives, and keeps them open."""
 
     def __init__(self, *, whole_class: bool = False) -> None:
         super().__init__()

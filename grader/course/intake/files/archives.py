@@ -1,4 +1,4 @@
-"""Zip and tar archives as folders. Nothing is ever written under a name taken from one."""
+"""Read zip and tar archives as folders. Nothing is ever written under a name taken from one."""
 
 from __future__ import annotations
 
@@ -44,7 +44,7 @@ _XZ_WEIGHT = 8
 
 
 def open_archive(node: TreeNode, allowance: Allowance) -> TreeNode:
-    """The archive as a folder, which is readable until `allowance` closes."""
+    """Open an archive as a folder, which is readable until `allowance` closes."""
     head = next(iter(node.chunks()), b"")
     if head.startswith((b"Rar!", b"7z\xbc\xaf")) or names.extension(node.name) in ("rar", "7z"):
         raise Unreadable("is a RAR or 7-Zip archive, and only zip and tar can be opened")
@@ -68,7 +68,7 @@ class _Folder:
     strays: list[str] = field(default_factory=list)
 
     def add(self, member: _Member) -> int:
-        """Returns how many entries that took, with the folders on its way."""
+        """Add a member, and return how many entries that took, with the folders on its way."""
         name, kind, chunks = member
         parts = [part for part in name.replace("\\", "/").split("/") if part not in ("", ".")]
         if ".." in parts or len(parts) > _DEEPEST_PATH or len(name) > _LONGEST_PATH:
@@ -139,7 +139,7 @@ def _lock(info: ZipInfo) -> str:
 
 
 def _zip_name(info: ZipInfo) -> str:
-    """Many tools write UTF-8 names and leave out the flag that says so."""
+    """Decode a member's name. Many tools write UTF-8 and leave out the flag that says so."""
     if info.flag_bits & 0x800:
         return info.filename
     try:
@@ -156,7 +156,7 @@ def _zip_chunks(archive: ZipFile, info: ZipInfo) -> Iterator[bytes]:
 
 
 def _tar_members(stream: IO[bytes], allowance: Allowance, weight: int) -> Iterator[_Member]:
-    """A compressed tar can only be read in order, so what may be wanted later is set aside."""
+    """Yield a tar's members. It can only be read in order, so what may be wanted is spooled."""
     import tarfile  # slow to import
 
     spool = _spool(allowance)
@@ -243,13 +243,13 @@ def _write(spool: IO[bytes], data: bytes, allowance: Allowance) -> None:
 
 @dataclass
 class _Guard:
-    """zipfile and tarfile read an index or a header whole, at any size that it claims."""
+    """A guard bounds reads, as zipfile and tarfile read an index or header of any claimed size."""
 
     stream: IO[bytes]
     readable: float
-    """How many more bytes may be read."""
+    """This many more bytes may be read."""
     advance: Callable[[int], None] = lambda count: None
-    """Hears how much further the stream is about to go than it has yet been."""
+    """This is told how much further the stream is about to go than it has yet been."""
     reached: int = 0
 
     def read(self, size: int = -1) -> bytes:
@@ -277,7 +277,7 @@ class _Guard:
 
 @contextmanager
 def _damage_reported() -> Iterator[None]:
-    """Damage surfaces from the standard library as a dozen unrelated exceptions."""
+    """Turn the standard library's dozen exceptions for a damaged archive into `Unreadable`."""
     try:
         yield
     except (Unreadable, GraderFault, ImportError):

@@ -1,4 +1,4 @@
-"""What a file's bytes say about it."""
+"""Judge a file by its bytes."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ _EMPTY_MAIN = re.compile(r"(int main \( [^(){}]{0,60}\) \{ (return 0 ; )?\})?")
 
 
 def source_bytes(node: TreeNode) -> bytes:
-    """As it was saved, if it can be a source at all."""
+    """Read a file as it was saved, or raise `Unreadable` if it cannot be a source at all."""
     data = node.read()
     for marks, kind in _DISGUISES:
         if data.startswith(marks):
@@ -33,7 +33,7 @@ def source_bytes(node: TreeNode) -> bytes:
 
 
 def first_text(node: TreeNode) -> str:
-    """The first 64 KiB, which is enough to tell what a source is for."""
+    """Decode a file's first 64 KiB, which is enough to tell what a source is for."""
     return decode(plain_source(node.head()))
 
 
@@ -42,12 +42,12 @@ def has_main(node: TreeNode) -> bool:
 
 
 def is_program(node: TreeNode) -> bool:
-    """For a file whose name does not say: does it read as C++ from its first line?"""
+    """Tell whether a file reads as a C++ program from its first line, whatever its name."""
     text = first_text(node).lstrip()
     return text.startswith(("#include", "//", "/*")) and syntax.has_main(text)
 
 
 def does_nothing(text: str) -> bool:
-    """Empty, or an untouched starter: comments, library headers and an empty `main`."""
+    """Tell whether a source holds only comments, library headers and an empty `main`, if any."""
     tokens = (token for _, token in syntax.numbered_tokens(_PREAMBLE.sub("", text)))
     return bool(_EMPTY_MAIN.fullmatch(" ".join(islice(tokens, 60))))  # more than it can match

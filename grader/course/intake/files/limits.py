@@ -1,10 +1,10 @@
-"""How much we are willing to read. docs/downloads.md lists these for users."""
+"""Set how much we are willing to read. docs/downloads.md lists these limits for users."""
 
 MIB = 1 << 20
 
 SOURCE_BYTES = MIB
 PROGRAM_BYTES = 4 * MIB
-"""A student's sources and everything that they include."""
+"""This limits a student's sources together with everything that they include."""
 PROGRAM_FILES = 200
 
 STUDENT_ENTRIES = 5_000
@@ -12,7 +12,7 @@ STUDENT_DEPTH = 16
 STUDENT_ARCHIVES = 20
 ARCHIVE_NESTING = 3
 ARCHIVE_ENTRIES = 20_000
-"""This and the next two are for all of a student's archives together."""
+"""The limits on entries, disk and unpacked bytes cover all of a student's archives together."""
 STUDENT_DISK_BYTES = 256 * MIB
 STUDENT_UNPACKED_BYTES = 1024 * MIB
 """Only a tar is unpacked whole. From a zip we read just the members that we need."""

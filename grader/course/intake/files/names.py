@@ -1,4 +1,4 @@
-"""What the name of a file or folder suggests about its contents."""
+"""Guess a file's or a folder's contents from its name."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from grader.files.decoding import encoding_of
 SOURCES = frozenset({"cpp", "cc", "cxx", "c++", "cp"})
 HEADERS = frozenset({"h", "hpp", "hh", "hxx", "h++", "inc", "inl", "ipp", "tpp", "tcc"})
 UNITS = ("cpp", "c")
-"""The kinds that `likeness` gives to files that are compiled."""
+"""`likeness` gives these kinds to files that are compiled."""
 ARCHIVES = frozenset({"zip", "tar", "tgz", "tbz2", "txz", "rar", "7z"})
 DOCUMENTS = frozenset({"pdf", "doc", "docx", "odt", "rtf", "pages", "txt", "png", "jpg", "jpeg"})
 MAKEFILES = frozenset({"makefile", "gnumakefile", "cmakelists.txt"})
@@ -48,24 +48,24 @@ _COURSE_PAPER = re.compile(
 
 
 def folded(name: str) -> str:
-    """The name as macOS and Windows compare it."""
+    """Fold a name as macOS and Windows do to compare it."""
     return unicodedata.normalize("NFC", name).casefold()
 
 
 def readable(name: str) -> str:
-    """A name fit to be an id: composed accents, and legacy bytes read as letters."""
+    """Make a name fit to be an id, with accents composed and legacy bytes read as letters."""
     data = name.encode("utf-8", "surrogateescape")
     return unicodedata.normalize("NFC", data.decode(encoding_of(data)))
 
 
 def printable(path: str) -> str:
-    """A path that encodes as UTF-8, and still differs from every other."""
+    """Spell a path so that it encodes as UTF-8, and still differs from every other."""
     return path.encode("utf-8", "surrogateescape").decode("utf-8", "backslashreplace")
 
 
 @lru_cache(maxsize=4096)
 def split(name: str) -> tuple[str, str]:
-    """Stem and lower-case extension, seeing through `.cpp.txt`, `.cpp.cpp` and `.tar.gz`."""
+    """Split off a lower-case extension, seeing through `.cpp.txt`, `.cpp.cpp` and `.tar.gz`."""
     stem, _, extension = name.rstrip(". ").rpartition(".")
     if not stem:
         return name, ""
@@ -85,7 +85,7 @@ def extension(name: str) -> str:
 
 @lru_cache(maxsize=4096)
 def likeness(name: str) -> tuple[str, str]:
-    """What stays of a name when browsers, editors and an LMS have had their way with it."""
+    """Return a name's stem and kind, without what browsers, editors and an LMS add to it."""
     stem, kind = split(name)
     stem = folded(stem).strip().removeprefix("copy of ")
     for _ in range(3):
@@ -94,7 +94,7 @@ def likeness(name: str) -> tuple[str, str]:
 
 
 def resembles(name: str, wanted: str) -> bool:
-    """`List (2).cpp.txt` resembles `list.cpp`, but `part-1.cpp` is no copy of `part-2.cpp`."""
+    """Tell whether `name` is a copy's, like `List (2).cpp.txt`. Parts 1 and 2 are not copies."""
     stem, kind = likeness(wanted)
     if likeness(name) != (stem, kind):
         return False
@@ -122,24 +122,24 @@ def is_debris(name: str) -> bool:
 
 
 def is_leftover(name: str) -> bool:
-    """Code that an IDE wrote for itself."""
+    """Tell whether a name is that of code which an IDE wrote for itself."""
     return bool(_LEFTOVER.fullmatch(likeness(name)[0]))
 
 
 @lru_cache(maxsize=4096)
 def is_set_aside(name: str) -> bool:
-    """Like `old` or `build`: not where anyone keeps the work that they mean to hand in."""
+    """Tell whether a name is like `old` or `build`, where nobody keeps the work to hand in."""
     return _mentions(name, _SET_ASIDE)
 
 
 def is_project_part(stem: str, sources: Sequence[str]) -> bool:
-    """Like `src`, `backup` or `hw2_v2`: something in one student's work, and not a student."""
+    """Tell whether a name is like `src`, `backup` or `hw2_v2`: part of a project, not a student."""
     is_spare = _mentions(stem, _SET_ASIDE) or _mentions(stem, _VERSION) or is_leftover(stem)
     return is_spare or is_generic(stem, sources)
 
 
 def is_generic(stem: str, sources: Sequence[str]) -> bool:
-    """Like `hw2`, or `three_towers` for towers.cpp: a name that any student might choose."""
+    """Tell whether any student might choose a name, as `hw2`, or `three_towers` for towers.cpp."""
     own = {word for source in sources for word in _words(split(source)[0])}
     words = _words(stem)
     if own.intersection(words):

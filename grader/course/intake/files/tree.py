@@ -1,4 +1,4 @@
-"""Files and folders, on disk or in an archive, read only when someone asks."""
+"""Model files and folders, on disk or in an archive, which are read only on demand."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ EARLIER_RESULTS = "results of an earlier run"
 
 
 class Unreadable(Exception):
-    """The message completes a sentence about the file: "is damaged"."""
+    """A file cannot be read. The message completes a sentence about it, as "is damaged" does."""
 
 
 class TooLarge(Unreadable):
@@ -32,13 +32,13 @@ class TooLarge(Unreadable):
 class TreeNode:
     name: str
     path: str
-    """As a person would look for it. It may run through an archive: `class.zip/ada/main.cpp`."""
+    """The path is as a person would look for it, even in an archive: `all.zip/ada/main.cpp`."""
     kind: Kind
     chunks: Callable[[], Iterable[bytes]] = tuple
     children: Callable[[], Iterable[TreeNode]] = tuple
     on_disk: bool = False
     ignored: str = ""
-    """Why it cannot be anyone's work, when that is plain before reading it."""
+    """This says why it cannot be anyone's work, when that is plain before reading it."""
 
     @property
     def is_archive(self) -> bool:
@@ -53,7 +53,7 @@ class TreeNode:
         return bytes(data)
 
     def head(self) -> bytes:
-        """The start of a file, for a guess at what it is. Empty if it cannot be read."""
+        """Read the start of a file, to guess what it is. Return nothing if it is unreadable."""
         try:
             return next(iter(self.chunks()), b"")
         except Unreadable:
@@ -61,7 +61,7 @@ class TreeNode:
 
 
 def reason_to_ignore(name: str, kind: Kind, holds: Callable[[str], bool]) -> str:
-    """`holds` says whether a folder has an entry of the given name."""
+    """Say why an entry is nobody's work, if so. `holds` tells whether it has a child of a name."""
     if names.is_debris(name):
         return "left by the system or a tool"
     if kind == "folder" and name == "grader-results":
@@ -72,7 +72,7 @@ def reason_to_ignore(name: str, kind: Kind, holds: Callable[[str], bool]) -> str
 
 
 class Disk:
-    """Lists folders without following links, and gives up in a tree too large to be a class."""
+    """A disk lists folders without following links, and gives up in a tree too big for a class."""
 
     def __init__(self, skip: Collection[Path], sources: Collection[str]) -> None:
         self._skip = {os.path.realpath(path) for path in skip}
@@ -80,7 +80,7 @@ class Disk:
         self._remaining = limits.DISK_ENTRIES
 
     def root(self, path: Path) -> TreeNode:
-        """The node for a path that the user typed, which alone may be a link."""
+        """Return the node for a path that the user typed, which alone may be a link."""
         try:
             mode = path.stat().st_mode
         except (FileNotFoundError, NotADirectoryError):
@@ -94,7 +94,7 @@ class Disk:
         return self._node(name, str(path), os.path.realpath(path), kind)
 
     def skips(self, node: TreeNode) -> bool:
-        """Would this folder have been passed over, had it been listed and not typed?"""
+        """Tell whether a folder would have been passed over, had it been listed and not typed."""
         return bool(self._ignore(node.name, os.path.realpath(node.path), node.kind))
 
     def _node(self, name: str, path: str, real: str, kind: Kind, ignored: str = "") -> TreeNode:

@@ -1,4 +1,4 @@
-"""Listing one student's files, through their folders and archives, within bounds."""
+"""List one student's files, through their folders and archives, within bounds."""
 
 from __future__ import annotations
 
@@ -20,13 +20,13 @@ _NEVER_OPENED = {
 
 @dataclass(frozen=True, slots=True, eq=False)
 class StudentFile:
-    """A node, and where its student had it."""
+    """A student's file is a node, with the place where its student had it."""
 
     parts: tuple[str, ...]
-    """Without any prefix that an LMS added. Empty for the student's own folder."""
+    """The path's parts lack any prefix that an LMS added. The student's own folder has none."""
     node: TreeNode
     fault: Unreadable | None = None
-    """Why it was not looked into."""
+    """This says why the file was not looked into."""
 
     @property
     def name(self) -> str:
@@ -42,14 +42,14 @@ class StudentFile:
 
     @property
     def remark(self) -> str:
-        """Why it cannot be used, if that is known without reading it."""
+        """Say why the file cannot be used, if that is known without reading it."""
         if self.node.ignored or self.fault:
             return self.node.ignored or f"it {self.fault}"
         return "an empty folder" if self.node.kind == "folder" else ""
 
 
 Index = Mapping[tuple[str, str], Sequence[StudentFile]]
-"""Items by the `names.likeness` of their names."""
+"""An index groups files by the `names.likeness` of their names."""
 
 
 def indexed(items: Iterable[StudentFile]) -> Index:
@@ -63,7 +63,7 @@ def indexed(items: Iterable[StudentFile]) -> Index:
 def walk(
     roots: Iterable[StudentFile], allowance: Allowance | None, most: int = limits.STUDENT_ENTRIES
 ) -> Iterator[StudentFile]:
-    """Everything that is not a folder with contents, the shallowest first.
+    """Yield everything that is not a folder with contents, the shallowest first.
 
     Archives are opened if there is an `allowance` for that.
     """

@@ -1,1 +1,1 @@
-"""Whether a path holds one student or a class, and whose each entry is."""
+"""Decide whether a path holds one student or a class, and whose each entry is."""

@@ -1,4 +1,4 @@
-"""Finding the class in a folder or archive, and dividing its entries among the students."""
+"""Find the class in a folder or archive, and divide its entries among the students."""
 
 from __future__ import annotations
 
@@ -30,13 +30,13 @@ _MOST_DOWNLOADS = 20
 
 @dataclass(frozen=True)
 class PathContents:
-    """What one PATH holds."""
+    """These are the hand-ins and other files that one path on the command line holds."""
 
     layouts: tuple[str, ...]
     works: Sequence[HandIn]
     strays: Sequence[FileFate] = ()
     head_count: int = 0
-    """0 for one student's work. Otherwise, how many students showed it to be a class."""
+    """This counts the students who showed it to be a class, and is 0 for one student's work."""
 
 
 def combined(parts: Sequence[PathContents], strays: Iterable[FileFate] = ()) -> PathContents:
@@ -55,7 +55,7 @@ def stray(node: TreeNode, reason: str = "no student's work") -> FileFate:
 def find_class(
     folder: TreeNode, sources: Sequence[str], allowance: Allowance, wrappers: int = 0
 ) -> PathContents | None:
-    """None if `folder` looks like one student's, or like nobody's."""
+    """Find a class in `folder`. Return None if it looks like one student's, or like nobody's."""
     listing = list(folder.children())
     nodes = [node for node in listing if not node.ignored]
     labels = read_labels(nodes, sources)
@@ -76,7 +76,7 @@ def find_class(
 
 
 def read_labels(nodes: Sequence[TreeNode], sources: Sequence[str]) -> dict[TreeNode, LmsLabel]:
-    """`lms.labels`, but a class in `csci_501_2026_fall.zip` is not one Canvas upload."""
+    """Read an LMS's names, but take no class in `csci_501_2026_fall.zip` for one Canvas upload."""
     labels = lms.labels(nodes, sources)
     if len(labels) == 1:
         [(node, label)] = labels.items()
@@ -122,7 +122,7 @@ def _wrapped(
     allowance: Allowance,
     wrappers: int,
 ) -> dict[TreeNode, PathContents]:
-    """The classes inside `folder`, if it is only a wrapper around them."""
+    """Return the classes inside `folder`, if it is only a wrapper around them."""
     containers = [node for node in nodes if shape.is_container(node)]
     loose = [node for node in nodes if _layout_of(node, sources) == FILES]
     if len(containers) > _MOST_DOWNLOADS or not all(
@@ -153,7 +153,7 @@ def _wrapped(
 def _class_in(
     node: TreeNode, sources: Sequence[str], outer: Allowance, wrappers: int, *, alone: bool
 ) -> PathContents | None:
-    """This may be a whole download, but it may as well be a student's, which must stop nobody."""
+    """Look for a class in a node. It may be one student's, whose faults must stop nobody."""
     whole = outer.whole_class and (alone or names.suggests_class(shape.stem(node)))
     allowance = outer
     if outer.whole_class:
@@ -203,7 +203,7 @@ def divide(
 
 
 def _is_student(node: TreeNode, layout: str, sources: Sequence[str]) -> bool:
-    """An extra row costs the instructor a glance, and a missing one costs a student their grade."""
+    """Tell whether an entry is a student. In doubt it is, since a missing row costs a grade."""
     if shape.is_container(node):
         return layout in _PLAIN or shape.may_hold_source(node, sources)
     if names.is_source(node.name, sources):
@@ -212,14 +212,14 @@ def _is_student(node: TreeNode, layout: str, sources: Sequence[str]) -> bool:
 
 
 def is_hand_in(node: TreeNode, sources: Sequence[str]) -> bool:
-    """Could this loose file be what a student sent in place of a source?"""
+    """Tell whether a loose file could be what a student sent in place of a source."""
     stem, extension = names.split(node.name)
     is_ours = names.is_course_paper(stem) or names.is_project_part(stem, sources)
     return extension in names.DOCUMENTS | {"c"} and not is_ours
 
 
 def plain_work(key: str, nodes: Sequence[TreeNode]) -> HandIn:
-    """The work of a student who is known only by the name of a folder or file."""
+    """Make the hand-in of a student who is known only by the name of a folder or file."""
     main = min(nodes, key=lambda node: (node.kind != "folder", not shape.is_container(node)))
     where = os.path.dirname(os.path.abspath(main.path))
     student = Student(

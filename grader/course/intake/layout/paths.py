@@ -1,4 +1,4 @@
-"""What the paths on the command line hold: a class, or one student who keeps their usual id."""
+"""Read each path on the command line as a class, or as one student who keeps their usual id."""
 
 from __future__ import annotations
 
@@ -53,7 +53,7 @@ class Reader:
         return classes.combined(parts)
 
     def read(self, paths: Sequence[Path]) -> PathContents:
-        """Files of one attempt that were named one by one, as a shell's `*` does, stay together."""
+        """Read the paths. Files of one attempt stay together, even if a shell's `*` named each."""
         parts = []
         labelled: dict[Path, dict[TreeNode, LmsLabel]] = defaultdict(dict)
         for path in paths:
@@ -156,7 +156,7 @@ class Reader:
         )
 
     def _label(self, path: Path) -> LmsLabel | None:
-        """Its neighbours matter: they hold the receipts, the metadata and any namesake."""
+        """Read the LMS's name of a path, with its neighbours' receipts, metadata and namesakes."""
         if not lms.is_labelled(path.name, self._sources):
             return None
         known = self._labels(path.parent).get(path.name)
@@ -171,7 +171,7 @@ class Reader:
         return {node.name: (node, label) for node, label in labels.items()}
 
     def _attempts_in(self, folder: Path) -> dict[tuple[Student, ...], list[HandIn]]:
-        """Each student's, the latest first."""
+        """List each student's attempts in a folder, the latest first."""
         works = classes.labelled_works(dict(self._labels(folder).values()))
         by_student = defaultdict(list)
         for work in sorted(works, key=lambda work: work.order, reverse=True):
@@ -193,7 +193,7 @@ class Reader:
 
 
 def _pooled(works: Iterable[HandIn]) -> list[HandIn]:
-    """Without an LMS to date them, two paths to one student's work are not two attempts."""
+    """Join paths to one student's work: without an LMS to date them, they are not two attempts."""
     pool: dict[object, HandIn] = {}
     for work in works:
         first = pool.setdefault(work if work.attempt.lms else work.attempt, work)
@@ -204,7 +204,7 @@ def _pooled(works: Iterable[HandIn]) -> list[HandIn]:
 
 
 def _code(items: Iterable[StudentFile]) -> Index:
-    """A source may borrow C++ from beside it, but none of the user's other files."""
+    """Index only the C++ files: a source may include those, but none of the user's others."""
     kinds = names.SOURCES | names.HEADERS
     return indexed(item for item in items if item.is_file and names.extension(item.name) in kinds)
 

@@ -1,4 +1,4 @@
-"""Telling one student's folder from a class, where no LMS has named anything.
+"""Tell one student's folder from a class, where no LMS has named anything.
 
 In real doubt this says "class": a student who is read as a class sees an odd table, but a class
 that is read as one student leaves people ungraded.
@@ -23,12 +23,12 @@ _SURELY_A_CLASS = 5
 
 
 def stem(node: TreeNode) -> str:
-    """What a student would be called, if this node were one."""
+    """Return what a student would be called, if this node were one."""
     return node.name if node.kind == "folder" else names.split(node.name)[0]
 
 
 def is_container(node: TreeNode) -> bool:
-    """A folder, an archive, or a link that may stand for a folder."""
+    """Tell whether a node is a folder, an archive, or a link that may stand for a folder."""
     if node.kind == "link":
         extension = names.extension(node.name)
         return extension not in names.SOURCES | names.HEADERS | names.DOCUMENTS | {"md", "csv"}
@@ -36,7 +36,7 @@ def is_container(node: TreeNode) -> bool:
 
 
 def may_hold_source(node: TreeNode, sources: Sequence[str]) -> bool:
-    """True also for what cannot be seen into at a glance, such as an archive."""
+    """Tell whether a node holds a source, or cannot be seen into cheaply, as an archive cannot."""
     return node.kind == "link" or any(
         item.node.is_archive
         or (item.fault and item.node.kind == "folder")
@@ -47,7 +47,7 @@ def may_hold_source(node: TreeNode, sources: Sequence[str]) -> bool:
 
 
 def head_count(folder: TreeNode, nodes: Sequence[TreeNode], sources: Sequence[str]) -> int:
-    """Roughly how many students the entries of `folder` are. 0 if it is not a class."""
+    """Estimate how many students the entries of `folder` are, or return 0 if it is not a class."""
     loose = [
         node for node in nodes if node.kind != "folder" and names.is_source(node.name, sources)
     ]
@@ -71,16 +71,16 @@ class _Survey:
     loose: list[TreeNode]
     containers: list[TreeNode]
     programs: list[TreeNode]
-    """Those of the `loose` sources that could be named after a student."""
+    """These `loose` sources could be named after a student."""
     people: list[TreeNode]
-    """Those of the `containers` that could be."""
+    """These `containers` could be named after a student."""
     headers: set[str]
     builds_here: bool
     named_as_class: bool
 
 
 def _beside_the_source(survey: _Survey, sources: Sequence[str]) -> int:
-    """The source at the top is a student's own, unless it has company like a starter file's."""
+    """Count students beside a wanted source, which is a student's own unless it seems a starter."""
     programs = _first(node for node in survey.programs if contents.has_main(node))
     count = len(programs) + _count(node for node in survey.people if may_hold_source(node, sources))
     if count >= _SURELY_A_CLASS or survey.named_as_class:

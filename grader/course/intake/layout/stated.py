@@ -1,4 +1,4 @@
-"""Reading a path in the layout that the user has stated with --layout."""
+"""Read a path in the layout that the user has stated with --layout."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from grader.errors import InputError
 def read_as(
     layout: str, node: TreeNode, sources: Sequence[str], allowance: Allowance
 ) -> PathContents:
-    """`layout` is an LMS, or "class": each entry of the folder is one student, by its name."""
+    """Read a node as an LMS's download, or as a "class" with one named entry per student."""
     folder = node
     try:
         for _ in range(classes.MOST_WRAPPERS):

@@ -1,4 +1,4 @@
-"""Deciding which LMS named the entries of a folder, and reading those names."""
+"""Decide which LMS named the entries of a folder, and read those names."""
 
 from __future__ import annotations
 
@@ -24,11 +24,11 @@ READERS: dict[str, Callable[[Sequence[TreeNode], Sequence[str]], dict[TreeNode, 
     "brightspace": lambda nodes, _: brightspace.labels(nodes),
     "canvas": canvas.labels,
 }
-"""Those whose names are least likely to arise by chance come first."""
+"""The readers whose names are least likely to arise by chance come first."""
 
 
 def is_labelled(name: str, sources: Sequence[str]) -> bool:
-    """Could an LMS have given this name?"""
+    """Tell whether an LMS could have given a file this name."""
     return bool(
         re.fullmatch(_MOODLE, name)
         or brightspace.NAME.fullmatch(name)
@@ -39,7 +39,7 @@ def is_labelled(name: str, sources: Sequence[str]) -> bool:
 
 
 def labels(nodes: Sequence[TreeNode], sources: Sequence[str]) -> dict[TreeNode, LmsLabel]:
-    """What is known about those entries of one folder that an LMS has named.
+    """Return what is known about those entries of one folder that an LMS has named.
 
     The LMS that explains the most entries reads every one that it can, whatever else the
     student's part of a name may look like. Only the rest may have come from another.
@@ -50,7 +50,7 @@ def labels(nodes: Sequence[TreeNode], sources: Sequence[str]) -> dict[TreeNode, 
 
 
 def _weight(found: dict[TreeNode, LmsLabel]) -> tuple[int, bool, bool]:
-    """Any name may follow Canvas's numbers, so only a receipt outweighs them."""
+    """Rank an LMS's reading. Any name may follow Canvas's numbers, so only a receipt beats them."""
     attempts = [label.attempt for label in found.values()]
     has_receipt = any(each.lms == blackboard.LAYOUT and each.students[0].name for each in attempts)
     return len(found), has_receipt, any(map(canvas.is_unmistakable, found.values()))

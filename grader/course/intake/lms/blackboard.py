@@ -1,4 +1,4 @@
-"""Blackboard's downloads: every attempt, each with a receipt that says whose it is."""
+"""Read Blackboard's downloads, which hold every attempt with a receipt that says whose it is."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ class _Receipt:
     name: str
     username: str
     originals: dict[str, str]
-    """The student's name for each file, by its name in the download."""
+    """This maps each file's name in the download to the student's own name for it."""
 
 
 def labels(nodes: Sequence[TreeNode]) -> dict[TreeNode, LmsLabel]:
@@ -79,7 +79,7 @@ def _students(prefixes: Collection[str], receipts: dict[str, _Receipt]) -> dict[
 
 
 def _receipt(node: TreeNode) -> _Receipt:
-    """Labels are translated, so this goes by shape: the name first, and the files last."""
+    """Parse a receipt by its shape, as labels are translated: the name first, the files last."""
     try:
         text = names.readable(read_text(node.read()))
     except Unreadable:

@@ -1,4 +1,4 @@
-"""Brightspace's downloads: students known by name, and a time for every upload."""
+"""Read Brightspace's downloads, which know students by name and give every upload a time."""
 
 from __future__ import annotations
 
@@ -73,7 +73,7 @@ def _date(match: re.Match[str]) -> str | None:
 
 
 def in_one_sitting(one: Attempt, other: Attempt) -> bool:
-    """Files that are uploaded one by one each get a time of their own."""
+    """Tell whether two uploads are one attempt: files sent one by one each get their own time."""
     if not (one.lms == other.lms == LAYOUT and one.date and other.date):
         return False
     gap = abs(datetime.fromisoformat(one.date) - datetime.fromisoformat(other.date))
@@ -81,7 +81,7 @@ def in_one_sitting(one: Attempt, other: Attempt) -> bool:
 
 
 def joined(works: Sequence[HandIn]) -> list[HandIn]:
-    """One student's attempts, the latest last. It gains what its sitting had uploaded before."""
+    """Add to a student's latest attempt, which comes last, the earlier uploads of its sitting."""
     *earlier, latest = works
     reached = latest.attempt
     for at, work in reversed(list(enumerate(earlier))):

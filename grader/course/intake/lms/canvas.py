@@ -1,4 +1,4 @@
-"""Canvas's downloads: one flat folder, where each name holds a user's id and an upload's."""
+"""Read Canvas's downloads: one flat folder, where each name holds a user's id and an upload's."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ _NAME = re.compile(r"[^A-Z. ]*")
 _AFTER_NAME = re.compile(rf"_(?P<late>(?:LATE|late)_)?(?P<user>[1-9]\d*)_{_TAIL}")
 _GROUP = re.compile(r".*(team|group|grp|pair|partners?|project|lab|section|table)s?")
 _YEARS = 10_000
-"""A smaller upload number could as well be a year or a course's."""
+"""An upload number below this could as well be a year or a course's number."""
 
 
 class _Reading(NamedTuple):
@@ -35,7 +35,7 @@ class _Reading(NamedTuple):
 
 
 def readings(file_name: str, sources: Sequence[str]) -> list[_Reading]:
-    """From the left. A group's name may end in a number, and a file's may start with some."""
+    """List a name's readings from the left: a group's name or a file's may hold numbers too."""
     if match := _ANONYMOUS.fullmatch(file_name) or _QUIZ.fullmatch(file_name):
         return [_reading(match["name"], match)]
     found = [
@@ -80,10 +80,11 @@ def is_unmistakable(label: LmsLabel) -> bool:
 def _oddness(
     reading: _Reading, position: int, usual: int | None, shared: Counter[str]
 ) -> tuple[bool, ...]:
-    """The weightiest first. Only a third reading could be an id from a student's own file name.
+    """Rank how unlikely a reading is, by signs of which the weightiest comes first.
 
-    Uploads are numbered in order, so those of one download lie near the `usual` number. A name
-    or a number that starts several people's files is `shared`, as in room_101 and room_102.
+    Only a third reading could be an id from a student's own file name. Uploads are numbered in
+    order, so those of one download lie near the `usual` number. A name or a number that starts
+    several people's files is `shared`, as in room_101 and room_102.
     """
     upload = int(reading.upload or usual or reading.user)
     return (

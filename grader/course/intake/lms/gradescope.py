@@ -1,4 +1,4 @@
-"""Gradescope's export: numbered folders, and one YAML file that says whose they are."""
+"""Read Gradescope's export: numbered folders, and one YAML file that says whose they are."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ _BULKY_KEYS = ("results", "history")
 
 
 def labels(nodes: Sequence[TreeNode]) -> dict[TreeNode, LmsLabel]:
-    """Includes an empty folder for each submission that the metadata lists and the export lacks."""
+    """Label each submission in the metadata, with an empty folder for any that the export lacks."""
     metadata = next((node for node in nodes if node.name == METADATA and node.kind == "file"), None)
     if metadata is None:
         return {}

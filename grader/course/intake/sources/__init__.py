@@ -1,1 +1,1 @@
-"""From one student's files to the sources that are built."""
+"""Pick, from one student's files, the sources that are built."""

@@ -1,4 +1,4 @@
-"""Which of a student's files could be the source that the assignment asks for."""
+"""Decide which of a student's files could be the source that the assignment asks for."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ _MOST_COMPARED = 50
 
 
 def by_name(wanted: str, files: Sequence[StudentFile], *, canvas: bool) -> list[StudentFile]:
-    """The best of the files that are named like `wanted`. More than one is a real doubt."""
+    """List the best of the files that are named like `wanted`. More than one is a real doubt."""
     name = posixpath.basename(wanted)
     alike = _filled([item for item in files if names.resembles(item.name, name)])
     in_place = [item for item in alike if "/" in wanted and "/".join(item.parts).endswith(wanted)]
@@ -33,7 +33,7 @@ def by_name(wanted: str, files: Sequence[StudentFile], *, canvas: bool) -> list[
     ranks = {(item.parts[:-1], is_exact(item)) for item in alike}
 
     def is_outranked(item: StudentFile) -> bool:
-        """By a name at least as good, in the same folder or one above it."""
+        """Tell whether a name at least as good is in the same folder, or in one above it."""
         folder, exact = item.parts[:-1], is_exact(item)
         rivals = {(folder[:depth], at) for depth in range(len(folder) + 1) for at in (True, exact)}
         return bool(ranks & rivals - {(folder, exact)})
@@ -69,7 +69,7 @@ def by_kind(
 
 
 def is_misnamed(item: StudentFile) -> bool:
-    """A program, though its name does not say so."""
+    """Tell whether a file is a program, though its name does not say so."""
     return names.extension(item.name) in ("", "txt", "c") and contents.is_program(item.node)
 
 
@@ -79,7 +79,7 @@ def further(
     chosen: Mapping[str, StudentFile],
     main: bool,
 ) -> dict[str, StudentFile]:
-    """The other files that are allowed, or that a wildcard takes, by their names in the build.
+    """Return the other files that are allowed, or that a wildcard takes, by their build names.
 
     Copies of one of them, and a second `main`, would only stop the build.
     """
@@ -103,7 +103,7 @@ def further(
 
 
 def _home(item: StudentFile, pattern: str, first: StudentFile, first_name: str) -> str | None:
-    """Its folder in the build, if it matches. An LMS may have put everything in one folder."""
+    """Return a matching file's folder in the build. An LMS may have flattened the folders."""
     folder, glob = posixpath.split(pattern)
     folder = folder or posixpath.dirname(first_name)
     top = first.parts[: -1 - first_name.count("/")]
@@ -112,7 +112,7 @@ def _home(item: StudentFile, pattern: str, first: StudentFile, first_name: str) 
 
 
 def current(items: Sequence[StudentFile]) -> list[StudentFile]:
-    """Those that are not in a folder such as `old` or `build`."""
+    """Select the files that are not in a folder such as `old` or `build`."""
     return [item for item in items if not any(map(names.is_set_aside, item.parts[:-1]))]
 
 
@@ -128,7 +128,7 @@ def _is_blank(item: StudentFile) -> bool:
 
 
 def _not_included(items: list[StudentFile]) -> list[StudentFile]:
-    """A file that another one includes is part of that program, and no rival to it."""
+    """Drop files that another one includes: they are part of that program, and no rivals to it."""
     if not 1 < len(items) <= _MOST_COMPARED:
         return items
     parts = {

@@ -1,4 +1,4 @@
-"""Following `#include "..."` through a student's files, so it resolves as on their machine."""
+"""Follow `#include "..."` through a student's files, so that it resolves as on their machine."""
 
 from __future__ import annotations
 
@@ -36,12 +36,12 @@ class Unusable(Exception):
 
 @dataclass(frozen=True)
 class Placed:
-    """One file of the build."""
+    """This is one file of the build, with the student's file that it came from."""
 
     item: StudentFile
     data: bytes
     converted: bool
-    """It was saved as UTF-16, or with a byte order mark."""
+    """The file was saved as UTF-16, or with a byte order mark."""
 
 
 def included(text: str) -> list[syntax.Include]:
@@ -51,7 +51,7 @@ def included(text: str) -> list[syntax.Include]:
 
 @dataclass
 class Library:
-    """The files that an include may name."""
+    """A library holds the files that an include may name."""
 
     own: Sequence[StudentFile]
     nearby: Callable[[], Index]
@@ -103,7 +103,7 @@ class Library:
 def assemble(
     chosen: Mapping[str, StudentFile], library: Library, provided: Collection[str]
 ) -> dict[str, Placed]:
-    """The chosen sources and all that they include, by their names in the build.
+    """Return the chosen sources and all that they include, by their names in the build.
 
     Each file is placed once. An include that would miss it there is respelled on its own line.
     No included file gets a name from which make might build one of the chosen sources.
@@ -157,7 +157,7 @@ def _provided_as(spelled: str, provided: Collection[str]) -> str | None:
 
 
 def _place(reached: str, taken: Collection[str], sources: Collection[str]) -> str:
-    """A name that stays inside the build, and that make cannot take for one of its targets."""
+    """Choose a name that stays inside the build, and that make cannot take for a target."""
     targets = {names.folded(names.split(source)[0]) for source in sources} | names.MAKEFILES
     used = set(map(names.folded, taken))
 

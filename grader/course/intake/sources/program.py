@@ -1,4 +1,4 @@
-"""From one attempt's files to the sources to build, or to the reason why there are none."""
+"""Choose the sources to build from one attempt's files, or say why there are none."""
 
 from __future__ import annotations
 
@@ -130,7 +130,7 @@ def _choose(work: HandIn, items: Sequence[StudentFile], asked: Wanted) -> dict[s
 
 
 def _needs_main(source: str, wanted: Wanted, found: Mapping[str, Sequence[StudentFile]]) -> bool:
-    """No other file of its programs has one."""
+    """Tell whether a source must hold `main`, because no other file of its programs does."""
     fellows = {*wanted.sources, *wanted.provided}
     if len(wanted.programs) > 1:
         fellows = {name for each in wanted.programs if source in each for name in each} or fellows

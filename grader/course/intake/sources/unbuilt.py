@@ -1,4 +1,4 @@
-"""The sources that a student handed in and we did not build, and whether that can matter."""
+"""Find the sources that a student handed in and we did not build, and whether that can matter."""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ def find_unbuilt(
     items: Sequence[StudentFile],
     earlier: Sequence[StudentFile],
 ) -> Doubt | None:
-    """`items` are all of this attempt's files, and `earlier` those of the student's others."""
+    """Note unbuilt sources among `items`, this attempt's files, and `earlier` attempts' files."""
     found = [
         *_beside(wanted, files, items),
         *_left_behind(wanted, files, items, earlier),
@@ -107,7 +107,7 @@ def _may_be_work(item: StudentFile, wanted: Wanted) -> bool:
 
 
 def _stake(item: StudentFile, text: str, graded: Sequence[_Code]) -> Stake:
-    """Could it be the real program, in place of one that was graded, or a missing part of it?"""
+    """Judge whether a file could be the real program, in place of a graded one, or a part of it."""
     code, is_leftover = _Code.of(text), names.is_leftover(item.name)
     if is_leftover and not code.has_main:
         return "never"
@@ -126,7 +126,7 @@ def _left_behind(
     items: Sequence[StudentFile],
     earlier: Sequence[StudentFile],
 ) -> Iterator[tuple[str, Stake]]:
-    """A student may take a later upload for an addition, where the LMS takes it for the whole."""
+    """Find files of earlier attempts, which a student may think that a later upload adds to."""
     seen = {names.likeness(name) for name in (*files, *wanted.provided, *(i.name for i in items))}
     named = set(map(names.likeness, _included(wanted, files))) if earlier else set()
     for item in earlier[:_MOST_READ]:

@@ -1,4 +1,4 @@
-"""`check --times`: from a list of hand-in times to each student's own."""
+"""Turn the list of hand-in times that `check --times` names into each student's own time."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ _FORM = "write it as 2026-03-02 21:15, with an offset such as -06:00 if it is in
 @dataclass(frozen=True)
 class Times:
     by_id: Mapping[str, str]
-    """In ISO form."""
+    """Each student's time is in ISO form."""
     warnings: Sequence[tuple[str, str]]
 
 
@@ -49,7 +49,7 @@ def read_times(path: Path, known: Iterable[Result | Submission]) -> Times:
 
 
 def _order(listing: Listing, rows: Sequence[Row]) -> str:
-    """For dates such as 3/2/2026. Some date must show it, and none may show the other."""
+    """Find whether dates such as 3/2/2026 put the day first. Some must show it, and none differ."""
     shown = set()
     for text in {listing.time(row) for row in rows}:
         day_first, month_first = read_time(text, DAY_FIRST), read_time(text, MONTH_FIRST)

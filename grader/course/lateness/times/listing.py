@@ -1,4 +1,4 @@
-"""The rows of a CSV with the columns id and time, or of Moodle's grading worksheet."""
+"""Read the rows of a CSV with the columns id and time, or of Moodle's grading worksheet."""
 
 from __future__ import annotations
 
@@ -33,9 +33,9 @@ class Listing:
     header: Row
     rows: Sequence[Row]
     columns: Mapping[str, int]
-    """By title, in lower case."""
+    """This maps each column's title, in lower case, to its index."""
     form: tuple[str, str]
-    """The titles of the student's column and the time's."""
+    """These are the titles of the student's column and of the time's."""
 
     def text(self, row: Row, title: str) -> str:
         return row.text(self.columns.get(title))
@@ -51,7 +51,7 @@ class Listing:
 
     @property
     def timed(self) -> list[Row]:
-        """Moodle gives a dash to those who have handed nothing in."""
+        """List the rows that have a time. Moodle gives a dash to those who handed nothing in."""
         return [row for row in self.rows if self.time(row) not in ("", "-")]
 
 

@@ -1,4 +1,4 @@
-"""Whose time each row gives. A row that fits nobody for certain is nobody's."""
+"""Decide whose time each row gives. A row that fits nobody for certain is nobody's."""
 
 from __future__ import annotations
 
@@ -17,13 +17,13 @@ _MOODLE_KEYS = ("email address", "id number", "username")
 
 
 def owners(listing: Listing, students: Sequence[Result]) -> dict[Row, str]:
-    """Ids, for the rows that have a time, in the file's order."""
+    """Map each row that has a time to its student's id, in the file's order."""
     found = (_in_worksheet if MOODLE_TIME in listing.form else _by_key)(listing, students)
     return {row: found[row] for row in listing.timed if row in found}
 
 
 def _in_worksheet(listing: Listing, students: Sequence[Result]) -> dict[Row, str]:
-    """As `export` does it, for a group's number may also be a stranger's."""
+    """Match a worksheet's rows as `export` does, since a group's number may be a stranger's."""
     roster = []
     for row in listing.rows:
         if number := re.fullmatch(r"\D*(\d+)", listing.who(row)):

@@ -1,4 +1,4 @@
-"""`grader import`: the marks of any number of files, whole or not at all."""
+"""Import the marks of any number of files, whole or not at all, for `grader import`."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ def import_marks(
     prefer: Sequence[str] = (),
     set_aside: bool = False,
 ) -> tuple[ImportSummary, ClassResults]:
-    """With `set_aside`, the outcome's problems are those that were got past."""
+    """Import the files. With `set_aside`, the summary's problems are those that were got past."""
     outcome, importer = ImportSummary(), signed()
     preferred = {name.casefold() for name in prefer}
 

@@ -1,4 +1,4 @@
-"""What the files say, whichever kind they are."""
+"""Define what a file of marks says, whether it is a CSV or a saved page."""
 
 from __future__ import annotations
 
@@ -11,20 +11,20 @@ from grader.model import Signature
 
 @dataclass(frozen=True)
 class Claim:
-    """One row of a CSV, or one edit of a saved page."""
+    """A claim is one row of a CSV, or one edit of a saved page."""
 
     file: str
     place: str
-    """The file and the row, for messages."""
+    """This names the file and the row, for messages."""
     student: str
     by: Signature
     said: Marking
     thread: str
     version: str
     stamp: int | None = None
-    """Orders a page's versions. Nothing orders those of a CSV."""
+    """This orders the versions of a page's edit. Nothing orders those of a CSV."""
     digest: str = ""
-    """The sources that the marker read, if that is known."""
+    """This identifies the sources that the marker read, if they are known."""
     out_of: Fraction | None = None
     seen: str = ""
 
@@ -40,4 +40,4 @@ class Problem:
     message: str
     hint: str = ""
     can_wait: bool = False
-    """--set-aside gets past it."""
+    """With --set-aside, the import goes on despite such a problem."""

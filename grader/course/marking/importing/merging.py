@@ -1,4 +1,4 @@
-"""Joining what the files say about one student to the decisions that are already on record."""
+"""Join what the files say about one student to the decisions that are already on record."""
 
 from __future__ import annotations
 
@@ -26,14 +26,14 @@ Offer = tuple[Claim, Decision]
 @dataclass
 class ImportSummary:
     counts: Counter[str] = field(default_factory=Counter)
-    """Of each kind of decision, and of what was "withdrawn" or "known" already."""
+    """This counts each kind of decision, and those that were "withdrawn" or "known" already."""
     problems: list[Problem] = field(default_factory=list)
     remarks: list[Problem] = field(default_factory=list)
 
 
 @dataclass
 class Merger:
-    """Leaves in `log` what --set-aside would store, and in `outcome` what stands in the way."""
+    """A merger leaves in `log` what --set-aside would store, and in `outcome` every problem."""
 
     result: Result
     log: list[Decision]
@@ -111,7 +111,7 @@ class Merger:
         )
 
     def _unchecked(self, claim: Claim) -> Decision:
-        """On record, so that it is taken once, but never in force."""
+        """Make a decision that is recorded, so that it is imported once, but is never in force."""
         said = claim.said
         given = [said.criterion, *([] if said.score is None else [f"{said.score:g}"]), *said.items]
         words = visible(" ".join(filter(None, [*given, said.comment]))[:MOST_CHARACTERS])
@@ -119,7 +119,7 @@ class Merger:
         return Decision("comment", claim.by, words, key=key, withdrawn=self.importer)
 
     def _erase(self, claim: Claim) -> None:
-        """Its version is kept, or an older save would bring the thing back."""
+        """Withdraw what a marker deleted, keeping its version so that no older save restores it."""
         self.outcome.counts["withdrawn"] += self._withdraw_thread(claim)
         erased = replace(self._unchecked(claim), reason="", withdrawn=claim.by)
         if thread := [at for at, each in enumerate(self.log) if thread_of(each) == claim.thread]:
@@ -128,7 +128,7 @@ class Merger:
             self.log.append(erased)
 
     def _add_superseded(self, claim: Claim, decision: Decision) -> None:
-        """As if it had come before the new source did, which sends a mark back to review."""
+        """Record a decision on a replaced source as if it came first, so a mark goes to review."""
         message = (
             f"{claim.place}: {self.result.id} has handed in another source than the one on which "
             f"{_words(decision)}"
@@ -177,7 +177,7 @@ class Merger:
         return any(name.casefold() in self.prefer for name in names)
 
     def _marks_on(self, criterion: str) -> list[Decision]:
-        """Those made for the present source."""
+        """List the live marks on a criterion that were made for the present source."""
         live = (each for each in self.log if not each.withdrawn and self.result.is_about(each))
         return [each for each in live if (each.kind, each.criterion) == ("mark", criterion)]
 
@@ -198,7 +198,7 @@ class Merger:
 
 
 def _is_rival(recorded: Decision, claim: Claim) -> bool:
-    """Whether replacing it would overrule somebody unawares."""
+    """Tell whether a claim would overrule a recorded mark that its author had not seen."""
     if fingerprint(recorded) == claim.seen:
         return False
     if recorded.by.author.casefold() != claim.by.author.casefold():

@@ -1,4 +1,4 @@
-"""Reading what a marking page saved."""
+"""Read the file that a marking page saved."""
 
 from __future__ import annotations
 

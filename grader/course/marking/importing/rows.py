@@ -1,4 +1,4 @@
-"""Reading a CSV of marks, however a spreadsheet saved it."""
+"""Read a CSV of marks, however a spreadsheet saved it."""
 
 from __future__ import annotations
 
