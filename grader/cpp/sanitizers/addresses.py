@@ -83,17 +83,19 @@ def _overrun(scene: Scene) -> Finding:
 
 def _already_deleted(scene: Scene, twice: bool) -> Finding:
     freed = scene.stack_of(_FREED)
-    message = f"this {_verb(scene)} memory that has already been deleted"
+    by_container = freed and not re.search(
+        r"\b(delete|free|realloc)\b", scene.sources.line(freed[0])
+    )
+    gone = "freed" if by_container else "deleted"
+    message = f"this {'deletes' if twice else _verb(scene)} memory that has already been {gone}"
     hint = (
         "take what you need from an object, such as its next pointer, before you delete it, and "
         "leave no pointer to it in use"
     )
     if twice:
-        message = "this deletes memory that has already been deleted"
         hint = "let one owner delete it, and set that pointer to nullptr afterwards"
-    deleted = "it was first deleted" if twice else "it was deleted"
-    if freed and not re.search(r"\b(delete|free|realloc)\b", scene.sources.line(freed[0])):
-        message, deleted = message.replace("deleted", "freed"), deleted.replace("deleted", "freed")
+    deleted = f"it was first {gone}" if twice else f"it was {gone}"
+    if by_container:
         hint = (
             "a pointer or reference into a container or string stops being valid when that "
             "grows, loses the element, or ends: keep an index or a copy instead"

@@ -44,6 +44,9 @@ _MISFITS = (
      "define it, or remove what keeps the compiler from making it"),
     (r"cannot declare .* abstract|invalid new-expression of abstract",
      "makes an object of a class that is still abstract", "define every pure virtual function"),
+)  # fmt: skip
+# For these the compiler may name no function, so the one that the line calls is taken.
+_WRONG_TYPES = (
     (r"cannot bind non-const|binding reference .* discards", "passes {} a value that its `&` "
      "parameter cannot take", "take it by value, or by `const` reference"),
     (r"(?:cannot|could not) convert|invalid (?:conversion|initialization)|conversion from"
@@ -161,13 +164,15 @@ def _misfit(diagnostic: Diagnostic, symbols: Symbols) -> Advice | None:
             return None
         message = f"needs a value from `{clip(void[0], 40)}`, but yours is `void`"
         return Advice(void[0], message, _SAME_SIGNATURE, place=called[void[0]])
-    fitting = (rest for pattern, *rest in _MISFITS if re.match(pattern, diagnostic.text))
+    fitting = (
+        rest for pattern, *rest in _MISFITS + _WRONG_TYPES if re.match(pattern, diagnostic.text)
+    )
     if not (said := next(fitting, None)) or not (noted or len(called) == 1):
         return None
     if noted:
         place = noted[0][0]
         name = _quoted_name([diagnostic.text, *(note for _, note in noted)])
-    elif "other types" in said[0] or "`&`" in said[0]:
+    elif any(re.match(pattern, diagnostic.text) for pattern, *_ in _WRONG_TYPES):
         ((name, place),) = called.items()
     else:
         return None
