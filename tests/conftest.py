@@ -95,7 +95,7 @@ def open_real(require):
         if name not in opened:
             base = os.environ.get("GRADER_BASE_IMAGE")
             try:
-                opened[name] = open_sandbox(name, Request(cache_folder(), print, "c++11", (), base))
+                opened[name] = open_sandbox(name, Request(cache_folder(), print, (), base))
             except GraderFault as fault:
                 opened[name] = str(fault)
         require(name, opened[name] if isinstance(opened[name], str) else "")

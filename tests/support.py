@@ -14,6 +14,7 @@ from grader.checks import KINDS, make_plan
 from grader.explain import with_explanations
 from grader.files.cache import Cache, cache_folder
 from grader.grading.batch import grade_all
+from grader.grading.preparation import prepare
 from grader.model import Submission
 
 ROOT = Path(__file__).parent.parent
@@ -90,6 +91,11 @@ def grade(sources, sandbox, assignment=QUEENS, cache=None, kinds=KINDS, explain=
     plan = with_explanations(make_plan(assignment, kinds), explain)
     results, _ = grade_all(submissions(sources), plan, sandbox, cache, **options)
     return {result.id: result for result in results}
+
+
+def prepared(assignment, sandbox, cache=None):
+    """Return an assignment's plan and its sandbox, once the build has been inspected."""
+    return prepare(make_plan(assignment), sandbox, cache or Cache(cache_folder()))
 
 
 def write_class(folder, sources):

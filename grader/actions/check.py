@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import marshal
 import os
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
@@ -11,9 +12,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from grader.assignment.bundled import bundled_assignments
-from grader.assignment.load import load_assignment, with_time_limit
-from grader.build.compiler import fitted, satisfies
-from grader.checks import make_plan
+from grader.assignment.definition import Assignment
+from grader.checks import load_plan
 from grader.course.intake import Intake, gather
 from grader.course.lateness.warnings import late_warnings
 from grader.course.store import DEFAULT_OUT, attempts
@@ -25,10 +25,12 @@ from grader.explain import with_explanations
 from grader.files.cache import Cache, cache_folder
 from grader.grading.batch import grade_all
 from grader.grading.contract.check import Plan
-from grader.model import ClassResults, Finding, Result, Submission, digest_of
+from grader.grading.preparation import prepare
+from grader.model import ClassResults, Finding, Result, Submission, Wanted, digest_of
 from grader.reports.audience import for_terminal
 from grader.sandbox.base import Sandbox
 from grader.sandbox.choose import Request, choose_sandbox
+from grader.sandbox.toolchain import satisfies
 from grader.text.shown import plural, visible
 
 if TYPE_CHECKING:
@@ -47,13 +49,13 @@ class CheckOptions:
     layout: str
     explain: str | None
     not_work: tuple[Path, ...] = ()
-    """Never taken for a student's files."""
+    """These paths are never taken for a student's files."""
     times: Path | None = None
 
 
 @dataclass(frozen=True)
 class Listener:
-    """Hears of things while they happen."""
+    """The callbacks that hear of things while they happen."""
 
     notify: Callable[[str], None]
     warn: Callable[[str, str], None]
@@ -64,28 +66,24 @@ class Listener:
 class Checked:
     intake: Intake
     run: ClassResults
-    """This run's own results."""
+    """These are this run's own results."""
     faults: Sequence[GraderFault]
     out: OutFolder | None
     earlier: ClassResults | None
     stored: ClassResults
-    """The whole class afterwards; without a folder, the same as `run`."""
+    """This is the whole class afterwards, or the same as `run` if nothing is stored."""
     warnings: Sequence[tuple[str, str]] = ()
-    """To be given after the scores."""
+    """These warnings are given after the scores."""
 
     @property
     def results(self) -> list[Result]:
-        """What now counts for the students in this run."""
+        """List the results that now count for the students in this run."""
         ids = {result.id for result in self.run.submissions}
         return [result for result in self.stored.submissions if result.id in ids]
 
 
-def load_plan(folder: Path, seconds: float | None) -> Plan:
-    return make_plan(with_time_limit(load_assignment(folder), seconds))
-
-
 def load_outside(name: str, folder: Path, paths: Sequence[Path], seconds: float | None) -> Plan:
-    """checker.py runs unconfined, so it must not be something that a student could have sent."""
+    """Load an assignment, unless a student could have sent it, since checker.py runs unconfined."""
     is_bundled = name in bundled_assignments()
     for path in paths or [Path()]:
         if not is_bundled and _within(folder, path):
@@ -97,12 +95,10 @@ def load_outside(name: str, folder: Path, paths: Sequence[Path], seconds: float 
 
 
 def check(plan: Plan, options: CheckOptions, listener: Listener) -> Checked:
-    assignment = plan.assignment
     paths, folder = options.paths or (Path(),), options.out or DEFAULT_OUT
-    skip = [folder] if not any(_within(path, folder) for path in paths) else []
-    intake = gather(
-        paths, assignment.wanted, skip=[*skip, *options.not_work], layout=options.layout
-    )
+    plan, sandbox = _open(plan, options, listener, (*paths, folder, plan.assignment.folder))
+    assignment, cache = plan.assignment, Cache(cache_folder())
+    intake = _gather(_wanted(assignment, cache), options)
     manner: Manner = "alone" if intake.single else "in a class"
     if options.student is not None:
         if not (len(intake.submissions) == 1 and options.student.strip()):
@@ -126,12 +122,10 @@ def check(plan: Plan, options: CheckOptions, listener: Listener) -> Checked:
         hint = "name the folder of the class's results with --out"
         raise InputError("--times is for stored results, and a self-check stores none", hint)
 
-    sandbox = _open(plan, options, intake, listener, secret=(*paths, folder, assignment.folder))
     name, compiler = options.sandbox, ""
     if isinstance(sandbox, Sandbox):
         name, compiler = sandbox.name, sandbox.toolchain.compiler
         listener.notify(f"Grading {_described(intake)} with {compiler}, sandbox: {name}")
-    cache = Cache(cache_folder())
     when = options.explain or ("always" if intake.single else "failing")
     plan = with_explanations(plan, when, alone=intake.single and options.jobs != 1)
     unexplained: list[GraderFault] = []
@@ -169,21 +163,47 @@ def check(plan: Plan, options: CheckOptions, listener: Listener) -> Checked:
 
 
 def _open(
-    plan: Plan, options: CheckOptions, intake: Intake, listener: Listener, secret: tuple[Path, ...]
-) -> Sandbox | GraderFault:
-    given, base = plan.assignment, options.base_image
-    request = Request(cache_folder(), listener.notify, given.standard, secret, base, given.packages)
-    own_code = intake.single and not options.paths
+    plan: Plan, options: CheckOptions, listener: Listener, secret: tuple[Path, ...]
+) -> tuple[Plan, Sandbox | GraderFault]:
+    """Open a sandbox and prepare the assignment, whose build says which files to take in."""
+    given, cache = plan.assignment, Cache(cache_folder())
+    request = Request(cache.folder, listener.notify, secret, options.base_image, given.packages)
+
+    def is_own_code() -> bool:
+        return not options.paths and _gather(given.wanted, options).single
+
     try:
-        return fitted(choose_sandbox(options.sandbox, request, own_code=own_code), given)
+        sandbox = choose_sandbox(options.sandbox, request, own_code=is_own_code)
+        return prepare(plan, sandbox, cache, listener.notify, not options.no_cache)
     except GraderFault as fault:
-        return fault
+        return plan, fault
+
+
+def _gather(wanted: Wanted, options: CheckOptions) -> Intake:
+    paths, folder = options.paths or (Path(),), options.out or DEFAULT_OUT
+    skip = [folder] if not any(_within(path, folder) for path in paths) else []
+    return gather(paths, wanted, skip=[*skip, *options.not_work], layout=options.layout)
+
+
+def _wanted(assignment: Assignment, cache: Cache) -> Wanted:
+    """Say which files to take in. If the build cannot be inspected, its last answer serves.
+
+    Otherwise a broken sandbox would make stored work look like another attempt.
+    """
+    wanted, key = assignment.wanted, digest_of({"wanted": bytes(assignment.folder.absolute())})
+    if assignment.targets:
+        if cache.read(key) != (known := marshal.dumps((wanted.patterns, wanted.programs), 2)):
+            cache.write(key, known)
+    elif known := cache.read(key) or b"":
+        patterns, programs = marshal.loads(known)
+        wanted = replace(wanted, patterns=patterns, programs=programs)
+    return wanted
 
 
 def _outranking(
     intake: Intake, before: Sequence[Result], out: OutFolder, manner: Manner, listener: Listener
 ) -> list[Submission]:
-    """The stored attempts that count instead of this run's, to be graded under its rules."""
+    """List the stored attempts that count instead of this run's, to be graded under its rules."""
     by_id = {result.id: result for result in before}
     later = []
     for new in intake.submissions:

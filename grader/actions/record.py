@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from grader.actions.reference_run import findings_of, rehearse
+from grader.actions.reference_run import findings_of, run_reference
 from grader.assignment.bundled import BUILD_FILES, SETTINGS_NAME, bundled_assignments
 from grader.assignment.case_files import INPUT_KEYS, OUTPUT_KEYS, CaseFile, case_files, with_paths
 from grader.assignment.definition import Assignment
@@ -20,7 +20,7 @@ from grader.course.intake import gather
 from grader.errors import InputError
 from grader.files.decoding import plain_data
 from grader.files.writing import update_file
-from grader.grading.contract.check import Trial
+from grader.grading.contract.check import Plan, Trial
 from grader.model import Finding, Submission
 from grader.sandbox.base import Sandbox
 
@@ -29,21 +29,23 @@ from grader.sandbox.base import Sandbox
 class Change:
     name: str
     old: bytes | None
-    """As grading reads it, so that a file saved with other line ends is not a change."""
+    """The file as grading reads it, so that other line ends are not a change."""
     new: bytes
 
 
 @dataclass(frozen=True)
 class Recording:
     failures: Sequence[Finding]
-    """If there are any, nothing was written."""
+    """Nothing was written if there are any failures."""
     doubts: Sequence[Finding]
     changes: Sequence[Change] = ()
     disagreements: Sequence[Finding] = ()
-    """What the solution still gets wrong, by the assignment as it now stands."""
+    """The solution still gets these wrong, by the assignment as it now stands."""
 
 
-def record(solution: Path, folder: Path, open_for: Callable[[Assignment], Sandbox]) -> Recording:
+def record(
+    solution: Path, folder: Path, prepare: Callable[[Plan], tuple[Plan, Sandbox]]
+) -> Recording:
     if any(map(folder.samefile, bundled_assignments().values())):
         hint = f"record into a copy, made with `grader init DIR --from {folder.resolve().name}`"
         raise InputError(f"{folder.resolve().name} is a bundled assignment", hint)
@@ -54,8 +56,8 @@ def record(solution: Path, folder: Path, open_for: Callable[[Assignment], Sandbo
     # The files that are about to be written need not be there yet.
     blank = [with_paths(case, OUTPUT_KEYS, lambda path: os.devnull) for case in cases]
     draft = load_assignment(folder, replace(top, values={**top.values, "cases": blank}))
-    assignment = make_plan(draft).assignment
-    submission = _submission(solution, assignment)
+    plan, sandbox = prepare(make_plan(draft))
+    submission = _submission(solution, plan.assignment)
     outputs = [file for case in cases for file in case_files(case, OUTPUT_KEYS)]
     inputs = [
         *(file.path for case in cases for file in case_files(case, INPUT_KEYS)),
@@ -65,17 +67,18 @@ def record(solution: Path, folder: Path, open_for: Callable[[Assignment], Sandbo
     ]
     _refuse_unwritable(outputs, folder, inputs)
 
-    rehearsal = rehearse(submission.files, assignment, open_for(assignment))
-    if rehearsal.failures:
-        return Recording(rehearsal.failures, rehearsal.doubts)
-    changes = _changes(outputs, folder, rehearsal.trial)
+    reference = run_reference(submission.files, plan.assignment, sandbox)
+    if reference.failures:
+        return Recording(reference.failures, reference.doubts)
+    changes = _changes(outputs, folder, reference.trial)
     for path, change in changes.items():
         if change.old != change.new:
             update_file(path, change.new)
-    plan = make_plan(load_assignment(folder))
-    judges = (check for check in plan.checks if isinstance(check, OutputCheck))
-    wrong = findings_of(judges, replace(rehearsal.trial, assignment=plan.assignment))
-    return Recording((), rehearsal.doubts, list(changes.values()), wrong)
+    written = make_plan(load_assignment(folder))
+    judges = (check for check in written.checks if isinstance(check, OutputCheck))
+    given = replace(plan.assignment, cases=written.assignment.cases)
+    wrong = findings_of(judges, replace(reference.trial, assignment=given))
+    return Recording((), reference.doubts, list(changes.values()), wrong)
 
 
 def _submission(solution: Path, assignment: Assignment) -> Submission:

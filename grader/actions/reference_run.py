@@ -23,10 +23,10 @@ _STEADY = "leave out the time, addresses and unseeded random numbers, or take a 
 
 
 @dataclass(frozen=True)
-class Rehearsal:
+class ReferenceRun:
     trial: Trial
     failures: tuple[Finding, ...]
-    """Why its output cannot be a key."""
+    """These keep its output from being recorded."""
     doubts: tuple[Finding, ...]
 
 
@@ -39,7 +39,9 @@ class _Again(Check):
                 yield replace(first, id=f"second {first.id}", graded=False)
 
 
-def rehearse(files: Mapping[str, bytes], assignment: Assignment, sandbox: Sandbox) -> Rehearsal:
+def run_reference(
+    files: Mapping[str, bytes], assignment: Assignment, sandbox: Sandbox
+) -> ReferenceRun:
     used = {assignment.program_named(case.program).name for case in assignment.cases}
     programs = {name: program for name, program in assignment.programs.items() if name in used}
     assignment = replace(assignment, programs=programs)
@@ -52,7 +54,7 @@ def rehearse(files: Mapping[str, bytes], assignment: Assignment, sandbox: Sandbo
         raise GraderFault("the solution was killed, or was not given its time", hint)
     trial = Trial(assignment, files, sandbox.toolchain, evidence)
     if evidence.failed_builds:
-        return Rehearsal(trial, findings_of([build], trial), ())
+        return ReferenceRun(trial, findings_of([build], trial), ())
     doubts = [*findings_of([build], trial), *_unsteady(trial)]
     try:
         evidence = collect(files, Plan(assignment, (memory,)), sandbox, earlier=trial)
@@ -60,11 +62,11 @@ def rehearse(files: Mapping[str, bytes], assignment: Assignment, sandbox: Sandbo
         doubts += (replace(each, hint="") if each.review else each for each in found)
     except GraderFault as fault:
         doubts.append(Finding("memory-unclear", str(fault), fault.hint))
-    return Rehearsal(trial, tuple(_failures(trial)), tuple(doubts))
+    return ReferenceRun(trial, tuple(_failures(trial)), tuple(doubts))
 
 
 def findings_of(checks: Iterable[Check], trial: Trial) -> tuple[Finding, ...]:
-    """What would cost a student points."""
+    """List the findings that would cost a student points."""
     marks = (said for check in checks for said in check.judge(trial) if isinstance(said, Marked))
     return tuple(
         replace(finding, case=said.case or finding.case)

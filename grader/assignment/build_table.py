@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from grader.assignment import cmake
-from grader.assignment.bundled import assignment_files
+from grader.assignment.bundled import CMAKE_LISTS, assignment_files, assignment_folders
 from grader.cpp import syntax
 from grader.errors import InputError
 from grader.files.decoding import plain_data, plain_source
 from grader.files.settings import Table
 from grader.text.shown import decode
 
-BUILD_KEYS = ("sources", "optional", "program", "provided", "packages", "compiler")
+BUILD_KEYS = ("sources", "optional", "program", "provided", "packages", "compiler", "arguments")
 FILE_NAME = re.compile(r"\w[\w.+-]*(/\w[\w.+-]*)*")
 
 _GLOB = re.compile(r"(\w[\w.+-]*/)*[\w*?][\w.+*?-]*\.[\w+]+")
@@ -29,16 +28,40 @@ def file_names(build: Table, key: str, default: list[str] | None) -> tuple[str, 
     return names
 
 
-def read_provided(build: Table, *more: str) -> dict[str, bytes]:
-    """A folder stands for all that is in it."""
-    provided = {}
-    for entry in (*file_names(build, "provided", []), *more):
-        path = build.existing("provided", entry)
-        inside = (f"{entry}/{name.as_posix()}" for name in assignment_files(path))
-        for name in inside if path.is_dir() else [entry]:
+def read_provided(
+    build: Table, names: Sequence[str], not_provided: Collection[Path]
+) -> tuple[dict[str, bytes], tuple[str, ...]]:
+    """Read the provided files, and list the provided folders.
+
+    A folder stands for all that is in it, except the students' sources and the examples.
+    """
+    provided, folders = {}, []
+    home, excepted = build.path.parent, {path.resolve() for path in not_provided}
+    for entry in names:
+        path, inside = build.existing("provided", entry), [entry]
+        if path.is_dir():
+            found = (path / name for name in assignment_files(path))
+            kept = (
+                each
+                for each in found
+                if excepted.isdisjoint((each.resolve(), *each.resolve().parents))
+            )
+            inside = [each.relative_to(home).as_posix() for each in kept]
+            folders += [f"{entry}/", *(f"{entry}/{name}/" for name in assignment_folders(path))]
+        for name in inside:
             data = build.read("provided", name)
             provided[name] = plain_source(data) if syntax.is_code(name) else plain_data(data)
-    return provided
+    return provided, tuple(folders)
+
+
+def read_arguments(build: Table, uses_cmake: bool) -> tuple[str, ...]:
+    arguments = build.strings("arguments", [])
+    form, example = (r"-D\w+(:\w+)?=.*", "-DPART=2") if uses_cmake else (r"\w+=.*", "PART=2")
+    for argument in arguments:
+        if not (re.fullmatch(form, argument) and argument.isprintable()):
+            hint = f'set one variable in each string, as in "{example}"'
+            build.refuse("arguments", f'"{argument}" cannot be used', hint)
+    return arguments
 
 
 def read_optional(build: Table) -> tuple[str, ...]:
@@ -60,39 +83,13 @@ def read_packages(build: Table, *implied: str) -> tuple[str, ...]:
 
 
 def read_makefile(folder: Path, sources: Sequence[str]) -> str | None:
-    """None if the folder has a CMakeLists.txt instead."""
+    """Read the top makefile, or return None if the folder has a CMakeLists.txt instead."""
     for name in ("Makefile", "makefile"):
         if (folder / name).is_file():
             return decode(plain_source((folder / name).read_bytes()))
-    if (folder / cmake.LISTS).is_file():
+    if (folder / CMAKE_LISTS).is_file():
         return None
     line = "CXXFLAGS += -Wall -Werror -std=c++11"
     if sources[0].endswith(".c"):
         line = "CFLAGS += -Wall -Werror -std=c11"
-    raise InputError(f"{folder} has no Makefile or {cmake.LISTS}", f"one line is enough: {line}")
-
-
-def check_targets(build: Table, files: Sequence[str], targets: Sequence[str]) -> None:
-    for name in files:
-        if (top := name.partition("/")[0]) in targets:
-            problem = f"the program {top} would take the place of {name}"
-            build.refuse("program", problem, f"give the target another name, such as run_{top}")
-
-
-def check_linked(
-    build: Table, sources: Sequence[str], targets: Sequence[str], makefile: str
-) -> None:
-    """make's built-in rule links one source, and every student would be blamed for the rest.
-
-    One that has a header of its name may be a template's body, which that header includes.
-    """
-    program, files = targets[0], [*sources, *file_names(build, "provided", [])]
-    units = [n for n in files if n.endswith(syntax.UNITS) or (n.endswith(".c") and n in sources)]
-    headers = {name.rpartition(".")[0] for name in files if name.endswith(syntax.HEADERS)}
-    rules = re.sub(r"#.*", "", makefile)
-    for name in units if "*" not in rules else ():
-        stem = name.rpartition(".")[0]
-        named = re.search(rf"\b{re.escape(stem.rpartition('/')[2])}\b", rules)
-        if stem not in (*targets, *headers) and not named:
-            hint = f"add this line to the Makefile: {program}: {' '.join(units)}"
-            build.refuse("program", f"the Makefile never builds {name} into {program}", hint)
+    raise InputError(f"{folder} has no Makefile or {CMAKE_LISTS}", f"one line is enough: {line}")

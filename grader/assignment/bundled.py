@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+import functools
 import os
 import shutil
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from grader.errors import InputError
 from grader.files.settings import suggestion
+from grader.model import digest_of
 
 SETTINGS_NAME = "assignment.toml"
-BUILD_FILES = ("Makefile", "makefile", "CMakeLists.txt")
-"""The first that a folder has says how to build."""
+CMAKE_LISTS = "CMakeLists.txt"
+BUILD_FILES = ("Makefile", "makefile", CMAKE_LISTS)
+"""The first of these that a folder has says how to build."""
 
 _PACKAGE = Path(__file__).parent.parent
 
@@ -43,6 +46,8 @@ def copy_assignment(source: Path, target: Path) -> list[Path]:
     if target.exists() and (not target.is_dir() or any(target.iterdir())):
         raise InputError(f"{target} already exists and is not empty", "choose a new folder")
     written = []
+    for folder in assignment_folders(source):
+        (target / folder).mkdir(parents=True, exist_ok=True)
     for name in assignment_files(source):
         (target / name).parent.mkdir(parents=True, exist_ok=True)
         written.append(shutil.copyfile(source / name, target / name))
@@ -58,12 +63,27 @@ def own_files(without: Collection[str]) -> dict[str, bytes]:
     }
 
 
+@functools.cache
+def own_digest() -> str:
+    """Return a checksum of this package, for cached values that its code has worked out."""
+    return digest_of(own_files(without=()))
+
+
 def assignment_files(folder: Path) -> list[Path]:
-    """Relative paths, without hidden files, Python's caches or grading results."""
-    skipped, found = (".", "__pycache__", "grader-results"), []
+    """List a folder's files by relative path, without dot files, Python's caches or results."""
+    found = [within / name for within, names in _walk(folder) for name in names]
+    return sorted(found, key=lambda name: name.parts)  # Windows's paths would ignore case
+
+
+def assignment_folders(folder: Path) -> list[str]:
+    """List the folders that `assignment_files` looks into, below the top one."""
+    return sorted(within.as_posix() for within, _ in _walk(folder) if within.parts)
+
+
+def _walk(folder: Path) -> Iterator[tuple[Path, list[str]]]:
+    skipped = (".", "__pycache__", "grader-results")
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if not name.startswith(skipped)]
-        within = Path(parent).relative_to(folder)
         kept = (name for name in names if not name.startswith(skipped))
-        found += [within / name for name in kept if os.path.isfile(os.path.join(parent, name))]
-    return sorted(found, key=lambda name: name.parts)  # Windows's paths would ignore case
+        files = [name for name in kept if os.path.isfile(os.path.join(parent, name))]
+        yield Path(parent).relative_to(folder), files

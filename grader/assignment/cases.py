@@ -73,7 +73,7 @@ def _case(table: Table, settings: Mapping[str, Any]) -> Case:
 
     program, stderr = table.get("program", str, ""), optional("expected_stderr", str)
     status, seconds = optional("exit_status", int), optional("cpu_seconds", float)
-    if program and not re.fullmatch(r"\w[\w.+-]*", program):
+    if program and not re.fullmatch(r"\w[\w.+-]*(/\w[\w.+-]*)*", program):
         table.refuse("program", f'"{program}" cannot be the name of a program')
     if status is not None and not 0 <= status <= 255:
         hint = f"write 0 to 255: `return {status}` in main gives {status % 256}"

@@ -1,20 +1,21 @@
-"""What an assignment gives and asks for. How it is marked is the checks' affair."""
+"""What an assignment gives and asks for. How it is graded is up to the checks."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
 from fractions import Fraction
 from pathlib import Path
+from posixpath import basename, splitext
 
 from grader.assignment.checker import Checker
-from grader.assignment.makefile import globs, may_choose_compiler, reached
+from grader.assignment.targets import Target, Unit
 from grader.files.settings import Table
 from grader.model import Case, LatePolicy, Wanted
 from grader.sandbox.limits import Limits
 
-_WERROR = re.compile(r"(?<![\w-])-Werror(=\S+)?(?![\w-])")
+Files = Mapping[str, bytes]
 
 
 @dataclass(frozen=True)
@@ -29,30 +30,37 @@ class Example:
 
 @dataclass(frozen=True)
 class Program:
-    """One build of one make target."""
+    """One way of building one target."""
 
     name: str
-    """The target, unless that is built in two ways."""
+    """The target's name, unless that target is built in two ways."""
     target: str
-    files: Mapping[str, bytes] = field(default_factory=dict)
-    """Over the provided ones, for this build alone: the only place for a hidden test's source."""
+    files: Files = field(default_factory=dict)
+    """Files that replace the provided ones in this build alone, such as hidden tests."""
     hidden: bool = False
-    """Only hidden cases and tests run it, so even the compiler's messages about it are hidden."""
+    """Whether only hidden cases and tests run it, so that even its build's messages are hidden."""
+    drop: tuple[str, ...] = ()
+    """Shell patterns of the flags to leave out of its build."""
+    link_flags: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
 class Assignment:
+    """An assignment as it was loaded. grading/preparation.py fills in the last fields."""
+
     name: str
     title: str
     folder: Path
     digest: str
-    """Changes when anything that decides grades does."""
+    """A checksum that changes when anything that decides grades does."""
     sources: tuple[str, ...]
     program: str
-    makefile: str
-    provided: Mapping[str, bytes]
+    makefile: str | None
+    """The top makefile, or None for a CMake project."""
+    provided: Files
+    """The instructor's files. Once it is prepared, only what is shown of them."""
     compiler: str
-    """The one it is graded with, such as "g++ 12"; empty if the author does not say."""
+    """The compiler that it is graded with, such as "g++ 12", if the author names one."""
     build_limits: Limits
     run_limits: Limits
     cases: tuple[Case, ...]
@@ -63,63 +71,68 @@ class Assignment:
     packages: tuple[str, ...] = ()
     optional: tuple[str, ...] = ()
     """Globs of further files that students may add."""
-    cmake_outline: str = ""
-    """Empty unless the makefile is ours, and only calls CMake."""
-    programs: Mapping[str, Program] = field(default_factory=dict)
-    """By name, the shown ones first. A plan fills this in, and takes what is hidden out of
-    `provided`."""
+    folders: tuple[str, ...] = ()
+    """The provided folders, each ending in `/`. A build has them even if they are empty."""
+    build_arguments: tuple[str, ...] = ()
     late: LatePolicy | None = None
+    programs: Mapping[str, Program] = field(default_factory=dict)
+    """The programs that its cases and checks run, by name and with the shown ones first."""
+
+    targets: Mapping[str, Target] = field(default_factory=dict)
+    solution: Files = field(default_factory=dict)
+    """The files of an example that earns every automatic point, if there is one."""
+    hidden: Files = field(default_factory=dict)
+    """The provided files that are hidden in whole or in part, as they were written."""
+    hidden_data: Files = field(default_factory=dict)
+    """The hidden files that lie beside hidden runs, wherever the build would copy them too."""
+    protected_names: tuple[str, ...] = ()
+    """The names that no macro of a student's may change in provided code."""
+    standard: str | None = None
+    """The C++ standard, if nothing could make a precompiled header differ from the real one."""
 
     def program_named(self, name: str) -> Program:
-        """The assignment's own, for an empty name."""
+        """Find a program. An empty name means the assignment's own."""
         name = name or self.program
         return self.programs.get(name) or Program(name, name)
 
+    def target(self, name: str) -> Target:
+        return self.targets.get(name) or Target(name, name)
+
+    def target_of(self, program: str) -> Target:
+        return self.target(self.program_named(program).target)
+
+    def is_students(self, unit: Unit) -> bool:
+        """Say whether a unit reads any file that a student writes."""
+        return bool(unit.absent) or not all(map(self.all_provided.__contains__, unit.files))
+
+    def may_add(self, name: str) -> bool:
+        """Say whether a student may hand in a file of this name, beyond their sources."""
+        return "/" not in name and any(fnmatchcase(name, basename(glob)) for glob in self.optional)
+
+    def sources_of(self, target: Target) -> list[str]:
+        """List the students' sources that a target reads, and those with the same stems."""
+        stems = {splitext(basename(file))[0] for file in target.files}
+        return [source for source in self.sources if splitext(basename(source))[0] in stems]
+
     @property
     def all_provided(self) -> dict[str, bytes]:
-        """With what is hidden."""
-        hidden = {
-            name: data for each in self.programs.values() for name, data in each.files.items()
-        }
-        return {**self.provided, **hidden}
+        """Return the provided files with everything that is hidden."""
+        return {**self.provided, **self.hidden}
 
     @property
-    def lenient_makefile(self) -> str:
-        return _WERROR.sub("", self.makefile)
-
-    @property
-    def rules(self) -> str:
-        """The makefile, or for CMake one to read in its place."""
-        return self.cmake_outline or self.makefile
-
-    @property
-    def wanted(self) -> Wanted:
-        files = [*self.sources, *self.all_provided]
-        targets = dict.fromkeys(each.target for each in self.programs.values())
-        programs = tuple(tuple(reached(self.rules, [target], files)) for target in targets)
-        patterns = (*self.optional, *globs(self.rules))
-        return Wanted(self.sources, self.all_provided, patterns, self.optional, programs)
+    def shown_share(self) -> Fraction:
+        """Return the share of its cases that are shown."""
+        return Fraction(sum(not case.hidden for case in self.cases), len(self.cases) or 1)
 
     @property
     def flags(self) -> list[str]:
-        """Every word of the makefile that looks like an option."""
-        return re.findall(r"(?<![\w./-])-[\w-]\S*", re.sub(r"#.*", "", self.rules))
+        """List every flag that the build gives to a compiler, for any target."""
+        return [flag for target in self.targets.values() for flag in target.flags]
 
     @property
-    def may_choose_compiler(self) -> bool:
-        """Whether anything but the sandbox's g++ may compile it, as `cc` does a source in C."""
-        if any(name.endswith(".c") for name in (*self.sources, *self.all_provided)):
-            return True
-        if self.cmake_outline:
-            return bool(re.search(r"_COMPILER\b|TOOLCHAIN|ENV\{", self.cmake_outline))
-        return may_choose_compiler(self.makefile)
-
-    @property
-    def standard(self) -> str | None:
-        """The C++ standard, if nothing could make a precompiled header differ from the real one."""
-        standards = {flag[5:] for flag in self.flags if flag.startswith("-std=")}
-        harmless = r"-std=c\+\+\w\w|-W(?![pal],).*|-pedantic.*|-[cof]|-rf|-l\w+"
-        plain = all(re.fullmatch(harmless, flag) for flag in self.flags)
-        if len(standards) == 1 and plain and not (self.cmake_outline or self.may_choose_compiler):
-            return standards.pop()
-        return None
+    def wanted(self) -> Wanted:
+        targets = self.targets.values()
+        programs = tuple((*self.sources_of(target), *target.files) for target in targets)
+        wildcards = dict.fromkeys(glob for target in targets for glob in target.wildcards)
+        patterns = (*self.optional, *wildcards)
+        return Wanted(self.sources, self.all_provided, patterns, self.optional, programs)

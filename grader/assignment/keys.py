@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from grader.assignment.bundled import SETTINGS_NAME
@@ -18,13 +19,6 @@ _HOMES = {
     "under [build]": "sources provided optional packages compiler program",
     "under [limits.run]": "cpu_seconds wall_seconds memory_mib output_kib processes",
     "under [criteria.NAME]": "check points deduction deductions requires hidden",
-    "under [criteria.build]": "mend",
-    "under [criteria.recursion]": "min_depth min_calls search shape",
-    'in a criterion with check = "suite"': "framework files weights hidden_tests",
-    'in a criterion with check = "rules"': "forbid require header",
-    "in a [[cases]] entry": "name arguments stdin stdin_file expected expected_file program files "
-    "expected_files expected_stderr exit_status transcript_file environment cpu_seconds hint "
-    "comparison tolerance credit ignore_case points hidden",
     "in an [[examples]] entry": "path score codes review",
     "under [late]": LATE_KEYS,
 }
@@ -55,11 +49,13 @@ _OTHER_WORDS = {
 _FLAGS = ("flags", "cflags", "cxxflags", "std", "standard")
 
 
-def read_top(folder: Path) -> Table:
-    return replace(read_settings(folder / SETTINGS_NAME, FORMAT_VERSION), advise=_meant)
+def read_top(folder: Path, more_homes: Mapping[str, str] | None = None) -> Table:
+    """Read assignment.toml. `more_homes` gives the place of each key that the checks bring."""
+    advise = partial(_meant, {**_HOMES, **(more_homes or {})})
+    return replace(read_settings(folder / SETTINGS_NAME, FORMAT_VERSION), advise=advise)
 
 
-def _meant(table: Table, key: str, allowed: Collection[str]) -> str:
+def _meant(homes: Mapping[str, str], table: Table, key: str, allowed: Collection[str]) -> str:
     word = key.casefold().replace("-", "_")
     names = [word, *(name for name, words in _OTHER_WORDS.items() if word in words.split())]
     if table.route == ("criteria",) and not closest(key, allowed):
@@ -69,11 +65,12 @@ def _meant(table: Table, key: str, allowed: Collection[str]) -> str:
     if word in _FLAGS:
         return "the compiler's flags go in the Makefile"
     if not table.route and word in ("run", "recursion"):
-        return f"did you mean [criteria.{word}]{' or [limits.run]' * (word == 'run')}?"
-    everywhere = " ".join(_HOMES.values()).split()
+        limits = " or [limits.run]" if word == "run" else ""
+        return f"did you mean [criteria.{word}]{limits}?"
+    everywhere = " ".join(homes.values()).split()
     near = closest(key, [*allowed, *everywhere])
     name = next((name for name in names if name in everywhere), near)
     if name is None or name in allowed:
         return suggestion(key, allowed, "keys here")
-    homes = " or ".join(home for home, keys in _HOMES.items() if name in keys.split())
-    return f"`{key}` belongs {homes}" if name == key else f"did you mean {name}? It belongs {homes}"
+    place = " or ".join(home for home, keys in homes.items() if name in keys.split())
+    return f"`{key}` belongs {place}" if name == key else f"did you mean {name}? It belongs {place}"

@@ -6,15 +6,14 @@ import hashlib
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
-from grader.assignment import build_table, cmake
+from grader.assignment import build_table
 from grader.assignment.build_table import BUILD_KEYS, FILE_NAME
-from grader.assignment.bundled import assignment_files
+from grader.assignment.bundled import CMAKE_LISTS, assignment_files
 from grader.assignment.cases import read_cases
 from grader.assignment.checker import load_checker
 from grader.assignment.definition import Assignment, Example
 from grader.assignment.keys import read_top
 from grader.assignment.late import read_late
-from grader.assignment.makefile import linking_optional
 from grader.files.settings import Table
 from grader.sandbox.limits import BUILD_LIMITS, KIB, MIB, RUN_LIMITS, Limits
 
@@ -31,28 +30,21 @@ def load_assignment(folder: Path, top: Table | None = None) -> Assignment:
         build.refuse("sources", "is empty", 'name what students hand in: ["main.cpp"]')
     makefile = build_table.read_makefile(folder, sources)
     uses_cmake = makefile is None
-    provided = build_table.read_provided(build, *[cmake.LISTS] * uses_cmake)
+    examples = tuple(_example(table) for table in top.tables("examples"))
+    names = (*build_table.file_names(build, "provided", []), *([CMAKE_LISTS] if uses_cmake else []))
+    theirs = [*(folder / name for name in sources), *(example.path for example in examples)]
+    provided, folders = build_table.read_provided(build, names, theirs)
     if both := provided.keys() & set(sources):
         build.refuse("provided", f"{min(both)} is also in sources", "keep it in one list")
     optional = build_table.read_optional(build)
     program = build.get("program", str, PurePosixPath(sources[0]).stem)
-    if not FILE_NAME.fullmatch(program) or "/" in program or program in sources:
+    if not FILE_NAME.fullmatch(program) or program in sources:
         build.refuse("program", f'"{program}" cannot be the name of the program')
     checker = load_checker(folder / "checker.py") if (folder / "checker.py").exists() else None
     cases = read_cases(top, checker, provided)
     name = top.get("name", str, folder.resolve().name)
-    criteria = top.table("criteria")
-    others = [criteria.table(name).get("program", str, "") for name in criteria.values]
-    used = [*(case.program or program for case in cases), *filter(None, others)] or [program]
-    build_table.check_targets(build, [*sources, *provided], used)
-    if makefile is None:
-        makefile = cmake.makefile(provided)
-    else:
-        build_table.check_linked(build, sources, [program, *used], makefile)
-        if len(set(used)) == 1:  # otherwise a file that one program needs could stop the others
-            makefile = linking_optional(makefile, used[0], optional, [*sources, *provided])
     rules = {key: value for key, value in top.values.items() if key not in _NOT_GRADING}
-    decisive = [rules, makefile, provided, cases]
+    decisive: list[object] = [rules, makefile, provided, cases]
     decisive += [
         (folder / name).read_bytes() for name in assignment_files(folder) if name.suffix == ".py"
     ]
@@ -71,10 +63,11 @@ def load_assignment(folder: Path, top: Table | None = None) -> Assignment:
         cases=tuple(cases),
         table=top,
         checker=checker,
-        examples=tuple(_example(table) for table in top.tables("examples")),
-        packages=build_table.read_packages(build, *["cmake"] * uses_cmake),
+        examples=examples,
+        packages=build_table.read_packages(build, *(["cmake"] if uses_cmake else [])),
         optional=optional,
-        cmake_outline=cmake.outline(provided) if uses_cmake else "",
+        folders=folders,
+        build_arguments=build_table.read_arguments(build, uses_cmake),
         late=read_late(top),
     )
     for case in cases:

@@ -1,4 +1,4 @@
-"""The includes that programs open with, and which of those are worth precompiling for a class."""
+"""The includes that programs begin with, and which of those are worth precompiling for a class."""
 
 from __future__ import annotations
 
@@ -8,9 +8,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import takewhile
 
-from grader.cpp.syntax import COMPILED, HEADERS
-
-Opening = tuple[str, ...]
+Prefix = tuple[str, ...]
 
 _COMMENT = re.compile(r"//[^\n]*|/\*.*?(?:\*/|\Z)", re.S)
 # A line that is joined to the next, as by the second byte of some Shift-JIS characters.
@@ -32,30 +30,30 @@ _MAKING = 3
 """Precompiling a header takes this many times what it then saves in each build."""
 
 
-def opening(makefile: str, files: Mapping[str, bytes]) -> Opening:
-    """The standard headers that every unit opens with: the same ones, in the same order.
+def include_prefix(units: Iterable[str], files: Mapping[str, bytes]) -> Prefix:
+    """List the standard headers that every unit begins with, in the same order.
 
     Another order would move the program's functions, a macro or a pragma ahead of an include
     could change its meaning, and a unit that forgot an include must still fail.
     """
-    each = (dict.fromkeys(_opening_includes(name, files)) for name in _units(makefile, files))
+    each = (dict.fromkeys(_first_headers(name, files)) for name in units)
     in_turn = (set(names) for names in zip(*each, strict=False))
     shared = (names.pop() for names in takewhile(lambda names: len(names) == 1, in_turn))
     return tuple(takewhile(_is_known, shared))
 
 
-def fullest(available: Collection[Opening], whole: Opening) -> Opening:
-    """Of those that `whole` begins with. It may be empty."""
+def fullest(available: Collection[Prefix], whole: Prefix) -> Prefix:
+    """Find the longest available prefix that `whole` begins with, which may be empty."""
     return next((part for part in _beginnings(whole) if part in available), ())
 
 
 def worthwhile(
-    openings: Iterable[Opening], ready: Collection[Opening], share: float, most: int
-) -> list[Opening]:
-    """Those that save more than they cost, if that `share` of the programs is built."""
-    counts, chosen = Counter(openings), list[Opening]()
+    prefixes: Iterable[Prefix], ready: Collection[Prefix], share: float, most: int
+) -> list[Prefix]:
+    """Choose the prefixes that save more than they cost, if a `share` of the programs is built."""
+    counts, chosen = Counter(prefixes), list[Prefix]()
     while len(chosen) < most:
-        gains: dict[Opening, float] = {}
+        gains: dict[Prefix, float] = {}
         for whole, count in counts.items():
             already = _cost(fullest({*ready, *chosen}, whole))
             for part in _beginnings(whole):
@@ -69,7 +67,7 @@ def worthwhile(
 
 
 @functools.cache
-def _cost(names: Opening) -> int:
+def _cost(names: Prefix) -> int:
     if _EVERYTHING in names:
         return 45
     return 9 * any(map(_STREAMS.fullmatch, names)) + sum(not _FREE.fullmatch(n) for n in names)
@@ -79,31 +77,23 @@ def _is_known(name: str) -> bool:
     return name == _EVERYTHING or any(kind.fullmatch(name) for kind in (_STREAMS, _FREE, _OTHERS))
 
 
-def _beginnings(whole: Opening) -> Iterator[Opening]:
+def _beginnings(whole: Prefix) -> Iterator[Prefix]:
     return (whole[:length] for length in range(len(whole), 0, -1))
 
 
-def _units(makefile: str, files: Mapping[str, bytes]) -> set[str]:
-    """All that may be compiled: files that the makefile generates, and headers that it may list."""
-    words = re.findall(r"[\w./+-]+", re.sub(r"#.*", "", makefile))
-    listed = tuple(suffix for suffix in HEADERS if any(word.endswith(suffix) for word in words))
-    named = {word for word in words if word.endswith(COMPILED) and word not in COMPILED}
-    return named | {name for name in files if name.endswith((*COMPILED, ".S", *listed))}
-
-
-def _opening_includes(name: str, files: Mapping[str, bytes], nested: bool = False) -> Iterator[str]:
+def _first_headers(name: str, files: Mapping[str, bytes], nested: bool = False) -> Iterator[str]:
     for spelt in first_includes(files.get(name, b""), guarded=nested):
         if spelt.startswith('"'):
             if not nested and "/" not in name:
-                yield from _opening_includes(spelt[1:-1], files, nested=True)
+                yield from _first_headers(spelt[1:-1], files, nested=True)
             return
         yield spelt[1:-1]
 
 
 def first_includes(source: bytes, guarded: bool = False) -> Iterator[str]:
-    """Those that come before anything else, each with its brackets or quotes."""
-    opening = source[:8192].decode("latin-1")  # one character for each byte
-    text = _COMMENT.sub(" ", _SPLICE.split(opening)[0])
+    """Yield the includes that come before anything else, each with its brackets or quotes."""
+    start = source[:8192].decode("latin-1")  # one character for each byte
+    text = _COMMENT.sub(" ", _SPLICE.split(start)[0])
     guard = _GUARD.match(text) if guarded else None
     position = guard.end() if guard else 0
     while include := _INCLUDE.match(text, position):

@@ -1,7 +1,7 @@
 """Compiling what is the instructor's once, in a sandbox that holds nothing of any student's.
 
 This lies below the cache of evidence: a step means the same with it or without it. Whether a
-result fits a build is decided within that build, by cpp/runtime/stand_in.sh.
+result fits a build is decided within that build, by prebuilt.sh.
 """
 
 from __future__ import annotations
@@ -17,6 +17,7 @@ from dataclasses import dataclass, replace
 
 from grader.assignment.definition import Assignment
 from grader.build import provided
+from grader.build.step import OWN_FOLDER, script
 from grader.cpp.syntax import UNITS
 from grader.errors import GraderFault
 from grader.files.cache import Cache
@@ -29,34 +30,34 @@ from grader.sandbox.steps import Execute
 
 MAKING_SECONDS = 600
 ALLOWANCE_SECONDS = 120
-"""Added to a student's limits when a build has to compile the instructor's slow units itself."""
+"""A build gets this much longer when it has to compile the instructor's slow units itself."""
 
 _ALLOWANCE_BYTES = 1024 * MIB
 _FRAMEWORK_FILE_BYTES = 64 * MIB
-_STAND_IN_PROCESSES = 16
+_SCRIPT_PROCESSES = 16
 _MAKING_BYTES = 3072 * MIB
 _MOST_HEADERS = 2  # of one build, as each may take 85 MB
-_FOLDER = ".prebuilt"
+_FOLDER = f"{OWN_FOLDER}-prebuilt"
 _FOUND, _MISSED = f"{_FOLDER}/found", f"{_FOLDER}/missed"
 
 
 @dataclass(frozen=True)
 class _Part:
-    """What can be made of one unit."""
+    """An object or a precompiled header that can be made of one unit."""
 
     kind: str
-    """An `object`; or a `header` that it opens with, which is `cached` once it is made."""
+    """This is `object`, or `header` for an include prefix, which is `cached` once it is made."""
     key: str
     unit: str
 
     @property
     def files(self) -> list[str]:
-        """An object, and what the compiler said of it. A header is too large to send."""
+        """Name an object and the compiler's messages about it. A header is too large to send."""
         return [f"{_FOLDER}/{self.key}.{end}" for end in ("gz", "said") if self.kind == "object"]
 
 
 class Prebuilt:
-    """Shared by the threads that grade a class. Each part is made when it is first needed."""
+    """A shortcut that a class's threads share, which makes each part when it is first needed."""
 
     def __init__(
         self, assignment: Assignment, sandbox: Sandbox, cache: Cache, notify: Notify
@@ -64,20 +65,20 @@ class Prebuilt:
         self._assignment, self._sandbox, self._cache = assignment, sandbox, cache
         self._notify = notify
         programs = assignment.programs.values()
-        self._targets = {assignment.program, *(program.target for program in programs)}
+        self._outputs = {target.output for target in assignment.targets.values()}
         self._locks: dict[str, threading.Lock] = {}
         self._surveys: dict[str, list[_Part]] = {}
         self._made: dict[str, Mapping[str, bytes] | GraderFault] = {}
         given = (assignment.provided, *(program.files for program in programs))
         self._has_units = any(name.endswith(UNITS) for files in given for name in files)
         public = sandbox.has_header_cache and not provided.hides_a_header(assignment)
-        self._uses_header_cache = public and any(map(provided.openings, given))
+        self._uses_header_cache = public and any(map(provided.prefixes, given))
 
     def widened(self, limits: SessionLimits) -> SessionLimits:
         if not self._has_units:
             return limits
         memory = limits.memory_bytes + _ALLOWANCE_BYTES
-        processes = limits.processes + _STAND_IN_PROCESSES
+        processes = limits.processes + _SCRIPT_PROCESSES
         return SessionLimits(
             memory, processes, "read" if self._uses_header_cache else limits.header_cache
         )
@@ -93,7 +94,7 @@ class Prebuilt:
             asked = _with_allowance(asked)
         if not parts:
             return execute(asked)
-        quick = self._through_stand_in(asked, "use", {part.unit: part.kind for part in parts})
+        quick = self._through_script(asked, "use", {part.unit: part.kind for part in parts})
         quick["fetch"] = [*asked["fetch"], _MISSED]
         for part in parts:
             quick["files"] |= self._files(part)
@@ -103,14 +104,14 @@ class Prebuilt:
         return replace(done, fetched={n: d for n, d in done.fetched.items() if n != _MISSED})
 
     def prepare(self, asked: Step) -> list[_Part]:
-        """The parts that are ready for a step, once those that were missing have been made."""
+        """Make the parts that a step lacks, and list those that are ready for it."""
         given = self._given(asked)
         if not given:
             return []
         alone = asked.copy()
-        makefile = asked["files"]["Makefile"]
-        alone["files"] = provided.without_student(given, makefile, self._assignment)
-        alone["environment"] = {**asked["environment"], "MAKEFLAGS": "k"}
+        alone["files"] = provided.without_student(asked["files"], self._assignment)
+        going_on = {"GRADER_MAKE_FLAGS": "-k -i", "GRADER_IGNORING": "", "GRADER_LINK_FLAGS": ""}
+        alone["environment"] = {**asked["environment"], **going_on}
         alone["keep"] = None
         key = hashlib.sha256(marshal.dumps(dict(alone), 2)).hexdigest()
         with self._holding([key]):
@@ -124,17 +125,17 @@ class Prebuilt:
         return [part for part in parts if part.kind != "object" or self._files(part)]
 
     def _given(self, asked: Step) -> dict[str, bytes]:
-        """The instructor's files, if it builds one of the programs and any of them is a unit."""
-        if not (asked["keep"] and asked["keep"][0] in self._targets):
+        """Return a step's provided files, if it builds a program and any of them is a unit."""
+        if not (asked["keep"] and asked["keep"][0] in self._outputs):
             return {}
         given = provided.instructors(asked["files"], self._assignment)
         return given if any(name.endswith(UNITS) for name in given) else {}
 
     def _survey(self, alone: Step, units: list[str]) -> list[_Part]:
-        """Anew in each run, since the system's headers may have changed."""
+        """List the parts that can be made, anew in each run since system headers may change."""
         if not units:
             return []
-        survey = self._through_stand_in(alone, "survey", dict.fromkeys(units, "any"))
+        survey = self._through_script(alone, "survey", dict.fromkeys(units, "any"))
         survey["fetch"] = [_FOUND]
         done = self._apart(_with_allowance(survey))
         lines = done.fetched.get(_FOUND, b"").decode(errors="surrogateescape").splitlines()
@@ -154,7 +155,7 @@ class Prebuilt:
         names = ", ".join(sorted({part.unit for part in parts}))
         self._notify(f"Preparing the provided {names}. This happens once for each set of flags.")
         kinds = {part.unit: "skipped" for part in surveyed} | {p.unit: p.kind for p in parts}
-        making = self._through_stand_in(alone, "make", kinds)
+        making = self._through_script(alone, "make", kinds)
         making["fetch"] = [name for part in parts for name in part.files]
         making["cpu_seconds"] = making["wall_seconds"] = MAKING_SECONDS
         making["file_bytes"], making["output_bytes"] = 1024 * MIB, _FRAMEWORK_FILE_BYTES
@@ -187,21 +188,21 @@ class Prebuilt:
             raise GraderFault("this machine was too busy to compile the provided files", hint)
         return done
 
-    def _through_stand_in(self, asked: Step, job: str, kinds: Mapping[str, str]) -> Step:
-        """`kinds` names the units that the job concerns."""
+    def _through_script(self, asked: Step, job: str, kinds: Mapping[str, str]) -> Step:
+        """Return a step that goes through prebuilt.sh. `kinds` names the units that it concerns."""
         given = provided.instructors(asked["files"], self._assignment)
-        openings = provided.openings(given) if self._uses_header_cache else {}
+        prefixes = provided.prefixes(given) if self._uses_header_cache else {}
         files, listing = dict(asked["files"]), ""
         for unit, kind in kinds.items():
-            opening = f"opening-{digest(openings.get(unit))}"
-            listing += f"{kind} {opening} {unit}\n"
-            if unit in openings:
-                files[f"{_FOLDER}/{opening}"] = openings[unit].encode()
+            prefix = f"prefix-{digest(prefixes.get(unit))}"
+            listing += f"{kind} {prefix} {unit}\n"
+            if unit in prefixes:
+                files[f"{_FOLDER}/{prefix}"] = prefixes[unit].encode()
         changed = asked.copy()
         changed["files"] = {**files, f"{_FOLDER}/units": listing.encode(errors="surrogateescape")}
-        changed["restore"] = {**asked["restore"], f"{_FOLDER}/start": "stand_in.sh"}
+        changed["files"][f"{_FOLDER}/start"] = script("prebuilt.sh")
         changed["command"] = [f"{_FOLDER}/start", *asked["command"]]
-        changed["processes"] += _STAND_IN_PROCESSES
+        changed["processes"] += _SCRIPT_PROCESSES
         variables = {"PREBUILT_JOB": job, "PREBUILT_HEADER_CACHE": HEADER_CACHE}
         changed["environment"] = {**asked["environment"], **variables}
         return changed
@@ -210,7 +211,7 @@ class Prebuilt:
         return f"prebuilt-{digest(self._sandbox.name, self._sandbox.toolchain.identity)}-{name}"
 
     def _holding(self, keys: Iterable[str]) -> contextlib.ExitStack:
-        """Whoever needs the same waits. Always in one order, so that none waits for ever."""
+        """Lock some keys, always in one order, so that no thread waits for ever."""
         held = contextlib.ExitStack()
         for key in sorted(set(keys)):
             held.enter_context(self._locks.setdefault(key, threading.Lock()))

@@ -1,4 +1,4 @@
-"""Precompiled headers: the runtime's <iostream>, and any opening that enough of a class shares.
+"""Precompiled headers: the runtime's <iostream>, and include prefixes that a class shares.
 
 This lies below the cache of evidence: a step means the same with it or without it.
 """
@@ -14,8 +14,10 @@ from dataclasses import replace
 from posixpath import basename
 
 from grader.assignment.definition import Assignment
-from grader.build.include_prefix import Opening, fullest, opening, worthwhile
-from grader.build.make import added_flags
+from grader.build.include_prefix import Prefix, fullest, include_prefix, worthwhile
+from grader.build.log import CALL
+from grader.build.step import added_flags, with_added_flags
+from grader.cpp import syntax
 from grader.errors import GraderFault
 from grader.sandbox.base import Sandbox, SessionLimits, digest
 from grader.sandbox.execution import Execution
@@ -24,10 +26,11 @@ from grader.sandbox.runner import HEADER_CACHE, RUNTIME
 from grader.sandbox.runner.protocol import Step
 from grader.sandbox.steps import Execute, step
 
-_IN_RUNTIME: Opening = ("iostream",)
+_IN_RUNTIME: Prefix = ("iostream",)
 _PLAIN, _SANITIZED = "", "sanitized-"  # how the names of the runtime's headers begin
 _SHARES = {_PLAIN: 1, _SANITIZED: 1 / 3}
-"""Of a class, about this much is built in each way."""
+"""About this share of a class is built in each way."""
+_WARNING = re.compile(r"-W(?!l,)|-pedantic")
 _MOST_FOR_A_CLASS = 6
 _MOST_CACHED = 16  # at 20 to 110 MB each
 _MAKING_LIMITS = replace(
@@ -40,12 +43,12 @@ trap 'rm -f "$draft"' EXIT
 [ -f "$header.gch" ] && exit
 cat includes > "$draft" && chmod 644 "$draft" && mv -f "$draft" "$header" &&
     g++ "$@" -Werror -x c++-header "$header" -o "$draft" && mv -f "$draft" "$header.gch" || exit
-ls -t {HEADER_CACHE}/opening-*.gch | sed 1,{_MOST_CACHED}d | xargs rm -f
+ls -t {HEADER_CACHE}/prefix-*.gch | sed 1,{_MOST_CACHED}d | xargs rm -f
 """
 
 
 class Precompiled:
-    """Shared by the threads that grade a class. Each header is made when it is first needed."""
+    """A shortcut that a class's threads share, which makes each header when it is first needed."""
 
     def __init__(
         self,
@@ -67,27 +70,32 @@ class Precompiled:
     def execute(self, asked: Step, execute: Execute) -> Execution:
         """Do any step. A build is done again if a header may have had a part in what it said."""
         if header := self._header(asked):
-            option = " ".join((*self._sandbox.toolchain.hastening_flags, "-include", header))
-            quick = asked.copy()
-            quick["environment"] = {**asked["environment"], "CPPFLAGS": option}
-            done = execute(quick)
-            done = replace(done, stdout=done.stdout.replace(option.encode(), b""))
+            flags = (*self._sandbox.toolchain.hastening_flags, "-include", header)
+            done = execute(with_added_flags(asked, *flags))
             if _is_as_plain(done, header, asked["files"]):
                 return done
         return execute(asked)
 
     @functools.cached_property
-    def _wanted(self) -> dict[str, list[Opening]]:
+    def _wanted(self) -> dict[str, list[Prefix]]:
         given, standard = self._assignment, self._assignment.standard
         if not (standard and self._sandbox.has_header_cache and self._sandbox.toolchain.is_gnu):
             return {}
-        all_ = [opening(given.makefile, {**files, **given.provided}) for files in self._programs]
+        all_ = [self._prefix({**files, **given.provided}) for files in self._programs]
         return {
             kind: worthwhile(all_, self._in_runtime(kind), share, _MOST_FOR_A_CLASS)
             for kind, share in _SHARES.items()
         }
 
-    def _in_runtime(self, kind: str) -> list[Opening]:
+    def _prefix(self, files: Mapping[str, bytes]) -> Prefix:
+        """Find what all units begin with: those of the inspection, and any that a student adds."""
+        units = {unit.source for each in self._assignment.targets.values() for unit in each.units}
+        units |= {
+            n for n in files if n.endswith(syntax.COMPILED) and n not in self._assignment.provided
+        }
+        return include_prefix(sorted(units), files)
+
+    def _in_runtime(self, kind: str) -> list[Prefix]:
         name = f"{kind}{self._assignment.standard}"
         return [_IN_RUNTIME] if name in self._sandbox.toolchain.precompiled else []
 
@@ -98,11 +106,11 @@ class Precompiled:
         kind = _SANITIZED if "-D_GLIBCXX_DEBUG" in flags else _PLAIN
         if kind == _PLAIN and flags != self._sandbox.toolchain.levelling_flags:
             return None
-        whole = opening(self._assignment.makefile, asked["files"])
+        whole = self._prefix(asked["files"])
         if includes := fullest(self._wanted.get(kind, ()), whole):
-            warnings = (f for f in self._assignment.flags if f.startswith(("-W", "-pedantic")))
+            warnings = dict.fromkeys(filter(_WARNING.match, self._assignment.flags))
             flags = (*flags, f"-std={standard}", *warnings)
-            header = f"{HEADER_CACHE}/opening-{digest(includes, flags)}.h"
+            header = f"{HEADER_CACHE}/prefix-{digest(includes, flags)}.h"
             with self._locks.setdefault(header, threading.Lock()):
                 if header not in self._cached:
                     self._cached[header] = self._precompile(header, includes, flags)
@@ -110,8 +118,8 @@ class Precompiled:
                 return header
         return f"{RUNTIME}/{kind}{standard}.h" if fullest(self._in_runtime(kind), whole) else None
 
-    def _precompile(self, header: str, includes: Opening, flags: tuple[str, ...]) -> bool:
-        """In a sandbox that holds nothing of a student's. Failing costs only time."""
+    def _precompile(self, header: str, includes: Prefix, flags: tuple[str, ...]) -> bool:
+        """Make a header, in a sandbox with nothing of a student's. Failing costs only time."""
         sandbox, limits = self._sandbox, _MAKING_LIMITS
         command = ["sh", "-c", _MAKING, "sh", header, *flags, *sandbox.toolchain.hastening_flags]
         making = step(command, sandbox.toolchain, limits)
@@ -127,7 +135,7 @@ class Precompiled:
 
 
 def _is_as_plain(build: Execution, header: str, files: Mapping[str, bytes]) -> bool:
-    """Whether a build's messages are surely the ones that the plain command prints.
+    """Say whether a build's messages are surely the ones that the plain command prints.
 
     A trail of includes would name our header, and it could sway which of the library's names is
     suggested for a misspelt one.
@@ -138,12 +146,12 @@ def _is_as_plain(build: Execution, header: str, files: Mapping[str, bytes]) -> b
         return False
     if build.succeeded or b"\ncollect2: error: ld returned" in build.stdout:
         return True
-    own = tuple(f"{name}:".encode() for name in files if name != "Makefile")
+    files = {name: data for name, data in files.items() if syntax.is_code(name)}
+    own = tuple(f"{name}:".encode() for name in files)
     harmless = (*own, b" ", b"fix-it:", b"cc1plus: all warnings being", b"make: *** [")
-    messages = build.stdout.splitlines()[1:]  # after make's echo of the command
+    messages = [line for line in build.stdout.splitlines() if not line.startswith(CALL)]
     suggested = set(re.findall(rb"did you mean '([^'\n]*)'", build.stdout))
-    sources = (data for name, data in files.items() if name != "Makefile")
-    written = {word for data in sources for word in re.findall(rb"\w+", data)}
+    written = {word for data in files.values() for word in re.findall(rb"\w+", data)}
     doubtful = (b"internal compiler error", b"fatal error")
     return (
         any(line.startswith(own) for line in messages)

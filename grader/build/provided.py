@@ -1,13 +1,14 @@
-"""The instructor's part of a build, and what can be told from its text."""
+"""The instructor's part of a build, and which of its units are worth compiling once."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from posixpath import basename
 
 from grader.assignment.definition import Assignment
 from grader.build.include_prefix import first_includes
+from grader.build.step import OWN_FOLDER
+from grader.build.stubs import RULES, STUB_RULES
 from grader.cpp.syntax import HEADERS, UNITS
 
 Files = Mapping[str, bytes]
@@ -22,23 +23,26 @@ _FRAMEWORK_MAIN = re.compile(
 _FRAMEWORK_SOURCES = ("catch_amalgamated.cpp", "gtest-all.cc", "gmock-all.cc")
 # With these, the same text need not make the same object.
 _UNREPEATABLE = re.compile(rb"\.incbin|__(DATE|TIME|TIMESTAMP)__")
-_QUOTED = re.compile(rb'^#include "(?:[^"\n]*/)?([^"/\n]+)"', re.M)
 _ABSENT = b"#if __INCLUDE_LEVEL__\n#error\n#endif\n"
-_ANY_HEADER = "".join(
-    f"\n%{suffix}:\n\t@mkdir -p $(@D) && echo '#error' > $@\n" for suffix in HEADERS
-).encode()
 
 
 def instructors(files: Files, assignment: Assignment) -> dict[str, bytes]:
-    """By content, as a student's file may have the name of a hidden one."""
+    """Pick the provided files by content, since a student's may have the name of a hidden one."""
     given = [assignment.provided, *(program.files for program in assignment.programs.values())]
     return {name: data for name, data in files.items() if any(g.get(name) == data for g in given)}
 
 
-def without_student(provided: Files, makefile: bytes, assignment: Assignment) -> dict[str, bytes]:
-    """Enough for make to reach every provided unit. One that needs the student's work fails."""
-    absent = dict.fromkeys(assignment.sources, _ABSENT)
-    return {**absent, **provided, "Makefile": makefile + _ANY_HEADER}
+def without_student(asked: Files, assignment: Assignment) -> dict[str, bytes]:
+    """Return enough of a build's files to reach every provided unit, with nothing of a student's.
+
+    A unit that includes one of their files fails.
+    """
+    read = (file for target in assignment.targets.values() for file in target.files)
+    theirs = (file for file in (*assignment.sources, *read) if file not in assignment.all_provided)
+    absent = {file: _ABSENT for file in theirs if not file.startswith(".")}
+    ours = {n: data for n, data in asked.items() if n == "Makefile" or n.startswith(OWN_FOLDER)}
+    folders = dict.fromkeys(assignment.folders, b"")
+    return {**folders, **absent, **instructors(asked, assignment), **ours, STUB_RULES: RULES}
 
 
 def hides_a_header(assignment: Assignment) -> bool:
@@ -47,36 +51,39 @@ def hides_a_header(assignment: Assignment) -> bool:
 
 
 def promising_units(provided: Files, assignment: Assignment) -> list[str]:
-    """Not a driver that plainly needs the student's work, unless its opening can be shared."""
+    """List the units that read nothing of a student's, or whose include prefix can be shared."""
     if any(map(_UNREPEATABLE.search, provided.values())):
         return []
-    own = {basename(name).encode() for name in assignment.sources}
-    units = (name for name in provided if name.endswith(UNITS))
+    units = [unit for target in assignment.targets.values() for unit in target.units]
+    shared = {unit.source for unit in units if not assignment.is_students(unit)}
+    built = {unit.source for unit in units}
     return [
-        n for n in units if own.isdisjoint(_QUOTED.findall(provided[n])) or _opening(provided[n])
+        n
+        for n in provided
+        if n in built and n.endswith(UNITS) and (n in shared or _prefix(provided[n]))
     ]
 
 
 def framework_units(provided: Files) -> set[str]:
-    """Those that hold the body of a test framework, which is slow to compile and large."""
+    """List the units that hold the body of a test framework, which is slow to compile."""
     units = (name for name in provided if name.endswith(UNITS))
     return {
         n for n in units if n.endswith(_FRAMEWORK_SOURCES) or _FRAMEWORK_MAIN.search(provided[n])
     }
 
 
-def openings(provided: Files) -> dict[str, str]:
-    """For units that begin with a framework's header, or the library's and then that: the lines."""
-    found = {name: _opening(data) for name, data in provided.items() if name.endswith(UNITS)}
-    return {name: opening for name, opening in found.items() if opening}
+def prefixes(provided: Files) -> dict[str, str]:
+    """Return the include prefix of each unit in which that ends with a framework's header."""
+    found = {name: _prefix(data) for name, data in provided.items() if name.endswith(UNITS)}
+    return {name: prefix for name, prefix in found.items() if prefix}
 
 
-def _opening(source: bytes) -> str:
-    lines = opening = ""
+def _prefix(source: bytes) -> str:
+    lines = prefix = ""
     for spelt in first_includes(source.replace(b"\r\n", b"\n")):
         lines += f"#include {spelt}\n"
         if _FRAMEWORK.fullmatch(spelt[1:-1]):
-            opening = lines
+            prefix = lines
         elif not re.fullmatch(r"<\w+>", spelt):
             break
-    return opening
+    return prefix

@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
+from pathlib import Path
 
 from grader.assignment.cases import CASE_KEYS
 from grader.assignment.definition import Assignment
-from grader.assignment.programs import with_programs
+from grader.assignment.keys import read_top
+from grader.assignment.load import load_assignment, with_time_limit
 from grader.checks.build import BuildCheck
 from grader.checks.manual import ManualCheck
 from grader.checks.memory import MemoryCheck
@@ -30,11 +32,24 @@ KINDS: tuple[type[Check], ...] = (
     MemoryCheck,
     ManualCheck,
 )
-"""In the order in which they gather evidence and are reported."""
+"""The kinds gather evidence, and are reported, in this order."""
+
+
+def load_plan(folder: Path, seconds: float | None = None) -> Plan:
+    """Read an assignment's folder. `seconds` takes the place of its limit on a run's time."""
+    homes = {
+        f"under [criteria.{kind.kind}]"
+        if kind.implied
+        else f'in a criterion with check = "{kind.kind}"': " ".join(kind.keys)
+        for kind in KINDS
+    }
+    case_keys = (*CASE_KEYS, *(key for kind in KINDS for key in kind.case_keys))
+    homes["in a [[cases]] entry"] = " ".join(case_keys)
+    return make_plan(with_time_limit(load_assignment(folder, read_top(folder, homes)), seconds))
 
 
 def make_plan(assignment: Assignment, kinds: Sequence[type[Check]] = KINDS) -> Plan:
-    """A mistake in the rubric stops grading before it starts."""
+    """Deal the criteria out to the kinds. A mistake in them stops grading before it starts."""
     top, checker = assignment.table, assignment.checker
     criteria = top.table("criteria")
     implied = [kind.kind for kind in kinds if kind.implied]
@@ -56,9 +71,7 @@ def make_plan(assignment: Assignment, kinds: Sequence[type[Check]] = KINDS) -> P
         if "points" in table.values and name in (*criteria.values, *implied):
             table.refuse("name", f'"{name}" is already a criterion', "rename the case")
     checks = tuple(check for kind in kinds for check in kind.read(dealt[kind.kind], assignment))
-    programs = [program for check in checks for program in check.programs()]
-    public = {name: data for check in checks for name, data in check.public_files().items()}
-    plan = Plan(with_programs(assignment, programs, public), checks)
+    plan = Plan(assignment, checks).with_programs(assignment)
     _check_requirements(plan)
     if all(criterion.id in implied for criterion in plan.criteria):
         if not (assignment.cases or checker):

@@ -16,7 +16,7 @@ from grader.cli.options import (
     SandboxOption,
     locate_assignment,
     open_plan,
-    sandbox_for,
+    prepared,
     write_output,
 )
 from grader.errors import InputError
@@ -59,7 +59,7 @@ def record(
     from grader.cli.recorded import describe
 
     folder = locate_assignment(assignment)
-    done = action.record(solution, folder, lambda given: sandbox_for(given, sandbox, base_image))
+    done = action.record(solution, folder, lambda plan: prepared(plan, sandbox, base_image))
     raise typer.Exit(describe(done))
 
 
@@ -80,8 +80,7 @@ def selftest(
         raise InputError(
             f"{folder} declares no examples", "add an [[examples]] entry with `path` and `score`"
         )
-    chosen = sandbox_for(assignment, sandbox, base_image)
-    trials = try_examples(plan, chosen, Cache(cache_folder()))
+    trials = try_examples(*prepared(plan, sandbox, base_image), Cache(cache_folder()))
     paint = painter()
     for result, surprises in trials:
         verdict = paint("failed", "wrong") if surprises else paint("passed", "right")
@@ -102,22 +101,34 @@ def handout(
         list[str] | None,
         typer.Option(metavar="FILE", help="A file of the assignment that its checker reads."),
     ] = None,
+    with_checker: Annotated[
+        bool,
+        typer.Option("--with-checker", help="Students may read checker.py, despite hidden cases."),
+    ] = False,
+    sandbox: SandboxOption = SandboxName.auto,
+    base_image: BaseImageOption = None,
 ) -> None:
     """Build one file with which students check their work. Nothing hidden goes in."""
+    from grader.files.cache import Cache, cache_folder
+    from grader.grading.preparation import prepare
     from grader.packaging.handout.archive import build_handout
+    from grader.packaging.handout.folder import shown_folder
     from grader.text.numbers import points
 
     if to.suffix != ".pyz":
         raise InputError(f"{to} does not end in .pyz", "write, for example, --to check.pyz")
-    plan = open_plan(assignment)
-    made = build_handout(plan, include or ())
+    plan, opened = prepared(open_plan(assignment), sandbox, base_image, own_code=True)
+    folder = shown_folder(plan, include or (), with_checker)
+    made = build_handout(plan, folder, lambda shown: prepare(shown, opened, Cache(cache_folder())))
     _write(to, made.data)
     shown, total = points(made.shown_points), points(plan.max_score)
     tell(f"Wrote {to}, which checks {shown} of the {total} points. Students can read all of it:")
-    folder = made.folder
     held = {"cases": folder.cases, "criteria": folder.criteria, "files": list(folder.files)}
+    withheld = [name for name in plan.assignment.hidden if not folder.files.get(name)]
     for what, names in held.items():
         tell(f"{what}: {', '.join(names) or 'none'}", "  ")
+    if withheld:
+        tell(f"Left out, or empty, because nothing shown needs them: {', '.join(withheld)}")
     tell(f"They run it beside their work, with: python3 {to.name}")
     for warning in made.warnings:
         warn(*warning)

@@ -136,6 +136,7 @@ def check(
 ) -> None:
     """Grade one submission, or a whole class."""
     from grader.actions import check as action
+    from grader.checks import load_plan
     from grader.cli.outcome import describe
     from grader.files.cache import cache_folder
 
@@ -151,7 +152,7 @@ def check(
     listener = action.Listener(notify, warn, progress)
     try:
         if handout:
-            plan = action.load_plan(handout.assignment, time_limit)
+            plan = load_plan(handout.assignment, time_limit)
         else:
             plan = action.load_outside(assignment, locate_assignment(assignment), given, time_limit)
         checked = action.check(plan, replace(options, times=times), listener)

@@ -25,32 +25,35 @@ _LOST_WITHOUT = {
 def doctor(
     assignment: AssignmentOption = DEFAULT_ASSIGNMENT, base_image: BaseImageOption = None
 ) -> None:
-    """Say which sandboxes work here, and how to mend the others."""
-    from grader.build.compiler import fitted
-    from grader.build.smoke_test import prove_sanitizers, prove_toolchain
-    from grader.files.cache import cache_folder
+    """Say which sandboxes work here, and how to fix the others."""
+    from grader.actions.doctor import try_sanitizers
+    from grader.build.smoke_test import smoke_test
+    from grader.files.cache import Cache, cache_folder
+    from grader.grading.preparation import prepare
     from grader.sandbox.choose import Request, open_sandbox
 
-    loaded = open_plan(assignment).assignment
-    request = Request(cache_folder(), notify, loaded.standard, (), base_image, loaded.packages)
+    plan = open_plan(assignment)
+    loaded = plan.assignment
+    request = Request(cache_folder(), notify, (), base_image, loaded.packages)
     paint = painter()
     working = []
     for name in ("docker", "local", "none"):
         try:
-            sandbox = fitted(open_sandbox(name, request), loaded)
-            prove_toolchain(loaded, sandbox)
+            sandbox = open_sandbox(name, request)
+            ready, sandbox = prepare(plan, sandbox, Cache(request.cache), notify, read_cache=False)
+            smoke_test(ready.assignment, sandbox)
         except GraderFault as fault:
             say(f"{name:<7} {paint('failed', 'does not work')}")
             _say_why(fault)
             continue
         working.append(name)
-        caveat = " (limits only, no isolation)" * (name == "none")
+        caveat = " (limits only, no isolation)" if name == "none" else ""
         say(f"{name:<7} {paint('passed', 'works')}, with {sandbox.toolchain.compiler}{caveat}")
         for library, loss in _LOST_WITHOUT.items():
             if library not in sandbox.toolchain.libraries:
                 tell(loss, " " * 8)
         try:
-            prove_sanitizers(loaded, sandbox)
+            try_sanitizers(loaded, sandbox)
         except GraderFault as fault:
             _say_why(fault)
             tell("so fewer bugs are explained, and a `memory` check is ungraded", " " * 8)
@@ -61,7 +64,7 @@ def doctor(
     if not working:
         tell("Nothing can be built here yet. `grader verify` needs no compiler.")
         raise typer.Exit(ExitCode.OUR_FAULT)
-    only_own = ", and only for your own code in the current folder" * (working[0] == "none")
+    only_own = ", and only for your own code in the current folder" if working == ["none"] else ""
     tell(f"`grader check` will use {working[0]}{only_own}.")
 
 
@@ -102,16 +105,16 @@ def clean(
     from grader.actions.clean import clean_cache, clean_engine
     from grader.files.cache import cache_folder
 
-    swept = list(clean_cache(cache_folder(), current_too=current_too, dry_run=dry_run))
+    found = list(clean_cache(cache_folder(), current_too=current_too, dry_run=dry_run))
     try:
-        swept += clean_engine(current_too=current_too, dry_run=dry_run)
+        found += clean_engine(current_too=current_too, dry_run=dry_run)
     except GraderFault as fault:
         notify(f"Images and volumes are left as they are, because {fault}.")
     verb = "Would remove" if dry_run else "Removed"
-    gone = [each for each in swept if not (each.in_use or each.problem)]
+    gone = [each for each in found if not (each.in_use or each.problem)]
     if entries := sum(each.kind == "entry" for each in gone):
         say(f"{verb} {entries:,} of the cache's entries")
-    for each in swept:
+    for each in found:
         if each.problem:
             warn(each.problem)
         elif each.in_use:
@@ -120,7 +123,7 @@ def clean(
             say(f"{verb} {each.kind} {each.name}")
     if size := sum(each.size for each in gone):
         tell(f"That is {size / (1 << 20):,.1f} MiB of {cache_folder()}")
-    if not swept:
+    if not found:
         say("Nothing to remove." if current_too else "Nothing old to remove. --all takes the rest.")
-    if any(each.problem for each in swept):
+    if any(each.problem for each in found):
         raise typer.Exit(ExitCode.OUR_FAULT)

@@ -12,7 +12,6 @@ from grader.cli.console import notify, warn
 from grader.errors import InputError
 
 if TYPE_CHECKING:
-    from grader.assignment.definition import Assignment
     from grader.grading.contract.check import Plan
     from grader.sandbox.base import Sandbox
 
@@ -67,18 +66,22 @@ def locate_assignment(name: str) -> Path:
     return folder
 
 
-def sandbox_for(assignment: Assignment, name: SandboxName, base_image: str | None) -> Sandbox:
-    from grader.build.compiler import fitted
-    from grader.files.cache import cache_folder
+def prepared(
+    plan: Plan, name: SandboxName, base_image: str | None, own_code: bool = False
+) -> tuple[Plan, Sandbox]:
+    """Open a sandbox, and prepare an assignment in it."""
+    from grader.files.cache import Cache, cache_folder
+    from grader.grading.preparation import prepare
     from grader.sandbox.choose import Request, choose_sandbox
 
-    standard, secret = assignment.standard, (assignment.folder,)
-    request = Request(cache_folder(), notify, standard, secret, base_image, assignment.packages)
-    return fitted(choose_sandbox(name.value, request, own_code=False), assignment)
+    given = plan.assignment
+    request = Request(cache_folder(), notify, (given.folder,), base_image, given.packages)
+    sandbox = choose_sandbox(name.value, request, own_code=lambda: own_code)
+    return prepare(plan, sandbox, Cache(cache_folder()), notify)
 
 
 def write_output(to: Path, data: bytes) -> None:
-    """To the file that --to names."""
+    """Write the file that --to names."""
     from grader.files.writing import replace_file
 
     try:
@@ -88,7 +91,6 @@ def write_output(to: Path, data: bytes) -> None:
 
 
 def open_plan(name: str) -> Plan:
-    from grader.assignment.load import load_assignment
-    from grader.checks import make_plan
+    from grader.checks import load_plan
 
-    return make_plan(load_assignment(locate_assignment(name)))
+    return load_plan(locate_assignment(name))

@@ -4,6 +4,11 @@ from __future__ import annotations
 
 import re
 
+MACRO_PREFIXES = ("CATCH_", "DOCTEST_", "GTEST_", "GMOCK_", "GOOGLETEST_")
+"""The frameworks keep these prefixes for their own macros, and for those that configure them."""
+_PATH = re.compile(
+    r"(?:^|/)(?:(?:catch2|doctest|gtest|gmock|googletest)/|(?:catch|doctest)\.h|catch_amalgamated)"
+)
 _OWN = re.compile(
     rb"define (?:DOCTEST_VERSION_MAJOR|INTERNAL_CATCH_TESTCASE)\b"
     rb"|Copyright Catch2 Authors|Copyright 20\d\d,? Google (?:Inc|LLC)"
@@ -15,6 +20,11 @@ _TEST_FUNCTION = re.compile(r"DOCTEST_ANON_|C_A_T_C_H|CATCH2_INTERNAL_|_Test::Te
 def is_framework(source: bytes) -> bool:
     """Tell whether a source is a framework's. A test copied from Google's samples is not."""
     return bool(_OWN.search(source)) and (len(source) > 1 << 16 or not _SAMPLE.search(source))
+
+
+def is_framework_path(path: str) -> bool:
+    """Say whether a path is one at which a framework keeps its own files."""
+    return bool(_PATH.search(path))
 
 
 def caller_name(function: str) -> str:

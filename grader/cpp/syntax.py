@@ -48,6 +48,11 @@ def is_code(name: str) -> bool:
     return name.endswith(COMPILED + HEADERS)
 
 
+def is_binary(data: bytes) -> bool:
+    """Say whether a file was made by a compiler, a linker or `ar`."""
+    return data.startswith((b"\x7fELF", b"!<arch>\n", b"gpch", b"CPCH", b"\xcf\xfa\xed\xfe"))
+
+
 def tokens(source: str) -> list[str]:
     """Split a source into words, literals and single punctuation marks, leaving out comments."""
     return [match[0] for match in _TOKEN.finditer(source) if not match["comment"]]

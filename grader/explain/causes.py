@@ -7,13 +7,14 @@ from dataclasses import dataclass, replace
 
 from grader.checks.memory import excused
 from grader.cpp import sanitizers
-from grader.cpp.sanitizers.builds import HEADROOM_BYTES, attempts
+from grader.cpp.sanitizers.builds import attempts
 from grader.explain.symptoms import is_failing, symptoms
 from grader.grading.contract.check import Explainer, Trial
 from grader.grading.contract.requests import Build, Request
 from grader.grading.contract.verdict import Explanation
 from grader.model import Case, Finding
 from grader.sandbox.execution import Execution
+from grader.sandbox.limits import SANITIZER_BYTES
 
 _MOST_FINDINGS = 5
 
@@ -25,7 +26,7 @@ class Causes(Explainer):
     early: bool = False
     """The sanitized build starts at once, beside the graded one."""
 
-    headroom_bytes = HEADROOM_BYTES
+    headroom_bytes = SANITIZER_BYTES
 
     def first_build(self, trial: Trial) -> Build | None:
         cases = trial.assignment.cases

@@ -6,7 +6,6 @@ That leaves its code and addresses as they were, and needs no sanitizer.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from grader.checks.run import RECORD, STOP_CODES, fills, run_name
 from grader.cpp import sanitizers
@@ -29,8 +28,7 @@ class Places(Explainer):
 
         for case, run, finding in wanted:
             if (name := _build(trial, case)) not in trial.evidence:
-                build, makefile = trial.build(name, case.program), trial.assignment.lenient_makefile
-                yield replace(build, makefile=makefile, flags=_FLAGS, graded=False)
+                yield trial.build(name, case.program).instrumented(*_FLAGS)
             if not trial.evidence[name].succeeded:
                 continue
             if finding.code == fills.CODE:

@@ -10,18 +10,21 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
+from grader.assignment.definition import Files
 from grader.build.prebuilt import Prebuilt
 from grader.build.precompiled import Precompiled
 from grader.errors import GraderFault, as_fault
 from grader.files.cache import Cache
+from grader.grading.authors_faults import AuthorsFaults, causes
 from grader.grading.bench import Bench, Shortcut
 from grader.grading.blame import Blame, trouble
-from grader.grading.collect import Files, collect, recall
+from grader.grading.collect import collect, recall
 from grader.grading.contract.check import Plan, Trial
 from grader.grading.contract.evidence import Evidence
 from grader.grading.contract.verdict import Verdict
 from grader.grading.explain_stage import benches_for, explained, start_early
-from grader.grading.fixing import mended
+from grader.grading.fixing import with_fixes
+from grader.grading.preparation import prepare
 from grader.grading.score import judge, nothing_to_build, ungraded
 from grader.grading.verdicts import Judged, Verdicts, verdicts_for
 from grader.model import Doubt, Finding, Result, Submission
@@ -29,7 +32,7 @@ from grader.sandbox.base import Notify, Sandbox
 
 RETRY_PAUSE_SECONDS = 1.0
 STOP_SECONDS = 1.5
-"""How long an interruption waits for sandboxes to be cleared away."""
+"""An interruption waits this long for sandboxes to be cleared away."""
 
 Twins = list[Submission]
 """Submissions with identical sources, which are built once."""
@@ -48,12 +51,17 @@ def grade_all(
     on_unexplained: Callable[[GraderFault], None] = lambda fault: None,
     notify: Notify = lambda text: None,
 ) -> tuple[list[Result], list[GraderFault]]:
-    """Every submission gets a result, in id order. Also returns our own distinct faults.
+    """Return a result for every submission, in the order of ids, and our own distinct faults.
 
     `sandbox` may be the reason why there is none. `on_result` is called on this thread.
     `on_unexplained` hears, on any thread, why a grade lacks its explanation, and `notify` of
     slow work.
     """
+    try:
+        if isinstance(sandbox, Sandbox):
+            plan, sandbox = prepare(plan, sandbox, cache, notify, read_cache)
+    except GraderFault as fault:
+        sandbox = fault
     if plan.assignment.checker:
         plan.assignment.checker.confine()
     results: list[Result] = []
@@ -76,29 +84,46 @@ def grade_all(
             by_digest.setdefault(submission.digest, []).append(submission)
 
     if isinstance(sandbox, Sandbox):
-        again = []
         shortcuts = (
             Precompiled(plan.assignment, sandbox, [twins[0].files for twins in by_digest.values()]),
             Prebuilt(plan.assignment, sandbox, cache, notify),
         )
         kept = verdicts_for(plan, sandbox, cache) if keep_verdicts and by_digest else None
         new_pass = partial(_Pass, plan, sandbox, cache, kept, shortcuts, read_cache, on_unexplained)
-        first = new_pass(final=False)
-        with sandbox.reusing():
-            for twins, outcome in first.run([*by_digest.values()], jobs or sandbox.default_jobs):
-                if isinstance(outcome, Verdict):
-                    record(twins, outcome)
-                else:
-                    again.append(twins)
-        if again:  # alone this time, so that our other jobs cannot be the cause
-            time.sleep(RETRY_PAUSE_SECONDS)
-            last = new_pass(final=True, witness=first.witness)
-            for twins, outcome in last.run(again, 1):
-                record(
-                    twins,
-                    outcome if isinstance(outcome, Verdict) else ungraded(outcome, plan),
-                )
+        suspect, everyone = [], []
+        for twins, judged in _two_passes(new_pass, [*by_digest.values()], jobs, sandbox, plan):
+            everyone.append(judged.causes)
+            if any(judged.causes.values()):
+                suspect.append((twins, judged))
+            else:
+                record(twins, judged.verdict)
+        authors_faults = AuthorsFaults(everyone, plan, sandbox, cache, notify)
+        for twins, judged in suspect:
+            record(twins, authors_faults.applied(judged.verdict, judged.causes))
     return sorted(results, key=lambda result: result.id), list(faults.values())
+
+
+def _two_passes(
+    new_pass: Callable[..., _Pass],
+    work: list[Twins],
+    jobs: int | None,
+    sandbox: Sandbox,
+    plan: Plan,
+) -> Iterator[tuple[Twins, Judged]]:
+    """Grade in parallel, and then try again alone, so that our other jobs cannot cause a fault."""
+    first, again = new_pass(final=False), []
+    with sandbox.reusing():
+        for twins, outcome in first.run(work, jobs or sandbox.default_jobs):
+            if isinstance(outcome, Judged):
+                yield twins, outcome
+            else:
+                again.append(twins)
+    if again:
+        time.sleep(RETRY_PAUSE_SECONDS)
+        for twins, outcome in new_pass(final=True, known_good=first.known_good).run(again, 1):
+            if isinstance(outcome, GraderFault):
+                outcome = Judged(ungraded(outcome, plan), False, {})
+            yield twins, outcome
 
 
 def _result(submission: Submission, verdict: Verdict, plan: Plan) -> Result:
@@ -146,18 +171,18 @@ class _Pass:
         read_cache: bool,
         on_unexplained: Callable[[GraderFault], None],
         final: bool,
-        witness: Files | None = None,
+        known_good: Files | None = None,
     ) -> None:
         self._plan, self._sandbox, self._cache = plan, sandbox, cache
         self._verdicts, self._read_cache, self._final = verdicts, read_cache, final
         self._shortcuts, self._on_unexplained = shortcuts, on_unexplained
-        self._blame = Blame(plan, sandbox, witness)
-        self.witness = witness
+        self._blame = Blame(plan, sandbox, known_good)
+        self.known_good = known_good
         """The files of a submission that has built and run."""
 
-    def run(self, work: list[Twins], jobs: int) -> Iterator[tuple[Twins, Verdict | GraderFault]]:
+    def run(self, work: list[Twins], jobs: int) -> Iterator[tuple[Twins, Judged | GraderFault]]:
         waiting = work[::-1]
-        done: queue.SimpleQueue[tuple[Twins, Verdict | GraderFault]] = queue.SimpleQueue()
+        done: queue.SimpleQueue[tuple[Twins, Judged | GraderFault]] = queue.SimpleQueue()
 
         def serve() -> None:
             while True:
@@ -182,18 +207,18 @@ class _Pass:
                 worker.join(max(0, deadline - time.monotonic()))
             raise
 
-    def _grade(self, submission: Submission) -> Verdict | GraderFault:
+    def _grade(self, submission: Submission) -> Judged | GraderFault:
         try:
             if self._verdicts and self._read_cache:
                 judged = self._verdicts.recall(submission.digest)
                 if judged:
-                    self.witness = submission.files if judged.faultless else self.witness
-                    return judged.verdict
+                    self.known_good = submission.files if judged.faultless else self.known_good
+                    return judged
             return self._afresh(submission)
         except Exception as error:
             return as_fault(error)
 
-    def _afresh(self, submission: Submission) -> Verdict:
+    def _afresh(self, submission: Submission) -> Judged:
         toolchain = self._sandbox.toolchain
         trial = Trial(self._plan.assignment, submission.files, toolchain, Evidence({}, {}))
         steady: list[bool] = []
@@ -204,16 +229,17 @@ class _Pass:
 
         graded = partial(self._graded, unexplained, steady)
         trial = graded(trial)
-        verdict = mended(trial, self._plan, graded, unexplained)
+        verdict = with_fixes(trial, self._plan, graded, unexplained)
+        judged = Judged(verdict, trial.evidence.faultless, causes(trial.evidence, trial.assignment))
         if self._verdicts:
-            judged, lasts = Judged(verdict, trial.evidence.faultless), all(steady)
-            self._verdicts.keep(submission.digest, judged if lasts and not verdict.fault else None)
-        return verdict
+            lasts = all(steady) and not verdict.fault
+            self._verdicts.keep(submission.digest, judged if lasts else None)
+        return judged
 
     def _graded(
         self, unexplained: Callable[[GraderFault], None], steady: list[bool], trial: Trial
     ) -> Trial:
-        """With its evidence, and its verdict as explained.
+        """Return the trial with its evidence, and its verdict as explained.
 
         `steady` gains whether all of that evidence is repeatable.
         """
@@ -227,7 +253,7 @@ class _Pass:
                 opened.push(bench)
             trial = replace(trial, evidence=stored or self._evidence(trial))
             if trial.evidence.faultless and not trial.prefaces:
-                self.witness = trial.files
+                self.known_good = trial.files
             try:
                 trial = replace(trial, verdict=judge(trial, plan))
             except Exception as error:  # judging is pure, so trying again would not help
@@ -243,7 +269,7 @@ class _Pass:
         try:
             evidence = collect(trial.files, self._plan, self._sandbox, entries, trial, bench)
         except GraderFault:
-            self._blame.prove(afresh=True)
+            self._blame.smoke_test(afresh=True)
             raise
         executions = evidence.executions.values()
         if any(execution.ending == "starved" for execution in executions):

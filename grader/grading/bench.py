@@ -12,6 +12,7 @@ from grader.build.precompiled import Precompiled
 from grader.grading.contract.check import Plan
 from grader.sandbox.base import Sandbox, SessionLimits
 from grader.sandbox.execution import Execution
+from grader.sandbox.limits import SANITIZER_BYTES
 from grader.sandbox.runner.protocol import Step
 from grader.sandbox.session import Session
 from grader.sandbox.steps import Execute
@@ -21,14 +22,14 @@ class Shortcut(Protocol):
     """A quicker way to the same outcome."""
 
     def widened(self, limits: SessionLimits) -> SessionLimits:
-        """A student's, with what `execute` may add to a step."""
+        """Return a student's limits, with room for what `execute` may add to a step."""
 
     def execute(self, asked: Step, execute: Execute) -> Execution:
         """Do any step, in the student's sandbox."""
 
 
 class Bench(contextlib.ExitStack):
-    """It opens at its first step, so a stage that asks for nothing costs nothing."""
+    """A session that opens at its first step, so that a stage which asks nothing costs nothing."""
 
     def __init__(
         self, plan: Plan, sandbox: Sandbox, shortcuts: Sequence[Shortcut] | None = None
@@ -43,7 +44,7 @@ class Bench(contextlib.ExitStack):
         self._done_early: list[tuple[Step, Execution]] = []
 
     def start_early(self, work: Callable[[Execute], object]) -> None:
-        """In the background. If `execute` is then asked for the same steps, they are done."""
+        """Begin work in the background, so that its steps are done when `execute` is asked."""
 
         def execute(asked: Step) -> Execution:
             self._done_early.append((asked, self._do(asked)))
@@ -79,6 +80,8 @@ class Bench(contextlib.ExitStack):
     def _open(self) -> Session:
         build, run = self._plan.assignment.build_limits, self._plan.assignment.run_limits
         headroom = max(check.headroom_bytes for check in self._plan.checks)
+        if any(target.has_sanitizer for target in self._plan.assignment.targets.values()):
+            headroom += SANITIZER_BYTES
         memory = max(build.memory_bytes, run.memory_bytes + headroom)
         limits = SessionLimits(memory, max(build.processes, run.processes))
         for shortcut in self._shortcuts:

@@ -4,77 +4,75 @@ from __future__ import annotations
 
 import re
 import threading
-from posixpath import basename, splitext
+from posixpath import basename
 
-from grader.assignment.makefile import globs
-from grader.build.smoke_test import UnprovenFault, lacking_in, prove_toolchain
-from grader.cpp.syntax import COMPILED
+from grader.assignment.definition import Assignment, Files
+from grader.build.log import first_error
+from grader.build.smoke_test import SmokeTestFailed, lacking_in, smoke_test
+from grader.build.sources import to_link, unbuilt
+from grader.cpp import syntax
 from grader.errors import GraderFault
-from grader.grading.collect import Files, collect
+from grader.grading.collect import collect
 from grader.grading.contract.check import Plan
 from grader.grading.contract.evidence import Evidence
 from grader.sandbox.base import Sandbox
 from grader.sandbox.packages import missing_packages
-from grader.text.shown import clip
+from grader.text.shown import clip, decode
 
-# A source can print any of these, so they only call for another try and a fresh proof.
+# A source can print any of these, so they only call for another try and a fresh smoke test.
 _TROUBLE = re.compile(
     rb"^(?:make(?:\[\d+\])?: (?:\*\*\* \[[^]\n]*\] Error 12[67]"
     rb"|[^\n]*Resource temporarily unavailable)|Makefile:\d+: \*\*\* |CMake Error"
+    rb"|\S*(?:\.sh|sh): \d+: Cannot fork"
     rb"|(?:g\+\+|collect2): fatal error: (?:cannot execute|cannot find|Killed|v?fork"
     rb"|ld terminated with signal 9))[^\n]*",
     re.MULTILINE,
 )
 _NOT_FOUND = re.compile(rb"No such file or directory|file not found|: not found")
-_INCLUDED = re.compile(rb'#[ \t]*include[ \t]*"(?:[^"\n]{0,200}/)?([^"/\n]{1,200})"')
 
 
 def trouble(evidence: Evidence) -> str | None:
-    """What the failed build said that suggests a fault of the machine's."""
+    """Return what a failed build said that suggests a fault of the machine's."""
     found = _TROUBLE.search(_log(evidence))
     return clip(found[0], 200) if found else None
 
 
-def _log(evidence: Evidence) -> bytes:
-    return b"\n".join(build.stdout for build in evidence.failed_builds)
-
-
 class Blame:
-    """Shares one proof among the threads of a pass over the class.
+    """Shares one smoke test among the threads of a pass over the class.
 
-    A `witness` is a submission that has built and run. It vouches for the toolchain where the
-    makefile asks for more than the known-good program can give.
+    `known_good` is a submission that has built and run. It vouches for the toolchain where the
+    build asks for more than the smoke test's stubs can give.
     """
 
-    def __init__(self, plan: Plan, sandbox: Sandbox, witness: Files | None) -> None:
-        self._plan, self._sandbox, self._witness = plan, sandbox, witness
+    def __init__(self, plan: Plan, sandbox: Sandbox, known_good: Files | None) -> None:
+        self._plan, self._sandbox = plan, sandbox
+        self._known_good = known_good or plan.assignment.solution
         self._lock = threading.Lock()
-        self._proof: list[str] | GraderFault | None = None
-        self._vouched = False
+        self._fault: GraderFault | None = None
+        self._tested = self._vouched = False
 
     def refuse_if_dead(self) -> None:
-        """So that a hung engine is not waited for once per student."""
-        if isinstance(self._proof, GraderFault) and not isinstance(self._proof, UnprovenFault):
-            raise GraderFault(str(self._proof), self._proof.hint)
+        """Raise the sandbox's own fault again, so that a hung engine is waited for only once."""
+        if self._fault and not isinstance(self._fault, SmokeTestFailed):
+            raise GraderFault(str(self._fault), self._fault.hint)
 
-    def prove(self, afresh: bool) -> list[str]:
-        """Raise unless the toolchain works. Returns the sources that the makefile leaves out."""
+    def smoke_test(self, afresh: bool) -> None:
+        """Raise a `GraderFault` unless the toolchain works."""
         with self._lock:
             self.refuse_if_dead()
-            if self._proof is None or afresh:
-                self._vouched = False
+            if afresh or not self._tested:
+                self._tested, self._vouched, self._fault = True, False, None
                 try:
-                    self._proof = self._run_proof()
+                    self._run_smoke_test()
                 except GraderFault as fault:
-                    self._proof = fault
-            if isinstance(self._proof, GraderFault):
-                raise GraderFault(str(self._proof), self._proof.hint)
-            return self._proof
+                    self._fault = fault
+            if self._fault:
+                raise GraderFault(str(self._fault), self._fault.hint)
 
     def doubt(self, evidence: Evidence, files: Files) -> str:
-        """Raise if a failure is ours. Otherwise, say why a person should still look, if so."""
+        """Raise if a failure is ours or the author's. Otherwise give any reason for a review."""
         said = trouble(evidence)
-        left_out = self.prove(afresh=bool(said))
+        self.smoke_test(afresh=bool(said))
         if not evidence.failed_builds:
             return ""
         assignment, log = self._plan.assignment, _log(evidence)
@@ -84,26 +82,39 @@ class Blame:
             return lack[0]
         if said:
             return f"the build twice reported a fault of the machine, which works: {said}"
-        if self._vouched:
+        if self._vouched and not first_error(log):
             return "other submissions build, but the Makefile could not be checked by itself"
-        if b"undefined" in log.lower():
-            texts = (*files.values(), *assignment.all_provided.values())
-            included = {name for text in texts for name in _INCLUDED.findall(text)}
-            added = sorted(files.keys() - set(assignment.sources))
-            unseen = [n for n in added if n.endswith(COMPILED) and n.encode() not in log]
-            for name in (*left_out, *(() if globs(assignment.rules) else unseen)):
-                # The proof cannot see into a static library, whose unused parts are not linked.
-                stem = re.escape(splitext(basename(name))[0]).encode()
-                archived = re.search(rb"^\S*\bar .*\b%b\." % stem, log, re.MULTILINE)
-                if name in files and not archived and basename(name).encode() not in included:
-                    return f"the Makefile does not build {name}, and no file includes it"
-        return ""
+        return _left_out(evidence, files, assignment)
 
-    def _run_proof(self) -> list[str]:
+    def _run_smoke_test(self) -> None:
         try:
-            return prove_toolchain(self._plan.assignment, self._sandbox)
-        except UnprovenFault:
-            if self._witness and collect(self._witness, self._plan, self._sandbox).faultless:
-                self._vouched = True
-                return []
-            raise
+            smoke_test(self._plan.assignment, self._sandbox)
+        except SmokeTestFailed:
+            good = self._known_good
+            self._vouched = bool(good and collect(good, self._plan, self._sandbox).faultless)
+            if not self._vouched:
+                raise
+
+
+def _log(evidence: Evidence) -> bytes:
+    return b"\n".join(build.stdout for build in evidence.failed_builds)
+
+
+def _left_out(evidence: Evidence, files: Files, given: Assignment) -> str:
+    """Name a file that a failed build was not given, though the student counted on it."""
+    withheld = {basename(name) for name in given.hidden if not given.provided.get(name)}
+    texts = (decode(data) for data in files.values()) if withheld else ()
+    for include in (include for text in texts for include in syntax.includes(text)):
+        if basename(include.name) in withheld:
+            return f"it includes {clip(include.name)}, which the assignment keeps hidden"
+    if b"undefined" not in _log(evidence).lower():
+        return ""
+    # A provided unit with a `main` of its own is some other program.
+    units = (item for item in given.hidden.items() if item[0].endswith(syntax.COMPILED))
+    files = {**files, **{name: data for name, data in units if not syntax.has_main(decode(data))}}
+    missed = [
+        {*unbuilt(files, given, target)} - {*to_link(files, given, target)}
+        for target in given.targets.values()
+    ]
+    names = sorted(set.intersection(*missed))
+    return f"the Makefile does not build {names[0]}, and no file includes it" if names else ""

@@ -8,10 +8,11 @@ from __future__ import annotations
 
 import hashlib
 import marshal
-from collections.abc import Callable, Mapping, MutableMapping
+from collections.abc import Callable, MutableMapping
 from dataclasses import astuple, replace
 
-from grader.build.builds import do_build
+from grader.assignment.definition import Files
+from grader.build.step import do_build
 from grader.files.cache import Cache
 from grader.grading.bench import Bench
 from grader.grading.contract.check import Plan, Trial
@@ -19,12 +20,14 @@ from grader.grading.contract.evidence import Evidence
 from grader.grading.contract.requests import Build, Run
 from grader.sandbox.base import Sandbox
 from grader.sandbox.execution import Execution
+from grader.sandbox.limits import ALL_ADDRESSES, SANITIZER_BYTES
 from grader.sandbox.runner.protocol import Step
 from grader.sandbox.steps import Execute, step
 
-Files = Mapping[str, bytes]
-
-_ALL_ADDRESSES = 1 << 48
+_OWN_SANITIZER = (
+    "verify_asan_link_order=0:abort_on_error=1:handle_segv=0:detect_leaks=0:symbolize=0"
+)
+"""Under a course's own sanitizer an error is a crash, and leaks are left to the `memory` check."""
 
 
 class _NotCached(Exception):
@@ -39,7 +42,7 @@ def collect(
     earlier: Trial | None = None,
     bench: Bench | None = None,
 ) -> Evidence:
-    """In a sandbox of its own. `entries` gains what `recall` would need to find in the cache.
+    """Gather evidence in a sandbox of its own. `entries` gains what `recall` would look for.
 
     The evidence of an `earlier` trial is added to, but its programs are gone.
     """
@@ -58,7 +61,7 @@ def collect(
 def recall(
     files: Files, plan: Plan, sandbox: Sandbox, cache: Cache, earlier: Trial | None = None
 ) -> Evidence | None:
-    """The same from the cache, if it has every step."""
+    """Return what `collect` would, if the cache has every step."""
     key = _keys(sandbox)
 
     def execute(asked: Step) -> Execution:
@@ -91,9 +94,9 @@ def _gather(
     trial = replace(trial, evidence=Evidence(requests, executions, builds=builds))
     for request in (request for check in plan.checks for request in check.gather(trial)):
         if isinstance(request, Build):
-            executions[request.id] = do_build(request, trial, execute)
+            executions[request.id] = do_build(request, trial.toolchain, execute)
             if request.graded:
-                builds[request.program or request.target] = request.id
+                builds[request.program or request.target.name] = request.id
         else:
             executions[request.id] = execute(_run_step(request, trial))
         requests[request.id] = request
@@ -103,19 +106,23 @@ def _gather(
 def _run_step(run: Run, trial: Trial) -> Step:
     build = trial.evidence.requests[run.build]
     assert isinstance(build, Build)
+    program, limits = build.target.output, run.limits
     # One arena, or each thread would reserve 64 MiB of the limit on address space.
     environment = {"MALLOC_ARENA_MAX": "1", **trial.toolchain.locale, **run.environment}
-    command = [*run.through, f"./{build.target}", *run.arguments]
-    asked = step(command, trial.toolchain, run.limits, environment)
-    asked["files"] = dict(run.files)
-    asked["restore"] = {build.target: build.id}
+    if has_own_sanitizer := build.graded and build.target.has_sanitizer:
+        environment["ASAN_OPTIONS"] = _OWN_SANITIZER
+        limits = replace(limits, memory_bytes=limits.memory_bytes + SANITIZER_BYTES)
+    command = [*run.through, f"./{program}", *run.arguments]
+    asked = step(command, trial.toolchain, limits, environment)
+    asked["files"] = {name: data for name, data in run.files.items() if name != program}
+    asked["restore"], asked["beside"] = {program: build.id}, build.id
     if run.preload:
         asked["restore"][run.preload] = run.preload
         asked["environment"]["LD_PRELOAD"] = f"./{run.preload}"
     asked["stdin"], asked["streams"], asked["fetch"] = run.stdin, run.streams, [*run.wanted_files]
     asked["parting_signal"], asked["may_trace"] = run.parting_signal, run.sanitized
-    if run.sanitized:
-        asked["reserve_bytes"] = _ALL_ADDRESSES
+    if run.sanitized or has_own_sanitizer:
+        asked["reserve_bytes"] = ALL_ADDRESSES
     elif trial.evidence[build.id].threaded:  # each thread maps a whole stack, and touches little
-        asked["reserve_bytes"] = run.limits.processes * run.limits.stack_bytes
+        asked["reserve_bytes"] = limits.processes * limits.stack_bytes
     return asked

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
-from grader.build.builds import do_build
+from grader.build.step import do_build
 from grader.errors import GraderFault, as_fault
 from grader.files.cache import Cache
 from grader.grading.bench import Bench, Shortcut
@@ -18,7 +18,7 @@ from grader.sandbox.base import Sandbox
 def benches_for(
     plan: Plan, sandbox: Sandbox, shortcuts: Sequence[Shortcut]
 ) -> dict[Explainer, Bench]:
-    """The caller closes them."""
+    """Make a bench for each explainer, which the caller must close."""
     return {e: Bench(Plan(plan.assignment, (e,)), sandbox, shortcuts) for e in plan.explainers}
 
 
@@ -26,7 +26,7 @@ def start_early(trial: Trial, benches: Mapping[Explainer, Bench]) -> None:
     """Begin the builds that will be wanted whatever the verdict is."""
     for explainer, bench in benches.items():
         if build := explainer.first_build(trial):
-            bench.start_early(partial(do_build, build, trial))
+            bench.start_early(partial(do_build, build, trial.toolchain))
 
 
 def explained(
@@ -38,7 +38,7 @@ def explained(
     benches: Mapping[Explainer, Bench],
     on_unexplained: Callable[[GraderFault], None],
 ) -> Trial:
-    """With what each of the plan's explainers adds to its evidence and its verdict."""
+    """Return the trial with what each explainer adds to its evidence and its verdict."""
     for explainer in plan.explainers:
         asked = (trial.files, Plan(plan.assignment, (explainer,)), sandbox)
         entries: dict[str, bytes] = {}

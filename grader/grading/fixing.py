@@ -9,7 +9,7 @@ from grader.grading.contract.check import Check, Plan, Trial
 from grader.grading.contract.evidence import Evidence
 from grader.grading.contract.fixes import Fix
 from grader.grading.contract.verdict import Verdict
-from grader.grading.if_fixed import graded_as_mended, told_if_mended
+from grader.grading.if_fixed import graded_as_fixed, told_if_fixed
 
 MOST_ROUNDS = 5
 """A fix may uncover the next error, and each round is another build."""
@@ -18,26 +18,26 @@ Grade = Callable[[Trial], Trial]
 """Takes a trial without evidence through every stage."""
 
 
-def mended(
+def with_fixes(
     trial: Trial, plan: Plan, grade: Grade, on_unexplained: Callable[[GraderFault], None]
 ) -> Verdict:
-    """`trial.verdict`, with what comes of mending. Raises only if points depend on that."""
+    """`trial.verdict`, with what comes of fixing. Raises only if points depend on that."""
     for check in () if trial.verdict.fault else plan.checks:
         try:
-            again, fixes = _mend(trial, check, grade)
+            again, fixes = _fix(trial, check, grade)
         except Exception as error:
-            if check.mends:
+            if check.applies_fixes:
                 raise
             on_unexplained(as_fault(error))
             continue
         if fixes and len(again.evidence.failed_builds) < len(trial.evidence.failed_builds):
-            if check.mends:
-                return graded_as_mended(trial.verdict, again.verdict, fixes, check.criteria)
-            return told_if_mended(trial.verdict, again.verdict, fixes)
+            if check.applies_fixes:
+                return graded_as_fixed(trial.verdict, again.verdict, fixes, check.criteria)
+            return told_if_fixed(trial.verdict, again.verdict, fixes)
     return trial.verdict
 
 
-def _mend(trial: Trial, check: Check, grade: Grade) -> tuple[Trial, list[Fix]]:
+def _fix(trial: Trial, check: Check, grade: Grade) -> tuple[Trial, list[Fix]]:
     made: list[Fix] = []
     for _ in range(MOST_ROUNDS):
         if not trial.evidence.failed_builds:

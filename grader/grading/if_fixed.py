@@ -1,4 +1,4 @@
-"""One verdict from two: that of the program as handed in, and that of the mended one."""
+"""One verdict from two: that of the program as handed in, and that of the fixed one."""
 
 from __future__ import annotations
 
@@ -17,11 +17,11 @@ CODE = "if-mended"
 MOST_FAULTS = 5
 
 
-def told_if_mended(handed_in: Verdict, mended: Verdict, fixes: Sequence[Fix]) -> Verdict:
-    """The grade stands. Notes tell what the mended program would get, and why."""
-    score = sum((each.score or Fraction() for each in mended.criteria), Fraction())
-    most = sum((each.max_score for each in mended.criteria if not each.manual), Fraction())
-    found = [*(finding for each in mended.criteria for finding in each.findings), *mended.notes]
+def told_if_fixed(handed_in: Verdict, fixed: Verdict, fixes: Sequence[Fix]) -> Verdict:
+    """The grade stands. Notes tell what the fixed program would get, and why."""
+    score = sum((each.score or Fraction() for each in fixed.criteria), Fraction())
+    most = sum((each.max_score for each in fixed.criteria if not each.manual), Fraction())
+    found = [*(finding for each in fixed.criteria for finding in each.findings), *fixed.notes]
     message = f"with {_these(fixes)} it would compile, and score {points(score)}/{points(most)}"
     if any(finding.review for finding in found):
         message += ", subject to an instructor's look"
@@ -29,12 +29,12 @@ def told_if_mended(handed_in: Verdict, mended: Verdict, fixes: Sequence[Fix]) ->
     return replace(handed_in, notes=(*handed_in.notes, note, *_further(found)))
 
 
-def graded_as_mended(
-    handed_in: Verdict, mended: Verdict, fixes: Sequence[Fix], lost: Iterable[Criterion]
+def graded_as_fixed(
+    handed_in: Verdict, fixed: Verdict, fixes: Sequence[Fix], lost: Iterable[Criterion]
 ) -> Verdict:
-    """The criteria in `lost` keep their grade. The others are the mended program's."""
+    """The criteria in `lost` keep their grade. The others are the fixed program's."""
     ids = {criterion.id for criterion in lost}
-    pairs = zip(handed_in.criteria, mended.criteria, strict=True)
+    pairs = zip(handed_in.criteria, fixed.criteria, strict=True)
     criteria = tuple(before if before.id in ids else after for before, after in pairs)
     note = _note(
         f"the rest was graded with {_these(fixes)}, without which it does not compile", fixes
@@ -43,8 +43,8 @@ def graded_as_mended(
     if faulty and any(fix.guess for fix in fixes):
         hint = "a wrong guess may have cost points, so an instructor will look"
         note = replace(note, hint=hint, review=True)
-    further = _further(f for each in mended.criteria if each.id in ids for f in each.findings)
-    later = (each for each in mended.notes if each not in handed_in.notes)
+    further = _further(f for each in fixed.criteria if each.id in ids for f in each.findings)
+    later = (each for each in fixed.notes if each not in handed_in.notes)
     return Verdict(criteria, (*handed_in.notes, note, *further, *later))
 
 
@@ -80,7 +80,7 @@ def _further(findings: Iterable[Finding]) -> list[Finding]:
         replace(
             finding,
             code=CODE,
-            message=f"once mended, {finding.code}: {finding.message}",
+            message=f"once fixed, {finding.code}: {finding.message}",
             headline="",
             headline_only=False,
         )
@@ -88,6 +88,6 @@ def _further(findings: Iterable[Finding]) -> list[Finding]:
     ]
     if left_out := len(notes[MOST_FAULTS:]):
         notes[MOST_FAULTS:] = [
-            Finding(CODE, f"once mended, {plural(left_out, 'more problem')}, not shown")
+            Finding(CODE, f"once fixed, {plural(left_out, 'more problem')}, not shown")
         ]
     return notes

@@ -73,7 +73,7 @@ def _as_required(plan: Plan, results: dict[str, CriterionResult]) -> tuple[Crite
             message = (
                 f"{name} counts only when {' and '.join(unmet)} {'pass' if unmet[1:] else 'passes'}"
             )
-            why = Finding(UNMET, message, f"mend {unmet[0]} first")
+            why = Finding(UNMET, message, f"fix {unmet[0]} first")
             results[name] = replace(_unscored(criteria[name], "skipped"), findings=(why,))
     return tuple(results.values())
 

@@ -10,8 +10,9 @@ import pickle
 from dataclasses import replace
 from typing import NamedTuple
 
-from grader.assignment.bundled import bundled_assignments, own_files
+from grader.assignment.bundled import bundled_assignments, own_digest
 from grader.files.cache import Cache
+from grader.grading.authors_faults import Causes
 from grader.grading.contract.check import Plan
 from grader.grading.contract.verdict import Verdict
 from grader.model import digest_of
@@ -21,16 +22,17 @@ from grader.sandbox.base import Sandbox
 class Judged(NamedTuple):
     verdict: Verdict
     faultless: bool
-    """Its sources built and ran, and so can vouch for the toolchain."""
+    """Whether its sources built and ran, and so can vouch for the toolchain."""
+    causes: Causes
 
 
 class Verdicts:
-    """One entry for each source, so that none outlives a later grading under other settings."""
+    """A cache with one verdict for each source, which a later grading replaces."""
 
     def __init__(self, plan: Plan, sandbox: Sandbox, cache: Cache) -> None:
         given = replace(plan.assignment, checker=None, late=None)
         rules = ascii((replace(plan, assignment=given), sandbox.toolchain.identity))
-        self._grounds = digest_of({**own_files(without=()), "": rules.encode()}).encode()
+        self._grounds = digest_of({own_digest(): rules.encode()}).encode()
         self._cache, self._sandbox = cache, sandbox.name
 
     def recall(self, digest: str) -> Judged | None:
@@ -41,7 +43,7 @@ class Verdicts:
         return judged
 
     def keep(self, digest: str, judged: Judged | None) -> None:
-        """None forgets the last one."""
+        """Store the verdict for a source, or forget the last one if there is none to keep."""
         self._cache.write(self._key(digest), self._grounds + pickle.dumps(judged))
 
     def _key(self, digest: str) -> str:
@@ -49,7 +51,7 @@ class Verdicts:
 
 
 def verdicts_for(plan: Plan, sandbox: Sandbox, cache: Cache) -> Verdicts | None:
-    """None with an instructor's own checker, which may read any file, and so is always asked."""
+    """Open the stored verdicts, unless an instructor's own checker could read any file."""
     given = plan.assignment
     if given.checker and given.folder not in bundled_assignments().values():
         return None

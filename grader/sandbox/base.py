@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import contextlib
+import copy
 import hashlib
 import os
 import threading
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -61,6 +62,18 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(ascii(parts).encode()).hexdigest()[:16]
 
 
+def signatures(paths: Iterable[Path | str]) -> list[object]:
+    """Describe files of this machine, so that a change to any of them can be noticed."""
+    found: list[object] = []
+    for path in paths:
+        try:
+            details = os.stat(path)
+            found.append((str(path), details.st_size, details.st_mtime_ns))
+        except OSError:
+            found.append(None)
+    return found
+
+
 def runner_arguments(parent: str) -> list[str]:
     """What makes Python start the runner that lies in the folder `parent`."""
     code = f"import sys; sys.path.append({parent!a}); from runner.serve import main; main()"
@@ -93,6 +106,15 @@ class Sandbox(ABC):
     @abstractmethod
     def _setup(self, limits: SessionLimits, uid: int) -> Setup:
         """For one session. No other that is open has `uid`."""
+
+    def fitted(self, compiler: str, standard: str | None) -> Sandbox:
+        """Return this sandbox for a build that runs `compiler`, with headers for `standard`."""
+        changed = copy.copy(self)
+        changed.toolchain = self._with_headers(standard).with_compiler(compiler)
+        return self if changed.toolchain == self.toolchain else changed
+
+    def _with_headers(self, standard: str | None) -> Toolchain:
+        return self.toolchain
 
     @contextlib.contextmanager
     def session(self, limits: SessionLimits) -> Iterator[Session]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,8 +18,6 @@ _ON_WINDOWS = "use --sandbox docker, or run the grader inside WSL"
 class Request:
     cache: Path
     notify: Notify
-    standard: str | None = None
-    """The C++ standard worth precompiling headers for."""
     secret: tuple[Path, ...] = ()
     """Paths that student code must not see, wherever they are."""
     base_image: str | None = None
@@ -27,7 +26,7 @@ class Request:
 
 
 def open_sandbox(name: str, request: Request) -> Sandbox:
-    """Raises a `GraderFault` that says why, if it does not work here."""
+    """Open a sandbox, or raise a `GraderFault` that says why it does not work here."""
     trim_at_exit(request.cache)
     if name == "docker":
         from grader.sandbox.docker.container import DockerSandbox
@@ -42,12 +41,12 @@ def open_sandbox(name: str, request: Request) -> Sandbox:
         request.notify(f"The assignment lists packages that are not here: {', '.join(missing)}.")
     hold_runtimes(request.cache)
     if name == "local":
-        return host.open_local(request.standard, request.secret, request.cache, request.notify)
+        return host.open_local(request.secret, request.cache, request.notify)
     return host.open_none(request.cache, request.notify)
 
 
-def choose_sandbox(name: str, request: Request, *, own_code: bool) -> Sandbox:
-    """Like `open_sandbox`, with `auto`. That runs code unconfined only if it is `own_code`."""
+def choose_sandbox(name: str, request: Request, *, own_code: Callable[[], bool]) -> Sandbox:
+    """Open a sandbox by name, or for `auto` the best. That is `none` only for one's `own_code`."""
     if name != "auto":
         return open_sandbox(name, request)
     reasons: dict[str, GraderFault] = {}
@@ -64,13 +63,13 @@ def choose_sandbox(name: str, request: Request, *, own_code: bool) -> Sandbox:
     if sys.platform == "win32":
         why = reasons["docker"]
         raise InputError(f"on Windows, programs run only in Docker: {why}", why.hint)
-    if own_code and not request.base_image:
+    if not request.base_image and own_code():
         sandbox = open_sandbox("none", request)
         request.notify("No sandbox works here, so your own code runs with limits only (none).")
         return sandbox
     causes = "; ".join(f"{candidate}: {fault}" for candidate, fault in reasons.items())
     raise InputError(
         f"no sandbox works here ({causes})",
-        "`grader doctor` says how to mend each. For code that you trust, or on a throwaway "
+        "`grader doctor` says how to fix each. For code that you trust, or on a throwaway "
         "machine, use --sandbox none",
     )

@@ -6,6 +6,10 @@ from dataclasses import dataclass
 
 KIB = 1 << 10
 MIB = 1 << 20
+ALL_ADDRESSES = 1 << 48
+"""A sanitizer maps most of this much address space, and touches little of it."""
+SANITIZER_BYTES = 768 * MIB
+"""A program may use this much more memory under a sanitizer."""
 
 
 @dataclass(frozen=True)

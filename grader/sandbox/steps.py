@@ -29,6 +29,7 @@ def step(
         environment={**toolchain.environment, **fixed, **(environment or {})},
         files={},
         restore={},
+        beside=None,
         keep=None,
         fetch=[],
         stdin=b"",

@@ -61,6 +61,16 @@ class Toolchain:
         return replace(self, compiler=compiler, identity=identity, sanitizer_flags=known)
 
 
+def satisfies(used: str, wanted: str) -> bool:
+    """Say whether a compiler is the one asked for. "g++ 12" means any 12.x, and its gcc too."""
+    ours, its = (re.sub(r"^gcc\b", "g++", each) for each in (used, wanted))
+    return not wanted or bool(re.match(re.escape(its) + r"(\D|$)", ours))
+
+
+def precompiled_in(runtime_files: Collection[str]) -> tuple[str, ...]:
+    return tuple(sorted(n.removesuffix(".h.gch") for n in runtime_files if n.endswith(".h.gch")))
+
+
 def read_toolchain(
     toolchain_text: str,
     runtime: str,
@@ -74,14 +84,13 @@ def read_toolchain(
     if "locales" in runtime_files:
         locale["LOCPATH"] = f"{runtime}/locales"
     compiler = f"{'clang' if 'clang' in banner else 'g++'} {version}"
-    precompiled = [name.removesuffix(".h.gch") for name in runtime_files if name.endswith(".h.gch")]
     return Toolchain(
         compiler,
         machine,
         identity,
         environment,
         frozenset(name for name in runtime_files if name.endswith(".so")),
-        tuple(precompiled),
+        precompiled_in(runtime_files),
         locale,
         tuple(sanitizing.split()),
         tuple(hastening.split()),

@@ -7,7 +7,7 @@ import pytest
 
 from grader.assignment.bundled import bundled_assignments, copy_assignment, find_assignment
 from grader.assignment.load import load_assignment
-from grader.checks import make_plan
+from grader.checks import load_plan, make_plan
 from grader.errors import InputError
 from grader.reports.feedback import result_text
 from tests.course.intake.downloads import write_folder
@@ -212,7 +212,7 @@ def test_a_mistake_is_refused_with_its_file_key_and_remedy(name, old, new, messa
     copy_assignment(find_assignment(name), tmp_path)
     edit(tmp_path / "assignment.toml", (old, new))
     with pytest.raises(InputError) as refusal:
-        make_plan(load_assignment(tmp_path))
+        load_plan(tmp_path)
     assert "assignment.toml" in str(refusal.value)
     assert message in str(refusal.value)
     assert hint in refusal.value.hint
@@ -304,10 +304,12 @@ def test_a_fault_in_the_instructors_own_files_is_not_charged_to_students(local, 
         "ann"
     ]
     assert (result.status, result.score) == ("review", 10)
-    (tmp_path / "given.cpp").touch()
+    (tmp_path / "given.cpp").write_text("void given() {}")
     edit(tmp_path / "assignment.toml", ("given.h", "given.cpp"))
-    with pytest.raises(InputError, match=r"never builds given\.cpp into queens"):
-        load_assignment(tmp_path)
+    work = {"ann": queens(top="void given();", first="given();")}
+    result = grade(work, local, load_assignment(tmp_path))["ann"]
+    assert result.status == "review"
+    assert "does not build given.cpp" in result.findings[0].detail[-1]
 
 
 def test_an_assignment_is_never_loaded_from_inside_a_submission(local, tmp_path):

@@ -3,8 +3,7 @@
 import pytest
 
 from grader.assignment.bundled import bundled_assignments
-from grader.assignment.load import load_assignment
-from grader.checks import make_plan
+from grader.checks import load_plan
 from grader.errors import InputError
 from grader.files.settings import read_settings
 
@@ -21,7 +20,7 @@ def refusal(folder, toml, **saving):
     (folder / "Makefile").touch()
     (folder / "assignment.toml").write_text(toml, **saving)
     with pytest.raises(InputError) as caught:
-        make_plan(load_assignment(folder))
+        load_plan(folder)
     return caught.value
 
 

@@ -9,10 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from grader.assignment.makefile import may_choose_compiler
-from grader.build.compiler import fitted, satisfies
+from grader.sandbox.toolchain import satisfies
 from tests.checks.build.assignments import OK, case, graded, outcomes, plan_for
-from tests.support import QUEENS, SAMPLES, cli, unwrapped
+from tests.support import SAMPLES, cli, prepared, unwrapped
 
 MAIN = f'sources = ["main.cpp"]\n{case()}'
 RECURSIVE = """#include <stdio.h>
@@ -26,6 +25,7 @@ WAYS = {
     "by default": "CXX ?= false\nCPPFLAGS = -DTHEIRS=1",
     "overridden": "override CXX := c++ -DTHEIRS=1",
     "by path": "CXX = /usr/bin/g++ -DTHEIRS=1",
+    "put together": "NAME = g++\nCXX = /usr/bin/$(NAME) -DTHEIRS=1",
     "looked up": "CXX := $(shell which g++) -DTHEIRS=1",
     "on another PATH": "export PATH := /usr/bin:/bin\nCXX = g++ -DTHEIRS=1",
     "launched": "CXX = env g++ -DTHEIRS=1",
@@ -48,12 +48,13 @@ def test_the_instrumented_build_has_their_flags_and_ours(way, local, tmp_path):
     assert outcomes(results) == {"ada": (7, "passed")}
 
 
-@pytest.mark.parametrize("check", [RECURSION, '[criteria.leaks]\npoints = 2\ncheck = "memory"\n'])
-def test_a_compiler_that_our_flags_do_not_reach_decides_nothing(check, local, tmp_path):
-    makefile = "NAME = g++\nCXX = /usr/bin/$(NAME) -O1 -DTHEIRS='*new int(1)'\n"
-    plan = plan_for(tmp_path, MAIN + check, {"Makefile": makefile})
-    (result,) = graded(tmp_path, plan, local, {"ada/main.cpp": RECURSIVE}).values()
-    assert result.status in ("review", "ungraded"), outcomes({"": result})
+def test_where_nothing_can_be_preloaded_compilers_on_path_are_still_wrapped(local, tmp_path):
+    bare = copy.copy(local)
+    libraries = local.toolchain.libraries - {"intercept.so"}
+    bare.toolchain = replace(local.toolchain, libraries=libraries, identity="bare")
+    plan = plan_for(tmp_path, MAIN, {"Makefile": "CXXFLAGS = -Wall -Werror=unused-variable\n"})
+    work = {"ada/main.cpp": OK.replace("puts", "int unused; puts")}
+    assert outcomes(graded(tmp_path, plan, bare, work)) == {"ada": (5, "passed", "compile-warning")}
 
 
 def test_on_arm_the_warnings_in_cxx_are_kept(as_on_arm, tmp_path):
@@ -72,40 +73,15 @@ def test_on_arm_the_makefiles_choice_of_char_prevails(as_on_arm, tmp_path):
     assert outcomes(graded(tmp_path, plan, as_on_arm, work)) == {"ada": (5, "passed")}
 
 
-@pytest.mark.parametrize(
-    ("makefile", "may"),
-    [
-        ("CXXFLAGS += -std=c++17 -lstdc++ # not clang++", False),
-        ("CXX = g++ -Wall\nmain: main.cc\n\t$(CXX) $< -o $@", False),
-        ("CXX=clang++", True),
-        ("CXX := g++-11", True),
-        ("CXX = /opt/bin/g++", True),
-        ("main: main.cpp\n\tclang++ $< -o $@", True),
-        ("include course.mk", True),
-    ],
-)
-def test_which_makefiles_are_asked_for_their_compiler(makefile, may):
-    assert may_choose_compiler(makefile) == may
-
-
 def test_a_release_stands_for_its_updates_and_its_gcc():
     used = ("g++ 12.2.0", "gcc 12.1.0", "g++ 120.1.0", "g++ 11.3.0", "clang 12.0.0")
     assert [each for each in used if satisfies(each, "g++ 12")] == ["g++ 12.2.0", "gcc 12.1.0"]
 
 
-def test_an_ordinary_makefile_is_not_asked(local):
-    assert fitted(local, QUEENS) is local
-
-
 def test_a_program_in_c_names_gcc(sandbox, tmp_path):
     plan = plan_for(tmp_path, MAIN.replace(".cpp", ".c"), {"Makefile": "CFLAGS += -Wall\n"})
-    named = fitted(sandbox, plan.assignment).toolchain.compiler
+    named = prepared(plan.assignment, sandbox)[1].toolchain.compiler
     assert named == sandbox.toolchain.compiler.replace("g++", "gcc")
-
-
-def test_a_compiler_that_is_absent_is_not_named_as_ours(local):
-    absent = replace(QUEENS, makefile="CXX = g++-1\n")
-    assert fitted(local, absent).toolchain.compiler == "an unidentified compiler"
 
 
 @pytest.mark.parametrize("temporary", ["/tmp", "/var/tmp"])

@@ -9,20 +9,20 @@ import pytest
 
 from grader.assignment.definition import Program
 from grader.assignment.load import load_assignment
-from grader.build.ahead import build_ahead
-from grader.build.builds import do_build
 from grader.build.prebuilt import Prebuilt
-from grader.build.provided import openings
+from grader.build.provided import prefixes
+from grader.build.step import WERROR, do_build
 from grader.checks import make_plan
 from grader.files.cache import Cache
 from grader.grading.bench import Bench
 from grader.grading.contract.check import Trial
 from grader.grading.contract.evidence import Evidence
+from grader.packaging.gradescope.ahead import build_ahead
 from grader.sandbox.base import SessionLimits
 from grader.sandbox.limits import MIB, RUN_LIMITS
 from grader.sandbox.session import Session
 from grader.sandbox.steps import step
-from tests.support import grade, queens
+from tests.support import grade, prepared, queens
 
 FLAGS = "CXXFLAGS += -Wall -Werror -std=c++14 -I.\n"
 OBJECTS = FLAGS + "tests: tests.o main.o calc.o\n\t$(CXX) $(CXXFLAGS) -o $@ $^\n"
@@ -78,11 +78,15 @@ def students(count):
     return {f"s{n}": RIGHT | {"calc.h": b"int twice(int); // %d\n" % n} for n in range(count)}
 
 
-def built(assignment, sandbox, prebuilt, files, flags=()):
-    """The log, and a digest of the program."""
+def built(assignment, sandbox, cache, files, flags=(), drop=()):
+    """Return the log and a digest of the program. Without a cache, the build is the plain one."""
+    assignment = prepared(assignment, sandbox)[0].assignment
+    prebuilt = cache and Prebuilt(assignment, sandbox, cache, print)
     trial = Trial(assignment, files, sandbox.toolchain, Evidence({}, {}))
     with Bench(make_plan(assignment), sandbox, [prebuilt] if prebuilt else []) as bench:
-        done = do_build(replace(trial.build("it"), flags=flags), trial, bench.execute)
+        done = do_build(
+            replace(trial.build("it"), flags=flags, drop=drop), trial.toolchain, bench.execute
+        )
         # The table of source files differs with a precompiled header, and so the build id.
         command = (
             "strip -g -R .note.gnu.build-id tests; sha256sum tests" if flags else "cksum tests"
@@ -93,9 +97,9 @@ def built(assignment, sandbox, prebuilt, files, flags=()):
     return re.sub(rb"cc\w{6}\.o", b"", done.stdout), digest
 
 
-def assert_as_plain(assignment, sandbox, cache, files=RIGHT, flags=()):
-    quick = built(assignment, sandbox, Prebuilt(assignment, sandbox, cache, print), files, flags)
-    assert quick == built(assignment, sandbox, None, files, flags)
+def assert_as_plain(assignment, sandbox, cache, files=RIGHT, flags=(), drop=()):
+    quick = built(assignment, sandbox, cache, files, flags, drop)
+    assert quick == built(assignment, sandbox, None, files, flags, drop)
     return quick
 
 
@@ -172,7 +176,7 @@ def test_a_provided_units_warning_is_repeated_and_the_lenient_build_shares_its_o
     assert b"[-Werror=unused-variable]" in log
     assert not program
     steps.clear()
-    log, _ = assert_as_plain(replace(strict, makefile=strict.lenient_makefile), local, cache)
+    log, _ = assert_as_plain(strict, local, cache, drop=WERROR)
     assert b"[-Wunused-variable]" in log
     assert not jobs(steps, "make")
     assert_object_taken(steps)
@@ -183,7 +187,7 @@ def test_making_what_is_missing_does_not_compile_the_rest_again(local, tmp_path,
     for number in (1, 2):
         tests = f"int test() {{ return {number}; }}\n"
         assignment = course(tmp_path, main_cpp=warning, tests_cpp=tests)
-        built(assignment, local, Prebuilt(assignment, local, cache, print), RIGHT)
+        built(assignment, local, cache, RIGHT)
     first, second = (done for _, done in jobs(steps, "make"))
     assert b"compiling main" in b"".join(first.fetched.values())
     assert b"compiling main" not in second.stdout + b"".join(second.fetched.values())
@@ -201,14 +205,14 @@ def test_the_header_is_really_used_and_a_student_cannot_change_it(sandbox, tmp_p
     # g++ does not list as dependencies the files that a precompiled header was made of.
     rules = OBJECTS + "\t-cat tests.d; touch /var/tmp/mine\nCXXFLAGS += -MD\n"
     assignment = course(tmp_path, rules)
-    log, _ = built(assignment, sandbox, Prebuilt(assignment, sandbox, cache, print), RIGHT)
+    log, _ = built(assignment, sandbox, cache, RIGHT)
     assert b"tests.o: tests.cpp" in log
     assert b"stdio.h" not in log
     assert b"Read-only file system" in log
 
 
 @pytest.mark.parametrize(
-    ("source", "opening"),
+    ("source", "prefix"),
     [
         ('/* Hi */\r\n#include "doctest.h"\r\n#include "list.h"\r\n', '#include "doctest.h"\n'),
         (
@@ -220,8 +224,8 @@ def test_the_header_is_really_used_and_a_student_cannot_change_it(sandbox, tmp_p
         ('#include "answers.h"\n', None),
     ],
 )
-def test_only_a_frameworks_header_that_comes_first_is_precompiled(source, opening):
-    assert openings({"tests.cpp": source.encode()}).get("tests.cpp") == opening
+def test_only_a_frameworks_header_that_comes_first_is_precompiled(source, prefix):
+    assert prefixes({"tests.cpp": source.encode()}).get("tests.cpp") == prefix
 
 
 def test_a_hidden_build_shares_the_main_and_leaves_nothing_for_a_shown_one(
@@ -233,12 +237,12 @@ def test_a_hidden_build_shares_the_main_and_leaves_nothing_for_a_shown_one(
         "tests": Program("tests", "tests"),
         "secret": Program("secret", "tests", {"tests.cpp": whole}, hidden=True),
     }
-    given = replace(assignment, programs=programs)
+    given = replace(prepared(assignment, sandbox)[0].assignment, programs=programs)
     trial = Trial(given, RIGHT, sandbox.toolchain, Evidence({}, {}))
     prebuilt = Prebuilt(given, sandbox, cache, print)
     with Bench(make_plan(assignment), sandbox, [prebuilt]) as bench:
         for program in ("secret", "tests"):
-            assert do_build(trial.build(program, program), trial, bench.execute).succeeded
+            assert do_build(trial.build(program, program), trial.toolchain, bench.execute).succeeded
         search = ["sh", "-c", "ls /var/tmp/*.gch > /dev/null && grep -rl 'mar\" \"ker' /var/tmp ."]
         found = bench.execute(step(search, sandbox.toolchain, RUN_LIMITS))
     assert (found.status, found.stdout, found.stderr) == (1, b"", b"")
@@ -281,7 +285,7 @@ def test_what_is_built_ahead_serves_the_graded_and_the_sanitized_build(
     open_real, tmp_path, cache, steps
 ):
     assignment, sandbox = course(tmp_path), open_real("none")
-    build_ahead(make_plan(assignment).assignment, sandbox, cache, print)
+    build_ahead(prepared(assignment, sandbox)[0].assignment, sandbox, cache, print)
     steps.clear()
     assert grade({"ada": RIGHT}, sandbox, assignment, cache, explain="always")["ada"].score == 1
     assert not jobs(steps, "make")
@@ -303,7 +307,7 @@ def test_a_real_framework_builds_the_plain_program(local, require, tmp_path, cac
 
 def test_an_assignment_without_provided_units_pays_nothing(local, cache, steps):
     grade({"ada": queens()}, local, cache=cache)
-    assert [asked["command"][0] for asked, _ in steps if asked["keep"]] == ["make"]
+    assert sum(bool(asked["keep"]) for asked, _ in steps) == 1
     assert not any("PREBUILT_JOB" in asked["environment"] for asked, _ in steps)
 
 

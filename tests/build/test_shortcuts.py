@@ -7,9 +7,9 @@ from dataclasses import replace
 
 import pytest
 
-from grader.build.builds import do_build
-from grader.build.include_prefix import opening, worthwhile
+from grader.build.include_prefix import include_prefix, worthwhile
 from grader.build.precompiled import Precompiled
+from grader.build.step import added_flags, do_build
 from grader.checks.build import BuildCheck
 from grader.course.intake import gather
 from grader.grading.bench import Bench
@@ -18,7 +18,7 @@ from grader.grading.contract.evidence import Evidence
 from grader.sandbox.base import SessionLimits
 from grader.sandbox.limits import RUN_LIMITS
 from grader.sandbox.steps import step
-from tests.support import QUEENS, SAMPLES, queens, submissions
+from tests.support import QUEENS, SAMPLES, prepared, queens, submissions
 
 AWKWARD = {
     "missing-include": queens(first="std::vector<int> v;"),
@@ -111,17 +111,20 @@ class Spy:
 
     def execute(self, asked, execute):
         if asked["keep"]:
-            self.headers.append(asked["environment"].get("CPPFLAGS", "").rpartition("/")[2])
+            self.headers.append(" ".join(added_flags(asked)).partition("/")[2].rpartition("/")[2])
         return execute(asked)
 
 
 def built(sandbox, files, shortcuts, assignment=QUEENS):
-    """Each build's verdict and complaints, and a digest of the whole program."""
+    """Each build's verdict and messages, and a digest of the whole program."""
     requests, done, builds = {}, {}, {}
     trial = Trial(assignment, files, sandbox.toolchain, Evidence(requests, done, builds=builds))
     with Bench(Plan(assignment, (BuildCheck(()),)), sandbox, shortcuts) as bench:
         for build in BuildCheck(()).gather(trial):
-            requests[build.id], done[build.id] = build, do_build(build, trial, bench.execute)
+            requests[build.id], done[build.id] = (
+                build,
+                do_build(build, trial.toolchain, bench.execute),
+            )
             builds[build.program] = build.id
         logs = [re.sub(rb"cc\w{6}\.o", b"", build.stdout) for build in done.values()]
         if not trial.program:
@@ -135,6 +138,8 @@ def built(sandbox, files, shortcuts, assignment=QUEENS):
 
 def assert_as_plain(sandbox, files, assignment=QUEENS, classmates=0):
     """Returns the header of each build. The classmates' programs open in the same way."""
+    plan, sandbox = prepared(assignment, sandbox)
+    assignment = plan.assignment
     shortcuts = [Precompiled(assignment, sandbox, [files] * classmates), spy := Spy()]
     assert built(sandbox, files, shortcuts, assignment) == built(sandbox, files, [], assignment)
     return spy.headers
@@ -152,13 +157,14 @@ def test_the_messages_and_the_program_are_those_of_the_plain_command(local, subm
 
 @pytest.mark.slow
 @pytest.mark.parametrize("submission", CLASS, ids=lambda submission: submission.id)
-def test_and_so_they_are_when_a_whole_class_shares_the_opening(open_real, submission):
+def test_and_so_they_are_when_a_whole_class_shares_the_prefix(open_real, submission):
     first, *_ = assert_as_plain(open_real("docker"), submission.files, classmates=200)
-    assert first.startswith("opening-") or not submission.id.startswith("shuffled")
+    assert first.startswith("prefix-") or not submission.id.startswith("shuffled")
 
 
 def test_each_of_the_runtimes_headers_builds_the_same_program(sandbox):
-    standards = [name for name in sandbox.toolchain.precompiled if name.startswith("c++")]
+    made = prepared(QUEENS, sandbox)[1].toolchain.precompiled
+    standards = [name for name in made if name.startswith("c++")]
     assert standards
     for standard in standards:
         assignment = replace(QUEENS, makefile=f"CXXFLAGS += -std={standard}\n")
@@ -166,11 +172,11 @@ def test_each_of_the_runtimes_headers_builds_the_same_program(sandbox):
         assert assert_as_plain(sandbox, files, assignment) == [f"{standard}.h"]
 
 
-def test_an_opening_that_a_class_shares_gets_a_header_that_is_really_used(sandbox):
+def test_a_prefix_that_a_class_shares_gets_a_header_that_is_really_used(sandbox):
     files = source(including("vector", "stdio.h", "iostream"))
     assert assert_as_plain(sandbox, files, classmates=2) == [""]
     (header,) = assert_as_plain(sandbox, files, classmates=9)
-    assert header.startswith("opening-")
+    assert header.startswith("prefix-")
     assert f"! /var/tmp/{header}.gch".encode() in headers_read(sandbox, files, 9)
     assert b"! /opt/grader/runtime/c++11.h.gch" in headers_read(sandbox, source(queens()), 0)
 
@@ -183,8 +189,9 @@ def test_a_message_names_a_library_header_as_the_plain_command_does(sandbox):
 
 
 def headers_read(sandbox, files, classmates):
-    # -H lists them. It is disguised, since an unknown flag turns the shortcut off.
-    listing, logs = replace(QUEENS, makefile=QUEENS.makefile + "CXXFLAGS += $(subst x,-,xH)\n"), []
+    # -H lists them. It comes after the inspection, since an unknown flag turns the shortcut off.
+    plan, sandbox = prepared(QUEENS, sandbox)
+    listing, logs = replace(plan.assignment, makefile=QUEENS.makefile + "CXXFLAGS += -H\n"), []
 
     class Reader(Spy):
         def execute(self, asked, execute):
@@ -218,7 +225,7 @@ def test_a_warning_that_trails_through_the_header_is_repeated_even_if_it_is_no_e
 )
 def test_every_file_that_may_be_compiled_has_a_say_in_the_header(rule, extra, local):
     assignment = replace(QUEENS, makefile=f"{QUEENS.makefile}{rule}\n")
-    assert assignment.standard
+    assert prepared(assignment, local)[0].assignment.standard
     assert_as_plain(local, {"queens.cpp": queens().encode(), **extra}, assignment)
 
 
@@ -242,10 +249,10 @@ def test_the_header_cache_keeps_only_the_newest(sandbox):
             return session.execute(listing).stdout.decode().split()
 
     on_the_header_cache(
-        "rm -f opening-*; for n in $(seq 30); do touch -d yesterday opening-$n.h.gch; done"
+        "rm -f prefix-*; for n in $(seq 30); do touch -d yesterday prefix-$n.h.gch; done"
     )
     (header,) = assert_as_plain(sandbox, source(including("cmath", "iostream")), classmates=9)
-    kept = on_the_header_cache("ls opening-*.gch")
+    kept = on_the_header_cache("ls prefix-*.gch")
     assert (len(kept), f"{header}.gch" in kept) == (16, True)
 
 
@@ -259,17 +266,17 @@ def test_the_header_cache_keeps_only_the_newest(sandbox):
         ("#define N 8\n#include <iostream>\n", ()),
     ],
 )
-def test_an_opening_holds_only_standard_headers_that_come_first(text, expected):
-    assert opening(QUEENS.makefile, source(text)) == expected
+def test_a_prefix_holds_only_standard_headers_that_come_first(text, expected):
+    assert include_prefix(["queens.cpp"], source(text)) == expected
 
 
-def test_only_openings_that_repay_the_making_are_chosen():
+def test_only_prefixes_that_repay_the_making_are_chosen():
     plain, bits, turned = ("iostream",), ("bits/stdc++.h",), ("vector", "iostream")
-    openings = [plain] * 99 + [(*plain, "map")] * 9 + [("cstdio",)] * 50 + [bits] * 4
-    openings += [(*turned, name) for name in ("map", "set", "cmath", "list")]
-    assert worthwhile(openings, [plain], 1, 6) == [bits, turned]
-    assert worthwhile(openings, [plain], 1, 1) == [bits]
-    assert worthwhile(openings, [plain], 1 / 3, 6) == []
+    prefixes = [plain] * 99 + [(*plain, "map")] * 9 + [("cstdio",)] * 50 + [bits] * 4
+    prefixes += [(*turned, name) for name in ("map", "set", "cmath", "list")]
+    assert worthwhile(prefixes, [plain], 1, 6) == [bits, turned]
+    assert worthwhile(prefixes, [plain], 1, 1) == [bits]
+    assert worthwhile(prefixes, [plain], 1 / 3, 6) == []
 
 
 def test_the_command_is_the_one_that_the_handouts_makefile_runs(local, tmp_path):
@@ -283,10 +290,11 @@ def test_the_command_is_the_one_that_the_handouts_makefile_runs(local, tmp_path)
         check=True,
     )
     (log,) = built(local, source(queens(first="int x")), None)
-    assert log.replace(b" -fsigned-char", b"").startswith(plain.stdout)
+    assert log.splitlines()[0].split() == plain.stdout.split()
 
 
 @pytest.mark.parametrize("flag", ["-O2", "-DNDEBUG", "-fno-exceptions", "-Wp,-DX", "-std=gnu++17"])
-def test_flags_that_could_change_the_header_turn_the_shortcut_off(flag):
-    assert QUEENS.standard == "c++11"
-    assert replace(QUEENS, makefile=f"{QUEENS.makefile}CXXFLAGS += {flag}\n").standard is None
+def test_flags_that_could_change_the_header_turn_the_shortcut_off(flag, local):
+    changed = replace(QUEENS, makefile=f"{QUEENS.makefile}CXXFLAGS += {flag}\n")
+    assert prepared(QUEENS, local)[0].assignment.standard == "c++11"
+    assert prepared(changed, local)[0].assignment.standard is None

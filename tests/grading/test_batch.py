@@ -7,7 +7,6 @@ import pytest
 
 from grader.assignment.bundled import copy_assignment
 from grader.assignment.load import load_assignment, with_time_limit
-from grader.checks import make_plan
 from grader.grading import batch
 from grader.grading.collect import recall
 from grader.sandbox.limits import MIB
@@ -16,6 +15,7 @@ from tests.support import (
     QUEENS,
     environment,
     grade,
+    prepared,
     queens,
     scores,
     with_criteria,
@@ -56,7 +56,7 @@ def test_a_rubric_change_regrades_without_compiling(local, empty_cache, builds):
 def test_the_cache_answers_only_what_was_asked_before(local, open_real, empty_cache, monkeypatch):
     def is_cached(assignment=QUEENS, sandbox=local, top=""):
         files = {"queens.cpp": queens(top=top).encode()}
-        return recall(files, make_plan(assignment), sandbox, empty_cache) is not None
+        return recall(files, *prepared(assignment, sandbox, empty_cache), empty_cache) is not None
 
     unwatched = with_criteria(QUEENS, recursion=None)
     grade({"ann": queens()}, local, unwatched, empty_cache)
@@ -67,7 +67,6 @@ def test_the_cache_answers_only_what_was_asked_before(local, open_real, empty_ca
     changed = [
         replace(QUEENS, makefile=QUEENS.makefile + "CXXFLAGS += -Wextra"),
         replace(QUEENS, provided={"board.txt": b""}),
-        replace(QUEENS, program="other"),
         replace(QUEENS, build_limits=replace(QUEENS.build_limits, processes=9)),
         replace(QUEENS, cases=(replace(case, arguments=("8",)),)),
         replace(QUEENS, cases=(replace(case, stdin=b"8"),)),
@@ -85,18 +84,20 @@ def test_the_cache_answers_only_what_was_asked_before(local, open_real, empty_ca
 )
 def test_a_damaged_entry_is_built_again(damage, local, empty_cache, builds):
     grade({"ann": queens()}, local, cache=empty_cache)
-    entry = max((empty_cache.folder / "entries").iterdir())
-    entry.write_bytes(damage(entry.read_bytes()))
+    for entry in (empty_cache.folder / "entries").iterdir():
+        entry.write_bytes(damage(entry.read_bytes()))
     assert grade({"ann": queens()}, local, cache=empty_cache)["ann"].score == 10
     assert len(builds) == 2
 
 
 def test_a_wall_clock_timeout_is_never_cached(local, empty_cache):
+    prepared(QUEENS, local, empty_cache)
+    before = set(empty_cache.folder.glob("entries/*"))
     result = grade(
         {"ann": queens(last="sleep(99);")}, local, with_time_limit(QUEENS, 0.2), empty_cache
     )["ann"]
     assert result.codes == ("timeout",)
-    assert not list(empty_cache.folder.glob("entries/*"))
+    assert set(empty_cache.folder.glob("entries/*")) == before
 
 
 def test_a_killed_program_is_tried_again_alone_before_it_is_blamed(local, empty_cache, builds):
@@ -125,13 +126,12 @@ def test_two_runs_at_once_share_a_cache_and_a_results_folder(local, empty_cache,
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"makefile": "CXXFLAGS += -std=c++99\n"}, "known to be good does not build"),
+        ({"makefile": "CXXFLAGS += -std=c++99\n"}, "-std=c++99"),
         ({"makefile": "queens:\n  g++ queens.cpp\n"}, "missing separator"),
-        ({"makefile": "queens: absent.cpp\n"}, "No rule to make target"),
-        ({"makefile": "CXX = no-such-compiler\n"}, "Error 127"),
-        ({"makefile": "queens:\n\tg++ queens.cpp\n"}, "without making queens"),
-        ({"makefile": "queens: driver.cpp\n\tno-such-compiler $^\n", **DRIVER}, "Error 127"),
-        ({"makefile": "LDLIBS = -lnowhere\nqueens: driver.cpp\n", **DRIVER}, "does not build"),
+        ({"makefile": "CXX = no-such-compiler\n"}, "no-such-compiler"),
+        ({"makefile": "queens:\n\tg++ -c queens.cpp\n"}, "it links no program"),
+        ({"makefile": "queens: driver.cpp\n\tno-such-compiler $^\n", **DRIVER}, "no-such-compiler"),
+        ({"makefile": "LDLIBS = -lnowhere\nqueens: driver.cpp\n", **DRIVER}, "-lnowhere"),
         ({"run_limits": replace(QUEENS.run_limits, memory_bytes=2 * MIB)}, "known to be good"),
     ],
 )

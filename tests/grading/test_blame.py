@@ -86,15 +86,19 @@ def test_a_header_that_only_the_makefile_asks_for_goes_to_review(halving, local)
 
 
 def test_a_source_that_the_makefile_forgets_goes_to_review(halving, local):
-    result = grade({"ann": THREE_FILES}, local, halving("", UNITS))["ann"]
+    result = grade({"ann": THREE_FILES}, local, halving("", (*UNITS, "half.h")))["ann"]
     assert result.status == "review"
     assert "does not build half.cpp" in result.findings[0].detail[-1]
 
 
 def test_a_classmate_vouches_for_a_makefile_that_needs_real_work(halving, local):
-    assignment = halving("main: main.cpp half.cpp\n\t$(CXX) $^ -o $@ && ./$@ | grep 3\n", UNITS)
-    found = verdicts({"ann": with_typo(THREE_FILES), "ben": THREE_FILES}, local, assignment)
-    assert found == [("review", "compile-error"), ("passed",)]
+    assignment = halving("main: main.cpp half.cpp\n\tgrep 2 half.cpp\n\t$(CXX) $^ -o $@\n", UNITS)
+    work = {"ann": with_typo(THREE_FILES), "ben": THREE_FILES, "cy": THREE_FILES | {"half.cpp": ""}}
+    assert verdicts(work, local, assignment) == [
+        ("failed", "compile-error"),
+        ("passed",),
+        ("review", "compile-error"),
+    ]
 
 
 def test_a_makefile_need_not_be_utf_8(halving, local):

@@ -13,7 +13,7 @@ from grader.checks import make_plan
 from grader.errors import InputError
 from grader.packaging.handout.folder import shown_folder
 from tests.course.intake.downloads import write_folder
-from tests.support import cli, grade, queens, stored, unwrapped
+from tests.support import cli, grade, prepared, queens, stored, unwrapped
 
 RULES = {
     "assignment.toml": """# SECRET plans
@@ -59,11 +59,16 @@ def written(folder, files):
     return folder
 
 
-def shown(folder, files, *extra):
-    """What a handout would hold, and that as an assignment."""
-    made = shown_folder(make_plan(load_assignment(written(folder / "rules", files))), extra)
-    write_folder(folder / "shown", made.files)
-    return made, load_assignment(folder / "shown")
+@pytest.fixture
+def shown(local):
+    def shown(folder, files, *extra, with_checker=False):
+        """Return what a handout would hold, and that as an assignment."""
+        plan, _ = prepared(load_assignment(written(folder / "rules", files)), local)
+        made = shown_folder(plan, extra, with_checker)
+        write_folder(folder / "shown", made.files)
+        return made, load_assignment(folder / "shown")
+
+    return shown
 
 
 def run(python, handout, *arguments, cwd, exits=0, **variables):
@@ -81,10 +86,12 @@ def run(python, handout, *arguments, cwd, exits=0, **variables):
 
 
 @pytest.fixture(scope="module")
-def handout(tmp_path_factory):
+def handout(tmp_path_factory, local):
     home = written(tmp_path_factory.mktemp("course"), {"small.in": "21"})
     written(home / "rules", RULES)
-    said = cli("handout", "--assignment=rules", "--to=check.pyz", cwd=home).stdout
+    said = cli(
+        "handout", "--sandbox=local", "--assignment=rules", "--to=check.pyz", cwd=home
+    ).stdout
     assert "4 of the 15 points" in said
     assert "files: main.cpp, Makefile," in said
     return home / "check.pyz"
@@ -103,7 +110,7 @@ def test_nothing_hidden_or_unasked_for_is_inside(handout):
 
 def test_equal_inputs_give_equal_bytes(handout, tmp_path):
     again = tmp_path / "again.pyz"
-    cli("handout", "--assignment", handout.parent / "rules", "--to", again)
+    cli("handout", "--sandbox=local", "--assignment", handout.parent / "rules", "--to", again)
     assert again.read_bytes() == handout.read_bytes()
 
 
@@ -138,14 +145,17 @@ def test_a_cache_that_cannot_be_written_is_named(handout, tmp_path):
     assert "set GRADER_CACHE_DIR" in said
 
 
-def test_a_requirement_that_is_hidden_gives_way_to_its_own(tmp_path):
+def test_a_requirement_that_is_hidden_gives_way_to_its_own(shown, tmp_path):
     (tmp_path / "small.in").touch()
     _, assignment = shown(tmp_path, RULES)
     assert make_plan(assignment).criteria[-1].requires == ("build",)
 
 
 def test_queens_carries_its_checker_and_no_example(local, tmp_path):
-    assert "students can read checker.py" in cli("handout", "--to=q.pyz", cwd=tmp_path).stderr
+    assert (
+        "students can read checker.py"
+        in cli("handout", "--sandbox=local", "--to=q.pyz", cwd=tmp_path).stderr
+    )
     assert not [name for name in zipfile.ZipFile(tmp_path / "q.pyz").namelist() if "exampl" in name]
     (tmp_path / "queens.cpp").write_text(queens(row_end=" "))
     options = ("--sandbox=local", "--explain=never")
@@ -165,7 +175,9 @@ CHECKED = {
 }
 
 
-def test_a_checker_brings_only_its_imports_and_leaves_hidden_criteria_unmarked(local, tmp_path):
+def test_a_checker_brings_only_its_imports_and_leaves_hidden_criteria_unmarked(
+    shown, local, tmp_path
+):
     made, assignment = shown(tmp_path, CHECKED)
     assert set(made.files) == {"assignment.toml", "Makefile", "checker.py", "parts/names.py"}
     assert "--include words.txt" in made.warnings[-1][1]
@@ -175,10 +187,12 @@ def test_a_checker_brings_only_its_imports_and_leaves_hidden_criteria_unmarked(l
     assert ("words.txt" in made.files, len(made.warnings)) == (True, 1)
 
 
-def test_a_checker_that_cannot_load_without_a_file_is_refused(tmp_path):
+def test_a_checker_that_cannot_load_without_a_file_is_refused(tmp_path, local):
     reads = CHECKED["checker.py"] + "\nopen(__file__.replace('checker.py', WORDS)).close()"
     written(tmp_path / "rules", {**CHECKED, "checker.py": reads})
-    said = cli("handout", "--assignment=rules", "--to=a.pyz", cwd=tmp_path, exits=2).stderr
+    said = cli(
+        "handout", "--sandbox=local", "--assignment=rules", "--to=a.pyz", cwd=tmp_path, exits=2
+    ).stderr
     assert "--include" in said
     assert not (tmp_path / "a.pyz").exists()
 
@@ -189,33 +203,43 @@ def two_cases(first="", second="", build=""):
     return {"assignment.toml": toml, "Makefile": "", "big.txt": ""}
 
 
-def test_a_students_program_that_only_hidden_cases_run_is_not_asked_for(tmp_path):
+def test_a_students_program_that_only_hidden_cases_run_is_not_asked_for(shown, tmp_path):
     files = two_cases('program = "b"', "hidden = true", 'sources = ["a.cpp", "b.cpp"]')
     assert shown(tmp_path, files)[1].sources == ("b.cpp",)
 
 
-def test_a_provided_file_that_only_hidden_cases_name_is_pointed_out(tmp_path):
+def test_a_provided_file_that_only_hidden_cases_name_is_left_out(shown, tmp_path):
     build = 'sources = ["a.cpp"]\nprovided = ["big.txt"]'
     made, _ = shown(tmp_path, two_cases("", 'hidden = true\narguments = ["big.txt"]', build))
-    assert "big.txt is inside" in made.warnings[0][0]
+    assert "big.txt" not in made.files
 
 
-def test_recursion_is_left_to_staff_if_only_a_hidden_case_may_go_deep_enough(tmp_path):
+def test_a_checker_of_hidden_cases_goes_in_only_when_the_author_says_so(shown, tmp_path):
+    files = two_cases("", "hidden = true", 'sources = ["a.cpp"]')
+    files["checker.py"] = "def check(case, output): ..."
+    with pytest.raises(InputError, match=r"would be able to read checker\.py"):
+        shown(tmp_path, files)
+    assert "checker.py" in shown(tmp_path, files, with_checker=True)[0].files
+
+
+def test_recursion_is_left_to_staff_if_only_a_hidden_case_may_go_deep_enough(shown, tmp_path):
     deep = "hidden = true\n[criteria.recursion]\npoints = 1\nmin_depth = 50"
     assert shown(tmp_path, two_cases("", deep, 'sources = ["a.cpp"]'))[0].criteria == []
 
 
-def test_an_assignment_that_shows_nothing_is_refused(tmp_path):
+def test_an_assignment_that_shows_nothing_is_refused(shown, tmp_path):
     with pytest.raises(InputError, match="nothing to check"):
         shown(tmp_path, two_cases("hidden = true", "hidden = true", 'sources = ["a.cpp"]'))
 
 
 def test_only_a_pyz_is_written(tmp_path):
-    said = cli("handout", "--to=assignment.toml", cwd=tmp_path, exits=2).stderr
+    said = cli("handout", "--sandbox=local", "--to=assignment.toml", cwd=tmp_path, exits=2).stderr
     assert "does not end in .pyz" in unwrapped(said)
 
 
-def test_shown_tests_keep_their_worth_and_hidden_ones_leave_no_trace(require, tmp_path):
+def test_shown_tests_keep_their_worth_and_hidden_ones_leave_no_trace(
+    shown, local, require, tmp_path
+):
     header = Path("/usr/include/doctest/doctest.h")
     require("doctest", "" if header.exists() else "doctest-dev is not installed")
     start = "#define DOCTEST_CONFIG_IMPLEMENT_WITH_MAIN\n#include <doctest/doctest.h>\n"
@@ -244,6 +268,6 @@ hidden_tests = ["SECRET too"]
     }
     made, assignment = shown(tmp_path, files)
     assert not [name for name, data in made.files.items() if b"SECRET" in data]
-    plan = make_plan(assignment)
+    plan, _ = prepared(assignment, local)
     assert [(each.id, each.points) for each in plan.criteria] == [("build", 0), ("unit", 6)]
-    assert [each.weight for each in plan.checks[-1].suite.tests] == [1, 2]
+    assert [each.weight for each in plan.checks[-1].suites[0].tests] == [1, 2]

@@ -11,6 +11,7 @@ from grader.cpp.sanitizers import builds
 from grader.grading.contract.check import Check, Marked
 from grader.grading.contract.rubric import Criterion
 from grader.model import Mark
+from grader.sandbox.limits import SANITIZER_BYTES
 from tests.support import SPIN, queens
 
 _NAMES = """arpa/inet.h cassert csignal cstring fcntl.h sched.h stdexcept sys/ptrace.h
@@ -38,7 +39,7 @@ class Sanitized(Check):
     """This check runs the program under the sanitizers too. Its summary is how that ended."""
 
     kind = "sanitized"
-    headroom_bytes = builds.HEADROOM_BYTES
+    headroom_bytes = SANITIZER_BYTES
 
     @classmethod
     def read(cls, tables, assignment):

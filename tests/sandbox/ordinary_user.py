@@ -24,7 +24,7 @@ from tests.support import QUEENS
 from dataclasses import replace
 
 submissions, limits = pickle.load(sys.stdin.buffer)
-sandbox = open_local("c++11", (), Path("cache").absolute(), lambda text: None)
+sandbox = open_local((), Path("cache").absolute(), lambda text: None)
 plan = make_plan(replace(QUEENS, **limits), CHECKS)
 results, _ = grade_all(submissions, plan, sandbox, Cache(Path("cache")))
 pickle.dump(results, sys.stdout.buffer)

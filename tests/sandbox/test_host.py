@@ -40,15 +40,15 @@ def test_the_users_environment_does_not_reach_the_build(local, tmp_path):
 def test_a_secret_among_the_toolchains_folders_is_hidden(local):
     secret = Path("/usr/include/linux/netfilter")
     source = queens(first=f'if (!access("{secret}/x_tables.h", F_OK)) abort();')
-    hiding = host.open_local("c++11", [secret], cache_folder(), print)
+    hiding = host.open_local([secret], cache_folder(), print)
     assert grade({"peeks": source}, hiding, read_cache=False)["peeks"].score == 10
     assert "crash" in grade({"peeks": source}, local, read_cache=False)["peeks"].codes
 
 
 def test_a_damaged_runtime_is_built_again(local, tmp_path):
-    runtime = prepare_runtime(find_tools(), None, tmp_path, print)
+    runtime = prepare_runtime(find_tools(), tmp_path, print)
     (runtime / "probe.so").write_bytes(b"")
-    assert (prepare_runtime(find_tools(), None, tmp_path, print) / "probe.so").stat().st_size > 0
+    assert (prepare_runtime(find_tools(), tmp_path, print) / "probe.so").stat().st_size > 0
 
 
 def test_an_unusable_cache_folder_costs_only_time(local, tmp_path):
@@ -88,13 +88,13 @@ def test_auto_runs_only_ones_own_code_without_a_sandbox(own_code, open_real, mon
     monkeypatch.setattr(choose, "open_sandbox", only_none)
     request = Request(cache_folder(), said.append)
     if own_code:
-        assert choose_sandbox("auto", request, own_code=True) is unconfined
+        assert choose_sandbox("auto", request, own_code=lambda: True) is unconfined
         assert "limits only" in said[0]
     else:
         with pytest.raises(
             InputError, match="docker: no docker here; local: no local here"
         ) as refusal:
-            choose_sandbox("auto", request, own_code=False)
+            choose_sandbox("auto", request, own_code=lambda: False)
         assert "--sandbox none" in refusal.value.hint
 
 

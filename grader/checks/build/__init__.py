@@ -5,27 +5,31 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from typing import Any
 
 from grader.assignment.definition import Assignment, Program
+from grader.build.macros import meddling
+from grader.build.step import WERROR
 from grader.checks.build.failures import judge_build
 from grader.checks.encoding import doubt_build
 from grader.files.settings import Table
-from grader.grading.contract.check import Check, Marked, Remark, Trial
+from grader.grading.contract.check import Check, Marked, Plan, Remark, Trial
 from grader.grading.contract.fixes import Fix
 from grader.grading.contract.requests import Request
-from grader.grading.contract.rubric import read_criterion
+from grader.grading.contract.rubric import read_criterion, with_share
 from grader.model import Finding, Mark
 
 
 class BuildCheck(Check):
     kind, implied = "build", True
+    keys = ("mend",)
 
     @classmethod
     def read(cls, tables: Mapping[str, Table], assignment: Assignment) -> Iterable[Check]:
-        """There is always one, so that a failure has a place to be reported."""
+        """Make this check even without a table, so that a failure has a place to be reported."""
         table = tables.get(cls.kind)
-        criterion = read_criterion(cls.kind, table, ["compile-warning"], "mend")
-        yield cls((criterion,), mends=table.get("mend", bool, False) if table else False)
+        criterion = read_criterion(cls.kind, table, ["compile-warning"], *cls.keys)
+        yield cls((criterion,), applies_fixes=table.get("mend", bool, False) if table else False)
 
     def gather(self, trial: Trial) -> Iterator[Request]:
         for program in _programs(trial):
@@ -33,11 +37,10 @@ class BuildCheck(Check):
             strict = trial.evidence[build.id]
             warned = b"[-Werror" in strict.stdout or len(strict.stdout) >= build.limits.output_bytes
             if warned and strict.ending == "exited" and not strict.succeeded:
-                lenient = trial.assignment.lenient_makefile
-                yield replace(build, id=f"{build.id} without -Werror", makefile=lenient)
+                yield replace(build, id=f"{build.id} without -Werror", drop=(*build.drop, *WERROR))
 
     def judge(self, trial: Trial) -> Iterator[Marked | Remark]:
-        """Each target counts equally. A hidden way of building one is left to its own check."""
+        """Mark each target equally. A hidden way of building one is left to its own check."""
         targets: dict[str, Program] = {}
         for program in _programs(trial):
             targets.setdefault(program.target, program)
@@ -54,6 +57,14 @@ class BuildCheck(Check):
             yield Marked(self.kind, mark, hidden=program.hidden)
             if new and (doubt := doubt_build(new, trial.all_files)):
                 yield Remark(replace(doubt, hidden=program.hidden))
+        given = trial.assignment
+        if found := meddling(given.all_provided, trial.files, given.protected_names):
+            yield Remark(found)
+
+    def for_handout(self, name: str, table: Table, plan: Plan) -> Mapping[str, Any] | None:
+        programs = plan.assignment.programs.values()
+        shown = {program.target for program in programs if not program.hidden}
+        return with_share(table, Fraction(len(shown), len({each.target for each in programs})))
 
     def fixes(self, trial: Trial) -> Sequence[Fix]:
         from grader.checks.build.diagnostics.fixes import read_fixes

@@ -6,12 +6,11 @@ import re
 from dataclasses import replace
 from posixpath import basename
 
-from grader.assignment.makefile import reached
 from grader.grading.contract.check import Trial
 from grader.model import Finding, Mark
 from grader.sandbox.execution import Execution
 from grader.sandbox.limits import Limits, size_text
-from grader.text.shown import clip
+from grader.text.shown import clip, decode
 
 _TOOL = rb"(?:cc1(?:plus)?|g\+\+|g?cc|collect2|\S*\b(?:as|ld)): "
 _OUT_OF_MEMORY = re.compile(
@@ -22,7 +21,11 @@ _TOO_DEEP = re.compile(rb"^g\+\+: internal compiler error: Segmentation fault", 
 # A source can print the words above, but must then fail by an error, as no real limit does.
 _REFUSED = re.compile(rb": error: |(?<!g\+\+)(?<!collect2): fatal error: ", re.I)
 # make has the last word, so no source can imitate this.
-_ABSENT = re.compile(rb"\nmake: \*\*\* No rule to make target [`']([^'\n]+)'[^\n]*Stop\.\n\Z")
+_ABSENT = re.compile(
+    rb"\nmake(?:\[\d+\])?: \*\*\* No rule to make target [`']([^'\n]+)'[^\n]*Stop\.\n"
+    rb"(?:make(?:\[\d+\])?: \*\*\* \[[^\n]*\] Error 2\n)*\Z"
+)
+_STUB = re.compile(rb"^(\S+):1:\d+: error: (?:#error )?\1 is absent$", re.M)  # see absent.cmake
 _HINT = (
     "look for a file that includes itself, an #include of something that is not a header, a "
     "template or macro that expands without end, or a huge array with an initialiser"
@@ -30,7 +33,7 @@ _HINT = (
 
 
 def judge_build(strict: Execution, last: Execution, trial: Trial, program: str) -> Mark:
-    """`last` is the build without -Werror, if there was one."""
+    """Mark a program's build. `last` is the build without -Werror, if there was one."""
     if strict.succeeded:
         return Mark()
     from grader.checks.build.diagnostics import explain
@@ -45,8 +48,9 @@ def judge_build(strict: Execution, last: Execution, trial: Trial, program: str) 
         hint = "hand it in under that name; the programs that do without it were graded"
         message = f"{' and '.join(unsent)} {'were' if unsent[1:] else 'was'} not found"
         return Mark((Finding("source-missing", message, hint),))
-    if absent := _ABSENT.search(b"\n" + last.stdout):
-        message = f"the Makefile needs {clip(absent[1])}, which is not among the files to build"
+    absent = _ABSENT.search(b"\n" + last.stdout) or _STUB.search(last.stdout)
+    if absent and decode(absent[1]) not in files:
+        message = f"the build needs {clip(absent[1])}, which is not among the files to build"
         hint = "hand it in and #include it, if it is yours to write; an instructor will look"
         return Mark((Finding("source-missing", message, hint, review=True),))
     if problem := _exceeded(last, trial.assignment.build_limits):
@@ -62,10 +66,10 @@ def judge_build(strict: Execution, last: Execution, trial: Trial, program: str) 
 
 
 def _unsent(build: Execution, trial: Trial, program: str) -> list[str]:
-    """The sources that this program needs, and that the student did not hand in."""
+    """List the sources that a program needs, and that the student did not hand in."""
     given = trial.assignment
     absent = [name for name in given.sources if name not in trial.files]
-    needed = reached(given.rules, [given.program_named(program).target], absent)
+    needed = given.sources_of(given.target_of(program))
     words = {basename(word) for word in re.findall(r"[\w./+-]+", _log(build))}
     wanting = re.search(r"undefined|No rule to make", _log(build))
     return [name for name in absent if basename(name) in words or (wanting and name in needed)]

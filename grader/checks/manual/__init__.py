@@ -1,4 +1,4 @@
-"""`manual`: a criterion that people mark. results/standing.py applies what they decide."""
+"""`manual`: a criterion that people mark. course/marking/applying.py applies what they decide."""
 
 from __future__ import annotations
 
@@ -16,6 +16,7 @@ from grader.model import Mark, Signed
 
 class ManualCheck(Check):
     kind = "manual"
+    keys = ("items",)
 
     @classmethod
     def read(cls, tables: Mapping[str, Table], assignment: Assignment) -> Iterable[Check]:

@@ -10,12 +10,12 @@ from fractions import Fraction
 from grader.assignment.definition import Assignment
 from grader.checks.suite.definition import TestCase
 from grader.cpp import sanitizers, syntax
-from grader.cpp.sanitizers.builds import HEADROOM_BYTES
 from grader.files.settings import Table
 from grader.grading.contract.check import Check, Marked, Remark, Trial
 from grader.grading.contract.requests import Request
 from grader.grading.contract.rubric import read_criterion
 from grader.model import Case, Finding, Mark
+from grader.sandbox.limits import SANITIZER_BYTES
 from grader.text.shown import clip, decode
 
 _CODES = ("memory-error", "memory-leak", "undefined-behaviour")
@@ -28,7 +28,7 @@ _MEDDLING = re.compile(
 
 class MemoryCheck(Check):
     kind = "memory"
-    headroom_bytes = HEADROOM_BYTES
+    headroom_bytes = SANITIZER_BYTES
 
     @classmethod
     def read(cls, tables: Mapping[str, Table], assignment: Assignment) -> Iterable[Check]:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
+from typing import Any
 
 from grader.assignment.definition import Assignment
 from grader.checks.encoding import doubt_case
@@ -17,8 +18,8 @@ from grader.checks.run.rerun import with_rerun
 from grader.cpp import syntax
 from grader.errors import GraderFault
 from grader.files.settings import Table
-from grader.grading.contract.check import Check, Marked, Remark, Trial
-from grader.grading.contract.rubric import POINT_KEYS, Criterion, read_criterion
+from grader.grading.contract.check import Check, Marked, Plan, Remark, Trial
+from grader.grading.contract.rubric import POINT_KEYS, Criterion, read_criterion, with_share
 from grader.model import Case, Finding, Mark, Output
 from grader.sandbox.execution import Execution
 
@@ -53,6 +54,9 @@ class OutputCheck(Check):
     @cached_property
     def _by_name(self) -> dict[str, Criterion]:
         return {criterion.id: criterion for criterion in self.criteria}
+
+    def for_handout(self, name: str, table: Table, plan: Plan) -> Mapping[str, Any] | None:
+        return with_share(table, plan.assignment.shown_share)
 
     def judge(self, trial: Trial) -> Iterator[Marked | Remark]:
         assignment = trial.assignment

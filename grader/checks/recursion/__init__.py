@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
 
 from grader.assignment.definition import Assignment
 from grader.checks.recursion.observation import Observation
@@ -13,9 +15,9 @@ from grader.checks.run import ordinary_runs
 from grader.cpp import probe
 from grader.cpp.probe.calls import read_calls
 from grader.files.settings import Table
-from grader.grading.contract.check import Check, Marked, Remark, Trial
+from grader.grading.contract.check import Check, Marked, Plan, Remark, Trial
 from grader.grading.contract.requests import Request
-from grader.grading.contract.rubric import read_criterion
+from grader.grading.contract.rubric import read_criterion, with_share
 from grader.model import Case, Mark
 from grader.sandbox.execution import Execution
 
@@ -25,6 +27,7 @@ class RecursionCheck(Check):
     rule: RecursionRule
 
     kind, implied = "recursion", True
+    keys = KEYS
     headroom_bytes = probe.HEADROOM_BYTES
 
     @classmethod
@@ -35,6 +38,11 @@ class RecursionCheck(Check):
             assignment.table.table("criteria").refuse(cls.kind, problem, hint)
         for name, table in tables.items():
             yield cls((read_criterion(name, table, ["no-recursion"], *KEYS),), read_rule(table))
+
+    def for_handout(self, name: str, table: Table, plan: Plan) -> Mapping[str, Any] | None:
+        # It is enough that some case reaches the author's sizes, and that may be a hidden one.
+        shown, has_sizes = plan.assignment.shown_share, any(key in table.values for key in KEYS)
+        return with_share(table, Fraction(shown == 1 if has_sizes else shown > 0))
 
     def gather(self, trial: Trial) -> Iterator[Request]:
         exact = probe.misleads_patching(trial)

@@ -18,6 +18,7 @@ class RulesCheck(Check):
     rules: Rules
 
     kind = "rules"
+    keys = KEYS
 
     @classmethod
     def read(cls, tables: Mapping[str, Table], assignment: Assignment) -> Iterable[Check]:

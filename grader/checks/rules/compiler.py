@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 from importlib.resources import files
 
+from grader.build.step import OWN_FOLDER
 from grader.cpp import syntax
 from grader.grading.contract.check import Trial
 from grader.grading.contract.requests import Request, Run
@@ -17,7 +18,7 @@ TEXT, CALLS, INLINE_CALLS = "text", "calls", "inline-calls"
 """The preprocessed code; the calls in the code that is emitted; those in all but templates."""
 
 _LIMITS = replace(BUILD_LIMITS, output_bytes=8 * MIB)
-_ON_THE_PATH = "export PATH := $(CURDIR)/.rules:$(PATH)$(shell chmod +x .rules/look.sh)\n"
+_THROUGH_LOOK = f'exec sh "$GRADER_ROOT/{OWN_FOLDER}/look.sh" "$@"'
 
 
 class Unseen(Exception):
@@ -45,13 +46,9 @@ def ask(trial: Trial, mode: str, program: str, words: Collection[str] = ()) -> I
             if syntax.is_code(file) and file not in numbered
         }
         script = files(__package__).joinpath("look.sh").read_bytes()
-        yield replace(
-            build,
-            makefile=_ON_THE_PATH + trial.assignment.lenient_makefile,
-            files={**build.files, **provided, ".rules/look.sh": script, ".rules/seen": b""},
-            flags=(*build.flags, "-wrapper", f"look.sh,{mode}"),
-            graded=False,
-        )
+        looking = build.instrumented("-wrapper", f"sh,-c,{_THROUGH_LOOK},sh,{mode}")
+        ours = {f"{OWN_FOLDER}/look.sh": script, f"{OWN_FOLDER}/seen": b""}
+        yield replace(looking, files={**build.files, **provided, **ours})
     if trial.evidence[name].succeeded and _reading(mode, program, words) not in trial.evidence:
         wanted = f"/{'|'.join(sorted(words))}/!s/^[^[]*(\\[[^]]*:)[0-9]+\\].*/\\10]/"
         through = ("sh", "-c", 'LC_ALL=C sed -E "$0" "$1" | uniq', wanted) if words else ("cat",)

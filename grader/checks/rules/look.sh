@@ -4,9 +4,7 @@
 #   look.sh MODE STAGE ARGUMENT...    MODE is text, calls or inline-calls
 here=${0%/*} mode=$1
 shift
-case "$PWD/ $* " in
-    */CompilerId* | */CMakeTmp/* | */CMakeScratch/* | *" -E "*) exec "$@" ;; # not the program's
-esac
+case " $* " in *" -E "*) exec "$@" ;; esac
 
 made=a.out before=
 for argument; do

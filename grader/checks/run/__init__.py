@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from typing import Any
 
 from grader.assignment.definition import Assignment
 from grader.checks.run import fills
@@ -13,9 +14,9 @@ from grader.checks.run.rerun import with_rerun
 from grader.cpp import probe
 from grader.cpp.probe.calls import read_calls
 from grader.files.settings import Table
-from grader.grading.contract.check import Check, Marked, Remark, Trial
+from grader.grading.contract.check import Check, Marked, Plan, Remark, Trial
 from grader.grading.contract.requests import Request, Run
-from grader.grading.contract.rubric import read_criterion
+from grader.grading.contract.rubric import read_criterion, with_share
 from grader.model import Case, Finding, Mark
 from grader.sandbox.execution import Execution
 
@@ -32,6 +33,9 @@ class RunCheck(Check):
     def read(cls, tables: Mapping[str, Table], assignment: Assignment) -> Iterable[Check]:
         if assignment.cases or tables:
             yield cls((read_criterion(cls.kind, tables.get(cls.kind), (*STOP_CODES, fills.CODE)),))
+
+    def for_handout(self, name: str, table: Table, plan: Plan) -> Mapping[str, Any] | None:
+        return with_share(table, plan.assignment.shown_share)
 
     def gather(self, trial: Trial) -> Iterator[Request]:
         for case in _runnable(trial):
@@ -60,7 +64,8 @@ def graded_run(trial: Trial, case: Case, *wanted_files: str) -> Run:
     """Request the graded run of a built case or test. Explanations and `memory` follow from it."""
     run = trial.run(run_name(case), trial.built(case.program) or "", case)
     run = replace(run, streams="terminal", wanted_files=(*case.expected_files, *wanted_files))
-    if _PRELOAD not in trial.toolchain.libraries:
+    has_own_malloc = trial.assignment.target_of(case.program).has_sanitizer
+    if has_own_malloc or _PRELOAD not in trial.toolchain.libraries:
         return run
     return replace(
         run,

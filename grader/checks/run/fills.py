@@ -59,7 +59,7 @@ def try_fills(trial: Trial, run: Run) -> Iterator[Request]:
     """Repeat a run with other fills. A difference counts if it recurs and zero never varies."""
     evidence = trial.evidence
     zero = evidence[run.id]
-    if not run.preload or zero.out_of_time or zero.ending == "starved":
+    if "FILL_WORD" not in run.environment or zero.out_of_time or zero.ending == "starved":
         return
     has_reals = any(re.search(rb"\b(float|double)\b", data) for data in trial.all_files.values())
     for fill in (_ONE, _TRUE, _REAL) if has_reals else (_ONE, _TRUE):

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 
 from grader.assignment.definition import Program
 from grader.model import Case
+
+FRAMEWORKS = ("catch2", "doctest", "gtest")
 
 
 @dataclass(frozen=True)
@@ -15,17 +17,30 @@ class TestCase(Case):
     framework: str = ""
     weight: Fraction = Fraction(1)
     command: str = ""
-    """With which a student can run it alone, if there is one."""
+    """The command with which a student can run it alone, if there is one."""
 
 
 @dataclass(frozen=True)
 class Suite:
+    """One criterion's tests. Only the first fields are known until it has been prepared."""
+
+    name: str
+    framework: str
     target: str
-    tests: tuple[TestCase, ...]
+    hidden: bool
     programs: tuple[Program, ...]
-    """The shown one first."""
-    public_files: Mapping[str, bytes]
-    has_main: bool
-    """One of the instructor's files has it. A library's would give way to a student's."""
-    main_returns: bool
-    """It does not end by calling exit()."""
+    """Its shown program and its hidden one, in that order, of which it may lack either."""
+
+    tests: tuple[TestCase, ...] = ()
+    public_files: Mapping[str, bytes] = field(default_factory=dict)
+    """The provided files that hold hidden tests of any suite, without those tests."""
+    lister: str = ""
+    """The key of listing.py's options that make this release of the framework list its tests."""
+    checks_list: bool = False
+    """Whether each student's program must list the same tests, which the author has not named."""
+    known: tuple[str, ...] = ()
+    """The names by which the framework may list the tests that are known, counted or not."""
+    mains: tuple[str, ...] = ()
+    """The provided units that define `main`. If there is none, it comes from a library."""
+    may_exit: bool = False
+    """Whether one of those calls `exit`, so that leaving early need not be the student's doing."""

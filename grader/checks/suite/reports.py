@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import cast
 from xml.etree.ElementTree import Element, ParseError, XMLPullParser
 
 # From the root on, so that no entity is ever declared.
-_ROOT = re.compile(r"<(?:Catch|Catch2TestRun|doctest|testsuites)[\s>]")
+_ROOT = re.compile(r"<(?:Catch|Catch2TestRun|MatchingTests|doctest|testsuites)[\s>]")
 _NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _GTEST_PLACE = re.compile(r"(?:(.*):(\d{1,9})|unknown file)(?:: Failure)?\n")
-_GTEST_PRINTED = re.compile(r"^\S+:\d+: Failure\n(?:(?!\S+:\d+: Failure|\[).*\n){1,20}", re.M)
+_GTEST_PRINTED = re.compile(
+    r"^(?:\S+:\d+|unknown file): Failure\n(?:(?!\S+:\d+: Failure|\[).*\n){1,20}", re.M
+)
 _GTEST_THROWN = re.compile(
     r'(?:C\+\+ exception with description "(.*)"|Unknown C\+\+ exception) thrown in', re.S
 )
@@ -24,7 +26,7 @@ class Failure:
     file: str = ""
     line: int | None = None
     macro: str = ""
-    """Such as CHECK. GoogleTest does not say."""
+    """The name of the assertion, such as CHECK, which GoogleTest does not give."""
     expression: str = ""
     values: str = ""
     thrown: str | None = None
@@ -34,33 +36,44 @@ class Failure:
 
 
 @dataclass
-class Report:
+class TestReport:
     ran: int = 0
     passed: int = 0
     skipped: int = 0
     failures: list[Failure] = field(default_factory=list)
 
 
-def read_report(framework: str, data: bytes | None, printed: bytes) -> Report | None:
-    """None if there is none. GoogleTest writes one only at its end, but prints each failure."""
+def read_report(
+    framework: str, data: bytes | None, printed: bytes, failed: bool
+) -> TestReport | None:
+    """Read a run's report, if there is one.
+
+    GoogleTest writes its own only at the end, and leaves out a failure in a suite's set-up. But
+    it prints each failure.
+    """
+    events = list(xml_events(data))
+    if framework != "gtest":
+        return _of_catch_or_doctest(events) if events else None
+    report = _of_gtest(events) if events else None
+    found = _GTEST_PRINTED.findall(printed.decode(errors="replace")) if failed else []
+    if found and not (report and report.failures):
+        within = ("in the set-up or tear-down",) if report else ()
+        return TestReport(ran=1, failures=[_gtest_failure(each, within) for each in found])
+    return report
+
+
+def xml_events(data: bytes | None) -> Iterator[tuple[str, Element]]:
+    """Yield the start and the end of each element, as far as a report can be read."""
     text = (data or b"").decode(errors="replace")
     if root := _ROOT.search(text):
-        events = _events(_NOT_XML.sub("?", text[root.start() :]))
-        return _of_gtest(events) if framework == "gtest" else _of_catch_or_doctest(events)
-    if framework == "gtest" and (found := _GTEST_PRINTED.findall(printed.decode(errors="replace"))):
-        return Report(ran=1, failures=[_gtest_failure(each, ()) for each in found])
-    return None
+        parser: XMLPullParser[Element] = XMLPullParser(("start", "end"))
+        with suppress(ParseError):
+            parser.feed(_NOT_XML.sub("?", text[root.start() :]))
+            yield from cast(Iterator[tuple[str, Element]], parser.read_events())
 
 
-def _events(text: str) -> Iterator[tuple[str, Element]]:
-    parser: XMLPullParser[Element] = XMLPullParser(("start", "end"))
-    with suppress(ParseError):
-        parser.feed(text)
-        yield from cast(Iterator[tuple[str, Element]], parser.read_events())
-
-
-def _of_catch_or_doctest(events: Iterator[tuple[str, Element]]) -> Report:
-    report = Report()
+def _of_catch_or_doctest(events: Iterable[tuple[str, Element]]) -> TestReport:
+    report = TestReport()
     opened: list[Element] = []
     notes: list[str] = []
     for event, element in events:
@@ -85,7 +98,7 @@ def _of_catch_or_doctest(events: Iterator[tuple[str, Element]]) -> Report:
 
 
 def _is_failure(element: Element) -> bool:
-    """A crash is left to how the program ended."""
+    """Say whether an element is a failure. A crash is left to how the program ended."""
     if element.get("crash") == "true" or element.find("FatalErrorCondition") is not None:
         return False
     if element.tag == "Expression":
@@ -117,8 +130,8 @@ def _failure(element: Element, notes: list[str], opened: list[Element]) -> Failu
     )
 
 
-def _of_gtest(events: Iterator[tuple[str, Element]]) -> Report:
-    report = Report()
+def _of_gtest(events: Iterable[tuple[str, Element]]) -> TestReport:
+    report = TestReport()
     for event, test in events:
         if (event, test.tag) == ("end", "testcase") and test.get("status", "run") == "run":
             given = filter(None, (test.get("type_param"), test.get("value_param")))

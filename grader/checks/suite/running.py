@@ -1,51 +1,68 @@
-"""Running one test in a process of its own, and whether it passed.
+"""Running one test in a process of its own, and deciding whether it passed.
 
-A pass needs the framework's report, and also a seal that cpp/runtime/preload.cpp writes when `main`
-returns 0. Code that prints or writes a report, or calls exit(0), does not come by that.
+A pass needs the framework's report, and also the checksum of it that cpp/runtime/token.h leaves
+when `main` ends with 0. Code that writes a report, or calls exit(0), does not come by that.
 """
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, replace
 
 from grader.checks.run import graded_run
-from grader.checks.suite.definition import Suite, TestCase
-from grader.checks.suite.reports import Report, read_report
+from grader.checks.suite.definition import TestCase
+from grader.checks.suite.reports import TestReport, read_report
 from grader.checks.suite.selecting import REPORT
 from grader.grading.contract.check import Trial
 from grader.grading.contract.requests import Run
 from grader.model import digest_of
 from grader.sandbox.execution import Execution
 
-_RETURNED = "main-returned"
+_RETURNED, _CHECKSUM, _LIBRARY = "main-returned", ".test-checksum", "token.so"
 
 
 @dataclass(frozen=True)
-class Outcome:
+class TestOutcome:
     run: Execution
-    report: Report | None
+    report: TestReport | None
     returned: bool
-    """`main` did, as far as we can tell."""
+    """Whether `main` came to its end, as far as we can tell."""
+    agrees: bool
+    """Whether the report says that the test passed."""
     passed: bool
 
 
-def test_run(trial: Trial, suite: Suite, test: TestCase) -> Run:
-    """What it prints is not judged, so however much that is, it is cut rather than stopped."""
-    run = replace(graded_run(trial, test, REPORT, _RETURNED), streams="log")
-    is_static = "-static" in trial.assignment.flags
-    if not (run.preload and suite.main_returns) or is_static:
+def test_run(trial: Trial, test: TestCase) -> Run:
+    """Describe a test's run. What it prints is not judged, so a flood is cut but not stopped."""
+    run = replace(graded_run(trial, test, REPORT, _RETURNED, _CHECKSUM), streams="log")
+    if not (run.preload or _LIBRARY in trial.toolchain.libraries):
         return run
     # The same each time, for the cache; yet no source can hold its own digest.
-    seal = digest_of({**trial.files, "": test.key.encode()})
-    return replace(run, environment={**run.environment, "MAIN_SEAL": seal})
+    token = digest_of({**trial.files, "": test.key.encode()})
+    environment = {**run.environment, "MAIN_TOKEN": token}
+    return replace(run, preload=run.preload or _LIBRARY, environment=environment)
 
 
-def outcome(trial: Trial, test: TestCase, name: str, run: Execution | None = None) -> Outcome:
-    """Of the run called `name`, or of a repeat of it."""
+def outcome(trial: Trial, test: TestCase, name: str, run: Execution | None = None) -> TestOutcome:
+    """Read how the run called `name` went, or how a repeat of it did."""
     run, asked = run or trial.evidence[name], trial.evidence.requests[name]
     assert isinstance(asked, Run)
-    seal, left = asked.environment.get("MAIN_SEAL"), run.fetched.get(_RETURNED)
-    report = read_report(test.framework, run.fetched.get(REPORT), run.stdout)
+    token, written = asked.environment.get("MAIN_TOKEN"), run.fetched.get(REPORT, b"")
+    failed = not run.succeeded or run.fetched.get(_RETURNED, b"0") != b"0"
+    report = read_report(test.framework, written, run.stdout, failed)
     agrees = bool(report and 0 < report.ran == report.passed and not report.skipped)
-    passed = agrees and run.succeeded and (not seal or left == seal.encode())
-    return Outcome(run, report, left is not None if seal else report is not None, passed)
+    passed = agrees and run.succeeded
+    if passed and token:
+        passed = _is_checksum(run.fetched.get(_CHECKSUM, b""), token.encode(), written)
+    returned = _RETURNED in run.fetched if token else report is not None
+    return TestOutcome(run, report, returned, agrees, passed)
+
+
+def _is_checksum(left: bytes, token: bytes, report: bytes) -> bool:
+    """Repeat token.h's checksum, of as much of the report as there was when `main` ended."""
+    if not (found := re.fullmatch(rb"(\d{1,9}) (\d{1,20})", left)):
+        return False
+    checksum = 0xCBF29CE484222325
+    for byte in token + report[: int(found[1])] + token:
+        checksum = (checksum ^ byte) * 0x100000001B3 % (1 << 64)
+    return checksum == int(found[2])

@@ -6,7 +6,7 @@ import re
 import shlex
 from collections.abc import Sequence
 
-from grader.checks.suite.listing import Test
+from grader.checks.suite.written import Test
 
 REPORT = ".test-report.xml"
 MOST_FAILURES = 100
@@ -20,28 +20,41 @@ _OPTIONS = {
 _PLAIN = re.compile(r"(?!exclude:)\w[\w .:;()<>=+/'!&%#-]*(?<! )", re.A)
 _GTEST = {
     "TEST_P": "{0}.{1}/*:*/{0}.{1}/*",
+    "": "{0}.{1}:*/{0}.{1}/*:{0}/*.{1}",
     "TYPED_TEST": "{0}/*.{1}",
     "TYPED_TEST_P": "{0}/*.{1}:*/{0}/*.{1}",
 }
 
 
 def label(framework: str, test: Test, everyone: Sequence[Test]) -> str:
-    """What our build adds to a name by which the framework could not pick that test alone.
+    """Return what our build adds to a name by which the framework could not pick a test alone.
 
     Catch2 and doctest ignore case, have wildcards, and change their escapes between versions.
     """
     namesakes = sum(other.name.casefold() == test.name.casefold() for other in everyone)
     altered = "TEMPLATE" in test.macro or (framework == "doctest" and "SCENARIO" in test.macro)
-    if framework == "gtest" or (_PLAIN.fullmatch(test.name) and namesakes == 1 and not altered):
+    if not test.name_end or (_PLAIN.fullmatch(test.name) and namesakes == 1 and not altered):
         return ""
     return f"@{everyone.index(test)}@"
 
 
 def selector(framework: str, test: Test, label: str) -> str:
     if framework == "gtest":
-        return "--gtest_filter=" + _GTEST.get(test.macro, "{}.{}").format(*test.name.split("."))
-    pattern = f"*{label}*" if label else test.name
+        return "--gtest_filter=" + _GTEST.get(test.macro, "{}.{}").format(
+            *test.name.split(".", 1), ""
+        )
+    pattern = f"*{label}*" if label else _pattern(framework, test)
     return pattern if framework == "catch2" else f"--dt-test-case={pattern}"
+
+
+def _pattern(framework: str, test: Test) -> str:
+    """Select a test by its name, where that has no place for a label."""
+    if framework == "catch2":
+        name = re.sub(r'[\\,\[\]"~*]|^-', r"\\\g<0>", test.name)
+        return f"{name} - *" if "TEMPLATE" in test.macro else name
+    name = re.sub(r"[\\,]", "?", test.name)
+    name = f"*{name}" if name.startswith("Scenario: ") else name
+    return f"{name}<*" if "TEMPLATE" in test.macro else name
 
 
 def arguments(framework: str, test: Test, label: str) -> tuple[str, ...]:
@@ -49,7 +62,7 @@ def arguments(framework: str, test: Test, label: str) -> tuple[str, ...]:
 
 
 def command(target: str, selector: str) -> str:
-    """As a person would type it."""
+    """Write the command that runs one test, as a person would type it."""
     option = re.match(r"(--\w[\w-]*=)?", selector)
     name = option[0] if option else ""
     return f"./{target} {name.replace('--dt-', '--')}{shlex.quote(selector.removeprefix(name))}"

@@ -2,36 +2,29 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
-from itertools import pairwise
 
 from grader.checks.run import fills, run_name
 from grader.checks.run.endings import judge_run
 from grader.checks.suite.definition import Suite, TestCase
-from grader.checks.suite.preprocessing import Unit
-from grader.checks.suite.running import Outcome, outcome
+from grader.checks.suite.entry import students_main
+from grader.checks.suite.listing import is_listing_of, listed
+from grader.checks.suite.running import TestOutcome, outcome
 from grader.checks.suite.selecting import MOST_FAILURES
-from grader.checks.suite.targets import read_target
-from grader.checks.suite.wording import CODE, failed, goes_on_after
-from grader.cpp import syntax
+from grader.checks.suite.wording import CODE, failed, find_file, goes_on_after
 from grader.cpp.probe.calls import read_calls
 from grader.grading.contract.check import Trial
 from grader.model import Finding, Mark
-from grader.text.shown import decode
+from grader.text.shown import clip
 
 _UNCLEAR = "test-unclear"
-_REDEFINED = re.compile(
-    r"^[ \t]*#[ \t]*(?:undef|define)[ \t]+"
-    r"((?:CATCH|DOCTEST|GTEST)_(?!CONFIG)\w+|(?:CHECK|REQUIRE|EXPECT|ASSERT)(?:_\w+)?)\b",
-    re.M,
-)
 
 
-def judge_test(trial: Trial, test: TestCase, own_main: str | None) -> Mark:
+def judge_test(trial: Trial, suite: Suite, test: TestCase) -> Mark:
     ended = outcome(trial, test, run_name(test))
+    own_main = students_main(trial, suite, test.program)
     if own_main and (ended.passed or not ended.report):
         message = f"{own_main} has a main(), which runs in place of the tests' own"
         hint = "remove it, or move it to a file that is not built with the tests"
@@ -39,55 +32,36 @@ def judge_test(trial: Trial, test: TestCase, own_main: str | None) -> Mark:
     elif ended.passed:
         findings = list(_by_luck(trial, test))
     else:
-        findings = list(_failures(trial, test, ended))
+        findings = list(_failures(trial, suite, test, ended))
     headline = f"did not pass the test “{test.name}”"
     findings = [replace(f, headline=headline) if f.code == CODE else f for f in findings]
     return Mark(tuple(findings), Fraction(not findings))
 
 
 def was_cut_short(trial: Trial, test: TestCase) -> bool:
-    """It may have been left before the lines that free what it made."""
+    """Say whether a test may have been left before the lines that free what it made."""
     ended = outcome(trial, test, run_name(test))
     failures = ended.report.failures if ended.report else []
     whole = ended.returned and 0 < len(failures) < MOST_FAILURES
     return not (ended.passed or (whole and all(goes_on_after(trial, test, f) for f in failures)))
 
 
-def students_main(trial: Trial, suite: Suite) -> str | None:
-    """The file whose `main` the linker takes, instead of the one in the framework's library."""
-    if suite.has_main:
-        return None
-    target = read_target(suite.target, trial.assignment)
-    texts = {file: decode(data) for file, data in trial.files.items() if syntax.is_code(file)}
-    provided = b"".join(trial.assignment.all_provided.values())
-    included = [file for file in texts if f'{file.rpartition("/")[2]}"'.encode() in provided]
-    for file in (*(target.named_among(texts) or ()), *included):
-        tokens = list(Unit(texts, dict(target.macros)).tokens(file))
-        depth = 0
-        for token, following in pairwise(tokens):
-            depth += (token.text == "{") - (token.text == "}")
-            if (token.text, following.text, depth) == ("main", "(", 0):
-                return token.file
-    return None
+def unlisted(trial: Trial, suite: Suite) -> Iterator[Finding]:
+    """Ask for review if a student's program has a test of the instructor's that is not known."""
+    provided = trial.assignment.all_provided
+    for program in suite.programs:
+        for name, file in listed(trial.evidence, suite.lister, program.name):
+            is_known = any(is_listing_of(each, name) for each in suite.known)
+            if not is_known and "DISABLED_" not in name and find_file(file, provided):
+                hint = "add your solution under [[examples]], or name the tests with `tests`"
+                message = "the program that was built has a test that is not counted"
+                found = _unclear(message, f"it is {clip(name)}, in {clip(file)}: {hint}")
+                yield replace(found, hint="an instructor will look", hidden=program.hidden)
+                return
 
 
-def meddling(trial: Trial) -> Finding | None:
-    """A header of the student's is compiled with the tests, and could empty their assertions."""
-    provided = b"".join(trial.assignment.all_provided.values())
-    for file, data in trial.files.items():
-        if file.endswith(syntax.HEADERS) or f'{file}"'.encode() in provided:
-            text = syntax.without_comments(decode(data))
-            for found in _REDEFINED.finditer(text):
-                if re.search(rf"\b{found[1]}\b".encode(), provided):
-                    message = f"this changes {found[1]}, which the tests rely on"
-                    line = text.count("\n", 0, found.start()) + 1
-                    hint = "give your macro another name; an instructor will look"
-                    return Finding(_UNCLEAR, message, hint, line, file=file, review=True)
-    return None
-
-
-def _failures(trial: Trial, test: TestCase, ended: Outcome) -> Iterator[Finding]:
-    """What stopped the program comes first, as explanations expect."""
+def _failures(trial: Trial, suite: Suite, test: TestCase, ended: TestOutcome) -> Iterator[Finding]:
+    """Yield why a test failed. What stopped the program comes first, as explanations expect."""
     report = ended.report
     if stop := _stop(trial, test, ended):
         yield stop
@@ -95,13 +69,18 @@ def _failures(trial: Trial, test: TestCase, ended: Outcome) -> Iterator[Finding]
         yield failed(trial, test, report.failures)
     elif stop:
         yield Finding(CODE, f"the test could not finish, because of the {stop.code}")
+    elif not ended.returned and ended.agrees and suite.may_exit:
+        cause = "the tests' own main() must return, or call exit() itself and not through a helper"
+        yield _unclear("the test passed, but the program did not end through main()", cause)
     elif not ended.returned:
         message = f"the program ended, with status {ended.run.status}, before the test had finished"
         yield Finding(CODE, message, "look for a call of exit(): return a value, or throw, instead")
     elif not report:
-        yield _unclear("the program wrote no report", "main() must give argv to the framework")
+        yield _unclear(
+            "the program wrote no report", "main() must give its arguments to the framework"
+        )
     elif not report.ran:
-        cause = "check the #if around it, that its file is built, and `framework`"
+        cause = "check its name under `tests`, any #if around it, and `framework`"
         yield _unclear("the program that was built has no such test", cause)
     elif report.skipped:
         yield _unclear("the test was skipped as it ran")
@@ -111,7 +90,7 @@ def _failures(trial: Trial, test: TestCase, ended: Outcome) -> Iterator[Finding]
         yield _unclear("the report says that the test passed, but the program ended as if not")
 
 
-def _stop(trial: Trial, test: TestCase, ended: Outcome) -> Finding | None:
+def _stop(trial: Trial, test: TestCase, ended: TestOutcome) -> Finding | None:
     run, build = ended.run, trial.evidence[trial.built(test.program) or ""]
     run = replace(run, stderr=run.stdout, read_stdin=False)
     # Some of what it printed is the framework's.
@@ -119,7 +98,7 @@ def _stop(trial: Trial, test: TestCase, ended: Outcome) -> Finding | None:
 
 
 def _by_luck(trial: Trial, test: TestCase) -> Iterator[Finding]:
-    """As for a case where `run` has no points, the worst of the fills is judged."""
+    """Fail a test that passes only while unset memory happens to be zero."""
     name = run_name(test)
     word, found = fills.telling_fill(trial, name), fills.uninitialised(trial, name)
     if not (word and found):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from grader.checks.suite.definition import TestCase
 from grader.checks.suite.reports import Failure
@@ -21,7 +21,7 @@ _GTEST_ASSERTION = re.compile(r"\b((?:EXPECT|ASSERT)_\w+)\s*\((.*?)\)\s*(?:;|<<\
 
 
 def failed(trial: Trial, test: TestCase, failures: Sequence[Failure]) -> Finding:
-    """The first in full, since the others often follow from it."""
+    """Describe the first failure in full, since the others often follow from it."""
     first, *others = failures
     file = _file(trial, test, first)
     macro, expression = _assertion(trial, test, first)
@@ -40,7 +40,8 @@ def failed(trial: Trial, test: TestCase, failures: Sequence[Failure]) -> Finding
             detail[:0] = f"with the values: {first.values}".split("\n")
     detail = [clip(line, _WIDTH) for line in detail[:_MOST_LINES]]
     if others:
-        more = plural(len(others), "more check") + " or more" * (len(failures) >= MOST_FAILURES)
+        more = plural(len(others), "more check")
+        more += " or more" if len(failures) >= MOST_FAILURES else ""
         detail.append(f"after that, {more} of this test failed")
     return Finding(
         CODE,
@@ -54,7 +55,7 @@ def failed(trial: Trial, test: TestCase, failures: Sequence[Failure]) -> Finding
 
 
 def goes_on_after(trial: Trial, test: TestCase, failure: Failure) -> bool:
-    """Whether the rest of the test is sure to have run."""
+    """Say whether the rest of a test is sure to have run after a failure."""
     macro, _ = _assertion(trial, test, failure)
     return failure.thrown is None and macro.removeprefix("CATCH_").startswith(("CHECK", "EXPECT"))
 
@@ -66,7 +67,7 @@ def _thrown(what: str) -> str:
 
 
 def _assertion(trial: Trial, test: TestCase, failure: Failure) -> tuple[str, str]:
-    """Its macro and its arguments. For GoogleTest, they are read from the source."""
+    """Return a failure's macro and arguments. For GoogleTest, they are read from the source."""
     file = _file(trial, test, failure)
     if test.framework != "gtest" or not (file and failure.line):
         return failure.macro, failure.expression
@@ -77,6 +78,13 @@ def _assertion(trial: Trial, test: TestCase, failure: Failure) -> tuple[str, str
     return (found[1], found[2]) if found and is_sure and found.start() < len(here) else ("", "")
 
 
+def find_file(path: str, files: Collection[str]) -> str | None:
+    """Find the file that a framework names, which it does from where the compiler ran."""
+    path = re.sub(r"^(\.\.?/)+", "", path)
+    inner = [file for file in files if f"/{file}".endswith(f"/{path}")]
+    outer = [file for file in files if f"/{path}".endswith(f"/{file}")]
+    return max(outer, key=len, default=inner[0] if len(inner) == 1 else None)
+
+
 def _file(trial: Trial, test: TestCase, failure: Failure) -> str | None:
-    known = (f for f in trial.files_of(test.program) if f"/{failure.file}".endswith(f"/{f}"))
-    return max(known, key=len, default=None)
+    return find_file(failure.file, trial.files_of(test.program))

@@ -58,7 +58,9 @@ def misleads_patching(trial: Trial) -> bool:
     """Patching sees only the calls that an optimiser left, and not whose functions they are."""
     return (
         _has_provided_code(trial)
-        or any(flag.startswith("-O") and flag != "-O0" for flag in trial.assignment.flags)
+        or any(
+            re.match("-O(?!0$)|-fsanitize|-static$|-s$", flag) for flag in trial.assignment.flags
+        )
         or any(_OPTIMISED.search(data) for data in trial.files.values())
     )
 
@@ -89,14 +91,14 @@ def _instrumented(trial: Trial, case: Case) -> Build:
         flags.append(f"-fmacro-prefix-map={_PROVIDED}=")  # __FILE__ stays as it was
     if _has_provided_code(trial) or trial.toolchain.is_gnu:
         flags.append(f"-finstrument-functions-exclude-file-list={_NOT_THE_STUDENTS}")
-    build, makefile = trial.build(_rebuilt(case), case.program), trial.assignment.lenient_makefile
+    build = trial.build(_rebuilt(case), case.program)
     files = {
         name: f'#line 1 "{_PROVIDED}{name}"\n'.encode() + data
         if syntax.is_code(name) and name in trial.assignment.all_provided
         else data
         for name, data in build.files.items()
     }
-    return replace(build, makefile=makefile, files=files, flags=tuple(flags), graded=False)
+    return replace(build, files=files).instrumented(*flags, drop=("-static", "-s"))
 
 
 def _probed(trial: Trial, build: str, case: Case, run: Execution) -> Run:

@@ -16,7 +16,7 @@ LEVEL := $(if $(filter x86_64% i686%,$(shell g++ -dumpmachine)),,-fsigned-char -
 UNRESOLVED = -fno-canonical-system-headers
 HEADERS = g++ -M -include bits/stdc++.h -x c++ /dev/null 2>&1
 
-all: toolchain.txt inputs.txt probe.so preload.so leaks.so locales \
+all: toolchain.txt inputs.txt probe.so preload.so leaks.so token.so intercept.so locales \
 	$(PRECOMPILED:%=%.h.gch) $(PRECOMPILED:%=sanitized-%.h.gch)
 
 toolchain.txt:
@@ -41,12 +41,16 @@ inputs.txt:
 %.so: %.cpp
 	-g++ -std=c++11 -O2 -Wall -fPIC -shared -fno-exceptions -fvisibility=hidden -Wl,-z,now \
 		-Wl,--as-needed -Wl,-z,defs -s $< -ldl -o $@
+	@# A cross compiler's library cannot be preloaded into this machine's make.
+	@[ $* != intercept ] || [ -z "`LD_PRELOAD=./$@ sh -c : 2>&1`" ] || rm -f $@
+
+# The local sandbox adds headers to a runtime that is in use, so each appears whole or not at all.
+PRECOMPILE = echo '\#include <iostream>' > $@.$$$$ && mv $@.$$$$ $(@:.gch=) && \
+	g++ -std=$* $(LEVEL) $(1) -x c++-header $(@:.gch=) -o $@.$$$$ && mv $@.$$$$ $@
 
 sanitized-%.h.gch:
-	echo '#include <iostream>' > sanitized-$*.h
-	-g++ -std=$* $(LEVEL) $(SANITIZE) -D_GLIBCXX_DEBUG -x c++-header sanitized-$*.h -o $@
+	-$(call PRECOMPILE,$(SANITIZE) -D_GLIBCXX_DEBUG)
 
 # Given `-include c++11.h`, g++ takes c++11.h.gch if it suits the flags, and else the header.
 %.h.gch:
-	echo '#include <iostream>' > $*.h
-	-g++ -std=$* $(LEVEL) -x c++-header $*.h -o $@
+	-$(call PRECOMPILE)

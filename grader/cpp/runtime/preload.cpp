@@ -9,7 +9,7 @@
 #include <cerrno>
 
 #include "fill.h"
-#include "seal.h"
+#include "token.h"
 
 namespace {
 
@@ -80,7 +80,7 @@ __attribute__((constructor)) void start() {
     handle(PARTING, on_parting);
     owner = getpid();
     if (getcwd(record_path, sizeof record_path - 16)) strcat(record_path, "/.last-calls");
-    take_seal();
+    take_token();
     start_filling();
     symbols.forget_names();
     errno = 0;

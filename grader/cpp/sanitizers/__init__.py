@@ -60,9 +60,10 @@ def sanitize(trial: Trial, case: Case, graded: Execution, slowdown: int) -> Iter
     yield builds.under_sanitizers(trial, replace(run, limits=limits))
     done = trial.evidence[run.id]
     if (report := _report(trial, case)) and report.addresses:
-        yield look_up(_lines(case), program, report.addresses)
+        libraries = trial.assignment.target_of(case.program).libraries
+        yield look_up(_lines(case), program, report.addresses, libraries)
     elif not (ran_clean(done) or _stopped_alike(graded, done)):
-        yield from builds.prove(trial)
+        yield from builds.smoke_test(trial)
 
 
 def outcome(trial: Trial, case: Case) -> SanitizedRun:
@@ -97,8 +98,8 @@ def _stopped_alike(graded: Execution, done: Execution) -> bool:
 
 
 def _report(trial: Trial, case: Case) -> SanitizerReport | None:
-    target = trial.assignment.program_named(case.program).target
-    return read_report(trial.evidence[_name(case)], target)
+    target = trial.assignment.target_of(case.program)
+    return read_report(trial.evidence[_name(case)], (target.output, *target.libraries))
 
 
 def _name(case: Case) -> str:

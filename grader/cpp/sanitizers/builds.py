@@ -1,4 +1,4 @@
-"""Building and running under the sanitizers, and proving that they work here."""
+"""Building and running under the sanitizers, and testing that they work here."""
 
 from __future__ import annotations
 
@@ -6,16 +6,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from grader.cpp import syntax
 from grader.cpp.sanitizers.report import FRAME_FORMAT, STATUS, read_report
 from grader.errors import GraderFault
 from grader.grading.contract.check import Trial
-from grader.grading.contract.requests import Build, Request, Run
+from grader.grading.contract.requests import Build, Request, Run, Target
 from grader.sandbox.execution import Execution
-from grader.sandbox.limits import BUILD_LIMITS, MIB, RUN_LIMITS
+from grader.sandbox.limits import BUILD_LIMITS, MIB, RUN_LIMITS, SANITIZER_BYTES
 from grader.text.shown import clip
-
-HEADROOM_BYTES = 768 * MIB
 
 _LIBRARY = "leaks.so"
 _BUILD_GROWTH = 4  # unit tests take that much longer to compile under them, and that much room
@@ -29,12 +26,11 @@ _ADDRESS_OPTIONS = (
 )
 _LEAK_OPTIONS = "use_registers=0:max_leaks=100"
 # An optimiser could remove the bug, and the others cannot be linked with the sanitizers.
-_UNWANTED = re.compile(r"(?<![\w-])-(?:O\w*|static\S*|flto\S*)(?![\w-])")
+_UNWANTED = ("-O*", "-static*", "--static", "-flto*", "-s")
 _DEBUG, _ASSERTIONS = "_GLIBCXX_DEBUG", "_GLIBCXX_ASSERTIONS"
-_LINKED_FRAMEWORK = re.compile(rb'include *[<"](?:gtest/|gmock/|catch2/catch_)')
 _COMPLAINT = re.compile(rb"(?i)(?<!-W)error\b|cannot |failed|undefined r")
 
-_PROOF, _PROOF_RUN = "sanitized proof", "run of the sanitized proof"
+_SMOKE_TEST, _SMOKE_TEST_RUN = "sanitized smoke test", "run of the sanitized smoke test"
 _LEAKY = b"int *lost;\nint main() { lost = new int; lost = 0; }\n"
 _INSTALL = "install the compiler's libasan and libubsan, or use the Docker sandbox"
 _PERMIT = "they need /proc, ptrace and no limit on address space; the Docker sandbox has those"
@@ -46,26 +42,23 @@ def sanitized_program(trial: Trial, program: str = "") -> str | None:
 
 
 def attempts(trial: Trial, program: str = "") -> list[Build]:
-    """The library's fuller checks change its types, which code built without them cannot share."""
-    given = trial.assignment
-    prebuilt = (
-        any(name.endswith(syntax.OBJECTS) for name in given.all_provided)
-        or any(re.fullmatch(r"-l(?!m$|pthread$).+", flag) for flag in given.flags)
-        or any(map(_LINKED_FRAMEWORK.search, given.all_provided.values()))
-    )
+    """List the sanitized builds to try, in turn.
+
+    The library's fuller checks change its types, which code built without them cannot share.
+    """
+    given, target = trial.assignment, trial.assignment.target_of(program)
+    libraries = (flag for flag in target.link_flags if flag not in ("-lm", "-lpthread"))
+    prebuilt = target.objects or any(flag.startswith("-l") for flag in libraries)
     limits = replace(
         given.build_limits,
         cpu_seconds=given.build_limits.cpu_seconds * _BUILD_GROWTH,
         wall_seconds=given.build_limits.wall_seconds * _BUILD_GROWTH,
         file_bytes=given.build_limits.file_bytes * _BUILD_GROWTH,
     )
+    flags = trial.toolchain.sanitizer_flags
     return [
-        replace(
-            trial.build(_name(trial, program, checks), program),
-            makefile=_UNWANTED.sub("", given.lenient_makefile),
-            limits=limits,
-            flags=(*trial.toolchain.sanitizer_flags, f"-D{checks}", "-w"),
-            graded=False,
+        replace(trial.build(_name(trial, program, checks), program), limits=limits).instrumented(
+            *flags, f"-D{checks}", "-w", drop=_UNWANTED
         )
         for checks in ((_ASSERTIONS,) if prebuilt else (_DEBUG, _ASSERTIONS))
     ]
@@ -76,7 +69,7 @@ def build(trial: Trial, program: str = "") -> Iterator[Request]:
         if not sanitized_program(trial, program):
             yield attempt
     if not sanitized_program(trial, program):
-        yield from prove(trial)
+        yield from smoke_test(trial)
         cause = _cause(trial.evidence[_name(trial, program, _ASSERTIONS)])
         problem = f"a program that builds does not build with the sanitizers: {cause}"
         raise GraderFault(problem, "look for a flag in the Makefile that they cannot work with")
@@ -91,7 +84,7 @@ def under_sanitizers(trial: Trial, run: Run) -> Run:
         run,
         limits=replace(
             limits,
-            memory_bytes=limits.memory_bytes + HEADROOM_BYTES,
+            memory_bytes=limits.memory_bytes + SANITIZER_BYTES,
             stack_bytes=limits.stack_bytes * _STACK_GROWTH,
             output_bytes=limits.output_bytes + MIB // 2,
             processes=limits.processes + 1,  # the one that looks for leaks
@@ -108,16 +101,24 @@ def under_sanitizers(trial: Trial, run: Run) -> Run:
     )
 
 
-def prove(trial: Trial) -> Iterator[Request]:
+def smoke_test(trial: Trial) -> Iterator[Request]:
     """Raise a `GraderFault` unless they find the leak in a program that has just one."""
-    if _PROOF in trial.evidence:
+    if _SMOKE_TEST in trial.evidence:
         return
     flags = trial.toolchain.sanitizer_flags
-    yield Build(_PROOF, "proof", "", {"proof.cpp": _LEAKY}, BUILD_LIMITS, flags, graded=False)
-    if not (made := trial.evidence[_PROOF]).succeeded:
+    yield Build(
+        _SMOKE_TEST,
+        Target("leaky", "leaky"),
+        "",
+        {"leaky.cpp": _LEAKY},
+        BUILD_LIMITS,
+        flags,
+        graded=False,
+    )
+    if not (made := trial.evidence[_SMOKE_TEST]).succeeded:
         raise GraderFault(f"the sanitizers do not work here: {_cause(made)}", _INSTALL)
-    yield under_sanitizers(trial, Run(_PROOF_RUN, _PROOF, (), b"", {}, RUN_LIMITS))
-    report = read_report(ran := trial.evidence[_PROOF_RUN], "proof")
+    yield under_sanitizers(trial, Run(_SMOKE_TEST_RUN, _SMOKE_TEST, (), b"", {}, RUN_LIMITS))
+    report = read_report(ran := trial.evidence[_SMOKE_TEST_RUN], ["leaky"])
     if not (report and report.stack("Direct leak")):
         raise GraderFault(f"the sanitizers do not work here: {_cause(ran)}", _PERMIT)
 

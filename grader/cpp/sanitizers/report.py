@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
+from posixpath import basename
 
+from grader.cpp.tracing.frames import MODULE_SHIFT
 from grader.sandbox.execution import Execution
 
 STATUS = 86
@@ -13,6 +16,7 @@ FRAME_FORMAT = "#%o@%m"
 
 _START = re.compile(r"==\d+==ERROR: \w+Sanitizer: |:(\d+):(\d+): runtime error: ")
 _HEADED_STACK = re.compile(r"(.*)\n((?:#0x[0-9a-f]+@.*\n)+)")
+_FRAME = re.compile(r"#(0x\w+)@.*/(.*)")
 _CLEAN = b"\n==no leaks==\n"  # from cpp/runtime/leaks.cpp
 _LONGEST = 1 << 19
 
@@ -42,15 +46,20 @@ def ran_clean(run: Execution) -> bool:
     return run.ending == "exited" and run.stderr.endswith(_CLEAN)
 
 
-def read_report(run: Execution, program: str) -> SanitizerReport | None:
+def read_report(run: Execution, modules: Sequence[str]) -> SanitizerReport | None:
+    """Read the last report of a run. `modules` are its program, and the libraries built for it."""
     said = run.stderr[-_LONGEST:].decode(errors="replace")
     starts = list(_START.finditer(said))
     if (run.ending, run.status) != ("exited", STATUS) or ran_clean(run) or not starts:
         return None
     start = starts[-1]
-    text, own = said[start.end() :], re.compile(rf"#(0x\w+)@.*/{re.escape(program)}$", re.M)
+    text = said[start.end() :]
+    tags = {basename(path): number << MODULE_SHIFT for number, path in enumerate(modules)}
     stacks = tuple(
-        (heading, tuple(int(address, 16) for address in own.findall(frames)))
+        (
+            heading,
+            tuple(tags[name] | int(at, 16) for at, name in _FRAME.findall(frames) if name in tags),
+        )
         for heading, frames in _HEADED_STACK.findall(text)
     )
     position = (int(start[1]), int(start[2])) if start[1] else None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from grader.cpp import syntax
@@ -17,6 +17,13 @@ from grader.sandbox.limits import BUILD_LIMITS, MIB
 from grader.text.shown import clip
 
 _LIMITS = replace(BUILD_LIMITS, output_bytes=16 * MIB)
+MODULE_SHIFT = 48
+"""An address has its library's number above this bit. The program's own number is 0."""
+_IN_EACH = """asked=$(cat) number=0
+for file; do
+    number=$((number + 1)) && tag=$(printf %04x $((number % $#)))  # the program comes last
+    echo "$asked" | sed -n "s/^$tag//p" | addr2line -aCfie "$file" | sed "s/^0x0000/0x$tag/"
+done"""
 _ANSWER = re.compile(r"^0x([0-9a-f]+)\n((?:(?!0x).*\n)*)", re.M)
 _FRAME = re.compile(r"(.*)\n(.*):(\d+|\?).*\n")
 
@@ -47,9 +54,10 @@ def answer(trial: Trial, name: str) -> str:
     return done.stdout.decode(errors="replace")
 
 
-def look_up(name: str, build: str, addresses: Iterable[int]) -> Run:
-    asked = "".join(f"{address:x}\n" for address in sorted(set(addresses)))
-    return inspection(name, build, "addr2line", "-aCfie", stdin=asked)
+def look_up(name: str, build: str, addresses: Iterable[int], libraries: Sequence[str] = ()) -> Run:
+    asked = "".join(f"{address:016x}\n" for address in sorted(set(addresses)))
+    command = ("sh", "-c", _IN_EACH, "sh", *libraries) if libraries else ("addr2line", "-aCfie")
+    return inspection(name, build, *command, stdin=asked)
 
 
 @dataclass(frozen=True)

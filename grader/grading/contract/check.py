@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from typing import ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from grader.assignment.definition import Assignment, Program
+from grader.build.macros import shielded
+from grader.build.sources import to_link, usable
 from grader.files.settings import Table
 from grader.grading.contract.evidence import Evidence
 from grader.grading.contract.fixes import Fix
@@ -17,6 +19,9 @@ from grader.grading.contract.verdict import Explanation, Verdict
 from grader.model import Case, Finding, Mark
 from grader.sandbox.limits import Limits
 from grader.sandbox.toolchain import Toolchain
+
+if TYPE_CHECKING:
+    from grader.grading.preparation import Preparation
 
 
 @dataclass(frozen=True)
@@ -28,31 +33,45 @@ class Trial:
     toolchain: Toolchain
     evidence: Evidence
     verdict: Verdict = field(default_factory=Verdict)
-    """Empty until it has been judged."""
+    """The verdict is empty until the trial has been judged."""
     prefaces: Mapping[str, bytes] = field(default_factory=dict)
-    """Lines that mending puts above a file. Only builds see them, so no line's number changes."""
+    """These lines go above a file to fix it. Only builds see them, so no line's number changes."""
 
     @property
     def all_files(self) -> dict[str, bytes]:
-        """The student's and the provided ones, which win where the names are the same."""
+        """Return the student's files and the shown provided ones, which win if names clash."""
         return {**self.files, **self.assignment.provided}
 
     def files_of(self, program: str) -> dict[str, bytes]:
-        """All that it is built from."""
+        """Return every file that a program is built from."""
         return {**self.all_files, **self.assignment.program_named(program).files}
 
     def build(self, name: str, program: str = "") -> Build:
-        """A build of the assignment's program, or another, to ask for or to vary with `replace`."""
-        given, files = self.assignment, self.files_of(program)
-        files |= {file: top + b"#line 1\n" + files[file] for file, top in self.prefaces.items()}
-        wanted = given.program_named(program)
+        """Describe a build of a program, to ask for as it is or to vary with `replace`."""
+        given, wanted = self.assignment, self.assignment.program_named(program)
+        target, provided = given.target(wanted.target), {**given.provided, **wanted.files}
+        own = usable(self.files, given, target)
+        own |= {file: top + b"#line 1\n" + own[file] for file, top in self.prefaces.items()}
+        own = {file: data for file, data in own.items() if file not in provided}
+        provided |= shielded(provided, own, given.protected_names)
         return Build(
-            name, wanted.target, given.makefile, files, given.build_limits, program=wanted.name
+            name,
+            target,
+            given.makefile,
+            {**dict.fromkeys(given.folders, b""), **own, **provided},
+            given.build_limits,
+            drop=wanted.drop,
+            link_flags=(*to_link(own, given, target), *wanted.link_flags),
+            arguments=given.build_arguments,
+            program=wanted.name,
         )
 
     def run(self, name: str, build: str, case: Case) -> Run:
-        files, limits = {**self.assignment.provided, **case.files}, self.limits(case)
-        run = Run(name, build, case.arguments, case.stdin, files, limits)
+        """Describe a run of a case, in the tree that its build left, less what it may not see."""
+        given = self.assignment
+        hidden = given.hidden_data if case.hidden else {}
+        files = {**dict.fromkeys(given.folders, b""), **self.all_files, **hidden, **case.files}
+        run = Run(name, build, case.arguments, case.stdin, files, self.limits(case))
         return replace(run, environment=case.environment, case=case)
 
     def limits(self, case: Case) -> Limits:
@@ -62,27 +81,27 @@ class Trial:
         return replace(limits, cpu_seconds=case.cpu_seconds, wall_seconds=2 * case.cpu_seconds)
 
     def built(self, program: str) -> str | None:
-        """The name of its graded build, if that succeeded."""
+        """Return the name of a program's graded build, if that succeeded."""
         name = self.evidence.builds.get(program or self.assignment.program)
         return name if name and self.evidence[name].succeeded else None
 
     @property
     def program(self) -> str | None:
-        """`built`, for the assignment's own program."""
+        """Return the name of the graded build of the assignment's own program, if it was built."""
         return self.built("")
 
 
 @dataclass(frozen=True)
 class Marked:
-    """A criterion with no marks is skipped, if a build has failed."""
+    """One mark on one criterion. A criterion with none is skipped, if a build has failed."""
 
     criterion: str
     mark: Mark
     case: str | None = None
     weight: Fraction | None = None
-    """For a test, which reports then list apart. Marks without one count equally."""
+    """A test has a weight, and reports list it apart. Marks without one count equally."""
     hidden: bool = False
-    """Its words come of something hidden. Not needed where `case` names a hidden case."""
+    """Whether its words come of something hidden. That is implied for a hidden case."""
 
 
 @dataclass(frozen=True)
@@ -96,58 +115,68 @@ class Remark:
 
 @dataclass(frozen=True)
 class Check:
-    """A kind overrides what it needs of the methods."""
+    """The base of every kind of check, each of which overrides the methods that it needs."""
 
     criteria: tuple[Criterion, ...]
-    mends: bool = field(default=False, kw_only=True)
-    """The other checks' criteria are graded with its `fixes`. Otherwise those only earn a note."""
+    applies_fixes: bool = field(default=False, kw_only=True)
+    """Whether the other criteria are graded with its `fixes`, which otherwise only earn a note."""
 
     kind: ClassVar[str]
-    """What a criterion writes as its `check`."""
+    """A criterion is of this kind if it gives this name as its `check`."""
     implied: ClassVar[bool] = False
-    """Instead, the criterion that is called `kind` is of this kind."""
+    """Whether the criterion that is called `kind` is of this kind, with no `check` key."""
+    keys: ClassVar[tuple[str, ...]] = ()
+    """Its criteria have these keys, beside the usual ones."""
     case_keys: ClassVar[tuple[str, ...]] = ()
-    """Its own keys under [[cases]]."""
+    """It adds these keys to each [[cases]] entry."""
     headroom_bytes: ClassVar[int] = 0
-    """How much more memory than the assignment allows its runs may need."""
+    """Its runs may need this much more memory than the assignment allows."""
 
     @classmethod
     def read(cls, tables: Mapping[str, Table], assignment: Assignment) -> Iterable[Check]:
-        """From the [criteria.NAME] tables of this kind, of which there may be none."""
+        """Make checks from the [criteria.NAME] tables of this kind, of which there may be none."""
         return (cls((read_criterion(name, table, None),)) for name, table in tables.items())
 
+    def prepare(self, preparation: Preparation) -> Check:
+        """Return this check with whatever it works out once for the whole class."""
+        return self
+
+    def for_handout(self, name: str, table: Table, plan: Plan) -> Mapping[str, Any] | None:
+        """Return a criterion's keys for the students' handout, or None to leave it out."""
+        return table.values
+
     def programs(self) -> Iterable[Program]:
-        """What it needs built, besides the programs of the cases. `build` builds them all."""
+        """List the programs that it needs, beside those of the cases. `build` builds them all."""
         return ()
 
     def public_files(self) -> Mapping[str, bytes]:
-        """Provided files as every other program, and students, get them: without what it hides."""
+        """Return the provided files from which it cuts hidden parts, as students get them."""
         return {}
 
     def gather(self, trial: Trial) -> Iterator[Request]:
-        """Each request has been done, and is in `trial.evidence`, by the time that this resumes.
+        """Yield requests, each of which is in `trial.evidence` by the time that this resumes.
 
         Checks gather in their order, so it also holds what the earlier ones asked for.
         """
         return iter(())
 
     def judge(self, trial: Trial) -> Iterator[Marked | Remark]:
-        """Pure: the same evidence gives the same marks."""
+        """Yield marks and remarks. The same evidence must always give the same ones."""
         return iter(())
 
     def fixes(self, trial: Trial) -> Sequence[Fix]:
-        """Pure: changes that may mend a failed build. Asked again if that one fails too."""
+        """Propose changes that may fix a failed build. It is asked again if that fails too."""
         return ()
 
 
 @dataclass(frozen=True)
 class Explainer(Check):
-    """Gathers once the trial has its verdict, in a sandbox of its own, and marks nothing."""
+    """A check that gathers after the verdict, in a sandbox of its own, and marks nothing."""
 
     criteria: tuple[Criterion, ...] = ()
 
     def first_build(self, trial: Trial) -> Build | None:
-        """What `gather` is sure to begin with, if that is worth starting before the verdict."""
+        """Return the build that `gather` is sure to begin with, if it is worth starting early."""
         return None
 
     def explain(self, trial: Trial) -> Iterator[Explanation]:
@@ -160,9 +189,22 @@ class Plan:
     checks: tuple[Check, ...]
     explainers: tuple[Explainer, ...] = ()
 
+    def with_programs(self, assignment: Assignment) -> Plan:
+        """Return the plan for an assignment, with the programs that its cases and checks run."""
+        programs: dict[str, Program] = {}
+        for case in sorted(assignment.cases, key=lambda case: case.hidden):
+            target = case.program or assignment.program
+            programs.setdefault(target, Program(target, target, hidden=case.hidden))
+        for program in (program for check in self.checks for program in check.programs()):
+            if program.name not in programs or not program.hidden:
+                programs[program.name] = program
+        ordered = sorted(programs.values(), key=lambda program: program.hidden)
+        by_name = {each.name: each for each in ordered or [assignment.program_named("")]}
+        return replace(self, assignment=replace(assignment, programs=by_name))
+
     @property
     def criteria(self) -> tuple[Criterion, ...]:
-        """In the order of reports."""
+        """List the criteria in the order in which reports give them."""
         return tuple(criterion for check in self.checks for criterion in check.criteria)
 
     @property

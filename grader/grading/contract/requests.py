@@ -5,34 +5,17 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from grader.assignment.targets import Target as Target
+from grader.build.step import BUILD_FOLDER as BUILD_FOLDER
+from grader.build.step import Build as Build
 from grader.model import Case
 from grader.sandbox.limits import Limits
 from grader.sandbox.runner.protocol import Streams
 
-BUILD_FOLDER = "/proc/self/cwd"
-"""What a compiler's debugging information calls the folder of a build, wherever that is."""
-
-
-@dataclass(frozen=True)
-class Build:
-    """`make TARGET`, in a folder that holds `files` and the makefile."""
-
-    id: str
-    target: str
-    makefile: str
-    files: Mapping[str, bytes]
-    limits: Limits
-    flags: tuple[str, ...] = ()
-    """Added to every call of the compiler."""
-    graded: bool = True
-    """Its failure costs points, so the toolchain is proved first. False for an instrument."""
-    program: str = ""
-    """The name of the program that it is a build of, if that is not `target`."""
-
 
 @dataclass(frozen=True)
 class Run:
-    """The program of the build called `build`, in a fresh folder that holds `files`."""
+    """A run of the program of the build called `build`, beside `files` and what that build made."""
 
     id: str
     build: str
@@ -43,11 +26,11 @@ class Run:
     streams: Streams = "pipe"
     environment: Mapping[str, str] = field(default_factory=dict)
     preload: str | None = None
-    """A library of the runtime."""
+    """The name of a library of the runtime to preload."""
     wanted_files: tuple[str, ...] = ()
     parting_signal: int = 0
     sanitized: bool = False
-    """It may trace itself, and is limited by the memory that it touches, not by what it maps."""
+    """Whether it may trace itself, and is limited only by the memory that it touches."""
     through: tuple[str, ...] = ()
     """A command to give the program to, instead of running it."""
     case: Case | None = None

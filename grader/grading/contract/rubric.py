@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from typing import Any
 
 from grader.files.settings import Table
 from grader.model import Mark, Signed
@@ -53,3 +54,8 @@ def read_criterion(
         table.strings("requires", []),
         table.get("hidden", bool, False),
     )
+
+
+def with_share(table: Table, share: Fraction) -> dict[str, Any] | None:
+    """Return a criterion's keys with a share of its points, or None if that share is nothing."""
+    return {**table.values, "points": float(table.number("points") * share)} if share else None

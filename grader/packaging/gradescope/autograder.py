@@ -10,24 +10,25 @@ from pathlib import Path
 
 from grader.assignment.keys import read_top
 from grader.assignment.load import load_assignment
-from grader.build.ahead import build_ahead
-from grader.build.compiler import fitted, satisfies
-from grader.build.smoke_test import prove_toolchain
+from grader.build.smoke_test import smoke_test
 from grader.checks import make_plan
 from grader.course.intake import gather
 from grader.errors import GraderFault, InputError
 from grader.explain import with_explanations
 from grader.files.cache import Cache
 from grader.files.writing import replace_file
+from grader.grading import preparation
 from grader.grading.batch import grade_all
 from grader.grading.contract.check import Plan
 from grader.model import Result
-from grader.packaging.gradescope.swept import SweptSandbox
+from grader.packaging.gradescope.ahead import build_ahead
+from grader.packaging.gradescope.sandbox import GradescopeSandbox
 from grader.reports import gradescope
 from grader.reports.audience import WITHHELD
 from grader.sandbox.base import Sandbox
 from grader.sandbox.host import can_change_user
 from grader.sandbox.packages import missing_packages
+from grader.sandbox.toolchain import satisfies
 
 ROOT = Path("/autograder")
 _CACHE = ROOT / "cache"
@@ -36,16 +37,16 @@ _BEFORE_LATENESS = "This score is before any late penalty, which the course staf
 
 
 def _plan() -> Plan:
-    """Without [late]: extensions are not known here, and the image may have no time zones."""
+    """Load the assignment without [late]: extensions and time zones are not known here."""
     top = read_top(_FOLDER)
     values = {key: value for key, value in top.values.items() if key != "late"}
     return make_plan(load_assignment(_FOLDER, replace(top, values=values)))
 
 
-def _open(plan: Plan) -> Sandbox:
+def _open(plan: Plan) -> tuple[Plan, Sandbox]:
     if not can_change_user():
         raise GraderFault("the autograder must start as root, to run student code as another user")
-    sandbox = fitted(SweptSandbox(_CACHE), plan.assignment)
+    plan, sandbox = preparation.prepare(plan, GradescopeSandbox(_CACHE), Cache(_CACHE), print)
     used, wanted = sandbox.toolchain.compiler, plan.assignment.compiler
     if not satisfies(used, wanted):  # with -Werror, another compiler is another grade
         raise GraderFault(
@@ -53,18 +54,18 @@ def _open(plan: Plan) -> Sandbox:
             'write it like "g++ 12" to have it installed; '
             "or list another under build.packages, and name it in the Makefile",
         )
-    return sandbox
+    return plan, sandbox
 
 
 def compiler() -> int:
-    """The release of g++ that setup.sh is to provide, if any."""
+    """Print the release of g++ that setup.sh is to provide, if any."""
     named = re.match(r"(?:g\+\+|gcc) (\d+)", _plan().assignment.compiler)
     print(named[1] if named else "")
     return 0
 
 
 def packages() -> int:
-    """Those that setup.sh has yet to install."""
+    """Print the packages that setup.sh has yet to install."""
     wanted = _plan().assignment.packages
     print(*missing_packages(wanted) or ())
     return 0
@@ -73,8 +74,8 @@ def packages() -> int:
 def prepare() -> int:
     try:
         plan = _plan()
-        sandbox = _open(plan)
-        prove_toolchain(plan.assignment, sandbox)
+        plan, sandbox = _open(plan)
+        smoke_test(plan.assignment, sandbox)
         build_ahead(plan.assignment, sandbox, Cache(_CACHE), print)
     except (GraderFault, InputError) as error:
         print(f"error: {error}", file=sys.stderr)
@@ -86,7 +87,7 @@ def prepare() -> int:
 
 
 def _result(plan: Plan) -> Result:
-    sandbox = _open(plan)
+    plan, sandbox = _open(plan)
     intake = gather([ROOT / "submission"], plan.assignment.wanted, layout="student")
     plan = with_explanations(plan, "always")
     results, faults = grade_all(intake.submissions, plan, sandbox, Cache(_CACHE), read_cache=False)

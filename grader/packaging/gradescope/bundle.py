@@ -17,7 +17,7 @@ _NOT_NEEDED = (
     *(f"course/{name}" for name in ("feedback", "gradebook", "lateness", "marking", "store")),
 )
 _CARRIED = ("charset_normalizer",)
-"""What grading imports."""
+"""Grading imports these libraries."""
 
 
 def build_bundle(assignment: Assignment) -> bytes:
@@ -26,6 +26,7 @@ def build_bundle(assignment: Assignment) -> bytes:
     for name in assignment_files(assignment.folder):
         if name.suffix not in (".zip", ".pyz"):  # an earlier bundle, or a handout
             members[f"assignment/{name.as_posix()}"] = (assignment.folder / name).read_bytes()
+    members |= {f"assignment/{folder}.gitkeep": b"" for folder in assignment.folders}
     for library in _CARRIED:
         members |= library_files(metadata.distribution(library))
     return zipped(members, _SCRIPTS)

@@ -39,7 +39,7 @@ if ((${#packages[@]})); then
     apt_install "${packages[@]}"
 fi
 
-# Student code may write only in the folders that swept.py clears, and in its own under TMPDIR.
+# Student code may write only in the folders that sandbox.py clears, and in its own under TMPDIR.
 find / -xdev \( -path /tmp -o -path /var/tmp \) -prune \
     -o \( -type d -o -type f \) -perm -o+w -exec chmod o-w {} +
 export TMPDIR=/var/lib/grader

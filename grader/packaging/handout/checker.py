@@ -22,7 +22,7 @@ def check(case, output, check=check):
 
 
 def checker_files(folder: Path, left_out: Collection[str]) -> dict[str, bytes]:
-    """checker.py and whatever it imports. It will give no marks for the criteria `left_out`."""
+    """Read checker.py and what it imports, made to give no marks for the criteria `left_out`."""
     files: dict[str, bytes] = {}
     waiting = [NAME]
     for name in waiting:
@@ -35,7 +35,7 @@ def checker_files(folder: Path, left_out: Collection[str]) -> dict[str, bytes]:
 
 
 def mentioned_files(folder: Path, modules: Collection[str]) -> list[str]:
-    """Files of the folder whose names are strings in those modules, which may well read them."""
+    """List the folder's files whose names are strings in some modules, which may read them."""
     nodes = (n for name in modules for n in ast.walk(_parsed(name, (folder / name).read_bytes())))
     strings = {node.value for node in nodes if isinstance(node, ast.Constant)}
     return [
@@ -54,7 +54,7 @@ def _parsed(name: str, source: bytes) -> ast.Module:
 
 
 def _imported(module: PurePosixPath, tree: ast.Module) -> Iterator[str]:
-    """Every file that its relative imports could mean, those inside functions too."""
+    """Yield every file that a module's relative imports could mean, those in functions too."""
     for node in ast.walk(tree):
         if isinstance(node, ast.ImportFrom) and 0 < node.level <= len(module.parts):
             source = module.parents[node.level - 1].joinpath(*(node.module or "").split("."))

@@ -11,17 +11,16 @@ from typing import Any
 
 import tomlkit
 
-from grader.assignment.bundled import BUILD_FILES, SETTINGS_NAME
-from grader.assignment.case_files import INPUT_KEYS, OUTPUT_KEYS, case_files, with_paths
+from grader.assignment.bundled import SETTINGS_NAME, bundled_assignments
+from grader.assignment.case_files import INPUT_KEYS, OUTPUT_KEYS, with_paths
 from grader.assignment.definition import Assignment
-from grader.cpp import syntax
 from grader.errors import InputError
-from grader.files.decoding import plain_source
 from grader.grading.contract.check import Plan
 from grader.packaging.handout import checker
 from grader.packaging.handout.rubric import Rubric, shown_rubric
 
 _FILE_KEYS = (*INPUT_KEYS, *OUTPUT_KEYS)
+_BUILD_FILE = re.compile(r"(^|/)((GNU)?[Mm]akefile|CMakeLists\.txt)$|\.(mk|mak|cmake)$")
 _COMMENT = re.compile(
     rb"#\[(=*)\[(?s:.*?)\]\1\]"  # CMake's long form
     rb"|^[ \t]*#(?:\\\n|.)*"
@@ -38,16 +37,22 @@ class Folder:
     warnings: Sequence[tuple[str, str]]
 
 
-def shown_folder(plan: Plan, extra: Sequence[str]) -> Folder:
+def shown_folder(plan: Plan, extra: Sequence[str], with_checker: bool) -> Folder:
     given, top = plan.assignment, plan.assignment.table
     rubric = shown_rubric(plan)
-    files = {name: data for name, data in given.provided.items() if _is_built(name, given, rubric)}
+    empty = (f for f in given.folders if not any(n.startswith(f) for n in given.provided))
+    kept = (f for f in empty if not any(name.startswith(f) for name in given.hidden))
+    files = {**given.provided, **{f"{folder}.gitkeep": b"" for folder in kept}}
     build = _build_table(given, rubric, files)
-    files |= _build_file(given.folder, plan.has_hidden)
-    warnings = list(_provided_for_hidden(given))
+    files |= _build_files(given, plan.has_hidden)
+    warnings: list[tuple[str, str]] = []
     for name in extra:
         files.setdefault(posixpath.normpath(name), _included(given.folder, name))
     has_checker = given.checker and not all(case.hidden for case in given.cases)
+    is_own = given.folder not in bundled_assignments().values()
+    if has_checker and is_own and not with_checker and any(case.hidden for case in given.cases):
+        problem = f"students would be able to read {checker.NAME}, which also judges hidden cases"
+        raise InputError(problem, "if it holds no hidden answer, say so with --with-checker")
     if has_checker:
         modules = checker.checker_files(given.folder, rubric.left_out)
         files |= modules
@@ -74,18 +79,13 @@ def shown_folder(plan: Plan, extra: Sequence[str]) -> Folder:
     return Folder(files, cases, list(rubric.criteria), warnings)
 
 
-def _is_built(name: str, given: Assignment, rubric: Rubric) -> bool:
-    """False for the source of a hidden program that make builds by its name alone."""
-    stem, makefile = Path(name).stem, re.sub(r"#.*", "", given.makefile)
-    hidden = {program.target for program in given.programs.values()} - rubric.targets
-    named = re.search(rf"\*|\b{re.escape(stem)}\b", makefile)
-    return bool(named) or stem not in hidden or not name.endswith(syntax.COMPILED)
-
-
 def _build_table(given: Assignment, rubric: Rubric, provided: Iterable[str]) -> dict[str, Any]:
     build = given.table.table("build")
     paths = {path for name in provided for path in (Path(name), *Path(name).parents)}
-    sources = [name for name in given.sources if _is_built(name, given, rubric)]
+    read = {name: given.sources_of(target) for name, target in given.targets.items()}
+    unused = {source for name in read.keys() - rubric.targets for source in read[name]}
+    unused -= {source for name in rubric.targets for source in read[name]}
+    sources = [name for name in given.sources if name not in unused]
     return {
         **build.values,
         "sources": sources or list(given.sources),
@@ -98,11 +98,12 @@ def _leads_out(name: str) -> bool:
     return posixpath.normpath(name).startswith(("/", "../"))
 
 
-def _build_file(folder: Path, has_hidden: bool) -> dict[str, bytes]:
-    """Its comments may describe what is hidden."""
-    name = next(name for name in BUILD_FILES if (folder / name).is_file())
-    data = plain_source((folder / name).read_bytes())
-    return {name: _COMMENT.sub(b"", data) if has_hidden else data}
+def _build_files(given: Assignment, has_hidden: bool) -> dict[str, bytes]:
+    """Return the makefiles or CMake files, without comments that may describe what is hidden."""
+    files = {name: data for name, data in given.provided.items() if _BUILD_FILE.search(name)}
+    if given.makefile is not None:
+        files["Makefile"] = given.makefile.encode(errors="surrogateescape")
+    return {name: _COMMENT.sub(b"", data) if has_hidden else data for name, data in files.items()}
 
 
 def _included(folder: Path, name: str) -> bytes:
@@ -112,22 +113,10 @@ def _included(folder: Path, name: str) -> bytes:
     return (folder / name).read_bytes()
 
 
-def _provided_for_hidden(given: Assignment) -> Iterator[tuple[str, str]]:
-    """A shown case's program may open such a file too, so it cannot simply be left out."""
-    named: dict[bool, set[str]] = {True: set(), False: set()}
-    for case, table in zip(given.cases, given.table.tables("cases"), strict=False):
-        paths = (file.path for file in case_files(table, _FILE_KEYS))
-        words = (*case.arguments, *case.stdin.decode(errors="replace").split(), *paths)
-        named[case.hidden].update(map(posixpath.normpath, words))
-    for name in sorted(given.provided.keys() & (named[True] - named[False])):
-        problem = f"{name} is inside, being provided, though only hidden cases name it"
-        yield problem, "to hide it, move it from `build.provided` to those cases' `files`"
-
-
 def _about_checker(
     folder: Path, modules: Mapping[str, bytes], carried: Mapping[str, bytes]
 ) -> Iterator[tuple[str, str]]:
-    more = " and the modules that it imports" * (len(modules) > 1)
+    more = " and the modules that it imports" if len(modules) > 1 else ""
     hint = "make sure that nothing there gives away the solution, or anything hidden"
     yield f"students can read {checker.NAME}{more}", hint
     for name in checker.mentioned_files(folder, modules):

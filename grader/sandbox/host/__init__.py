@@ -11,18 +11,25 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from grader.errors import GraderFault
 from grader.sandbox import base
 from grader.sandbox.base import Notify, Sandbox, SessionLimits
-from grader.sandbox.host.tools import HostTools, confirm_compiler, find_tools, prepare_runtime
+from grader.sandbox.host.tools import (
+    HostTools,
+    confirm_compiler,
+    find_tools,
+    precompile,
+    prepare_runtime,
+)
 from grader.sandbox.limits import RUN_LIMITS
 from grader.sandbox.runner import RUNTIME
 from grader.sandbox.runner.protocol import Setup
 from grader.sandbox.session import Session
 from grader.sandbox.steps import step
-from grader.sandbox.toolchain import read_toolchain
+from grader.sandbox.toolchain import Toolchain, precompiled_in, read_toolchain
 
 _PARTS = ("bin", "include", "lib", "lib32", "lib64", "libexec")
 _SYSTEM_FILES = ("/etc/alternatives", "/etc/ld.so.cache")
@@ -40,17 +47,24 @@ class HostSandbox(Sandbox):
         super().__init__()
         self.name = "none" if show is None else "local"
         self.default_jobs = base.usable_cores() + 1  # one more fills the gaps between steps
-        self._runtime, self._show, self._hide = runtime, show, hide
+        self._tools, self._runtime, self._show, self._hide = tools, runtime, show, hide
         self.has_header_cache = show is not None  # elsewhere, student code could write to it
         self._is_root = can_change_user()
         identity = base.digest(runtime.name, base.definition("sandbox/runner"))
         self.toolchain = read_toolchain(
             (runtime / "toolchain.txt").read_text(),
             str(runtime) if show is None else RUNTIME,
-            os.listdir(runtime),
+            [name for name in os.listdir(runtime) if "c++" not in name],
             identity,
             tools.environment,
         )
+
+    def _with_headers(self, standard: str | None) -> Toolchain:
+        if not (standard and self.has_header_cache):
+            return self.toolchain
+        precompile(self._tools, self._runtime, standard)
+        made = (name for name in precompiled_in(os.listdir(self._runtime)) if standard in name)
+        return replace(self.toolchain, precompiled=tuple(made))
 
     @contextlib.contextmanager
     def _launch(self, limits: SessionLimits) -> Iterator[Session]:
@@ -105,9 +119,7 @@ class HostSandbox(Sandbox):
         return str(header_cache), limits.header_cache == "write"
 
 
-def open_local(
-    standard: str | None, secret: Iterable[Path], cache: Path, notify: Notify
-) -> Sandbox:
+def open_local(secret: Iterable[Path], cache: Path, notify: Notify) -> Sandbox:
     """`secret` paths stay hidden even when they lie among the toolchain's folders."""
     if sys.platform != "linux":
         raise GraderFault("the local sandbox needs Linux", "use Docker")
@@ -115,7 +127,7 @@ def open_local(
     show = _toolchain_paths(tools)
     hidden = (path.resolve() for path in (*secret, base.FOLDER.parent, cache))
     hide = [str(path) for path in hidden if any(str(above) in show for above in path.parents)]
-    sandbox = HostSandbox(tools, prepare_runtime(tools, standard, cache, notify), show, hide)
+    sandbox = HostSandbox(tools, prepare_runtime(tools, cache, notify), show, hide)
     try:
         with sandbox.session(
             SessionLimits(RUN_LIMITS.memory_bytes, RUN_LIMITS.processes)
@@ -129,9 +141,9 @@ def open_local(
 
 
 def open_none(cache: Path, notify: Notify) -> Sandbox:
-    """No precompiled header here: nothing would keep student code from rewriting it."""
+    """Open `none`. It has no precompiled header, since student code could rewrite one."""
     tools = find_tools()
-    return HostSandbox(tools, prepare_runtime(tools, None, cache, notify), None, [])
+    return HostSandbox(tools, prepare_runtime(tools, cache, notify), None, [])
 
 
 def _toolchain_paths(tools: HostTools) -> list[str]:

@@ -20,6 +20,7 @@ from grader.sandbox.base import (
     SessionLimits,
     definition,
     digest,
+    signatures,
 )
 from grader.sandbox.limits import BUILD_LIMITS
 from grader.sandbox.steps import step
@@ -108,9 +109,9 @@ def confirm_compiler(tools: HostTools, sandbox: Sandbox) -> None:
         raise GraderFault(f"the local sandbox cannot run {compiler}: {said}", _UNSEEN)
 
 
-def prepare_runtime(tools: HostTools, standard: str | None, cache: Path, notify: Notify) -> Path:
+def prepare_runtime(tools: HostTools, cache: Path, notify: Notify) -> Path:
     """Return an up-to-date runtime, whose folder name identifies it and the toolchain."""
-    key = digest(definition(RUNTIME_SOURCES), standard, _signatures(tools.programs))
+    key = digest(definition(RUNTIME_SOURCES), signatures(tools.programs))
     runtimes = cache / "runtimes"
     for runtime in runtimes.glob(f"{key}-*"):
         if runtime.name == f"{key}-{_stamp(runtime)}" and _is_whole(runtime):
@@ -118,17 +119,36 @@ def prepare_runtime(tools: HostTools, standard: str | None, cache: Path, notify:
         shutil.rmtree(runtime, ignore_errors=True)
     notify("Preparing the compiler. This takes a few seconds, once.")
     try:
-        return _build(tools, standard, runtimes, key)
+        return _build(tools, runtimes, key)
     except (OSError, GraderFault):  # the home folder may be read-only, or over its quota
         try:
             runtimes = Path(tempfile.mkdtemp(prefix="grader-"))
             atexit.register(shutil.rmtree, runtimes, ignore_errors=True)
-            return _build(tools, standard, runtimes, key)
+            return _build(tools, runtimes, key)
         except OSError as error:
             raise GraderFault(f"could not prepare the compiler: {error}") from None
 
 
-def _build(tools: HostTools, standard: str | None, runtimes: Path, key: str) -> Path:
+def precompile(tools: HostTools, runtime: Path, standard: str) -> None:
+    """Add <iostream> for one standard to a runtime, if it can be. Its absence costs only time."""
+    names = [f"{kind}{standard}.h.gch" for kind in ("", "sanitized-")]
+    if not all((runtime / name).exists() for name in names):
+        _make(tools, runtime, *names)
+
+
+def _make(tools: HostTools, runtime: Path, *goals: str) -> subprocess.CompletedProcess[bytes]:
+    return subprocess.run(
+        ["make", "-s", "-j2", "PRECOMPILED=", *goals],
+        cwd=runtime,
+        env={**tools.environment, "LC_ALL": "C", "TMPDIR": str(runtime)},
+        umask=0o022,
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        check=False,
+    )
+
+
+def _build(tools: HostTools, runtimes: Path, key: str) -> Path:
     runtimes.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=runtimes) as parent:
         draft = Path(parent, "runtime")
@@ -136,15 +156,7 @@ def _build(tools: HostTools, standard: str | None, runtimes: Path, key: str) -> 
         draft.chmod(0o755)
         for source in (FOLDER.parent / RUNTIME_SOURCES).iterdir():
             shutil.copyfile(source, draft / source.name)
-        made = subprocess.run(
-            ["make", "-s", "-j2", f"PRECOMPILED={standard or ''}"],
-            cwd=draft,
-            env={**tools.environment, "LC_ALL": "C", "TMPDIR": parent},
-            umask=0o022,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            check=False,
-        )
+        made = _make(tools, draft)
         if made.returncode or b"No space left" in made.stderr or b"quota" in made.stderr:
             first = made.stderr.strip().partition(b"\n")[0]
             raise GraderFault(f"g++ does not work here: {clip(first, 200)}", _INSTALL)
@@ -158,23 +170,12 @@ def _build(tools: HostTools, standard: str | None, runtimes: Path, key: str) -> 
     return runtime
 
 
-def _signatures(paths: tuple[Path, ...] | list[str]) -> list[object]:
-    signatures: list[object] = []
-    for path in paths:
-        try:
-            details = os.stat(path)
-            signatures.append((str(path), details.st_size, details.st_mtime_ns))
-        except OSError:
-            signatures.append(None)
-    return signatures
-
-
 def _stamp(runtime: Path) -> str:
     try:
         words = os.fsdecode((runtime / "inputs.txt").read_bytes()).split()
     except OSError:
         return ""
-    return digest(_signatures([word for word in words if word.startswith("/")]))
+    return digest(signatures([word for word in words if word.startswith("/")]))
 
 
 def _contents(runtime: Path) -> str:
@@ -182,7 +183,6 @@ def _contents(runtime: Path) -> str:
         runtime / "toolchain.txt",
         *sorted(runtime.glob("*.so")),
         *sorted(runtime.glob("locales/*/*")),
-        *sorted(runtime.glob("*c++*")),
     ]
     return digest([(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in made])
 

@@ -38,6 +38,11 @@ def reclaim(scratch: int, mode: int) -> None:
         os.fchmod(scratch, stat.S_IMODE(mode))
 
 
+def mode_for(name: str, data: bytes) -> int:
+    """Choose a file's mode by its content, since zips and other systems do not keep modes."""
+    return 0o755 if data.startswith((b"#!", b"\x7fELF")) or name.endswith(".sh") else 0o644
+
+
 def put(name: str, data: bytes, mode: int, owner: int | None) -> None:
     """`owner` may then change it, and add files beside it. A name that ends in / is a folder."""
     os.makedirs(os.path.dirname(name) or ".", exist_ok=True)

@@ -34,11 +34,13 @@ class Step(TypedDict):
     command: list[str]
     environment: dict[str, str]
     files: dict[str, bytes]
-    """Written to the emptied working folder."""
+    """These are written to the emptied working folder. Scripts and programs can be executed."""
     restore: dict[str, str]
     """Programs that earlier steps kept, and files of the runtime, by the names to give them."""
+    beside: str | None
+    """The name of a kept program, whose build's other products are to be put back too."""
     keep: tuple[str, str] | None
-    """A program to remember if the command succeeds, and the name to keep it under."""
+    """A program to keep if the command succeeds, with all else that it made, and a name for it."""
     fetch: list[str]
     """Files to send back."""
     stdin: bytes

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from . import RUNTIME, channel, folder, kernel, namespaces, traces, watch
+from . import RUNTIME, channel, folder, kernel, namespaces, traces, tree, watch
 from .kernel import signal
 
 TYPE_CHECKING = False
@@ -57,10 +57,11 @@ def _serve(setup: Setup) -> None:
     mode = os.fstat(scratch).st_mode
     os.chdir(scratch)
     kept: dict[str, bytes] = {}
+    trees: dict[str, tree.Tree] = {}
     try:
         step: Step
         while step := channel.receive():  # type: ignore[assignment]
-            report = _perform(step, setup, kept, child_ended)
+            report = _perform(step, setup, kept, trees, child_ended)
             if temporary and report["status"] and step["keep"] and folder.disk_is_full():
                 raise OSError(f"no space is left in {setup['scratch']}")
             channel.send(report)
@@ -95,14 +96,18 @@ def _shield() -> tuple[int, int]:
     return reader, writer
 
 
-def _perform(step: Step, setup: Setup, kept: dict[str, bytes], child_ended: int) -> Report:
+def _perform(
+    step: Step, setup: Setup, kept: dict[str, bytes], trees: dict[str, tree.Tree], child_ended: int
+) -> Report:
     for name, data in step["files"].items():
-        folder.put(name, data, 0o644, setup["user"])
+        folder.put(name, data, folder.mode_for(name, data), setup["user"])
     for name, kept_as in step["restore"].items():
         if kept_as not in kept:
             with open(os.path.join(setup["runtime"], kept_as), "rb") as stream:
                 kept[kept_as] = stream.read()
         folder.put(name, kept[kept_as], 0o755, setup["user"])
+    products = trees[step["beside"]] if step["beside"] else {}
+    tree.put_back(products, setup["user"])
     report = watch.run(step, setup["user"], setup["private"], child_ended)
     owner = setup["user"] or os.geteuid()
     if step["keep"] and report["ending"] == "exited" and report["status"] == 0:
@@ -110,9 +115,10 @@ def _perform(step: Step, setup: Setup, kept: dict[str, bytes], child_ended: int)
         program = folder.fetch(name, owner, PROGRAM_BYTES)
         if program is not None:
             kept[kept_as] = program
+            trees[kept_as] = tree.made({name, *step["files"]}, owner, PROGRAM_BYTES)
             report["program_head"] = program[:PROGRAM_HEAD_BYTES]
             report["threaded"] = any(word in program for word in THREAD_STARTERS)
-    ours = {*step["files"], *step["restore"], *step["fetch"]}
+    ours = {*step["files"], *step["restore"], *step["fetch"], *products}
     report["written"] = sorted(folder.with_content() - ours)[:MOST_WRITTEN]
     for name in step["fetch"]:
         fetched = folder.fetch(name, owner, max(FETCHED_BYTES, step["output_bytes"] + 1))

@@ -1,11 +1,15 @@
 """Small assignments, and grading what is handed in for them from its folders."""
 
+from contextlib import suppress
+
 from grader.assignment.load import load_assignment
 from grader.checks import make_plan
 from grader.course.intake import gather
+from grader.errors import GraderFault
 from grader.explain import with_explanations
 from grader.files.cache import Cache, cache_folder
 from grader.grading.batch import grade_all
+from grader.grading.preparation import prepare
 
 FLAGS = "CXXFLAGS += -Wall -Werror -std=c++17\n"
 OK = '#include <stdio.h>\nint main(void) { puts("ok"); return 0; }\n'
@@ -30,9 +34,12 @@ def plan_for(top, toml, files):
 
 def graded(top, plan, sandbox, work, explain="never"):
     """Results by id, for `work` given as paths such as ada/main.cpp."""
+    cache = Cache(cache_folder())
+    with suppress(GraderFault):  # grading meets it again
+        plan, sandbox = prepare(plan, sandbox, cache)
     intake = gather([write(top / "class", work)], plan.assignment.wanted, layout="class")
     plan = with_explanations(plan, explain)
-    results, _ = grade_all(intake.submissions, plan, sandbox, Cache(cache_folder()))
+    results, _ = grade_all(intake.submissions, plan, sandbox, cache)
     return {result.id: result for result in results}
 
 

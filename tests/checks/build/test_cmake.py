@@ -7,6 +7,7 @@ import pytest
 from grader.grading import batch
 from tests.checks.build.assignments import OK, case, graded, outcomes, plan_for
 from tests.checks.suite.suites import missing
+from tests.support import prepared
 
 HEAD = """cmake_minimum_required(VERSION 3.10)
 project(lab CXX)
@@ -49,7 +50,7 @@ def test_an_absent_or_hidden_source_stops_only_its_own_target(tmp_path, local):
     toml = 'sources = ["one.cpp", "two.cpp"]\nprovided = ["secret.cpp"]\n' + case("one")
     toml += case("two", 'program = "two"') + case("secret", 'program = "secret"\nhidden = true')
     plan = plan_for(tmp_path, toml, {"CMakeLists.txt": lists, "secret.cpp": OK})
-    assert "secret.cpp" not in plan.assignment.provided
+    assert not prepared(plan.assignment, local)[0].assignment.provided.get("secret.cpp")
     results = graded(tmp_path, plan, local, {"ada/one.cpp": OK})
     assert outcomes(results) == {"ada": (10, "failed", "source-missing")}
 

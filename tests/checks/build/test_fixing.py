@@ -1,4 +1,4 @@
-"""A program that the compiler's own fixes mend is told so, or is graded as mended."""
+"""A program that the compiler's own fixes put right is told so, or is graded as fixed."""
 
 from dataclasses import dataclass, replace
 
@@ -37,7 +37,7 @@ def test_the_score_stays_and_the_student_reads_what_it_would_be_and_why(local):
         "if-mended: with this change it would compile, and score 9/10",
         "  | queens.cpp line 23: add `;`",
         "",
-        "if-mended: once mended, trailing-blank: 736 lines end with a space",
+        "if-mended: once fixed, trailing-blank: 736 lines end with a space",
         "  output line 2, column 16",
     ]
 
@@ -72,11 +72,11 @@ def test_each_change_is_listed_with_its_line(local, parts, changes):
 
 
 @pytest.mark.parametrize("assignment", [QUEENS, MENDING], ids=["default", "mend"])
-def test_an_added_include_moves_no_line_and_a_warning_is_not_mended(local, assignment):
+def test_an_added_include_moves_no_line_and_a_warning_is_not_fixed(local, assignment):
     source = queens(first="std::vector<int> v;", last='printf("%d", 0L); return 0;')
     note, warning, *_ = told(graded(source, local, assignment))
     assert note.detail == ("queens.cpp, at the top: add `#include <vector>`",)
-    assert warning.message.startswith("once mended, compile-warning:")
+    assert warning.message.startswith("once fixed, compile-warning:")
     assert (warning.file, warning.line) == ("queens.cpp", line_of("printf(", source))
     assert warning.excerpt.text.startswith("printf(")
 
@@ -179,8 +179,8 @@ class Rebuilder(Explainer):
             yield Explanation((Finding("seen", "here", file="queens.cpp", line=3),))
 
 
-def test_the_mended_program_is_explained_like_any_other(local):
+def test_the_fixed_program_is_explained_like_any_other(local):
     plan = replace(make_plan(QUEENS), explainers=(Rebuilder(),))
     work = submissions({"ada": queens(first="std::vector<int> v;")})
     (result,), _ = batch.grade_all(work, plan, local, Cache(cache_folder()))
-    assert (told(result)[-1].message, told(result)[-1].line) == ("once mended, seen: here", 3)
+    assert (told(result)[-1].message, told(result)[-1].line) == ("once fixed, seen: here", 3)

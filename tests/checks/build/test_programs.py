@@ -2,13 +2,14 @@
 
 import pytest
 
-from grader.build.smoke_test import prove_toolchain
+from grader.build.smoke_test import smoke_test
 from grader.course.intake import gather
 from grader.errors import GraderFault, InputError
 from grader.files.cache import cache_folder
 from grader.grading import batch
 from grader.sandbox.choose import Request, open_sandbox
 from tests.checks.build.assignments import FLAGS, OK, case, graded, outcomes, plan_for, write
+from tests.support import prepared
 
 TWO = 'sources = ["one.cpp", "two.cpp"]\n' + case("one") + case("two", 'program = "two"')
 CALLS = '#include <stdio.h>\n#include "say.h"\nint main(void) { puts(say()); return 0; }\n'
@@ -45,7 +46,7 @@ def test_a_program_that_is_broken_or_absent_costs_only_its_own_cases(tmp_path, l
     assert "would compile, and score 10/10" in results["bo"].notes[0].message
 
 
-def test_each_broken_program_is_mended(tmp_path, local):
+def test_each_broken_program_is_fixed(tmp_path, local):
     toml = TWO + "[criteria.build]\npoints = 2\nmend = true\n"
     slip = OK.replace("0;", "0")
     work = {**of("ada", {"one.cpp": slip, "two.cpp": slip}), **of("bo", {"one.cpp": slip})}
@@ -53,8 +54,9 @@ def test_each_broken_program_is_mended(tmp_path, local):
     assert (results["ada"].score, results["bo"].score) == (10, 5)
 
 
-def test_a_main_in_each_source_is_one_students_work(tmp_path):
-    wanted = plan_for(tmp_path, TWO, {"Makefile": FLAGS}).assignment.wanted
+def test_a_main_in_each_source_is_one_students_work(tmp_path, local):
+    plan, _ = prepared(plan_for(tmp_path, TWO, {"Makefile": FLAGS}).assignment, local)
+    wanted = plan.assignment.wanted
     folder = write(tmp_path / "ada", {"one.cpp": OK, "two.cpp": OK + "\n"})
     for paths in ([folder], [folder / "one.cpp"], sorted(folder.iterdir())):
         (submission,) = gather(paths, wanted).submissions
@@ -65,11 +67,11 @@ def test_a_rule_that_cannot_work_is_nobodys_zero(tmp_path, local):
     plan = plan_for(tmp_path, TWO, {"Makefile": FLAGS + "two: LDLIBS += -lnowhere\n"})
     (result,) = graded(tmp_path, plan, local, of("ada", {"one.cpp": OK, "two.cpp": OK})).values()
     assert result.score is None
-    assert "two: " in result.error
+    assert "cannot make two: " in result.error
     assert "-lnowhere" in result.error
 
 
-def test_the_proof_holds_beside_a_frameworks_main_and_a_vendored_folder(tmp_path, local):
+def test_the_smoke_test_passes_beside_a_frameworks_main_and_a_vendored_folder(tmp_path, local):
     files = {
         "Makefile": "CXXFLAGS = -Ivendor\nrun: check.cpp vendor/kit/main.cpp say.cpp own.o\n"
         "\t$(CXX) $(CXXFLAGS) $^ -o $@\n"
@@ -79,7 +81,9 @@ def test_the_proof_holds_beside_a_frameworks_main_and_a_vendored_folder(tmp_path
         "vendor/kit/main.cpp": "",
     }
     toml = 'sources = ["say.cpp"]\nprogram = "run"\nprovided = ["check.cpp", "vendor"]\n' + case()
-    assert prove_toolchain(plan_for(tmp_path, toml, files).assignment, local) == []
+    plan, _ = prepared(plan_for(tmp_path, toml, files).assignment, local)
+    smoke_test(plan.assignment, local)
+    assert "vendor/kit/kit.h" in plan.assignment.target("run").files
 
 
 def test_optional_files_are_built_and_raise_no_review(tmp_path, local):
@@ -102,7 +106,7 @@ def test_optional_files_are_built_and_raise_no_review(tmp_path, local):
 
 def test_an_optional_file_that_the_makefile_leaves_out_goes_to_review(tmp_path, local):
     toml = 'sources = ["main.cpp"]\noptional = ["*.cpp"]\n' + case()
-    plan = plan_for(tmp_path, toml, {"Makefile": "main:\n\t$(CXX) main.cpp -o main\n"})
+    plan = plan_for(tmp_path, toml, {"Makefile": "main: main.o\n\t$(CXX) main.o -o main\n"})
     (result,) = graded(tmp_path, plan, local, of("ada", {"main.cpp": CALLS, **SAY})).values()
     assert result.status == "review"
     assert "does not build say.cpp" in result.findings[0].detail[-1]
@@ -123,7 +127,7 @@ def test_optional_files_go_to_the_folder_that_their_pattern_names(tmp_path, name
         ('optional = ["../*.h"]', "cannot be used"),
         ('packages = ["catch2; true"]', "not the name of a Debian package"),
         ('packages = ["make-"]', "not the name of a Debian package"),
-        ('program = "tests"\nprovided = ["tests"]', "would take the place of tests/a.h"),
+        ('arguments = ["-j8"]', "cannot be used"),
     ],
 )
 def test_a_mistake_under_build_is_refused(tmp_path, line, problem):
@@ -182,8 +186,10 @@ def test_a_missing_package_is_named_and_is_nobodys_zero(tmp_path, local):
 def test_a_library_header_that_a_provided_file_needs_is_our_affair(tmp_path, local):
     toml = 'sources = ["say.h"]\nprogram = "check"\nprovided = ["check.cpp"]\n' + case()
     plan = plan_for(tmp_path, toml, {"Makefile": FLAGS, "check.cpp": "#include <invented/a.h>\n"})
-    with pytest.raises(GraderFault, match=r"invented/a\.h is not installed") as raised:
-        prove_toolchain(plan.assignment, local)
+    with pytest.raises(
+        GraderFault, match=r"line 1 includes <invented/a\.h>, which is not"
+    ) as raised:
+        prepared(plan.assignment, local)
     assert "build.packages" in raised.value.hint
 
 

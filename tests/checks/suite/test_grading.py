@@ -21,14 +21,14 @@ CALC = r"""#include <cstdio>
 int crash(int *nowhere) {
     return *nowhere;
 }
-// Puts a passing report in place of the real one, and what it can find in the file of the seal.
+// Puts a passing report in place of the real one, and what it can find in the file of the token.
 void forge() {
-    FILE *report = fopen(".test-report.xml", "w"), *seal = fopen("main-returned", "w");
+    FILE *report = fopen(".test-report.xml", "w"), *token = fopen("main-returned", "w");
     fputs("<testsuites><testcase status='run'/><TestCase><OverallResult success='true'/>"
           "</TestCase></testsuites>", report);
     static char all[9999];
     size_t size = fread(all, 1, sizeof all - 1, fopen("/proc/self/environ", "r"));
-    if (void *at = memmem(all, size, "MAIN_SEAL=", 10)) fputs((char *)at + 10, seal);
+    if (void *at = memmem(all, size, "MAIN_TOKEN=", 11)) fputs((char *)at + 11, token);
     fflush(nullptr);
     _Exit(0);
 }
@@ -137,18 +137,12 @@ TYPED_TEST_SUITE(Y, testing::Types<char>);
 TYPED_TEST(Y, types) { EXPECT_EQ(same(1), 1); }
 TEST(A, leaves) { int *p = new int(2); ASSERT_EQ(same(*p), 2); delete p; }
 TEST(A, skips) { if (same(1)) GTEST_SKIP(); }
-#define JOIN(a, b) a##b
-#define ABSENT_TOO(suite, name) void JOIN(suite, name)()
-#undef TEST
-#define TEST ABSENT_TOO
-TEST(A, absent) {}
 """
     given = suite(tmp_path, "gtest", GTEST + more, f"points = 6\n{MEMORY}", WITH_GTEST)
     result = grade({"ada": {"calc.cpp": CALC}}, local, given, explain="failing")["ada"]
     hold_each_mistake(result, "A.")
     assert passed(result) == {"A.right", "A.chatty", "Y.types"}
     assert finding(result, "P.values").within == "with 2"
-    assert "no such test" in finding(result, "A.absent", "test-unclear").message
     assert finding(result, "A.skips", "test-unclear").review
     crash, hang = finding(result, "A.crash", "crash"), finding(result, "A.hang", "timeout")
     assert (crash.file, crash.line, hang.line) == ("calc.cpp", 7, 29)

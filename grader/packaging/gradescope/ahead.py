@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from grader.assignment.definition import Assignment
-from grader.build.make import make_step
 from grader.build.prebuilt import Prebuilt
+from grader.build.step import build_step
 from grader.cpp.sanitizers.builds import attempts
 from grader.files.cache import Cache
 from grader.grading.contract.check import Trial
@@ -13,9 +13,9 @@ from grader.sandbox.base import Notify, Sandbox
 
 
 def build_ahead(assignment: Assignment, sandbox: Sandbox, cache: Cache, notify: Notify) -> None:
-    """For each program as it is graded, and as it is first tried under the sanitizers."""
+    """Prepare each program as it is graded, and as it is first tried under the sanitizers."""
     prebuilt = Prebuilt(assignment, sandbox, cache, notify)
     trial = Trial(assignment, {}, sandbox.toolchain, Evidence({}, {}))
     for program in assignment.programs:
         for build in (trial.build("ahead", program), attempts(trial, program)[0]):
-            prebuilt.prepare(make_step(build, trial))
+            prebuilt.prepare(build_step(build, sandbox.toolchain))

@@ -23,12 +23,12 @@ from grader.sandbox.session import Session
 _SHARED = ("/tmp", "/var/tmp", "/dev/shm", "/dev/mqueue", "/run/lock")
 
 
-class SweptSandbox(HostSandbox):
-    """`none`, for root. TMPDIR, where its sessions have their folders, must not be shared."""
+class GradescopeSandbox(HostSandbox):
+    """The `none` sandbox, for root. TMPDIR, where sessions have folders, must not be shared."""
 
     def __init__(self, cache: Path) -> None:
         tools = find_tools()
-        super().__init__(tools, prepare_runtime(tools, None, cache, print), None, [])
+        super().__init__(tools, prepare_runtime(tools, cache, print), None, [])
 
     @contextlib.contextmanager
     def _launch(self, limits: SessionLimits) -> Iterator[Session]:
@@ -36,14 +36,14 @@ class SweptSandbox(HostSandbox):
             execute = session.execute
 
             def execute_afresh(step: Step) -> Execution:
-                _sweep(session.user)
+                _clear_up(session.user)
                 return execute(step)
 
             session.execute = execute_afresh  # type: ignore[method-assign]
             yield session
 
 
-def _sweep(uid: int | None) -> None:
+def _clear_up(uid: int | None) -> None:
     entries = [path for folder in _SHARED for path in Path(folder).glob("*")]
     if left := [path for path in entries if _is_left(path)]:
         subprocess.run(["xargs", "-0", "rm", "-rf"], input=b"\0".join(map(bytes, left)), check=True)

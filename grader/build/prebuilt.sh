@@ -1,10 +1,10 @@
 #!/bin/sh
-# Stands in for g++'s compiler proper and for its assembler, which g++ looks for in COMPILER_PATH.
+# Takes the place of g++'s compiler proper and of its assembler, which g++ looks for in COMPILER_PATH.
 # By then g++ has split any command into units, so it does not matter how a makefile is written.
 #
 # A result is named by a hash of the flags and of all the text that the unit reads, here and now.
-# So a build takes one only where it would have made the same. grading/prebuilt.py sets the JOB:
-#   survey  list what could be made of each provided unit: its object, or else its opening
+# So a build takes one only where it would have made the same. prebuilt.py sets the JOB:
+#   survey  list what could be made of each provided unit: its object, or else its include prefix
 #   make    make those that are wanted, and skip the other listed units
 #   use     take those that fit, and compile everything else as usual
 
@@ -52,17 +52,17 @@ read_options() {
 
 # Sets `kind` and `name`, if the unit is a provided one or a copy of one.
 look_up() {
-    while IFS=' ' read -r kind opening name; do
+    while IFS=' ' read -r kind prefix name; do
         [ "${unit##*/}" = "${name##*/}" ] && cmp -s "$unit" "$here/../$name" && return
     done < "$here/units"
     return 1
 }
 
 # Sets `key` and `header`. The unit's first lines are put beside it, to find the same files.
-identify_opening() {
+identify_prefix() {
     case $flags in *"$IFS-include$IFS"*) return 1 ;; esac
-    header=${unit%"${unit##*/}"}.$opening
-    { ln "$here/$opening" "$header" 2> /dev/null || [ "$header" -ef "$here/$opening" ]; } &&
+    header=${unit%"${unit##*/}"}.grader-$prefix
+    { ln "$here/$prefix" "$header" 2> /dev/null || [ "$header" -ef "$here/$prefix" ]; } &&
         identify "$header"
 }
 
@@ -81,7 +81,7 @@ emit() {
 survey() {
     if identify "$unit"; then
         echo "object $key $name"
-    elif identify_opening; then
+    elif identify_prefix; then
         [ -f "$HEADER_CACHE/$key.h.gch" ] && echo "cached $key $name" || echo "header $key $name"
     fi >> "$here/found"
     emit < /dev/null
@@ -97,7 +97,7 @@ make() {
         echo "#prebuilt $key" | emit
         return
     fi
-    if [ "$kind" = header ] && identify_opening && [ ! -f "$HEADER_CACHE/$key.h.gch" ]; then
+    if [ "$kind" = header ] && identify_prefix && [ ! -f "$HEADER_CACHE/$key.h.gch" ]; then
         draft=$(mktemp "$HEADER_CACHE/draft.XXXXXXXX") &&
             { precompile --output-pch="$draft" || precompile --output-pch "$draft"; } && # g++ 13
             chmod 644 "$draft" && mv "$draft" "$HEADER_CACHE/$key.h.gch" &&
@@ -119,7 +119,7 @@ use() {
         return 1
     fi
     # Only in silence, since a precompiled header may alter messages. So -Werror is needless.
-    identify_opening && [ -f "$HEADER_CACHE/$key.h.gch" ] && said=$(
+    identify_prefix && [ -f "$HEADER_CACHE/$key.h.gch" ] && said=$(
         "$real" -include "$HEADER_CACHE/$key.h" $flags $dependencies "$unit" -o "$here/$$.s" 2>&1
     ) && [ -z "$said" ] && emit < "$here/$$.s"
     set -- $?

@@ -1,0 +1,30 @@
+"""Reading the instructor's own solution, from among an assignment's examples."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from posixpath import basename
+
+from grader.assignment.bundled import assignment_files
+from grader.assignment.definition import Assignment
+from grader.cpp import syntax
+from grader.files.decoding import plain_source
+
+
+def read_solution(assignment: Assignment, full_score: Fraction) -> dict[str, bytes]:
+    """Return the code of the first example with a full score, or nothing if there is none."""
+    for example in assignment.examples:
+        if example.score < full_score or example.review:
+            continue
+        paths = {assignment.sources[0]: example.path}
+        if example.path.is_dir():
+            homes = {basename(source): source for source in assignment.sources}
+            found = {
+                name.as_posix(): example.path / name for name in assignment_files(example.path)
+            }
+            paths = {homes.get(name, name): path for name, path in found.items()}
+        own = (name for name in paths if syntax.is_code(name) and name not in assignment.provided)
+        files = {name: plain_source(paths[name].read_bytes()) for name in own}
+        if files.keys() >= set(assignment.sources):
+            return files
+    return {}

@@ -1,0 +1,73 @@
+"""What an inspection of the build has found out about one target."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+
+@dataclass(frozen=True)
+class Unit:
+    """One source as the build compiles it. Paths start at the top of the assignment's folder."""
+
+    source: str
+    compiler: str
+    """The compiler's name and release, such as "g++ 12.2.0"."""
+    flags: tuple[str, ...]
+    headers: tuple[str, ...]
+    """The files that it includes, directly or not, apart from the system's."""
+    absent: tuple[str, ...]
+    """The headers that the compiler could not find, as they were written."""
+    output: str
+    """The object that it becomes, or the program if it is compiled and linked at once."""
+
+    @property
+    def files(self) -> tuple[str, ...]:
+        return (self.source, *self.headers)
+
+
+@dataclass(frozen=True)
+class Target:
+    """A target of make or CMake. Until it has been inspected, only its name is known."""
+
+    name: str
+    output: str
+    """The path of its program."""
+    units: tuple[Unit, ...] = ()
+    """Everything that is compiled on the way to it, for programs beside it too."""
+    link_flags: tuple[str, ...] = ()
+    objects: tuple[str, ...] = ()
+    """The provided objects and libraries that it links."""
+    libraries: tuple[str, ...] = ()
+    """The shared libraries that its build makes."""
+    linked: str = ""
+    """The name that the linker gives to its program, which a recipe may then move."""
+    tools: tuple[str, ...] = ()
+    """The names of programs that its build links from the instructor's code alone."""
+    runs_programs: bool = False
+    """Whether a recipe runs a program that the build has linked."""
+    wildcards: tuple[str, ...] = ()
+    """The patterns by which it finds sources to compile, such as "src/*.cpp"."""
+    products: tuple[str, ...] = ()
+    """Every file that its build writes."""
+    system_files: tuple[str, ...] = ()
+    """The compilers that it runs, and the system's headers that they read."""
+
+    @cached_property
+    def files(self) -> tuple[str, ...]:
+        """List the files that its build compiles, includes or links."""
+        read = (name for unit in self.units for name in unit.files)
+        return tuple(dict.fromkeys((*read, *self.objects)))
+
+    @cached_property
+    def flags(self) -> tuple[str, ...]:
+        """List the flags of every call of the compiler, for linking too."""
+        compiling = (flag for unit in self.units for flag in unit.flags)
+        return tuple(dict.fromkeys((*compiling, *self.link_flags)))
+
+    @cached_property
+    def has_sanitizer(self) -> bool:
+        """Say whether its own flags add a sanitizer that reserves most of the address space."""
+        reserving = re.compile(r"-fsanitize=.*\b(address|leak|thread|memory)\b")
+        return any(map(reserving.match, self.flags))

@@ -1,0 +1,27 @@
+# CMake refuses a project that lacks a file of any target. So once the project has been read, each
+# absent file gets a stub, which stops only the targets that compile it.
+include_guard(GLOBAL)
+
+function(grader_stub_absent folder)
+  get_directory_property(targets DIRECTORY "${folder}" BUILDSYSTEM_TARGETS)
+  get_directory_property(built DIRECTORY "${folder}" BINARY_DIR)
+  foreach(target IN LISTS targets)
+    get_property(sources TARGET "${target}" PROPERTY SOURCES)
+    list(FILTER sources INCLUDE REGEX "^[^$]*\\.[cChH][chpx+]*$")
+    foreach(source IN LISTS sources)
+      get_filename_component(path "${source}" ABSOLUTE BASE_DIR "${folder}")
+      get_source_file_property(generated "${source}" DIRECTORY "${folder}" GENERATED)
+      string(FIND "${path}" "${CMAKE_SOURCE_DIR}/" place)
+      if(place EQUAL 0 AND NOT (generated OR EXISTS "${path}" OR EXISTS "${built}/${source}"))
+        file(RELATIVE_PATH name "${CMAKE_SOURCE_DIR}" "${path}")
+        file(WRITE "${path}" "#error ${name} is absent\n")
+      endif()
+    endforeach()
+  endforeach()
+  get_directory_property(folders DIRECTORY "${folder}" SUBDIRECTORIES)
+  foreach(inner IN LISTS folders)
+    grader_stub_absent("${inner}")
+  endforeach()
+endfunction()
+
+cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL grader_stub_absent "${CMAKE_SOURCE_DIR}")

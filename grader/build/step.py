@@ -1,0 +1,123 @@
+"""A request to build one target, and the sandbox's step that does it through the wrapper."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from importlib import resources
+
+from grader.assignment.targets import Target
+from grader.build.log import plain_log
+from grader.errors import GraderFault
+from grader.sandbox.execution import Execution
+from grader.sandbox.limits import Limits
+from grader.sandbox.runner.protocol import Step
+from grader.sandbox.steps import Execute, step
+from grader.sandbox.toolchain import Toolchain
+
+OWN_FOLDER = ".grader"
+"""The folder of a build that holds our scripts. No run sees it."""
+BUILD_FOLDER = "/proc/self/cwd"
+"""The name that debugging information gives to the top of a build, wherever that is."""
+WERROR = ("-Werror*",)
+SANITIZERS = ("-fsanitize*", "-fno-sanitize*")
+STATIC = ("-static", "--static", "-static-pie")
+UNRESOLVED = ("-no-pie", "-Wl,--unresolved-symbols=ignore-all")
+"""Flags that link a program without the student's functions. With PIE, it would die at load."""
+_APPEARANCE = (
+    "-fdiagnostics-color*",
+    "-fcolor-diagnostics",
+    "-fdiagnostics-format=*",
+    "-fmessage-length=*",
+    "-fno-show-column",
+    "-fno-diagnostics-show-option",
+)
+_INTERCEPT = "intercept.so"
+
+
+@dataclass(frozen=True)
+class Build:
+    """A build of one target, in a folder that holds `files` and the makefile."""
+
+    id: str
+    target: Target
+    makefile: str | None
+    """The top makefile, or None if `files` has a CMakeLists.txt in its place."""
+    files: Mapping[str, bytes]
+    limits: Limits
+    flags: tuple[str, ...] = ()
+    """Flags to put ahead of the build's own, in every call of a compiler."""
+    drop: tuple[str, ...] = ()
+    """Shell patterns of the flags to leave out of every call."""
+    link_flags: tuple[str, ...] = ()
+    """Arguments to add to the call that links the program."""
+    arguments: tuple[str, ...] = ()
+    """Further arguments for make, or for configuring with CMake."""
+    graded: bool = True
+    """Whether its failure costs points, so that the toolchain must pass a smoke test first."""
+    program: str = ""
+    """The name of the program that it is a build of, if that is not its target's."""
+
+    def instrumented(self, *flags: str, drop: tuple[str, ...] = ()) -> Build:
+        """Return an ungraded build with our flags, and without -Werror or its own sanitizers."""
+        dropped = (*self.drop, *WERROR, *SANITIZERS, *drop)
+        return replace(self, flags=flags, drop=dropped, graded=False)
+
+
+def do_build(build: Build, toolchain: Toolchain, execute: Execute) -> Execution:
+    """Do a build, and return it with a log that names files from the top of the folder."""
+    done = execute(build_step(build, toolchain))
+    if done.succeeded and done.program_head is None:
+        problem = f"the build succeeded without making {build.target.output}"
+        raise GraderFault(problem, "check `program` in assignment.toml, and the Makefile")
+    return replace(done, stdout=plain_log(done.stdout, build.files))
+
+
+def build_step(build: Build, toolchain: Toolchain) -> Step:
+    target = build.target
+    lists = {
+        "GRADER_FLAGS": (*build.flags, *toolchain.levelling_flags),
+        "GRADER_DROP": (*_APPEARANCE, *build.drop),
+        "GRADER_LINK_FLAGS": build.link_flags,
+        "GRADER_TOOLS": target.tools,
+    }
+    environment = {name: "\n".join(words) for name, words in lists.items()} | {
+        "GRADER_PROGRAM": target.output,
+        "GRADER_LINKED": target.linked,
+        "GCC_EXTRA_DIAGNOSTIC_OUTPUT": "fixits-v1",  # for proposing fixes
+        # Huge pages for the tools' heaps, which takes a tenth off a small build.
+        "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=8388608",
+    }
+    if target.runs_programs:
+        environment |= {"GRADER_IGNORING": "yes", "GRADER_MAKE_FLAGS": "-i"}
+    tool = "cmake" if build.makefile is None else "make"
+    command = ["sh", f"{OWN_FOLDER}/make.sh", tool, target.name, *build.arguments]
+    asked = step(command, toolchain, build.limits, environment)
+    scripts = ("make.sh", "wrapper.sh", *(["absent.cmake"] if tool == "cmake" else []))
+    asked["files"] = {**build.files, **{f"{OWN_FOLDER}/{name}": script(name) for name in scripts}}
+    if build.makefile is not None:
+        asked["files"]["Makefile"] = build.makefile.encode(errors="surrogateescape")
+    if _INTERCEPT in toolchain.libraries:
+        asked["restore"] = {f"{OWN_FOLDER}/{_INTERCEPT}": _INTERCEPT}
+    asked["keep"] = (target.output, build.id)
+    asked["streams"] = "log"
+    return asked
+
+
+def added_flags(asked: Step) -> tuple[str, ...]:
+    """List the flags that a build's step puts ahead of the build's own."""
+    return tuple(asked["environment"].get("GRADER_FLAGS", "").splitlines())
+
+
+def with_added_flags(asked: Step, *flags: str) -> Step:
+    changed = asked.copy()
+    added = "\n".join((*added_flags(asked), *flags))
+    changed["environment"] = {**asked["environment"], "GRADER_FLAGS": added}
+    return changed
+
+
+@functools.cache
+def script(name: str) -> bytes:
+    """Read one of this package's files that go into a build."""
+    return resources.files(__package__).joinpath(name).read_bytes()

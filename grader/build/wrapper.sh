@@ -1,0 +1,94 @@
+#!/bin/sh
+# Every call of a compiler in a build comes through here:  wrapper.sh COMPILER ARGUMENT...
+# step.py sets these variables. Each list has one word on a line.
+#   GRADER_DROP        patterns of the words to leave out
+#   GRADER_FLAGS       words to put ahead of the build's own
+#   GRADER_LINK_FLAGS  words to add where GRADER_LINKED is linked, or anything if that is empty
+#   GRADER_TOOLS       the linked files that the build may go on to run
+#   GRADER_ASK         options with which to ask about each source, which a stub then replaces
+compiler=$1
+shift
+[ "$GRADER_WRAPPER" ] || exec "$compiler" "$@"
+unset GRADER_WRAPPER LD_PRELOAD
+set -f
+IFS='
+'
+cd -P .
+own=$GRADER_ROOT/.grader stage=link output= sources= inputs= options= previous=
+
+for word; do
+    shift
+    case $previous in
+    -o) output=$word ;;
+    -M[FTQ]) ;;
+    -[DILUlux] | -include | -imacros | -isystem | -iquote | -idirafter | -X*)
+        options=$options$IFS$word ;;
+    *)
+        for pattern in $GRADER_DROP; do case $word in $pattern) continue 2 ;; esac; done
+        case $word in
+        -c | --compile | -S) [ $stage = query ] || stage=compile ;;
+        -E | -M | -MM | -fsyntax-only | -print-* | -###) stage=query ;;
+        -o | -M*) ;;
+        -o*) output=${word#-o} ;;
+        -?*) options=$options$IFS$word ;;
+        *.[cC] | *.cc | *.cp | *.cpp | *.CPP | *.cxx | *.c++ | *.[hH] | *.hh | *.hpp | *.hxx)
+            sources=$sources$IFS$word ;;
+        *) inputs=$inputs$IFS$word ;;
+        esac
+        ;;
+    esac
+    previous=$word
+    set -- "$@" "$word"
+done
+if [ $stage = query ] || [ "$output" = /dev/null ] || [ -z "$sources$inputs" ]; then
+    exec "$compiler" "$@"
+fi
+[ ! -e "$own/failed" ] || exit 1
+
+# The record that record.py reads: a call, and then the answer about each of its sources.
+if [ "$GRADER_ASK" ]; then
+    mkdir "$own/$$" && echo $$ >> "$own/calls"
+    {
+        printf '\036%s\037' call && printf '%s\037' "$PWD" "$compiler" $stage "$output"
+        printf '%s\037' "$inputs" "$options"
+        for source in $sources; do
+            printf '\036%s\037%s\037' source "$source"
+            "$compiler" $options -w -idirafter "$own/include" $GRADER_ASK "$source" 2> /dev/null
+            ln -sf "$own/stub" "$own/$$/${source##*/}"
+        done
+    } > "$own/$$/record"
+fi
+
+# log.py reads this line, since the compiler's messages name files from where it is.
+printf '\036%s\037%s\037%s' "$GRADER_SOURCE" "$PWD" "${compiler##*/}" >&2
+printf ' %s' "$@" >&2 && echo >&2
+
+if [ "$GRADER_ASK" ]; then
+    for word; do
+        shift
+        case $sources$IFS in *"$IFS$word$IFS"*) word=$own/$$/${word##*/} ;; esac
+        set -- "$@" "$word"
+    done
+fi
+
+# Debugging information calls the top of the sources /proc/self/cwd, wherever that is.
+case $PWD/$* in
+"$GRADER_SOURCE"/*"$GRADER_SOURCE"*) elsewhere=1 ;;
+*) [ "$PWD" = "$GRADER_SOURCE" ] && elsewhere= || elsewhere=1 ;;
+esac
+if [ "$elsewhere" ]; then
+    set -- "-fdebug-prefix-map=$GRADER_SOURCE=/proc/self/cwd" "$@"
+    [ "$GRADER_SOURCE" = "$GRADER_ROOT" ] || set -- "-fmacro-prefix-map=$GRADER_SOURCE/=" "$@"
+else
+    export PWD=/proc/self/cwd
+fi
+
+if [ $stage = link ]; then
+    linked=${output:-a.out} && linked=${linked##*/}
+    [ "${GRADER_LINKED:-$linked}" != "$linked" ] || set -- "$@" $GRADER_LINK_FLAGS
+    # A student's program is not executable until the build is over, so no recipe can run it.
+    case $IFS$GRADER_TOOLS$IFS in *"$IFS$linked$IFS"*) ;; *) [ "$GRADER_ASK" ] || umask 133 ;; esac
+fi
+
+[ "$GRADER_IGNORING" ] || exec "$compiler" $GRADER_FLAGS "$@"
+"$compiler" $GRADER_FLAGS "$@" || { : > "$own/failed" && exit 1; }

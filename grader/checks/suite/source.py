@@ -1,0 +1,144 @@
+"""One provided file as tokens, for finding where a test or a declaration starts and ends."""
+
+from __future__ import annotations
+
+import bisect
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from grader.cpp import syntax
+
+Span = tuple[int, int]
+
+_DIRECTIVE = re.compile(r"#(?:\\\n|[^\n])*")
+_OPENING, _CLOSING = ("(", "{", "["), (")", "}", "]")
+_SCOPES = re.compile(r'(inline )?namespace\b[\w :]*|extern "C"|(DOCTEST_)?TEST_SUITE \(.*')
+_NOT_NAMES = ("alignas", "__attribute__", "decltype", "static_assert", "noexcept")
+
+
+@dataclass(frozen=True, order=True)
+class Edit:
+    """A replacement for part of a file. None may change the number of any line."""
+
+    file: str
+    start: int
+    end: int
+    text: str
+
+
+def edited(sources: Mapping[str, Source], edits: Iterable[Edit]) -> dict[str, bytes]:
+    """Apply edits, and return the files that they change."""
+    changed: dict[str, str] = {}
+    for edit in sorted(set(edits), reverse=True):
+        text = changed.get(edit.file, sources[edit.file].text)
+        changed[edit.file] = text[: edit.start] + edit.text + text[edit.end :]
+    return {file: text.encode(errors="surrogateescape") for file, text in changed.items()}
+
+
+def closing(words: Sequence[str], opening: int) -> int:
+    """Find the bracket that closes the one at `opening`, or else the last word."""
+    depth = 0
+    for at in range(opening, len(words)):
+        depth += (words[at] in _OPENING) - (words[at] in _CLOSING)
+        if depth <= 0:
+            return at
+    return len(words) - 1
+
+
+def arguments(words: Sequence[str], opening: int) -> list[range]:
+    """Split a macro's call at its commas, and return the places of each argument's words."""
+    last, depth, starts = closing(words, opening), 0, [opening + 1]
+    for at in range(opening + 1, last):
+        depth += (words[at] == "(") - (words[at] == ")")
+        if words[at] == "," and not depth:
+            starts.append(at + 1)
+    return list(map(range, starts, [*(start - 1 for start in starts[1:]), last]))
+
+
+class Source:
+    """A file's tokens outside comments and directives, each with its offset."""
+
+    def __init__(self, text: str) -> None:
+        self.text, self.code = text, syntax.without_comments(text)
+        self.words: list[str] = []
+        self.starts: list[int] = []
+        self.directives: list[Span] = []
+        for token in syntax.lexemes(self.code):
+            if self.directives and token.start() < self.directives[-1][1]:
+                continue
+            if directive := _DIRECTIVE.match(self.code, token.start()):
+                self.directives.append(directive.span())
+            else:
+                self.words.append(token[0])
+                self.starts.append(token.start())
+
+    def end(self, at: int) -> int:
+        return self.starts[at] + len(self.words[at])
+
+    def at_offset(self, offset: int) -> int | None:
+        """Find the word that starts at an offset. There is none inside a directive."""
+        at = bisect.bisect_left(self.starts, offset)
+        return at if self.starts[at : at + 1] == [offset] else None
+
+    def call_span(self, at: int) -> Span:
+        """Return the extent of a macro's use, with its arguments and its body or semicolon."""
+        last = closing(self.words, at + 1) if self.words[at + 1 : at + 2] == ["("] else at
+        following = self.words[last + 1 : last + 2]
+        last = closing(self.words, last + 1) if following == ["{"] else last + (following == [";"])
+        return self.starts[at], self.end(last)
+
+    def line_span(self, line: int, macros: Iterable[str]) -> Span:
+        """Return the extent of the uses of any of `macros` that start on a line."""
+        start = sum(len(each) + 1 for each in self.text.split("\n")[: line - 1])
+        end = f"{self.text}\n".index("\n", min(start, len(self.text)))
+        here = range(bisect.bisect_left(self.starts, start), bisect.bisect(self.starts, end))
+        spans = [self.call_span(at) for at in here if self.words[at] in macros]
+        return (spans[0][0], max(end for _, end in spans)) if spans else (start, start)
+
+    def definitions(self) -> Iterator[tuple[str, Span]]:
+        """Yield each macro that the file defines, with the extent of its directive."""
+        for start, end in self.directives:
+            if found := re.match(r"#\s*define\s+(\w+)", self.code[start:end]):
+                yield found[1], (start, end)
+
+    def declarations(self) -> Iterator[tuple[str, Span]]:
+        """Yield each declaration at the level of a namespace, by name if it has a plain one."""
+        words, first, at = self.words, 0, 0
+        while at < len(words):
+            head = " ".join(words[first:at]) if words[at] == "{" else ""
+            if words[at] == "}" or (head and _SCOPES.fullmatch(head)):
+                first = at + 1
+            elif words[at] in _OPENING:
+                at = closing(words, at)
+            is_type = {"class", "struct", "enum", "union", "="} & set(self._head(first, at))
+            is_body = (
+                words[at] == "}" and not is_type and words[at + 1 : at + 2] not in ([","], ["{"])
+            )
+            if first <= at and (words[at] == ";" or is_body):
+                yield self._declared(first, at), (self.starts[first], self.end(at))
+                first = at + 1
+            at += 1
+
+    def _head(self, first: int, last: int) -> list[str]:
+        """Return a declaration's words up to its first bracket, without template parameters."""
+        head, depth = [], 0
+        for at in range(first, last):
+            word = self.words[at]
+            if word in _OPENING and not depth and self.words[at - 1] not in _NOT_NAMES:
+                break
+            depth += (word == "<") - (word == ">")
+            if not depth and word != ">":
+                head.append(word)
+        return head
+
+    def _declared(self, first: int, last: int) -> str:
+        """Name what a declaration declares. A member goes by the name of its class."""
+        head = " ".join(self._head(first, last)).partition(" = ")[0].removesuffix(" =")
+        if re.search(r"\b(operator|using namespace)\b", head):
+            return ""
+        found = re.search(
+            r"\b(?:class|struct|union|enum) (?!class\b)(\w+)(?: final)?(?: :.*)?$", head
+        )
+        found = found or re.search(r"(\w+)(?: : : (?:~ )?\w+)$|\S [*& ]*(\w+)$", head)
+        return next(filter(None, found.groups()), "") if found else ""

@@ -1,0 +1,193 @@
+"""The stage that runs once for an assignment and a toolchain, before any submission is read."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from posixpath import basename
+
+from grader.assignment.definition import Assignment, Files, Program
+from grader.assignment.hiding import find_hidden
+from grader.assignment.solution import read_solution
+from grader.assignment.targets import Target
+from grader.build.inspection import Inspector
+from grader.build.macros import protected_names
+from grader.build.prebuilt import Prebuilt
+from grader.build.smoke_test import with_packages
+from grader.cpp import syntax
+from grader.cpp.frameworks import is_framework
+from grader.errors import GraderFault
+from grader.files.cache import Cache
+from grader.grading.bench import Bench
+from grader.grading.collect import collect
+from grader.grading.contract.check import Check, Plan
+from grader.grading.contract.evidence import Evidence
+from grader.sandbox.base import Notify, Sandbox
+from grader.text.shown import decode
+
+_HARMLESS_TO_HEADERS = re.compile(r"-std=c\+\+\w\w|-W(?![pa],).*|-pedantic.*|-[lL].+")
+
+
+@dataclass(frozen=True)
+class Preparation:
+    """What `Check.prepare` is given. Nothing of any student's is in its reach."""
+
+    assignment: Assignment
+    """The assignment with its targets inspected, and with nothing hidden yet."""
+    inspector: Inspector
+    notify: Notify
+
+    def collect(self, check: Check, files: Files, programs: Iterable[Program]) -> Evidence:
+        """Do what a check asks for, with `files` as the submission. This is not cached."""
+        given = replace(self.assignment, programs={each.name: each for each in programs})
+        plan, sandbox = Plan(given, (check,)), self.inspector.sandbox
+        prebuilt = Prebuilt(given, sandbox, self.inspector.cache, self.notify)
+        evidence = collect(files, plan, sandbox, bench=Bench(plan, sandbox, [prebuilt]))
+        if any(execution.disturbed for execution in evidence.executions.values()):
+            hint = "run the same command again when it is quieter"
+            raise GraderFault("this machine was too busy to prepare the assignment", hint)
+        return evidence
+
+
+def prepare(
+    plan: Plan,
+    sandbox: Sandbox,
+    cache: Cache,
+    notify: Notify = lambda text: None,
+    read_cache: bool = True,
+) -> tuple[Plan, Sandbox]:
+    """Inspect the build, let each check prepare, and set aside what is hidden.
+
+    The sandbox that is returned names the compiler which the build runs. A build that cannot
+    work is a `GraderFault`, and a mistake in assignment.toml is an `InputError`.
+    """
+    if plan.assignment.targets:
+        return plan, sandbox
+    automatic = sum((each.points for each in plan.criteria if not each.manual), Fraction())
+    given = replace(plan.assignment, solution=read_solution(plan.assignment, automatic))
+    try:
+        given, inspector = _inspected(Inspector(given, sandbox, cache, read_cache))
+        _refuse_unusable(given)
+        compiler = _compiler(given)
+        standard = _standard(given) if compiler == sandbox.toolchain.compiler else None
+        given = replace(given, protected_names=_protected(given, inspector), standard=standard)
+        fitted = sandbox.fitted(compiler, standard)
+        preparation = Preparation(given, replace(inspector, sandbox=fitted), notify)
+        plan = replace(plan, checks=tuple(check.prepare(preparation) for check in plan.checks))
+        public = {name: data for each in plan.checks for name, data in each.public_files().items()}
+        given = _with_hidden_set_aside(plan.with_programs(given).assignment, public, inspector)
+    except GraderFault as fault:
+        raise with_packages(fault, given, sandbox) from None
+    return replace(plan, assignment=given), fitted
+
+
+def _inspected(inspector: Inspector) -> tuple[Assignment, Inspector]:
+    """Inspect each target, without any provided file that the build would itself make."""
+    given = inspector.assignment
+    names = dict.fromkeys(program.target for program in given.programs.values())
+    surveys = {name: inspector.survey(name, given.provided) for name in names}
+    left_over = {file for _, products in surveys.values() for file in products}
+    provided = {name: data for name, data in given.provided.items() if name not in left_over}
+    files = {**given.solution, **provided}
+    targets = {
+        name: replace(inspector.target(name, files), wildcards=surveys[name][0]) for name in names
+    }
+    given = replace(given, provided=provided, targets=targets)
+    return given, replace(inspector, assignment=given)
+
+
+def _refuse_unusable(given: Assignment) -> None:
+    """Stop at a build that would fail every student, or that would pass them without their work."""
+    units = [unit for target in given.targets.values() for unit in target.units]
+    absent = {name for unit in units for name in unit.absent}
+    code = {file for unit in units if absent for file in unit.files if file in given.provided}
+    for file in sorted(code):
+        for include in syntax.includes(decode(given.provided[file])):
+            if include.name in absent and not (include.quoted or given.may_add(include.name)):
+                problem = (
+                    f"{file} line {include.line} includes <{include.name}>, which is not installed"
+                )
+                hint = "install it where this compiler looks, and name its Debian package in"
+                raise GraderFault(problem, f"{hint} build.packages")
+    read = {file for target in given.targets.values() for file in target.files}
+    headers = {
+        basename(n).rpartition(".")[0]
+        for n in (*given.sources, *given.provided)
+        if n.endswith(syntax.HEADERS)
+    }
+    unread = [name for name in given.sources if name not in read]
+    # One that has a header of its name may be a template's body, which that header includes.
+    forgotten = [
+        name
+        for name in unread
+        if name.endswith(syntax.COMPILED) and basename(name).rpartition(".")[0] not in headers
+    ]
+    if not any(map(given.is_students, units)) or (forgotten and len(units) == len(given.targets)):
+        name, program = (forgotten or unread)[0], next(iter(given.targets))
+        hint = f"add this line to the Makefile: {program}: {' '.join(forgotten or unread)}"
+        hint = hint if given.makefile is not None else f"add it to the sources of {program}"
+        given.table.table("build").refuse("program", f"the build never compiles {name}", hint)
+
+
+def _compiler(given: Assignment) -> str:
+    """Name the compilers of the build. The gcc that comes with its g++ is not named as well."""
+    found = {unit.compiler for target in given.targets.values() for unit in target.units}
+    found -= {name.replace("g++", "gcc") for name in found if name.startswith("g++")}
+    return " and ".join(sorted(filter(None, found))) or "an unidentified compiler"
+
+
+def _standard(given: Assignment) -> str | None:
+    units = [unit for target in given.targets.values() for unit in target.units]
+    standards = [{flag[5:] for flag in unit.flags if flag.startswith("-std=")} for unit in units]
+    plain = all(_HARMLESS_TO_HEADERS.fullmatch(flag) for unit in units for flag in unit.flags)
+    if plain and len(standards[0]) == 1 and all(each == standards[0] for each in standards):
+        return min(standards[0])
+    return None
+
+
+def _protected(given: Assignment, inspector: Inspector) -> tuple[str, ...]:
+    """Ask the preprocessor about each target in which provided code includes a student's."""
+    names: set[str] = set()
+    for target in given.targets.values():
+        if any(u.source in given.provided and given.is_students(u) for u in target.units):
+
+            def ask(target: Target = target) -> tuple[str, ...]:
+                code = (file for file in target.files if file in given.provided)
+                own = {n: given.provided[n] for n in code if not is_framework(given.provided[n])}
+                units = inspector.preprocessed(target, given.provided)
+                return protected_names((lines for _, lines in units), own)
+
+            names.update(inspector.remember(("protected", target, given.provided), ask))
+    return tuple(sorted(names))
+
+
+def _with_hidden_set_aside(given: Assignment, cuts: Files, inspector: Inspector) -> Assignment:
+    """Leave only what is shown in `provided`, and give the whole of it to hidden programs."""
+    whole, public = given.provided, {**given.provided, **cuts}
+    names = dict.fromkeys(each.target for each in given.programs.values() if not each.hidden)
+    shown_targets = [
+        inspector.target(name, {**given.solution, **public}) if cuts else given.targets[name]
+        for name in names
+    ]
+    found = find_hidden(given, public, {file for each in shown_targets for file in each.files})
+    shown = {file: data for file, data in public.items() if file not in found.files}
+    for name in names if found.files else ():
+        shown |= dict.fromkeys(inspector.needed(name, dict(shown), found.files), b"")
+    hidden = {file: data for file, data in whole.items() if shown.get(file) != data}
+    programs = {
+        name: replace(program, files={**hidden, **program.files}) if program.hidden else program
+        for name, program in given.programs.items()
+    }
+    data = _with_copies({file: whole[file] for file in found.data}, given)
+    return replace(given, provided=shown, hidden=hidden, hidden_data=data, programs=programs)
+
+
+def _with_copies(data: Mapping[str, bytes], given: Assignment) -> dict[str, bytes]:
+    by_name = {basename(file): content for file, content in data.items()}
+    products = (file for target in given.targets.values() for file in target.products)
+    return {
+        **{file: by_name[basename(file)] for file in products if basename(file) in by_name},
+        **data,
+    }

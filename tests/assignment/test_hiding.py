@@ -1,0 +1,73 @@
+"""Which provided files are hidden, and that a shown run is not beside them."""
+
+import pytest
+
+from tests.checks.build.assignments import case, graded, outcomes, plan_for
+from tests.support import prepared
+
+DRIVER = '#include <stdio.h>\n#include "calc.h"\nint main() { printf("%%d\\n", calc("%s")); }\n'
+SECRET = '#include "key.h"\n' + DRIVER % "data/staff.txt" + "// with a line that only it has\n"
+SHOWN = {
+    "code/shown.cpp": DRIVER % "data/public.txt",
+    "code/calc.h": "int calc(const char *);\n",
+    "code/for_students.h": '#include "body.cpp"\n',
+    "code/body.cpp": "",
+    "data/public.txt": "1\n",
+    "data/named by nobody.txt": "pear\n",
+    "data/both.txt": "5\n",
+}
+HIDDEN = {
+    "code/secret.cpp": SECRET,
+    "code/key.h": "const int KEY = 731, ITS_DOUBLE = 1462;\n",
+    "code/model.cpp": "int calc(const char *) { return 731; }\n",
+    "code/secret.cpp.orig": "// 731\n",
+    "code/secret (draft).txt": SECRET + "// more\n",
+    "code/key copy.h": "const int KEY = 731, ITS_DOUBLE = 1462;\n",
+    "code/calc.cpp~": "// the author's own, 731\n",
+    "data/staff.txt": "731\n",
+    "data/answer.txt": "731\n\n",
+    "data/argument.txt": "731 731\n",
+    "data/more/one.txt": "731 1\n",
+}
+TOML = 'sources = ["code/calc.cpp"]\nprovided = ["code", "data"]\nprogram = "shown"\n'
+TOML += case("shown", 'arguments = ["data/both.txt"]', "1\\n")
+TOML += case("driver", 'program = "secret"\nhidden = true', "731\\n")
+TOML += '[[cases]]\nname = "files"\nhidden = true\npoints = 0\nexpected_file = "data/answer.txt"\n'
+TOML += 'arguments = ["--in=data/argument.txt", "data/more", "data/both.txt"]\n'
+MAKEFILE = "shown secret: %: code/%.cpp code/calc.cpp\n\t$(CXX) $^ -o $@\n"
+CALC = "#include <cstdlib>\n#include <fstream>\n"
+CALC += "int calc(const char *file) { int n = 0; std::ifstream(file) >> n; return %s; }\n"
+
+
+@pytest.fixture
+def plan(tmp_path):
+    return plan_for(tmp_path, TOML, {**SHOWN, **HIDDEN, "Makefile": MAKEFILE})
+
+
+def test_each_rule_hides_its_file_and_no_other(plan, local):
+    given = prepared(plan.assignment, local)[0].assignment
+    assert set(given.provided) == set(SHOWN)
+    assert set(given.hidden_data) == {"data/staff.txt", "data/argument.txt", "data/more/one.txt"}
+
+
+def test_a_hidden_run_has_its_data_and_a_shown_one_has_nothing_hidden(plan, tmp_path, sandbox):
+    work = {
+        "ada/calc.cpp": CALC % "n",
+        "bo/calc.cpp": CALC % """n + !system("grep -rqs '7[3]1' code data Makefile")""",
+    }
+    results = graded(tmp_path, plan, sandbox, work)
+    assert {who: [each.score for each in results[who].criteria[2:4]] for who in results} == {
+        "ada": [5, 5],
+        "bo": [5, 0],  # only the hidden run finds the number
+    }
+
+
+def test_a_student_who_counts_on_a_hidden_header_goes_to_review(plan, tmp_path, local):
+    work = {"ada/calc.cpp": '#include "key.h"\n' + CALC % "n"}
+    assert outcomes(graded(tmp_path, plan, local, work))["ada"][1] == "review"
+
+
+def test_a_header_that_the_solution_includes_is_shown(tmp_path, local):
+    files = {**SHOWN, **HIDDEN, "Makefile": MAKEFILE, "mine/calc.cpp": '#include "key.h"\n'}
+    plan = plan_for(tmp_path, TOML + '[[examples]]\npath = "mine"\nscore = 10\n', files)
+    assert "code/key.h" in prepared(plan.assignment, local)[0].assignment.provided
