@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import difflib
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from importlib.resources import files
 
 from grader.files.settings import Table
 
@@ -88,10 +87,6 @@ def _header(table: Table, entry: str) -> str:
 
 
 def _name(table: Table, entry: str) -> str:
-    """Check a forbidden name against library.txt, the words of the standard and POSIX headers.
-
-    That file has them as `g++ -E` prints them.
-    """
     name = entry.removesuffix("()").removeprefix("::")
     if name.lower() in _UNTESTED:
         table.refuse("forbid", f'"{entry}" is not something that can be forbidden', _FORMS)
@@ -99,20 +94,23 @@ def _name(table: Table, entry: str) -> str:
         header = re.fullmatch(r"(?:#\s*include\s*)?<?([\w/+]+\.h\w*|(?<=<)\w+)>?", entry)
         hint = f"did you mean <{header[1]}>?" if header else _FORMS
         table.refuse("forbid", f'"{entry}" is not understood', hint)
-    known = files(__package__).joinpath("library.txt").read_text().split()
+    if name in (LOOPS[:-1], GLOBALS[:-1]):
+        table.refuse("forbid", f'"{entry}" is not understood', f"did you mean {name}s?")
+    return name
+
+
+def check_spelling(table: Table, name: str, known: Collection[str]) -> None:
+    """Refuse a forbidden name that seems a slip for one made of the library's `known` words."""
     first, *others = words = name.split("::")
     if others and first != "std":
         if first in known or _meant(first, ["std"], 0.6):
             std = "::".join(others if _meant(first, ["std"], 0.6) else words)
-            table.refuse("forbid", f'"{entry}" is not in the library', f"did you mean std::{std}?")
-        return name  # of another library
+            table.refuse("forbid", f'"{name}" is not in the library', f"did you mean std::{std}?")
+        return  # it is another library's
     for word in (word for word in words if word not in known and word[0] != "_"):
         near = _meant(word, [] if others else [LOOPS, GLOBALS, *KEYWORDS], 0.75)
         if (near := near or _meant(word, known, 0.75)) or others:
-            table.refuse("forbid", f'"{entry}": the library has no {word}', near)
-    if name in (LOOPS[:-1], GLOBALS[:-1]):
-        table.refuse("forbid", f'"{entry}" is not understood', f"did you mean {name}s?")
-    return name
+            table.refuse("forbid", f'"{name}": the library has no {word}', near)
 
 
 def _required(table: Table, entry: str) -> str:

@@ -6,10 +6,13 @@ import pytest
 
 from grader.assignment.load import load_assignment
 from grader.checks import make_plan
+from grader.checks.rules import library
 from grader.errors import InputError
+from grader.files.cache import Cache
 from grader.grading.collect import collect
+from grader.grading.preparation import prepare
 from grader.reports.feedback import result_text
-from tests.support import grade, submissions, unwrapped
+from tests.support import grade, prepared, submissions, unwrapped
 
 STD = "using namespace std;\n"
 SORTS = "#include <algorithm>\n#include <vector>\n"
@@ -309,15 +312,10 @@ def test_the_compiler_is_asked_only_what_the_rules_need(local, tmp_path, rules, 
 @pytest.mark.parametrize(
     ("key", "entry", "said"),
     [
-        ("forbid", "std::srot", "did you mean sort?"),
-        ("forbid", "pritnf", "did you mean printf?"),
-        ("forbid", "sdt::sort", "did you mean std::sort?"),
-        ("forbid", "list::sort", "did you mean std::list::sort?"),
         ("forbid", "<algoritm>", "did you mean <algorithm>?"),
         ("forbid", "stdio.h", "did you mean <stdio.h>?"),
         ("forbid", "loop", "did you mean loops?"),
         ("forbid", "global", "did you mean globals?"),
-        ("forbid", "Goto", "did you mean goto?"),
         ("forbid", "global variables", '"globals"'),
         ("forbid", "recursion", "not something that can be forbidden"),
         ("require", "std::vector", "cannot be required"),
@@ -330,3 +328,26 @@ def test_a_meaningless_entry_is_refused(tmp_path, key, entry, said):
         make_plan(assignment(tmp_path, **{key: [entry]}))
     assert f"criteria.own.{key}" in str(refusal.value)
     assert said in f"{refusal.value} {refusal.value.hint}"
+
+
+def test_a_misspelt_name_is_refused_when_the_assignment_is_prepared(sandbox, tmp_path):
+    for entry, meant in {
+        "std::srot": "sort",
+        "pritnf": "printf",
+        "sdt::sort": "std::sort",
+        "list::sort": "std::list::sort",
+        "Goto": "goto",
+    }.items():
+        with pytest.raises(InputError, match=r"criteria\.own\.forbid") as refusal:
+            prepared(assignment(tmp_path, forbid=[entry]), sandbox)
+        assert refusal.value.hint == f"did you mean {meant}?"
+    right = ["std::views::take", "std::println", "waitpid", "gets", "offsetof", "boost::sort"]
+    plan, _ = prepared(assignment(tmp_path, forbid=right), sandbox)
+    assert "own" in [criterion.id for criterion in plan.criteria]
+
+
+def test_an_old_compiler_only_warns_of_a_name_that_it_lacks(sandbox, tmp_path, monkeypatch):
+    monkeypatch.setattr(library, "_STANDARDS", ("c++99", "c++11"))
+    plan, said = make_plan(assignment(tmp_path, forbid=["std::views::take"])), []
+    prepare(plan, sandbox, Cache(tmp_path / "cache"), said.append)
+    assert "the library has no take" in said[-1]
