@@ -8,7 +8,6 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 from grader.model import ClassResults, Lateness, Result
-from grader.reports.audience import for_audience
 from grader.text.numbers import points
 from grader.text.shown import visible
 
@@ -53,7 +52,6 @@ def _titles(criteria: Sequence[str]) -> list[str]:
 
 
 def _row(result: Result, criteria: Sequence[str]) -> str:
-    result = for_audience(result, "staff")
     scores = {each.id: each.score for each in result.criteria if not each.is_unmarked}
     return _line(
         [

@@ -164,14 +164,9 @@ class OutFolder:
 
     def decide(self, change: Callable[[ClassResults, Log], Log]) -> ClassResults:
         """Replace the class's log with `change`, whole or not at all, and return the results."""
-        self._expect_results()
-        with self._writing():
-            seen, before = self._overrides_file(), self.load()
+        with self.held() as before:
             write_log(self.log_path, change(before, self.log()))
-            after = self._with_decisions(before)
-            replace_file(self.results_path, dump_results(after), durable=True)
-            self._publish(after, seen)
-        return after
+            return self._refresh()[0]
 
     def refresh(self) -> ClassResults:
         """Bring every report into line with results.json and the decisions."""

@@ -14,13 +14,11 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-import grader
+from grader.assignment.bundled import own_digest
 from grader.files.writing import replace_file
 
 NAME = ".stamp.json"
 
-_MAKERS = ("model", "reports", "course", "text")
-"""These packages shape the reports, and may change while the version stays."""
 
 Stamp = dict[str, str]
 """A stamp holds a digest for each file or folder."""
@@ -36,10 +34,8 @@ def of_folder(path: Path) -> Stamp:
 
 
 def of_grader() -> Stamp:
-    home = Path(grader.__file__).parent
-    paths = (path for name in _MAKERS for path in (home / name, *(home / name).rglob("*.*")))
-    code = [path.read_bytes() for path in sorted(paths) if path.suffix != ".pyc" and path.is_file()]
-    return of_files({"grader": b"".join([grader.__version__.encode(), *code])})
+    """Stamp the grader's own code, which may change while the version stays."""
+    return {"grader": own_digest()}
 
 
 def write_stamp(out: Path, stamp: Stamp, facts: Any) -> None:

@@ -11,7 +11,6 @@ from dataclasses import replace
 from fractions import Fraction
 
 from grader.model import ClassResults, CriterionResult, Diagram, FileFate, Finding, Result
-from grader.reports.audience import for_audience
 from grader.reports.cases import case_groups, region_parts
 from grader.reports.html.decisions import about_criterion, about_student, commented_lines
 from grader.reports.html.faults import common_faults
@@ -27,7 +26,7 @@ _MOST_SQUARES = 1_024
 
 def class_data(results: ClassResults, sources: Callable[[str], Mapping[str, str]]) -> Json:
     """Make the data for a class. Its students are made one at a time, as they are read."""
-    students = [for_audience(result, "staff") for result in results.submissions]
+    students = results.submissions
     maximum = max((result.max_score for result in students), default=Fraction())
     bands = _bands(maximum)
     room = budget(len(students))
@@ -48,7 +47,7 @@ def class_data(results: ClassResults, sources: Callable[[str], Mapping[str, str]
 
 def student_data(result: Result, files: Mapping[str, str], maximum: Fraction, count: int) -> Json:
     """Make the data for one student in a class of `count`, which is all that a decision changes."""
-    return _student(for_audience(result, "staff"), _bands(maximum), files, budget(count))
+    return _student(result, _bands(maximum), files, budget(count))
 
 
 def _bands(maximum: Fraction) -> list[Fraction]:

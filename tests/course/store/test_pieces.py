@@ -14,7 +14,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-import grader
 from grader.course.store.folder import OutFolder
 from grader.errors import InputError
 from grader.model import CaseResult, CriterionResult, Finding, LatePolicy, Result
@@ -141,7 +140,7 @@ def test_a_regrade_finishes_one_that_was_killed(out, files):
 
 def test_the_reports_of_another_version_are_remade(out):
     with (
-        mock.patch.object(grader, "__version__", "0.9"),
+        mock.patch("grader.course.store.stamp.own_digest", return_value="another"),
         mock.patch("grader.reports.feedback.result_text", return_value="in other words"),
     ):
         run(out, "report")

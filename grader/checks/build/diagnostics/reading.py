@@ -11,6 +11,7 @@ from dataclasses import replace
 from grader.checks.build.diagnostics.diagnostic import Diagnostic, Place
 from grader.checks.build.diagnostics.symbols import LONGEST as LONGEST
 from grader.cpp import syntax
+from grader.cpp.frameworks import is_framework_path
 
 _LOCATED = re.compile(
     r"(?P<file>[^\s:][^:]*):(?P<line>\d{1,9}):(?:(?P<column>\d{1,9}):)? +"
@@ -24,10 +25,6 @@ _TWICE = re.compile(r"multiple definition of [`']([^']+)'")
 _TEMPORARY = re.compile(r"(?<![^\s'`(])[^\s'`(]*/(?:cc\w{6}|\w+-[0-9a-f]{6})\.(?:o|s|res)\b")
 _QUOTED_CODE = re.compile(r" *[\d+]* \|")
 _FLAG = re.compile(r" \[-[Wf][^\]\[]*\]$")
-_FRAMEWORK = re.compile(
-    r"(?:^|/)(?:(?:catch2|doctest|gtest|gmock|googletest)/|(?:catch|doctest)\.h|catch_amalgamated)"
-)
-_LIBRARY = re.compile(f"^/|{_FRAMEWORK.pattern}")
 _MOST_FIX_ITS = 10
 _MOST_NOTED = 10
 
@@ -37,7 +34,7 @@ Code = Mapping[str, Sequence[str]]
 
 def split(sources: Mapping[str, str], provided: Collection[str] = ()) -> tuple[Code, Code]:
     """Split sources into lines, as written and without comments, leaving out test frameworks."""
-    vendored = {name for name in provided if _FRAMEWORK.search(name)}
+    vendored = set(filter(is_framework_path, provided))
     sources = {name: text for name, text in sources.items() if name not in vendored}
     written = {name: text.split("\n") for name, text in sources.items()}
     return written, {
@@ -94,7 +91,8 @@ def read_diagnostics(
             latest = warnings if level == "warning" else errors
             warning = level == "warning" or "[-Werror" in text
             text = re.sub(r" \{aka '[^']*'\}", "", _FLAG.sub("", text))
-            in_library = place is None and bool(_LIBRARY.search(parts["file"]))
+            file = parts["file"]
+            in_library = place is None and (file.startswith("/") or is_framework_path(file))
             diagnostic = Diagnostic(text, warning, in_library=in_library, fatal="fatal" in level)
             place = place or (trail if in_library and not clang else None)
             latest.append(_at(diagnostic, place, lines) if place else diagnostic)
