@@ -13,7 +13,7 @@ from grader.course.gradebook.comments import comment_cells, lacking_columns
 from grader.course.gradebook.formats import read_gradebook
 from grader.course.gradebook.matching import Match, match_results
 from grader.course.gradebook.names import related
-from grader.course.gradebook.outcome import Ambiguity, Filled, Kept, Person, summary
+from grader.course.gradebook.outcome import Filled, Person, summary
 from grader.course.gradebook.upload import Edit, cut_down, whole
 from grader.errors import InputError
 from grader.model import ClassResults, Result
@@ -131,7 +131,7 @@ def fill(
             f"{g.person}: {g.before} -> {g.after}" for g in edits if not is_vacant(g.before)
         ),
         kept=tuple(
-            Kept(g.person, g.before, g.after, g.reason_to_keep)
+            f"{g.person}: {g.before or 'empty'}, not {g.after} ({g.reason_to_keep})"
             for g in grades
             if g.reason_to_keep and g.student not in same
         ),
@@ -217,7 +217,7 @@ def _row_person(student: Student, book: Book) -> Person:
     return Person(key, student.name, student.row.line)
 
 
-def _ambiguity(match: Match, book: Book) -> Ambiguity:
+def _ambiguity(match: Match, book: Book) -> str:
     students = sorted(match.students, key=lambda student: student.row.line)
-    rows = tuple(_row_person(student, book) for student in students)
-    return Ambiguity(Person.of(match.result), rows, match.doubt)
+    rows = "; ".join(f"line {each.row.line}, {_row_person(each, book)}" for each in students)
+    return f"{Person.of(match.result)}: {match.doubt}: {rows}"

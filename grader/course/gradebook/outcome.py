@@ -31,23 +31,6 @@ class Person:
 
 
 @dataclass(frozen=True)
-class Ambiguity:
-    submission: Person
-    rows: tuple[Person, ...]
-    reason: str
-
-
-@dataclass(frozen=True)
-class Kept:
-    """This cell would have been filled, but was left as it is."""
-
-    student: Person
-    cell: str
-    withheld: str
-    reason: str
-
-
-@dataclass(frozen=True)
 class Filled:
     data: bytes
     """This is the gradebook, ready to upload."""
@@ -77,9 +60,10 @@ class Filled:
     """These rows were filled on the strength of a name, where the LMS normally gives a key."""
     drafts: tuple[Person, ...] = ()
     """These students' work was graded like any other, although they never submitted it."""
-    ambiguous: tuple[Ambiguity, ...] = ()
+    ambiguous: tuple[str, ...] = ()
     changed: tuple[str, ...] = ()
-    kept: tuple[Kept, ...] = ()
+    kept: tuple[str, ...] = ()
+    """These lines name each cell that would have been filled, and say why it was left."""
     warnings: tuple[str, ...] = ()
     """The warnings chiefly name what the LMS would skip without saying."""
 
@@ -95,7 +79,7 @@ def summary(filled: Filled) -> list[str]:
         f"wrote {plural(filled.commented, 'comment')}" if filled.commented else "",
         "rows that were not filled are left out of the file" if filled.only_filled else "",
         *section("grades changed", filled.changed),
-        *section("cells kept as they were", map(_kept, filled.kept)),
+        *section("cells kept as they were", filled.kept),
         *section("matched by name alone", filled.by_name),
         *section("drafts, never submitted", filled.drafts, "empty their cells unless drafts count"),
         *section("in review, given their provisional score", filled.provisional),
@@ -105,7 +89,7 @@ def summary(filled: Filled) -> list[str]:
         *section("no submission, not filled", missing, "--missing-zero gives them 0"),
         *section("no submission, given 0", (p for p in filled.no_submission if p in zeroed)),
         *section("submissions with no row", filled.no_row),
-        *section("ambiguous, not filled", map(_ambiguity, filled.ambiguous), "enter by hand"),
+        *section("ambiguous, not filled", filled.ambiguous, "enter by hand"),
         *(f"warning: {warning}" for warning in filled.warnings),
     ]
     return [visible(line) for line in lines if line]
@@ -122,15 +106,6 @@ def _scaling(filled: Filled) -> str:
     return (
         f"{ours} are scaled to the column's {points(filled.maximum)}, rounded down to two decimals"
     )
-
-
-def _kept(kept: Kept) -> str:
-    return f"{kept.student}: {kept.cell or 'empty'}, not {kept.withheld} ({kept.reason})"
-
-
-def _ambiguity(ambiguity: Ambiguity) -> str:
-    rows = "; ".join(f"line {row.line}, {row}" for row in ambiguity.rows)
-    return f"{ambiguity.submission}: {ambiguity.reason}: {rows}"
 
 
 def section(title: str, items: Iterable[object], advice: str = "") -> list[str]:

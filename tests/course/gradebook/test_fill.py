@@ -129,7 +129,7 @@ def test_a_cell_that_is_not_a_number_is_kept_and_listed(cell):
     gradebook = canvas([replace(MARA, grade=cell)])
     filled = fill(gradebook, ONLY_MARA)
     assert (filled.data, filled.filled) == (gradebook, 0)
-    assert [(kept.cell, kept.withheld) for kept in filled.kept] == [(cell, "8.5")]
+    assert [f": {cell}, not 8.5 (" in kept for kept in filled.kept] == [True]
 
 
 @pytest.mark.parametrize(
@@ -153,7 +153,7 @@ def test_what_moodle_would_skip_is_reported():
     bonus = result("5208", override=Override(Fraction(11), "bonus"))
     filled = fill(moodle([replace(MARA, locked=True), ZOE]), class_of(result("5207"), bonus))
     assert grades(filled.data) == {"mquill": "", "zthistle": "11"}
-    assert "locked" in filled.kept[0].reason
+    assert "locked" in filled.kept[0]
     assert filled.warnings == (
         "Zoë Thistledown (5208): 11 is over the maximum, so Moodle will skip it and leave them "
         "without this grade; lower the cell, or raise the maximum",
