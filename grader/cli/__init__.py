@@ -17,9 +17,9 @@ from typing import Annotated
 import typer
 
 from grader import __version__
-from grader.cli import authoring, check, deciding, machine, marking, returning, review, verify
+from grader.cli import check
 from grader.cli.console import ExitCode, complain, say
-from grader.cli.directory import Directory
+from grader.cli.directory import COMMANDS, Directory, name_of
 from grader.errors import GraderFault, InputError
 from grader.files.holding import held
 
@@ -35,30 +35,8 @@ app = typer.Typer(
     epilog="`grader COMMAND --help` gives a command's options.",
 )
 
-for command in (
-    check.check,
-    verify.verify,
-    verify.expected,
-    review.show,
-    deciding.mark,
-    deciding.adjust,
-    deciding.override,
-    deciding.withdraw,
-    marking.assign,
-    review.report,
-    returning.export,
-    returning.feedback,
-    authoring.init,
-    authoring.record,
-    authoring.selftest,
-    authoring.handout,
-    authoring.gradescope,
-    machine.doctor,
-    machine.image,
-    machine.clean,
-):
-    app.command()(command)
-app.command("import")(marking.import_marks)
+for command in dict.fromkeys(each for group in COMMANDS.values() for each in group):
+    app.command(name_of(command))(command)
 
 
 def _show_version(wanted: bool) -> None:

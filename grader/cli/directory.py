@@ -2,44 +2,51 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 from typer.core import TyperGroup
 
-COMMANDS = {
+from grader.cli import authoring, check, deciding, machine, marking, returning, review, verify
+
+COMMANDS: dict[str, dict[Callable[..., None], str]] = {
     "Students": {
-        "check": "Grade the work in this folder, and say what to fix.",
-        "verify": "Check output alone: ./program | grader verify",
-        "expected": "Print the output that is expected.",
+        check.check: "Grade the work in this folder, and say what to fix.",
+        verify.verify: "Check output alone: ./program | grader verify",
+        verify.expected: "Print the output that is expected.",
     },
     "Instructors, to grade and mark": {
-        "check": "Grade a class: grader check DOWNLOAD.zip",
-        "report": "See the class again, and what remains to do.",
-        "show": "Print one student's feedback.",
-        "mark": "Mark a criterion, settle a review, or comment on a line.",
-        "assign": "Share the class out, with a page for each marker.",
-        "import": "Merge the marks that markers send back.",
-        "adjust": "Add or take points, or give an extension.",
-        "override": "Replace a student's whole total.",
-        "withdraw": "List a student's decisions, or take one back.",
+        check.check: "Grade a class: grader check DOWNLOAD.zip",
+        review.report: "See the class again, and what remains to do.",
+        review.show: "Print one student's feedback.",
+        deciding.mark: "Mark a criterion, settle a review, or comment on a line.",
+        marking.assign: "Share the class out, with a page for each marker.",
+        marking.import_: "Merge the marks that markers send back.",
+        deciding.adjust: "Add or take points, or give an extension.",
+        deciding.override: "Replace a student's whole total.",
+        deciding.withdraw: "List a student's decisions, or take one back.",
     },
     "Instructors, to hand back": {
-        "export": "Fill in the grades in your LMS's gradebook.",
-        "feedback": "Zip everyone's feedback, for upload to your LMS.",
+        returning.export: "Fill in the grades in your LMS's gradebook.",
+        returning.feedback: "Zip everyone's feedback, for upload to your LMS.",
     },
     "Authors of assignments": {
-        "init": "Start an assignment of your own.",
-        "record": "Write the expected output from your solution.",
-        "selftest": "Check that its examples get the scores that you declare.",
-        "handout": "Build one file with which students check their work.",
-        "gradescope": "Build a Gradescope autograder.",
+        authoring.init: "Start an assignment of your own.",
+        authoring.record: "Write the expected output from your solution.",
+        authoring.selftest: "Check that its examples get the scores that you declare.",
+        authoring.handout: "Build one file with which students check their work.",
+        authoring.gradescope: "Build a Gradescope autograder.",
     },
     "This machine": {
-        "doctor": "Say which sandboxes work here, and how to fix the others.",
-        "image": "Build the Docker image now, rather than on first use.",
-        "clean": "Remove old images, volumes and cached files.",
+        machine.doctor: "Say which sandboxes work here, and how to fix the others.",
+        machine.image: "Build the Docker image now, rather than on first use.",
+        machine.clean: "Remove old images, volumes and cached files.",
     },
 }
+
+
+def name_of(command: Callable[..., None]) -> str:
+    return command.__name__.removesuffix("_")
 
 
 class Directory(TyperGroup):
@@ -48,4 +55,4 @@ class Directory(TyperGroup):
         width = max(map(len, self.commands))
         for heading, commands in COMMANDS.items():
             with formatter.section(heading):
-                formatter.write_dl([(name.ljust(width), job) for name, job in commands.items()])
+                formatter.write_dl([(name_of(c).ljust(width), job) for c, job in commands.items()])

@@ -54,7 +54,7 @@ def assign(
     offer_command(out, "import", about=["FILE..."])
 
 
-def import_marks(
+def import_(
     files: Annotated[
         list[Path],
         typer.Argument(

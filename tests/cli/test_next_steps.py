@@ -8,7 +8,7 @@ import pytest
 import typer
 
 from grader.cli import app
-from grader.cli.directory import COMMANDS
+from grader.cli.directory import COMMANDS, name_of
 from grader.cli.remaining import say_what_remains
 from grader.course.store import DEFAULT_OUT
 from grader.model import Decision, Lateness, Override, Result, Signature
@@ -20,7 +20,7 @@ from tests.support import cli, one_case, write_class
 
 def test_the_help_lists_every_command_on_one_line_without_loading_rich():
     done = cli("--help", PYTHONPROFILEIMPORTTIME=1, COLUMNS=200)
-    assert {name for group in COMMANDS.values() for name in group} == set(
+    assert {name_of(each) for group in COMMANDS.values() for each in group} == set(
         typer.main.get_command(app).commands
     )
     assert all(job in done.stdout for group in COMMANDS.values() for job in group.values())
