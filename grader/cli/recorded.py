@@ -7,6 +7,7 @@ import sys
 from collections.abc import Sequence
 
 from grader.actions.record import Change, Recording
+from grader.checks.output.comparison import shared_start
 from grader.cli.console import ExitCode, complain, painter, say, tell, warn
 from grader.model import Finding
 from grader.reports.feedback import findings_text
@@ -57,9 +58,7 @@ def _describe_change(change: Change) -> None:
 
 def _difference(old: bytes, new: bytes) -> list[str]:
     before, after = (decode(data).split("\n") for data in (old, new))
-    same = 0
-    while before[same : same + 1] == after[same : same + 1]:
-        same += 1
+    same = shared_start(before, after)
     before, after = (lines[same : same + _COMPARED_LINES] for lines in (before, after))
     shown = []
     for kind, start, end, first, last in difflib.SequenceMatcher(None, before, after).get_opcodes():

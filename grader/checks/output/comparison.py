@@ -29,6 +29,6 @@ class Comparison(NamedTuple):
 
 
 def shared_start(one: Sequence[object], other: Sequence[object]) -> int:
-    """Count the characters or bytes at the start of two sequences that are the same."""
+    """Count the characters, bytes or lines at the start of two sequences that are the same."""
     differing = (at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
     return next(differing, min(len(one), len(other)))

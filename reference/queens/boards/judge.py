@@ -22,16 +22,14 @@ from .attacks import attacks, squares
 
 def judge_boards(reading: Reading, rules: Rules, unread: int | None) -> Mark:
     """Mark the boards. `unread` is the line at which any unreadable boards start."""
+    unsolved = (at for at, board in enumerate(reading.boards) if not board.solution)
+    invalid = [at for at in unsolved if at not in reading.excused]
     if rules.just_one:
-        return _judge_one(reading, rules, unread)
+        return _judge_one(reading, invalid, rules, unread)
     first_seen: dict[Columns, int] = {}
-    invalid: list[int] = []
     repeats: list[tuple[int, int]] = []
     for at, board in enumerate(reading.boards):
-        if board.solution is None:
-            if at not in reading.excused:
-                invalid.append(at)
-        elif (original := first_seen.setdefault(board.solution, at)) != at:
+        if board.solution and (original := first_seen.setdefault(board.solution, at)) != at:
             repeats.append((at, original))
     missing = [board for board in solutions(rules.size) if board not in first_seen]
 
@@ -50,14 +48,9 @@ def judge_boards(reading: Reading, rules: Rules, unread: int | None) -> Mark:
     return solutions_mark(len(first_seen), counted, rules, *findings)
 
 
-def _judge_one(reading: Reading, rules: Rules, unread: int | None) -> Mark:
+def _judge_one(reading: Reading, invalid: Sequence[int], rules: Rules, unread: int | None) -> Mark:
     """Mark the boards where one is asked for. Further solutions are paid for under `format`."""
     solved = count_solved(reading.boards)
-    invalid = [
-        at
-        for at, board in enumerate(reading.boards)
-        if not board.solution and at not in reading.excused
-    ]
     findings = []
     if unread:
         findings.append(_unread(reading, unread, rules))

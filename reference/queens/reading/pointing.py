@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from os.path import commonprefix
 
 from grader.api import Finding, clip, excerpt
 
@@ -31,14 +32,9 @@ class Place:
 
 def difference(text: str, start: int, printed: str, expected: str) -> Place:
     """Locate the part of `printed`, which stands at `start`, that is not as expected."""
-    same = _shared_start(printed, expected)
-    same_end = _shared_start(printed[same:][::-1], expected[same:][::-1])
+    same = len(commonprefix([printed, expected]))  # noqa: RUF071 (these are not paths)
+    same_end = len(commonprefix([printed[same:][::-1], expected[same:][::-1]]))  # noqa: RUF071
     return Place(text, start + same, max(1, len(printed) - same - same_end), expected)
-
-
-def _shared_start(one: str, other: str) -> int:
-    shorter = min(len(one), len(other))
-    return next((at for at in range(shorter) if one[at] != other[at]), shorter)
 
 
 def line_number(text: str, offset: int) -> int:
