@@ -17,7 +17,7 @@ from grader.text.numbers import points
 
 
 def try_examples(plan: Plan, sandbox: Sandbox, cache: Cache) -> list[tuple[Result, list[str]]]:
-    """Each example's result, with the ways in which it is not as declared."""
+    """Grade each example, and list the ways in which its result is not as declared."""
     assignment = plan.assignment
     submissions = [_submission(example, assignment) for example in assignment.examples]
     results, faults = grade_all(submissions, plan, sandbox, cache)

@@ -21,14 +21,14 @@ _PACKAGE = Path(__file__).parent.parent
 
 
 def bundled_assignments() -> dict[str, Path]:
-    """A wheel carries reference/ inside the package; a checkout has it alongside."""
+    """Find the bundled assignments, which a wheel has inside and a checkout in reference/."""
     inside = _PACKAGE / "_bundled"
     root = inside if inside.is_dir() else _PACKAGE.parent / "reference"
     return {path.parent.name: path.parent for path in sorted(root.glob(f"*/{SETTINGS_NAME}"))}
 
 
 def find_assignment(name: str) -> Path:
-    """A bundled name wins over a folder of that name, which could be a student's."""
+    """Find an assignment. A bundled name wins over a folder, which could be a student's."""
     bundled = bundled_assignments()
     if name in bundled:
         return bundled[name]
@@ -42,7 +42,7 @@ def find_assignment(name: str) -> Path:
 
 
 def copy_assignment(source: Path, target: Path) -> list[Path]:
-    """Return the files written. They are writable, whatever the originals were."""
+    """Copy an assignment as writable files, and return their paths."""
     if target.exists() and (not target.is_dir() or any(target.iterdir())):
         raise InputError(f"{target} already exists and is not empty", "choose a new folder")
     written = []
@@ -55,7 +55,7 @@ def copy_assignment(source: Path, target: Path) -> list[Path]:
 
 
 def own_files(without: Collection[str]) -> dict[str, bytes]:
-    """This package, for a zip: with no bundled assignment, and `without` those folders."""
+    """Read this package's files, with no bundled assignment and `without` some folders."""
     return {
         f"grader/{name.as_posix()}": (_PACKAGE / name).read_bytes()
         for name in assignment_files(_PACKAGE)

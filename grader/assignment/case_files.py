@@ -17,9 +17,9 @@ class CaseFile:
     case: Table
     key: str
     path: str
-    """As it is written, from the assignment's folder."""
+    """The path is as it was written, from the assignment's folder."""
     name: str | None = None
-    """What the program calls it, unless it stands for stdin or stdout."""
+    """The program knows the file by this name, unless it stands for stdin or stdout."""
 
 
 def case_files(case: Table, keys: Collection[str]) -> Iterator[CaseFile]:
@@ -32,7 +32,7 @@ def case_files(case: Table, keys: Collection[str]) -> Iterator[CaseFile]:
 
 
 def with_paths(case: Table, keys: Collection[str], move: Callable[[str], str]) -> dict[str, Any]:
-    """The entry's values, with the path that `move` gives for each of those files."""
+    """Return a case's keys, with the path that `move` gives for each of its files."""
     values = dict(case.values)
     for file in case_files(case, keys):
         path = move(file.path)

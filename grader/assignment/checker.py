@@ -32,7 +32,7 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Checker:
-    """Whatever goes wrong inside the checker's functions comes out as a `GraderFault`."""
+    """An assignment's checker.py, whose own errors come out as a `GraderFault`."""
 
     path: Path
     module: ModuleType
@@ -57,11 +57,11 @@ class Checker:
         return hasattr(self.module, "stored_answers")
 
     def confine(self) -> None:
-        """From now on, what students wrote is checked in processes that can be given up."""
+        """Run the checker from now on in processes that can be given up."""
         self._workers.start(__name__)
 
     def check(self, case: Case, output: Output) -> dict[str, Mark]:
-        """Marks by criterion. A bare mark belongs to the case's own criterion."""
+        """Mark an output, by criterion. A bare mark belongs to the case's own criterion."""
         key = (case.name, hashlib.sha256(pickle.dumps(output)).digest())
         if key not in self._marks:
             self._marks[key] = self._call(_check, case, output)
@@ -88,7 +88,7 @@ class Checker:
             folder = re.escape(str(self.path.parent.absolute()))
             places = re.findall(rf'File "{folder}.(.*)", line (\d+)', lost.said)
             place = " at {} line {}".format(*places[0]) if places else ""
-            raise GraderFault(f"the checker {lost}{place}", _mend(self.path)) from None
+            raise GraderFault(f"the checker {lost}{place}", _remedy(self.path)) from None
 
 
 def _in_worker(path: Path, function: Callable[..., T], *arguments: object) -> T:
@@ -113,8 +113,8 @@ def _stored_answers(checker: Checker, case: Case, source: str) -> Finding | None
         return None if finding is None else _as_text(finding)
 
 
-def _mend(path: Path) -> str:
-    return f"mend {path}, then run the same command again"
+def _remedy(path: Path) -> str:
+    return f"fix {path}, then run the same command again"
 
 
 def _settled(mark: object) -> Mark:
@@ -144,7 +144,7 @@ def _as_text(finding: object) -> Finding:
 
 
 def load_checker(path: Path) -> Checker:
-    """The folder becomes a private package, so that the checker can import its neighbours."""
+    """Import a checker, with its folder as a private package for its neighbours."""
     package = ModuleSpec(f"_grader_assignment_{next(_PACKAGE_NUMBERS)}", None, is_package=True)
     package.submodule_search_locations = [str(path.parent.absolute())]
     sys.modules[package.name] = module_from_spec(package)
@@ -176,5 +176,5 @@ def _blamed(path: Path, passing: type[Exception] | tuple[()] = ()) -> Iterator[N
         )
         raise GraderFault(
             f"the checker failed at {place}: {type(error).__name__}: {error}",
-            _mend(path),
+            _remedy(path),
         ) from None

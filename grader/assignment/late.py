@@ -53,7 +53,7 @@ def _due(table: Table) -> datetime:
 
 
 def _in_zone(table: Table, due: datetime, zone: tzinfo) -> datetime:
-    """A disagreement is refused, because either half of it may be the slip."""
+    """Put a due time in its zone. A disagreement is refused, since either may be the slip."""
     clock = due.replace(tzinfo=None)
     moments = {clock.replace(tzinfo=zone, fold=fold).astimezone(timezone.utc) for fold in (0, 1)}
     there = [moment.astimezone(zone) for moment in sorted(moments)]

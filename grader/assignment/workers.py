@@ -22,7 +22,7 @@ T = TypeVar("T")
 
 
 class Lost(Exception):
-    """The message completes a sentence about the function. `said` is its process's stderr."""
+    """A call gave no answer. Its message ends a sentence, and `said` is its stderr."""
 
     def __init__(self, message: str, said: str) -> None:
         super().__init__(message)
@@ -48,7 +48,7 @@ class _Worker:
         atexit.register(self.close)
 
     def kill(self) -> None:
-        """With whatever it has started, which would hold its pipe open."""
+        """Kill the worker and whatever it has started, which would hold its pipe open."""
         with contextlib.suppress(OSError):
             if sys.platform == "win32":
                 self.process.kill()
@@ -65,7 +65,7 @@ class _Worker:
 
 
 class Workers:
-    """As many processes as there are calls at once."""
+    """A pool that has as many processes as there are calls at once."""
 
     def __init__(self) -> None:
         self.started = False

@@ -42,7 +42,7 @@ def init(
         tell(str(path), "  ")
     # A bare name would mean the bundled assignment.
     name = f"./{folder}" if str(folder) in bundled_assignments() else str(folder)
-    tell(f"Edit {folder / 'assignment.toml'}, then prove it with:")
+    tell(f"Edit {folder / 'assignment.toml'}, then test it with:")
     tell(f"grader selftest {shlex.quote(name)}", "  ")
 
 

@@ -54,7 +54,7 @@ def _build(trial: Trial, case: Case) -> str:
 
 
 def _unplaced(trial: Trial) -> list[tuple[Case, Execution, Finding]]:
-    """Unless the sanitizers have found what lies behind them."""
+    """List the findings that lack a line, unless the sanitizers have found their cause."""
     wanted = []
     for case, run in trial.evidence.graded_runs:
         for finding in symptoms(trial, case):

@@ -15,7 +15,7 @@ MOST_ROUNDS = 5
 """A fix may uncover the next error, and each round is another build."""
 
 Grade = Callable[[Trial], Trial]
-"""Takes a trial without evidence through every stage."""
+"""A function of this type takes a trial without evidence through every stage."""
 
 
 def with_fixes(
@@ -53,7 +53,7 @@ def _fix(trial: Trial, check: Check, grade: Grade) -> tuple[Trial, list[Fix]]:
 
 
 def _applied(fixes: Sequence[Fix], trial: Trial) -> tuple[Trial, list[Fix]]:
-    """A fresh trial, and the fixes that it has: none that overlap, and none to a provided file."""
+    """Return a fresh trial and its fixes, none of which overlap or touch a provided file."""
     own = trial.files.keys() - trial.assignment.all_provided.keys()
     lines = {name: data.split(b"\n") for name, data in trial.files.items()}
     prefaces = dict(trial.prefaces)

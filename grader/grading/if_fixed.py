@@ -69,7 +69,7 @@ def _where(lines: Sequence[int]) -> str:
 
 
 def _further(findings: Iterable[Finding]) -> list[Finding]:
-    """Each fault once. One that is hidden, or a question for an instructor, is not passed on."""
+    """Tell of each further fault once, unless it is hidden or is a question for staff."""
     distinct: dict[object, Finding] = {}
     for finding in findings:
         if not (finding.review or finding.hidden):

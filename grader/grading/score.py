@@ -25,7 +25,7 @@ def judge(trial: Trial, plan: Plan) -> Verdict:
     hidden_criteria = {criterion.id for criterion in plan.criteria if criterion.hidden}
 
     def placed(finding: Finding, case: str | None, hidden: bool) -> Finding:
-        """The only case is not worth naming."""
+        """Give a finding its case, unless there is only one, and hide it if need be."""
         case = case or finding.case
         hidden = hidden or finding.hidden or case in hidden_cases
         return replace(finding, case=None if [case] == cases else case, hidden=hidden)
@@ -79,7 +79,7 @@ def _as_required(plan: Plan, results: dict[str, CriterionResult]) -> tuple[Crite
 
 
 def nothing_to_build(problem: Finding, plan: Plan) -> Verdict:
-    """The total is 0, whatever the deductions say."""
+    """Give a total of 0 for work that cannot be built, whatever the deductions say."""
     first, *others = plan.criteria
     failed = _score(first, [Marked(first.id, Mark((problem,), Fraction()))], [])
     return Verdict((failed, *(_unscored(criterion, "skipped") for criterion in others)))

@@ -23,7 +23,7 @@ def timed(criteria: Sequence[CriterionResult], trial: Trial) -> tuple[CriterionR
 
 
 def _steps(trial: Trial, criteria: Collection[str]) -> Iterator[tuple[str, str, float]]:
-    """Each with its criterion, and its name if it is a test."""
+    """Yield each step's criterion, its name if it is a test, and its time."""
     for program, build in trial.evidence.builds.items():
         if not trial.assignment.program_named(program).hidden:
             yield "build", "", trial.evidence[build].seconds

@@ -26,20 +26,20 @@ SILENCE_SECONDS = 30.0
 """A working runner speaks every second, and an engine answers sooner than this."""
 REASSURE_SECONDS = 10.0
 _IDLE_SECONDS = 60.0
-"""Well within a runner's patience."""
+"""An idle runner is dismissed after this long, well before it would give up on us."""
 
 Notify = Callable[[str], None]
-"""Tells the user about slow work, such as building an image."""
+"""A function of this type tells the user about slow work, such as building an image."""
 
 
 @dataclass(frozen=True)
 class SessionLimits:
-    """The most that any step of a session may need."""
+    """These limits cover the most that any step of a session may need."""
 
     memory_bytes: int
     processes: int
     header_cache: Literal["read", "write"] | None = None
-    """A folder that outlasts sessions. Never `write` where there is anything of a student's."""
+    """The header cache outlasts sessions, so none with a student's files may `write` to it."""
 
 
 @dataclass
@@ -51,7 +51,7 @@ class _Runner:
 
 
 def definition(*folders: str) -> dict[str, bytes]:
-    """Our own files that go into a sandbox, from those folders of the package."""
+    """Read our own files that go into a sandbox, from some folders of the package."""
     paths = (path for folder in folders for path in sorted((FOLDER.parent / folder).iterdir()))
     return {
         f"{path.parent.name}/{path.name}": path.read_bytes() for path in paths if path.is_file()
@@ -75,7 +75,7 @@ def signatures(paths: Iterable[Path | str]) -> list[object]:
 
 
 def runner_arguments(parent: str) -> list[str]:
-    """What makes Python start the runner that lies in the folder `parent`."""
+    """List the arguments with which Python starts the runner that lies in the folder `parent`."""
     code = f"import sys; sys.path.append({parent!a}); from runner.serve import main; main()"
     return ["-I", "-S", "-c", code]
 
@@ -105,7 +105,7 @@ class Sandbox(ABC):
 
     @abstractmethod
     def _setup(self, limits: SessionLimits, uid: int) -> Setup:
-        """For one session. No other that is open has `uid`."""
+        """Describe one session, whose `uid` no other open session has."""
 
     def fitted(self, compiler: str, standard: str | None) -> Sandbox:
         """Return this sandbox for a build that runs `compiler`, with headers for `standard`."""
@@ -118,7 +118,7 @@ class Sandbox(ABC):
 
     @contextlib.contextmanager
     def session(self, limits: SessionLimits) -> Iterator[Session]:
-        """A user, processes and files that no other submission has touched or will."""
+        """Open a session, with a user, processes and files that no other submission touches."""
         with self._uids.one() as uid:
             runner = self._take(limits)
             session, kept = runner.session, False
@@ -138,7 +138,7 @@ class Sandbox(ABC):
 
     @contextlib.contextmanager
     def reusing(self) -> Iterator[None]:
-        """Meanwhile, a runner serves one session after another, which saves starting it."""
+        """Let each runner serve one session after another meanwhile, which saves starting it."""
         self._reusing = True
         try:
             yield
@@ -182,7 +182,7 @@ class Sandbox(ABC):
 
     @contextlib.contextmanager
     def others_kept_waiting(self) -> Iterator[None]:
-        """Meanwhile, no open session takes our silence for our death."""
+        """Keep every open session meanwhile from taking our silence for our death."""
         over = threading.Event()
 
         def reassure() -> None:

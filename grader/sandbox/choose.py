@@ -19,10 +19,10 @@ class Request:
     cache: Path
     notify: Notify
     secret: tuple[Path, ...] = ()
-    """Paths that student code must not see, wherever they are."""
+    """Student code must not see these paths, wherever they are."""
     base_image: str | None = None
     packages: tuple[str, ...] = ()
-    """Debian packages that the Docker image gets. Elsewhere, those that are missing are named."""
+    """The Docker image gets these Debian packages. Elsewhere, the missing ones are named."""
 
 
 def open_sandbox(name: str, request: Request) -> Sandbox:

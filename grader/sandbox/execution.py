@@ -37,5 +37,5 @@ class Execution:
 
     @property
     def disturbed(self) -> bool:
-        """Starved, or killed by someone else, who may be a machine that is short of memory."""
+        """Say whether it was starved or killed from outside, as on a machine short of memory."""
         return self.ending == "starved" or (self.ending, self.status) == ("signalled", _SIGKILL)

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 
 def missing_packages(packages: Sequence[str]) -> list[str] | None:
-    """None if this machine cannot say, because its software does not come as Debian's does."""
+    """List the packages that this machine lacks, or return None if it has no dpkg to ask."""
     if not packages:
         return []
     if not (query := shutil.which("dpkg-query")):
@@ -22,7 +22,7 @@ def missing_packages(packages: Sequence[str]) -> list[str] | None:
 
 
 def lacking(packages: Sequence[str]) -> tuple[str, str] | None:
-    """What this machine lacks or may lack of them, and a hint."""
+    """Say which packages this machine lacks or may lack, and give a hint."""
     if (missing := missing_packages(packages)) == []:
         return None
     names = missing or packages

@@ -41,7 +41,7 @@ class Session:
             raise GraderFault(f"the sandbox failed: {clip(line.strip()[-200:], 200)}") from None
 
     def end(self) -> bool:
-        """Whether the runner has cleared everything away, so that it may begin again."""
+        """End the session, and say whether the runner has cleared everything away."""
         try:
             return self._ask({}) == b"{}\n"
         except GraderFault:

@@ -18,7 +18,7 @@ def step(
     limits: Limits,
     environment: Mapping[str, str] | None = None,
 ) -> Step:
-    """A step in an empty folder, with no input.
+    """Make a step that runs in an empty folder, with no input.
 
     The environment is fixed: a makefile's `CXXFLAGS+=` would inherit from the user's, and
     their locale would change the compiler's messages.

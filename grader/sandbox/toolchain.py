@@ -17,28 +17,28 @@ _SINCE = {
 @dataclass(frozen=True)
 class Toolchain:
     compiler: str
-    """Such as "g++ 12.2.0"."""
+    """The compiler is named with its release, such as "g++ 12.2.0"."""
     machine: str
     identity: str
-    """Changes whenever anything in the sandbox that could change evidence does."""
+    """The identity changes whenever anything in the sandbox that could change evidence does."""
     environment: Mapping[str, str]
-    """What a command needs in order to find the compiler and its libraries."""
+    """A command needs these variables to find the compiler and its libraries."""
     libraries: frozenset[str]
-    """Those of the runtime that this compiler could build, such as "probe.so"."""
+    """These are the runtime's libraries that this compiler could build, such as "probe.so"."""
     precompiled: tuple[str, ...]
     """The runtime's precompiled headers, named as in its Makefile: "c++11", "sanitized-c++11".
 
     With none, as under `none`, builds take no shortcut at all.
     """
     locale: Mapping[str, str] = field(default_factory=dict)
-    """The variables that give a run a UTF-8 locale."""
+    """These variables give a run a UTF-8 locale."""
     sanitizer_flags: tuple[str, ...] = ()
     hastening_flags: tuple[str, ...] = ()
-    """They make headers quicker to find, and change nothing else."""
+    """These flags make headers quicker to find, and change nothing else."""
 
     @property
     def levelling_flags(self) -> tuple[str, ...]:
-        """For every build, so that `char` and floating point behave as they do on x86."""
+        """List the flags that make `char` and floating point behave as they do on x86."""
         is_x86 = self.machine.startswith(("x86_64", "i686"))
         return () if is_x86 else ("-fsigned-char", "-ffp-contract=off")
 
@@ -47,7 +47,7 @@ class Toolchain:
         return "clang" not in self.compiler
 
     def with_compiler(self, compiler: str) -> Toolchain:
-        """For builds by another than the runtime's, or by several: "g++ 11.3.0 and gcc 12.2.0"."""
+        """Return the toolchain for another compiler, or several: "g++ 11.3.0 and gcc 12.2.0"."""
         if compiler == self.compiler:
             return self
         releases = re.findall(r"(\S+) (\d+)\.", compiler) or [("", "0")]

@@ -19,7 +19,7 @@ class SpareUids:
 
     @contextlib.contextmanager
     def one(self) -> Iterator[int]:
-        """That which has gone unused for longest, and which no other grader here is using."""
+        """Lend the uid that has gone unused for longest, and that no other grader here is using."""
         with contextlib.ExitStack() as held:
             for _ in range(len(self._free)):
                 uid = self._free.popleft()
@@ -30,7 +30,7 @@ class SpareUids:
 
 
 def _claim(uid: int, held: contextlib.ExitStack) -> bool:
-    """An abstract socket's name is a lock that all users share, and that ends with its process."""
+    """Claim a uid by an abstract socket's name, a lock that all users share until we end."""
     if sys.platform == "linux":
         try:
             held.enter_context(socket.socket(socket.AF_UNIX)).bind(f"\0queens-grader-{uid}")

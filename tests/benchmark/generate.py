@@ -56,17 +56,17 @@ def right_class(folder, count):
 
 
 def mixed_class(folder, count, flooding=0.0):
-    """Samples that build, right and wrong, given the build faults and openings of real classes."""
+    """Samples that build, right and wrong, given the build faults and prefixes of real classes."""
     chance = random.Random(8)
     samples = [path for path in sorted(SAMPLES.glob("[!.]*")) if path.name not in NOT_MIXED]
     faults = _dealt(
         chance, count, {**dict.fromkeys(WARNINGS, 1 / 20), **dict.fromkeys(ERRORS, 1 / 40)}
     )
-    openings = _dealt(chance, count, {"bits": 0.05, "macro": 0.025, "another header": 0.175})
-    for number, (fault, opening) in enumerate(zip(faults, openings, strict=True)):
+    prefixes = _dealt(chance, count, {"bits": 0.05, "macro": 0.025, "another header": 0.175})
+    for number, (fault, prefix) in enumerate(zip(faults, prefixes, strict=True)):
         floods = number < flooding * count
         sample = SAMPLES / FLOOD if floods else samples[number % len(samples)]
-        text = _opening(chance, opening) + _source(sample) + fault
+        text = _prefix(chance, prefix) + _source(sample) + fault
         if sample.name not in RIGHT:  # so that no two wrong outputs are the same
             text += f'\nint greeting = (std::cout << "by student {number}\\n", 0);\n'
         _write(folder, number, sample, text)
@@ -78,7 +78,7 @@ def _dealt(chance, count, shares):
     return chance.sample(cards + [""] * (count - len(cards)), count)
 
 
-def _opening(chance, kind):
+def _prefix(chance, kind):
     if kind == "bits":
         return _includes(["bits/stdc++.h"])
     first = [chance.choice(EXTRA_HEADERS)] if kind == "another header" else []

@@ -16,7 +16,7 @@ from grader.cli import app
 from tests.support import QUEENS, ROOT, SAMPLES, environment, grade, queens, with_criteria
 
 DOCS = ROOT / "docs"
-PAGES = [ROOT / "README.md", *sorted(DOCS.glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(DOCS.glob("*.md"))]
 NOT_CODES = {"grader-results", "no-new-privileges", "queens-grader", "trailing-whitespace"}
 NOT_CODES |= {"dpkg-query", "inline-calls", "main-returned", "markdown-it-py"}
 NOT_CODES |= {  # AddressSanitizer's names

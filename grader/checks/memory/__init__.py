@@ -69,7 +69,7 @@ def _mark(trial: Trial) -> Mark:
 
 
 def excused(trial: Trial, case: Case, finding: Finding) -> bool:
-    """A test that is left half way, as by a failed REQUIRE, never reaches its own `delete`.
+    """Excuse a test that was left half way, and so never reached its own `delete`.
 
     Left by exit(), it can also make the framework itself go wrong, at no line of any file.
     """
@@ -81,7 +81,7 @@ def excused(trial: Trial, case: Case, finding: Finding) -> bool:
 
 
 def _fewer(findings: list[Finding]) -> tuple[Finding, ...]:
-    """The first few, and the first of every kind that costs points."""
+    """Keep the first few findings, and the first of every kind that costs points."""
     firsts = {(each.code, each.review): each for each in reversed(findings)}.values()
     return tuple(each for n, each in enumerate(findings) if n < _MOST_FINDINGS or each in firsts)
 

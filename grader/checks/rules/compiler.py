@@ -15,7 +15,7 @@ from grader.sandbox.limits import BUILD_LIMITS, MIB
 from grader.text.shown import clip, decode
 
 TEXT, CALLS, INLINE_CALLS = "text", "calls", "inline-calls"
-"""The preprocessed code; the calls in the code that is emitted; those in all but templates."""
+"""The modes give the preprocessed code, the calls that are emitted, and those not in templates."""
 
 _LIMITS = replace(BUILD_LIMITS, output_bytes=8 * MIB)
 _THROUGH_LOOK = f'exec sh "$GRADER_ROOT/{OWN_FOLDER}/look.sh" "$@"'
@@ -26,12 +26,12 @@ class Unseen(Exception):
 
 
 def own_files(trial: Trial) -> list[str]:
-    """The compiler is told to call each /student/N, by its place here, however it is reached."""
+    """List a student's files. The compiler calls each /student/N, by its place here."""
     return sorted(trial.files.keys() - trial.assignment.all_provided.keys())
 
 
 def ask(trial: Trial, mode: str, program: str, words: Collection[str] = ()) -> Iterator[Request]:
-    """For calls, only the statements that hold one of `words` are kept, and the others' lines."""
+    """Ask the compiler about a program. Of calls, only those with one of `words` are kept."""
     name = f"rules: {mode} of {program}"
     if name not in trial.evidence:
         numbered = {
@@ -57,7 +57,7 @@ def ask(trial: Trial, mode: str, program: str, words: Collection[str] = ()) -> I
 
 
 def answer(trial: Trial, mode: str, program: str, words: Collection[str] = ()) -> str | None:
-    """None if it was not asked."""
+    """Return the compiler's answer, or None if it was not asked."""
     build = trial.evidence.get(f"rules: {mode} of {program}")
     done = trial.evidence.get(_reading(mode, program, words))
     if build and not build.succeeded:

@@ -32,7 +32,7 @@ class Failure:
     thrown: str | None = None
     said: tuple[str, ...] = ()
     within: tuple[str, ...] = ()
-    """The sections that it is in, or the type or value that the test was given."""
+    """These name the sections that it is in, or the type or value that the test was given."""
 
 
 @dataclass

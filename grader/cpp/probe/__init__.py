@@ -46,7 +46,7 @@ def watch(
 
 
 def watched(trial: Trial, case: Case) -> Execution | None:
-    """The run under the probe, or the build that failed to make one possible."""
+    """Return a case's run under the probe, or the build that failed to make one possible."""
     evidence, rebuilt = trial.evidence, _rebuilt(case)
     if rebuilt in evidence and not evidence[rebuilt].succeeded:
         return evidence[rebuilt]
@@ -55,7 +55,7 @@ def watched(trial: Trial, case: Case) -> Execution | None:
 
 
 def misleads_patching(trial: Trial) -> bool:
-    """Patching sees only the calls that an optimiser left, and not whose functions they are."""
+    """Say whether patching would miss calls, or could not tell whose functions they are."""
     return (
         _has_provided_code(trial)
         or any(
@@ -85,7 +85,7 @@ def _has_provided_code(trial: Trial) -> bool:
 
 
 def _instrumented(trial: Trial, case: Case) -> Build:
-    """g++ leaves out files by a part of their name, so provided code gets one of its own."""
+    """Describe an instrumented build. Provided code is renamed, for g++ to leave it out."""
     flags = ["-finstrument-functions", "-fno-inline"]
     if _has_provided_code(trial):
         flags.append(f"-fmacro-prefix-map={_PROVIDED}=")  # __FILE__ stays as it was

@@ -102,7 +102,7 @@ def under_sanitizers(trial: Trial, run: Run) -> Run:
 
 
 def smoke_test(trial: Trial) -> Iterator[Request]:
-    """Raise a `GraderFault` unless they find the leak in a program that has just one."""
+    """Raise a `GraderFault` unless the sanitizers find the leak in a program that has just one."""
     if _SMOKE_TEST in trial.evidence:
         return
     flags = trial.toolchain.sanitizer_flags

@@ -15,9 +15,9 @@ class Evidence:
     requests: Mapping[str, Request]
     executions: Mapping[str, Execution]
     doubt: str = ""
-    """Why the failure of a build may not be the student's."""
+    """This says why the failure of a build may not be the student's."""
     builds: Mapping[str, str] = field(default_factory=dict)
-    """For each program, the name of its last graded build."""
+    """This gives the name of each program's last graded build."""
 
     def __getitem__(self, name: str) -> Execution:
         return self.executions[name]
@@ -30,19 +30,19 @@ class Evidence:
 
     @property
     def graded_runs(self) -> list[tuple[Case, Execution]]:
-        """Of every case and test whose program was built, the shown ones first."""
+        """List the run of every case and test whose program was built, the shown ones first."""
         runs = (each for each in self.requests.values() if isinstance(each, Run) and each.graded)
         found = [(run.case, self[run.id]) for run in runs if run.case]
         return sorted(found, key=lambda each: each[0].hidden)
 
     @property
     def failed_builds(self) -> list[Execution]:
-        """Those that left a program unbuilt."""
+        """List the builds that left a program unbuilt."""
         return [self[name] for name in self.builds.values() if not self[name].succeeded]
 
     @property
     def faultless(self) -> bool:
-        """Every graded build succeeded, and every graded run ended with the status it should."""
+        """Say whether every graded build succeeded, and every graded run ended as it should."""
         for name, each in self.requests.items():
             status = each.case.exit_status if isinstance(each, Run) and each.case else 0
             if each.graded and (self[name].ending, self[name].status) != ("exited", status or 0):
@@ -51,6 +51,6 @@ class Evidence:
 
     @property
     def repeatable(self) -> bool:
-        """Nothing in it could be due to the state of the machine, so it may be cached."""
+        """Say whether the evidence owes nothing to the machine's state, and so may be cached."""
         unsteady = (done.disturbed or done.ending == "wall" for done in self.executions.values())
         return not (self.doubt or any(unsteady))

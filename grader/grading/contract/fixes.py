@@ -7,15 +7,15 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Fix:
-    """`text` in place of the bytes from `start` up to `end` of one line."""
+    """A fix puts `text` in place of the bytes from `start` up to `end` of one line."""
 
     file: str
     line: int | None
-    """From 1. None puts `text` on a new line at the top of the file."""
+    """Lines count from 1. None puts `text` on a new line at the top of the file."""
     start: int
     end: int
     text: str
     said: str
-    """As the student is told, such as "add `;`"."""
+    """The student is told of the fix in these words, such as "add `;`"."""
     guess: bool = False
-    """Another change would build as well, and might be the one that was meant."""
+    """Whether another change would build as well, and might be the one that was meant."""

@@ -32,9 +32,9 @@ class Run:
     sanitized: bool = False
     """Whether it may trace itself, and is limited only by the memory that it touches."""
     through: tuple[str, ...] = ()
-    """A command to give the program to, instead of running it."""
+    """The program is given to this command, if there is one, instead of being run."""
     case: Case | None = None
-    """The case, or the test, that it is a run of."""
+    """This is the case or the test that is run."""
     graded: bool = True
 
 

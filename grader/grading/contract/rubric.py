@@ -18,18 +18,18 @@ class Criterion:
     id: str
     points: Fraction = Fraction()
     deduction: Fraction = Fraction(1)
-    """The share of the points that each distinct finding code costs."""
+    """Each distinct finding code costs this share of the points."""
     deductions: Mapping[str, Fraction] = field(default_factory=dict)
-    """Exceptions to that, by code."""
+    """These codes cost another share than `deduction`."""
     requires: tuple[str, ...] = ()
-    """It is skipped unless each of these criteria has earned all its points."""
+    """The criterion is skipped unless each of these has earned all its points."""
     hidden: bool = False
     manual: bool = False
-    """It is in review until a person marks it."""
+    """A manual criterion is in review until a person marks it."""
     items: Mapping[str, Signed] = field(default_factory=dict)
 
     def share(self, mark: Mark) -> Fraction:
-        """Of the points, that one mark earns."""
+        """Return the share of the points that one mark earns."""
         if mark.credit is not None:
             return mark.credit
         codes = {finding.code for finding in mark.findings if not finding.review}
@@ -40,7 +40,7 @@ class Criterion:
 def read_criterion(
     name: str, table: Table | None, codes: Collection[str] | None, *own_keys: str
 ) -> Criterion:
-    """`codes` are those whose cost may be set, or None for any. No table means no points."""
+    """Read a criterion's usual keys. Only `codes`, if they are given, may have their cost set."""
     if table is None:
         return Criterion(name)
     deductions = table.only((*POINT_KEYS, "hidden", *own_keys)).table("deductions")

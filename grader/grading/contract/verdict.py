@@ -12,7 +12,7 @@ from grader.model import CriterionResult, Finding
 class Explanation:
     findings: tuple[Finding, ...]
     instead_of: Finding | None = None
-    """The finding of a criterion whose place they take. Without one, they are notes."""
+    """The findings take the place of this one. Without it, they are notes."""
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Verdict:
     fault: GraderFault | None = None
 
     def with_explanation(self, explanation: Explanation) -> Verdict:
-        """No score or status can change here."""
+        """Add an explanation, which can change no score or status."""
         new, old = explanation.findings, explanation.instead_of
         if old is None:
             notes = (replace(note, review=False) for note in new)

@@ -23,7 +23,7 @@ from grader.text.numbers import points
 
 _OLDEST_PYTHON = (3, 10)
 _UNUSED = ("markdown-it-py", "pygments")
-"""Rich requires them, but its progress bar does not."""
+"""Rich requires these libraries, but its progress bar does not."""
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ _PIPE_CLOSED = (109, 232, 233)  # Windows's ERROR_BROKEN_PIPE, _NO_DATA and _PIP
 
 @contextlib.contextmanager
 def attached(version: str, container: str) -> Iterator[socket.socket]:
-    """Only `sendall`, `recv`, `settimeout` and `shutdown` may be used."""
+    """Attach to a container. The socket has only `sendall`, `recv`, `settimeout` and `shutdown`."""
     with contextlib.ExitStack() as cleanup:
         # A client of its own: sshd allows ten channels to each, and a busy one keeps nine open.
         client = cleanup.enter_context(connect(version))

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 
 _HEADROOM_BYTES = 384 * MIB  # the scratch folder and the runner are charged to the container too
 _RUNNERS_OWN = ["SETUID", "SETGID", "KILL", "CHOWN", "DAC_OVERRIDE", "FOWNER"]
-"""To give each session a user, and to clear up after it. Commands lose them with their uid."""
+"""The runner needs these to give a session a user, and to clear up. Commands lose them."""
 
 
 class DockerSandbox(Sandbox):
@@ -120,7 +120,7 @@ class DockerSandbox(Sandbox):
                 self._client().wait(container, timeout=5, condition="removed")
 
     def _remove(self, container: str) -> None:
-        """Failing here loses nothing: the evidence is in, and the container removes itself."""
+        """Remove a container. A failure loses nothing, since it also removes itself."""
         with contextlib.suppress(Exception):
             try:
                 self._client().remove_container(container, v=True, force=True)

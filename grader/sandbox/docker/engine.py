@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from docker import APIClient
 
 OWNER_LABEL = "queens-grader.owner"
-"""Marks our containers. Its value is the process id of the grader that made them."""
+"""This label marks our containers, with the process id of the grader that made them."""
 
 _START = (
     "start Docker; for rootless Docker, Colima or Podman, point DOCKER_HOST at its socket. "
@@ -31,7 +31,7 @@ _HINTS = {
     "known_hosts": "connect once with ssh, so that the host's key is known",
     "^authentication failed|^no authentication methods|private key": "load your key with ssh-add",
 }
-"""By what the cause says."""
+"""Each hint goes with a pattern for what the cause says."""
 _LIBRARIES = {
     "SSHHTTPAdapter": ("ssh:// needs the grader's `ssh` extra", "paramiko"),
     "NpipeHTTPAdapter": ("Docker Desktop needs a library", "pywin32"),
@@ -41,7 +41,7 @@ _FIRST_CONTACT_SECONDS = 10
 
 
 def connect(version: str | None = None) -> APIClient:
-    """A client for one thread. Without `version`, the engine is asked for it."""
+    """Make a client for one thread. Without `version`, the engine is asked for it."""
     if not _may_have_engine():
         raise GraderFault("no Docker engine was found", _START)
     import logging
@@ -59,7 +59,7 @@ def connect(version: str | None = None) -> APIClient:
 
 
 def _may_have_engine() -> bool:
-    """Spares a student without Docker the time it takes to import the SDK."""
+    """Look for signs of an engine, to spare a student without one the import of the SDK."""
     if sys.platform == "win32":  # to look at a named pipe is to take one of its connections
         return True
     named = any(os.environ.get(f"DOCKER_{name}") for name in ("HOST", "CONTEXT", "CONFIG"))
@@ -68,7 +68,7 @@ def _may_have_engine() -> bool:
 
 
 def memory_folders(client: APIClient) -> dict[str, str]:
-    """Each tmpfs that a container needs, with its options, so that only /tmp can be written to."""
+    """List each tmpfs that a container needs, with options that leave only /tmp writable."""
     scratch = f"rw,exec,nosuid,nodev,{SCRATCH_OPTIONS}"
     with engine_faults("the Docker engine failed"):
         parts = client.version().get("Components") or ()

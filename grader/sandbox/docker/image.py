@@ -24,10 +24,10 @@ if TYPE_CHECKING:
 
 REGISTRY_BASE = "debian:bookworm-slim"
 DEBIAN_BASE = "queens-grader-base:bookworm"
-"""What `make_debian_base` makes. It is the default base wherever it exists."""
+"""`make_debian_base` makes this image, which is the default base wherever it exists."""
 
 LABEL = "queens-grader.definition"
-"""On our images. It tells this version's from those of others, whatever their base."""
+"""This label tells this version's images from those of others, whatever their base."""
 
 _SLOW_SECONDS = 1800
 _NO_BASE = (
@@ -42,7 +42,7 @@ RUN apt-get update && DEBIAN_FRONTEND=noninteractive apt-get install --yes \\
 
 
 def _own_files() -> dict[str, bytes]:
-    """In one order on every system, since it decides the image's name."""
+    """Read the image's files in one order on every system, since that decides its name."""
     return dict(sorted(definition("sandbox/image", RUNTIME_SOURCES, "sandbox/runner").items()))
 
 
@@ -63,7 +63,7 @@ def find_image(client: APIClient, name: str) -> dict[str, Any] | None:
 def ensure_image(
     client: APIClient, base: str | None, notify: Notify, packages: tuple[str, ...] = ()
 ) -> dict[str, Any]:
-    """The engine's description of the image, which is built if it is missing or out of date."""
+    """Describe the image, after building it if it is missing or out of date."""
     base = base or (DEBIAN_BASE if find_image(client, DEBIAN_BASE) else REGISTRY_BASE)
     files = _own_files()
     name = f"queens-grader:{digest(files, base)}"
@@ -89,7 +89,7 @@ def _ensure(
 
 
 def rests_on(image: dict[str, Any], base: dict[str, Any] | None) -> bool:
-    """False when the base's name has since been given to something else."""
+    """Say whether an image was built on what its base's name now stands for."""
     beneath = layers(base) if base else []
     return layers(image)[: len(beneath)] == beneath
 
@@ -172,6 +172,6 @@ def make_debian_base(client: APIClient, notify: Notify) -> None:
 
 
 def _own_mirrors() -> list[str]:
-    """On a bookworm host, its package sources are the ones known to be reachable."""
+    """Find a bookworm host's package sources, which are the ones known to be reachable."""
     sources = map(Path, ("/etc/apt/sources.list.d/debian.sources", "/etc/apt/sources.list"))
     return [str(path) for path in sources if path.exists() and b"bookworm" in path.read_bytes()][:1]

@@ -27,7 +27,7 @@ class Leftover:
     in_use: bool = False
 
     def remove(self, client: APIClient) -> None:
-        """Never by force, so the engine refuses whatever has come into use since."""
+        """Remove it without force, so that the engine refuses if it has come into use since."""
         with engine_faults(f"could not remove the {self.kind} {self.name}", ""):
             if self.kind == "container":
                 client.remove_container(self.name, v=True)
@@ -38,13 +38,13 @@ class Leftover:
 
 
 def abandoned(client: APIClient) -> list[str]:
-    """A container that a killed grader created but never started cannot end by itself."""
+    """List the containers that a killed grader never started, which cannot end by themselves."""
     created = client.containers(all=True, filters={"label": OWNER_LABEL, "status": "created"})
     return [each["Id"] for each in created if each["Created"] < time.time() - _ABANDONED_SECONDS]
 
 
 def leftovers(client: APIClient, current_too: bool) -> list[Leftover]:
-    """Those of other versions of the grader, in an order in which they can be removed."""
+    """List what other versions of the grader have left, in an order for removing it."""
     with engine_faults("the Docker engine failed"):
         return list(_leftovers(client, current_too))
 
@@ -78,13 +78,13 @@ def _id(full: str) -> str:
 
 
 def _tags(details: dict[str, Any]) -> list[str]:
-    """Without the registry that Podman puts before a short name."""
+    """List an image's tags, without the registry that Podman puts before a short name."""
     tags = details["RepoTags"] or ()
     return [re.sub(r"^(localhost|docker\.io/library)/", "", tag) for tag in tags]
 
 
 def _is_ours(client: APIClient, details: dict[str, Any]) -> bool:
-    """One that has lost its name to a rebuild is known by its last step, which set our label."""
+    """Recognise our image, even without a name, by its last step, which set our label."""
     if tags := _tags(details):
         return all(_TAG.fullmatch(tag) or tag == image.DEBIAN_BASE for tag in tags)
     steps = client.history(details["Id"])  # type: ignore[no-untyped-call]

@@ -24,32 +24,32 @@ _COPY_SECONDS = 600
 
 
 def name_for(image: str) -> str:
-    """How the name of each of an image's volumes begins."""
+    """Return the start of the name of each of an image's volumes."""
     return f"queens-grader-{image.rpartition(':')[2][:16]}"
 
 
 def header_cache_mount(image: str, writable: bool) -> dict[str, Any]:
-    """The engine makes the volume when it is first mounted."""
+    """Describe the header cache's volume, which the engine makes when it is first mounted."""
     name = f"{name_for(image)}-headers"
     mount = {"Type": "volume", "Source": name, "Target": HEADER_CACHE, "ReadOnly": not writable}
     return {**mount, "VolumeOptions": {"Labels": {LABEL: ""}}}
 
 
 def toolchain_volume(client: APIClient, image: str, notify: Notify) -> str | None:
-    """The volume's name, or None if it cannot be had, which costs only time."""
+    """Name the toolchain's volume, or return None if it cannot be had, which costs only time."""
     # The copy is named on a second, empty volume once it is whole. The first to name one wins.
-    seal = name_for(image)
+    pointer = name_for(image)
     with contextlib.suppress(Exception):
         ours = client.volumes(filters={"label": LABEL})["Volumes"] or []
         labels = {volume["Name"]: volume["Labels"][LABEL] for volume in ours}
-        if labels.get(seal) in labels:
-            return str(labels[seal])
-        if seal in labels:
-            client.remove_volume(seal)
+        if labels.get(pointer) in labels:
+            return str(labels[pointer])
+        if pointer in labels:
+            client.remove_volume(pointer)
         notify("Copying the toolchain to a volume, since this engine reads images slowly.")
-        copy = f"{seal}-{os.urandom(4).hex()}"
+        copy = f"{pointer}-{os.urandom(4).hex()}"
         _fill(client, image, copy)
-        winner = str(client.create_volume(seal, labels={LABEL: copy})["Labels"][LABEL])
+        winner = str(client.create_volume(pointer, labels={LABEL: copy})["Labels"][LABEL])
         if winner != copy:
             client.remove_volume(copy)
         return winner
@@ -57,7 +57,7 @@ def toolchain_volume(client: APIClient, image: str, notify: Notify) -> str | Non
 
 
 def _fill(client: APIClient, image: str, volume: str) -> None:
-    """Creating a container fills each of its empty volumes from the image."""
+    """Fill a volume from the image, which the engine does on creating a container."""
     client.create_volume(volume, labels={LABEL: ""})
     host_config = client.create_host_config(binds=[f"{volume}:/usr"], network_mode="none")
     patience, client.timeout = client.timeout, _COPY_SECONDS

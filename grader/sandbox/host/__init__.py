@@ -106,7 +106,7 @@ class HostSandbox(Sandbox):
         )
 
     def _header_cache(self, limits: SessionLimits) -> tuple[str, bool] | None:
-        """Within the runtime, so that it goes when the compiler changes. Its absence costs time."""
+        """Make the header cache inside the runtime, so that it goes when the compiler changes."""
         if not limits.header_cache:
             return None
         header_cache = self._runtime / "private" / "header_cache"
@@ -120,7 +120,7 @@ class HostSandbox(Sandbox):
 
 
 def open_local(secret: Iterable[Path], cache: Path, notify: Notify) -> Sandbox:
-    """`secret` paths stay hidden even when they lie among the toolchain's folders."""
+    """Open `local`. The `secret` paths stay hidden even among the toolchain's folders."""
     if sys.platform != "linux":
         raise GraderFault("the local sandbox needs Linux", "use Docker")
     tools = find_tools()
@@ -157,12 +157,12 @@ def _toolchain_paths(tools: HostTools) -> list[str]:
 
 
 def _interpreter_environment() -> dict[str, str]:
-    """A Python from a module system may not start without this."""
+    """Return the variables without which a Python from a module system may not start."""
     return {name: os.environ[name] for name in ("LD_LIBRARY_PATH",) if name in os.environ}
 
 
 def can_change_user() -> bool:
-    """Root, and not merely the only user of a user namespace."""
+    """Say whether we are root, and not merely the only user of a user namespace."""
     if os.geteuid() != 0:
         return False
     try:

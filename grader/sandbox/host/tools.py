@@ -38,17 +38,17 @@ _UNSEEN = (
 @dataclass(frozen=True)
 class HostTools:
     programs: tuple[Path, ...]
-    """g++ and make, as found on PATH; and the compiler itself, if that g++ only starts it."""
+    """These are g++ and make as found on PATH, and the real compiler if that g++ is a script."""
 
     @property
     def prefixes(self) -> list[Path]:
-        """Where they are installed, other than with the system: a module, or conda."""
+        """List where the tools are installed, if that is not with the system: a module, or conda."""
         found = (path.parent.parent for tool in self.programs for path in (tool, tool.resolve()))
         return [prefix for prefix in dict.fromkeys(found) if prefix not in SYSTEM_PREFIXES]
 
     @property
     def build_data(self) -> list[Path]:
-        """What CMake and pkg-config read, outside the folders of programs and libraries."""
+        """List what CMake and pkg-config read, outside the folders of programs and libraries."""
         shared = (prefix / "share" for prefix in (Path("/usr"), *self.prefixes))
         patterns = ("cmake*", "*/cmake", "pkgconfig")
         return [path for folder in shared for each in patterns for path in folder.glob(each)]
@@ -79,7 +79,7 @@ def find_tools() -> HostTools:
 
 
 def _behind(compiler: Path, path: str) -> list[Path]:
-    """The one that a wrapper starts, as it names itself."""
+    """Find the compiler that a wrapper starts, as that names itself."""
     if compiler.resolve().parent.parent in SYSTEM_PREFIXES:
         return []
     environment = {**os.environ, "LC_ALL": "C", "PATH": path}

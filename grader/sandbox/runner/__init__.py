@@ -9,11 +9,11 @@ from `grader`, and none of the standard library's slow modules (json, re, typing
 """
 
 RUNTIME = "/opt/grader/runtime"
-"""Where the runtime is in both real sandboxes."""
+"""The runtime is here in both real sandboxes."""
 HEADER_CACHE = "/var/tmp"
 """Where a session that asks for it finds the header cache. Our image lets anyone write there.
 
 Docker gives a new volume the mode of the folder that it covers.
 """
 SCRATCH_OPTIONS = "size=128m,nr_inodes=4096,mode=1777"
-"""For the tmpfs at /tmp, the only place that commands can write to there."""
+"""The tmpfs at /tmp, the only place that commands can write to, has these options."""

@@ -33,7 +33,7 @@ def empty() -> None:
 
 
 def reclaim(scratch: int, mode: int) -> None:
-    """A command that owns the folder may have locked us out of it."""
+    """Restore the folder's mode, since a command that owns it may have locked us out."""
     if os.fstat(scratch).st_mode != mode:
         os.fchmod(scratch, stat.S_IMODE(mode))
 
@@ -44,7 +44,7 @@ def mode_for(name: str, data: bytes) -> int:
 
 
 def put(name: str, data: bytes, mode: int, owner: int | None) -> None:
-    """`owner` may then change it, and add files beside it. A name that ends in / is a folder."""
+    """Write a file that `owner` may change and add to. A name that ends in / is a folder."""
     os.makedirs(os.path.dirname(name) or ".", exist_ok=True)
     if not name.endswith("/"):
         with open(os.open(name, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as stream:
@@ -67,7 +67,7 @@ def fetch(name: str, owner: int, most_bytes: int) -> bytes | None:
 
 
 def kind_of(name: str) -> str | None:
-    """Of something that `fetch` would not read."""
+    """Say what kind of thing lies at a name that `fetch` would not read."""
     try:
         mode = stat.S_IFLNK if _through_link(name) else stat.S_IFMT(os.lstat(name).st_mode)
     except OSError:
@@ -80,7 +80,7 @@ def _through_link(name: str) -> bool:
 
 
 def with_content() -> set[str]:
-    """The regular files at the top that are not empty."""
+    """List the regular files at the top that are not empty."""
     try:
         found = {name: os.lstat(name) for name in os.listdir()}
     except OSError:

@@ -71,7 +71,7 @@ def call(name: str, *arguments: object) -> int:
 
 
 def memory_file(name: str) -> int:
-    """conda's Python is built without `os.memfd_create`."""
+    """Make a file in memory, even on conda's Python, which lacks `os.memfd_create`."""
     return call("memfd_create", name, _CLOSE_ON_EXEC)
 
 

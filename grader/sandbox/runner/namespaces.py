@@ -104,7 +104,7 @@ def _build_root(
 
 
 def _make_read_only(but: str | None) -> None:
-    """One mount at a time, since a bind brings along whatever was mounted beneath it."""
+    """Remount each point read-only, since a bind brings along what was mounted beneath it."""
     for point in kernel.mount_points():
         if point != but and os.path.exists(point) and not point.startswith(("/proc", "/dev/")):
             # A user namespace may add restrictions to a mount, but must repeat those it has.

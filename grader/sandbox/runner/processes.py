@@ -10,13 +10,13 @@ _TICKS_PER_SECOND = os.sysconf("SC_CLK_TCK")
 
 
 class Usage:
-    """The living descendants, added up."""
+    """This adds up what the living descendants use."""
 
     cpu_seconds = 0.0
     memory_bytes = 0
     tasks = 0
     runnable = False
-    """One of them wants a processor or the disk, whether or not it is getting it."""
+    """Whether any descendant wants a processor or the disk, even if it is not getting it."""
 
 
 def _read(path: str) -> bytes:
@@ -28,7 +28,7 @@ def _read(path: str) -> bytes:
 
 
 def _stat(folder: str) -> list[bytes]:
-    """The fields from the state on. The name before them is the program's own choice."""
+    """Read a process's fields from its state on, since its name is the program's own choice."""
     return _read(folder + "/stat").rpartition(b")")[2].split()
 
 
@@ -40,7 +40,7 @@ def _numbered(folder: str) -> list[int]:
 
 
 def _descendants() -> dict[int, list[bytes]]:
-    """Orphans are among them, because the runner is process 1 or a subreaper."""
+    """List the descendants, with orphans, since the runner is process 1 or a subreaper."""
     stats = {pid: _stat(f"/proc/{pid}") for pid in _numbered("/proc")}
     children: dict[int, list[int]] = {}
     for pid, fields in stats.items():

@@ -42,7 +42,7 @@ class Step(TypedDict):
     keep: tuple[str, str] | None
     """A program to keep if the command succeeds, with all else that it made, and a name for it."""
     fetch: list[str]
-    """Files to send back."""
+    """These files are sent back."""
     stdin: bytes
     streams: Streams
     """What stdout is. A `log` has stderr merged in, and is cut at the cap rather than stopped.
@@ -51,15 +51,15 @@ class Step(TypedDict):
     wall_seconds: float
     memory_bytes: int
     reserve_bytes: int
-    """Address space beyond `memory_bytes`, which may be mapped but not used."""
+    """This much address space beyond `memory_bytes` may be mapped, but not used."""
     stack_bytes: int
     output_bytes: int
     file_bytes: int
     processes: int
     may_trace: bool
-    """It may attach to its own processes with ptrace, as LeakSanitizer does."""
+    """Whether the command may attach to its own processes with ptrace, as LeakSanitizer does."""
     parting_signal: int
-    """Unless 0, sent when time or output has run out, so that it can write down where it is."""
+    """This signal, unless 0, is sent at a limit, so that the program can record where it is."""
 
 
 class Report(TypedDict):
@@ -72,15 +72,15 @@ class Report(TypedDict):
     peak_memory_bytes: int
     peak_processes: int
     fetched: dict[str, bytes]
-    """Those that are ordinary files of the command's. Each is cut just past `output_bytes`, or at
+    """These are the wanted files that are ordinary. Each is cut just past `output_bytes`, or at
     2 MiB if that is more."""
     unfetched: dict[str, str]
-    """What each of the others is, if it exists: "a link", "a pipe" and so on."""
+    """This says what each other wanted file is, if it exists: "a link", "a pipe" and so on."""
     written: list[str]
-    """The first few files that it made in the working folder, and put something in."""
+    """These are the first few files that the command made and put something in."""
     program_head: bytes | None
     """The first bytes of the program that was kept."""
     threaded: bool
-    """The program that was kept can start threads."""
+    """Whether the program that was kept can start threads."""
     seconds: float
-    """By the clock, so it varies, and no verdict may depend on it."""
+    """This time is by the clock, so it varies, and no verdict may depend on it."""

@@ -31,7 +31,7 @@ def main() -> None:
 
 
 def _session(setup: Setup) -> bool:
-    """Whether another may follow it. Namespaces are new each time, and a container is searched."""
+    """Serve one session, and say whether it has left so little that another may follow."""
     os.umask(0o022)
     if setup["show"] is None:
         _serve(setup)

@@ -78,7 +78,7 @@ def _confine(step: Step, streams: tuple[int, int, int], user: int | None, privat
 
 
 def _other_tasks() -> int:
-    """More than the user's other programs can have, when those count towards the same limit."""
+    """Return more tasks than the user's other programs have, which count towards the limit."""
     with open("/proc/loadavg", "rb") as stream:
         return int(stream.read().split()[3].partition(b"/")[2]) + 512
 

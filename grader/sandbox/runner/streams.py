@@ -20,7 +20,7 @@ class Input:
         os.utime(self.descriptor, (0, 0))
 
     def was_read(self) -> bool:
-        """Even a read that finds nothing moves the access time."""
+        """Say whether the input was read. Even a read that finds nothing moves the access time."""
         return os.fstat(self.descriptor).st_atime > 0
 
     def close(self) -> None:
@@ -32,7 +32,7 @@ class Capture:
 
     def __init__(self, cap: int, kind: str) -> None:
         self.live = kind != "file"
-        """It must be read while the command runs."""
+        """A live stream must be read while the command runs."""
         if self.live:
             self.reader, self.writer = os.openpty() if kind == "terminal" else os.pipe()
         else:
@@ -49,7 +49,7 @@ class Capture:
         os.set_blocking(self.reader, False)
         self.cap = cap
         self.data = bytearray()
-        self.overflowed = self.trickling = self.sealed = False
+        self.overflowed = self.trickling = self.muted = False
 
     def pull(self) -> bool:
         """Take what is waiting, and say whether there was anything."""
@@ -64,13 +64,13 @@ class Capture:
         return bool(chunk)
 
     def drain(self) -> None:
-        while not (self.overflowed or self.sealed) and self.pull():
+        while not (self.overflowed or self.muted) and self.pull():
             pass
 
-    def seal(self) -> None:
-        """What the command prints from now on does not count."""
+    def mute(self) -> None:
+        """Ignore whatever the command prints from now on."""
         self.drain()
-        self.sealed = True
+        self.muted = True
 
     def close(self) -> None:
         os.close(self.reader)

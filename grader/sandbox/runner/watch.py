@@ -19,7 +19,7 @@ SAMPLE_SECONDS = 0.1
 BATCH_SECONDS = 0.001
 """Reading a terminal line by line costs more than the program that prints them."""
 STARVATION_FACTOR = 5
-"""After this many times the wall limit, stop waiting for a busy machine."""
+"""We stop waiting for a busy machine after this many times the wall limit."""
 PARTING_SECONDS = 1.0
 
 
@@ -71,7 +71,7 @@ class Meter:
 
 
 def run(step: Step, user: int | None, private: bool, child_ended: int) -> Report:
-    """`child_ended` becomes readable on SIGCHLD."""
+    """Run a step's command and report on it. `child_ended` becomes readable on SIGCHLD."""
     log = step["streams"] == "log"
     stdin = Input(step["stdin"])
     stdout = Capture(step["output_bytes"], step["streams"])
@@ -81,8 +81,8 @@ def run(step: Step, user: int | None, private: bool, child_ended: int) -> Report
     try:
         ending = _follow(meter, (stdout, stderr), child_ended)
         if step["parting_signal"] and meter.status is None and ending in ("cpu", "wall", "output"):
-            stdout.seal()
-            stderr.seal()
+            stdout.mute()
+            stderr.mute()
             os.kill(meter.pid, step["parting_signal"])
             select.select([0, child_ended], [], [], PARTING_SECONDS)
     finally:

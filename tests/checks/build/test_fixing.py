@@ -14,7 +14,7 @@ from grader.model import Finding
 from grader.reports.feedback import notes_text
 from tests.support import QUEENS, grade, queens, submissions, with_criteria
 
-MENDING = with_criteria(QUEENS, build={"points": 1, "mend": True})
+FIXING = with_criteria(QUEENS, build={"points": 1, "mend": True})
 TYPO = queens(first="total = 0")
 
 
@@ -43,7 +43,7 @@ def test_the_score_stays_and_the_student_reads_what_it_would_be_and_why(local):
 
 
 def test_with_mend_only_the_build_is_lost(local):
-    result = graded(queens(first="total = 0", row_end=" "), local, MENDING)
+    result = graded(queens(first="total = 0", row_end=" "), local, FIXING)
     assert (result.score, result.status) == (8, "failed")
     assert result.codes == ("compile-error", "trailing-blank")
     (note,) = told(result)
@@ -65,13 +65,13 @@ SURE = {
 
 @pytest.mark.parametrize(("parts", "changes"), SURE.values(), ids=SURE)
 def test_each_change_is_listed_with_its_line(local, parts, changes):
-    result = graded(queens(**parts), local, MENDING)
+    result = graded(queens(**parts), local, FIXING)
     assert (result.score, result.status) == (9, "failed")
     (note,) = told(result)
     assert [line.removeprefix("queens.cpp").lstrip(", ") for line in note.detail] == changes
 
 
-@pytest.mark.parametrize("assignment", [QUEENS, MENDING], ids=["default", "mend"])
+@pytest.mark.parametrize("assignment", [QUEENS, FIXING], ids=["default", "mend"])
 def test_an_added_include_moves_no_line_and_a_warning_is_not_fixed(local, assignment):
     source = queens(first="std::vector<int> v;", last='printf("%d", 0L); return 0;')
     note, warning, *_ = told(graded(source, local, assignment))
@@ -83,7 +83,7 @@ def test_an_added_include_moves_no_line_and_a_warning_is_not_fixed(local, assign
 
 @pytest.mark.parametrize(
     ("assignment", "row_end", "score", "status"),
-    [(MENDING, "", 9, "failed"), (MENDING, " ", 8, "review"), (QUEENS, " ", 0, "failed")],
+    [(FIXING, "", 9, "failed"), (FIXING, " ", 8, "review"), (QUEENS, " ", 0, "failed")],
 )
 def test_a_guess_is_called_one_and_reviewed_if_it_may_have_cost_points(
     local, assignment, row_end, score, status
@@ -104,12 +104,12 @@ def test_a_semicolon_that_changes_the_meaning_is_a_guess(local):
     ids=["another error", "too many rounds"],
 )
 def test_nothing_is_said_unless_the_fixes_make_it_build(local, first):
-    result = graded(queens(first=first), local, MENDING)
+    result = graded(queens(first=first), local, FIXING)
     assert (result.score, result.notes) == (0, ())
 
 
 def test_a_provided_file_is_never_changed(local):
-    assignment = replace(MENDING, provided={"given.h": b"struct A { int a; }\n"})
+    assignment = replace(FIXING, provided={"given.h": b"struct A { int a; }\n"})
     files = {"queens.cpp": queens(top='#include "given.h"'), "given.h": "struct A { int a; }\n"}
     result = graded(files, local, assignment)
     assert (result.score, told(result)) == (0, [])
@@ -126,7 +126,7 @@ def test_a_provided_file_is_never_changed(local):
     ],
 )
 def test_a_source_gains_nothing_by_printing_fix_its(local, forged):
-    assignment = replace(MENDING, provided={"given.h": b"const bool open = false;\n"})
+    assignment = replace(FIXING, provided={"given.h": b"const bool open = false;\n"})
     condition = "open" if "given.h" in forged else "false"
     top = f'static_assert({condition}, "\\nfix-it:{forged}\\n");'
     result = graded('#include "given.h"\n' + queens(top=top).partition("\n")[2], local, assignment)
@@ -149,7 +149,7 @@ class Brittle(Check):
         return iter(())
 
 
-@pytest.mark.parametrize(("assignment", "score"), [(QUEENS, 0), (MENDING, None)])
+@pytest.mark.parametrize(("assignment", "score"), [(QUEENS, 0), (FIXING, None)])
 def test_our_failure_loses_the_note_or_leaves_it_ungraded(local, assignment, score, monkeypatch):
     monkeypatch.setattr(batch, "RETRY_PAUSE_SECONDS", 0)
     result = graded(TYPO, local, assignment, kinds=(*KINDS, Brittle))
@@ -159,12 +159,12 @@ def test_our_failure_loses_the_note_or_leaves_it_ungraded(local, assignment, sco
 def test_mending_is_cached_and_a_right_program_pays_nothing(local, empty_cache, monkeypatch):
     sessions, session = [], local.session
     monkeypatch.setattr(local, "session", lambda room: sessions.append(room) or session(room))
-    graded(queens(), local, MENDING, cache=empty_cache)
+    graded(queens(), local, FIXING, cache=empty_cache)
     assert len(sessions) == 1
     first = graded(TYPO, local, cache=empty_cache)
     sessions.clear()
     assert graded(TYPO, local, cache=empty_cache) == first
-    assert graded(TYPO, local, MENDING, cache=empty_cache).score == 9
+    assert graded(TYPO, local, FIXING, cache=empty_cache).score == 9
     assert not sessions
 
 
