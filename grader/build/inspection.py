@@ -67,12 +67,10 @@ class Inspector:
         """
 
         def ask() -> tuple[tuple[str, ...], tuple[str, ...]]:
-            folders = dict.fromkeys(map(posixpath.dirname, self.assignment.sources))
-            globs = [posixpath.join(at, f"*{end}") for at in folders for end in _DECOY_SUFFIXES]
-            decoys = {glob.replace("*", f"{_DECOY}{n}"): glob for n, glob in enumerate(globs)}
-            record = self._record(name, {**files, **dict.fromkeys(decoys, b"")}, "-B -i")
+            decoys = _decoys(self.assignment)
+            record = self._record(name, {**dict.fromkeys(decoys, b""), **files}, "-B -i")
             compiled = {source for call in record.calls for source in call.answers}
-            wildcards = tuple(glob for decoy, glob in decoys.items() if decoy in compiled)
+            wildcards = tuple(dict.fromkeys(decoys[name] for name in decoys if name in compiled))
             return wildcards, tuple(file for file in record.written if file in files)
 
         return self.remember(("survey", name, files), ask)
@@ -144,6 +142,16 @@ class Inspector:
             problem = f"the build of {name} was stopped while it was inspected ({done.ending})"
             raise GraderFault(problem, "run the same command again, or raise [limits.build]")
         return read_record(done.succeeded, done.stdout, done.stderr)
+
+
+def _decoys(assignment: Assignment) -> dict[str, str]:
+    """Name a file for each pattern by which a build might find a student's further sources."""
+    folders = [*dict.fromkeys(map(posixpath.dirname, assignment.sources))]
+    globs = [posixpath.join(folder, f"*{end}") for folder in folders for end in _DECOY_SUFFIXES]
+    allowed = (glob for glob in assignment.optional if glob.endswith(syntax.COMPILED))
+    globs += [glob if "/" in glob else posixpath.join(folders[0], glob) for glob in allowed]
+    names = (glob.replace("*", f"{_DECOY}{n}").replace("?", "x") for n, glob in enumerate(globs))
+    return dict(zip(names, globs, strict=True))
 
 
 def _target(name: str, record: Record, files: Files, assignment: Assignment) -> Target:

@@ -42,7 +42,7 @@ class HostTools:
 
     @property
     def prefixes(self) -> list[Path]:
-        """List where the tools are installed, if that is not with the system: a module, or conda."""
+        """List where the tools are installed, if not with the system: a module, or conda."""
         found = (path.parent.parent for tool in self.programs for path in (tool, tool.resolve()))
         return [prefix for prefix in dict.fromkeys(found) if prefix not in SYSTEM_PREFIXES]
 

@@ -104,6 +104,12 @@ def test_optional_files_are_built_and_raise_no_review(tmp_path, local):
     )
 
 
+def test_an_optional_file_that_the_makefile_finds_is_not_linked_twice(tmp_path, local):
+    toml = 'sources = ["main.cpp"]\noptional = ["s*.cpp"]\n' + case()
+    plan = plan_for(tmp_path, toml, {"Makefile": "main: $(wildcard s*.cpp)\n"})
+    assert graded(tmp_path, plan, local, of("ada", {"main.cpp": CALLS, **SAY}))["ada"].score == 5
+
+
 def test_an_optional_file_that_the_makefile_leaves_out_goes_to_review(tmp_path, local):
     toml = 'sources = ["main.cpp"]\noptional = ["*.cpp"]\n' + case()
     plan = plan_for(tmp_path, toml, {"Makefile": "main: main.o\n\t$(CXX) main.o -o main\n"})
