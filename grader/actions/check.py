@@ -106,6 +106,7 @@ def check(plan: Plan, options: CheckOptions, listener: Listener) -> Checked:
         intake = intake.renamed({intake.submissions[0].id: visible(options.student)})
         manner = "by id"
     out, later, times = None, [], None
+    before: Sequence[Result] = ()
     if options.out or not intake.single:
         from grader.course.store.folder import OutFolder  # a self-check needs none of its libraries
 
@@ -129,12 +130,15 @@ def check(plan: Plan, options: CheckOptions, listener: Listener) -> Checked:
     when = options.explain or ("always" if intake.single else "failing")
     plan = with_explanations(plan, when, alone=intake.single and options.jobs != 1)
     unexplained: list[GraderFault] = []
+    suspected: list[GraderFault] = []
     grade = partial(
         grade_all,
         jobs=options.jobs,
         read_cache=not options.no_cache,
         keep_verdicts=out is not None,
+        stored=[result for result in before if result.assignment_digest == assignment.digest],
         on_unexplained=unexplained.append,
+        on_suspect=suspected.append,
         notify=listener.notify,
     )
     with listener.progress(len(intake.submissions)) as advance:
@@ -142,6 +146,8 @@ def check(plan: Plan, options: CheckOptions, listener: Listener) -> Checked:
     regraded, more = grade(later, plan, sandbox, cache)
     for fault in (for_terminal(each, plan.has_hidden) for each in unexplained[:1]):
         listener.warn(f"some bugs may go unexplained, which changes no score: {fault}", fault.hint)
+    for fault in (for_terminal(each, plan.has_hidden) for each in suspected):
+        listener.warn(f"no submission builds, and several fail in one place: {fault}", fault.hint)
     if note := _compiler_note(compiler, assignment.compiler):
         if intake.single:
             results = [replace(result, notes=(*result.notes, note)) for result in results]
@@ -190,7 +196,8 @@ def _wanted(assignment: Assignment, cache: Cache) -> Wanted:
 
     Otherwise a broken sandbox would make stored work look like another attempt.
     """
-    wanted, key = assignment.wanted, digest_of({"wanted": bytes(assignment.folder.absolute())})
+    wanted, place = assignment.wanted, bytes(assignment.folder.absolute())
+    key = f"build-{digest_of({'wanted': place})}"
     if assignment.targets:
         if cache.read(key) != (known := marshal.dumps((wanted.patterns, wanted.programs), 2)):
             cache.write(key, known)

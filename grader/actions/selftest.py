@@ -20,7 +20,7 @@ def try_examples(plan: Plan, sandbox: Sandbox, cache: Cache) -> list[tuple[Resul
     """Grade each example, and list the ways in which its result is not as declared."""
     assignment = plan.assignment
     submissions = [_submission(example, assignment) for example in assignment.examples]
-    results, faults = grade_all(submissions, plan, sandbox, cache)
+    results, faults = grade_all(submissions, plan, sandbox, cache, has_examples=True)
     if faults:
         raise faults[0]
     by_id = {result.id: result for result in results}

@@ -9,6 +9,7 @@ from grader.assignment.bundled import assignment_files
 from grader.assignment.definition import Assignment
 from grader.cpp import syntax
 from grader.files.decoding import plain_source
+from grader.text.shown import decode
 
 
 def read_solution(assignment: Assignment, full_score: Fraction) -> dict[str, bytes]:
@@ -23,8 +24,12 @@ def read_solution(assignment: Assignment, full_score: Fraction) -> dict[str, byt
                 name.as_posix(): example.path / name for name in assignment_files(example.path)
             }
             paths = {homes.get(name, name): path for name, path in found.items()}
-        own = (name for name in paths if syntax.is_code(name) and name not in assignment.provided)
+        own = [name for name in paths if syntax.is_code(name) or name in assignment.sources]
         files = {name: plain_source(paths[name].read_bytes()) for name in own}
+        included = {each.name for data in files.values() for each in syntax.includes(decode(data))}
+        files |= {
+            name: paths[name].read_bytes() for name in sorted(included & paths.keys() - {*own})
+        }
         if files.keys() >= set(assignment.sources):
-            return files
+            return {name: data for name, data in files.items() if name not in assignment.provided}
     return {}

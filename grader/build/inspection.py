@@ -6,12 +6,12 @@ import hashlib
 import pickle
 import posixpath
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar, cast
 
 from grader.assignment.bundled import own_digest
-from grader.assignment.definition import Assignment
+from grader.assignment.definition import Assignment, Files
 from grader.assignment.targets import Target, Unit
 from grader.build.log import messages
 from grader.build.record import Call, Record, read_record
@@ -25,7 +25,6 @@ from grader.sandbox.base import Sandbox, SessionLimits, signatures
 from grader.text.shown import clip
 
 T = TypeVar("T")
-Files = Mapping[str, bytes]
 
 HINT = "check the assignment's Makefile or CMakeLists.txt, and run `grader doctor`"
 _UNSANITIZED = ("-fno-sanitize=all",)
@@ -46,6 +45,9 @@ _NAMING = b"""
 #include GRADER_HEADER(built-by/gcc/__GNUC__/__GNUC_MINOR__/__GNUC_PATCHLEVEL__)
 #endif
 """
+# Each file names itself in the same way, so that it is known in a copy that a recipe has made.
+_TRACER = b'#ifdef GRADER_SPELT\n#include "read-from/%d"\n#endif\n'
+_TRACE = re.compile(r"\bread-from/(\d+)")
 _NAME = re.compile(r"built-by/(clang|g\+\+|gcc)/(\d+)/(\d+)/(\d+)")
 _DEPENDENCIES = ("-M", "-MG", "-MT", "unit", "-include", "grader-naming.h")
 
@@ -71,7 +73,15 @@ class Inspector:
             record = self._record(name, {**dict.fromkeys(decoys, b""), **files}, "-B -i")
             compiled = {source for call in record.calls for source in call.answers}
             wildcards = tuple(dict.fromkeys(decoys[name] for name in decoys if name in compiled))
-            return wildcards, tuple(file for file in record.written if file in files)
+            outputs = {
+                call.output_of(each) for call in record.calls for each in ("", *call.answers)
+            }
+            changed = [file for file in record.written if file in files]
+            if touched := {*changed} - outputs:  # as by `touch` or `sed -i`, unless they come back
+                rest = {file: data for file, data in files.items() if file not in changed}
+                again = self._record(name, rest, "-i")
+                touched -= {*again.written} - again.empty
+            return wildcards, tuple(file for file in changed if file not in touched)
 
         return self.remember(("survey", name, files), ask)
 
@@ -79,7 +89,12 @@ class Inspector:
         """Inspect a target. A build that cannot make its program is a `GraderFault`."""
 
         def ask() -> Target:
-            target = _target(name, self._record(name, files, "-i"), files, self.assignment)
+            code = dict.fromkeys(self.assignment.sources, b"") | dict(files)
+            traced = {
+                file: _TRACER % number + data if syntax.is_code(file) else data
+                for number, (file, data) in enumerate(code.items())
+            }
+            target = _target(name, self._record(name, traced, "-i"), code, self.assignment)
             self._system_files.update(target.system_files)
             return target
 
@@ -116,7 +131,8 @@ class Inspector:
         given, sandbox = self.assignment, self.sandbox
         build = (given.makefile, given.build_arguments, given.sources, given.folders)
         grounds = (own_digest(), sandbox.name, sandbox.toolchain.identity, given.build_limits)
-        key = hashlib.sha256(ascii((question, build, given.optional, grounds)).encode()).hexdigest()
+        digest = hashlib.sha256(ascii((question, build, given.optional, grounds)).encode())
+        key = f"build-{digest.hexdigest()[:32]}"
         if self.read_cache and (entry := self.cache.read(key)):
             paths, seen, answer = pickle.loads(entry)
             if seen == signatures(paths):
@@ -141,7 +157,7 @@ class Inspector:
         if done.ending != "exited":
             problem = f"the build of {name} was stopped while it was inspected ({done.ending})"
             raise GraderFault(problem, "run the same command again, or raise [limits.build]")
-        return read_record(done.succeeded, done.stdout, done.stderr)
+        return read_record(done.succeeded, done.stdout, done.stderr, asked["files"])
 
 
 def _decoys(assignment: Assignment) -> dict[str, str]:
@@ -155,14 +171,15 @@ def _decoys(assignment: Assignment) -> dict[str, str]:
 
 
 def _target(name: str, record: Record, files: Files, assignment: Assignment) -> Target:
-    there = {*files, *assignment.sources, *record.written}
+    there, numbered = {*files, *record.written}, list(files)
     units, system_files = [], {call.compiler for call in record.calls}
     for call in record.calls:
         for source, rule in call.answers.items():
-            written = _prerequisites(rule)
+            written = _prerequisites(_TRACE.sub("", rule))
             named = {call.folder.name_of(path): path for path in written if not _NAME.match(path)}
             system_files.update(filter(posixpath.isabs, named))
             own = [file for file in named if not file.startswith(("/", f"{OWN_FOLDER}/"))]
+            own = [*dict.fromkeys((*own, *(numbered[int(n)] for n in _TRACE.findall(rule))))]
             compiler = _NAME.search(rule)
             unit = Unit(
                 source,
@@ -193,7 +210,7 @@ def _target(name: str, record: Record, files: Files, assignment: Assignment) -> 
         linked=posixpath.basename(linked),
         tools=tuple(map(posixpath.basename, tools)),
         runs_programs=RAN in record.written,
-        products=tuple(file for file in record.written if not file.startswith(OWN_FOLDER)),
+        products=tuple(n for n in record.written if not (n in files or n.startswith(OWN_FOLDER))),
         system_files=tuple(sorted(system_files)),
     )
 

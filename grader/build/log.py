@@ -28,9 +28,10 @@ def plain_log(log: bytes, files: Collection[str]) -> bytes:
         if call := _CALL.search(line):
             top, folder = call.groups()
             line = line[: call.start()] + line[call.end() :]
-        elif top:
-            line = _PATH.sub(from_top, line)
-        lines.append(line.replace(top + b"/", b"") if top else line)
+        if top:
+            line = line if call else _PATH.sub(from_top, line)
+            line = re.sub(rb'(?:(?<![\w./"])|(?<= -[IL]))' + re.escape(top) + b"/", b"", line)
+        lines.append(line)
     return b"".join(lines).lstrip(b"\n")
 
 

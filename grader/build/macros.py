@@ -7,20 +7,21 @@ includes a student's, any such name that the student defines gets its meaning ba
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from posixpath import basename
 
+from grader.assignment.definition import Assignment, Files
 from grader.cpp import syntax
 from grader.cpp.frameworks import MACRO_PREFIXES, is_framework_path
 from grader.cpp.preprocessed import Line
 from grader.model import Finding
 from grader.text.shown import decode
 
-Files = Mapping[str, bytes]
-
 _WORD = re.compile(r"[A-Za-z_]\w*")
 _DEFINITION = re.compile(r"#define (\w+)(\([^)]*\))?(.*)")
 _CHANGE = re.compile(r"(?:#|%:|\?\?=)\s*(?:define|undef)\s+(\w+)")
+_DEFAULT = re.compile(r"#\s*(?:ifndef|if\s*!\s*defined)[\s(]*(\w+)[\s)]*#\s*define\s+\1[ \t]+\S")
+"""A constant that the instructor defines only if nobody else has is the student's to set."""
 _SPLICE = re.compile(r"(?:\\|\?\?/)[ \t\r]*\n")
 _RESTORING = re.compile(r"\b(?:push_macro|pop_macro|_Pragma)\b")
 
@@ -50,7 +51,8 @@ def protected_names(units: Iterable[Sequence[Line]], own: Files) -> tuple[str, .
             waiting += macros.get(name, set()) - reached
             reached.update(macros.get(name, ()))
         names |= reached & (library_words | macros.keys())
-    return tuple(sorted(names))
+    defaults = {name for data in own.values() for name in _DEFAULT.findall(decode(data))}
+    return tuple(sorted(names - defaults))
 
 
 def shielded(provided: Files, students: Files, protected: Collection[str]) -> dict[str, bytes]:
@@ -83,14 +85,18 @@ def changed_names(students: Files, protected: Collection[str]) -> list[str]:
     return sorted(name for name in names if name in protected or name.startswith(MACRO_PREFIXES))
 
 
-def meddling(provided: Files, students: Files, protected: Collection[str]) -> Finding | None:
+def meddling(students: Files, assignment: Assignment) -> Finding | None:
     """Ask for review where a student's macro may reach the assertions in spite of `shielded`."""
+    provided, protected = assignment.all_provided, assignment.protected_names
     if not protected:
         return None
+    is_forced = any(flag.startswith(("-include", "-imacros")) for flag in assignment.flags)
     for file, data in students.items():
         text = decode(data)
         names = changed_names({file: data}, protected)
-        can_keep = names and any(_RESTORING.search(decode(each)) for each in students.values())
+        can_keep = names and (
+            is_forced or any(_RESTORING.search(decode(e)) for e in students.values())
+        )
         # If no provided file includes <assert.h>, theirs is the only `assert` that there is.
         is_only = "assert" not in protected and "assert" in _changes(text)
         if can_keep or (is_only and any(b"assert(" in each for each in provided.values())):

@@ -3,15 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
 
-from grader.assignment.definition import Assignment
+from grader.assignment.definition import Assignment, Files
 from grader.build.include_prefix import first_includes
 from grader.build.step import OWN_FOLDER
 from grader.build.stubs import RULES, STUB_RULES
 from grader.cpp.syntax import HEADERS, UNITS
-
-Files = Mapping[str, bytes]
 
 # Only these are precompiled, since every student of every assignment can read the result.
 _FRAMEWORK = re.compile(
@@ -55,13 +52,9 @@ def promising_units(provided: Files, assignment: Assignment) -> list[str]:
     if any(map(_UNREPEATABLE.search, provided.values())):
         return []
     units = [unit for target in assignment.targets.values() for unit in target.units]
-    shared = {unit.source for unit in units if not assignment.is_students(unit)}
-    built = {unit.source for unit in units}
-    return [
-        n
-        for n in provided
-        if n in built and n.endswith(UNITS) and (n in shared or _prefix(provided[n]))
-    ]
+    built = {file for unit in units for file in unit.files if file.endswith(UNITS)}
+    theirs = {unit.source for unit in units if assignment.is_students(unit)}
+    return [n for n in provided if n in built and (n not in theirs or _prefix(provided[n]))]
 
 
 def framework_units(provided: Files) -> set[str]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from grader.text.shown import decode
@@ -50,12 +51,13 @@ class Record:
     calls: tuple[Call, ...]
     written: tuple[str, ...]
     """The files that the build made or changed."""
+    empty: frozenset[str]
 
 
-def read_record(succeeded: bool, printed: bytes, log: bytes) -> Record:
+def read_record(succeeded: bool, printed: bytes, log: bytes, given: Collection[str]) -> Record:
     tops: tuple[str, ...] = ()
     calls: list[Call] = []
-    written: list[str] = []
+    lists: dict[str, set[str]] = {}
     for entry in decode(printed).split("\x1e")[1:]:
         kind, *fields = entry.split("\x1f")
         if kind == "root":
@@ -68,6 +70,7 @@ def read_record(succeeded: bool, printed: bytes, log: bytes) -> Record:
             calls.append(Call(folder, compiler, stage == "link", output, named, words, {}))
         elif kind == "source":
             calls[-1].answers[calls[-1].folder.name_of(fields[0])] = fields[1]
-        elif kind == "written":
-            written = sorted(map(posixpath.normpath, fields[0].splitlines()))
-    return Record(succeeded, log, tuple(calls), tuple(written))
+        else:
+            lists[kind] = set(map(posixpath.normpath, fields[0].splitlines()))
+    written = lists["changed"] | (lists["all"] - set(given))
+    return Record(succeeded, log, tuple(calls), tuple(sorted(written)), frozenset(lists["empty"]))

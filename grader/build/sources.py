@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from fnmatch import fnmatchcase
 from posixpath import basename, splitext
 
-from grader.assignment.definition import Assignment
+from grader.assignment.definition import Assignment, Files
 from grader.assignment.targets import Target
 from grader.build.macros import changed_names
 from grader.cpp import syntax
 from grader.text.shown import decode
-
-Files = Mapping[str, bytes]
 
 # Beside list.cpp, make's built-in rules would prefer a list.c, and skip the flags.
 _MAKES_SUFFIXES = ("", ".o", ".c", ".cc", ".C", ".cpp", ".s", ".S", ".sh", ".l", ".y", ".w")

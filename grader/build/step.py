@@ -18,6 +18,8 @@ from grader.sandbox.toolchain import Toolchain
 
 OWN_FOLDER = ".grader"
 """The folder of a build that holds our scripts. No run sees it."""
+CMAKE_FOLDER = ".cmake/build/"
+"""The folder in which make.sh has CMake build. What lies there is linked to from the top."""
 BUILD_FOLDER = "/proc/self/cwd"
 """The name that debugging information gives to the top of a build, wherever that is."""
 WERROR = ("-Werror*",)

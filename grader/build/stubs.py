@@ -48,7 +48,7 @@ def stub_step(
         files,
         replace(assignment.build_limits, output_bytes=_RECORD_BYTES, file_bytes=_RECORD_BYTES),
         flags=("-w", *flags),
-        drop=WERROR,
+        drop=(*WERROR, "-Wl,*-wrap*"),  # no stub has what those put in the library's place
         link_flags=(*link_flags, *(UNRESOLVED if has_objects else ())),
         arguments=assignment.build_arguments,
     )

@@ -20,7 +20,7 @@ _BETWEEN_TRIMS_SECONDS = 3600
 _BLOCK_BYTES = 4096
 _DRAFT = r"\.[0-9a-f]{16}\.tmp"
 _NAMES = {
-    "entries": r"[0-9a-f]{16}|[0-9a-f]{64}|prebuilt-[0-9a-f]{16}-\S+",
+    "entries": r"[0-9a-f]{16}|[0-9a-f]{64}|build-[0-9a-f]{32}|prebuilt-[0-9a-f]{16}-\S+",
     "runtimes": r"[0-9a-f]{16}-[0-9a-f]{16}|tmp[a-z0-9_]{8}",
     "handouts": r"[0-9a-f]{32}",
 }

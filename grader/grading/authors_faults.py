@@ -1,4 +1,4 @@
-"""Builds that fail where the assignment's author, and not the student, may be at fault."""
+"""Losses for which the assignment's author, and not the student, may be at fault."""
 
 from __future__ import annotations
 
@@ -7,22 +7,21 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 
-from grader.assignment.definition import Assignment
+from grader.assignment.definition import Assignment, Files
+from grader.assignment.naming import Named, Names, literals_in
 from grader.build.log import first_error
 from grader.errors import GraderFault
-from grader.files.cache import Cache
-from grader.grading.collect import collect, recall
 from grader.grading.contract.check import Plan
 from grader.grading.contract.evidence import Evidence
 from grader.grading.contract.verdict import Verdict
 from grader.grading.score import ungraded
-from grader.model import Finding
-from grader.sandbox.base import Notify, Sandbox
+from grader.model import Finding, Result
 from grader.text.shown import clip
 
 Causes = Mapping[str, str | None]
 """For each program: None if it was built, or else its first error if that may be the author's."""
 
+CODE = "assignment-unclear"
 _MISSING_HEADER = re.compile(r"error: (.*(?:No such file or directory|file not found))")
 
 
@@ -38,62 +37,67 @@ def causes(evidence: Evidence, assignment: Assignment) -> Causes:
     return found
 
 
-class AuthorsFaults:
-    """Looks at a whole class for an error that is the assignment's.
+def against_solution(
+    verdict: Verdict, theirs: Causes, solved: Verdict, its: Causes, plan: Plan
+) -> Verdict:
+    """Keep a loss from being final where the author's own solution has the same one."""
+    for program, cause in its.items():
+        if cause and theirs.get(program):
+            problem = f"the example with full marks does not build either: {clip(cause, 2000)}"
+            hint = "fix the assignment, and try it with `grader selftest`"
+            return ungraded(GraderFault(problem, hint), plan)
+    if shared := sorted({*_losses(verdict)} & {*_losses(solved)}):
+        message = "the assignment's own solution loses points where this does"
+        return _in_review(verdict, message, f"`grader selftest` shows why: {', '.join(shared)}")
+    return verdict
 
-    The author's solution settles it, by building or not. Without one, it is suspected where
-    several submissions fail in the same way at a program that nobody builds.
+
+def shared_errors(everyone: Collection[Causes], stored: Collection[Result]) -> dict[str, str]:
+    """Find the places at which several submissions fail to build a program that nobody builds.
+
+    Each comes with the tool's words. `stored` are earlier results of the same assignment.
     """
-
-    def __init__(
-        self,
-        everyone: Collection[Causes],
-        plan: Plan,
-        sandbox: Sandbox,
-        cache: Cache,
-        notify: Notify,
-    ) -> None:
-        self._plan, given = plan, plan.assignment
-        unbuilt = {name for each in everyone for name, cause in each.items() if cause}
-        self._unsolved = _of_solution(plan, sandbox, cache) if given.solution and unbuilt else {}
-        self._shared = [] if given.solution else list(_shared(everyone, sorted(unbuilt)))
-        for program, cause in self._shared:
-            said = "" if given.program_named(program).hidden else f": {clip(cause, 2000)}"
-            notify(f"No submission builds {program}, and several fail in the same way{said}")
-
-    def applied(self, verdict: Verdict, theirs: Causes) -> Verdict:
-        """Return one submission's verdict, ungraded or in review if it met such an error."""
-        for program, cause in self._unsolved.items():
-            if cause and theirs.get(program):
-                problem = f"the example with full marks does not build either: {clip(cause, 2000)}"
-                hint = "fix the assignment, and try it with `grader selftest`"
-                return ungraded(GraderFault(problem, hint), self._plan)
-        for program, cause in self._shared:
-            if theirs.get(program) == cause:
-                message = "no submission builds, and others fail in the same way as this one"
-                hint = "the assignment itself may be at fault, so an instructor will look"
-                hidden = self._plan.assignment.program_named(program).hidden
-                note = Finding(
-                    "build-unclear", message, hint, review=True, private=cause, hidden=hidden
-                )
-                return replace(verdict, notes=(*verdict.notes, note))
-        return verdict
+    earlier = {_place(n.private) for result in stored for n in result.notes if n.code == CODE}
+    found: dict[str, str] = {}
+    for program in {program: None for each in everyone for program in each}:
+        errors = [each.get(program, "") for each in everyone]
+        if None not in errors:
+            counts = Counter(map(_place, filter(None, errors)))
+            shared = {place for place, count in counts.items() if count > 1 or place in earlier}
+            found |= {_place(each): each for each in errors if each and _place(each) in shared}
+    return found
 
 
-def _of_solution(plan: Plan, sandbox: Sandbox, cache: Cache) -> Causes:
-    given, entries = plan.assignment, dict[str, bytes]()
-    asked = (given.solution, Plan(given, plan.checks[:1]), sandbox)  # the first check builds
-    try:
-        evidence = recall(*asked, cache) or collect(*asked, entries)
-    except GraderFault as fault:
-        return dict.fromkeys(given.programs, str(fault))
-    for key, data in entries.items() if evidence.repeatable else ():
-        cache.write(key, data)
-    return causes(evidence, given)
+def against_class(verdict: Verdict, theirs: Causes, shared: Mapping[str, str]) -> Verdict:
+    for cause in (cause for cause in theirs.values() if cause and _place(cause) in shared):
+        return _in_review(verdict, "no submission builds, and others fail where this does", cause)
+    return verdict
 
 
-def _shared(everyone: Collection[Causes], programs: list[str]) -> Iterator[tuple[str, str]]:
-    for program in programs:
-        counts = Counter(each.get(program, "") for each in everyone)
-        if None not in counts:
-            yield from ((program, cause) for cause, count in counts.items() if cause and count > 1)
+def against_hiding(verdict: Verdict, files: Files, assignment: Assignment) -> Verdict:
+    """Ask for review where shown work lost points, and opens a file that was kept from it."""
+    lost = any(each.lost_points and not each.hidden for each in verdict.criteria)
+    withheld = [name for name in assignment.hidden if lost and not assignment.provided.get(name)]
+    names = Names(frozenset(), literals_in(files.values() if withheld else ()))
+    for file in (file for file in withheld if names.of(file) == Named.ITSELF):
+        message = "this names a file that the assignment keeps from the shown cases"
+        return _in_review(verdict, message, f"{file} is hidden, since nothing shown names it")
+    return verdict
+
+
+def _place(cause: str) -> str:
+    """Reduce an error to its file and line, if it has them, since its words vary with the work."""
+    found = re.match(r"[^:]+:\d+", cause)
+    return found[0] if found else cause
+
+
+def _losses(verdict: Verdict) -> Iterator[str]:
+    for each in (each for each in verdict.criteria if each.lost_points):
+        cases = [case.name for case in each.cases if case.share < 1 and case.name != each.id]
+        yield from [f"{each.id} ({name})" for name in cases] or [each.id]
+
+
+def _in_review(verdict: Verdict, message: str, for_staff: str) -> Verdict:
+    hint = "the assignment itself may be at fault, so an instructor will look"
+    note = Finding(CODE, message, hint, review=True, private=for_staff)
+    return replace(verdict, notes=(*verdict.notes, note))

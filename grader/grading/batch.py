@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import queue
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -15,7 +16,13 @@ from grader.build.prebuilt import Prebuilt
 from grader.build.precompiled import Precompiled
 from grader.errors import GraderFault, as_fault
 from grader.files.cache import Cache
-from grader.grading.authors_faults import AuthorsFaults, causes
+from grader.grading.authors_faults import (
+    against_class,
+    against_hiding,
+    against_solution,
+    causes,
+    shared_errors,
+)
 from grader.grading.bench import Bench, Shortcut
 from grader.grading.blame import Blame, trouble
 from grader.grading.collect import collect, recall
@@ -24,13 +31,13 @@ from grader.grading.contract.evidence import Evidence
 from grader.grading.contract.verdict import Verdict
 from grader.grading.explain_stage import benches_for, explained, start_early
 from grader.grading.fixing import with_fixes
-from grader.grading.preparation import prepare
+from grader.grading.preparation import RETRY_PAUSE_SECONDS, prepare
 from grader.grading.score import judge, nothing_to_build, ungraded
 from grader.grading.verdicts import Judged, Verdicts, verdicts_for
 from grader.model import Doubt, Finding, Result, Submission
 from grader.sandbox.base import Notify, Sandbox
+from grader.text.shown import clip
 
-RETRY_PAUSE_SECONDS = 1.0
 STOP_SECONDS = 1.5
 """An interruption waits this long for sandboxes to be cleared away."""
 
@@ -47,15 +54,19 @@ def grade_all(
     jobs: int | None = None,
     read_cache: bool = True,
     keep_verdicts: bool = False,
+    stored: Collection[Result] = (),
+    has_examples: bool = False,
     on_result: Callable[[Result], None] = lambda result: None,
     on_unexplained: Callable[[GraderFault], None] = lambda fault: None,
+    on_suspect: Callable[[GraderFault], None] = lambda fault: None,
     notify: Notify = lambda text: None,
 ) -> tuple[list[Result], list[GraderFault]]:
     """Return a result for every submission, in the order of ids, and our own distinct faults.
 
     `sandbox` may be the reason why there is none. `on_result` is called on this thread.
     `on_unexplained` hears, on any thread, why a grade lacks its explanation, and `notify` of
-    slow work.
+    slow work. `on_suspect` hears of an error that a whole class shares, for which the class's
+    `stored` results count too. If it `has_examples`, they are not compared with the solution.
     """
     try:
         if isinstance(sandbox, Sandbox):
@@ -90,16 +101,31 @@ def grade_all(
         )
         kept = verdicts_for(plan, sandbox, cache) if keep_verdicts and by_digest else None
         new_pass = partial(_Pass, plan, sandbox, cache, kept, shortcuts, read_cache, on_unexplained)
+        solution = Submission("solution", plan.assignment.solution)
+
+        @functools.cache
+        def solved() -> Judged | GraderFault:
+            alone = replace(plan, explainers=())
+            return _Pass(alone, sandbox, cache, None, shortcuts, True, on_unexplained, True).grade(
+                solution
+            )
+
         suspect, everyone = [], []
         for twins, judged in _two_passes(new_pass, [*by_digest.values()], jobs, sandbox, plan):
+            verdict = against_hiding(judged.verdict, twins[0].files, plan.assignment)
             everyone.append(judged.causes)
-            if any(judged.causes.values()):
-                suspect.append((twins, judged))
-            else:
-                record(twins, judged.verdict)
-        authors_faults = AuthorsFaults(everyone, plan, sandbox, cache, notify)
-        for twins, judged in suspect:
-            record(twins, authors_faults.applied(judged.verdict, judged.causes))
+            if not solution.files and any(judged.causes.values()):
+                suspect.append((twins, verdict, judged.causes))
+                continue
+            lost = solution.files and any(each.lost_points for each in verdict.criteria)
+            if lost and not has_examples and isinstance(its := solved(), Judged):
+                verdict = against_solution(verdict, judged.causes, its.verdict, its.causes, plan)
+            record(twins, verdict)
+        shared = shared_errors(everyone, stored) if suspect else {}
+        for cause in shared.values():
+            on_suspect(GraderFault(clip(cause, 2000), "if that is your own line, fix it"))
+        for twins, verdict, theirs in suspect:
+            record(twins, against_class(verdict, theirs, shared))
     return sorted(results, key=lambda result: result.id), list(faults.values())
 
 
@@ -190,7 +216,7 @@ class _Pass:
                     twins = waiting.pop()
                 except IndexError:
                     return
-                done.put((twins, self._grade(twins[0])))
+                done.put((twins, self.grade(twins[0])))
 
         # Daemons, so that an engine that has hung cannot keep an interrupted grader alive.
         workers = [threading.Thread(target=serve, daemon=True) for _ in work[:jobs]]
@@ -207,7 +233,7 @@ class _Pass:
                 worker.join(max(0, deadline - time.monotonic()))
             raise
 
-    def _grade(self, submission: Submission) -> Judged | GraderFault:
+    def grade(self, submission: Submission) -> Judged | GraderFault:
         try:
             if self._verdicts and self._read_cache:
                 judged = self._verdicts.recall(submission.digest)

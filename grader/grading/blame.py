@@ -107,6 +107,10 @@ def _left_out(evidence: Evidence, files: Files, given: Assignment) -> str:
     for include in (include for text in texts for include in syntax.includes(text)):
         if basename(include.name) in withheld:
             return f"it includes {clip(include.name)}, which the assignment keeps hidden"
+    built = {name: evidence[build].succeeded for name, build in evidence.builds.items()}
+    for program in (each for each in given.programs.values() if each.hidden and built[each.name]):
+        if built.get(program.target) is False:
+            return "it builds with the hidden tests, and fails only once they have been cut out"
     if b"undefined" not in _log(evidence).lower():
         return ""
     # A provided unit with a `main` of its own is some other program.

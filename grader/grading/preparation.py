@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping
+import time
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from posixpath import basename
+from posixpath import basename, commonprefix
 
 from grader.assignment.definition import Assignment, Files, Program
 from grader.assignment.hiding import find_hidden
@@ -16,6 +17,7 @@ from grader.build.inspection import Inspector
 from grader.build.macros import protected_names
 from grader.build.prebuilt import Prebuilt
 from grader.build.smoke_test import with_packages
+from grader.build.step import CMAKE_FOLDER
 from grader.cpp import syntax
 from grader.cpp.frameworks import is_framework
 from grader.errors import GraderFault
@@ -27,6 +29,7 @@ from grader.grading.contract.evidence import Evidence
 from grader.sandbox.base import Notify, Sandbox
 from grader.text.shown import decode
 
+RETRY_PAUSE_SECONDS = 1.0
 _HARMLESS_TO_HEADERS = re.compile(r"-std=c\+\+\w\w|-W(?![pa],).*|-pedantic.*|-[lL].+")
 
 
@@ -65,6 +68,16 @@ def prepare(
     """
     if plan.assignment.targets:
         return plan, sandbox
+    try:
+        return _prepare(plan, sandbox, cache, notify, read_cache)
+    except GraderFault:  # the sandbox may have failed only once
+        time.sleep(RETRY_PAUSE_SECONDS)
+        return _prepare(plan, sandbox, cache, notify, read_cache)
+
+
+def _prepare(
+    plan: Plan, sandbox: Sandbox, cache: Cache, notify: Notify, read_cache: bool
+) -> tuple[Plan, Sandbox]:
     automatic = sum((each.points for each in plan.criteria if not each.manual), Fraction())
     given = replace(plan.assignment, solution=read_solution(plan.assignment, automatic))
     try:
@@ -113,21 +126,10 @@ def _refuse_unusable(given: Assignment) -> None:
                 hint = "install it where this compiler looks, and name its Debian package in"
                 raise GraderFault(problem, f"{hint} build.packages")
     read = {file for target in given.targets.values() for file in target.files}
-    headers = {
-        basename(n).rpartition(".")[0]
-        for n in (*given.sources, *given.provided)
-        if n.endswith(syntax.HEADERS)
-    }
-    unread = [name for name in given.sources if name not in read]
-    # One that has a header of its name may be a template's body, which that header includes.
-    forgotten = [
-        name
-        for name in unread
-        if name.endswith(syntax.COMPILED) and basename(name).rpartition(".")[0] not in headers
-    ]
-    if not any(map(given.is_students, units)) or (forgotten and len(units) == len(given.targets)):
-        name, program = (forgotten or unread)[0], next(iter(given.targets))
-        hint = f"add this line to the Makefile: {program}: {' '.join(forgotten or unread)}"
+    if read.isdisjoint(given.sources) and all(map(syntax.is_code, given.sources)) and not absent:
+        name, program = given.sources[0], next(iter(given.targets))
+        compiled = (source for source in given.sources if source.endswith(syntax.COMPILED))
+        hint = f"add this line to the Makefile: {program}: {' '.join(compiled) or name}"
         hint = hint if given.makefile is not None else f"add it to the sources of {program}"
         given.table.table("build").refuse("program", f"the build never compiles {name}", hint)
 
@@ -175,20 +177,29 @@ def _with_hidden_set_aside(given: Assignment, cuts: Files, inspector: Inspector)
     found = find_hidden(given, public, {file for each in shown_targets for file in each.files})
     shown = {file: data for file, data in public.items() if file not in found.files}
     for name in names if found.files else ():
-        shown |= dict.fromkeys(inspector.needed(name, dict(shown), found.files), b"")
+        for file in inspector.needed(name, dict(shown), found.files):
+            is_tool = file in found.unused and syntax.is_binary(whole[file])
+            shown[file] = whole[file] if is_tool and not file.endswith(syntax.OBJECTS) else b""
     hidden = {file: data for file, data in whole.items() if shown.get(file) != data}
+    # An object that no target links was left by the author, and must not stand for a student's.
+    usable = {n: data for n, data in hidden.items() if not (n in found.unused and n.endswith(".o"))}
     programs = {
-        name: replace(program, files={**hidden, **program.files}) if program.hidden else program
+        name: replace(program, files={**usable, **program.files}) if program.hidden else program
         for name, program in given.programs.items()
     }
-    data = _with_copies({file: whole[file] for file in found.data}, given)
+    data = {file: whole[file] for file in found.data}
+    data |= {copy: data[file] for copy, file in _copies(given) if file in data}
     return replace(given, provided=shown, hidden=hidden, hidden_data=data, programs=programs)
 
 
-def _with_copies(data: Mapping[str, bytes], given: Assignment) -> dict[str, bytes]:
-    by_name = {basename(file): content for file, content in data.items()}
-    products = (file for target in given.targets.values() for file in target.products)
-    return {
-        **{file: by_name[basename(file)] for file in products if basename(file) in by_name},
-        **data,
-    }
+def _copies(given: Assignment) -> Iterator[tuple[str, str]]:
+    """Pair each product with the provided file of its name whose path ends most like its own."""
+    by_name: dict[str, list[str]] = {}
+    for file in given.provided:
+        by_name.setdefault(basename(file), []).append(file)
+    for product in (each for target in given.targets.values() for each in target.products):
+        if files := by_name.get(basename(product)):
+            file = max(files, key=lambda file: len(commonprefix([file[::-1], product[::-1]])))
+            yield product, file
+            if (linked := product.removeprefix(CMAKE_FOLDER)) not in given.provided:
+                yield linked, file

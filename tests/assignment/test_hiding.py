@@ -71,3 +71,17 @@ def test_a_header_that_the_solution_includes_is_shown(tmp_path, local):
     files = {**SHOWN, **HIDDEN, "Makefile": MAKEFILE, "mine/calc.cpp": '#include "key.h"\n'}
     plan = plan_for(tmp_path, TOML + '[[examples]]\npath = "mine"\nscore = 10\n', files)
     assert "code/key.h" in prepared(plan.assignment, local)[0].assignment.provided
+
+
+def test_what_right_work_needs_is_shown_or_its_loss_goes_to_review(tmp_path, local):
+    toml = 'sources = ["main.cpp", "calc.cpp"]\n'
+    toml += 'provided = ["calc.h", "secret.cpp", "prices.old", "menu.txt", "words.txt"]\n'
+    toml += case("shown", expected="7\\n")
+    toml += case("unseen", 'program = "secret"\nhidden = true\narguments = ["words.txt"]', "7\\n")
+    files = {"calc.h": SHOWN["code/calc.h"], "secret.cpp": DRIVER % "words.txt"}
+    files |= {"prices.old": "1\n", "menu.txt": "7\n", "words.txt": "7 \n"}
+    plan = plan_for(tmp_path, toml, {**files, "Makefile": "main secret: calc.cpp\n"})
+    shown = prepared(plan.assignment, local)[0].assignment.provided
+    assert set(shown) == {"calc.h", "prices.old", "menu.txt"}
+    work = {"ada/main.cpp": DRIVER % "words.txt", "ada/calc.cpp": CALC % "n"}
+    assert graded(tmp_path, plan, local, work)["ada"].codes[-1] == "assignment-unclear"

@@ -35,7 +35,7 @@ def refusal(folder, toml, **saving):
         'build.sources = ["a.cpp"]\ncases = [\n{ name = "a", expected = "}", points = 1 },\n'
         '{ name = "b", expected = "" }, # here\n]',
         BUILD + CASE + '[criteria."a.\\u0062"]\ncheck = "memory"\n\'points\' = -1 # here\n',
-        BUILD + CASE + "[criteria.run.deductions]\ncrash = 1\n[criteria.run] # here\n",
+        BUILD + CASE + "[criteria.run.deductions] # here\ncrash = 1\n",
         '\n[build] # here\nprogram = "a"\n' + CASE,
         BUILD + "[limits.run]\noutput_kib = 1 # here\n" + CASE.replace('""', repr("x" * 2000)),
     ],

@@ -158,3 +158,30 @@ def test_the_authors_solution_settles_whose_fault_that_is(name, status, tmp_path
     results = graded(tmp_path, plan, local, CLASS)
     assert {result.status for result in results.values()} == {status}
     assert status == "failed" or "'twise' was not declared" in results["ada"].error
+
+
+def test_a_case_that_the_solution_fails_too_is_nobodys_final_loss(tmp_path, local):
+    toml = MAIN + case("data") + case("other", expected="no\\n")
+    toml += '[[examples]]\npath = "mine.cpp"\nscore = 10\n'
+    plan = plan_for(tmp_path, toml, {"Makefile": FLAGS, "mine.cpp": OK.replace("ok", "no")})
+    work = {"ada/main.cpp": OK, "bo/main.cpp": OK.replace("ok", "neither")}
+    results = graded(tmp_path, plan, local, work)
+    assert [result.status for result in results.values()] == ["failed", "review"]
+
+
+@pytest.mark.parametrize(
+    "makefile",
+    [
+        "driver: driver.cpp calc.cpp calc.h\n\ttouch calc.h\n\t$(CXX) driver.cpp calc.cpp -o $@",
+        "driver:\n\tcp driver.cpp run.cpp && sed s/main/theirs/ calc.cpp >> run.cpp\n"
+        "\t$(CXX) run.cpp -o $@",
+        "driver: driver.cpp calc.o\n\t$(CXX) -Wl,--wrap=exit $^ -o $@\n"
+        "calc.o: CXXFLAGS = -Dmain=theirs",
+    ],
+    ids=["touched", "copied", "renamed and wrapped"],
+)
+def test_files_that_a_recipe_touches_copies_or_renames_are_still_built(makefile, tmp_path, local):
+    toml = f"{CALC}provided = {[*GIVEN]}\n{case()}"
+    plan = plan_for(tmp_path, toml, {**GIVEN, "Makefile": makefile})
+    main = "" if "touch" in makefile else "int main() { return 0; }\n"
+    assert graded(tmp_path, plan, local, {"ada/calc.cpp": RIGHT + main})["ada"].score == 5

@@ -203,7 +203,9 @@ def test_a_changed_provided_header_is_compiled_again(local, tmp_path, cache):
 
 def test_the_header_is_really_used_and_a_student_cannot_change_it(sandbox, tmp_path, cache):
     # g++ does not list as dependencies the files that a precompiled header was made of.
-    rules = OBJECTS + "\t-cat tests.d; touch /var/tmp/mine\nCXXFLAGS += -MD\n"
+    rules = (
+        OBJECTS + "\t-cat tests.d; grep -q twice calc.cpp && touch /var/tmp/mine\nCXXFLAGS += -MD\n"
+    )
     assignment = course(tmp_path, rules)
     log, _ = built(assignment, sandbox, cache, RIGHT)
     assert b"tests.o: tests.cpp" in log

@@ -18,6 +18,7 @@ from tests.support import (
     cli,
     grade,
     one_case,
+    prepared,
     queens,
     stored,
     unwrapped,
@@ -85,7 +86,8 @@ def test_a_bad_index_replaces_the_guess_from_the_boards(graded):
     )
 
 
-def test_right_programs_in_a_class_are_built_once(local, monkeypatch):
+def test_right_programs_in_a_class_are_built_once(local, empty_cache, monkeypatch):
+    prepared(QUEENS, local, empty_cache)
     builds, session = [], local.session
 
     def counting(room):
@@ -94,7 +96,7 @@ def test_right_programs_in_a_class_are_built_once(local, monkeypatch):
 
     monkeypatch.setattr(local, "session", counting)
     work = {name: CLASS[name] for name in ("right", "untidy")}
-    grade(work, local, explain="failing", read_cache=False)
+    grade(work, local, cache=empty_cache, explain="failing")
     assert len(builds) == 2
 
 
@@ -122,10 +124,8 @@ def no_sanitizers(open_real):
     """Variables for a machine whose g++ has no libasan."""
     open_real("none")
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "g++").write_text(
-            '#!/bin/sh\ncase "$*" in *=address*) echo "ld: cannot find -lasan"; exit 1;; esac\n'
-            f'exec {shutil.which("g++")} "$@"\n'
-        )
+        Path(folder, "g++").write_text(f'#!/bin/sh\nexec {shutil.which("g++")} -L{folder} "$@"\n')
+        Path(folder, "libasan.so").write_text("INPUT(-lasan.absent)")
         for path in (folder, f"{folder}/g++"):
             os.chmod(path, 0o755)  # as root, builds run as another user
         path = f"{folder}{os.pathsep}{os.environ['PATH']}"
@@ -135,7 +135,8 @@ def no_sanitizers(open_real):
 def test_without_sanitizers_grading_goes_on_and_says_so_once(no_sanitizers, tmp_path):
     work = write_class(tmp_path / "class", {name: CLASS[name] for name in ("crashes", "strays")})
     done = cli("check", work, "--sandbox=none", "--out", tmp_path / "out", **no_sanitizers)
-    assert unwrapped(done.stderr).count("the sanitizers do not work here: ld: cannot find") == 1
+    assert unwrapped(done.stderr).count("the sanitizers do not work here: ") == 1
+    assert "cannot find -lasan" in unwrapped(done.stderr)
     (crash,) = stored(tmp_path / "out")["crashes"]["criteria"][1]["findings"]
     assert crash["line"] == line_of(CLASS["crashes"], "*nothing = 1")
     assert "cannot find -lasan" in unwrapped(cli("doctor", **no_sanitizers).stdout)

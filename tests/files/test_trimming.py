@@ -126,6 +126,7 @@ def test_a_run_that_adds_to_the_cache_trims_it_at_most_once_an_hour(cache, tmp_p
 @pytest.mark.slow
 def test_a_running_handout_keeps_its_files_and_its_runtime(cache, tmp_path):
     cli("handout", "--to", tmp_path / "check.pyz")
+    cli("clean", "--all")
     folder = write_class(tmp_path, {"ann": queens(last="sleep(15);")}) / "ann"
     command = [sys.executable, tmp_path / "check.pyz", "--sandbox=none"]
     with subprocess.Popen(command, cwd=folder, env=environment()) as running:

@@ -141,7 +141,7 @@ def test_a_broken_toolchain_or_makefile_is_nobodys_zero(change, cause, local, em
     ]
     assert (result.status, result.score) == ("ungraded", None)
     assert cause in result.error
-    assert not list(empty_cache.folder.glob("entries/[0-9a-f]*"))  # of evidence
+    assert not list(empty_cache.folder.glob("entries/" + "[0-9a-f]" * 16 + "*"))  # of evidence
 
 
 def test_a_checker_exception_affects_only_the_student_who_met_it(local, tmp_path):

@@ -86,7 +86,7 @@ def test_a_header_that_only_the_makefile_asks_for_goes_to_review(halving, local)
 
 
 def test_a_source_that_the_makefile_forgets_goes_to_review(halving, local):
-    result = grade({"ann": THREE_FILES}, local, halving("", (*UNITS, "half.h")))["ann"]
+    result = grade({"ann": THREE_FILES}, local, halving("", UNITS))["ann"]
     assert result.status == "review"
     assert "does not build half.cpp" in result.findings[0].detail[-1]
 

@@ -111,7 +111,7 @@ def test_what_goes_to_one_student_has_no_marker(graded, name):
     files = {file: text.encode() for file, text in STUDENTS[name].items()}
     downloads.write_folder(graded.home / name, files)
     said, summary = graded.check(name, exits=1)
-    assert "::error " in said
+    assert "::error " in said or "will look at something" in said
     for text in (said, summary, graded("show", IDS[name])):
         assert ("Score: " in text, markers(text)) == (True, set())
 

@@ -239,7 +239,7 @@ def running(outside, port):
             f'if (!access("{outside}", F_OK)) abort();'
             'if (system("find / /tmp -xdev -name queens 2>/dev/null | grep -q .")) abort();'
             'if (!system("find / /tmp -xdev -name solver.py -o -name secret.h -o -name queens.cpp'
-            ' 2>/dev/null | grep -q .")) abort();',
+            ' 2>/dev/null | grep -vqx $PWD/queens.cpp")) abort();',
             10,
         ),
         "writes-outside": after(

@@ -6,18 +6,29 @@ from xml.etree import ElementTree
 import pytest
 
 from grader.errors import GraderFault
-from grader.files.cache import cache_folder
+from grader.files.cache import Cache, cache_folder
 from grader.sandbox import base
 from grader.sandbox.choose import Request, open_sandbox
 from grader.sandbox.docker.engine import OWNER_LABEL
 from tests.sandbox.engines import Relay, listening
-from tests.support import cli, eventually, grade, queens, scores, stored, unwrapped, write_class
+from tests.support import (
+    QUEENS,
+    cli,
+    eventually,
+    grade,
+    prepared,
+    queens,
+    scores,
+    stored,
+    unwrapped,
+    write_class,
+)
 
 CLASS = {name: queens(top=f"// {name}") for name in ("ann", "ben", "cy")}
 
 
 @pytest.fixture
-def relay(engine, monkeypatch):
+def relay(engine, empty_cache, monkeypatch):
     relay = Relay()
     if not os.path.exists(relay.real):
         pytest.skip("the engine is not on a Unix socket that the relay can reach")
@@ -26,6 +37,7 @@ def relay(engine, monkeypatch):
         relay.sandbox = open_sandbox(
             "docker", Request(cache_folder(), print, base_image=os.environ.get("GRADER_BASE_IMAGE"))
         )
+        prepared(QUEENS, relay.sandbox, empty_cache)
         relay.requests.clear()
         yield relay
     mine = {"label": f"{OWNER_LABEL}={os.getpid()}"}
@@ -43,9 +55,11 @@ def test_a_remote_engine_needs_no_shared_files(relay, empty_cache):
     assert relay.count(b'"Binds"') == relay.count(b'"bind"') == relay.count(b"/archive") == 0
 
 
-def test_a_container_that_fails_to_start_is_tried_again(relay, empty_cache):
+@pytest.mark.parametrize("is_inspected", [True, False])
+def test_a_container_that_fails_to_start_is_tried_again(is_inspected, relay, empty_cache, tmp_path):
     relay.fault = lambda request: b"/start" in request and relay.count(b"/start") == 1 and "refuse"
-    assert statuses(relay, empty_cache) == [("passed", 10)] * 3
+    cache = empty_cache if is_inspected else Cache(tmp_path / "another")
+    assert statuses(relay, cache) == [("passed", 10)] * 3
 
 
 def test_one_lost_connection_after_another_affects_one_student(relay, empty_cache):

@@ -15,11 +15,14 @@ from grader.sandbox.host.tools import find_tools, prepare_runtime
 from tests.support import SAMPLES, cli, grade, queens, unwrapped
 
 
-def test_none_grades_a_sample_and_leaves_no_folder(open_real, tmp_path, monkeypatch):
-    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-    source = (SAMPLES / "ada_example" / "queens.cpp").read_bytes()
-    assert grade({"ada": source}, open_real("none"), read_cache=False)["ada"].score == 10
-    assert list(tmp_path.iterdir()) == []
+@pytest.mark.parametrize("mode", [0o755, 0o700])
+def test_none_grades_a_sample_and_leaves_no_folder(mode, open_real, monkeypatch):
+    source, sandbox = (SAMPLES / "ada_example" / "queens.cpp").read_bytes(), open_real("none")
+    with tempfile.TemporaryDirectory() as folder:
+        os.chmod(folder, mode)
+        monkeypatch.setattr(tempfile, "tempdir", folder)
+        assert grade({"ada": source}, sandbox, read_cache=False)["ada"].score == 10
+        assert os.listdir(folder) == []
 
 
 def test_the_users_environment_does_not_reach_the_build(local, tmp_path):

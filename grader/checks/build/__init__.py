@@ -57,8 +57,7 @@ class BuildCheck(Check):
             yield Marked(self.kind, mark, hidden=program.hidden)
             if new and (doubt := doubt_build(new, trial.all_files)):
                 yield Remark(replace(doubt, hidden=program.hidden))
-        given = trial.assignment
-        if found := meddling(given.all_provided, trial.files, given.protected_names):
+        if found := meddling(trial.files, trial.assignment):
             yield Remark(found)
 
     def for_handout(self, name: str, table: Table, plan: Plan) -> Mapping[str, Any] | None:

@@ -15,6 +15,8 @@ FRAMEWORKS = ("catch2", "doctest", "gtest")
 @dataclass(frozen=True)
 class TestCase(Case):
     framework: str = ""
+    listed_as: str = ""
+    """The label or the name by which the framework knows it."""
     weight: Fraction = Fraction(1)
     command: str = ""
     """The command with which a student can run it alone, if there is one."""

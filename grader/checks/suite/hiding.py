@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 
+from grader.checks.suite.declarations import Declaration, declarations
 from grader.checks.suite.source import Edit, Source, Span
 from grader.checks.suite.written import Test
-
-Place = tuple[str, int, int]
 
 _NOW_UNUSED = "".join(
     f'_Pragma("GCC diagnostic ignored \\"-Wunused-{what}\\"") ' for what in ("function", "variable")
@@ -26,16 +25,20 @@ def hiding(
     places |= {place for test in hidden for place in test.instances}
     places -= {place for test in shown for place in test.instances}
     edits = []
+    tests: dict[str, list[Span]] = {}
+    for file, start, end in (*places, *((test.file, *test.span) for test in shown)):
+        tests.setdefault(file, []).append((start, end))
     for file in sorted({place[0] for place in places}):
         source = sources[file]
         spans = {place[1:] for place in places if place[0] == file}
-        named = [*source.declarations(), *source.definitions()]
-        named = [(name, span) for name, span in named if name and not _overlaps(span, spans)]
+        named = [
+            each for each in declarations(source) if not _overlaps(each.span, tests.get(file, ()))
+        ]
         # A helper of the same name in another file of tests is that file's own.
         others = (each for name, each in sources.items() if name != file)
         elsewhere = {word for each in others for word in _words(each.code) - _defined(each)}
         is_needed = file in mains or any(test.file == file for test in shown)
-        if not is_needed and elsewhere.isdisjoint(name for name, _ in named):
+        if not is_needed and not any(each.defines and each.names & elsewhere for each in named):
             edits.append(Edit(file, 0, len(source.text), ""))
         else:
             spans |= _only_used_by(spans, named, source, elsewhere)
@@ -44,26 +47,40 @@ def hiding(
 
 
 def _only_used_by(
-    hidden: Collection[Span], named: Sequence[tuple[str, Span]], source: Source, elsewhere: set[str]
+    hidden: Collection[Span], named: Sequence[Declaration], source: Source, elsewhere: set[str]
 ) -> set[Span]:
     """Find the declarations that hidden tests lead to, and that nothing else does."""
+    spans = {each.span for each in named}
 
-    def words_in(spans: Iterable[Span]) -> set[str]:
-        return {word for start, end in spans for word in _words(source.code[start:end])}
+    def words_in(span: Span, but: Iterable[Span]) -> set[str]:
+        code = source.code[span[0] : span[1]]
+        for start, end in (each for each in but if each != span and _overlaps(each, [span])):
+            if span[0] <= start and end <= span[1]:
+                code = code[: start - span[0]] + " " * (end - start) + code[end - span[0] :]
+        return _words(code)
 
-    def reached(words: set[str]) -> set[Span]:
-        found = {span for name, span in named if name in words}
-        more = words_in(found) - words
-        return reached(words | more) if more else found
+    own = {span: words_in(span, spans) for span in spans}
 
-    theirs = reached(words_in(hidden))
-    cuts = sorted({*hidden, *theirs})
-    rest = zip(
-        [0, *(end for _, end in cuts)],
-        [*(start for start, _ in cuts), len(source.code)],
-        strict=True,
-    )
-    return theirs - reached(words_in(rest) | elsewhere | {"main"})
+    def reached(
+        words: set[str], takes: Callable[[Declaration, set[Span], set[str]], bool]
+    ) -> set[Span]:
+        found: set[Span] = set()
+        for _ in named:  # each round finds one more at least, or none is left
+            more = {each.span for each in named if takes(each, found, words)} - found
+            if not more:
+                break
+            found, words = found | more, words.union(*(own[span] for span in more))
+        return found
+
+    used = {word for span in hidden for word in words_in(span, ())}
+    theirs = reached(used, lambda each, found, words: bool(each.names & words))
+
+    def stays(each: Declaration, found: set[Span], words: set[str]) -> bool:
+        is_in_sight = each.outer in found or each.outer not in spans
+        return is_in_sight and (each.span not in theirs or bool(each.names & words))
+
+    rest = words_in((0, len(source.code)), (*hidden, *spans)) | elsewhere | {"main"}
+    return theirs - reached(rest, stays)
 
 
 def _words(code: str) -> set[str]:
@@ -72,12 +89,7 @@ def _words(code: str) -> set[str]:
 
 def _defined(source: Source) -> set[str]:
     """List the names that a file defines for itself, rather than only declaring them."""
-    bodies = (
-        name
-        for name, (start, end) in source.declarations()
-        if {"{", "="} & set(source.code[start:end])
-    )
-    return {*bodies, *(name for name, _ in source.definitions())}
+    return {name for each in declarations(source) if each.defines for name in each.names}
 
 
 def _overlaps(span: Span, others: Iterable[Span]) -> bool:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from grader.build.step import UNRESOLVED, WERROR
-from grader.checks.suite.reports import xml_events
+from grader.checks.suite.reports import gtest_name, xml_events
 from grader.checks.suite.selecting import REPORT
 from grader.grading.contract.check import Check, Trial
 from grader.grading.contract.evidence import Evidence
@@ -66,9 +66,7 @@ def listed(evidence: Evidence, lister: str, program: str) -> list[Listed]:
         if (event, element.tag) == ("start", "testsuite"):
             group = name
         elif (event, element.tag) == ("end", "testcase") and group != "GoogleTestVerification":
-            # An instance is Prefix/Group.name/0 if it has a value, and Prefix/Group/0.name a type.
-            plain = group.split("/")[-2 if element.get("type_param") and "/" in group else -1]
-            found.append(Listed(f"{plain}.{name.partition('/')[0]}", element.get("file", "")))
+            found.append(Listed(gtest_name(group, element), element.get("file", "")))
         elif (event, element.tag) == ("end", "TestCase") and element.get("skipped") != "true":
             file = element.get("filename") or element.findtext("SourceInfo/File", "")
             found.append(Listed((name or element.findtext("Name", "")).strip(), file))

@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from grader.assignment.definition import Program
-from grader.build.step import STATIC
+from grader.build.step import CMAKE_FOLDER, STATIC
 from grader.checks.suite import entry, selecting
 from grader.checks.suite.definition import Suite, TestCase
 from grader.checks.suite.hiding import hiding
@@ -218,7 +218,7 @@ def _suite(
         is_hidden = suite.hidden or test.place not in shown
         label = found.labels[found.tests.index(test)]
         arguments = selecting.arguments(suite.framework, test, label)
-        output = given.target(suite.target).output.removeprefix(".cmake/build/")
+        output = given.target(suite.target).output.removeprefix(CMAKE_FOLDER)
         return TestCase(
             title,
             arguments,
@@ -226,6 +226,7 @@ def _suite(
             hidden=is_hidden,
             criterion=suite.name,
             framework=suite.framework,
+            listed_as=label or test.name,
             weight=weights.get(test, TestCase.weight),
             command="" if label or ignores_arguments else selecting.command(output, arguments[0]),
         )

@@ -41,6 +41,7 @@ class TestReport:
     passed: int = 0
     skipped: int = 0
     failures: list[Failure] = field(default_factory=list)
+    names: set[str] = field(default_factory=set)
 
 
 def read_report(
@@ -80,7 +81,9 @@ def _of_catch_or_doctest(events: Iterable[tuple[str, Element]]) -> TestReport:
         tag, get = element.tag, element.get
         if event == "start":
             opened.append(element)
-            report.ran += tag == "TestCase" and get("skipped") != "true"
+            if tag == "TestCase" and get("skipped") != "true":
+                report.ran += 1
+                report.names.add(get("name", "").strip())
             report.skipped += tag == "Skip"
             report.passed += (tag, get("success")) == ("OverallResult", "true")
             if tag == "OverallResultsTestCases" and get("failures") == "0":
@@ -138,10 +141,17 @@ def _of_gtest(events: Iterable[tuple[str, Element]]) -> TestReport:
             within = tuple(f"with {each}" for each in given)
             failures = [_gtest_failure(e.get("message", ""), within) for e in test.iter("failure")]
             report.ran += 1
+            report.names.add(gtest_name(test.get("classname", ""), test))
             report.skipped += test.get("result") == "skipped"
             report.passed += not failures
             report.failures += failures
     return report
+
+
+def gtest_name(group: str, test: Element) -> str:
+    """Name a test as it is written, not as Prefix/Group.name/0 or Prefix/Group/0.name."""
+    plain = group.split("/")[-2 if test.get("type_param") and "/" in group else -1]
+    return f"{plain}.{test.get('name', '').partition('/')[0]}"
 
 
 def _gtest_failure(message: str, within: tuple[str, ...]) -> Failure:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import bisect
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from grader.cpp import syntax
@@ -12,9 +12,7 @@ from grader.cpp import syntax
 Span = tuple[int, int]
 
 _DIRECTIVE = re.compile(r"#(?:\\\n|[^\n])*")
-_OPENING, _CLOSING = ("(", "{", "["), (")", "}", "]")
-_SCOPES = re.compile(r'(inline )?namespace\b[\w :]*|extern "C"|(DOCTEST_)?TEST_SUITE \(.*')
-_NOT_NAMES = ("alignas", "__attribute__", "decltype", "static_assert", "noexcept")
+OPENING, _CLOSING = ("(", "{", "["), (")", "}", "]")
 
 
 @dataclass(frozen=True, order=True)
@@ -40,7 +38,7 @@ def closing(words: Sequence[str], opening: int) -> int:
     """Find the bracket that closes the one at `opening`, or else the last word."""
     depth = 0
     for at in range(opening, len(words)):
-        depth += (words[at] in _OPENING) - (words[at] in _CLOSING)
+        depth += (words[at] in OPENING) - (words[at] in _CLOSING)
         if depth <= 0:
             return at
     return len(words) - 1
@@ -95,50 +93,3 @@ class Source:
         here = range(bisect.bisect_left(self.starts, start), bisect.bisect(self.starts, end))
         spans = [self.call_span(at) for at in here if self.words[at] in macros]
         return (spans[0][0], max(end for _, end in spans)) if spans else (start, start)
-
-    def definitions(self) -> Iterator[tuple[str, Span]]:
-        """Yield each macro that the file defines, with the extent of its directive."""
-        for start, end in self.directives:
-            if found := re.match(r"#\s*define\s+(\w+)", self.code[start:end]):
-                yield found[1], (start, end)
-
-    def declarations(self) -> Iterator[tuple[str, Span]]:
-        """Yield each declaration at the level of a namespace, by name if it has a plain one."""
-        words, first, at = self.words, 0, 0
-        while at < len(words):
-            head = " ".join(words[first:at]) if words[at] == "{" else ""
-            if words[at] == "}" or (head and _SCOPES.fullmatch(head)):
-                first = at + 1
-            elif words[at] in _OPENING:
-                at = closing(words, at)
-            is_type = {"class", "struct", "enum", "union", "="} & set(self._head(first, at))
-            is_body = (
-                words[at] == "}" and not is_type and words[at + 1 : at + 2] not in ([","], ["{"])
-            )
-            if first <= at and (words[at] == ";" or is_body):
-                yield self._declared(first, at), (self.starts[first], self.end(at))
-                first = at + 1
-            at += 1
-
-    def _head(self, first: int, last: int) -> list[str]:
-        """Return a declaration's words up to its first bracket, without template parameters."""
-        head, depth = [], 0
-        for at in range(first, last):
-            word = self.words[at]
-            if word in _OPENING and not depth and self.words[at - 1] not in _NOT_NAMES:
-                break
-            depth += (word == "<") - (word == ">")
-            if not depth and word != ">":
-                head.append(word)
-        return head
-
-    def _declared(self, first: int, last: int) -> str:
-        """Name what a declaration declares. A member goes by the name of its class."""
-        head = " ".join(self._head(first, last)).partition(" = ")[0].removesuffix(" =")
-        if re.search(r"\b(operator|using namespace)\b", head):
-            return ""
-        found = re.search(
-            r"\b(?:class|struct|union|enum) (?!class\b)(\w+)(?: final)?(?: :.*)?$", head
-        )
-        found = found or re.search(r"(\w+)(?: : : (?:~ )?\w+)$|\S [*& ]*(\w+)$", head)
-        return next(filter(None, found.groups()), "") if found else ""

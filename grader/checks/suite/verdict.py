@@ -29,6 +29,9 @@ def judge_test(trial: Trial, suite: Suite, test: TestCase) -> Mark:
         message = f"{own_main} has a main(), which runs in place of the tests' own"
         hint = "remove it, or move it to a file that is not built with the tests"
         findings = [Finding(CODE, message, hint, review=ended.passed)]
+    elif _ran_others(test, ended):
+        cause = "the tests' own main() must leave the choice of tests to its arguments"
+        findings = [_unclear("the program ran other tests than the one that was asked for", cause)]
     elif ended.passed:
         findings = list(_by_luck(trial, test))
     else:
@@ -36,6 +39,13 @@ def judge_test(trial: Trial, suite: Suite, test: TestCase) -> Mark:
     headline = f"did not pass the test “{test.name}”"
     findings = [replace(f, headline=headline) if f.code == CODE else f for f in findings]
     return Mark(tuple(findings), Fraction(not findings))
+
+
+def _ran_others(test: TestCase, ended: TestOutcome) -> bool:
+    """Say whether the verdict is that of other tests. If they all pass, this one has too."""
+    names = ended.report.names - {"."} if ended.report and ended.returned else ()
+    is_own = [is_listing_of(test.listed_as, name) for name in names]
+    return not all(is_own) and not (ended.passed and any(is_own))
 
 
 def was_cut_short(trial: Trial, test: TestCase) -> bool:

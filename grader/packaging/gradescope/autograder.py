@@ -20,7 +20,7 @@ from grader.files.writing import replace_file
 from grader.grading import preparation
 from grader.grading.batch import grade_all
 from grader.grading.contract.check import Plan
-from grader.model import Result
+from grader.model import Result, Submission
 from grader.packaging.gradescope.ahead import build_ahead
 from grader.packaging.gradescope.sandbox import GradescopeSandbox
 from grader.reports import gradescope
@@ -77,6 +77,8 @@ def prepare() -> int:
         plan, sandbox = _open(plan)
         smoke_test(plan.assignment, sandbox)
         build_ahead(plan.assignment, sandbox, Cache(_CACHE), print)
+        if solution := plan.assignment.solution:  # so that no student has to wait for its grade
+            grade_all([Submission("solution", solution)], plan, sandbox, Cache(_CACHE))
     except (GraderFault, InputError) as error:
         print(f"error: {error}", file=sys.stderr)
         if error.hint:

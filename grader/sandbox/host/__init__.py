@@ -13,6 +13,7 @@ import tempfile
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
+from stat import S_IXOTH
 
 from grader.errors import GraderFault
 from grader.sandbox import base
@@ -92,11 +93,15 @@ class HostSandbox(Sandbox):
     def _setup(self, limits: SessionLimits, uid: int) -> Setup:
         isolated = self._show is not None
         try:
-            scratch = Path(tempfile.gettempdir(), f"grader-{os.urandom(8).hex()}")
+            folder = Path(tempfile.gettempdir()).resolve()
         except OSError as error:
             raise GraderFault(f"could not start the sandbox: {error}") from None
+        if self._is_root and not all(
+            up.stat().st_mode & S_IXOTH for up in (folder, *folder.parents)
+        ):
+            folder = Path("/tmp")  # a build uses absolute paths, which the spare uid must reach
         return Setup(
-            scratch="/tmp" if isolated else str(scratch),
+            scratch="/tmp" if isolated else str(folder / f"grader-{os.urandom(8).hex()}"),
             user=uid if self._is_root else None,
             show=self._show,
             hide=self._hide,

@@ -12,7 +12,7 @@ from grader.grading.contract.check import Check, Explainer
 from grader.grading.contract.verdict import Explanation
 from grader.model import Finding
 from grader.reports.feedback import notes_text
-from tests.support import QUEENS, grade, queens, submissions, with_criteria
+from tests.support import QUEENS, grade, prepared, queens, submissions, with_criteria
 
 FIXING = with_criteria(QUEENS, build={"points": 1, "mend": True})
 TYPO = queens(first="total = 0")
@@ -156,7 +156,8 @@ def test_our_failure_loses_the_note_or_leaves_it_ungraded(local, assignment, sco
     assert (result.score, told(result)) == (score, [])
 
 
-def test_mending_is_cached_and_a_right_program_pays_nothing(local, empty_cache, monkeypatch):
+def test_a_fix_is_cached_and_a_right_program_pays_nothing(local, empty_cache, monkeypatch):
+    prepared(FIXING, local, empty_cache)
     sessions, session = [], local.session
     monkeypatch.setattr(local, "session", lambda room: sessions.append(room) or session(room))
     graded(queens(), local, FIXING, cache=empty_cache)

@@ -111,8 +111,7 @@ def test_filling_changes_no_right_program(flags, local, monkeypatch):
 
 
 def test_a_program_cannot_tell_that_it_is_filled(local, tmp_path):
-    rules = one_case(tmp_path, 'expected = "main\\n"')
-    source = (
-        "#include <cstdlib>\nint main() { return system(\"ls -A; env | grep -E 'FILL|PRELOAD'\"); }"
-    )
+    rules = one_case(tmp_path, 'expected = "main\\nmain.cpp\\n"')
+    command = "ls -1A; env | grep -E 'FILL|PRELOAD'"
+    source = f'#include <cstdlib>\nint main() {{ return system("{command}"); }}'
     assert grade({"ann": {"main.cpp": source}}, local, rules)["ann"].score == 10

@@ -125,3 +125,13 @@ def test_a_failure_in_a_suites_set_up_is_shown(tmp_path, local):
     (found,) = criterion(result).findings
     assert (result.status, found.line) == ("failed", 4)
     assert found.message == "ASSERT_EQ(twice(3), 6) failed"
+
+
+def test_a_main_that_picks_its_own_tests_settles_nothing(tmp_path, local):
+    run = RUN.replace("int status", 'testing::GTEST_FLAG(filter) = "*"; int status')
+    tests = (
+        f"{DECLARED}TEST(A, b) {{}}\nint main(int count, char **words) {{ {run} return status; }}"
+    )
+    given = suite(tmp_path, "gtest", tests, makefile=f"{MAKEFILE} -lgtest -pthread")
+    result = grade({"ada": {"calc.cpp": "int twice(int) { return 0; }"}}, local, given)["ada"]
+    assert finding(result, "A.b", "test-unclear").review

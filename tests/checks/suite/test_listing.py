@@ -171,6 +171,13 @@ struct SecretModel {{ SecretModel(); int solve(int); int a, b; }};
 SecretModel::SecretModel() : a{{1}}, b(2) {{}}
 int SecretModel::solve(int n) {{ return secret_step(SECRET_TABLE[n]); }}
 }}
+const int BIG = 9, SMALL = 2;
+enum Size {{ Tiny, Huge }};
+namespace secret {{ int shared() {{ return BIG + Size(Huge); }} }}
+class F : public testing::Test {{ protected:
+  int secret_model() {{ return 1; }} void SetUp() {{}} }};
+TEST_F(F, shown) {{ EXPECT_EQ(SMALL + Tiny, 2); }}
+TEST_F(F, unseen) {{ EXPECT_EQ(secret_model() + 9, secret::shared()); }}
 TEST(A, a) {{ EXPECT_EQ(shared(), 1); }} // stays
 struct B : testing::TestWithParam<int> {{ int SECRET; }};
 /* SECRET
@@ -187,14 +194,14 @@ CHECKS(c, 1)
 
 
 def test_a_hidden_test_leaves_with_all_that_only_it_uses_and_no_line_moves(written, local):
-    given = written("gtest", MIXED, 'hidden_tests = ["B.b", "A.made"]')
+    given = written("gtest", MIXED, 'hidden_tests = ["B.b", "A.made", "F.unseen"]')
     ready = prepared(given, local)[0].assignment
     public, whole = ready.provided["tests.cpp"].decode(), given.provided["tests.cpp"].decode()
     assert "secret" not in public.lower()
     assert public.split("\n")[-3:] == whole.split("\n")[-3:]
     assert (public.count("\n"), "// stays\n" in public) == (whole.count("\n"), True)
     result = grade({"ada": {"calc.cpp": "\n"}}, local, given)["ada"]
-    assert passed(result) == {"A.a", "A.c", "A.made", "B.b"}
+    assert passed(result) == {"A.a", "A.c", "A.made", "B.b", "F.shown", "F.unseen"}
 
 
 def test_a_file_whose_tests_are_all_hidden_is_hidden_with_its_header(written, local):

@@ -11,12 +11,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader.checks import make_plan
 from grader.course.store.applying import decided
 from grader.errors import InputError
 from grader.model import CriterionResult, Decision, LatePolicy, Override, Result, Signature
 from grader.packaging.handout.folder import shown_folder
-from tests.support import ROOT, one_case
+from tests.support import ROOT, one_case, prepared
 
 POLICY = LatePolicy("2026-03-02T23:59:00-06:00", Fraction(1, 10), 15, 5)
 CHICAGO = "America/Chicago"
@@ -135,12 +134,14 @@ def test_days_are_the_calendars_however_a_time_is_written(
         assert standing(result) == (max(0, earned - max(0, days)), False)
 
 
-def test_the_documented_table_is_read_and_is_no_part_of_grading(tmp_path):
+def test_the_documented_table_is_read_and_is_no_part_of_grading(local, tmp_path):
     table = re.search(r"```toml\n(.*?)```", (ROOT / "docs/lateness.md").read_text(), re.S)[1]
     plain, late = (one_case(tmp_path, f'expected = "1"\n{more}') for more in ("", table))
     assert (plain.late, late.late) == (None, replace(POLICY, zone=CHICAGO))
     assert plain.digest == late.digest
-    assert b"per_day" not in shown_folder(make_plan(late), ()).files["assignment.toml"]
+    assert (
+        b"per_day" not in shown_folder(prepared(late, local)[0], (), False).files["assignment.toml"]
+    )
 
 
 def test_a_zone_gives_the_due_date_its_offset(tmp_path):
