@@ -5,7 +5,7 @@ from __future__ import annotations
 import marshal
 import os
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -95,8 +95,23 @@ def load_outside(name: str, folder: Path, paths: Sequence[Path], seconds: float 
 
 
 def check(plan: Plan, options: CheckOptions, listener: Listener) -> Checked:
-    paths, folder = options.paths or (Path(),), options.out or DEFAULT_OUT
-    plan, sandbox = _open(plan, options, listener, (*paths, folder, plan.assignment.folder))
+    """Prepare the assignment, whose build says which files to take in, and then grade them."""
+    with ExitStack() as stack:
+        sandbox: Sandbox | GraderFault
+        try:
+            sandbox = _open(plan.assignment, options, listener)
+            stack.enter_context(sandbox.reusing())  # the inspection's runner goes on to grade
+            cache, read_cache = Cache(cache_folder()), not options.no_cache
+            plan, sandbox = prepare(plan, sandbox, cache, listener.notify, read_cache)
+        except GraderFault as fault:
+            sandbox = fault
+        return _check(plan, sandbox, options, listener)
+
+
+def _check(
+    plan: Plan, sandbox: Sandbox | GraderFault, options: CheckOptions, listener: Listener
+) -> Checked:
+    folder = options.out or DEFAULT_OUT
     assignment, cache = plan.assignment, Cache(cache_folder())
     intake = _gather(_wanted(assignment, cache), options)
     manner: Manner = "alone" if intake.single else "in a class"
@@ -168,21 +183,14 @@ def check(plan: Plan, options: CheckOptions, listener: Listener) -> Checked:
     return replace(checked, warnings=[*(times.warnings if times else ()), *about_late])
 
 
-def _open(
-    plan: Plan, options: CheckOptions, listener: Listener, secret: tuple[Path, ...]
-) -> tuple[Plan, Sandbox | GraderFault]:
-    """Open a sandbox and prepare the assignment, whose build says which files to take in."""
-    given, cache = plan.assignment, Cache(cache_folder())
-    request = Request(cache.folder, listener.notify, secret, options.base_image, given.packages)
+def _open(given: Assignment, options: CheckOptions, listener: Listener) -> Sandbox:
+    secret = (*(options.paths or [Path()]), options.out or DEFAULT_OUT, given.folder)
+    request = Request(cache_folder(), listener.notify, secret, options.base_image, given.packages)
 
     def is_own_code() -> bool:
         return not options.paths and _gather(given.wanted, options).single
 
-    try:
-        sandbox = choose_sandbox(options.sandbox, request, own_code=is_own_code)
-        return prepare(plan, sandbox, cache, listener.notify, not options.no_cache)
-    except GraderFault as fault:
-        return plan, fault
+    return choose_sandbox(options.sandbox, request, own_code=is_own_code)
 
 
 def _gather(wanted: Wanted, options: CheckOptions) -> Intake:

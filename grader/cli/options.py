@@ -77,7 +77,8 @@ def prepared(
     given = plan.assignment
     request = Request(cache_folder(), notify, (given.folder,), base_image, given.packages)
     sandbox = choose_sandbox(name.value, request, own_code=lambda: own_code)
-    return prepare(plan, sandbox, Cache(cache_folder()), notify)
+    with sandbox.reusing():
+        return prepare(plan, sandbox, Cache(cache_folder()), notify)
 
 
 def write_output(to: Path, data: bytes) -> None:

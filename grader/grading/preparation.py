@@ -81,8 +81,7 @@ def _prepare(
     automatic = sum((each.points for each in plan.criteria if not each.manual), Fraction())
     given = replace(plan.assignment, solution=read_solution(plan.assignment, automatic))
     try:
-        with sandbox.reusing():
-            given, inspector = _inspected(Inspector(given, sandbox, cache, read_cache))
+        given, inspector = _inspected(Inspector(given, sandbox, cache, read_cache))
         _refuse_unusable(given)
         compiler = _compiler(given)
         standard = _standard(given) if compiler == sandbox.toolchain.compiler else None

@@ -96,7 +96,8 @@ class Sandbox(ABC):
         self._lock = threading.Lock()
         self._busy: set[Session] = set()
         self._idle: list[_Runner] = []
-        self._reusing = self._stopped = False
+        self._reusing = threading.Event()  # shared with fitted copies, as the runners are
+        self._stopped = False
         self._uids = SpareUids()
 
     @abstractmethod
@@ -128,7 +129,7 @@ class Sandbox(ABC):
                 self._refuse_if_stopped()
                 session.begin(self._setup(limits, uid))
                 yield session
-                kept = self._reusing and session.end() and self._keep(runner)
+                kept = self._reusing.is_set() and session.end() and self._keep(runner)
             except GraderFault:
                 self._dismiss_idle()  # what has befallen one may have befallen all
                 raise
@@ -139,11 +140,11 @@ class Sandbox(ABC):
     @contextlib.contextmanager
     def reusing(self) -> Iterator[None]:
         """Let each runner serve one session after another meanwhile, which saves starting it."""
-        self._reusing = True
+        self._reusing.set()
         try:
             yield
         finally:
-            self._reusing = False
+            self._reusing.clear()
             self._dismiss_idle()
 
     def _take(self, limits: SessionLimits) -> _Runner:
@@ -159,7 +160,7 @@ class Sandbox(ABC):
 
     def _keep(self, runner: _Runner) -> bool:
         with self._lock:
-            if kept := self._reusing and not self._stopped:
+            if kept := self._reusing.is_set() and not self._stopped:
                 runner.idle_since = time.monotonic()
                 self._busy.discard(runner.session)
                 self._idle.append(runner)
