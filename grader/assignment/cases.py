@@ -52,7 +52,9 @@ def read_cases(top: Table, checker: Checker | None, provided: Mapping[str, bytes
         tables = [Table(top.path, {"name": "default"})]
     for table in tables:
         name = table.get("name", str)
-        if name in cases or not (name.strip() and name.isprintable()):
+        if odd := next((each for each in name if not each.isprintable()), None):
+            table.refuse("name", f"holds U+{ord(odd):04X}, which is invisible", "remove that")
+        if name in cases or not name.strip():
             table.refuse("name", f'"{name}" cannot be used', "give each case its own name")
         case = _with_files(_case(table, settings), table, top.table("build"))
         case = _with_expected(case, table)
