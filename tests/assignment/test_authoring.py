@@ -166,7 +166,7 @@ def test_several_sources_and_a_provided_driver(local, tmp_path):
         ("starter", '"tokens"', '"exact"', "cases[3].tolerance: has no effect", "tokens"),
         ("starter", '["--count"]', "[3]", "cases[2].arguments", 'in quotes: "3"'),
         ("starter", '"counting"', '"thirds"', "cases[3].name", "its own name"),
-        ("starter", '"counting"', '"count\u200bing"', "cases[3].name", "U+200B"),
+        ("starter", '"counting"', '"count\u200bing"', "cases[2].name: holds U+200B", "remove"),
         ("starter", "[criteria.run]", "[criteria.rnu]", "criteria.rnu: unknown", "run"),
         ("starter", '["main.cpp"]', '["../main.cpp"]', "build.sources", "plain file name"),
         ("starter", "cpu_seconds = 2", "cpu_seconds = 0", "limits.run.cpu_seconds", "0.1 to"),
