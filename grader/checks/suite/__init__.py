@@ -85,15 +85,20 @@ class SuiteCheck(Check):
                     yield from fills.try_fills(trial, run)
 
     def judge(self, trial: Trial) -> Iterator[Marked | Remark]:
+        from grader.checks.suite.entry import students_main
         from grader.checks.suite.verdict import judge_test, unlisted
 
         programs = trial.assignment.programs.values()
         for suite in self.suites:
             if not trial.built(next(p.name for p in programs if p.target == suite.target)):
                 continue  # `build` says why
+            built = filter(trial.built, {test.program for test in suite.tests})
+            mains = {program: students_main(trial, suite, program) for program in built}
             for test in suite.tests:
-                built = trial.built(test.program)
-                mark = judge_test(trial, suite, test) if built else _unbuilt(trial, test.program)
+                if test.program in mains:
+                    mark = judge_test(trial, suite, test, mains[test.program])
+                else:
+                    mark = _unbuilt(trial, test.program)
                 yield Marked(suite.name, mark, test.name, test.weight, test.hidden)
             yield from (Remark(found, suite.name) for found in unlisted(trial, suite))
 

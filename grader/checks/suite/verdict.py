@@ -9,7 +9,6 @@ from fractions import Fraction
 from grader.checks.run import fills, run_name
 from grader.checks.run.endings import judge_run
 from grader.checks.suite.definition import Suite, TestCase
-from grader.checks.suite.entry import students_main
 from grader.checks.suite.listing import is_listing_of, listed
 from grader.checks.suite.running import TestOutcome, outcome
 from grader.checks.suite.selecting import MOST_FAILURES
@@ -22,9 +21,9 @@ from grader.text.shown import clip
 _UNCLEAR = "test-unclear"
 
 
-def judge_test(trial: Trial, suite: Suite, test: TestCase) -> Mark:
+def judge_test(trial: Trial, suite: Suite, test: TestCase, own_main: str | None) -> Mark:
+    """Mark one test. `own_main` names the student's file whose `main` its program has, if any."""
     ended = outcome(trial, test, run_name(test))
-    own_main = students_main(trial, suite, test.program)
     if own_main and (ended.passed or not ended.report):
         message = f"{own_main} has a main(), which runs in place of the tests' own"
         hint = "remove it, or move it to a file that is not built with the tests"
