@@ -236,7 +236,7 @@ def _output(name: str, programs: Sequence[str], record: Record, uses_cmake: bool
     if chosen:
         problem = f"the target {name} links several programs: {', '.join(chosen)}"
         raise GraderFault(problem, "set `program` to the target of the one that is graded")
-    said = clip(b" ".join(messages(record.log, ()).split()), 2000)
+    said = clip(messages(record.log), 2000)
     raise GraderFault(f"the build cannot make {name}: {said or 'it links no program'}", HINT)
 
 

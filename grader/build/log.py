@@ -35,9 +35,10 @@ def plain_log(log: bytes, files: Collection[str]) -> bytes:
     return b"".join(lines).lstrip(b"\n")
 
 
-def messages(log: bytes, files: Collection[str]) -> bytes:
-    """Return what the tools said in a build, without the commands that ran."""
-    return plain_log(re.sub(rb"(\x1e[^\x1f\n]+\x1f[^\x1f\n]+\x1f).*", rb"\1", log), files).strip()
+def messages(log: bytes) -> bytes:
+    """Return on one line what the tools said in a build, without the commands that ran."""
+    said = re.sub(rb"(\x1e[^\x1f\n]+\x1f[^\x1f\n]+\x1f).*", rb"\1", log)
+    return b" ".join(plain_log(said, ()).split())
 
 
 def first_error(log: bytes) -> tuple[str, str] | None:

@@ -51,7 +51,7 @@ def _problem(assignment: Assignment, target: Target, sandbox: Sandbox) -> str | 
     with sandbox.session(SessionLimits(memory, processes)) as session:
         built = session.execute(build)
         if built.program_head is None:
-            said = b" ".join(messages(built.stderr, ()).split()) or built.ending.encode()
+            said = messages(built.stderr) or built.ending.encode()
             return f"a program known to be good does not build: {clip(said, 2000)}"
         ran = session.execute(run)
     if ran.succeeded and ran.stdout.endswith(b"ok\n"):
