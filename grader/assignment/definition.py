@@ -77,6 +77,8 @@ class Assignment:
     late: LatePolicy | None = None
     programs: Mapping[str, Program] = field(default_factory=dict)
     """The programs that its cases and checks run, by name and with the shown ones first."""
+    is_handout: bool = False
+    """Whether it is the students' copy, from which everything hidden has been left out."""
 
     targets: Mapping[str, Target] = field(default_factory=dict)
     solution: Files = field(default_factory=dict)

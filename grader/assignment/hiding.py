@@ -6,7 +6,7 @@ docs/hidden.md gives the rules. A hidden file is in no handout, and beside no sh
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection
 from dataclasses import dataclass
 from posixpath import basename, dirname, splitext
 
@@ -15,7 +15,6 @@ from grader.assignment.definition import Assignment, Files
 from grader.assignment.naming import Named, names_in
 from grader.cpp import syntax
 from grader.cpp.frameworks import is_framework
-from grader.text.shown import decode
 
 _BACKUP = re.compile(r"(~|#|\.(bak|backup|old|orig|rej|save|sw[a-p])\d*)$", re.I)
 _SHORTEST_SECRET = 16
@@ -95,37 +94,35 @@ def _for_students(
 ) -> set[str]:
     """List the further provided code that a student's own files may include.
 
-    That is each source's own header, and each header that no target reads. With a solution to
-    show what is needed, the latter must be listed by name.
+    That is each source's own header, and each header that no target reads if the author lists it
+    by name, or if it belongs to a framework or a library of headers.
     """
-    headers = (file for file in public if file.endswith(syntax.HEADERS) and file not in shown_reads)
-    found = [
+    sources = assignment.sources
+    units = [unit for target in assignment.targets.values() for unit in target.units]
+    theirs = (unit for unit in units if not set(sources).isdisjoint(unit.files))
+    searched = {folder for unit in theirs for folder in unit.include_folders}
+    headers = [file for file in public if file.endswith(syntax.HEADERS) and file not in shown_reads]
+    found = [file for file in headers if any(_is_header_of(s, file, searched) for s in sources)]
+    # A folder that the build puts on the students' include path, and has no other use for.
+    others = (*reads, *sources, *found, *(n for n in public if n.endswith(syntax.COMPILED)))
+    folders = (f"{folder}/" for folder in searched)
+    libraries = tuple(each for each in folders if not any(n.startswith(each) for n in others))
+    found += [
         file
         for file in headers
-        if any(_is_header_of(source, file, assignment) for source in assignment.sources)
-        or (
-            file not in reads
-            and (file in listed or not assignment.solution or is_framework(public[file]))
-        )
+        if file not in reads
+        and (file in listed or file.startswith(libraries) or is_framework(public[file]))
     ]
     for file in found:
-        found += {*_included(public[file], public)} - {*found, *shown_reads}
+        names = syntax.included_names([public[file]])
+        found += {each for each in public if basename(each) in names} - {*found, *shown_reads}
     return {*found}
 
 
-def _is_header_of(source: str, header: str, assignment: Assignment) -> bool:
+def _is_header_of(source: str, header: str, searched: Collection[str]) -> bool:
     """Say whether a header has a source's stem, and lies where its compiler would look."""
-    if splitext(basename(source))[0] != splitext(basename(header))[0]:
-        return False
-    units = (unit for target in assignment.targets.values() for unit in target.units)
-    flags = (flag.rstrip("/") for unit in units if unit.source == source for flag in unit.flags)
-    folder = dirname(header)
-    return folder in ("", dirname(source)) or any(flag.endswith(folder) for flag in flags)
-
-
-def _included(source: bytes, files: Iterable[str]) -> Iterator[str]:
-    names = {basename(include.name) for include in syntax.includes(decode(source))}
-    return (file for file in files if basename(file) in names)
+    is_namesake = splitext(basename(source))[0] == splitext(basename(header))[0]
+    return is_namesake and dirname(header) in ("", dirname(source), *searched)
 
 
 def _lines(data: bytes) -> set[bytes]:

@@ -21,6 +21,8 @@ class Unit:
     """The headers that the compiler could not find, as they were written."""
     output: str
     """The object that it becomes, or the program if it is compiled and linked at once."""
+    include_folders: tuple[str, ...]
+    """The folders that its flags add to the search for headers."""
 
     @property
     def files(self) -> tuple[str, ...]:

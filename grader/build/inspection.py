@@ -188,6 +188,7 @@ def _target(name: str, record: Record, files: Files, assignment: Assignment) -> 
                 tuple(file for file in own if file in there and file != source),
                 tuple(named[file] for file in own if file not in there),
                 call.output_of(source),
+                call.include_folders,
             )
             units.append(unit)
     links = {call.output_of(""): call for call in record.calls if call.links}

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from collections.abc import Collection
 from dataclasses import dataclass
 
 from grader.text.shown import decode
+
+_INCLUDE_FOLDER = re.compile(r"^-(?:I|iquote|isystem|idirafter)\n?(.+)", re.M)
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,10 @@ class Call:
     flags: tuple[str, ...]
     answers: dict[str, str]
     """What the compiler printed when it was asked about each source."""
+
+    @property
+    def include_folders(self) -> tuple[str, ...]:
+        return tuple(map(self.folder.name_of, _INCLUDE_FOLDER.findall("\n".join(self.flags))))
 
     def output_of(self, source: str) -> str:
         default = "a.out" if self.links else f"{posixpath.basename(source).rpartition('.')[0]}.o"

@@ -9,7 +9,6 @@ from grader.assignment.definition import Assignment, Files
 from grader.assignment.targets import Target
 from grader.build.macros import changed_names
 from grader.cpp import syntax
-from grader.text.shown import decode
 
 # Beside list.cpp, make's built-in rules would prefer a list.c, and skip the flags.
 _MAKES_SUFFIXES = ("", ".o", ".c", ".cc", ".C", ".cpp", ".s", ".S", ".sh", ".l", ".y", ".w")
@@ -42,8 +41,7 @@ def unbuilt(files: Files, assignment: Assignment, target: Target) -> list[str]:
         and not any(fnmatchcase(name, glob) for glob in target.wildcards)
     ]
     code = {**files, **assignment.all_provided} if found else {}
-    texts = (decode(data) for name, data in code.items() if syntax.is_code(name))
-    included = {basename(include.name) for text in texts for include in syntax.includes(text)}
+    included = syntax.included_names(data for name, data in code.items() if syntax.is_code(name))
     return [name for name in found if basename(name) not in included]
 
 

@@ -35,7 +35,7 @@ KINDS: tuple[type[Check], ...] = (
 """The kinds gather evidence, and are reported, in this order."""
 
 
-def load_plan(folder: Path, seconds: float | None = None) -> Plan:
+def load_plan(folder: Path, seconds: float | None = None, is_handout: bool = False) -> Plan:
     """Read an assignment's folder. `seconds` takes the place of its limit on a run's time."""
     homes = {
         f"under [criteria.{kind.kind}]"
@@ -45,7 +45,8 @@ def load_plan(folder: Path, seconds: float | None = None) -> Plan:
     }
     case_keys = (*CASE_KEYS, *(key for kind in KINDS for key in kind.case_keys))
     homes["in a [[cases]] entry"] = " ".join(case_keys)
-    return make_plan(with_time_limit(load_assignment(folder, read_top(folder, homes)), seconds))
+    assignment = with_time_limit(load_assignment(folder, read_top(folder, homes)), seconds)
+    return make_plan(replace(assignment, is_handout=is_handout))
 
 
 def make_plan(assignment: Assignment, kinds: Sequence[type[Check]] = KINDS) -> Plan:

@@ -129,6 +129,7 @@ def handout(
         tell(f"{what}: {', '.join(names) or 'none'}", "  ")
     if withheld:
         tell(f"Left out, or empty, because nothing shown needs them: {', '.join(withheld)}")
+        tell("If students are to #include one, add a solution that does, under [[examples]].", "  ")
     tell(f"They run it beside their work, with: python3 {to.name}")
     for warning in made.warnings:
         warn(*warning)

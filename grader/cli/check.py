@@ -152,7 +152,7 @@ def check(
     listener = action.Listener(notify, warn, progress)
     try:
         if handout:
-            plan = load_plan(handout.assignment, time_limit)
+            plan = load_plan(handout.assignment, time_limit, is_handout=True)
         else:
             plan = action.load_outside(assignment, locate_assignment(assignment), given, time_limit)
         checked = action.check(plan, replace(options, times=times), listener)

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from posixpath import basename
 from typing import NamedTuple
 
-from grader.text.shown import clip
+from grader.text.shown import clip, decode
 
 UNITS = (".cpp", ".cc", ".cxx")
 """C++ files with these endings are compiled, rather than included."""
@@ -89,6 +90,11 @@ def includes(source: str) -> list[Include]:
             group = "quoted" if match["quoted"] else "angled"
             found.append(Include(match[group], group == "quoted", line, match.span(group)))
     return found
+
+
+def included_names(sources: Iterable[bytes]) -> set[str]:
+    """List the names, without their folders, of the files that some sources include."""
+    return {basename(each.name) for source in sources for each in includes(decode(source))}
 
 
 def function_name(signature: str) -> str:

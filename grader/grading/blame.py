@@ -103,10 +103,8 @@ def _log(evidence: Evidence) -> bytes:
 def _left_out(evidence: Evidence, files: Files, given: Assignment) -> str:
     """Name a file that a failed build was not given, though the student counted on it."""
     withheld = {basename(name) for name in given.hidden if not given.provided.get(name)}
-    texts = (decode(data) for data in files.values()) if withheld else ()
-    for include in (include for text in texts for include in syntax.includes(text)):
-        if basename(include.name) in withheld:
-            return f"it includes {clip(include.name)}, which the assignment keeps hidden"
+    if withheld and (needed := withheld & syntax.included_names(files.values())):
+        return f"it includes {clip(min(needed))}, which the assignment keeps hidden"
     built = {name: evidence[build].succeeded for name, build in evidence.builds.items()}
     for program in (each for each in given.programs.values() if each.hidden and built[each.name]):
         if built.get(program.target) is False:

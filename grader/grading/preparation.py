@@ -90,7 +90,9 @@ def _prepare(
         preparation = Preparation(given, replace(inspector, sandbox=fitted), notify)
         plan = replace(plan, checks=tuple(check.prepare(preparation) for check in plan.checks))
         public = {name: data for each in plan.checks for name, data in each.public_files().items()}
-        given = _with_hidden_set_aside(plan.with_programs(given).assignment, public, inspector)
+        given = plan.with_programs(given).assignment
+        if not given.is_handout:
+            given = _with_hidden_set_aside(given, public, inspector)
     except GraderFault as fault:
         raise with_packages(fault, given, sandbox) from None
     return replace(plan, assignment=given), fitted

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.checks.build.assignments import case, graded, outcomes, plan_for
+from tests.checks.build.assignments import case, graded, plan_for
 from tests.support import prepared
 
 DRIVER = '#include <stdio.h>\n#include "calc.h"\nint main() { printf("%%d\\n", calc("%s")); }\n'
@@ -11,6 +11,7 @@ SHOWN = {
     "code/shown.cpp": DRIVER % "data/public.txt",
     "code/calc.h": "int calc(const char *);\n",
     "code/for_students.h": '#include "body.cpp"\n',
+    "library/text/trim.h": "void trim(char *);\n",
     "code/body.cpp": "",
     "data/public.txt": "1\n",
     "data/named by nobody.txt": "pear\n",
@@ -20,6 +21,8 @@ HIDDEN = {
     "code/secret.cpp": SECRET,
     "code/key.h": "const int KEY = 731, ITS_DOUBLE = 1462;\n",
     "code/model.cpp": "int calc(const char *) { return 731; }\n",
+    "code/model.h": "inline int model() { return 731; }\n",
+    "staff/model.hpp": "inline int other_model() { return 731; }\n",
     "code/secret.cpp.orig": "// 731\n",
     "code/secret (draft).txt": SECRET + "// more\n",
     "code/key copy.h": "const int KEY = 731, ITS_DOUBLE = 1462;\n",
@@ -29,12 +32,13 @@ HIDDEN = {
     "data/argument.txt": "731 731\n",
     "data/more/one.txt": "731 1\n",
 }
-TOML = 'sources = ["code/calc.cpp"]\nprovided = ["code", "data"]\nprogram = "shown"\n'
+TOML = 'sources = ["code/calc.cpp"]\nprogram = "shown"\n'
+TOML += 'provided = ["code", "code/for_students.h", "data", "library", "staff"]\n'
 TOML += case("shown", 'arguments = ["data/both.txt"]', "1\\n")
 TOML += case("driver", 'program = "secret"\nhidden = true', "731\\n")
 TOML += '[[cases]]\nname = "files"\nhidden = true\npoints = 0\nexpected_file = "data/answer.txt"\n'
 TOML += 'arguments = ["--in=data/argument.txt", "data/more", "data/both.txt"]\n'
-MAKEFILE = "shown secret: %: code/%.cpp code/calc.cpp\n\t$(CXX) $^ -o $@\n"
+MAKEFILE = "shown secret: %: code/%.cpp code/calc.cpp\n\t$(CXX) -I. -Icode -I library $^ -o $@\n"
 CALC = "#include <cstdlib>\n#include <fstream>\n"
 CALC += "int calc(const char *file) { int n = 0; std::ifstream(file) >> n; return %s; }\n"
 
@@ -63,8 +67,11 @@ def test_a_hidden_run_has_its_data_and_a_shown_one_has_nothing_hidden(plan, tmp_
 
 
 def test_a_student_who_counts_on_a_hidden_header_goes_to_review(plan, tmp_path, local):
-    work = {"ada/calc.cpp": '#include "key.h"\n' + CALC % "n"}
-    assert outcomes(graded(tmp_path, plan, local, work))["ada"][1] == "review"
+    headers = {"ada": "key.h", "bo": "model.h", "cy": "text/trim.h", "di": "for_students.h"}
+    work = {f"{who}/calc.cpp": f'#include "{each}"\n' + CALC % "n" for who, each in headers.items()}
+    results = graded(tmp_path, plan, local, work)
+    assert [who for who in results if results[who].status == "review"] == ["ada", "bo"]
+    assert results["cy"].score == results["di"].score == 10
 
 
 def test_a_header_that_the_solution_includes_is_shown(tmp_path, local):

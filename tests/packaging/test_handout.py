@@ -151,6 +151,26 @@ def test_a_requirement_that_is_hidden_gives_way_to_its_own(shown, tmp_path):
     assert make_plan(assignment).criteria[-1].requires == ("build",)
 
 
+def test_what_only_the_solution_includes_serves_a_self_check(local, tmp_path):
+    work = '#include "help/base.h"\n#include "help/sum.cpp"\nint main() { return sum(BASE, -1); }\n'
+    files = {
+        "assignment.toml": 'build = { sources = ["a.cpp"], provided = ["help"] }\n'
+        'cases = [{ name = "quiet", expected = "", points = 1 }]\n'
+        'examples = [{ path = "mine", score = 1 }]',
+        "Makefile": "",
+        "help/base.h": "const int BASE = 1;\n",
+        "help/sum.cpp": "int sum(int a, int b) { return a + b; }\n",
+        "help/model.h": "// SECRET",
+        "mine/a.cpp": work,
+    }
+    written(tmp_path / "rules", files)
+    said = cli("handout", "--sandbox=local", "--assignment=rules", "--to=a.pyz", cwd=tmp_path)
+    assert "needs them: help/model.h" in unwrapped(said.stdout)
+    assert "assignment/help/model.h" not in zipfile.ZipFile(tmp_path / "a.pyz").namelist()
+    home = written(tmp_path / "home", {"a.cpp": work})
+    assert "Score: 1/1" in run(sys.executable, "../a.pyz", "--sandbox=local", cwd=home).stdout
+
+
 def test_queens_carries_its_checker_and_no_example(local, tmp_path):
     assert (
         "students can read checker.py"

@@ -57,7 +57,7 @@ def _tried(folder: Folder, prepare: Callable[[Plan], object]) -> Plan:
         for name, data in folder.files.items():
             update_file(Path(scratch, name), data)
         try:
-            plan = load_plan(Path(scratch))
+            plan = load_plan(Path(scratch), is_handout=True)
             prepare(plan)
         except (InputError, GraderFault) as error:
             cause = re.sub(r"(?<=\.toml) line \d+", "", str(error).replace(f"{scratch}/", ""))
