@@ -38,7 +38,7 @@ _SCRIPT_PROCESSES = 16
 _MAKING_BYTES = 3072 * MIB
 _MOST_HEADERS = 2  # of one build, as each may take 85 MB
 _FOLDER = f"{OWN_FOLDER}-prebuilt"
-_FOUND, _MISSED = f"{_FOLDER}/found", f"{_FOLDER}/missed"
+_LAUNCHER, _FOUND, _MISSED = f"{_FOLDER}/prebuilt.sh", f"{_FOLDER}/found", f"{_FOLDER}/missed"
 
 
 @dataclass(frozen=True)
@@ -200,11 +200,14 @@ class Prebuilt:
                 files[f"{_FOLDER}/{prefix}"] = prefixes[unit].encode()
         changed = asked.copy()
         changed["files"] = {**files, f"{_FOLDER}/units": listing.encode(errors="surrogateescape")}
-        changed["files"][f"{_FOLDER}/start"] = script("prebuilt.sh")
-        changed["command"] = [f"{_FOLDER}/start", *asked["command"]]
+        changed["files"][_LAUNCHER] = script("prebuilt.sh")
         changed["processes"] += _SCRIPT_PROCESSES
-        variables = {"PREBUILT_JOB": job, "PREBUILT_HEADER_CACHE": HEADER_CACHE}
-        changed["environment"] = {**asked["environment"], **variables}
+        changed["environment"] = {
+            **asked["environment"],
+            "GRADER_LAUNCHER": _LAUNCHER,
+            "PREBUILT_JOB": job,
+            "PREBUILT_HEADER_CACHE": HEADER_CACHE,
+        }
         return changed
 
     def _key(self, name: str) -> str:

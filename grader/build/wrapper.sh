@@ -6,6 +6,7 @@
 #   GRADER_LINK_FLAGS  words to add where GRADER_LINKED is linked, or anything if that is empty
 #   GRADER_TOOLS       the linked files that the build may go on to run
 #   GRADER_ASK         options with which to ask about each source, which a stub then replaces
+#   GRADER_LAUNCHER    a script to which each command that compiles or links is handed
 compiler=$1
 shift
 [ "$GRADER_WRAPPER" ] || exec "$compiler" "$@"
@@ -90,5 +91,7 @@ if [ $stage = link ]; then
     case $IFS$GRADER_TOOLS$IFS in *"$IFS$linked$IFS"*) ;; *) [ "$GRADER_ASK" ] || umask 133 ;; esac
 fi
 
-[ "$GRADER_IGNORING" ] || exec "$compiler" $GRADER_FLAGS "$@"
-"$compiler" $GRADER_FLAGS "$@" || { : > "$own/failed" && exit 1; }
+set -- "$compiler" $GRADER_FLAGS "$@"
+[ -z "$GRADER_LAUNCHER" ] || set -- sh "$GRADER_ROOT/$GRADER_LAUNCHER" "$@"
+[ "$GRADER_IGNORING" ] || exec "$@"
+"$@" || { : > "$own/failed" && exit 1; }

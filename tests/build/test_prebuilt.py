@@ -1,6 +1,7 @@
 """What is the instructor's is compiled once, and that changes no program and no message."""
 
 import re
+import shutil
 import time
 from dataclasses import replace
 from pathlib import Path
@@ -143,6 +144,21 @@ def test_however_the_makefile_is_written_the_program_is_the_plain_one(
     rules, local, tmp_path, cache, steps
 ):
     assert_as_plain(course(tmp_path, rules), local, cache, RIGHT | {"more.h": b""})
+    assert_object_taken(steps)
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        OBJECTS + "%.o: %.cpp\n\t$(CXX) $(CXXFLAGS) -MMD --compile $< -o $@ && cat $*.d\n",
+        FLAGS + "tests: calc.o\n\t$(CXX) $(CXXFLAGS) -fno-rtti main.cpp tests.cpp $^ -lm -o $@\n",
+        FLAGS + "tests: calc.o tests.o\n\t$(CXX) $(CXXFLAGS) -fno-rtti main.cpp $^ -o $@\n",
+    ],
+)
+def test_clang_takes_the_object_too(rules, local, require, tmp_path, cache, steps):
+    require("clang", "" if shutil.which("clang++") else "clang is not installed")
+    _, program = assert_as_plain(course(tmp_path, rules + "CXX = clang++\n"), local, cache)
+    assert program
     assert_object_taken(steps)
 
 
