@@ -30,6 +30,7 @@ def step(
         files={},
         restore={},
         beside=None,
+        depth=0,
         keep=None,
         fetch=[],
         stdin=b"",

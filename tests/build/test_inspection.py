@@ -103,10 +103,22 @@ def test_a_cmake_program_finds_data_by_each_usual_path(tmp_path, local, require)
     )
     lists += 'target_compile_definitions(data PRIVATE TOP="${CMAKE_SOURCE_DIR}"'
     lists += ' OUT="${CMAKE_BINARY_DIR}")\n'
-    toml = f'{MAIN}program = "data"\nprovided = ["data"]\n' + case(expected="ok\\n" * 4)
+    toml = f'{MAIN}program = "data"\nprovided = ["data"]\n' + case(expected="ok\\n" * 5)
     plan = plan_for(tmp_path, toml, {"CMakeLists.txt": lists, "data/word.txt": "ok\n"})
-    line = 'cat data/word.txt copied.txt " TOP "/data/word.txt " OUT "/copied.txt'
+    line = 'cat data/word.txt ../data/word.txt copied.txt " TOP "/data/word.txt " OUT "/copied.txt'
     assert graded(tmp_path, plan, local, {"ada/main.cpp": READS % line})["ada"].score == 5
+
+
+def test_a_program_in_a_folder_finds_the_top_above_it_afresh_in_each_run(tmp_path, sandbox):
+    toml = f'{MAIN}program = "out/bin/main"\nprovided = ["word.txt"]\n'
+    toml += case("first", expected="ok\\n" * 3) + case("second", expected="ok\\n" * 3)
+    makefile = "out/bin/main: main.cpp\n\tmkdir -p out/bin && $(CXX) $< -o $@\n"
+    plan = plan_for(tmp_path, toml, {"Makefile": makefile, "word.txt": "ok\n"})
+    line = "cat word.txt ../word.txt ../../word.txt; cat ../left 2> /dev/null; echo no > ../left;"
+    line += "rm ../word.txt; chmod 0 ../.. .. ."
+    assert outcomes(graded(tmp_path, plan, sandbox, {"ada/main.cpp": READS % line})) == {
+        "ada": (10, "passed")
+    }
 
 
 def test_no_recipe_runs_a_students_program(tmp_path, local):

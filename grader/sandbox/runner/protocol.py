@@ -39,6 +39,8 @@ class Step(TypedDict):
     """Programs that earlier steps kept, and files of the runtime, by the names to give them."""
     beside: str | None
     """The name of a kept program, whose build's other products are to be put back too."""
+    depth: int
+    """The working folder gets this many folders above it, each with links to all that it holds."""
     keep: tuple[str, str] | None
     """A program to keep if the command succeeds, with all else that it made, and a name for it."""
     fetch: list[str]

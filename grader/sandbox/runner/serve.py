@@ -66,6 +66,7 @@ def _serve(setup: Setup) -> None:
                 raise OSError(f"no space is left in {setup['scratch']}")
             channel.send(report)
             folder.reclaim(scratch, mode)
+            os.chdir(scratch)
             folder.empty()
     finally:
         if temporary:
@@ -99,6 +100,7 @@ def _shield() -> tuple[int, int]:
 def _perform(
     step: Step, setup: Setup, kept: dict[str, bytes], trees: dict[str, tree.Tree], child_ended: int
 ) -> Report:
+    folder.descend(step["depth"], setup["user"])
     for name, data in step["files"].items():
         folder.put(name, data, folder.mode_for(name, data), setup["user"])
     for name, kept_as in step["restore"].items():
@@ -108,6 +110,7 @@ def _perform(
         folder.put(name, kept[kept_as], 0o755, setup["user"])
     products = trees[step["beside"]] if step["beside"] else {}
     tree.put_back(products, setup["user"])
+    folder.link_from_above(step["depth"])
     report = watch.run(step, setup["user"], setup["private"], child_ended)
     owner = setup["user"] or os.geteuid()
     if step["keep"] and report["ending"] == "exited" and report["status"] == 0:
