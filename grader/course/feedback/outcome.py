@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from grader.course.feedback.origins import BRIGHTSPACE, CANVAS, MOODLE
-from grader.course.gradebook.outcome import Person, section
+from grader.course.gradebook.names import with_id
+from grader.course.gradebook.outcome import section
 from grader.model import Result
 from grader.text.shown import plural, visible
 
@@ -57,7 +58,7 @@ def summary(packed: Packed, out: Path) -> list[str]:
         *section("ungraded, held back", _who(packed.held, "ungraded"), "grade them again"),
         *section(
             "left out",
-            (f"{Person.of(result)}: {reason}" for result, reason in packed.left_out),
+            (f"{with_id(result.name, result.id)}: {reason}" for result, reason in packed.left_out),
             f"send their files from {out / 'feedback'} by hand",
         ),
         _UNCONFIRMED if packed.sent and packed.may_be_groups else "",
@@ -66,5 +67,5 @@ def summary(packed: Packed, out: Path) -> list[str]:
     return [visible(line) for line in lines if line]
 
 
-def _who(results: Iterable[Result], status: str) -> Iterator[Person]:
-    return (Person.of(result) for result in results if result.status == status)
+def _who(results: Iterable[Result], status: str) -> Iterator[str]:
+    return (with_id(result.name, result.id) for result in results if result.status == status)

@@ -12,8 +12,8 @@ from grader.course.gradebook.columns import choose_column
 from grader.course.gradebook.comments import comment_cells, lacking_columns
 from grader.course.gradebook.formats import read_gradebook
 from grader.course.gradebook.matching import Match, match_results
-from grader.course.gradebook.names import related
-from grader.course.gradebook.outcome import Filled, Person, summary
+from grader.course.gradebook.names import related, with_id
+from grader.course.gradebook.outcome import Filled, summary
 from grader.course.gradebook.upload import Edit, cut_down, whole
 from grader.errors import InputError
 from grader.model import ClassResults, Result
@@ -29,11 +29,12 @@ class _Grade:
     """A grade is what we have to write in one row."""
 
     student: Student
-    person: Person
     before: str
     after: str
     result: Result | None
     """There is no result for a zero that is given in place of a score."""
+    differs: bool
+    """The cell does not hold this grade already."""
     reason_to_keep: str
 
 
@@ -59,30 +60,24 @@ def fill(
     owners = {s: match for match in matches if not match.doubt for s in match.students}
     spoken_for = {student for match in matches for student in match.students}
     missing = {s for s in book.students if s not in spoken_for and s.keys and not s.placeholder}
-    people = {student: _row_person(student, book) for student in book.students}
 
-    def listed(status: str) -> tuple[Person, ...]:
-        return tuple(people[s] for s in people if s in owners and owners[s].result.status == status)
+    def listed(status: str) -> tuple[Student, ...]:
+        return tuple(s for s in book.students if s in owners and owners[s].result.status == status)
 
     grades = []
     for student in book.students:
         result = owners[student].result if student in owners else None
-        if result and result.score is not None and (include_review or result.status != "review"):
-            after, earned = scale.spell(result.score, result.max_score), result
-        elif (ungraded_zero and result and result.score is None) or (
-            missing_zero and student in missing
-        ):
-            after, earned = scale.spell(Fraction(), Fraction()), None
-        else:
-            continue
-        before = student.row.text(chosen.index)
-        reason = reason_to_keep(student, before, scale, earned=earned is not None)
-        grades.append(_Grade(student, people[student], before, after, earned, reason))
+        if result and result.score is None:
+            if ungraded_zero:
+                grades.append(_grade(student, None, chosen, scale))
+        elif result and (include_review or result.status != "review"):
+            grades.append(_grade(student, result, chosen, scale))
+        elif missing_zero and student in missing:
+            grades.append(_grade(student, None, chosen, scale))
 
-    same = {g.student for g in grades if scale.read(g.before) == scale.read(g.after)}
-    filled = [g for g in grades if g.student in same or not g.reason_to_keep]
-    edits = [g for g in filled if g.student not in same]
-    no_row = tuple(Person.of(match.result) for match in matches if not match.students)
+    filled = [g for g in grades if not g.reason_to_keep]
+    edits = [g for g in filled if g.differs]
+    no_row = tuple(with_id(m.result.name, m.result.id) for m in matches if not m.students)
     zeros = any(grade.student in missing for grade in filled)
     values = {g.student: {chosen.header: g.after} for g in edits}
     for grade in filled:
@@ -102,7 +97,7 @@ def fill(
             "notes of the students in it; to keep those, download this column with its comments"
         )
     if book.lms == "Canvas":
-        warnings += _group_warnings(book, owners, zeros if missing_zero else bool(missing))
+        warnings += _group_warnings(owners, zeros if missing_zero else bool(missing))
         warnings += _canvas_warnings(filled, minimal)
     if no_row and zeros:
         warnings.append("a submission with no row may belong to a student who was given 0")
@@ -116,27 +111,39 @@ def fill(
         filled=len(filled),
         commented=sum(grade.result is not None for grade in filled) if comments else 0,
         only_filled=only_filled,
-        no_submission=tuple(people[student] for student in people if student in missing),
+        no_submission=tuple(student for student in book.students if student in missing),
         no_row=no_row,
         ungraded=listed("ungraded"),
         in_review=() if include_review else listed("review"),
         provisional=listed("review") if include_review else (),
-        zeroed=tuple(g.person for g in filled if not g.result),
+        zeroed=tuple(g.student for g in filled if not g.result),
         by_name=tuple(
-            g.person for g in filled if book.key and g.result and owners[g.student].by == "name"
+            g.student for g in filled if book.key and g.result and owners[g.student].by == "name"
         ),
-        drafts=tuple(people[s] for s in people if s.draft and s in owners),
-        ambiguous=tuple(_ambiguity(match, book) for match in matches if match.doubt),
+        drafts=tuple(s for s in book.students if s.draft and s in owners),
+        ambiguous=tuple(_ambiguity(match) for match in matches if match.doubt),
         changed=tuple(
-            f"{g.person}: {g.before} -> {g.after}" for g in edits if not is_vacant(g.before)
+            f"{g.student}: {g.before} -> {g.after}" for g in edits if not is_vacant(g.before)
         ),
         kept=tuple(
-            f"{g.person}: {g.before or 'empty'}, not {g.after} ({g.reason_to_keep})"
+            f"{g.student}: {g.before or 'empty'}, not {g.after} ({g.reason_to_keep})"
             for g in grades
-            if g.reason_to_keep and g.student not in same
+            if g.reason_to_keep
         ),
         warnings=(*warnings, *book.caveats),
     )
+
+
+def _grade(student: Student, result: Result | None, column: Column, scale: Scale) -> _Grade:
+    """Work out a student's cell, which is 0 if there is no `result`."""
+    before = student.row.text(column.index)
+    if result and result.score is not None:
+        after = scale.spell(result.score, result.max_score)
+    else:
+        after = scale.spell(Fraction(), Fraction())
+    differs = scale.read(before) != scale.read(after)
+    reason = reason_to_keep(student, before, scale, earned=result is not None) if differs else ""
+    return _Grade(student, before, after, result, differs, reason)
 
 
 def _check_same_class(book: Book, matches: Sequence[Match]) -> None:
@@ -154,7 +161,7 @@ def _check_same_class(book: Book, matches: Sequence[Match]) -> None:
     raise InputError(
         f"no submission matches a row of the {book.lms} gradebook: the submissions are "
         f"{some((clip(match.result.id) for match in matches), 1)}, and the rows are "
-        f"{some((clip(str(_row_person(student, book))) for student in rows), 1)}",
+        f"{some((clip(str(student)) for student in rows), 1)}",
         hint,
     )
 
@@ -176,9 +183,9 @@ def _upload_warnings(
         known_to_matter = scale.full_marks or book.skips_over_maximum
         if known_to_matter and (scale.read(grade.after) or 0) > most:
             outcome = _SKIPPED if book.skips_over_maximum else "may cap or refuse it"
-            yield f"{grade.person}: {grade.after} is over the maximum, so {book.lms} {outcome}"
+            yield f"{grade.student}: {grade.after} is over the maximum, so {book.lms} {outcome}"
         if book.lms == "Blackboard" and book.key not in grade.student.keys:
-            yield f"{grade.person} has no username, so Blackboard will skip the row"
+            yield f"{grade.student} has no username, so Blackboard will skip the row"
 
 
 def _canvas_warnings(filled: Iterable[_Grade], minimal: bool) -> Iterator[str]:
@@ -195,13 +202,13 @@ def _canvas_warnings(filled: Iterable[_Grade], minimal: bool) -> Iterator[str]:
         )
 
 
-def _group_warnings(book: Book, owners: Mapping[Student, Match], zeros: bool) -> Iterator[str]:
+def _group_warnings(owners: Mapping[Student, Match], zeros: bool) -> Iterator[str]:
     """Warn of groups: Canvas's download names one member, so the others seem to be missing."""
     for student, match in owners.items():
         name = match.result.name
         if name and student.name and not related(name, student.name):
             yield (
-                f'{_row_person(student, book)} submitted as "{name}"; if that is a group, '
+                f'{student} submitted as "{name}"; if that is a group, '
                 "Canvas gives this grade to its other members, unless they are graded individually"
             )
     if zeros:
@@ -212,12 +219,7 @@ def _group_warnings(book: Book, owners: Mapping[Student, Match], zeros: bool) ->
         )
 
 
-def _row_person(student: Student, book: Book) -> Person:
-    key = student.keys.get(book.key or "Username") or next(iter(student.keys.values()), "")
-    return Person(key, student.name, student.row.line)
-
-
-def _ambiguity(match: Match, book: Book) -> str:
+def _ambiguity(match: Match) -> str:
     students = sorted(match.students, key=lambda student: student.row.line)
-    rows = "; ".join(f"line {each.row.line}, {_row_person(each, book)}" for each in students)
-    return f"{Person.of(match.result)}: {match.doubt}: {rows}"
+    rows = "; ".join(f"line {each.row.line}, {each}" for each in students)
+    return f"{with_id(match.result.name, match.result.id)}: {match.doubt}: {rows}"

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from grader.course.gradebook.names import with_id
 from grader.files.sheet import Row
 
 
@@ -37,13 +38,20 @@ class Student:
     row: Row
     name: str
     keys: Mapping[str, str]
-    """These are the identity cells that are not empty, by the name of their column."""
+    """These are the identity cells that are not empty, by column, the most familiar first."""
     group: str = ""
     locked: bool = False
     draft: bool = False
     """The work was uploaded, so it is in the download, but was never submitted."""
     placeholder: bool = False
     """The row is not a person's, so nobody misses its submission."""
+
+    @property
+    def id(self) -> str:
+        return next(iter(self.keys.values()), "")
+
+    def __str__(self) -> str:
+        return with_id(self.name, self.id)
 
 
 @dataclass(frozen=True)

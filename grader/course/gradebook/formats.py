@@ -214,7 +214,7 @@ def _moodle(header: Row, rows: Sequence[Row]) -> Book:
 
 def _brightspace(header: Row, rows: Sequence[Row]) -> Book:
     names = _columns(header, "First Name", "Last Name")
-    keys = _columns(header, "OrgDefinedId", "Username", "Email")
+    keys = _columns(header, "Username", "OrgDefinedId", "Email")
     columns = []
     for at, text in _others(header, names, keys):
         if found := _BRIGHTSPACE_COLUMN.fullmatch(text):

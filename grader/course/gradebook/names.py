@@ -25,10 +25,16 @@ def orders(name: str) -> set[str]:
 
 def related(one: str, other: str) -> bool:
     """Tell whether two names could be one person's, after a nickname or a change of family name."""
-
     if squashed(one) in orders(other):
         return True
     return _shares_a_word(one, other) or _shares_a_word(other, one)
+
+
+def with_id(name: str | None, key: str) -> str:
+    """Write a student's name and id for a message, leaving out the name if the id holds it."""
+    if key and name and name not in key:
+        return f"{name} ({key})"
+    return key or name or ""
 
 
 def _shares_a_word(name: str, other: str) -> bool:

@@ -6,28 +6,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 
-from grader.model import Result
+from grader.course.gradebook.book import Student
 from grader.text.numbers import points
 from grader.text.shown import plural, visible
-
-
-@dataclass(frozen=True)
-class Person:
-    """A person stands for a submission, or for a row of the gradebook."""
-
-    id: str
-    name: str = ""
-    line: int | None = None
-    """This is their line of the gradebook, if they have a row."""
-
-    @staticmethod
-    def of(result: Result) -> Person:
-        return Person(result.id, result.name or "")
-
-    def __str__(self) -> str:
-        if self.id and self.name and self.name not in self.id:
-            return f"{self.name} ({self.id})"
-        return self.id or self.name
 
 
 @dataclass(frozen=True)
@@ -45,34 +26,34 @@ class Filled:
     """This is the rubric's maximum."""
     filled: int
     """This counts the cells that now hold our grade, with zeros and those that held it already."""
-    commented: int = 0
-    only_filled: bool = False
+    commented: int
+    only_filled: bool
     """The rows that were not filled are left out of `data`."""
-    no_submission: tuple[Person, ...] = ()
-    no_row: tuple[Person, ...] = ()
-    ungraded: tuple[Person, ...] = ()
-    in_review: tuple[Person, ...] = ()
+    no_submission: tuple[Student, ...]
+    no_row: tuple[str, ...]
+    ungraded: tuple[Student, ...]
+    in_review: tuple[Student, ...]
     """These students were left out. With `include_review` they are in `provisional` instead."""
-    provisional: tuple[Person, ...] = ()
-    zeroed: tuple[Person, ...] = ()
+    provisional: tuple[Student, ...]
+    zeroed: tuple[Student, ...]
     """These students of `no_submission` and `ungraded` were given 0."""
-    by_name: tuple[Person, ...] = ()
+    by_name: tuple[Student, ...]
     """These rows were filled on the strength of a name, where the LMS normally gives a key."""
-    drafts: tuple[Person, ...] = ()
+    drafts: tuple[Student, ...]
     """These students' work was graded like any other, although they never submitted it."""
-    ambiguous: tuple[str, ...] = ()
-    changed: tuple[str, ...] = ()
-    kept: tuple[str, ...] = ()
+    ambiguous: tuple[str, ...]
+    changed: tuple[str, ...]
+    kept: tuple[str, ...]
     """These lines name each cell that would have been filled, and say why it was left."""
-    warnings: tuple[str, ...] = ()
+    warnings: tuple[str, ...]
     """The warnings chiefly name what the LMS would skip without saying."""
 
 
 def summary(filled: Filled) -> list[str]:
     """Say, in lines that are safe to print, what was done, then each list that has anyone in it."""
     zeroed = set(filled.zeroed)
-    missing = [person for person in filled.no_submission if person not in zeroed]
-    ungraded = [person for person in filled.ungraded if person not in zeroed]
+    missing = [student for student in filled.no_submission if student not in zeroed]
+    ungraded = [student for student in filled.ungraded if student not in zeroed]
     lines = [
         f'filled {plural(filled.filled, "cell")} of "{filled.column}" for {filled.lms}',
         _scaling(filled),
@@ -85,9 +66,9 @@ def summary(filled: Filled) -> list[str]:
         *section("in review, given their provisional score", filled.provisional),
         *section("in review, not filled", filled.in_review, "mark them, or --include-review"),
         *section("ungraded, not filled", ungraded, "grade them again, or --ungraded-zero"),
-        *section("ungraded, given 0", (p for p in filled.ungraded if p in zeroed)),
+        *section("ungraded, given 0", (s for s in filled.ungraded if s in zeroed)),
         *section("no submission, not filled", missing, "--missing-zero gives them 0"),
-        *section("no submission, given 0", (p for p in filled.no_submission if p in zeroed)),
+        *section("no submission, given 0", (s for s in filled.no_submission if s in zeroed)),
         *section("submissions with no row", filled.no_row),
         *section("ambiguous, not filled", filled.ambiguous, "enter by hand"),
         *(f"warning: {warning}" for warning in filled.warnings),

@@ -36,7 +36,7 @@ def test_only_the_filled_cells_differ(lms):
     filled = fill(EXPORTS[lms](), results)
     assert filled.data == EXPORTS[lms]([replace(MARA, grade="8.5"), replace(ZOE, grade="10"), IVO])
     assert (filled.lms.lower(), filled.maximum, filled.filled) == (lms.removesuffix("-xls"), 10, 2)
-    assert [person.line for person in filled.no_submission] == [6 if lms == "canvas" else 4]
+    assert [person.row.line for person in filled.no_submission] == [6 if lms == "canvas" else 4]
 
 
 @every_lms

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from grader.course.gradebook import fill
-from grader.course.gradebook.outcome import Person
+from grader.course.gradebook.names import with_id
 from grader.errors import InputError
 from tests.course.gradebook.exports import (
     CLASS,
@@ -30,7 +30,7 @@ def placed(export, students, *results, **options):
     """The cells that are not empty afterwards, and the ids of the ambiguous submissions."""
     filled = fill(export(students), class_of(*results), **options)
     cells = {login: cell for login, cell in grades(filled.data, students).items() if cell}
-    named = {str(Person.of(each)): each.id for each in results}
+    named = {with_id(each.name, each.id): each.id for each in results}
     return cells, [named[line.partition(": ")[0]] for line in filled.ambiguous]
 
 
