@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 from grader.course.gradebook.book import Book, Column, Student
 from grader.course.gradebook.names import squashed
@@ -49,8 +50,7 @@ def read_gradebook(data: bytes) -> tuple[Sheet, Book]:
 
 
 def _reader(header: Row) -> Callable[[Row, Sequence[Row]], Book] | None:
-    def has(*titles: str) -> bool:
-        return _find(header, *titles) is not None
+    has = partial(_has, header)
 
     def holds(pattern: re.Pattern[str]) -> bool:
         return any(pattern.fullmatch(cell.text) for cell in header.cells)
@@ -73,10 +73,14 @@ def _reader(header: Row) -> Callable[[Row, Sequence[Row]], Book] | None:
     return None
 
 
-def _find(header: Row, *titles: str) -> int | None:
-    """Return the index of the first column with one of these titles, in any case or spacing."""
-    wanted = set(map(squashed, titles))
-    return next((at for at, cell in enumerate(header.cells) if squashed(cell.text) in wanted), None)
+def _find(header: Row, title: str) -> int | None:
+    """Return the index of the first column with a title, in any case or spacing."""
+    wanted = squashed(title)
+    return next((at for at, cell in enumerate(header.cells) if squashed(cell.text) == wanted), None)
+
+
+def _has(header: Row, title: str) -> bool:
+    return _find(header, title) is not None
 
 
 def _columns(header: Row, *titles: str) -> dict[str, int]:
@@ -104,7 +108,7 @@ def _others(header: Row, *taken: dict[str, int]) -> Iterator[tuple[int, str]]:
 def _canvas(header: Row, rows: Sequence[Row]) -> Book:
     names = _columns(header, "Student", "FirstName", "LastName")
     keys = _columns(header, "ID", "SIS User ID", "SIS Login ID", "Integration ID")
-    maxima = next((row for row in rows if _find(row, "Points Possible") is not None), None)
+    maxima = next((row for row in rows if _has(row, "Points Possible")), None)
     rest = _columns(header, "Section", "Root Account")
     columns = []
     for at, text in _others(header, names, keys, rest):
@@ -176,9 +180,9 @@ def _blackboard_column(at: int, text: str) -> Column | None:
     )
 
 
-def _moodle(header: Row, rows: Sequence[Row]) -> Book:
-    at = _columns(header, "Identifier", "Grade", "Maximum grade", "Group", "Grade can be changed")
-    status = _find(header, "Status")
+def moodle_roster(header: Row, rows: Sequence[Row]) -> Book:
+    """Read who is in Moodle's worksheet, which need not have a column for grades."""
+    at = _columns(header, "Identifier", "Group", "Grade can be changed", "Status")
     names = _columns(header, "Full name")
     keys = _columns(header, "Email address", "ID number", "Username")
     students = []
@@ -188,20 +192,12 @@ def _moodle(header: Row, rows: Sequence[Row]) -> Book:
             identity = {"Identifier": participant[1], **_keys(row, keys)}
             locked = row.text(at.get("Grade can be changed")).casefold() in ("no", "false")
             group = row.text(at.get("Group"))
-            draft = row.text(status).casefold().startswith("draft")
+            draft = row.text(at.get("Status")).casefold().startswith("draft")
             students.append(Student(row, _name(row, names), identity, group, locked, draft))
-    maxima = {student.row.text(at.get("Maximum grade")) for student in students} - {""}
-    refusal = ""
-    if _find(header, "Scale") is not None:
-        refusal = "is graded on a scale, not in points"
-    elif len({number(text, None) or text for text in maxima}) > 1:
-        refusal = f"has more than one maximum ({clip(' and '.join(sorted(maxima)))})"
-    title = header.text(at["Grade"])
-    column = Column(at["Grade"], title, title, maximum=min(maxima, default=""), refusal=refusal)
     rest = _columns(header, "Identifier", "Group", "Maximum grade", "Last modified (grade)")
     return Book(
         "Moodle",
-        (replace(column, beside=_columns(header, MOODLE_COMMENT)),),
+        (),
         tuple(students),
         key="Identifier",
         header=header,
@@ -210,6 +206,21 @@ def _moodle(header: Row, rows: Sequence[Row]) -> Book:
         skips_over_maximum=True,
         caveats=_needs(header, "Moodle", "Last modified (grade)"),
     )
+
+
+def _moodle(header: Row, rows: Sequence[Row]) -> Book:
+    book = moodle_roster(header, rows)
+    at = _columns(header, "Grade", "Maximum grade")
+    maxima = {student.row.text(at.get("Maximum grade")) for student in book.students} - {""}
+    refusal = ""
+    if _has(header, "Scale"):
+        refusal = "is graded on a scale, not in points"
+    elif len({number(text, None) or text for text in maxima}) > 1:
+        refusal = f"has more than one maximum ({clip(' and '.join(sorted(maxima)))})"
+    title, beside = header.text(at["Grade"]), _columns(header, MOODLE_COMMENT)
+    maximum = min(maxima, default="")
+    column = Column(at["Grade"], title, title, maximum=maximum, refusal=refusal, beside=beside)
+    return replace(book, columns=(column,))
 
 
 def _brightspace(header: Row, rows: Sequence[Row]) -> Book:
@@ -237,6 +248,6 @@ def _brightspace(header: Row, rows: Sequence[Row]) -> Book:
 
 
 def _needs(header: Row, lms: str, title: str) -> tuple[str, ...]:
-    if _find(header, title) is not None:
+    if _has(header, title):
         return ()
     return (f'{lms} will not import this file without its "{title}" column',)

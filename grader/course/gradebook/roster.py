@@ -8,9 +8,6 @@ from grader.course.gradebook.book import Book, Student
 from grader.course.gradebook.names import orders, squashed
 from grader.course.lookup import loose_key, plain_key
 
-Hits = dict[str, set[Student]]
-"""Hits map each identity column that holds a key to the students who have it there."""
-
 
 def is_number(key: str) -> bool:
     return plain_key(key).isdecimal()
@@ -41,7 +38,8 @@ class Roster:
         """Drop leading zeros, except in the column that the LMS numbers, which has none."""
         return plain_key(key) if column == self._serial else loose_key(key)
 
-    def with_key(self, key: str) -> Hits:
+    def with_key(self, key: str) -> dict[str, set[Student]]:
+        """Map each identity column that holds a key to the students who have it there."""
         hits = {}
         for column, index in self._keys.items():
             if found := index.get(self._loose(column, key)):

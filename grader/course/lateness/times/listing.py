@@ -32,22 +32,19 @@ class Listing:
     path: Path
     header: Row
     rows: Sequence[Row]
-    columns: Mapping[str, int]
-    """This maps each column's title, in lower case, to its index."""
     form: tuple[str, str]
     """These are the titles of the student's column and of the time's."""
-
-    def text(self, row: Row, title: str) -> str:
-        return row.text(self.columns.get(title))
+    columns: Mapping[str, int]
+    """This maps each column's title, in lower case, to its index."""
 
     def who(self, row: Row) -> str:
-        return self.text(row, self.form[0])
+        return row.text(self.columns[self.form[0]])
 
     def time(self, row: Row) -> str:
-        return self.text(row, self.form[1])
+        return row.text(self.columns[self.form[1]])
 
     def status(self, row: Row) -> str:
-        return self.text(row, "status").casefold()
+        return row.text(self.columns.get("status")).casefold()
 
     @property
     def timed(self) -> list[Row]:
@@ -75,7 +72,7 @@ def read_listing(path: Path) -> Listing:
             hint = "separate its cells as the header does"
             raise InputError(f"line {row.line} of {path} is all in one cell", hint)
     columns = {title: at for at, title in enumerate(header.titles)}
-    return Listing(path, header, rows, columns, form)
+    return Listing(path, header, rows, form, columns)
 
 
 def _form(header: Row) -> tuple[str, str] | None:

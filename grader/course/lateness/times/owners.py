@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 
-from grader.course.gradebook.book import Book, Student
+from grader.course.gradebook.formats import moodle_roster
 from grader.course.gradebook.matching import match_results
 from grader.course.lateness.times.listing import MOODLE_TIME, Listing
 from grader.course.lookup import Lookup
 from grader.errors import InputError
 from grader.files.sheet import Row
 from grader.model import Result
-
-_MOODLE_KEYS = ("email address", "id number", "username")
 
 
 def owners(listing: Listing, students: Sequence[Result]) -> dict[Row, str]:
@@ -24,13 +21,7 @@ def owners(listing: Listing, students: Sequence[Result]) -> dict[Row, str]:
 
 def _in_worksheet(listing: Listing, students: Sequence[Result]) -> dict[Row, str]:
     """Match a worksheet's rows as `export` does, since a group's number may be a stranger's."""
-    roster = []
-    for row in listing.rows:
-        if number := re.fullmatch(r"\D*(\d+)", listing.who(row)):
-            keys = {title: key for title in _MOODLE_KEYS if (key := listing.text(row, title))}
-            name, group = listing.text(row, "full name"), listing.text(row, "group")
-            roster.append(Student(row, name, {"id": number[1], **keys}, group))
-    book = Book("Moodle", (), tuple(roster), "id", listing.header, frozenset(), key_is_serial=True)
+    book = moodle_roster(listing.header, listing.rows)
     matches = (match for match in match_results(book, students) if not match.doubt)
     return {student.row: match.result.id for match in matches for student in match.students}
 
