@@ -9,14 +9,13 @@ from __future__ import annotations
 import os
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 
 from grader.course.intake.files.allowance import Allowance
 from grader.course.intake.files.tree import Disk
 from grader.course.intake.layout.paths import ONE_STUDENT, Reader
 from grader.course.intake.roster import enrol
-from grader.course.intake.sources.program import OTHER_SOURCE, choose_sources
+from grader.course.intake.sources.program import OTHER_SOURCE
 from grader.errors import InputError
 from grader.model import FileFate, Submission, Wanted
 
@@ -56,7 +55,7 @@ def gather(
     with Allowance(whole_class=True) as allowance:
         reader = Reader(Disk(skip, sources), sources, allowance)
         found = reader.read(paths) if layout == "auto" else reader.read_as(layout, paths)
-        submissions, entries = enrol(found.works, partial(choose_sources, wanted=wanted))
+        submissions, entries = enrol(found.works, wanted)
     if not submissions:
         raise InputError("no submissions found", f"each student's work should include {sources[0]}")
 

@@ -51,7 +51,5 @@ class HandIn:
     order: str = ""
     nearby: Callable[[], Index] = dict
     """This lists files that are not the student's alone, but which their source may include."""
-    earlier: tuple[StudentFile, ...] = ()
-    """These are the files of the student's earlier attempts."""
     named_after_student: bool = False
     """The source bears its student's name, as in a flat class, so its name needs no note."""

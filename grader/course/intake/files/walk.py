@@ -33,6 +33,11 @@ class StudentFile:
         return self.parts[-1] if self.parts else self.node.name
 
     @property
+    def path(self) -> str:
+        """Spell the node's path as results store it."""
+        return names.printable(self.node.path)
+
+    @property
     def shown(self) -> str:
         return clip("/".join(self.parts) or self.node.name, 120)
 

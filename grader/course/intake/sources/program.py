@@ -6,7 +6,7 @@ import os
 import posixpath
 import re
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from grader.course.intake.files import contents, names
 from grader.course.intake.files.allowance import Allowance
@@ -19,7 +19,7 @@ from grader.course.intake.sources import choice, includes
 from grader.course.intake.sources.unbuilt import find_unbuilt
 from grader.cpp import syntax
 from grader.files.decoding import is_utf8
-from grader.model import Doubt, FileFate, Finding, Wanted
+from grader.model import FileFate, Finding, Submission, Wanted
 from grader.text.shown import clip, decode, plural
 
 OTHER_SOURCE = "another source was graded"
@@ -30,24 +30,19 @@ _MOST_SHOWN = 20
 _MOST_ENTRIES = 200
 
 
-@dataclass(frozen=True)
-class Sources:
-    origin: str
-    entries: tuple[FileFate, ...]
-    files: Mapping[str, bytes] = field(default_factory=dict)
-    paths: Mapping[str, str] = field(default_factory=dict)
-    notes: tuple[Finding, ...] = ()
-    problem: Finding | None = None
-    unbuilt: Doubt | None = None
-
-
 class _Problem(Exception):
     def __init__(self, code: str, message: str, hint: str, found: Sequence[StudentFile]) -> None:
         super().__init__(message)
         self.finding = Finding(code, message, hint, detail=_listing(found), review=True)
 
 
-def choose_sources(work: HandIn, wanted: Wanted) -> Sources:
+def choose_sources(
+    work: HandIn, wanted: Wanted, earlier: Sequence[StudentFile] = ()
+) -> tuple[Submission, list[FileFate]]:
+    """Make a submission that is nobody's yet, and say what became of each of the attempt's files.
+
+    `earlier` holds the files of the student's earlier attempts.
+    """
     with Allowance() as allowance:
         supplied = _NEVER_THEIRS | {names.folded(posixpath.basename(n)) for n in wanted.provided}
         supplied -= {names.folded(name) for name in wanted.sources}
@@ -60,21 +55,19 @@ def choose_sources(work: HandIn, wanted: Wanted) -> Sources:
             whole = chosen | _further(work, items, wanted, chosen)
             files = _assemble(work, items, whole, wanted)
         except _Problem as problem:
-            entries = _entries(items, (), "left for review")
-            return Sources(names.printable(work.origin), entries, problem=problem.finding)
-        unbuilt = find_unbuilt(wanted, files, items, work.earlier)
-    return Sources(
-        names.printable(next(iter(chosen.values())).node.path),
-        _entries(items, [file.item for file in files.values()], "not part of the program"),
+            empty = Submission("", {}, problem=problem.finding, origin=names.printable(work.origin))
+            return empty, _entries(items, (), "left for review")
+        unbuilt = find_unbuilt(wanted, files, items, earlier)
+    submission = Submission(
+        "",
         {name: file.data for name, file in files.items()},
-        {
-            name: names.printable(file.item.node.path)
-            for name, file in files.items()
-            if file.item.node.on_disk
-        },
-        _notes(work, chosen, files),
+        notes=_notes(work, chosen, files),
+        origin=next(iter(chosen.values())).path,
+        paths={name: file.item.path for name, file in files.items() if file.item.node.on_disk},
         unbuilt=unbuilt,
     )
+    used = [file.item for file in files.values()]
+    return submission, _entries(items, used, "not part of the program")
 
 
 def _as_supplied(item: StudentFile) -> StudentFile:
@@ -233,15 +226,15 @@ def _listing(items: Sequence[StudentFile]) -> tuple[str, ...]:
 
 def _entries(
     items: Sequence[StudentFile], used: Collection[StudentFile], reason: str
-) -> tuple[FileFate, ...]:
-    entries = [FileFate(names.printable(item.node.path), "graded") for item in used]
+) -> list[FileFate]:
+    entries = [FileFate(item.path, "graded") for item in used]
     rest = [item for item in items if item not in used]
     for item in rest[:_MOST_ENTRIES]:
         is_rival = used and names.extension(item.name) in names.SOURCES
         why = item.remark or (OTHER_SOURCE if is_rival else reason)
-        entries.append(FileFate(names.printable(item.node.path), "ignored", why))
+        entries.append(FileFate(item.path, "ignored", why))
     if beyond := [item.node.path for item in rest[_MOST_ENTRIES:]]:
         folder = posixpath.dirname(posixpath.commonprefix(beyond)) or "."
         counted = f"{plural(len(beyond), 'more file')}: {reason}"
         entries.append(FileFate(names.printable(folder), "ignored", counted))
-    return tuple(entries)
+    return entries
