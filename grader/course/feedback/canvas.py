@@ -17,7 +17,6 @@ from grader.files.packing import zipped
 from grader.model import FileFate, Result
 
 _PREFACE = "This is the feedback on your work, and not your own file.\n\n"
-_CODE = names.SOURCES | names.HEADERS | {"c"}
 
 
 def entry(
@@ -67,7 +66,7 @@ def _whose(upload: Origin) -> str:
 def _openable_as(shown_as: str, text: str) -> tuple[str, bytes] | None:
     """Make a name and contents that open under the name `shown_as`, if we can make such a file."""
     kind = names.extension(shown_as)
-    if kind in _CODE:
+    if kind in names.CODE | {"c"}:
         return FEEDBACK, _commented(_PREFACE + text).encode()
     if kind in ("", "txt", "md"):
         return FEEDBACK, (_PREFACE + text).encode()

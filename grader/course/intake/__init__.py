@@ -13,7 +13,7 @@ from pathlib import Path
 
 from grader.course.intake.files.allowance import Allowance
 from grader.course.intake.files.tree import Disk
-from grader.course.intake.layout.paths import ONE_STUDENT, Reader
+from grader.course.intake.layout.paths import Reader
 from grader.course.intake.roster import enrol
 from grader.course.intake.sources.program import OTHER_SOURCE
 from grader.errors import InputError
@@ -53,8 +53,7 @@ def gather(
     paths = list({os.path.abspath(path): path for path in paths}.values())
     sources = wanted.sources
     with Allowance(whole_class=True) as allowance:
-        reader = Reader(Disk(skip, sources), sources, allowance)
-        found = reader.read(paths) if layout == "auto" else reader.read_as(layout, paths)
+        found = Reader(Disk(skip, sources), sources, allowance).read(paths, layout)
         submissions, entries = enrol(found.works, wanted)
     if not submissions:
         raise InputError("no submissions found", f"each student's work should include {sources[0]}")
@@ -62,10 +61,9 @@ def gather(
     accounted = {entry.path for entry in entries}
     entries += [entry for entry in found.strays if entry.path not in accounted]
     single = len(paths) == len(submissions) == 1 and not found.head_count
-    layouts = ("path per student" if name == ONE_STUDENT else name for name in found.layouts)
     return Intake(
         tuple(submissions),
         single,
-        ONE_STUDENT if single else ", ".join(layouts),
+        "one submission" if single else ", ".join(found.layouts),
         tuple(sorted(entries, key=lambda entry: entry.path)),
     )

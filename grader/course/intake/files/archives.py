@@ -194,8 +194,7 @@ def _bytes_worth_keeping(name: str, head: bytes) -> int:
     extension = names.extension(name)
     if extension in names.ARCHIVES or extension == "yml":
         return limits.STUDENT_DISK_BYTES
-    is_code = extension in names.SOURCES or extension in names.HEADERS
-    return limits.SOURCE_BYTES if is_code or b"\0" not in head else 0
+    return limits.SOURCE_BYTES if extension in names.CODE or b"\0" not in head else 0
 
 
 def _spooled_chunks(spool: IO[bytes], start: int, end: int) -> Iterator[bytes]:

@@ -11,6 +11,7 @@ from grader.files.decoding import encoding_of
 
 SOURCES = frozenset({"cpp", "cc", "cxx", "c++", "cp"})
 HEADERS = frozenset({"h", "hpp", "hh", "hxx", "h++", "inc", "inl", "ipp", "tpp", "tcc"})
+CODE = SOURCES | HEADERS
 UNITS = ("cpp", "c")
 """`likeness` gives these kinds to files that are compiled."""
 ARCHIVES = frozenset({"zip", "tar", "tgz", "tbz2", "txz", "rar", "7z"})
@@ -74,7 +75,7 @@ def split(name: str) -> tuple[str, str]:
     inner = _COPY_MARK.sub("", inner.lower())
     if inner_stem and extension in ("gz", "bz2", "xz") and inner == "tar":
         return inner_stem, inner
-    if inner_stem and extension in ("txt", inner) and inner in SOURCES | HEADERS | {"c"}:
+    if inner_stem and extension in ("txt", inner) and inner in CODE | {"c"}:
         return inner_stem, inner
     return stem, extension
 

@@ -155,9 +155,7 @@ def _class_in(
 ) -> PathContents | None:
     """Look for a class in a node. It may be one student's, whose faults must stop nobody."""
     whole = outer.whole_class and (alone or names.suggests_class(shape.stem(node)))
-    allowance = outer
-    if outer.whole_class:
-        allowance = outer.enter_context(Allowance(whole_class=whole))
+    allowance = outer.enter_context(Allowance(whole_class=whole)) if outer.whole_class else outer
     found = None
     try:
         opened = open_archive(node, allowance) if node.is_archive else node
@@ -241,14 +239,14 @@ def labelled_works(labels: Mapping[TreeNode, LmsLabel]) -> list[HandIn]:
         HandIn(
             attempt,
             min(nodes, key=lambda node: bool(labels[node].ignored)).path,
-            tuple(labelled_item(node, labels[node]) for node in nodes),
+            tuple(_labelled_item(node, labels[node]) for node in nodes),
             max(labels[node].order for node in nodes),
         )
         for (attempt, _), nodes in attempts.items()
     ]
 
 
-def labelled_item(node: TreeNode, label: LmsLabel) -> StudentFile:
+def _labelled_item(node: TreeNode, label: LmsLabel) -> StudentFile:
     if label.ignored:
         node = replace(node, ignored=label.ignored)
     if node.kind == "folder" and not label.file_name:

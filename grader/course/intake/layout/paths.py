@@ -22,8 +22,6 @@ from grader.course.intake.lms import brightspace, canvas
 from grader.errors import InputError
 from grader.text.shown import clip
 
-ONE_STUDENT = "one submission"
-
 _SOURCE_FOLDERS = ("src", "source")
 _FOLDERS_ABOVE = 3
 _NEARBY_ENTRIES = 1_000
@@ -39,27 +37,27 @@ class Reader:
         self._attempts = cache(self._attempts_in)
         self._code = cache(self._code_in)
 
-    def one_student(self, path: Path) -> PathContents:
+    def read(self, paths: Sequence[Path], layout: str) -> PathContents:
+        if layout == "auto":
+            return self._detected(paths)
+        return classes.combined([self._stated(path, layout) for path in paths])
+
+    def _stated(self, path: Path, layout: str) -> PathContents:
         node = self._disk.root(path)
+        if layout != "student":
+            return stated.read_as(layout, node, self._sources, self._allowance)
         if node.kind == "file" and not node.is_archive:
-            return PathContents((ONE_STUDENT,), [self._lone_file(path, node)])
-        return PathContents((ONE_STUDENT,), [classes.plain_work(shape.stem(node), [node])])
+            return _one_student(self._lone_file(path, node))
+        return _one_student(classes.plain_work(shape.stem(node), [node]))
 
-    def read_as(self, layout: str, paths: Sequence[Path]) -> PathContents:
-        if layout == "student":
-            return classes.combined([self.one_student(path) for path in paths])
-        roots = map(self._disk.root, paths)
-        parts = [stated.read_as(layout, root, self._sources, self._allowance) for root in roots]
-        return classes.combined(parts)
-
-    def read(self, paths: Sequence[Path]) -> PathContents:
+    def _detected(self, paths: Sequence[Path]) -> PathContents:
         """Read the paths. Files of one attempt stay together, even if a shell's `*` named each."""
         parts = []
         labelled: dict[Path, dict[TreeNode, LmsLabel]] = defaultdict(dict)
         for path in paths:
-            node = self._disk.root(path)
-            if label := self._label(Path(os.path.abspath(path))):
-                labelled[Path(os.path.abspath(path)).parent][node] = label
+            node, place = self._disk.root(path), Path(os.path.abspath(path))
+            if label := self._label(place):
+                labelled[place.parent][node] = label
             elif len(paths) > 1 and self._is_stray(node):
                 parts.append(PathContents((), [], [classes.stray(node)]))
             else:
@@ -69,7 +67,7 @@ class Reader:
                 replace(work, nearby=partial(self._same_attempt, folder, work))
                 for work in classes.labelled_works(labels)
             ]
-            parts.append(PathContents(tuple({work.attempt.lms: 0 for work in works}), works))
+            parts.append(PathContents(tuple(work.attempt.lms for work in works), works))
         found = classes.combined(parts)
         return replace(found, works=_pooled(found.works))
 
@@ -82,7 +80,7 @@ class Reader:
     def _unlabelled(self, path: Path, node: TreeNode, *, alone: bool) -> PathContents:
         bare_zip = not names.extension(node.name) and node.head().startswith(b"PK\x03\x04")
         if node.kind == "file" and not (node.is_archive or bare_zip):
-            return PathContents((ONE_STUDENT,), [self._lone_file(path, node)])
+            return _one_student(self._lone_file(path, node))
         # One path among several, as a shell's `*` gives them, may well be one student's.
         whole = alone or names.suggests_class(shape.stem(node))
         allowance = self._allowance.enter_context(Allowance(whole_class=whole))
@@ -92,7 +90,7 @@ class Reader:
         except Unreadable as fault:
             if not whole:
                 allowance.close()
-                return PathContents((ONE_STUDENT,), [classes.plain_work(shape.stem(node), [node])])
+                return _one_student(classes.plain_work(shape.stem(node), [node]))
             hint = "download it again, or unpack it yourself and name the folder"
             raise InputError(
                 f"{path} {fault}", hint if node.kind == "file" else "check its permissions"
@@ -102,7 +100,7 @@ class Reader:
         if alone and not shape.may_hold_source(folder, self._sources):
             raise _nothing_in(path, folder, self._sources)
         work = classes.plain_work(shape.stem(node), [folder])
-        return PathContents((ONE_STUDENT,), [self._as_in_class(work, path, node)])
+        return _one_student(self._as_in_class(work, path, node))
 
     def _is_one_student(self, path: Path, node: TreeNode, found: PathContents) -> bool:
         """Overrule a class of one where the folder is more likely that student's own wrapper."""
@@ -192,6 +190,10 @@ class Reader:
         return _code(walk([StudentFile((), self._disk.root(folder))], None, _NEARBY_ENTRIES))
 
 
+def _one_student(work: HandIn) -> PathContents:
+    return PathContents(("path per student",), [work])
+
+
 def _pooled(works: Iterable[HandIn]) -> list[HandIn]:
     """Join paths to one student's work: without an LMS to date them, they are not two attempts."""
     pool: dict[object, HandIn] = {}
@@ -205,8 +207,8 @@ def _pooled(works: Iterable[HandIn]) -> list[HandIn]:
 
 def _code(items: Iterable[StudentFile]) -> Index:
     """Index only the C++ files: a source may include those, but none of the user's others."""
-    kinds = names.SOURCES | names.HEADERS
-    return indexed(item for item in items if item.is_file and names.extension(item.name) in kinds)
+    files = (item for item in items if item.is_file)
+    return indexed(item for item in files if names.extension(item.name) in names.CODE)
 
 
 def _nothing_in(path: Path, folder: TreeNode, sources: Sequence[str]) -> InputError:

@@ -9,14 +9,11 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
 
 from grader.course.intake.files import contents, names
 from grader.course.intake.files.allowance import Allowance
 from grader.course.intake.files.tree import TreeNode
 from grader.course.intake.files.walk import StudentFile, walk
-
-_T = TypeVar("_T")
 
 _SEARCHED_ENTRIES = 500
 _SURELY_A_CLASS = 5
@@ -30,8 +27,7 @@ def stem(node: TreeNode) -> str:
 def is_container(node: TreeNode) -> bool:
     """Tell whether a node is a folder, an archive, or a link that may stand for a folder."""
     if node.kind == "link":
-        extension = names.extension(node.name)
-        return extension not in names.SOURCES | names.HEADERS | names.DOCUMENTS | {"md", "csv"}
+        return names.extension(node.name) not in names.CODE | names.DOCUMENTS | {"md", "csv"}
     return node.kind == "folder" or node.is_archive
 
 
@@ -144,9 +140,9 @@ def _holds_document(node: TreeNode) -> bool:
     )
 
 
-def _first(candidates: Iterable[_T]) -> list[_T]:
+def _first(candidates: Iterable[TreeNode]) -> list[TreeNode]:
     return list(itertools.islice(candidates, _SURELY_A_CLASS))
 
 
-def _count(candidates: Iterable[object]) -> int:
+def _count(candidates: Iterable[TreeNode]) -> int:
     return len(_first(candidates))

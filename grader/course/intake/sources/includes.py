@@ -17,7 +17,7 @@ from grader.files.decoding import plain_source
 from grader.text.shown import decode
 
 _SAFE_NAME = re.compile(r"(?:\w[\w+ -]{0,60}/){0,8}\w[\w+() .-]{0,60}")
-_INERT = names.SOURCES | names.HEADERS | {"txt", "def", "dat"}
+_INERT = names.CODE | {"txt", "def", "dat"}
 _MOST_LOOKUPS = 1_000
 _PAST_LIMIT = (
     f"takes the program past {limits.PROGRAM_BYTES // limits.MIB} MiB"
