@@ -33,6 +33,15 @@ class StudentFile:
         return self.parts[-1] if self.parts else self.node.name
 
     @property
+    def folder(self) -> tuple[str, ...]:
+        return self.parts[:-1]
+
+    @property
+    def is_set_aside(self) -> bool:
+        """Tell whether the file is in a folder such as `old` or `build`."""
+        return any(map(names.is_set_aside, self.folder))
+
+    @property
     def path(self) -> str:
         """Spell the node's path as results store it."""
         return names.printable(self.node.path)

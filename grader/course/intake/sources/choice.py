@@ -30,11 +30,11 @@ def by_name(wanted: str, files: Sequence[StudentFile], *, canvas: bool) -> list[
         counted = canvas and len(item.parts) == 1
         return name in (item.name, counted and names.without_canvas_counter(item.name))
 
-    ranks = {(item.parts[:-1], is_exact(item)) for item in alike}
+    ranks = {(item.folder, is_exact(item)) for item in alike}
 
     def is_outranked(item: StudentFile) -> bool:
         """Tell whether a name at least as good is in the same folder, or in one above it."""
-        folder, exact = item.parts[:-1], is_exact(item)
+        folder, exact = item.folder, is_exact(item)
         rivals = {(folder[:depth], at) for depth in range(len(folder) + 1) for at in (True, exact)}
         return bool(ranks & rivals - {(folder, exact)})
 
@@ -107,13 +107,13 @@ def _home(item: StudentFile, pattern: str, first: StudentFile, first_name: str) 
     folder, glob = posixpath.split(pattern)
     folder = folder or posixpath.dirname(first_name)
     top = first.parts[: -1 - first_name.count("/")]
-    in_place = item.parts[:-1] in (first.parts[:-1], (*top, *filter(None, folder.split("/"))))
+    in_place = item.folder in (first.folder, (*top, *filter(None, folder.split("/"))))
     return folder if in_place and fnmatchcase(item.name, glob) else None
 
 
 def current(items: Sequence[StudentFile]) -> list[StudentFile]:
     """Select the files that are not in a folder such as `old` or `build`."""
-    return [item for item in items if not any(map(names.is_set_aside, item.parts[:-1]))]
+    return [item for item in items if not item.is_set_aside]
 
 
 def _filled(items: list[StudentFile]) -> list[StudentFile]:

@@ -50,17 +50,17 @@ def included(text: str) -> list[syntax.Include]:
 
 
 @dataclass
-class Library:
-    """A library holds the files that an include may name."""
+class Resolver:
+    """A resolver finds the file that an include names, among a student's own or nearby."""
 
     own: Sequence[StudentFile]
     nearby: Callable[[], Index]
     _found: dict[tuple[tuple[str, ...], str], StudentFile | None] = field(default_factory=dict)
 
     def find(self, spelled: str, includer: StudentFile) -> StudentFile | None:
-        key = (includer.parts[:-1], spelled)
+        key = (includer.folder, spelled)
         if key not in self._found and len(self._found) < _MOST_LOOKUPS:
-            self._found[key] = self._find(spelled, "/".join(key[0]))
+            self._found[key] = self._find(spelled, "/".join(includer.folder))
         return self._found.get(key)
 
     def _find(self, spelled: str, folder: str) -> StudentFile | None:
@@ -71,7 +71,7 @@ class Library:
         alike = self._own.get(key) or [
             item
             for item in self.nearby().get(key, ())
-            if names.folded("/".join(item.parts[:-1])) in (names.folded(home), "include")
+            if names.folded("/".join(item.folder)) in (names.folded(home), "include")
             and not contents.has_main(item.node)
         ]
 
@@ -80,19 +80,19 @@ class Library:
             return (
                 path != target,
                 names.folded(path) != names.folded(target),
-                "/".join(item.parts[:-1]) != home,
-                any(map(names.is_set_aside, item.parts[:-1])),
+                "/".join(item.folder) != home,
+                item.is_set_aside,
                 names.folded(item.name) != names.folded(name),
                 len(item.parts),
             )
 
         # board.hpp is not board.h on any machine.
-        same_type = (
+        candidates = (
             item
             for item in alike[:_MOST_LOOKUPS]
             if names.extension(item.name) == names.extension(name)
+            and names.resembles(item.name, name)
         )
-        candidates = [item for item in same_type if names.resembles(item.name, name)]
         return min(candidates, key=distance, default=None)
 
     @cached_property
@@ -101,7 +101,7 @@ class Library:
 
 
 def assemble(
-    chosen: Mapping[str, StudentFile], library: Library, provided: Collection[str]
+    chosen: Mapping[str, StudentFile], resolver: Resolver, provided: Collection[str]
 ) -> dict[str, Placed]:
     """Return the chosen sources and all that they include, by their names in the build.
 
@@ -127,7 +127,7 @@ def assemble(
             if spelled.startswith("/") or reached in provided:
                 continue
             place = reached if reached in chosen else _provided_as(spelled, provided)
-            if place is None and (header := library.find(spelled, item)):
+            if place is None and (header := resolver.find(spelled, item)):
                 if header not in places:
                     places[header] = _place(reached, {*places.values(), *provided}, targets)
                     queue.append((places[header], header))

@@ -169,7 +169,7 @@ def _assemble(
     work: HandIn, items: Sequence[StudentFile], chosen: Mapping[str, StudentFile], wanted: Wanted
 ) -> dict[str, includes.Placed]:
     try:
-        return includes.assemble(chosen, includes.Library(items, work.nearby), wanted.provided)
+        return includes.assemble(chosen, includes.Resolver(items, work.nearby), wanted.provided)
     except includes.Unusable as error:
         message = f"{error.item.shown} {error.fault}"
         if isinstance(error.fault, TooLarge):

@@ -36,10 +36,7 @@ def find_unbuilt(
     earlier: Sequence[StudentFile],
 ) -> Doubt | None:
     """Note unbuilt sources among `items`, this attempt's files, and `earlier` attempts' files."""
-    found = [
-        *_beside(wanted, files, items),
-        *_left_behind(wanted, files, items, earlier),
-    ]
+    found = [*_beside(wanted, files, items), *_left_behind(wanted, files, items, earlier)]
     if not found:
         return None
     found.sort(key=lambda pair: -STAKES.index(pair[1]))
@@ -111,12 +108,12 @@ def _stake(item: StudentFile, text: str, graded: Sequence[_Code]) -> Stake:
     code, is_leftover = _Code.of(text), names.is_leftover(item.name)
     if is_leftover and not code.has_main:
         return "never"
-    kept_aside = not choice.current([item]) or names.is_set_aside(names.split(item.name)[0])
+    kept_aside = item.is_set_aside or names.is_set_aside(names.split(item.name)[0])
     least = 2 if kept_aside or is_leftover else 0.5
     alike = [own for own in graded if own.has_main == code.has_main]
     if not contents.does_nothing(text) and any(code.size >= least * own.size for own in alike):
         return "if points are lost"
-    is_part = not (code.has_main and alike) and code.size and choice.current([item])
+    is_part = not (code.has_main and alike) and code.size and not item.is_set_aside
     return "if nothing runs" if is_part else "never"
 
 
