@@ -45,12 +45,12 @@ def marks(
     result: Result, said: Marking, by: Signature, sources: dict[str, bytes]
 ) -> list[Decision]:
     """Turn a marking into decisions. A comment at a line is its own, so a new mark leaves it."""
-    comment = Decision("comment", by, _text(said.comment), source_digest=result.source_digest)
+    text = _text(said.comment)
     criteria = {criterion.id: criterion for criterion in result.criteria}
     if said.criterion and said.criterion not in criteria:
         hint = suggestion(said.criterion, criteria, "criteria")
         raise InputError(f"there is no criterion called {said.criterion}", hint)
-    comment = replace(comment, criterion=said.criterion)
+    comment = Decision("comment", by, text, said.criterion, source_digest=result.source_digest)
     made = []
     if said.file:
         made.append(replace(comment, file=said.file, line=said.line, quote=_quote(said, sources)))
@@ -65,9 +65,9 @@ def marks(
             hint = f"name one after the id: {', '.join(criteria)}"
             raise InputError("a score or an item needs a criterion", hint)
         criterion, items = criteria[said.criterion], tuple(dict.fromkeys(said.items))
-        for item in (item for item in items if item not in criterion.items):
-            hint = suggestion(item, criterion.items, "items")
-            raise InputError(f"{criterion.id} has no item called {item}", hint)
+        if unknown := [item for item in items if item not in criterion.items]:
+            hint = suggestion(unknown[0], criterion.items, "items")
+            raise InputError(f"{criterion.id} has no item called {unknown[0]}", hint)
         if said.score is not None and not 0 <= said.score <= float(criterion.max_score):
             most = points(criterion.max_score)
             raise InputError(f"{criterion.id} takes a score from 0 to {most}, not {said.score:g}")

@@ -58,17 +58,17 @@ def is_same_work(stored: Result, new: Submission) -> bool:
 def taken(stored: Result | None, new: Submission, graded: Result, manner: Manner) -> Result:
     """Return `graded`, the result of `new`, with the history of the result that it replaces."""
     by_hand = manner == "by id" or (manner == "alone" and not new.order)
-    graded = _with_times(graded, stored, new)
+    graded = replace(graded, by_hand=by_hand, download_time=new.download_time)
     if stored is None:
-        return replace(graded, by_hand=by_hand)
+        return graded
+    same_text = is_same_work(stored, new)
     others = {*stored.passed_over, _attempt_hash(stored)}
     digests = {*stored.replaced_digests, stored.source_digest} - {new.digest}
-    same_text = is_same_work(stored, new)
     former = stored.source_digest if migrations.predates_attempts(stored) else stored.former_digest
     confirmed = manner == "in a class" and same_text
     doubts = tuple(note for note in stored.notes if note.code == CODE and confirmed)
     return replace(
-        graded,
+        _with_times(graded, stored, new, same_text),
         file_stem=stored.file_stem,
         override=stored.override,
         name=graded.name or stored.name,
@@ -81,14 +81,11 @@ def taken(stored: Result | None, new: Submission, graded: Result, manner: Manner
     )
 
 
-def _with_times(graded: Result, stored: Result | None, new: Submission) -> Result:
+def _with_times(graded: Result, stored: Result, new: Submission, same_text: bool) -> Result:
     """Carry a time or a late mark over within one attempt. A new upload is another attempt."""
-    graded = replace(graded, download_time=new.download_time)
-    if stored is None:
-        return graded
     again = stored.order and new.order and (stored.order, stored.late) != (new.order, new.late)
     is_copy = not new.order  # so the lack of a late mark says nothing
-    if again or not is_same_work(stored, new):
+    if again or not same_text:
         time = stored.given_time or stored.download_time
         was_late = is_copy and not time and (stored.late or stored.replaced_late)
         return replace(graded, replaced_time=time or stored.replaced_time, replaced_late=was_late)

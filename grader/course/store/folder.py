@@ -111,12 +111,8 @@ class OutFolder:
                 now = self._with_decisions(earlier).submissions
                 plain = replace(earlier, submissions=tuple(map(undecided, now)))
             results = self._with_decisions(merge(plain, run))
-            offered = {submission.id: submission for submission in run.submissions}
-            fresh = {
-                result.id: offered[result.id].files
-                for result in results.submissions
-                if result.id in offered and offered[result.id].digest == result.source_digest
-            }
+            digests = {result.id: result.source_digest for result in results.submissions}
+            fresh = {new.id: new.files for new in run.submissions if new.digest == digests[new.id]}
             noted = note_identical(
                 results.submissions, lambda one: fresh.get(one.id) or read_sources(self.path, one)
             )
@@ -207,9 +203,7 @@ class OutFolder:
         return earlier
 
     def _with_decisions(self, results: ClassResults) -> ClassResults:
-        if not self.overrides_path.exists() and any(
-            result.override for result in results.submissions
-        ):
+        if not self.overrides_path.exists() and any(each.override for each in results.submissions):
             raise InputError(
                 f"{self.overrides_path} is missing, but some results here have overrides",
                 "restore it; or, to drop them all, create it as an empty file",

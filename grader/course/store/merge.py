@@ -31,7 +31,8 @@ class Addition:
 
 def merge(earlier: ClassResults | None, run: Addition) -> ClassResults:
     """Merge a run into the results, keeping other students and grades that we failed to repeat."""
-    by_id = {result.id: result for result in (earlier.submissions if earlier else ())}
+    earlier = earlier or replace(run.results, submissions=(), entries=())
+    by_id = {result.id: result for result in earlier.submissions}
     stems = {_folded(result.file_stem) for result in by_id.values()}
     offered = {submission.id: submission for submission in run.submissions}
     regraded = {result.id: result for result in run.regraded}
@@ -67,11 +68,11 @@ def merge(earlier: ClassResults | None, run: Addition) -> ClassResults:
     paths, replaced = {entry.path for entry in entries}, offered.keys() - outranked.keys()
     kept = (
         entry
-        for entry in (earlier.entries if earlier else ())
+        for entry in earlier.entries
         if entry.submission not in replaced and entry.path not in paths
     )
     return replace(
-        run.results if any_graded or not earlier else earlier,
+        run.results if any_graded else earlier,
         submissions=tuple(by_id[student] for student in sorted(by_id)),
         entries=(*kept, *entries),
         late=run.results.late,

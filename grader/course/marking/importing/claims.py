@@ -29,6 +29,10 @@ class Claim:
     seen: str = ""
 
     @property
+    def key(self) -> str:
+        return f"{self.thread}@{self.version}"
+
+    @property
     def is_erasure(self) -> bool:
         said = self.said
         says = said.score is not None or said.items or said.comment.strip() or said.accept

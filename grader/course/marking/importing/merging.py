@@ -107,7 +107,7 @@ class Merger:
             file=said.file,
             line=said.line,
             source_digest=claim.digest or made.source_digest,
-            key=f"{claim.thread}@{claim.version}",
+            key=claim.key,
         )
 
     def _unchecked(self, claim: Claim) -> Decision:
@@ -115,17 +115,15 @@ class Merger:
         said = claim.said
         given = [said.criterion, *([] if said.score is None else [f"{said.score:g}"]), *said.items]
         words = visible(" ".join(filter(None, [*given, said.comment]))[:MOST_CHARACTERS])
-        key = f"{claim.thread}@{claim.version}"
-        return Decision("comment", claim.by, words, key=key, withdrawn=self.importer)
+        return Decision("comment", claim.by, words, key=claim.key, withdrawn=self.importer)
 
     def _erase(self, claim: Claim) -> None:
         """Withdraw what a marker deleted, keeping its version so that no older save restores it."""
         self.outcome.counts["withdrawn"] += self._withdraw_thread(claim)
-        erased = replace(self._unchecked(claim), reason="", withdrawn=claim.by)
         if thread := [at for at, each in enumerate(self.log) if thread_of(each) == claim.thread]:
-            self.log[thread[-1]] = replace(self.log[thread[-1]], key=erased.key)
+            self.log[thread[-1]] = replace(self.log[thread[-1]], key=claim.key)
         else:
-            self.log.append(erased)
+            self.log.append(Decision("comment", claim.by, key=claim.key, withdrawn=claim.by))
 
     def _add_superseded(self, claim: Claim, decision: Decision) -> None:
         """Record a decision on a replaced source as if it came first, so a mark goes to review."""
