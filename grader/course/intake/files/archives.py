@@ -110,11 +110,13 @@ class _Folder:
 def _zip_members(stream: IO[bytes], allowance: Allowance) -> Iterator[_Member]:
     import zipfile  # like tarfile, it would slow a self-check, which seldom opens an archive
 
-    guard = _Guard(stream, allowance.entries.left * _INDEX_BYTES_PER_ENTRY + 2 * CHUNK_BYTES)
-    archive = zipfile.ZipFile(cast(IO[bytes], guard))
-    guard.readable = math.inf
+    reader = _BoundedReader(
+        stream, allowance.entries.left * _INDEX_BYTES_PER_ENTRY + 2 * CHUNK_BYTES
+    )
+    archive = zipfile.ZipFile(cast(IO[bytes], reader))
+    reader.readable = math.inf
     filled = [info for info in archive.infolist() if info.file_size]
-    locked = [reason for reason in map(_lock, filled) if reason]
+    locked = [reason for reason in map(_why_locked, filled) if reason]
     if 2 * len(locked) > len(filled):
         raise Unreadable(locked[0])
     kinds: dict[int, Kind] = {0: "file", stat.S_IFREG: "file", stat.S_IFLNK: "link"}
@@ -129,7 +131,7 @@ def _zip_members(stream: IO[bytes], allowance: Allowance) -> Iterator[_Member]:
         )
 
 
-def _lock(info: ZipInfo) -> str:
+def _why_locked(info: ZipInfo) -> str:
     if info.flag_bits & 0x1:
         return "is protected by a password"
     # zipfile sets no bound on what one read of a bzip2 or LZMA member may grow to.
@@ -149,7 +151,7 @@ def _zip_name(info: ZipInfo) -> str:
 
 
 def _zip_chunks(archive: ZipFile, info: ZipInfo) -> Iterator[bytes]:
-    if reason := _lock(info):
+    if reason := _why_locked(info):
         raise Unreadable(reason)
     with _damage_reported(), archive.open(info) as stream:
         yield from iter(partial(stream.read, CHUNK_BYTES), b"")
@@ -160,14 +162,16 @@ def _tar_members(stream: IO[bytes], allowance: Allowance, weight: int) -> Iterat
     import tarfile  # slow to import
 
     spool = _spool(allowance)
-    guard = _Guard(stream, limits.MIB, lambda count: allowance.unpacked.spend(weight * count))
-    with tarfile.open(fileobj=cast(IO[bytes], guard), mode="r:", encoding="utf-8") as archive:
+    reader = _BoundedReader(
+        stream, limits.MIB, lambda count: allowance.unpacked.spend(weight * count)
+    )
+    with tarfile.open(fileobj=cast(IO[bytes], reader), mode="r:", encoding="utf-8") as archive:
         for info in iter(archive.next, None):
             # tarfile would keep every header.
             archive.members.clear()  # type: ignore[attr-defined]
             archive.pax_headers = {}
             allowance.entries.spend((info.offset_data - info.offset) // _LONGEST_PLAIN_HEADER)
-            guard.readable = math.inf
+            reader.readable = math.inf
             if content := archive.extractfile(info) if info.isfile() else None:
                 start = spool.tell()
                 head = content.read(CHUNK_BYTES)
@@ -180,13 +184,13 @@ def _tar_members(stream: IO[bytes], allowance: Allowance, weight: int) -> Iterat
             else:
                 link = info.issym() or info.islnk()
                 yield info.name, "folder" if info.isdir() else "link" if link else "special", tuple
-            guard.readable = limits.MIB
-        guard.readable = math.inf
+            reader.readable = limits.MIB
+        reader.readable = math.inf
         # tarfile takes a damaged or missing header for the end, which would lose all after it.
-        guard.seek(archive.offset)
-        if guard.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):
+        reader.seek(archive.offset)
+        if reader.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):
             raise tarfile.ReadError
-        while guard.read(CHUNK_BYTES):
+        while reader.read(CHUNK_BYTES):
             pass  # gzip's checksum comes last
 
 
@@ -207,7 +211,9 @@ def _inflated(head: bytes, stream: IO[bytes]) -> IO[bytes]:
     for magic, module in ((b"\x1f\x8b", "gzip"), (b"BZh", "bz2"), (_XZ, "lzma")):
         if head.startswith(magic):
             # Before Python 3.11, a spool does not say that it is seekable.
-            return cast(IO[bytes], import_module(module).open(_Guard(stream, math.inf), "rb"))
+            return cast(
+                IO[bytes], import_module(module).open(_BoundedReader(stream, math.inf), "rb")
+            )
     return stream
 
 
@@ -241,8 +247,8 @@ def _write(spool: IO[bytes], data: bytes, allowance: Allowance) -> None:
 
 
 @dataclass
-class _Guard:
-    """A guard bounds reads, as zipfile and tarfile read an index or header of any claimed size."""
+class _BoundedReader:
+    """This bounds reads, as zipfile and tarfile read an index or header of any claimed size."""
 
     stream: IO[bytes]
     readable: float

@@ -25,7 +25,7 @@ class Unreadable(Exception):
 
 
 class TooLarge(Unreadable):
-    pass
+    """A file, a folder or an archive is beyond one of our limits."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -12,7 +12,7 @@ from grader.course.intake.lms import blackboard, brightspace, canvas, gradescope
 
 MOODLE = "Moodle download"
 
-_MOODLE = (
+_MOODLE_NAME = re.compile(
     r"(?P<name>.*?)_(?:(?P<number>\d*)_)?assignsubmission_(?P<plugin>[a-z]+)_?"
     r"(?:\.zip|(?P<file>.*))"
 )
@@ -30,7 +30,7 @@ READERS: dict[str, Callable[[Sequence[TreeNode], Sequence[str]], dict[TreeNode, 
 def is_labelled(name: str, sources: Sequence[str]) -> bool:
     """Tell whether an LMS could have given a file this name."""
     return bool(
-        re.fullmatch(_MOODLE, name)
+        _MOODLE_NAME.fullmatch(name)
         or brightspace.NAME.fullmatch(name)
         or blackboard.NAME.fullmatch(name)
         or gradescope.FOLDER.fullmatch(name)
@@ -59,7 +59,7 @@ def _weight(found: dict[TreeNode, LmsLabel]) -> tuple[int, bool, bool]:
 def _moodle(nodes: Sequence[TreeNode]) -> dict[TreeNode, LmsLabel]:
     found = {}
     for node in nodes:
-        if match := re.fullmatch(_MOODLE, node.name):
+        if match := _MOODLE_NAME.fullmatch(node.name):
             name, number = names.readable(match["name"]), match["number"] or ""
             shown = None if name == "Participant" else name
             student = Student(number or name, (MOODLE, number, name), shown, (), name)

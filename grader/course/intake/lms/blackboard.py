@@ -34,15 +34,14 @@ def labels(nodes: Sequence[TreeNode]) -> dict[TreeNode, LmsLabel]:
     words = {"attempt"} | {matches[node]["word"] for node in receipts if receipts[node].username}
     matches = {node: match for node, match in matches.items() if match["word"] in words}
     receipts = {node: receipt for node, receipt in receipts.items() if node in matches}
-    students = _students(
-        {names.readable(match["prefix"]) for match in matches.values()},
-        {names.readable(matches[node]["prefix"]): receipt for node, receipt in receipts.items()},
-    )
+    prefixes = {node: names.readable(match["prefix"]) for node, match in matches.items()}
+    by_prefix = {prefixes[node]: receipt for node, receipt in receipts.items()}
+    students = _students(set(prefixes.values()), by_prefix)
 
     found = {}
     for node, match in matches.items():
         date = "{}-{}-{} {}:{}:{}".format(*match["stamp"].split("-"))
-        attempt = Attempt((students[names.readable(match["prefix"])],), LAYOUT, date, time=date)
+        attempt = Attempt((students[prefixes[node]],), LAYOUT, date, time=date)
         ignored = "" if match["file"] else "Blackboard's receipt, with any typed text"
         found[node] = LmsLabel(attempt, match["file"] or node.name, date, ignored)
     by_name = {names.readable(node.name): node for node in nodes}

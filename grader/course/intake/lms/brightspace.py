@@ -49,9 +49,9 @@ def labels(nodes: Sequence[TreeNode]) -> dict[TreeNode, LmsLabel]:
 
 def _student(match: re.Match[str]) -> Student:
     name = names.readable(match["name"])
-    words = name.split("_" if match["separator"] == "_" else " - ")
+    separator, between = ("_", " ") if match["separator"] == "_" else (" - ", " - ")
+    words = name.split(separator)
     numbers = [word for word in words if re.fullmatch(r"[A-Za-z]{0,3}\d{4,}", word)]
-    between = " " if match["separator"] == "_" else " - "
     name = between.join(word for word in words if word not in numbers) or name
     aliases = (*numbers, f"{match['user']}-{match['folder']}")
     return Student(name, (LAYOUT, match["user"], name), name, aliases, match["user"])

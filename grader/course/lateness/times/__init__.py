@@ -53,7 +53,7 @@ def _order(listing: Listing, rows: Sequence[Row]) -> str:
     shown = set()
     for text in {listing.time(row) for row in rows}:
         day_first, month_first = read_time(text, DAY_FIRST), read_time(text, MONTH_FIRST)
-        if not (day_first and month_first) and (day_first or month_first):
+        if bool(day_first) != bool(month_first):
             shown.add(DAY_FIRST if day_first else MONTH_FIRST)
     if len(shown) == 1:
         return shown.pop()
