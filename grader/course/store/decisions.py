@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any
 
 import cattrs
-from cattrs.gen import make_dict_unstructure_fn
 
 from grader.course.store import migrations
 from grader.course.store.schema import read_json, strict_converter
@@ -44,7 +43,4 @@ def write_log(path: Path, changed: Log) -> bytes:
 
 @cache
 def _converter() -> cattrs.Converter:
-    converter = strict_converter()
-    write = make_dict_unstructure_fn(Decision, converter, _cattrs_omit_if_default=True)
-    converter.register_unstructure_hook(Decision, write)
-    return converter
+    return strict_converter(omit_if_default=True)

@@ -111,8 +111,8 @@ class OutFolder:
                 now = self._with_decisions(earlier).submissions
                 plain = replace(earlier, submissions=tuple(map(undecided, now)))
             results = self._with_decisions(merge(plain, run))
-            digests = {result.id: result.source_digest for result in results.submissions}
-            fresh = {new.id: new.files for new in run.submissions if new.digest == digests[new.id]}
+            graded = {(result.id, result.source_digest) for result in results.submissions}
+            fresh = {new.id: new.files for new in run.submissions if (new.id, new.digest) in graded}
             noted = note_identical(
                 results.submissions, lambda one: fresh.get(one.id) or read_sources(self.path, one)
             )

@@ -21,9 +21,9 @@ _fraction = lru_cache(Fraction)
 """Parsed fractions are cached, since a class has few distinct numbers."""
 
 
-def strict_converter() -> cattrs.Converter:
+def strict_converter(*, omit_if_default: bool = False) -> cattrs.Converter:
     """Make a converter that checks types: plain cattrs takes 4101 for text and "no" for true."""
-    converter = cattrs.Converter()
+    converter = cattrs.Converter(omit_if_default=omit_if_default)
     for kind in (str, bool):
         converter.register_structure_hook(kind, _exactly)
     converter.register_structure_hook(Fraction, _points)
