@@ -248,7 +248,7 @@ def _write(spool: IO[bytes], data: bytes, allowance: Allowance) -> None:
 
 @dataclass
 class _BoundedReader:
-    """This bounds reads, as zipfile and tarfile read an index or header of any claimed size."""
+    """A bounded reader stops zipfile and tarfile reading an index or header of any claimed size."""
 
     stream: IO[bytes]
     readable: float
