@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 
 Sources = Mapping[str, Source]
 
+_EXITS = frozenset({"exit", "_exit", "_Exit", "quick_exit"})
+
 
 @dataclass(frozen=True)
 class _Found:
@@ -35,7 +37,6 @@ class _Found:
     suite: Suite
     table: Table
     tests: Sequence[Test]
-    labels: Sequence[str]
 
     @cached_property
     def counted(self) -> dict[str, Test]:
@@ -101,18 +102,13 @@ def _find(suite: Suite, table: Table, sources: Sources, preparation: Preparation
     mains = tuple(unit for unit, lines in units.items() if entry.defines_main(lines))
     lister = framework
     if framework == "catch2":
-        is_third = any(
-            "CATCH_TEST_MACROS_HPP" in line.text for each in units.values() for line in each
-        )
+        texts = (line.text for lines in units.values() for line in lines)
+        is_third = any("CATCH_TEST_MACROS_HPP" in text for text in texts)
         lister = "catch2 3" if is_third else "catch2 2"
-    exits = any(
-        {"exit", "_exit", "_Exit", "quick_exit"} & set(sources[m].words)
-        for m in mains
-        if m in sources
-    )
+    exits = any(_EXITS.intersection(sources[main].words) for main in mains if main in sources)
     suite = replace(suite, lister=lister, mains=mains, may_exit=exits)
-    found = _Found(suite, table, tests, [selecting.label(framework, test, tests) for test in tests])
-    found = _as_listed(found, sources, preparation)
+    tests = [replace(test, label=selecting.label(framework, test, tests)) for test in tests]
+    found = _as_listed(_Found(suite, table, tests), sources, preparation)
     if not found.counted:
         where = ", ".join(unit for unit in units if unit in sources) or "build.provided"
         hint = f"name the tests' file in build.provided, and build it into {suite.target}"
@@ -127,16 +123,16 @@ def _find(suite: Suite, table: Table, sources: Sources, preparation: Preparation
 def _as_listed(found: _Found, sources: Sources, preparation: Preparation) -> _Found:
     """Let the author's `tests`, or else the framework, say which tests there are."""
     suite, table = found.suite, found.table
-    known = [label or test.name for test, label in zip(found.tests, found.labels, strict=True)]
+    known = [test.listed_as for test in found.tests]
     if "tests" in table.values:
         names = table.strings("tests")
         ons = [not {test.name, _title(test)}.isdisjoint(names) for test in found.tests]
         titles = {title for test in found.tests for title in (test.name, _title(test))}
         more = [name for name in names if name not in titles]
     elif names := _framework_list(found, sources, preparation):
-        ons = [any(is_listing_of(each, name) for name in names) for each in known]
         ons = [
-            on or test.macro.endswith("TEST_P") for on, test in zip(ons, found.tests, strict=True)
+            test.macro.endswith("TEST_P") or any(is_listing_of(test.listed_as, n) for n in names)
+            for test in found.tests
         ]
         more = [name for name in names if not any(is_listing_of(each, name) for each in known)]
         more = [name for name in more if not re.search(r"(^|\.)DISABLED_", name)]
@@ -150,7 +146,7 @@ def _as_listed(found: _Found, sources: Sources, preparation: Preparation) -> _Fo
     tests += [Test(name, "", "", 0, (0, 0)) for name in more]
     checks_list = not table.values.keys() & {"tests", "files"}
     suite = replace(suite, known=(*known, *more), checks_list=checks_list)
-    return _Found(suite, table, tests, [*found.labels, *[""] * len(more)])
+    return _Found(suite, table, tests)
 
 
 def _framework_list(found: _Found, sources: Sources, preparation: Preparation) -> tuple[str, ...]:
@@ -170,9 +166,9 @@ def _framework_list(found: _Found, sources: Sources, preparation: Preparation) -
 def _edits(found: _Found, sources: Sources) -> list[Edit]:
     """List what our build changes, so that the framework can be told to run one test."""
     edits = [
-        Edit(test.file, test.name_end, test.name_end, f' "{label}"')
-        for test, label in zip(found.tests, found.labels, strict=True)
-        if label and test.name_end
+        Edit(test.file, test.name_end, test.name_end, f' "{test.label}"')
+        for test in found.tests
+        if test.label and test.name_end
     ]
     for file in filter(sources.__contains__, found.suite.mains):
         edits += entry.passing_arguments(found.suite.framework, file, sources[file])
@@ -196,29 +192,25 @@ def _suite(
             table.refuse("program", f'"{case.name}" is both a test and a case', "rename the case")
 
     edits = _edits(found, sources)
-    kept = [
-        e for e in edits if not any(c.file == e.file and c.start <= e.start < c.end for c in cuts)
-    ]
+    kept = [edit for edit in edits if not any(edit.starts_in(cut) for cut in cuts)]
     # Without a static link, the library that sees `main` return can always be preloaded.
     is_linux = "linux" in preparation.inspector.sandbox.toolchain.machine
-    linking = Program(
-        suite.target, suite.target, drop=STATIC, link_flags=(entry.TRACE_MAIN,) if is_linux else ()
-    )
+    tracing = (entry.TRACE_MAIN,) if is_linux else ()
+    plain = Program(suite.target, suite.target, drop=STATIC, link_flags=tracing)
     changed = {edit.file for edit in kept}
-    public = replace(
-        linking, files=edited(sources, [*(c for c in cuts if c.file in changed), *kept])
-    )
+    own_cuts = [cut for cut in cuts if cut.file in changed]
+    public = replace(plain, files=edited(sources, [*own_cuts, *kept]))
     whole = replace(
-        linking, name=hidden_program(suite.target), files=edited(sources, edits), hidden=True
+        plain, name=hidden_program(suite.target), files=edited(sources, edits), hidden=True
     )
 
     ignores_arguments = any("grader_argv" in edit.text for edit in edits)
+    output = given.target(suite.target).output.removeprefix(CMAKE_FOLDER)
 
     def case_of(title: str, test: Test) -> TestCase:
         is_hidden = suite.hidden or test.place not in shown
-        label = found.labels[found.tests.index(test)]
-        arguments = selecting.arguments(suite.framework, test, label)
-        output = given.target(suite.target).output.removeprefix(CMAKE_FOLDER)
+        arguments = selecting.arguments(suite.framework, test)
+        has_command = not (test.label or ignores_arguments)
         return TestCase(
             title,
             arguments,
@@ -226,9 +218,9 @@ def _suite(
             hidden=is_hidden,
             criterion=suite.name,
             framework=suite.framework,
-            listed_as=label or test.name,
+            listed_as=test.listed_as,
             weight=weights.get(test, TestCase.weight),
-            command="" if label or ignores_arguments else selecting.command(output, arguments[0]),
+            command=selecting.command(output, arguments[0]) if has_command else "",
         )
 
     tests = tuple(case_of(title, test) for title, test in found.counted.items())

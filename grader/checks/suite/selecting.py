@@ -27,7 +27,7 @@ _GTEST = {
 
 
 def label(framework: str, test: Test, everyone: Sequence[Test]) -> str:
-    """Return what our build adds to a name by which the framework could not pick a test alone.
+    """Make a label for a test, unless the framework can pick it alone by its name.
 
     Catch2 and doctest ignore case, have wildcards, and change their escapes between versions.
     """
@@ -38,12 +38,11 @@ def label(framework: str, test: Test, everyone: Sequence[Test]) -> str:
     return f"@{everyone.index(test)}@"
 
 
-def selector(framework: str, test: Test, label: str) -> str:
+def _selector(framework: str, test: Test) -> str:
     if framework == "gtest":
-        return "--gtest_filter=" + _GTEST.get(test.macro, "{}.{}").format(
-            *test.name.split(".", 1), ""
-        )
-    pattern = f"*{label}*" if label else _pattern(framework, test)
+        pattern = _GTEST.get(test.macro, "{}.{}").format(*test.name.split(".", 1), "")
+        return f"--gtest_filter={pattern}"
+    pattern = f"*{test.label}*" if test.label else _pattern(framework, test)
     return pattern if framework == "catch2" else f"--dt-test-case={pattern}"
 
 
@@ -57,8 +56,8 @@ def _pattern(framework: str, test: Test) -> str:
     return f"{name}<*" if "TEMPLATE" in test.macro else name
 
 
-def arguments(framework: str, test: Test, label: str) -> tuple[str, ...]:
-    return (selector(framework, test, label), *_OPTIONS[framework].split())
+def arguments(framework: str, test: Test) -> tuple[str, ...]:
+    return (_selector(framework, test), *_OPTIONS[framework].split())
 
 
 def command(target: str, selector: str) -> str:

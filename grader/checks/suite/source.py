@@ -24,6 +24,9 @@ class Edit:
     end: int
     text: str
 
+    def starts_in(self, other: Edit) -> bool:
+        return self.file == other.file and other.start <= self.start < other.end
+
 
 def edited(sources: Mapping[str, Source], edits: Iterable[Edit]) -> dict[str, bytes]:
     """Apply edits, and return the files that they change."""

@@ -40,7 +40,7 @@ class Test:
     """One test as it is written, however many sections, types or values it is run with."""
 
     name: str
-    """Its name, which is empty if only the program can work that out."""
+    """The name is empty if only the built program can work it out."""
     macro: str
     file: str
     line: int
@@ -52,11 +52,17 @@ class Test:
     instances: tuple[tuple[str, int, int], ...] = ()
     """The places where GoogleTest is given the values that it shares with the rest of its group."""
     skips: bool = False
-    """Whether the framework lists it but never runs it to its end."""
+    """Whether the framework lists the test but never runs it to its end."""
+    label: str = ""
+    """Our build adds this to a name by which the framework could not pick the test alone."""
 
     @property
     def place(self) -> tuple[str, Span, str]:
         return self.file, self.span, self.name
+
+    @property
+    def listed_as(self) -> str:
+        return self.label or self.name
 
 
 @dataclass(frozen=True)
