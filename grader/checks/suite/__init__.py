@@ -81,7 +81,7 @@ class SuiteCheck(Check):
         for test in sorted(tests, key=lambda test: test.hidden):
             if trial.built(test.program):
                 yield (run := test_run(trial, test))
-                if outcome(trial, test, run.id).passed:
+                if outcome(trial, test).passed:
                     yield from fills.try_fills(trial, run)
 
     def judge(self, trial: Trial) -> Iterator[Marked | Remark]:

@@ -13,6 +13,9 @@ _SCOPE = re.compile(
 )
 _TYPE = re.compile(r"\b(?:class|struct|union|enum) (?!class\b)(\w+)(?: final)?(?: :.*)?$")
 _NOT_NAMES = ("alignas", "__attribute__", "decltype", "static_assert", "noexcept")
+_NOT_SHARED = {"static", "const", "constexpr", "using", "typedef", "struct", "class"}
+"""A declaration with one of these words is no variable that another file could change."""
+_AFTER_A_NAME = ("=", "[", "{", "(", ",", ";")
 
 
 class Declaration(NamedTuple):
@@ -76,35 +79,16 @@ def _names(words: list[str], first: int, last: int, head: list[str]) -> set[str]
     if re.search(r"\b(operator|using namespace)\b", text):
         return set()
     if "enum" in head:
-        return {word for word in words[first:last] if word.isidentifier()} - {
-            "enum",
-            "class",
-            "int",
-        }
+        return set(filter(str.isidentifier, words[first:last])) - {"enum", "class", "int"}
     found = _TYPE.search(text) or re.search(r"(\w+) : : (?:~ )?\w+$|\S [*& ]*(\w+)(?: ,.*)?$", text)
     names = {next(filter(None, found.groups()))} if found else set()
     is_plain = words[last] == ";" and not set(OPENING) & set(words[first:last])
-    if is_plain and not {
-        "static",
-        "const",
-        "constexpr",
-        "using",
-        "typedef",
-        "struct",
-        "class",
-    } & set(head):
+    if is_plain and _NOT_SHARED.isdisjoint(head):
         return set()  # a student's code may count in it
     at = first
     while names and words[last] == ";" and at < last:  # further variables, after commas
         at = closing(words, at) if words[at] in OPENING else at
-        if words[at] == "," and words[at + 2 : at + 3] in (
-            ["="],
-            ["["],
-            ["{"],
-            ["("],
-            [","],
-            [";"],
-        ):
+        if words[at] == "," and "".join(words[at + 2 : at + 3]) in _AFTER_A_NAME:
             names.add(words[at + 1])
         at += 1
     return names

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from posixpath import basename
 
 from grader.checks.suite.definition import Suite
-from grader.checks.suite.source import Edit, Source, arguments, closing
+from grader.checks.suite.source import Edit, Source, closing
 from grader.cpp import syntax
 from grader.cpp.preprocessed import Line
 from grader.grading.contract.check import Trial
@@ -29,9 +29,7 @@ _RUNNERS = {"doctest": ("doctest", "Context"), "catch2": ("Catch", "Session")}
 def defines_main(lines: Sequence[Line]) -> bool:
     """Say whether a preprocessed unit has a `main`, of its own or from a framework's header."""
     code = (line.text for line in lines if "main" in line.text and line.text[0] != "#")
-    return any(
-        _MAIN.search(" ".join(t for t in syntax.tokens(text) if '"' not in t)) for text in code
-    )
+    return any(_MAIN.search(syntax.spaced_code(text)) for text in code)
 
 
 def passing_arguments(framework: str, file: str, source: Source) -> Iterator[Edit]:
@@ -60,9 +58,7 @@ def passing_arguments(framework: str, file: str, source: Source) -> Iterator[Edi
             edits = [Edit(file, start, start, "Grader") for start in named]
         else:
             calls = (each + 1 for each in body if words[each].startswith("InitGoogle"))
-            spans = (
-                (source.end(each), source.starts[arguments(words, each)[-1].stop]) for each in calls
-            )
+            spans = ((source.end(each), source.starts[closing(words, each)]) for each in calls)
             edits = [Edit(file, *span, "&grader_argc, grader_argv") for span in spans]
         if edits:
             yield from (Edit(file, source.starts[at - 1], source.starts[at - 1], preface), *edits)

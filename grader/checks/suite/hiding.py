@@ -24,20 +24,19 @@ def hiding(
     places = {(test.file, *test.span) for test in hidden}
     places |= {place for test in hidden for place in test.instances}
     places -= {place for test in shown for place in test.instances}
+    if not places:
+        return []
+    declared = {file: list(declarations(source)) for file, source in sources.items()}
+    # A helper of the same name in another file of tests is that file's own.
+    borrowed = {file: _words(sources[file].code) - _defined(declared[file]) for file in sources}
     edits = []
-    tests: dict[str, list[Span]] = {}
-    for file, start, end in (*places, *((test.file, *test.span) for test in shown)):
-        tests.setdefault(file, []).append((start, end))
     for file in sorted({place[0] for place in places}):
         source = sources[file]
         spans = {place[1:] for place in places if place[0] == file}
-        named = [
-            each for each in declarations(source) if not _overlaps(each.span, tests.get(file, ()))
-        ]
-        # A helper of the same name in another file of tests is that file's own.
-        others = (each for name, each in sources.items() if name != file)
-        elsewhere = {word for each in others for word in _words(each.code) - _defined(each)}
-        is_needed = file in mains or any(test.file == file for test in shown)
+        kept = [test.span for test in shown if test.file == file]
+        named = [each for each in declared[file] if not _overlaps(each.span, (*spans, *kept))]
+        elsewhere = {word for other in sources if other != file for word in borrowed[other]}
+        is_needed = file in mains or kept
         if not is_needed and not any(each.defines and each.names & elsewhere for each in named):
             edits.append(Edit(file, 0, len(source.text), ""))
         else:
@@ -54,8 +53,8 @@ def _only_used_by(
 
     def words_in(span: Span, but: Iterable[Span]) -> set[str]:
         code = source.code[span[0] : span[1]]
-        for start, end in (each for each in but if each != span and _overlaps(each, [span])):
-            if span[0] <= start and end <= span[1]:
+        for start, end in but:
+            if (start, end) != span and span[0] <= start and end <= span[1]:
                 code = code[: start - span[0]] + " " * (end - start) + code[end - span[0] :]
         return _words(code)
 
@@ -87,9 +86,9 @@ def _words(code: str) -> set[str]:
     return set(re.findall(r"\w+", re.sub(r'"(?:\\.|[^"\\\n])*"', "", code)))
 
 
-def _defined(source: Source) -> set[str]:
+def _defined(declared: Iterable[Declaration]) -> set[str]:
     """List the names that a file defines for itself, rather than only declaring them."""
-    return {name for each in declarations(source) if each.defines for name in each.names}
+    return {name for each in declared if each.defines for name in each.names}
 
 
 def _overlaps(span: Span, others: Iterable[Span]) -> bool:

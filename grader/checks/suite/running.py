@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, replace
 
-from grader.checks.run import graded_run
+from grader.checks.run import graded_run, run_name
 from grader.checks.suite.definition import TestCase
 from grader.checks.suite.reports import TestReport, read_report
 from grader.checks.suite.selecting import REPORT
@@ -43,9 +43,9 @@ def test_run(trial: Trial, test: TestCase) -> Run:
     return replace(run, preload=run.preload or _LIBRARY, environment=environment)
 
 
-def outcome(trial: Trial, test: TestCase, name: str, run: Execution | None = None) -> TestOutcome:
-    """Read how the run called `name` went, or how a repeat of it did."""
-    run, asked = run or trial.evidence[name], trial.evidence.requests[name]
+def outcome(trial: Trial, test: TestCase, repeat: Execution | None = None) -> TestOutcome:
+    """Read how a test's graded run went, or how a repeat of that run did."""
+    run, asked = repeat or trial.evidence[run_name(test)], trial.evidence.requests[run_name(test)]
     assert isinstance(asked, Run)
     token, written = asked.environment.get("MAIN_TOKEN"), run.fetched.get(REPORT, b"")
     failed = not run.succeeded or run.fetched.get(_RETURNED, b"0") != b"0"

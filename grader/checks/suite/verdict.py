@@ -23,7 +23,7 @@ _UNCLEAR = "test-unclear"
 
 def judge_test(trial: Trial, suite: Suite, test: TestCase, own_main: str | None) -> Mark:
     """Mark one test. `own_main` names the student's file whose `main` its program has, if any."""
-    ended = outcome(trial, test, run_name(test))
+    ended = outcome(trial, test)
     if own_main and (ended.passed or not ended.report):
         message = f"{own_main} has a main(), which runs in place of the tests' own"
         hint = "remove it, or move it to a file that is not built with the tests"
@@ -49,7 +49,7 @@ def _ran_others(test: TestCase, ended: TestOutcome) -> bool:
 
 def was_cut_short(trial: Trial, test: TestCase) -> bool:
     """Say whether a test may have been left before the lines that free what it made."""
-    ended = outcome(trial, test, run_name(test))
+    ended = outcome(trial, test)
     failures = ended.report.failures if ended.report else []
     whole = ended.returned and 0 < len(failures) < MOST_FAILURES
     return not (ended.passed or (whole and all(goes_on_after(trial, test, f) for f in failures)))
@@ -112,7 +112,7 @@ def _by_luck(trial: Trial, test: TestCase) -> Iterator[Finding]:
     word, found = fills.telling_fill(trial, name), fills.uninitialised(trial, name)
     if not (word and found):
         return
-    if not outcome(trial, test, name, fills.other_fills(trial, name)[word]).passed:
+    if not outcome(trial, test, fills.other_fills(trial, name)[word]).passed:
         message = "the result depends on memory that was never given a value"
         yield replace(found, message=message, detail=())
         message = "the test passes only if memory that was never set happens to be 0"
