@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from grader.text.shown import clip
@@ -14,6 +14,7 @@ COMPILED = (*UNITS, ".c", ".C", ".cp", ".c++", ".CPP")
 """All compiled files have these endings, which include that of C and the rarer ones of C++."""
 HEADERS = (".h", ".hh", ".hpp", ".hxx", ".H", ".h++", ".tcc", ".tpp", ".ipp", ".inl", ".inc")
 OBJECTS = (".o", ".a")
+OPENING, _CLOSING = ("(", "{", "["), (")", "}", "]")
 
 # An unclosed literal or comment runs to the end of its line or file, which keeps this linear.
 _TOKEN = re.compile(
@@ -75,6 +76,19 @@ def numbered_tokens(source: str) -> Iterator[tuple[int, str]]:
 def lexemes(source: str) -> Iterator[re.Match[str]]:
     """Match each token and comment of a source. A comment's match has the group `comment`."""
     return _TOKEN.finditer(source)
+
+
+def closing(words: Sequence[str], opening: int) -> int:
+    """Find the bracket that closes the one at `opening`, or else the last word.
+
+    A word that opens no bracket closes itself.
+    """
+    depth = 0
+    for at in range(opening, len(words)):
+        depth += (words[at] in OPENING) - (words[at] in _CLOSING)
+        if depth <= 0:
+            return at
+    return len(words) - 1
 
 
 def includes(source: str) -> list[Include]:

@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from grader.checks.suite.source import OPENING, Source, Span, closing
+from grader.checks.suite.source import Source, Span
+from grader.cpp.syntax import OPENING, closing
 
 _SCOPE = re.compile(
     r'(?:inline )?namespace\b ?(\w*)[\w :]*|extern "C"|(?:DOCTEST_)?TEST_SUITE \(.*'
@@ -37,8 +38,7 @@ def declarations(source: Source) -> Iterator[Declaration]:
 def _within(source: Source, places: range, outer: Span | None) -> Iterator[Declaration]:
     words, first, at = source.words, places.start, places.start
     while at < places.stop:
-        opened = at
-        at = closing(words, at) if words[at] in OPENING else at
+        opened, at = at, closing(words, at)
         head = _head(words, first, at)
         scope = words[opened] == "{" and _SCOPE.fullmatch(" ".join(words[first:opened]))
         is_type = {"class", "struct", "enum", "union", "="} & set(head)
@@ -87,7 +87,7 @@ def _names(words: list[str], first: int, last: int, head: list[str]) -> set[str]
         return set()  # a student's code may count in it
     at = first
     while names and words[last] == ";" and at < last:  # further variables, after commas
-        at = closing(words, at) if words[at] in OPENING else at
+        at = closing(words, at)
         if words[at] == "," and "".join(words[at + 2 : at + 3]) in _AFTER_A_NAME:
             names.add(words[at + 1])
         at += 1

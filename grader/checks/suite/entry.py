@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from posixpath import basename
 
 from grader.checks.suite.definition import Suite
-from grader.checks.suite.source import Edit, Source, closing
-from grader.cpp import syntax
+from grader.checks.suite.source import Edit, Source
 from grader.cpp.preprocessed import Line
+from grader.cpp.syntax import closing, has_main, spaced_code
 from grader.grading.contract.check import Trial
 from grader.text.shown import decode
 
@@ -29,7 +29,7 @@ _RUNNERS = {"doctest": ("doctest", "Context"), "catch2": ("Catch", "Session")}
 def defines_main(lines: Sequence[Line]) -> bool:
     """Say whether a preprocessed unit has a `main`, of its own or from a framework's header."""
     code = (line.text for line in lines if "main" in line.text and line.text[0] != "#")
-    return any(_MAIN.search(syntax.spaced_code(text)) for text in code)
+    return any(_MAIN.search(spaced_code(text)) for text in code)
 
 
 def passing_arguments(framework: str, file: str, source: Source) -> Iterator[Edit]:
@@ -81,6 +81,6 @@ def students_main(trial: Trial, suite: Suite, program: str) -> str | None:
     ]
     if not strangers and (definers or len(build.stdout) < given.build_limits.output_bytes // 2):
         return None
-    written = [file for file, data in trial.files.items() if syntax.has_main(decode(data))]
+    written = [file for file, data in trial.files.items() if has_main(decode(data))]
     built = [file for file in written if file in target.files]
     return next(iter(built or written), "your code" if strangers else None)

@@ -7,12 +7,11 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from grader.cpp import syntax
+from grader.cpp.syntax import closing, lexemes, without_comments
 
 Span = tuple[int, int]
 
 _DIRECTIVE = re.compile(r"#(?:\\\n|[^\n])*")
-OPENING, _CLOSING = ("(", "{", "["), (")", "}", "]")
 
 
 @dataclass(frozen=True, order=True)
@@ -37,16 +36,6 @@ def edited(sources: Mapping[str, Source], edits: Iterable[Edit]) -> dict[str, by
     return {file: text.encode(errors="surrogateescape") for file, text in changed.items()}
 
 
-def closing(words: Sequence[str], opening: int) -> int:
-    """Find the bracket that closes the one at `opening`, or else the last word."""
-    depth = 0
-    for at in range(opening, len(words)):
-        depth += (words[at] in OPENING) - (words[at] in _CLOSING)
-        if depth <= 0:
-            return at
-    return len(words) - 1
-
-
 def arguments(words: Sequence[str], opening: int) -> list[range]:
     """Split a macro's call at its commas, and return the places of each argument's words."""
     last, depth, starts = closing(words, opening), 0, [opening + 1]
@@ -61,11 +50,11 @@ class Source:
     """A file's tokens outside comments and directives, each with its offset."""
 
     def __init__(self, text: str) -> None:
-        self.text, self.code = text, syntax.without_comments(text)
+        self.text, self.code = text, without_comments(text)
         self.words: list[str] = []
         self.starts: list[int] = []
         self.directives: list[Span] = []
-        for token in syntax.lexemes(self.code):
+        for token in lexemes(self.code):
             if self.directives and token.start() < self.directives[-1][1]:
                 continue
             if directive := _DIRECTIVE.match(self.code, token.start()):

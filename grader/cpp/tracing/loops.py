@@ -41,7 +41,7 @@ def loops_around(source: str, lines: Sequence[int]) -> list[Loop]:
 
 
 def _is_counted(words: Sequence[str]) -> bool:
-    body = _past_brackets(words, 1)
+    body = syntax.closing(words, 1) + 1
     if not (header := _COUNTING.fullmatch(" ".join(words[:body]))):
         return False
     counter = header["up"] or header["down"]
@@ -66,10 +66,4 @@ def _statement_end(words: Sequence[str], at: int) -> int:
 
 def _past_brackets(words: Sequence[str], at: int) -> int:
     """Return the index just past the word at `at`, or past its partner if it opens a bracket."""
-    depth = 0
-    while words[at]:
-        depth += (words[at] in "({[") - (words[at] in ")}]")
-        at += 1
-        if depth <= 0:
-            break
-    return at
+    return min(syntax.closing(words, at) + 1, len(words) - 1)
