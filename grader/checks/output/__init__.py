@@ -13,7 +13,8 @@ from grader.checks.encoding import doubt_case
 from grader.checks.output.comparison import CODES, HEADLINES, STATUS_CODE, STDERR_CODE, Comparison
 from grader.checks.output.keys import COMPARING_KEYS, check_expectations, read_comparison
 from grader.checks.output.streams import mark_contents, unusable_files, with_context, wrong_ending
-from grader.checks.run import ordinary_runs, rival_runs, was_cut_off
+from grader.checks.run import ordinary_runs, rival_runs
+from grader.checks.run.endings import was_cut_off
 from grader.checks.run.rerun import with_rerun
 from grader.cpp import syntax
 from grader.errors import GraderFault

@@ -9,10 +9,9 @@ from typing import Any
 from grader.assignment.definition import Assignment
 from grader.checks.run import fills
 from grader.checks.run.crashes import SEGMENTATION_FAULT
-from grader.checks.run.endings import HEADLINES, judge_run, run_notes, was_stopped
+from grader.checks.run.endings import HEADLINES, judge_run, run_notes
 from grader.checks.run.rerun import with_rerun
 from grader.cpp import probe
-from grader.cpp.probe.calls import read_calls
 from grader.files.settings import Table
 from grader.grading.contract.check import Check, Marked, Plan, Remark, Trial
 from grader.grading.contract.requests import Request, Run
@@ -96,14 +95,7 @@ def rival_runs(trial: Trial, case: Case) -> list[Execution]:
 
 
 def what_stopped(trial: Trial, case: Case) -> Finding | None:
-    run, build = trial.evidence[run_name(case)], trial.evidence[trial.built(case.program) or ""]
-    calls = read_calls(probe.watched(trial, case))
-    return judge_run(case, run, build, calls, trial.limits(case))
-
-
-def was_cut_off(trial: Trial, case: Case, run: Execution) -> bool:
-    """Tell whether the program crashed or was stopped, without the work of saying why."""
-    return was_stopped(run, trial.evidence[trial.built(case.program) or ""], trial.limits(case))
+    return judge_run(trial, case, trial.evidence[run_name(case)])
 
 
 def run_name(case: Case) -> str:

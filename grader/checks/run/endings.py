@@ -6,14 +6,15 @@ import re
 from dataclasses import replace
 
 from grader.checks.run.crashes import FILE_TOO_LARGE, explain_crash
-from grader.cpp.probe.calls import Calls, Flag
-from grader.cpp.probe.executable import fills_memory, static_bytes
+from grader.cpp import probe
+from grader.cpp.probe.calls import Calls, Flag, read_calls
+from grader.cpp.probe.executable import static_bytes
+from grader.grading.contract.check import Trial
 from grader.model import Case, Finding
 from grader.sandbox.execution import Execution
 from grader.sandbox.limits import Limits, size_text
 from grader.text.shown import clip, plural
 
-NO_INPUT = "this run had no input, so every read failed at once"
 HEADLINES = {
     "timeout": "had a program run out of time",
     "crash": "had a program crash",
@@ -23,6 +24,8 @@ HEADLINES = {
 """Each code for what stops a program maps to its `Finding.headline`."""
 
 _LOADER_FAILED = 127
+_NO_INPUT = "this run had no input, so every read failed at once"
+_KEEPS_ASKING = f"{_NO_INPUT}; look for a loop that keeps asking, and leave it when a read fails"
 _MISSING_COMMAND = re.compile(rb"^sh: (?:line )?(?:1: )?(pause|cls)\b.*not found", re.M | re.I)
 _GROWTH = (
     "look for a loop or a recursion that keeps allocating (new, push_back, or adding to a "
@@ -30,33 +33,27 @@ _GROWTH = (
 )
 
 
-def was_stopped(run: Execution, build: Execution, limits: Limits) -> bool:
-    return run.ending != "exited" or (run.status == _LOADER_FAILED and fills_memory(build, limits))
+def was_cut_off(trial: Trial, case: Case, run: Execution) -> bool:
+    """Tell whether the program crashed or was stopped, without the work of saying why."""
+    never_started = run.status == _LOADER_FAILED and probe.cannot_start(trial, case)
+    return run.ending != "exited" or never_started
 
 
-def judge_run(
-    case: Case,
-    run: Execution,
-    build: Execution,
-    calls: Calls,
-    limits: Limits,
-    *,
-    count_lines: bool = True,
-) -> Finding | None:
+def judge_run(trial: Trial, case: Case, run: Execution, count_lines: bool = True) -> Finding | None:
     """Say what kept the program from ending by itself, if anything did.
 
     A timeout tells how many lines had been printed, unless `count_lines` is false.
     """
-    if not was_stopped(run, build, limits):
+    if not was_cut_off(trial, case, run):
         return None
-    stop = _stop(case, run, build, calls, limits, count_lines)
+    stop = _stop(trial, case, run, count_lines)
     return replace(stop, headline=HEADLINES[stop.code])
 
 
-def _stop(
-    case: Case, run: Execution, build: Execution, calls: Calls, limits: Limits, count_lines: bool
-) -> Finding:
-    if run.ending in ("exited", "signalled") and fills_memory(build, limits):
+def _stop(trial: Trial, case: Case, run: Execution, count_lines: bool) -> Finding:
+    limits, calls = trial.limits(case), read_calls(probe.watched(trial, case))
+    if run.ending in ("exited", "signalled") and probe.cannot_start(trial, case):
+        build = trial.evidence[trial.built(case.program) or ""]
         return Finding(
             "memory-limit",
             f"global and static variables take {size_text(static_bytes(build))}, so the program "
@@ -78,12 +75,11 @@ def _stop(
 
 def output_limit(stdout: bytes, stderr: bytes, limits: Limits, wanted_input: bool) -> Finding:
     where = " to stderr" if len(stderr) > len(stdout) else ""
-    message = f"the program printed more than {size_text(limits.output_bytes)}"
-    if wanted_input:
-        hint = f"{NO_INPUT}; look for a loop that keeps asking, and leave it when a read fails"
-    else:
-        hint = "look for printing inside a loop that never ends, or that happens far too often"
-    return Finding("output-limit", f"{message}{where} and was stopped", hint)
+    message = (
+        f"the program printed more than {size_text(limits.output_bytes)}{where} and was stopped"
+    )
+    hint = "look for printing inside a loop that never ends, or that happens far too often"
+    return Finding("output-limit", message, _KEEPS_ASKING if wanted_input else hint)
 
 
 def _ran_out_of_memory(run: Execution, calls: Calls, limits: Limits) -> bool:
@@ -111,8 +107,7 @@ def _timeout(case: Case, run: Execution, limits: Limits, count_lines: bool) -> F
         return Finding("timeout", message, "look for fork() or a new thread inside a loop")
     if run.read_stdin and not case.stdin:
         message = f"the program tried to read input, and was still running after {spent}"
-        hint = f"{NO_INPUT}; look for a loop that keeps asking, and leave it when a read fails"
-        return Finding("timeout", message, hint)
+        return Finding("timeout", message, _KEEPS_ASKING)
     return Finding(
         "timeout",
         f"the program was still running after {spent}{so_far}",
@@ -125,7 +120,7 @@ def run_notes(case: Case, run: Execution, gives_input: bool) -> list[Finding]:
     """List notes on habits that are worth knowing about, and that the rubric does not punish."""
     notes = []
     if run.read_stdin and run.ending not in ("cpu", "output") and not gives_input:
-        hint = f"{NO_INPUT}; in a terminal it would sit and wait, so remove any needless read"
+        hint = f"{_NO_INPUT}; in a terminal it would sit and wait, so remove any needless read"
         notes.append(Finding("reads-input", "the program tried to read input", hint))
     if run.ending != "exited":
         return notes
@@ -145,13 +140,8 @@ def run_notes(case: Case, run: Execution, gives_input: bool) -> list[Finding]:
         notes.append(Finding("stderr-output", message, "remove that call"))
     elif run.stderr and case.expected_stderr is None and not case.exit_status:
         lines = run.stderr.splitlines()
-        notes.append(
-            Finding(
-                "stderr-output",
-                f"the program printed {plural(len(lines), 'line')} to stderr",
-                "only stdout (cout, printf) is graded; remove any leftover debugging output",
-                count=len(lines),
-                detail=tuple(clip(line, 76) for line in lines[:3]),
-            )
-        )
+        message = f"the program printed {plural(len(lines), 'line')} to stderr"
+        hint = "only stdout (cout, printf) is graded; remove any leftover debugging output"
+        detail = tuple(clip(line, 76) for line in lines[:3])
+        notes.append(Finding("stderr-output", message, hint, count=len(lines), detail=detail))
     return notes

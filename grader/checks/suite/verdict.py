@@ -13,7 +13,6 @@ from grader.checks.suite.listing import is_listing_of, listed
 from grader.checks.suite.running import TestOutcome, outcome
 from grader.checks.suite.selecting import MOST_FAILURES
 from grader.checks.suite.wording import CODE, failed, find_file, goes_on_after
-from grader.cpp.probe.calls import read_calls
 from grader.grading.contract.check import Trial
 from grader.model import Finding, Mark
 from grader.text.shown import clip
@@ -72,7 +71,9 @@ def unlisted(trial: Trial, suite: Suite) -> Iterator[Finding]:
 def _failures(trial: Trial, suite: Suite, test: TestCase, ended: TestOutcome) -> Iterator[Finding]:
     """Yield why a test failed. What stopped the program comes first, as explanations expect."""
     report = ended.report
-    if stop := _stop(trial, test, ended):
+    run = replace(ended.run, stderr=ended.run.stdout, read_stdin=False)
+    # Some of what it printed is the framework's.
+    if stop := judge_run(trial, test, run, count_lines=False):
         yield stop
     if report and report.failures:
         yield failed(trial, test, report.failures)
@@ -85,9 +86,8 @@ def _failures(trial: Trial, suite: Suite, test: TestCase, ended: TestOutcome) ->
         message = f"the program ended, with status {ended.run.status}, before the test had finished"
         yield Finding(CODE, message, "look for a call of exit(): return a value, or throw, instead")
     elif not report:
-        yield _unclear(
-            "the program wrote no report", "main() must give its arguments to the framework"
-        )
+        cause = "main() must give its arguments to the framework"
+        yield _unclear("the program wrote no report", cause)
     elif not report.ran:
         cause = "check its name under `tests`, any #if around it, and `framework`"
         yield _unclear("the program that was built has no such test", cause)
@@ -97,13 +97,6 @@ def _failures(trial: Trial, suite: Suite, test: TestCase, ended: TestOutcome) ->
         yield Finding(CODE, "the framework failed the test, though none of its checks failed")
     else:
         yield _unclear("the report says that the test passed, but the program ended as if not")
-
-
-def _stop(trial: Trial, test: TestCase, ended: TestOutcome) -> Finding | None:
-    run, build = ended.run, trial.evidence[trial.built(test.program) or ""]
-    run = replace(run, stderr=run.stdout, read_stdin=False)
-    # Some of what it printed is the framework's.
-    return judge_run(test, run, build, read_calls(None), trial.limits(test), count_lines=False)
 
 
 def _by_luck(trial: Trial, test: TestCase) -> Iterator[Finding]:
