@@ -6,8 +6,9 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
+from grader.checks.build.diagnostics.code import Code, read_code
 from grader.checks.build.diagnostics.faults import Fault, best_place, read_faults
-from grader.checks.build.diagnostics.reading import Code, split, tidied
+from grader.checks.build.diagnostics.reading import tidied
 from grader.model import Excerpt, Finding
 from grader.text.shown import clip, excerpt, plural
 
@@ -24,16 +25,16 @@ def explain(
     code: str, log: str, sources: Mapping[str, str], provided: Collection[str] = ()
 ) -> tuple[Finding, ...]:
     """Report the first one to three faults of a failed build, each as a finding with `code`."""
-    written, lines = split(sources, provided)
+    files = read_code(sources, provided)
     kinds: dict[str, list[Fault]] = {}
-    for fault in read_faults(log, written, lines, provided):
+    for fault in read_faults(log, files):
         kinds.setdefault(fault[1].kind, []).append(fault)
     if not kinds:
         first = tuple(clip(line, 200) for line in tidied(log) if line)[:8]
         hint = "run `make` yourself and start with the first message"
         return (Finding(code, "the build failed", hint, detail=first, headline=_HEADLINES[code]),)
     shown = list(kinds.values())[:MOST_FINDINGS]
-    findings = [_finding(code, repeats, written, lines) for repeats in shown]
+    findings = [_finding(code, repeats, files) for repeats in shown]
     if _in_doubt([repeats[0] for repeats in shown], findings, provided):
         findings = [replace(finding, review=True) for finding in findings]
     if left_out := len(kinds) - len(shown):
@@ -57,9 +58,9 @@ def _in_doubt(
     return blames[0] != "student" and all(outside)
 
 
-def _finding(code: str, repeats: Sequence[Fault], written: Code, lines: Code) -> Finding:
+def _finding(code: str, repeats: Sequence[Fault], files: Code) -> Finding:
     diagnostic, advice = repeats[0]
-    places = list(dict.fromkeys(best_place(fault, lines) for fault in repeats))
+    places = list(dict.fromkeys(best_place(fault, files) for fault in repeats))
     detail = list(advice.detail)
     if advice.message != clip(diagnostic.text, 160) and not re.search(_MACHINERY, diagnostic.text):
         level = "warning" if diagnostic.warning else "error"
@@ -71,14 +72,14 @@ def _finding(code: str, repeats: Sequence[Fault], written: Code, lines: Code) ->
         return replace(finding, detail=tuple(detail))
     file, number, column = place
     others = dict.fromkeys(
-        f"line {other[1]}" if other[0] == file else f"{clip(other[0], 30)} line {other[1]}"
+        f"line {other.line}" if other.file == file else f"{clip(other.file, 30)} line {other.line}"
         for other in places
-        if other and other[:2] != place[:2]
+        if other and (other.file, other.line) != (file, number)
     )
     if others:
         listed = ", ".join(list(others)[:5]) + (" and more" if len(others) > 5 else "")
         detail.append(f"likewise on {listed}")
-    shown = _excerpt(written[file][number - 1], column)
+    shown = _excerpt(files.written[file][number - 1], column)
     return replace(
         finding, file=file, line=number, column=column, excerpt=shown, detail=tuple(detail)
     )

@@ -41,6 +41,6 @@ def stray_character(diagnostic: Diagnostic, _: ProgramFacts) -> Advice | None:
             what = name
             remedy = "retype the line" if plain == "nothing" else f"type {plain} in its place"
             hint = f"{remedy}; these come from pasting out of a web page, a PDF or a word processor"
-    place = diagnostic.place and (*diagnostic.place[:2], diagnostic.place[2] + offset)
+    place = diagnostic.place and diagnostic.place._replace(column=diagnostic.place.column + offset)
     message = f"{what} is not part of C++"
     return Advice(what, message, hint, upsets="statement", certain=True, place=place)

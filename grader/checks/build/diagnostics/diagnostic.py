@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from grader.checks.build.diagnostics.symbols import Place as Place
+from grader.checks.build.diagnostics.code import Place
 from grader.checks.build.diagnostics.symbols import Symbols
 
 Reach = Literal["line", "statement", "file"]
@@ -24,7 +24,7 @@ class Diagnostic:
     """A warning stops the build only because of -Werror."""
     place: Place | None = None
     before: str = ""
-    """This is the code on the diagnostic's line, up to its place."""
+    """`before` and `after` hold the code of the diagnostic's line on each side of its place."""
     after: str = ""
     notes: str = ""
     in_library: bool = False
@@ -34,7 +34,7 @@ class Diagnostic:
     fix_its: tuple[str, ...] = ()
     """The compiler's suggested edits are kept in the form that it prints for programs to read."""
     noted: tuple[tuple[Place, str], ...] = ()
-    """These are the diagnostic's notes that point into the files that were built."""
+    """Each note that points into a file of the build is kept with its place."""
 
     @property
     def marked(self) -> str:
@@ -47,7 +47,7 @@ class ProgramFacts:
     """Advice depends on these facts about the whole program, besides the diagnostic itself."""
 
     standard: int | None
-    """This is the year of the compiler command's -std, if it has one."""
+    """The standard is the year of the compiler command's -std, if it has one."""
     headers: frozenset[str]
     opens_std: bool
     """Some file says `using namespace std`."""
@@ -55,20 +55,20 @@ class ProgramFacts:
     braces: Mapping[str, int]
     """Each file maps to how many more `{` than `}` it has."""
     mains: tuple[Place, ...]
-    """These are the places of each `main` in the student's own files."""
+    """Only a `main` in the student's own files is listed."""
     driver: str | None
     """The driver is the provided file that has a `main`."""
     symbols: Symbols
     only_c: bool
 
     def is_c(self, diagnostic: Diagnostic) -> bool:
-        return self.only_c or bool(diagnostic.place and diagnostic.place[0].endswith(".c"))
+        return self.only_c or bool(diagnostic.place and diagnostic.place.file.endswith(".c"))
 
     def predates(self, year: int | None) -> bool:
         return bool(self.standard and year and self.standard < year)
 
     def unclosed_braces(self, diagnostic: Diagnostic) -> int:
-        return self.braces.get(diagnostic.place[0], 0) if diagnostic.place else 0
+        return self.braces.get(diagnostic.place.file, 0) if diagnostic.place else 0
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,7 @@ class Advice:
     name: str = ""
     """The compiler may have lost track of this name through an earlier error."""
     upsets: Reach = "line"
-    """This says how much of the code after the fault the compiler will misread."""
+    """The compiler misreads this much of the code after the fault."""
     certain: bool = False
     """No other error can have caused a diagnostic whose advice is certain."""
     place: Place | None = None

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from grader.checks.build.diagnostics.advice import advise
-from grader.checks.build.diagnostics.diagnostic import SEMICOLON, Advice, Diagnostic, Place
+from grader.checks.build.diagnostics.code import LONGEST, Code, Place
+from grader.checks.build.diagnostics.diagnostic import SEMICOLON, Advice, Diagnostic
 from grader.checks.build.diagnostics.program import read_facts
-from grader.checks.build.diagnostics.reading import LONGEST, Code, read_diagnostics
+from grader.checks.build.diagnostics.reading import read_diagnostics
 
 Fault = tuple[Diagnostic, Advice]
 # What g++ says first, the cause that it may name only afterwards, and how many lines further up.
@@ -19,20 +20,19 @@ _SYMPTOMS = (
 )
 
 
-def read_faults(log: str, written: Code, lines: Code, provided: Collection[str]) -> list[Fault]:
+def read_faults(log: str, code: Code) -> list[Fault]:
     """List a build's faults in the compiler's order, but with errors before warnings."""
-    program = read_facts(log, lines, provided)
-    diagnostics = read_diagnostics(log, written, lines, provided)
-    diagnostics.sort(key=lambda one: one.warning)
-    return list(_causes([(each, advise(each, program)) for each in diagnostics], lines))
+    program = read_facts(log, code)
+    diagnostics = sorted(read_diagnostics(log, code), key=lambda one: one.warning)
+    return list(_causes([(each, advise(each, program)) for each in diagnostics], code))
 
 
-def _causes(faults: Sequence[Fault], lines: Code) -> Iterator[Fault]:
+def _causes(faults: Sequence[Fault], code: Code) -> Iterator[Fault]:
     """Yield the faults that are not just the compiler stumbling on after an earlier one."""
     real = [diagnostic for diagnostic, _ in faults if not diagnostic.warning]
     explained = {
         symptom: {
-            (one.place[0], one.place[1] + below)
+            (one.place.file, one.place.line + below)
             for one in real
             if one.place and re.search(cause, one.text)
             for below in range(reach + 1)
@@ -69,23 +69,22 @@ def _causes(faults: Sequence[Fault], lines: Code) -> Iterator[Fault]:
         misread = misread or advice.upsets != "line"
         if advice.upsets == "file":
             unreadable_from[file] = number
-        skipped = lines[file][number - 1 : number + (0 if advice.upsets == "line" else 2)]
+        skipped = code.lines[file][number - 1 : number + (0 if advice.upsets == "line" else 2)]
         if advice.blame == "student":  # the caller's line is sound, but may have declared a name
-            skipped = re.findall(r"\w[ &*>]+(\w+) *[;=({]", skipped[0][:LONGEST])
-            lost_names.update(skipped)
+            lost_names.update(re.findall(r"\w[ &*>]+(\w+) *[;=({]", skipped[0][:LONGEST]))
             continue
         for text in (*skipped, diagnostic.text):
             lost_names.update(re.findall(r"\w+", text[:LONGEST]))
 
 
-def best_place(fault: Fault, lines: Code) -> Place | None:
+def best_place(fault: Fault, code: Code) -> Place | None:
     diagnostic, advice = fault
     if advice.kind != SEMICOLON or not diagnostic.place or diagnostic.before.strip():
         return advice.place or diagnostic.place
     # The compiler misses a `;` only on reaching the next word, which may be lines further down.
     file, number, _ = diagnostic.place
     for earlier in range(number - 1, max(number - 50, 0), -1):
-        code = lines[file][earlier - 1].rstrip()
-        if code and not code.lstrip().startswith("#"):
-            return file, earlier, len(code) + 1
+        line = code.lines[file][earlier - 1].rstrip()
+        if line and not line.lstrip().startswith("#"):
+            return Place(file, earlier, len(line) + 1)
     return diagnostic.place

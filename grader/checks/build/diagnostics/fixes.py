@@ -11,9 +11,9 @@ import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 
+from grader.checks.build.diagnostics.code import LONGEST, Code, read_code
 from grader.checks.build.diagnostics.diagnostic import SEMICOLON, Diagnostic
 from grader.checks.build.diagnostics.faults import Fault, best_place, read_faults
-from grader.checks.build.diagnostics.reading import LONGEST, Code, split
 from grader.grading.contract.fixes import Fix
 from grader.text.shown import decode
 
@@ -26,39 +26,34 @@ _WORD = re.compile(r"""^\s*#.*|"(\\.|[^"])*"?|'(\\.|[^'])*'?|(::|\.|->)\s*\w+|\w
 
 def read_fixes(log: str, files: Mapping[str, bytes], provided: Collection[str]) -> list[Fix]:
     """List the fixes, or none if the first error has none. Only its fix may be a guess."""
-    written, lines = split({name: decode(data) for name, data in files.items()}, provided)
-    faults = read_faults(log, written, lines, provided)
-    offered = [_offered(fault, written, lines) for fault in faults if not fault[0].warning]
+    code = read_code({name: decode(data) for name, data in files.items()}, provided)
+    faults = read_faults(log, code)
+    offered = [_offered(fault, code) for fault in faults if not fault[0].warning]
     if not (offered and offered[0]) or any(fix.file in provided for fix in offered[0]):
         return []
     sure = (fixes for fixes in offered[1:] if not any(fix.guess for fix in fixes))
     chosen: dict[Fix, None] = {}
     for fix in (fix for fixes in (offered[0], *sure) for fix in fixes):
         if fix not in chosen:
-            chosen |= dict.fromkeys(_spread(fix, written, lines))
+            chosen |= dict.fromkeys(_spread(fix, code))
     return list(chosen)
 
 
-def _offered(fault: Fault, written: Code, lines: Code) -> list[Fix]:
+def _offered(fault: Fault, code: Code) -> list[Fix]:
     diagnostic, advice = fault
     if diagnostic.fix_its:
-        fixes = [
-            fix for line in diagnostic.fix_its if (fix := _read(line, diagnostic, written, lines))
-        ]
+        fixes = [fix for line in diagnostic.fix_its if (fix := _read(line, diagnostic, code))]
         return fixes if len(fixes) == len(diagnostic.fix_its) else []
     # After a declaration g++ asks for the `;` in words alone.
-    if (
-        advice.kind == SEMICOLON
-        and not diagnostic.in_library
-        and (place := best_place(fault, lines))
-    ):
+    place = best_place(fault, code)
+    if advice.kind == SEMICOLON and place and not diagnostic.in_library:
         file, number, column = place
-        at = len(_bytes(written[file][number - 1][: column - 1]))
+        at = len(_bytes(code.written[file][number - 1][: column - 1]))
         return [Fix(file, number, at, at, ";", "add `;`", "'{'" in diagnostic.text)]
     return []
 
 
-def _read(printed: str, diagnostic: Diagnostic, written: Code, lines: Code) -> Fix | None:
+def _read(printed: str, diagnostic: Diagnostic, code: Code) -> Fix | None:
     if not (match := _FIX_IT.fullmatch(printed)):
         return None
     name = re.sub(rb"\\([0-3][0-7]{2})", lambda octal: bytes([int(octal[1], 8)]), _bytes(match[1]))
@@ -66,31 +61,31 @@ def _read(printed: str, diagnostic: Diagnostic, written: Code, lines: Code) -> F
     number, start, end = int(match[2]), int(match[3]) - 1, int(match[4]) - 1
     if include := _INCLUDE.fullmatch(text):
         return Fix(file, None, 0, 0, include[1], f"add `{include[1]}`")
-    if not 1 <= number <= len(written.get(file, ())):
+    if not 1 <= number <= len(code.written.get(file, ())):
         return None
-    line = _bytes(written[file][number - 1])
+    line = _bytes(code.written[file][number - 1])
     old = decode(line[start:end])
     small = _SMALL.fullmatch(old) and _SMALL.fullmatch(text)
     if not (small and 0 <= start <= end <= len(line)) or old == text:
         return None
     said = f"change `{old}` to `{text}`" if old else f"add `{text}`"
     said = said if text else f"remove `{old}`"
-    rest = lines[file][number - 1][len(decode(line[:end])) :].strip()
+    rest = code.lines[file][number - 1][len(decode(line[:end])) :].strip()
     # Not so in `else (x > 1) {`, nor in `cout << "a" x`.
     ends_statement = (old, text) == ("", ";") and rest[:1] in "}" and "'{'" not in diagnostic.text
     return Fix(file, number, start, end, text, said, not (ends_statement or text == f"std::{old}"))
 
 
-def _spread(fix: Fix, written: Code, lines: Code) -> Iterator[Fix]:
+def _spread(fix: Fix, code: Code) -> Iterator[Fix]:
     """Extend a fix that adds `std::` to later uses, since g++ asks only once in each function."""
     yield fix
     if fix.guess or not (fix.line and fix.text.startswith("std::")):
         return
     name = fix.text.removeprefix("std::")
-    for number, code in enumerate(lines[fix.file][fix.line - 1 :], fix.line):
-        for word in _WORD.finditer(code[:LONGEST]):
+    for number, line in enumerate(code.lines[fix.file][fix.line - 1 :], fix.line):
+        for word in _WORD.finditer(line[:LONGEST]):
             if word[0] == name:
-                end = len(_bytes(written[fix.file][number - 1][: word.end()]))
+                end = len(_bytes(code.written[fix.file][number - 1][: word.end()]))
                 yield replace(fix, line=number, start=end - len(name), end=end)
 
 

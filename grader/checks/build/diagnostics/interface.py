@@ -11,7 +11,8 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
-from grader.checks.build.diagnostics.diagnostic import Advice, Diagnostic, Place, ProgramFacts
+from grader.checks.build.diagnostics.code import Place
+from grader.checks.build.diagnostics.diagnostic import Advice, Diagnostic, ProgramFacts
 from grader.checks.build.diagnostics.library import HEADER_OF
 from grader.checks.build.diagnostics.symbols import Symbols
 from grader.text.shown import clip
@@ -27,6 +28,9 @@ _NO_MEMBER = (
     r"no type named '(?P<name>\w+)' in '(?P<owner>[^']+)'",
 )
 _OPERATOR = re.compile(r"no match for '(operator[^']+)' \(operand types? (?:are|is) (.*)\)$")
+_DIFFERS = re.compile(
+    r"(?:no declaration matches|ambiguating new declaration of|conflicting types for) '(.+?)'"
+)
 _SAME_SIGNATURE = "give it the parameters and return type that the assignment states"
 # What the compiler says, what that means, and what to try. `{}` stands for the name.
 _MISFITS = (
@@ -60,15 +64,13 @@ _EVERY_LIBRARYS = re.compile(r"(?:std|testing|Catch|doctest)\b|_|[A-Z_\d]+$")
 
 def mismatch(diagnostic: Diagnostic, program: ProgramFacts) -> Advice | None:
     symbols = program.symbols
-    if not (diagnostic.place and diagnostic.place[0] in symbols.provided):
+    if not (diagnostic.place and diagnostic.place.file in symbols.provided):
         return _against_declaration(diagnostic, symbols)
-    file, number, _ = diagnostic.place
     advice = _absent(diagnostic, symbols) or _misfit(diagnostic, symbols)
     if not advice:
         return None
-    use = (f"{clip(file, 40)} line {number}: {symbols.quote(diagnostic.place)}",)
-    message = f"the provided {clip(file, 40)} {advice.message}"
-    detail = (*use, *advice.detail) if advice.place else advice.detail
+    message = f"the provided {clip(diagnostic.place.file, 40)} {advice.message}"
+    detail = (symbols.cite(diagnostic.place),) if advice.place else ()
     return replace(advice, message=message, detail=detail, blame="student")
 
 
@@ -80,7 +82,7 @@ def undefined_for_caller(symbol: str, symbols: Symbols) -> Advice | None:
     if not given or _EVERY_LIBRARYS.match(symbol) or any(map(symbols.has_body, given)):
         return None
     declared = given[0]
-    shown, by = f"`{clip(_plain(symbol), 90)}`", f"the provided {clip(declared[0], 40)}"
+    shown, by = f"`{clip(_plain(symbol), 90)}`", f"the provided {clip(declared.file, 40)}"
     message = f"{by} needs {shown}, which you have not defined"
     hint = "write its body, with exactly this name and these parameter types"
     if not (own := list(filter(symbols.has_body, symbols.own(name))) or _alike(name, symbols)):
@@ -89,27 +91,21 @@ def undefined_for_caller(symbol: str, symbols: Symbols) -> Advice | None:
     hint += f", and be called `{clip(_plain(qualified), 40)}`" if "::" in qualified else ""
     if re.search(r"\b(static|inline)\b", symbols.quote(own[0])):
         hint = "other files cannot call a function that is `static` or `inline`; remove that word"
-    detail = (f"{clip(declared[0], 40)} line {declared[1]}: {symbols.quote(declared)}",)
+    detail = (symbols.cite(declared),)
     return Advice(symbol, message, hint, place=own[0], detail=detail, blame="student")
 
 
 def _against_declaration(diagnostic: Diagnostic, symbols: Symbols) -> Advice | None:
     """Advise on a definition of the student's that differs from what a provided header declares."""
-    differs = (
-        r"(?:no declaration matches|ambiguating new declaration of|conflicting types for) '(.+?)'"
-    )
-    given = [
-        at for at, note in diagnostic.noted if at[0] in symbols.provided and "here" not in note
-    ]
-    if not (given and (match := re.match(differs, diagnostic.text))):
+    noted = (at for at, note in diagnostic.noted if "here" not in note)
+    given = [at for at in noted if at.file in symbols.provided]
+    if not (given and (match := _DIFFERS.match(diagnostic.text))):
         return None
     name = _function(match[1])
-    message = (
-        f"your `{clip(name, 40)}` differs from the one in the provided {clip(given[0][0], 40)}"
-    )
-    detail = tuple(f"{clip(at[0], 40)} line {at[1]}: {symbols.quote(at)}" for at in given[:3])
+    header = clip(given[0].file, 40)
+    message = f"your `{clip(name, 40)}` differs from the one in the provided {header}"
     hint = "make its return type, parameters and `const` the same as there"
-    return Advice(name, message, hint, detail=detail)
+    return Advice(name, message, hint, detail=tuple(map(symbols.cite, given[:3])))
 
 
 def _absent(diagnostic: Diagnostic, symbols: Symbols) -> Advice | None:
@@ -154,7 +150,7 @@ def _lacked(name: str, full: str, home: Place | None, symbols: Symbols) -> Advic
 
 
 def _misfit(diagnostic: Diagnostic, symbols: Symbols) -> Advice | None:
-    noted = [(at, note) for at, note in diagnostic.noted if at[0] not in symbols.provided]
+    noted = [(at, note) for at, note in diagnostic.noted if at.file not in symbols.provided]
     words = dict.fromkeys(re.findall(r"(\w+) *\(", diagnostic.before + diagnostic.after))
     own = (word for word in words if not (symbols.own_type(word) or symbols.given(word)))
     called = {word: at for word in own for at in symbols.own(word)[:1]}
@@ -194,7 +190,7 @@ def _alike(name: str, symbols: Symbols) -> list[Place]:
         each.lower().replace("_", ""): at
         for each, places in symbols.names.items()
         for at in places[:1]
-        if each not in symbols.provided_words and at[0] not in symbols.provided
+        if each not in symbols.provided_words and at.file not in symbols.provided
     }
     close = difflib.get_close_matches(name.lower().replace("_", ""), spare, 1, 0.8)
     return [spare[each] for each in close]

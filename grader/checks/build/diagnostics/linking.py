@@ -49,7 +49,7 @@ def undefined(diagnostic: Diagnostic, program: ProgramFacts) -> Advice | None:
     if advice := undefined_for_caller(symbol, program.symbols):
         return advice
     name = symbol.partition("(")[0]
-    shown = clip(name, 40)
+    shown, bare = clip(name, 40), name.rpartition("::")[2]
     if name not in program.declarations and _OF_A_LIBRARY.match(symbol):
         hint = "the assignment's build does not link its library; an instructor will look"
         return Advice("library", f"`{shown}` was not linked", hint, blame="unclear")
@@ -64,10 +64,10 @@ def undefined(diagnostic: Diagnostic, program: ProgramFacts) -> Advice | None:
         hint = "give every virtual function of the class a body"
     else:
         hint = f"define it once outside every class and function: its type, then `{shown};`"
-    declared = program.declarations.get(name.rpartition("::")[2])
-    bodies = filter(program.symbols.has_body, program.symbols.own(name.rpartition("::")[2]))
+    declared = program.declarations.get(bare)
+    bodies = filter(program.symbols.has_body, program.symbols.own(bare))
     detail = tuple(
-        f"you define, in {clip(at[0], 40)} on line {at[1]}: {program.symbols.quote(at)}"
+        f"you define, in {clip(at.file, 40)} on line {at.line}: {program.symbols.quote(at)}"
         for at in list(bodies)[:3]
     )
     message = f"`{shown}` is declared but never defined"

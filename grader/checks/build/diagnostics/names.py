@@ -53,16 +53,16 @@ def unknown_name(diagnostic: Diagnostic, program: ProgramFacts) -> Advice | None
     if meant not in program.declarations and _miscapitalised(name, qualified, program):
         meant = name.lower()
     message = f"{shown} has not been declared"
-    if declared and diagnostic.place and declared[0] != diagnostic.place[0]:
-        hint = f"it is declared in {clip(declared[0])}; include the header that declares it"
+    if declared and diagnostic.place and declared.file != diagnostic.place.file:
+        hint = f"it is declared in {clip(declared.file)}; include the header that declares it"
     elif declared and diagnostic.place and declared > diagnostic.place:
-        message = f"{shown} is used before its declaration on line {declared[1]}"
+        message = f"{shown} is used before its declaration on line {declared.line}"
         remedy = "put a prototype (its first line and a `;`)" if called else "move its declaration"
         hint = f"C++ reads from top to bottom, so {remedy} above this use"
     elif declared:
         message = f"{shown} is not visible here"
         hint = (
-            f"the {shown} on line {declared[1]} exists only in its own loop, function or class; "
+            f"the {shown} on line {declared.line} exists only in its own loop, function or class; "
             "declare it further out, or pass it as an argument"
         )
     elif meant in program.declarations or meant in HEADER_OF or meant.lower() == name.lower():

@@ -92,14 +92,16 @@ def _unknown(name: str, diagnostic: Diagnostic, program: ProgramFacts) -> Advice
         return Advice(advice.kind, advice.message, "remove it, or use standard C in its place")
     message, hint = f"{shown} has not been declared", "check its spelling, or declare it above"
     guess = re.search(r"did you mean '(\w+)'", diagnostic.text)
-    if declared and diagnostic.place and declared[0] != diagnostic.place[0]:
-        hint = f"it is declared in {clip(declared[0])}; include the header that declares it"
+    if declared and diagnostic.place and declared.file != diagnostic.place.file:
+        hint = f"it is declared in {clip(declared.file)}; include the header that declares it"
     elif declared and diagnostic.place and declared > diagnostic.place:
-        message = f"{shown} is used before its declaration on line {declared[1]}"
+        message = f"{shown} is used before its declaration on line {declared.line}"
         hint = "move its declaration, or for a function put its first line and a `;`, above this"
     elif declared:
         message = f"{shown} is not visible here"
-        hint = f"the one on line {declared[1]} exists only in its own block; declare it further out"
+        hint = (
+            f"the one on line {declared.line} exists only in its own block; declare it further out"
+        )
     elif guess and guess[1] in program.declarations:
         hint = f"did you mean `{clip(guess[1], 40)}`? spelling and capitals must match exactly"
     return Advice(f"undeclared {name}", message, hint, name)

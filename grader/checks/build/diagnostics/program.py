@@ -6,8 +6,8 @@ import re
 from collections.abc import Collection, Iterator
 from posixpath import basename
 
-from grader.checks.build.diagnostics.diagnostic import Place, ProgramFacts
-from grader.checks.build.diagnostics.reading import LONGEST, Code
+from grader.checks.build.diagnostics.code import LONGEST, Code, Place
+from grader.checks.build.diagnostics.diagnostic import ProgramFacts
 from grader.checks.build.diagnostics.standards import standard_year
 from grader.checks.build.diagnostics.symbols import Symbols
 from grader.cpp import syntax
@@ -19,49 +19,49 @@ _MAIN = re.compile(r"(?:^|\b(?:int|auto|void)[ \t]+)(main)[ \t]*\(")
 _HIDDEN_MAIN = re.compile(r"#[ \t]*define[ \t]+\w+_MAIN\b|\0main\0")  # a framework's, an object's
 
 
-def read_facts(log: str, lines: Code, provided: Collection[str]) -> ProgramFacts:
+def read_facts(log: str, code: Code) -> ProgramFacts:
+    lines, provided = code.lines, code.provided
     command = next((line for line in log.split("\n") if " -std=" in line), "")
     versions = re.findall(r" -std=(?:c|gnu)\+\+(\w\w)", command)
-    code = "\n".join(line for file in lines.values() for line in file)
+    whole = "\n".join(line for file in lines.values() for line in file)
     # Only the files that the log names had a part in this program.
     named = set(re.findall(r"[\w.+-]+", log))
     built = {file: text for file, text in lines.items() if basename(file) in named}
-    mains = list(_mains(built))
+    mains = [main for file, text in built.items() for main in _mains(file, text)]
     drivers = (
         file
         for file in sorted(built, key=lambda file: file.endswith(syntax.HEADERS))
         if file in provided
-        and (any(file == main[0] for main in mains) or any(map(_HIDDEN_MAIN.search, built[file])))
+        and (any(file == main.file for main in mains) or any(map(_HIDDEN_MAIN.search, built[file])))
     )
     symbols = Symbols(lines, provided)
     return ProgramFacts(
-        standard_year(versions[-1]) if versions else None,
-        frozenset(include.name for include in symbols.includes if not include.quoted),
-        bool(re.search(r"\busing\s+namespace\s+std\b", code)),
-        dict(reversed(list(_declarations(lines)))),
-        {file: _unclosed(text) for file, text in lines.items() if file in built},
-        tuple(main for main in mains if main[0] not in provided),
-        next(drivers, None),
-        symbols,
-        {file.endswith(".c") for file in built if file.endswith(syntax.COMPILED)} == {True},
+        standard=standard_year(versions[-1]) if versions else None,
+        headers=frozenset(include.name for include in symbols.includes if not include.quoted),
+        opens_std=bool(re.search(r"\busing\s+namespace\s+std\b", whole)),
+        declarations=dict(reversed(list(_declarations(code)))),
+        braces={file: _unclosed(text) for file, text in built.items()},
+        mains=tuple(main for main in mains if main.file not in provided),
+        driver=next(drivers, None),
+        symbols=symbols,
+        only_c={file.endswith(".c") for file in built if file.endswith(syntax.COMPILED)} == {True},
     )
 
 
-def _declarations(lines: Code) -> Iterator[tuple[str, Place]]:
+def _declarations(code: Code) -> Iterator[tuple[str, Place]]:
     """Yield the names that follow a type, which is as near to a declaration as a hint needs."""
     pattern = re.compile(r"\b([A-Za-z_]\w*)(?:>* +[*&]*|>*[*&]+ +)([A-Za-z_]\w*)(?= *[(=;,)\[{:])")
-    for file, code in lines.items():
-        for number, line in enumerate(code, 1):
+    for file, lines in code.lines.items():
+        for number, line in enumerate(lines, 1):
             for match in pattern.finditer(line[:LONGEST].replace("\t", " ")):
                 if match[1] not in _NOT_TYPES and not line.startswith("::", match.end()):
-                    yield match[2], (file, number, match.start(2) + 1)
+                    yield match[2], Place(file, number, match.start(2) + 1)
 
 
-def _mains(lines: Code) -> Iterator[Place]:
-    for file, code in lines.items():
-        for number, line in enumerate(code, 1):
-            if (match := _MAIN.search(line[:LONGEST])) and '"' not in line[: match.start()]:
-                yield file, number, match.start(1) + 1
+def _mains(file: str, lines: Collection[str]) -> Iterator[Place]:
+    for number, line in enumerate(lines, 1):
+        if (match := _MAIN.search(line[:LONGEST])) and '"' not in line[: match.start()]:
+            yield Place(file, number, match.start(1) + 1)
 
 
 def _unclosed(lines: Collection[str]) -> int:

@@ -5,12 +5,11 @@ from __future__ import annotations
 import posixpath
 import re
 import unicodedata
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 
-from grader.checks.build.diagnostics.diagnostic import Diagnostic, Place
-from grader.checks.build.diagnostics.symbols import LONGEST as LONGEST
-from grader.cpp import syntax
+from grader.checks.build.diagnostics.code import LONGEST, Code, Place
+from grader.checks.build.diagnostics.diagnostic import Diagnostic
 from grader.cpp.frameworks import is_framework_path
 
 _LOCATED = re.compile(
@@ -28,19 +27,6 @@ _FLAG = re.compile(r" \[-[Wf][^\]\[]*\]$")
 _MOST_FIX_ITS = 10
 _MOST_NOTED = 10
 
-Code = Mapping[str, Sequence[str]]
-"""Code maps each file to its lines: as `written`, or as `lines` with the comments blanked."""
-
-
-def split(sources: Mapping[str, str], provided: Collection[str] = ()) -> tuple[Code, Code]:
-    """Split sources into lines, as written and without comments, leaving out test frameworks."""
-    vendored = set(filter(is_framework_path, provided))
-    sources = {name: text for name, text in sources.items() if name not in vendored}
-    written = {name: text.split("\n") for name, text in sources.items()}
-    return written, {
-        name: syntax.without_comments(text).split("\n") for name, text in sources.items()
-    }
-
 
 def tidied(log: str) -> list[str]:
     """Split a log into short lines without temporary names, keeping the ends that name warnings."""
@@ -50,9 +36,7 @@ def tidied(log: str) -> list[str]:
     ]
 
 
-def read_diagnostics(
-    log: str, written: Code, lines: Code, provided: Collection[str] = ()
-) -> list[Diagnostic]:
+def read_diagnostics(log: str, code: Code) -> list[Diagnostic]:
     """List a log's errors in order, or its warnings when there is no error."""
     printed = tidied(log)
     clang = any(re.match(r"\d+ (error|warning).* generated", line) for line in printed)
@@ -67,7 +51,7 @@ def read_diagnostics(
         match = _INCLUDED.match(line) or _LOCATED.match(line)
         parts = match.groupdict() if match else {}
         level, text = parts.get("level"), parts.get("text", "")
-        place = _place(parts, written, clang, following) if parts else None
+        place = _place(parts, code, clang, following) if parts else None
         if line.startswith("fix-it:") and latest:
             latest[-1] = replace(latest[-1], fix_its=(*latest[-1].fix_its, line)[:_MOST_FIX_ITS])
         elif linked := _from_linker(line):
@@ -78,14 +62,15 @@ def read_diagnostics(
             unclosed = text.startswith("to match this '{'") and " before " not in last.text
             expanded = last.in_library and text.startswith("in expansion of macro")
             if place and (unclosed or expanded or last.place is None):
-                last = _at(last, place, lines)
+                last = _at(last, place, code)
             elif place and not text.startswith(("in expansion of", "in definition of")):
                 last = replace(last, noted=(*last.noted, (place, text))[:_MOST_NOTED])
             latest[-1] = replace(last, notes=f"{last.notes}\n{text}"[: 4 * LONGEST])
         elif not level:
             # A template of the student's says more than the provided line that used it.
-            if place and not (in_template and place[0] in provided):
-                trail, in_template = place, "required from" in text and place[0] not in provided
+            is_provided = place and place.file in code.provided
+            if place and not (in_template and is_provided):
+                trail, in_template = place, "required from" in text and not is_provided
         elif level != "note" and not text.startswith(" "):  # indented: the last one, continued
             in_template = False
             latest = warnings if level == "warning" else errors
@@ -95,7 +80,7 @@ def read_diagnostics(
             in_library = place is None and (file.startswith("/") or is_framework_path(file))
             diagnostic = Diagnostic(text, warning, in_library=in_library, fatal="fatal" in level)
             place = place or (trail if in_library and not clang else None)
-            latest.append(_at(diagnostic, place, lines) if place else diagnostic)
+            latest.append(_at(diagnostic, place, code) if place else diagnostic)
     return errors or warnings
 
 
@@ -107,30 +92,29 @@ def _from_linker(line: str) -> str | None:
     return None
 
 
-def _place(parts: Mapping[str, str], written: Code, clang: bool, quoted: str) -> Place | None:
+def _place(parts: Mapping[str, str], code: Code, clang: bool, quoted: str) -> Place | None:
     """Find where a message points in the built files. `quoted` is the line printed after it."""
     file, number = posixpath.normpath(parts["file"]), int(parts["line"])
-    if not 1 <= number <= len(written.get(file, ())):
+    if not 1 <= number <= len(code.written.get(file, ())):
         return None
-    whole = written[file][number - 1]
+    whole = code.written[file][number - 1]
     line, column = whole[:LONGEST], int(parts.get("column") or 1)
     # Before release 11 g++ counted bytes, like clang, and quoted a tab as one space.
     in_bytes = clang or (line.startswith("\t") and re.match(r" *\d+ \| {2,8}\S", quoted))
     reached = 1
     for index, char in enumerate(line):
         if reached >= column:
-            return file, number, index + 1
+            return Place(file, number, index + 1)
         if in_bytes:
             reached += len(char.encode(errors="replace"))
         elif char == "\t":
             reached += 8 - (reached - 1) % 8
         elif not unicodedata.combining(char):
             reached += 2 if unicodedata.east_asian_width(char) in "WF" else 1
-    return file, number, min(len(line) + max(column - reached, 0), len(whole)) + 1
+    return Place(file, number, min(len(line) + max(column - reached, 0), len(whole)) + 1)
 
 
-def _at(diagnostic: Diagnostic, place: Place, lines: Code) -> Diagnostic:
-    file, number, column = place
-    line, index = lines[file][number - 1], column - 1
+def _at(diagnostic: Diagnostic, place: Place, code: Code) -> Diagnostic:
+    line, index = code.lines[place.file][place.line - 1], place.column - 1
     before, after = line[max(index - LONGEST, 0) : index], line[index : index + LONGEST]
     return replace(diagnostic, place=place, before=before, after=after)

@@ -8,14 +8,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from posixpath import basename
 
+from grader.checks.build.diagnostics.code import LONGEST, Place
 from grader.cpp import syntax
 from grader.text.shown import clip
-
-Place = tuple[str, int, int]
-"""A place is a file, a line and a character column, both counted from 1."""
-
-LONGEST = 500
-"""Only this many characters of a message or a line are read, which keeps every pattern cheap."""
 
 _NAME = r"(operator *[^\w\s(]+|~?[A-Za-z_]\w*)"
 _DECLARED = re.compile(
@@ -41,7 +36,7 @@ class Symbols:
             for number, line in enumerate(self.lines[file], 1):
                 for match in _DECLARED.finditer(line[:LONGEST].replace("\t", " ")):
                     group = match.lastindex or 0
-                    place = (file, number, match.start(group) + 1)
+                    place = Place(file, number, match.start(group) + 1)
                     found.setdefault(match[group].replace(" ", ""), []).append(place)
         return found
 
@@ -64,17 +59,17 @@ class Symbols:
         return any(basename(file) in self._included for file in self.lines.keys() - self.provided)
 
     def given(self, name: str) -> list[Place]:
-        return [at for at in self.names.get(name, ()) if at[0] in self.provided]
+        return [at for at in self.names.get(name, ()) if at.file in self.provided]
 
     def own(self, name: str) -> list[Place]:
         """List the student's declarations of a name, with those in headers first."""
-        return [at for at in self.names.get(name, ()) if at[0] not in self.provided]
+        return [at for at in self.names.get(name, ()) if at.file not in self.provided]
 
     def own_type(self, name: str) -> Place | None:
         """Find a class or a namespace that the student defines, and no provided file does."""
         pattern = re.compile(_TYPE.format(re.escape(name)))
         places = [at for at in self.names.get(name, ()) if pattern.search(self._line(at))]
-        theirs = places and not any(at[0] in self.provided for at in places)
+        theirs = places and not any(at.file in self.provided for at in places)
         return places[0] if theirs else None
 
     def has_body(self, place: Place) -> bool:
@@ -85,5 +80,9 @@ class Symbols:
     def quote(self, place: Place) -> str:
         return clip(self._line(place).strip(), 100)
 
+    def cite(self, place: Place) -> str:
+        """Quote a line after its file and number, as in "list.h line 4: int size();"."""
+        return f"{clip(place.file, 40)} line {place.line}: {self.quote(place)}"
+
     def _line(self, place: Place) -> str:
-        return self.lines[place[0]][place[1] - 1][:LONGEST]
+        return self.lines[place.file][place.line - 1][:LONGEST]
