@@ -22,6 +22,10 @@ class Token(NamedTuple):
     own: bool = True
     """A token is not the student's own if a macro of the library or of a provided file made it."""
 
+    @property
+    def place(self) -> tuple[str, int]:
+        return self.file, self.line
+
 
 @dataclass(frozen=True)
 class Unit:

@@ -32,7 +32,7 @@ def own_files(trial: Trial) -> list[str]:
 
 def ask(trial: Trial, mode: str, program: str, words: Collection[str] = ()) -> Iterator[Request]:
     """Ask the compiler about a program. Of calls, only those with one of `words` are kept."""
-    name = f"rules: {mode} of {program}"
+    name, reading = _build(mode, program), _reading(mode, program, words)
     if name not in trial.evidence:
         numbered = {
             file: b'# 1 "/student/%d"\n' % number + trial.files[file]
@@ -49,16 +49,15 @@ def ask(trial: Trial, mode: str, program: str, words: Collection[str] = ()) -> I
         looking = build.instrumented("-wrapper", f"sh,-c,{_THROUGH_LOOK},sh,{mode}")
         ours = {f"{OWN_FOLDER}/look.sh": script, f"{OWN_FOLDER}/seen": b""}
         yield replace(looking, files={**build.files, **provided, **ours})
-    if trial.evidence[name].succeeded and _reading(mode, program, words) not in trial.evidence:
+    if trial.evidence[name].succeeded and reading not in trial.evidence:
         wanted = f"/{'|'.join(sorted(words))}/!s/^[^[]*(\\[[^]]*:)[0-9]+\\].*/\\10]/"
         through = ("sh", "-c", 'LC_ALL=C sed -E "$0" "$1" | uniq', wanted) if words else ("cat",)
-        reading = _reading(mode, program, words)
         yield Run(reading, name, (), b"", {}, _LIMITS, through=through, graded=False)
 
 
 def answer(trial: Trial, mode: str, program: str, words: Collection[str] = ()) -> str | None:
     """Return the compiler's answer, or None if it was not asked."""
-    build = trial.evidence.get(f"rules: {mode} of {program}")
+    build = trial.evidence.get(_build(mode, program))
     done = trial.evidence.get(_reading(mode, program, words))
     if build and not build.succeeded:
         error = re.search(rb".*error.*", build.stdout)
@@ -66,6 +65,10 @@ def answer(trial: Trial, mode: str, program: str, words: Collection[str] = ()) -
     if done and (done.stderr or not done.succeeded):
         raise Unseen(clip(done.stderr or f"reading the compiler's record: {done.ending}", 200))
     return decode(done.stdout) if done else None
+
+
+def _build(mode: str, program: str) -> str:
+    return f"rules: {mode} of {program}"
 
 
 def _reading(mode: str, program: str, words: Collection[str]) -> str:

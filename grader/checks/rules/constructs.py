@@ -62,7 +62,7 @@ def _loops(work: Work) -> Iterator[Finding]:
 
 def _globals(work: Work) -> Iterator[Finding]:
     found = [each.token for each in work.definitions if _is_global(work, each)]
-    first = min(found, key=lambda token: (token.file, token.line), default=Token(""))
+    first = min(found, key=lambda token: token.place, default=Token(""))
     hint = "declare it in a function and pass it on, or make it `const` if it never changes"
     return work.forbidden("global variables", reversed(found), f"`{clip(first.text)}` is one", hint)
 
@@ -106,18 +106,12 @@ def forbidden_header(work: Work, header: str) -> Iterator[Finding]:
         hint = "include only the headers that are allowed, each by its name"
         everything = (token for token in includes if token.text == _EVERYTHING)
         own = any(each.path[-1] == header for each in work.definitions)
-        used = any(work.find("std", "::", header)) or (
-            not own and any(_with_arguments(work, header))
-        )
-        if used:
+        befores = (unit.at(index - 1) for unit, index in work.find(header, "<"))
+        as_type = not own and any(before in (";", "{", "}", "const") for before in befores)
+        if as_type or any(work.find("std", "::", header)):
             yield from work.forbidden(f"<{header}>", everything, how, hint)
         else:
             yield from work.unclear(everything, f"the assignment forbids <{header}>, and {how}")
-
-
-def _with_arguments(work: Work, word: str) -> Iterator[bool]:
-    for unit, index in work.find(word, "<"):
-        yield unit.at(index - 1) in (";", "{", "}", "const")
 
 
 def required(work: Work, name: str, unbuilt: bool) -> Iterator[Finding]:
@@ -165,10 +159,10 @@ def disguises(work: Work) -> Iterator[Finding]:
         if re.match(r"#[\s\\]*(line\b|\d)|.*system_header", directive.text)
     ]
     found += [
-        unit.tokens[index]._replace(file=file)
+        unit.tokens[index]
         for file, source in work.sources.items()
         if "system_header" in source
-        for unit in [as_written(source)]
+        for unit in [as_written(source, file)]
         for index in unit.find("_Pragma")
     ]
     return work.unclear(found, "this line changes whose code the compiler takes the rest for")

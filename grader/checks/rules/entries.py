@@ -103,8 +103,9 @@ def check_spelling(table: Table, name: str, known: Collection[str]) -> None:
     """Refuse a forbidden name that seems a slip for one made of the library's `known` words."""
     first, *others = words = name.split("::")
     if others and first != "std":
-        if first in known or _meant(first, ["std"], 0.6):
-            std = "::".join(others if _meant(first, ["std"], 0.6) else words)
+        is_slip = _meant(first, ["std"], 0.6)
+        if is_slip or first in known:
+            std = "::".join(others if is_slip else words)
             table.refuse("forbid", f'"{name}" is not in the library', f"did you mean std::{std}?")
         return  # it is another library's
     for word in (word for word in words if word not in known and word[0] != "_"):

@@ -39,12 +39,13 @@ class Name:
     calls: Calls
 
     def findings(self) -> Iterator[Finding]:
-        verdicts = self.verdicts()
-        uses = [token for token, verdict in verdicts if verdict is Verdict.LIBRARY]
+        uses = [token for token, verdict in self._verdicts if verdict is Verdict.LIBRARY]
         uses += self._as_macro()
         hint = "write that part yourself, without it"
         yield from self.work.forbidden(f"`{self.entry}`", uses, "this line uses it", hint)
-        doubts = (token for token, verdict in verdicts if verdict is Verdict.OPEN and not uses)
+        doubts = (
+            token for token, verdict in self._verdicts if verdict is Verdict.OPEN and not uses
+        )
         message = (
             f"nothing uses this code, so the compiler never decides if it calls `{self.entry}`"
         )
@@ -53,15 +54,16 @@ class Name:
     def needs_calls(self) -> bool:
         """Tell whether a mention is settled neither by its spelling nor by the calls so far."""
         written = [(u.tokens[index], self._as_written(u, index)) for u, index in self._mentions]
-        unsettled = {(token.file, token.line) for token, known in written if not known}
+        unsettled = {token.place for token, known in written if not known}
         certain = any(known is Verdict.LIBRARY for _, known in written)
         return not certain and not unsettled <= self.calls.keys()
 
     def needs_inline_calls(self) -> bool:
-        found = {verdict for _, verdict in self.verdicts()}
+        found = {verdict for _, verdict in self._verdicts}
         return Verdict.LIBRARY not in found and bool(found - {Verdict.OTHER})
 
-    def verdicts(self) -> list[tuple[Token, Verdict]]:
+    @cached_property
+    def _verdicts(self) -> list[tuple[Token, Verdict]]:
         return [
             (unit.tokens[index], self._as_written(unit, index) or self._resolved(unit, index))
             for unit, index in self._mentions
@@ -89,13 +91,12 @@ class Name:
             return Verdict.OTHER if len(self.path) == 2 and self.path[0] == "std" else None
         after = unit.at(index + 1)
         value = after not in ("(", "<", "{") and not after.isidentifier()
-        variable = value and self._declared and not self._is_own_function
+        variable = value and self._declarations and not self._is_own_function
         declares = unit.at(index - 1).isidentifier() and may_declare(unit, index)
         return Verdict.OTHER if variable or declares else None
 
     def _resolved(self, unit: Unit, index: int) -> Verdict:
-        token = unit.tokens[index]
-        on_line = self.calls.get((token.file, token.line))
+        on_line = self.calls.get(unit.tokens[index].place)
         found = {_of_class(path) for path in on_line or () if path[-1] == self.word}
         if found and not self._is_local(unit, index):
             uses = [self._matches(path) for path in found]
@@ -104,14 +105,13 @@ class Name:
             if not self._is_type_here(unit, index):
                 return Verdict.OTHER
         called = unit.at(index + 1) == "(" and not may_declare(unit, index)
-        indirect = is_member(unit, index) or bool(qualifiers(unit, index))
-        if self._declared and not self._is_type_here(unit, index):
+        if self._declarations and not self._is_type_here(unit, index):
             if on_line is not None or not called:
                 return Verdict.OTHER
             return Verdict.OPEN if self._in_reach(unit, index) else Verdict.LIKELY_OWN
-        if len(self.path) == 1 or (len(self.path) == 2 and not indirect):
-            return Verdict.LIBRARY
         owner = qualifiers(unit, index)[-1:]
+        if len(self.path) == 1 or (len(self.path) == 2 and not (owner or is_member(unit, index))):
+            return Verdict.LIBRARY
         if self._matches((self.path[0], *self._unaliased(owner), self.word)) and owner:
             return Verdict.LIBRARY
         possible = on_line is None and self.work.mentions(self.path[-2]) and self.path[2:]
@@ -141,9 +141,8 @@ class Name:
         found = self._outline(unit)
         around = [each.path[:-1] for each in found if index in each.span and each.path[1:]]
         hidden = any(each.path == (*owner, self.word) for each in found for owner in around)
-        opened = self.work.mentions("namespace", "std") or self.work.mentions(
-            "using", "std", "::", self.word
-        )
+        usings = (("namespace", "std"), ("using", "std", "::", self.word))
+        opened = any(self.work.mentions(*words) for words in usings)
         return opened and not (hidden or qualifiers(unit, index) or self.path[2:])
 
     def _is_local(self, unit: Unit, index: int) -> bool:
@@ -179,10 +178,6 @@ class Name:
         return [each for each in (*self._mentions, *provided) if may_declare(*each)]
 
     @cached_property
-    def _declared(self) -> bool:
-        return bool(self._declarations)
-
-    @cached_property
     def _is_own_type(self) -> bool:
         keys = (*CLASS_KEYS, "using", "typename")
         aliased = any(d.kind == "alias" and d.path[-1] == self.word for d in self.work.definitions)
@@ -200,18 +195,16 @@ class Name:
 
     def _as_macro(self) -> Iterator[Token]:
         """Find uses of a macro such as `assert`, which leaves only the library's tokens behind."""
-        if self.word in self.work.macros or self.path[:-1] not in ((), ("std",)):
+        is_own = self.word in self.work.macros or self._declarations
+        if is_own or self.path[:-1] not in ((), ("std",)):
             return
         tokens = [token for unit in self.work.units for token in unit.tokens]
-        kept = {
-            (token.file, token.line) for token in tokens if token.own and token.text == self.word
-        }
-        for token in {
-            (token.file, token.line): token for token in tokens if not token.own
-        }.values():
+        kept = {token.place for token in tokens if token.own and token.text == self.word}
+        expanded = {token.place: token for token in tokens if not token.own}
+        for place, token in expanded.items():
             words = re.findall(r"\w+", self.work.line_of(token))
             written = any(self.work.reaches(word, self.word) for word in words)
-            if written and (token.file, token.line) not in kept and not self._declared:
+            if written and place not in kept:
                 yield token._replace(text=self.word)
 
 

@@ -91,7 +91,7 @@ class Work:
         return self._at(tokens, Finding(UNCLEAR, message, STANDS, review=True))
 
     def _at(self, tokens: Iterable[Token], finding: Finding) -> Iterator[Finding]:
-        places = sorted({(token.file, token.line): token for token in tokens}.items())
+        places = sorted({token.place: token for token in tokens}.items())
         if not places:
             return
         token = places[0][1]
