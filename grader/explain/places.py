@@ -44,9 +44,9 @@ class Places(Explainer):
                 continue
             if finding.code == fills.CODE:
                 found = unset.named(trial, case.program, run_name(case), name, finding)
-                yield Explanation((found,), finding)
             else:
-                yield Explanation((stops.placed(trial, case, run, finding),), finding)
+                found = stops.placed(trial, case, run, finding)
+            yield Explanation((found,), finding)
 
 
 def _build(trial: Trial, case: Case) -> str:

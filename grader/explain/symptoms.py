@@ -25,18 +25,14 @@ def symptoms(trial: Trial, case: Case) -> list[Finding]:
 
 def is_failing(trial: Trial, case: Case) -> bool:
     """Tell whether a case has symptoms, or a checker took points away without a finding."""
-    silent = (
-        each
-        for criterion in _criteria(trial, case)
-        if not criterion.findings
-        for each in criterion.cases
-    )
-    return bool(symptoms(trial, case)) or any(e.name == case.name and e.share < 1 for e in silent)
+    silent = (criterion for criterion in _criteria(trial, case) if not criterion.findings)
+    shares = (each.share for one in silent for each in one.cases if each.name == case.name)
+    return bool(symptoms(trial, case)) or any(share < 1 for share in shares)
 
 
 def _criteria(trial: Trial, case: Case) -> list[CriterionResult]:
     """List the criteria that may mark a case. Another suite may have a test of the same name."""
     criteria = trial.verdict.criteria
-    return [
-        each for each in criteria if not isinstance(case, TestCase) or each.id == case.criterion
-    ]
+    if isinstance(case, TestCase):
+        return [each for each in criteria if each.id == case.criterion]
+    return list(criteria)

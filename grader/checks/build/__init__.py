@@ -49,11 +49,9 @@ class BuildCheck(Check):
             mark = judge_program(trial, program)
             new = tuple(finding for finding in mark.findings if finding not in seen)
             seen.update(new)
-            mark = replace(mark, findings=new, credit=self.criteria[0].share(mark))
             if len(targets) > 1:
-                mark = replace(
-                    mark, findings=tuple(replace(f, within=f"building {target}") for f in new)
-                )
+                new = tuple(replace(finding, within=f"building {target}") for finding in new)
+            mark = replace(mark, findings=new, credit=self.criteria[0].share(mark))
             yield Marked(self.kind, mark, hidden=program.hidden)
             if new and (doubt := doubt_build(new, trial.all_files)):
                 yield Remark(replace(doubt, hidden=program.hidden))

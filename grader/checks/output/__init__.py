@@ -123,18 +123,15 @@ class OutputCheck(Check):
 
     def _earned(self, marks: Mapping[str, Mark], cases: int) -> Fraction:
         """Add up one case's points. A criterion that is not a case's own is shared among them."""
-        return sum(
-            (
-                each.points * each.share(mark) / (1 if name in self.comparisons else cases)
-                for name, mark in marks.items()
-                if (each := self._by_name.get(name))
-            ),
-            Fraction(),
-        )
+        earned = Fraction()
+        for name in marks.keys() & self._by_name.keys():
+            criterion, sharers = self._by_name[name], 1 if name in self.comparisons else cases
+            earned += criterion.points * criterion.share(marks[name]) / sharers
+        return earned
 
     def _check_names(self, case: Case, marks: Mapping[str, Mark], declared: Iterable[str]) -> None:
         """Refuse a stray mark, or an unmarked case with points: either is a wrong grade."""
-        if unknown := {name for name in marks if name not in self._by_name} - set(declared):
+        if unknown := marks.keys() - self._by_name.keys() - set(declared):
             raise GraderFault(
                 f"the checker marked {min(unknown)}, which has no points in assignment.toml",
                 "give that case or criterion `points`",

@@ -13,7 +13,6 @@ from grader.checks.recursion.rule import KEYS, RecursionRule, read_rule
 from grader.checks.recursion.verdict import judge_recursion, never_recursed
 from grader.checks.run import ordinary_runs
 from grader.cpp import probe
-from grader.cpp.probe.calls import read_calls
 from grader.files.settings import Table
 from grader.grading.contract.check import Check, Marked, Plan, Remark, Trial
 from grader.grading.contract.requests import Request
@@ -63,10 +62,7 @@ class RecursionCheck(Check):
         first, run = runs[0]
         if probe.cannot_start(trial, first) and not run.succeeded:
             return never_recursed(run, 0, self.rule)
-        seen = []
-        for case, run in runs:
-            watched = probe.watched(trial, case)
-            seen.append(Observation(run, watched, read_calls(watched), case.expected))
+        seen = [Observation(run, probe.watched(trial, case), case.expected) for case, run in runs]
         source = b"\n".join(trial.files.values()).decode(errors="replace")
         return judge_recursion(seen, source, self.rule)
 

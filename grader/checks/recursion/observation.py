@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cached_property
 
-from grader.cpp.probe.calls import Calls, Function
+from grader.cpp.probe.calls import Calls, Function, read_calls
 from grader.sandbox.execution import Execution
 
 _GREETING_LINES = 5
@@ -17,8 +17,11 @@ class Observation:
 
     run: Execution
     probe: Execution | None
-    calls: Calls
     expected: bytes | None
+
+    @cached_property
+    def calls(self) -> Calls:
+        return read_calls(self.probe)
 
     @property
     def recursive(self) -> list[Function]:

@@ -105,9 +105,7 @@ def _calls_to_print(output: bytes) -> int:
 def _at_compile_time(calls: Calls, source: str) -> str | None:
     """Describe recursion at compile time, through templates or a constexpr that names itself."""
     functions = calls.functions
-    templates = [
-        function for function in functions if function.calls and b"<" in function.signature
-    ]
+    templates = [each for each in functions if each.calls and b"<" in each.signature]
     for function in templates[:200]:
         chain = [function]
         while 0 <= chain[-1].first_caller < len(functions) and len(chain) < 12:
@@ -132,11 +130,8 @@ def _undecided(observation: Observation) -> str | None:
     if observation.diverged:
         return "the program behaved differently while its calls were being watched"
     beyond_main = sum(each.calls for each in calls.functions if not each.is_main)
-    if (
-        run.ending != "exited"
-        and 0 < beyond_main < 9
-        and not observation.may_be_the_answer(run.stdout)
-    ):
+    stopped_at_once = run.ending != "exited" and 0 < beyond_main < 9
+    if stopped_at_once and not observation.may_be_the_answer(run.stdout):
         return "the program stopped in its first few calls, before any recursion could show"
     if calls.threads > 16:
         return "the program spreads its calls over many threads, which cannot be followed"

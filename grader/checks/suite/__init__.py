@@ -60,15 +60,11 @@ class SuiteCheck(Check):
         tests = next(suite.tests for suite in self.suites if suite.name == name)
         shown = {test.name: test.weight for test in tests if not test.hidden}
         values = with_share(table, Fraction(sum(shown.values()), sum(t.weight for t in tests)))
-        if values:
-            values = {
-                key: old for key, old in values.items() if key not in ("hidden_tests", "files")
-            }
-            values["tests"] = list(shown)
-            values["weights"] = {
-                test: float(weight) for test, weight in shown.items() if weight != 1
-            }
-        return values
+        if not values:
+            return None
+        kept = {key: old for key, old in values.items() if key not in ("hidden_tests", "files")}
+        weights = {test: float(weight) for test, weight in shown.items() if weight != 1}
+        return {**kept, "tests": list(shown), "weights": weights}
 
     def gather(self, trial: Trial) -> Iterator[Request]:
         from grader.checks.suite.listing import list_run

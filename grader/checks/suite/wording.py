@@ -23,7 +23,7 @@ _GTEST_ASSERTION = re.compile(r"\b((?:EXPECT|ASSERT)_\w+)\s*\((.*?)\)\s*(?:;|<<\
 def failed(trial: Trial, test: TestCase, failures: Sequence[Failure]) -> Finding:
     """Describe the first failure in full, since the others often follow from it."""
     first, *others = failures
-    file = _file(trial, test, first)
+    file = find_file(first.file, trial.files_of(test.program))
     macro, expression = _assertion(trial, test, first)
     assertion = clip(f"{macro}({' '.join(expression.split())})", _WIDTH) if expression else ""
     detail = list(first.said)
@@ -68,10 +68,11 @@ def _thrown(what: str) -> str:
 
 def _assertion(trial: Trial, test: TestCase, failure: Failure) -> tuple[str, str]:
     """Return a failure's macro and arguments. For GoogleTest, they are read from the source."""
-    file = _file(trial, test, failure)
+    files = trial.files_of(test.program)
+    file = find_file(failure.file, files)
     if test.framework != "gtest" or not (file and failure.line):
         return failure.macro, failure.expression
-    lines = syntax.without_comments(decode(trial.files_of(test.program)[file])).split("\n")
+    lines = syntax.without_comments(decode(files[file])).split("\n")
     here = "".join(lines[failure.line - 1 : failure.line])
     found = _GTEST_ASSERTION.search("\n".join(lines[failure.line - 1 : failure.line + 9]))
     is_sure = found and len(re.findall(r"\b(?:EXPECT_|ASSERT_|FAIL\b)", here)) == 1
@@ -84,7 +85,3 @@ def find_file(path: str, files: Collection[str]) -> str | None:
     inner = [file for file in files if f"/{file}".endswith(f"/{path}")]
     outer = [file for file in files if f"/{path}".endswith(f"/{file}")]
     return max(outer, key=len, default=inner[0] if len(inner) == 1 else None)
-
-
-def _file(trial: Trial, test: TestCase, failure: Failure) -> str | None:
-    return find_file(failure.file, trial.files_of(test.program))

@@ -23,6 +23,7 @@ _SLOWDOWN = 3
 """A program that finished gets this many times its time limits under the probe."""
 
 _LIBRARY = "probe.so"
+_MISLEADING_FLAG = re.compile("-O(?!0$)|-fsanitize|-static$|-s$")
 _OPTIMISED = re.compile(rb"#\s*pragma\s+GCC\s+optimize|\boptimize(?:__)?\s*\(")
 _PROVIDED = "/provided-by-the-instructor/"
 _NOT_THE_STUDENTS = f"{_PROVIDED},/usr/include/,/include/c++/,/lib/gcc/"
@@ -56,13 +57,9 @@ def watched(trial: Trial, case: Case) -> Execution | None:
 
 def misleads_patching(trial: Trial) -> bool:
     """Say whether patching would miss calls, or could not tell whose functions they are."""
-    return (
-        _has_provided_code(trial)
-        or any(
-            re.match("-O(?!0$)|-fsanitize|-static$|-s$", flag) for flag in trial.assignment.flags
-        )
-        or any(_OPTIMISED.search(data) for data in trial.files.values())
-    )
+    has_flag = any(map(_MISLEADING_FLAG.match, trial.assignment.flags))
+    has_pragma = any(map(_OPTIMISED.search, trial.files.values()))
+    return _has_provided_code(trial) or has_flag or has_pragma
 
 
 def cannot_start(trial: Trial, case: Case) -> bool:
@@ -78,10 +75,8 @@ def _name(build: str | None, case: Case) -> str:
 
 
 def _has_provided_code(trial: Trial) -> bool:
-    return any(
-        syntax.is_code(name) or name.endswith(syntax.OBJECTS)
-        for name in trial.assignment.all_provided
-    )
+    provided = trial.assignment.all_provided
+    return any(syntax.is_code(name) or name.endswith(syntax.OBJECTS) for name in provided)
 
 
 def _instrumented(trial: Trial, case: Case) -> Build:

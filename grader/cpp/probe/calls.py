@@ -62,11 +62,8 @@ def read_calls(probe: Execution | None) -> Calls:
     if len(table) < _HEADER.size:
         return Calls(Flag(0))
     flags, count, threads, recursing = _HEADER.unpack_from(table)
-    if (
-        len(table) != _HEADER.size + count * _FUNCTION.size
-        or flags > sum(Flag)
-        or recursing >= count
-    ):
+    size = _HEADER.size + count * _FUNCTION.size
+    if len(table) != size or flags > sum(Flag) or recursing >= count:
         return Calls(Flag(0))
     functions = tuple(Function(*row) for row in _FUNCTION.iter_unpack(table[_HEADER.size :]))
     return Calls(Flag(flags), functions, threads, functions[recursing] if recursing >= 0 else None)

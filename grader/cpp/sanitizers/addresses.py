@@ -49,8 +49,8 @@ def _verb(scene: Scene) -> str:
     return "writes to" if re.search(r"\bWRITE\b", scene.report.text) else "reads"
 
 
-def _aside(scene: Scene, what: str, heading: str) -> tuple[str, ...]:
-    return scene.sources.aside(what, scene.stack_of(heading), scene.stack)
+def _where_made(scene: Scene) -> tuple[str, ...]:
+    return scene.sources.aside("it was made", scene.stack_of(_MADE), scene.stack)
 
 
 def _overrun(scene: Scene) -> Finding:
@@ -61,12 +61,9 @@ def _overrun(scene: Scene) -> Finding:
     elif nearby := min(_NEARBY.finditer(scene.report.text), key=lambda m: int(m[1]), default=None):
         name, gap = nearby[3] or "", int(nearby[1])
         before = nearby[2] in ("to the left of", "before")
-    verb, made = _verb(scene).removesuffix(" to"), _aside(scene, "it was made", _MADE)
-    if (
-        before
-        and re.search(r"delete *\[", scene.line)
-        and re.search(r"\bnew\b[^[]*$", "".join(made))
-    ):
+    verb, made = _verb(scene).removesuffix(" to"), _where_made(scene)
+    made_alone = re.search(r"\bnew\b[^[]*$", "".join(made))
+    if before and made_alone and re.search(r"delete *\[", scene.line):
         return _mismatch(scene, "new", "delete[]")  # it looked for the elements' count
     if gap > _NEAR_BYTES:
         hint = "check the bounds of the loop, or the sum, that gives each index on this line"
@@ -83,9 +80,8 @@ def _overrun(scene: Scene) -> Finding:
 
 def _already_deleted(scene: Scene, twice: bool) -> Finding:
     freed = scene.stack_of(_FREED)
-    by_container = freed and not re.search(
-        r"\b(delete|free|realloc)\b", scene.sources.line(freed[0])
-    )
+    freeing_line = scene.sources.line(freed[0]) if freed else ""
+    by_container = freed and not re.search(r"\b(delete|free|realloc)\b", freeing_line)
     gone = "freed" if by_container else "deleted"
     message = f"this {'deletes' if twice else _verb(scene)} memory that has already been {gone}"
     hint = (
@@ -100,7 +96,7 @@ def _already_deleted(scene: Scene, twice: bool) -> Finding:
             "a pointer or reference into a container or string stops being valid when that "
             "grows, loses the element, or ends: keep an index or a copy instead"
         )
-    detail = (*_aside(scene, deleted, _FREED), *_aside(scene, "it was made", _MADE))
+    detail = (*scene.sources.aside(deleted, freed, scene.stack), *_where_made(scene))
     return scene.finding(MEMORY_ERROR, message, _shallow_copy(scene) or hint, *detail)
 
 
@@ -159,7 +155,7 @@ def _dangling(scene: Scene, returned: bool) -> Finding:
 
 
 def _wrong_delete(scene: Scene) -> Finding:
-    said, made = scene.report.text, _aside(scene, "it was made", _MADE)
+    said, made = scene.report.text, _where_made(scene)
     if pair := re.match(r"alloc-dealloc-mismatch \((.*) vs (.*)\)", said):
         return _mismatch(scene, *(re.sub("operator| ", "", each) for each in pair.groups()))
     if re.search(r"\bnew\b[^;(]*\[", "".join(made)) and re.search(r"delete(?! *\[)", scene.line):
@@ -177,5 +173,5 @@ def _wrong_delete(scene: Scene) -> Finding:
 
 def _mismatch(scene: Scene, maker: str, used: str) -> Finding:
     message = f"memory from `{maker}` is given back with `{used}`"
-    made = _aside(scene, "it was made", _MADE)
-    return scene.finding(MEMORY_ERROR, message, f"use `{_PARTNERS[maker]}` for it", *made)
+    hint = f"use `{_PARTNERS[maker]}` for it"
+    return scene.finding(MEMORY_ERROR, message, hint, *_where_made(scene))

@@ -28,7 +28,7 @@ _LEAK_OPTIONS = "use_registers=0:max_leaks=100"
 # An optimiser could remove the bug, and the others cannot be linked with the sanitizers.
 _UNWANTED = ("-O*", "-static*", "--static", "-flto*", "-s")
 _DEBUG, _ASSERTIONS = "_GLIBCXX_DEBUG", "_GLIBCXX_ASSERTIONS"
-_COMPLAINT = re.compile(rb"(?i)(?<!-W)error\b|cannot |failed|undefined r")
+_DIAGNOSTIC = re.compile(rb"(?i)(?<!-W)error\b|cannot |failed|undefined r")
 
 _SMOKE_TEST, _SMOKE_TEST_RUN = "sanitized smoke test", "run of the sanitized smoke test"
 _LEAKY = b"int *lost;\nint main() { lost = new int; lost = 0; }\n"
@@ -105,16 +105,8 @@ def smoke_test(trial: Trial) -> Iterator[Request]:
     """Raise a `GraderFault` unless the sanitizers find the leak in a program that has just one."""
     if _SMOKE_TEST in trial.evidence:
         return
-    flags = trial.toolchain.sanitizer_flags
-    yield Build(
-        _SMOKE_TEST,
-        Target("leaky", "leaky"),
-        "",
-        {"leaky.cpp": _LEAKY},
-        BUILD_LIMITS,
-        flags,
-        graded=False,
-    )
+    flags, files = trial.toolchain.sanitizer_flags, {"leaky.cpp": _LEAKY}
+    yield Build(_SMOKE_TEST, Target("leaky", "leaky"), "", files, BUILD_LIMITS, flags, graded=False)
     if not (made := trial.evidence[_SMOKE_TEST]).succeeded:
         raise GraderFault(f"the sanitizers do not work here: {_cause(made)}", _INSTALL)
     yield under_sanitizers(trial, Run(_SMOKE_TEST_RUN, _SMOKE_TEST, (), b"", {}, RUN_LIMITS))
@@ -129,8 +121,6 @@ def _name(trial: Trial, program: str, checks: str) -> str:
 
 def _cause(failed: Execution) -> str:
     lines = (failed.stdout + failed.stderr).splitlines()
-    said = (
-        next(filter(_COMPLAINT.search, lines), b"")
-        or f"a known leak was not reported ({failed.ending})".encode()
-    )
+    silent = f"a known leak was not reported ({failed.ending})".encode()
+    said = next(filter(_DIAGNOSTIC.search, lines), silent)
     return clip(re.sub(rb"==\d+==", b"", said), 200)

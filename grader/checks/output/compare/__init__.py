@@ -71,12 +71,11 @@ def compare(
     by_code: dict[str, list[Fault]] = {code: [] for code in CODES}
     for fault in faults(replace(texts, got=got.split("\n"), want=want.split("\n")), tolerance):
         by_code[_CAUSES[fault.cause][0]].append(fault)
-    return Mark(
-        tuple(
-            with_regions(_finding(alike[0], Counter(f.cause for f in alike), texts), alike, texts)
-            for alike in filter(None, by_code.values())
-        )
+    findings = (
+        with_regions(_finding(alike[0], Counter(f.cause for f in alike), texts), alike, texts)
+        for alike in filter(None, by_code.values())
     )
+    return Mark(tuple(findings))
 
 
 def folded(text: str) -> str:

@@ -2,20 +2,14 @@
 
 from __future__ import annotations
 
-import decimal
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import NamedTuple
 
 from grader.checks.output.compare.lookalikes import look_alikes
 from grader.checks.output.compare.numbers import Token, is_same, is_same_text, wrong_numbers
-from grader.checks.output.compare.pieces import (
-    BLANKS,
-    Piece,
-    align,
-    line_pieces,
-    token_pieces,
-)
+from grader.checks.output.compare.pieces import BLANKS, Piece, align, line_pieces, token_pieces
 from grader.checks.output.comparison import Mode, shared_start
 
 
@@ -43,13 +37,12 @@ class Texts:
 
 def faults(texts: Texts, tolerance: float) -> Iterator[Fault]:
     split = token_pieces if texts.mode == "tokens" else line_pieces
-    allowed = decimal.Decimal(repr(tolerance))
+    allowed = Decimal(repr(tolerance))
     got, want = split(texts.got), split(texts.want)
     if texts.cut_off and 0 < len(got) <= len(want):
         last, whole = got[-1], want[len(got) - 1]
-        unfinished = last.row == len(texts.got) - 1 and not is_same(
-            last.value, whole.value, allowed
-        )
+        is_at_end = last.row == len(texts.got) - 1
+        unfinished = is_at_end and not is_same(last.value, whole.value, allowed)
         if unfinished and whole.text.startswith(texts.got[-1][last.start :]):
             got.pop()
     pairs, shifted = align(got, want, allowed, texts.cut_off)
@@ -81,7 +74,7 @@ def faults(texts: Texts, tolerance: float) -> Iterator[Fault]:
         yield from _gap(texts, range(rows[0], ends[0]), range(rows[1], ends[1]))
 
 
-def _difference(texts: Texts, mine: Piece, theirs: Piece, tolerance: decimal.Decimal) -> Fault:
+def _difference(texts: Texts, mine: Piece, theirs: Piece, tolerance: Decimal) -> Fault:
     got, want = mine.text, theirs.text
     if got.endswith(want) and got[: -len(want)].rstrip().endswith((":", "?")):
         return Fault("prompt", mine.row, mine.start, len(got) - len(want), theirs.row)
@@ -104,7 +97,7 @@ def _difference(texts: Texts, mine: Piece, theirs: Piece, tolerance: decimal.Dec
     return Fault(cause, mine.row, start, 1, theirs.row)
 
 
-def _parting(mine: Token, theirs: Token, tolerance: decimal.Decimal) -> tuple[int, int]:
+def _parting(mine: Token, theirs: Token, tolerance: Decimal) -> tuple[int, int]:
     """Find where two tokens first differ, passing over equal numbers that are spelled apart."""
     wrong = set(wrong_numbers(mine, theirs, tolerance))
     at = expected_at = 0

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import decimal
 import re
 from collections.abc import Sequence
+from decimal import Decimal
 from functools import cache
 from itertools import pairwise, zip_longest
 from typing import NamedTuple
@@ -47,7 +47,7 @@ def token_pieces(lines: Sequence[str]) -> list[Piece]:
 
 
 def align(
-    got: Sequence[Piece], want: Sequence[Piece], tolerance: decimal.Decimal, cut_off: bool
+    got: Sequence[Piece], want: Sequence[Piece], tolerance: Decimal, cut_off: bool
 ) -> tuple[list[Pair], bool]:
     """Pair the pieces in linear time, and tell whether more is wrong than additions or gaps."""
     mine, theirs = [piece.value for piece in got], [piece.value for piece in want]
@@ -70,7 +70,7 @@ def align(
 
 
 def _contained(
-    got: Sequence[Token], want: Sequence[Token], tolerance: decimal.Decimal
+    got: Sequence[Token], want: Sequence[Token], tolerance: Decimal
 ) -> list[Match] | None:
     """Match all of the shorter sequence within the longer, in order, or return None."""
     matches = []
@@ -88,9 +88,7 @@ def _contained(
     return matches
 
 
-def _fewest_changes(
-    got: Sequence[Token], want: Sequence[Token], tolerance: decimal.Decimal
-) -> list[Match]:
+def _fewest_changes(got: Sequence[Token], want: Sequence[Token], tolerance: Decimal) -> list[Match]:
     """Choose matches to align by, or none if pairing from the top needs no more changes."""
     matches = matches_in_order(got, want, tolerance)
     edges = pairwise([(-1, -1), *matches, (len(got), len(want))])
