@@ -23,7 +23,7 @@ class Declaration(NamedTuple):
     names: frozenset[str]
     span: Span
     outer: Span | None = None
-    """The extent of the namespace or fixture that it is part of."""
+    """The namespace or fixture that holds the declaration has this extent."""
     defines: bool = True
 
 

@@ -16,33 +16,33 @@ FRAMEWORKS = ("catch2", "doctest", "gtest")
 class TestCase(Case):
     framework: str = ""
     listed_as: str = ""
-    """The label or the name by which the framework knows it."""
+    """The framework knows the test by this label or name."""
     weight: Fraction = Fraction(1)
     command: str = ""
-    """The command with which a student can run it alone, if there is one."""
+    """A student can run the test alone with this command, if there is one."""
 
 
 @dataclass(frozen=True)
 class Suite:
-    """One criterion's tests. Only the first fields are known until it has been prepared."""
+    """A suite is one criterion's tests. Preparing it fills in the fields that have defaults."""
 
     name: str
     framework: str
     target: str
     hidden: bool
     programs: tuple[Program, ...]
-    """Its shown program and its hidden one, in that order, of which it may lack either."""
+    """The shown program comes before the hidden one, and a suite may lack either."""
 
     tests: tuple[TestCase, ...] = ()
     public_files: Mapping[str, bytes] = field(default_factory=dict)
-    """The provided files that hold hidden tests of any suite, without those tests."""
+    """Each provided file with hidden tests of any suite maps to its text without them."""
     lister: str = ""
-    """The key of listing.py's options that make this release of the framework list its tests."""
+    """This key of listing.py's options makes the framework's release list its tests."""
     checks_list: bool = False
-    """Whether each student's program must list the same tests, which the author has not named."""
+    """Each student's program must list the same tests, since the author has not named them."""
     known: tuple[str, ...] = ()
-    """The names by which the framework may list the tests that are known, counted or not."""
+    """The framework may list the known tests, counted or not, by these names."""
     mains: tuple[str, ...] = ()
-    """The provided units that define `main`. If there is none, it comes from a library."""
+    """These provided units define `main`. If there is none, `main` comes from a library."""
     may_exit: bool = False
-    """Whether one of those calls `exit`, so that leaving early need not be the student's doing."""
+    """One of `mains` calls `exit`, so leaving early need not be the student's doing."""

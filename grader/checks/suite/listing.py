@@ -30,7 +30,7 @@ class Listed(NamedTuple):
 
 @dataclass(frozen=True)
 class ListingCheck(Check):
-    """Builds a program once for the class, of the solution or of empty files, and has it list."""
+    """This check builds the tests with the solution or with empty files, and lists them."""
 
     lister: str
     program: str

@@ -32,7 +32,7 @@ _EXITS = frozenset({"exit", "_exit", "_Exit", "quick_exit"})
 
 @dataclass(frozen=True)
 class _Found:
-    """All the tests of one suite's target, with those that are switched off."""
+    """This holds every test of one suite's target, even those that are switched off."""
 
     suite: Suite
     table: Table

@@ -26,13 +26,13 @@ class Failure:
     file: str = ""
     line: int | None = None
     macro: str = ""
-    """The name of the assertion, such as CHECK, which GoogleTest does not give."""
+    """The macro names the assertion, such as CHECK. GoogleTest does not give it."""
     expression: str = ""
     values: str = ""
     thrown: str | None = None
     said: tuple[str, ...] = ()
     within: tuple[str, ...] = ()
-    """These name the sections that it is in, or the type or value that the test was given."""
+    """The failure lies in these sections, or the test was given this type or value."""
 
 
 @dataclass

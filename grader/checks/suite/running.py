@@ -26,9 +26,9 @@ class TestOutcome:
     run: Execution
     report: TestReport | None
     returned: bool
-    """Whether `main` came to its end, as far as we can tell."""
+    """As far as we can tell, `main` came to its end."""
     agrees: bool
-    """Whether the report says that the test passed."""
+    """The report says that the test passed."""
     passed: bool
 
 

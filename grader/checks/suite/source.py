@@ -16,7 +16,7 @@ _DIRECTIVE = re.compile(r"#(?:\\\n|[^\n])*")
 
 @dataclass(frozen=True, order=True)
 class Edit:
-    """A replacement for part of a file. None may change the number of any line."""
+    """An edit replaces part of a file. It must not change the number of any line."""
 
     file: str
     start: int
@@ -47,7 +47,7 @@ def arguments(words: Sequence[str], opening: int) -> list[range]:
 
 
 class Source:
-    """A file's tokens outside comments and directives, each with its offset."""
+    """A source holds a file's tokens outside comments and directives, each with its offset."""
 
     def __init__(self, text: str) -> None:
         self.text, self.code = text, without_comments(text)

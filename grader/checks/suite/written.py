@@ -37,7 +37,7 @@ _LONGEST_CALL = 4000
 
 @dataclass(frozen=True)
 class Test:
-    """One test as it is written, however many sections, types or values it is run with."""
+    """A test counts once as it is written, however many sections, types or values it has."""
 
     name: str
     """The name is empty if only the built program can work it out."""
@@ -46,13 +46,13 @@ class Test:
     line: int
     span: Span
     name_end: int | None = None
-    """The offset at which text can be added to its name, if that is written with the test."""
+    """Text can be added to the name at this offset, if the name is written with the test."""
     on: bool | None = True
-    """Whether the framework runs it unless told otherwise, or None if only the framework knows."""
+    """The framework runs the test by default. With None, only the framework knows."""
     instances: tuple[tuple[str, int, int], ...] = ()
-    """The places where GoogleTest is given the values that it shares with the rest of its group."""
+    """At these places GoogleTest is given the values that the test's whole group shares."""
     skips: bool = False
-    """Whether the framework lists the test but never runs it to its end."""
+    """The framework lists the test but never runs it to its end."""
     label: str = ""
     """Our build adds this to a name by which the framework could not pick the test alone."""
 
@@ -67,7 +67,7 @@ class Test:
 
 @dataclass(frozen=True)
 class _Use:
-    """A use of one of the framework's macros, as the preprocessor left it."""
+    """A use is a call of one of the framework's macros, as the preprocessor left it."""
 
     macro: str
     arguments: list[list[str]]
@@ -75,7 +75,7 @@ class _Use:
     line: int
     span: Span
     at: int | None
-    """The place of the macro among its file's words, unless another macro expanded to it."""
+    """The macro has this index among its file's words, unless another macro expanded to it."""
 
 
 def sites(framework: str, sources: Mapping[str, Source]) -> list[Edit]:

@@ -20,7 +20,7 @@ _MOST_NESTING = 4
 
 @dataclass(frozen=True)
 class Variable:
-    """This is a local variable, or one data member of it."""
+    """A variable is a function's local, or one data member of such a local."""
 
     name: str
     line: int
