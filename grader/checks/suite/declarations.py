@@ -6,20 +6,24 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from grader.checks.suite.source import OPENING, Source, Span, closing
+from grader.checks.suite.source import Source, Span
+from grader.cpp.syntax import OPENING, closing
 
 _SCOPE = re.compile(
     r'(?:inline )?namespace\b ?(\w*)[\w :]*|extern "C"|(?:DOCTEST_)?TEST_SUITE \(.*'
 )
 _TYPE = re.compile(r"\b(?:class|struct|union|enum) (?!class\b)(\w+)(?: final)?(?: :.*)?$")
 _NOT_NAMES = ("alignas", "__attribute__", "decltype", "static_assert", "noexcept")
+_NOT_SHARED = {"static", "const", "constexpr", "using", "typedef", "struct", "class"}
+"""A declaration with one of these words is no variable that another file could change."""
+_AFTER_A_NAME = ("=", "[", "{", "(", ",", ";")
 
 
 class Declaration(NamedTuple):
     names: frozenset[str]
     span: Span
     outer: Span | None = None
-    """The extent of the namespace or fixture that it is part of."""
+    """The namespace or fixture that holds the declaration has this extent."""
     defines: bool = True
 
 
@@ -34,8 +38,7 @@ def declarations(source: Source) -> Iterator[Declaration]:
 def _within(source: Source, places: range, outer: Span | None) -> Iterator[Declaration]:
     words, first, at = source.words, places.start, places.start
     while at < places.stop:
-        opened = at
-        at = closing(words, at) if words[at] in OPENING else at
+        opened, at = at, closing(words, at)
         head = _head(words, first, at)
         scope = words[opened] == "{" and _SCOPE.fullmatch(" ".join(words[first:opened]))
         is_type = {"class", "struct", "enum", "union", "="} & set(head)
@@ -76,35 +79,16 @@ def _names(words: list[str], first: int, last: int, head: list[str]) -> set[str]
     if re.search(r"\b(operator|using namespace)\b", text):
         return set()
     if "enum" in head:
-        return {word for word in words[first:last] if word.isidentifier()} - {
-            "enum",
-            "class",
-            "int",
-        }
+        return set(filter(str.isidentifier, words[first:last])) - {"enum", "class", "int"}
     found = _TYPE.search(text) or re.search(r"(\w+) : : (?:~ )?\w+$|\S [*& ]*(\w+)(?: ,.*)?$", text)
     names = {next(filter(None, found.groups()))} if found else set()
     is_plain = words[last] == ";" and not set(OPENING) & set(words[first:last])
-    if is_plain and not {
-        "static",
-        "const",
-        "constexpr",
-        "using",
-        "typedef",
-        "struct",
-        "class",
-    } & set(head):
+    if is_plain and _NOT_SHARED.isdisjoint(head):
         return set()  # a student's code may count in it
     at = first
     while names and words[last] == ";" and at < last:  # further variables, after commas
-        at = closing(words, at) if words[at] in OPENING else at
-        if words[at] == "," and words[at + 2 : at + 3] in (
-            ["="],
-            ["["],
-            ["{"],
-            ["("],
-            [","],
-            [";"],
-        ):
+        at = closing(words, at)
+        if words[at] == "," and "".join(words[at + 2 : at + 3]) in _AFTER_A_NAME:
             names.add(words[at + 1])
         at += 1
     return names

@@ -7,22 +7,24 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from grader.cpp import syntax
+from grader.cpp.syntax import closing, lexemes, without_comments
 
 Span = tuple[int, int]
 
 _DIRECTIVE = re.compile(r"#(?:\\\n|[^\n])*")
-OPENING, _CLOSING = ("(", "{", "["), (")", "}", "]")
 
 
 @dataclass(frozen=True, order=True)
 class Edit:
-    """A replacement for part of a file. None may change the number of any line."""
+    """An edit replaces part of a file. It must not change the number of any line."""
 
     file: str
     start: int
     end: int
     text: str
+
+    def starts_in(self, other: Edit) -> bool:
+        return self.file == other.file and other.start <= self.start < other.end
 
 
 def edited(sources: Mapping[str, Source], edits: Iterable[Edit]) -> dict[str, bytes]:
@@ -32,16 +34,6 @@ def edited(sources: Mapping[str, Source], edits: Iterable[Edit]) -> dict[str, by
         text = changed.get(edit.file, sources[edit.file].text)
         changed[edit.file] = text[: edit.start] + edit.text + text[edit.end :]
     return {file: text.encode(errors="surrogateescape") for file, text in changed.items()}
-
-
-def closing(words: Sequence[str], opening: int) -> int:
-    """Find the bracket that closes the one at `opening`, or else the last word."""
-    depth = 0
-    for at in range(opening, len(words)):
-        depth += (words[at] in OPENING) - (words[at] in _CLOSING)
-        if depth <= 0:
-            return at
-    return len(words) - 1
 
 
 def arguments(words: Sequence[str], opening: int) -> list[range]:
@@ -55,14 +47,14 @@ def arguments(words: Sequence[str], opening: int) -> list[range]:
 
 
 class Source:
-    """A file's tokens outside comments and directives, each with its offset."""
+    """A source holds a file's tokens outside comments and directives, each with its offset."""
 
     def __init__(self, text: str) -> None:
-        self.text, self.code = text, syntax.without_comments(text)
+        self.text, self.code = text, without_comments(text)
         self.words: list[str] = []
         self.starts: list[int] = []
         self.directives: list[Span] = []
-        for token in syntax.lexemes(self.code):
+        for token in lexemes(self.code):
             if self.directives and token.start() < self.directives[-1][1]:
                 continue
             if directive := _DIRECTIVE.match(self.code, token.start()):

@@ -13,7 +13,6 @@ from grader.checks.suite.listing import is_listing_of, listed
 from grader.checks.suite.running import TestOutcome, outcome
 from grader.checks.suite.selecting import MOST_FAILURES
 from grader.checks.suite.wording import CODE, failed, find_file, goes_on_after
-from grader.cpp.probe.calls import read_calls
 from grader.grading.contract.check import Trial
 from grader.model import Finding, Mark
 from grader.text.shown import clip
@@ -23,7 +22,7 @@ _UNCLEAR = "test-unclear"
 
 def judge_test(trial: Trial, suite: Suite, test: TestCase, own_main: str | None) -> Mark:
     """Mark one test. `own_main` names the student's file whose `main` its program has, if any."""
-    ended = outcome(trial, test, run_name(test))
+    ended = outcome(trial, test)
     if own_main and (ended.passed or not ended.report):
         message = f"{own_main} has a main(), which runs in place of the tests' own"
         hint = "remove it, or move it to a file that is not built with the tests"
@@ -49,7 +48,7 @@ def _ran_others(test: TestCase, ended: TestOutcome) -> bool:
 
 def was_cut_short(trial: Trial, test: TestCase) -> bool:
     """Say whether a test may have been left before the lines that free what it made."""
-    ended = outcome(trial, test, run_name(test))
+    ended = outcome(trial, test)
     failures = ended.report.failures if ended.report else []
     whole = ended.returned and 0 < len(failures) < MOST_FAILURES
     return not (ended.passed or (whole and all(goes_on_after(trial, test, f) for f in failures)))
@@ -72,7 +71,9 @@ def unlisted(trial: Trial, suite: Suite) -> Iterator[Finding]:
 def _failures(trial: Trial, suite: Suite, test: TestCase, ended: TestOutcome) -> Iterator[Finding]:
     """Yield why a test failed. What stopped the program comes first, as explanations expect."""
     report = ended.report
-    if stop := _stop(trial, test, ended):
+    run = replace(ended.run, stderr=ended.run.stdout, read_stdin=False)
+    # Some of what it printed is the framework's.
+    if stop := judge_run(trial, test, run, count_lines=False):
         yield stop
     if report and report.failures:
         yield failed(trial, test, report.failures)
@@ -85,9 +86,8 @@ def _failures(trial: Trial, suite: Suite, test: TestCase, ended: TestOutcome) ->
         message = f"the program ended, with status {ended.run.status}, before the test had finished"
         yield Finding(CODE, message, "look for a call of exit(): return a value, or throw, instead")
     elif not report:
-        yield _unclear(
-            "the program wrote no report", "main() must give its arguments to the framework"
-        )
+        cause = "main() must give its arguments to the framework"
+        yield _unclear("the program wrote no report", cause)
     elif not report.ran:
         cause = "check its name under `tests`, any #if around it, and `framework`"
         yield _unclear("the program that was built has no such test", cause)
@@ -99,20 +99,13 @@ def _failures(trial: Trial, suite: Suite, test: TestCase, ended: TestOutcome) ->
         yield _unclear("the report says that the test passed, but the program ended as if not")
 
 
-def _stop(trial: Trial, test: TestCase, ended: TestOutcome) -> Finding | None:
-    run, build = ended.run, trial.evidence[trial.built(test.program) or ""]
-    run = replace(run, stderr=run.stdout, read_stdin=False)
-    # Some of what it printed is the framework's.
-    return judge_run(test, run, build, read_calls(None), trial.limits(test), count_lines=False)
-
-
 def _by_luck(trial: Trial, test: TestCase) -> Iterator[Finding]:
     """Fail a test that passes only while unset memory happens to be zero."""
     name = run_name(test)
     word, found = fills.telling_fill(trial, name), fills.uninitialised(trial, name)
     if not (word and found):
         return
-    if not outcome(trial, test, name, fills.other_fills(trial, name)[word]).passed:
+    if not outcome(trial, test, fills.other_fills(trial, name)[word]).passed:
         message = "the result depends on memory that was never given a value"
         yield replace(found, message=message, detail=())
         message = "the test passes only if memory that was never set happens to be 0"
