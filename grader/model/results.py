@@ -143,15 +143,19 @@ class Result:
     def before_penalty(self) -> Fraction | None:
         return None if self.rubric_score is None else self.rubric_score + self.sum_of("adjust")
 
+    @property
+    def late_penalty(self) -> Fraction:
+        return self.lateness.penalty if self.lateness else Fraction()
+
     @cached_property
     def score(self) -> Fraction | None:
         if self.override:
             return self.override.score
         if (earned := self.before_penalty) is None:
             return None
-        return max(earned - (self.lateness or Lateness()).penalty, Fraction())
+        return max(earned - self.late_penalty, Fraction())
 
-    def is_about(self, decision: Decision) -> bool:
+    def is_about(self, decision: Decision | Override) -> bool:
         """Tell whether a decision was made for the very sources that this result grades."""
         return decision.source_digest in ("", self.source_digest, self.former_digest)
 
@@ -184,8 +188,7 @@ class Result:
         """Tell whether the sources or the total have changed since the override was made."""
         if self.override is None:
             return False
-        same_sources = self.override.source_digest in ("", self.source_digest, self.former_digest)
-        return not (same_sources and self.override.out_of in (None, self.max_score))
+        return not (self.is_about(self.override) and self.override.out_of in (None, self.max_score))
 
     @cached_property
     def status(self) -> Status:

@@ -91,8 +91,8 @@ def _properties(result: Result) -> dict[str, str]:
         properties["override"] = visible(result.override.reason)
     if adjustment := result.sum_of("adjust"):
         properties["adjustment"] = signed_points(adjustment)
-    if result.lateness and result.lateness.penalty:
-        properties["late_penalty"] = points(result.lateness.penalty)
+    if result.late_penalty:
+        properties["late_penalty"] = points(result.late_penalty)
     return properties
 
 

@@ -7,7 +7,7 @@ import io
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
-from grader.model import ClassResults, Lateness, Result
+from grader.model import ClassResults, Result
 from grader.text.numbers import points
 from grader.text.shown import visible
 
@@ -63,7 +63,7 @@ def _row(result: Result, criteria: Sequence[str]) -> str:
             _inert(" ".join(result.codes)),
             _inert(result.override.reason if result.override else ""),
             _cell(result.sum_of("adjust") or None),
-            _cell((result.lateness or Lateness()).penalty or None),
+            _cell(result.late_penalty or None),
         ]
     )
 

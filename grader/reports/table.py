@@ -52,8 +52,8 @@ def _remarks(result: Result) -> list[str]:
     if result.override:
         return ["(late)", "(override)"] if result.late else ["(override)"]
     remarks = [code for code in to_review(result) if code == "late-unclear"][:1]
-    if result.lateness and result.lateness.penalty:
-        remarks.append(f"(late -{points(result.lateness.penalty)})")
+    if result.late_penalty:
+        remarks.append(f"(late -{points(result.late_penalty)})")
     elif result.late:
         remarks.append("(late)")
     if adjusted := result.sum_of("adjust"):

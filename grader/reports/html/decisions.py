@@ -17,13 +17,12 @@ from grader.text.shown import clip, visible
 def about_student(result: Result) -> Json:
     criteria = {criterion.id for criterion in result.criteria}
     notes = [] if result.override else [each for each in to_review(result) if each not in criteria]
-    late = result.lateness
     return present(
         toMark=bool(to_mark(result)),
         toReview=bool(to_review(result)),
         questions=[(prose(code), shell_word(code)) for code in notes],
-        lateDoubt=late and "late-unclear" in notes and prose(late.doubt),
-        penalty=late and late.penalty and not result.override and points(late.penalty),
+        lateDoubt=result.lateness and "late-unclear" in notes and prose(result.lateness.doubt),
+        penalty=not result.override and result.late_penalty and points(result.late_penalty),
         adjusted=not result.override and (by := result.sum_of("adjust")) and signed_points(by),
         sum=_sum(result),
         said=[
