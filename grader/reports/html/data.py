@@ -9,10 +9,11 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from functools import cache
 
 from grader.model import ClassResults, CriterionResult, Diagram, FileFate, Finding, Result
 from grader.reports.cases import case_groups, region_parts
-from grader.reports.html.decisions import about_criterion, about_student, commented_lines
+from grader.reports.html.decisions import about_criterion, about_student
 from grader.reports.html.faults import common_faults
 from grader.reports.html.listing import LINE_WIDTH, budget, listings
 from grader.reports.html.values import MOST_DETAIL_LINES, Json, block, present, prose
@@ -28,8 +29,6 @@ def class_data(results: ClassResults, sources: Callable[[str], Mapping[str, str]
     """Make the data for a class. Its students are made one at a time, as they are read."""
     students = results.submissions
     maximum = max((result.max_score for result in students), default=Fraction())
-    bands = _bands(maximum)
-    room = budget(len(students))
     unused = [entry for entry in results.entries if entry.fate != "graded"]
     unused.sort(key=lambda entry: entry.fate != "superseded")
     return {
@@ -37,9 +36,11 @@ def class_data(results: ClassResults, sources: Callable[[str], Mapping[str, str]
         "sandbox": prose(results.sandbox),
         "compiler": prose(results.compiler),
         "max": points(maximum),
-        "bands": [points(band) for band in bands],
+        "bands": [points(band) for band in _bands(maximum)],
         "faults": common_faults(students),
-        "students": (_student(result, bands, sources(result.id), room) for result in students),
+        "students": (
+            student_data(each, sources(each.id), maximum, len(students)) for each in students
+        ),
         "entries": [_entry(entry) for entry in unused[:MOST_ENTRIES]],
         "entryCount": len(unused),
     }
@@ -47,19 +48,10 @@ def class_data(results: ClassResults, sources: Callable[[str], Mapping[str, str]
 
 def student_data(result: Result, files: Mapping[str, str], maximum: Fraction, count: int) -> Json:
     """Make the data for one student in a class of `count`, which is all that a decision changes."""
-    return _student(result, _bands(maximum), files, budget(count))
-
-
-def _bands(maximum: Fraction) -> list[Fraction]:
-    """List where each bar of the distribution starts. Full marks have a bar of their own."""
-    step = Fraction(1) if 4 <= maximum <= 15 else maximum / 10
-    return [*(step * at for at in range(math.ceil(maximum / (step or 1)))), maximum]
-
-
-def _student(result: Result, bands: list[Fraction], files: Mapping[str, str], room: int) -> Json:
     score, override = result.score, result.override
+    commented = [(each.file, each.line) for each in result.decisions if result.is_about(each)]
     places = [(each.file, each.line) for each in (*result.findings, *result.notes)]
-    shown = listings(files, [*commented_lines(result), *places], room)
+    shown = listings(files, [*commented, *places], budget(count))
     questions = result.open_questions
     return present(
         key=_key(result.id),
@@ -70,7 +62,7 @@ def _student(result: Result, bands: list[Fraction], files: Mapping[str, str], ro
         status=result.status,
         late=result.late,
         **_score(score, result.max_score),
-        band=None if score is None else sum(start <= score for start in bands[1:]),
+        band=None if score is None else sum(start <= score for start in _bands(maximum)[1:]),
         error=None if result.error is None else block(result.error.split("\n")),
         origin=prose(result.origin),
         attempt=prose(result.attempt),
@@ -88,6 +80,13 @@ def _student(result: Result, bands: list[Fraction], files: Mapping[str, str], ro
         files=shown,
         filesLeftOut=len(files) - len(shown),
     )
+
+
+@cache
+def _bands(maximum: Fraction) -> tuple[Fraction, ...]:
+    """List where each bar of the distribution starts. Full marks have a bar of their own."""
+    step = Fraction(1) if 4 <= maximum <= 15 else maximum / 10
+    return *(step * at for at in range(math.ceil(maximum / (step or 1)))), maximum
 
 
 def _criterion(criterion: CriterionResult) -> Json:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 from grader.model import CriterionResult, Decision, Result
 from grader.reports.decisions import late_row, what
 from grader.reports.html.listing import LINE_WIDTH
@@ -44,10 +42,6 @@ def about_criterion(criterion: CriterionResult, result: Result) -> Json:
         offers=[(*_item(item, criterion), shell_word(item)) for item in criterion.items],
         mark=marks and _mark(marks[-1], criterion),
     )
-
-
-def commented_lines(result: Result) -> Iterator[tuple[str, int | None]]:
-    return ((each.file, each.line) for each in result.decisions if result.is_about(each))
 
 
 def _mark(mark: Decision, criterion: CriterionResult) -> Json:

@@ -8,9 +8,9 @@ from fractions import Fraction
 
 from grader.model import ClassResults, CriterionResult, Decision, Result
 from grader.reports.decisions import quote_of, what
-from grader.reports.html.data import class_data
+from grader.reports.html.data import student_data
 from grader.reports.html.listing import LINE_WIDTH
-from grader.reports.html.values import Json
+from grader.reports.html.values import Json, prose
 from grader.reports.marking import saved
 from grader.text.shown import clip, visible
 
@@ -26,20 +26,14 @@ class Paper:
 
 
 def page_data(results: ClassResults, marker: str, cohort: str, papers: Sequence[Paper]) -> Json:
-    files = {paper.result.id: paper.files for paper in papers}
-    own = tuple(_alone(paper.automatic) for paper in papers)
-    report = class_data(replace(results, submissions=own, entries=()), files.__getitem__)
     return {
         "format": saved.FORMAT,
         "format_version": saved.FORMAT_VERSION,
-        "title": report["title"],
+        "title": prose(results.title or results.assignment),
         "assignment": results.assignment,
         "marker": marker,
         "cohort": cohort,
-        "students": [
-            _student(shown, paper, saved.page_thread(marker))
-            for shown, paper in zip(report["students"], papers, strict=True)
-        ],
+        "students": [_student(paper, saved.page_thread(marker), len(papers)) for paper in papers],
     }
 
 
@@ -49,8 +43,10 @@ def _alone(result: Result) -> Result:
     return replace(result, notes=notes, origin="", aliases=())
 
 
-def _student(shown: Json, paper: Paper, mine: str) -> Json:
+def _student(paper: Paper, mine: str, count: int) -> Json:
+    """Describe one of a marker's `count` students. The marker's own keys begin with `mine`."""
     result = paper.result
+    shown = student_data(_alone(paper.automatic), paper.files, result.max_score, count)
     paths = {clip(name, LINE_WIDTH): name for name in paper.files}
     for file in shown.get("files", ()):
         file["path"] = paths[file["name"]]
