@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 
 from grader.model import CriterionResult, Finding
 from grader.text.numbers import points
@@ -29,6 +30,12 @@ def case_groups(criterion: CriterionResult) -> Iterator[tuple[str, str, list[str
     for (status, earned, summary), names in groups.items():
         earned += " each" if earned and len(names) > 1 else ""
         yield status, ", ".join(filter(None, (status, earned, summary))) + ":", names
+
+
+def one_rerun_each(findings: Sequence[Finding], told: Collection[str | None] = ()) -> list[Finding]:
+    """Keep the way to repeat a case only on its last finding, and on none of a case in `told`."""
+    last = {each.case: each for each in findings if each.rerun and each.case not in told}
+    return [each if last.get(each.case) is each else replace(each, rerun=None) for each in findings]
 
 
 def region_parts(finding: Finding) -> Iterator[tuple[str, list[tuple[str, tuple[str, ...]]]]]:

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from grader.model import CriterionResult, Diagram, Finding, Rerun, Result
 from grader.reports.audience import HIDDEN, Audience, for_audience
-from grader.reports.cases import case_groups, region_parts
+from grader.reports.cases import case_groups, one_rerun_each, region_parts
 from grader.reports.decisions import remarks_text, sum_lines
 from grader.reports.layout import WIDTH, Paint, plain, wrap
 from grader.text.numbers import points
@@ -101,13 +101,11 @@ def findings_text(
         place = (finding.file, finding.line) if finding.file else finding.stream
         hints = (finding.hint, finding.rerun.hint if finding.rerun else "")
         repeats.setdefault((finding.code, hints, place) if finding.case else at, []).append(finding)
-    last = {first.case: first for first, *_ in repeats.values() if first.rerun}
-    last = {case: finding for case, finding in last.items() if case not in told}
-    told.update(last)
+    firsts = one_rerun_each([first for first, *_ in repeats.values()], told)
+    told.update(first.case for first in firsts if first.rerun)
     blocks = []
-    for first, *others in repeats.values():
-        shown = first if last.get(first.case) is first else replace(first, rerun=None)
-        lines = finding_lines(shown, paint, style)
+    for first, (_, *others) in zip(firsts, repeats.values(), strict=True):
+        lines = finding_lines(first, paint, style)
         if same := [other.case or "" for other in others if other.message == first.message]:
             lines += wrap(f"likewise in case{'s' if same[1:] else ''} {', '.join(same)}", "  ")
         for other in others:

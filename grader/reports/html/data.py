@@ -6,13 +6,12 @@ Whatever a decision can change is in that one student's entry. The page adds up 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import cache
 
 from grader.model import ClassResults, CriterionResult, Diagram, FileFate, Finding, Result
-from grader.reports.cases import case_groups, region_parts
+from grader.reports.cases import case_groups, one_rerun_each, region_parts
 from grader.reports.html.decisions import about_criterion, about_student
 from grader.reports.html.faults import common_faults
 from grader.reports.html.listing import LINE_WIDTH, budget, listings
@@ -101,14 +100,8 @@ def _criterion(criterion: CriterionResult) -> Json:
             {"status": status, "label": prose(label), "names": [prose(name) for name in names]}
             for status, label, names in case_groups(criterion)
         ],
-        findings=[_finding(finding, is_open) for finding in _one_rerun_each(criterion.findings)],
+        findings=[_finding(finding, is_open) for finding in one_rerun_each(criterion.findings)],
     )
-
-
-def _one_rerun_each(findings: Sequence[Finding]) -> list[Finding]:
-    """Keep the way to repeat a case only on the last finding of that case."""
-    last = {finding.case: finding for finding in findings if finding.rerun}
-    return [each if last.get(each.case) is each else replace(each, rerun=None) for each in findings]
 
 
 def _score(score: Fraction | None, maximum: Fraction) -> Json:
