@@ -5,6 +5,7 @@ from __future__ import annotations
 import atexit
 import contextlib
 import functools
+import math
 import os
 import re
 import shutil
@@ -69,7 +70,7 @@ def _measured(entry: os.DirEntry[str], kind: str) -> Stored:
     size, used = 0, 0.0
     for file in _files(entry):
         details = file.stat(follow_symlinks=False)
-        size += -(-details.st_size // _BLOCK_BYTES) * _BLOCK_BYTES
+        size += math.ceil(details.st_size / _BLOCK_BYTES) * _BLOCK_BYTES
         # Not a lock, nor a runtime's sources, which cleaning itself reads.
         if details.st_size and (kind != "runtimes" or file.name == "toolchain.txt"):
             used = max(used, details.st_atime, details.st_mtime)

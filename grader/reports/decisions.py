@@ -45,13 +45,12 @@ def remarks_text(result: Result, paint: Paint) -> str:
     said = [each for each in result.decisions if each.kind in ("mark", "comment", "accept")]
     blocks = []
     for decision in sorted(said, key=lambda each: (each.kind != "mark", each.file, each.line or 0)):
-        criterion = criteria.get(decision.criterion)
-        if decision.kind == "mark" and not criterion:
-            continue  # the rubric no longer has it
-        if decision.kind == "mark" and criterion:
+        if decision.kind != "mark":
+            head, details = _subject(decision), []
+        elif criterion := criteria.get(decision.criterion):
             head, details = f"{criterion.id}, marked", _items(decision, criterion)
         else:
-            head, details = _subject(decision), []
+            continue  # the rubric no longer has it
         earlier = "" if result.is_about(decision) else ", on an earlier version"
         lines = [paint("hint", line) for line in wrap(f"{head} by {decision.by.author}{earlier}")]
         lines += [f"  | {clip(decision.quote)}"] if decision.quote else []

@@ -119,10 +119,8 @@ def notes_text(notes: Sequence[Finding], paint: Paint = plain) -> str:
     """Write a result's notes, setting apart those that ask for review from those that inform."""
     blocks = [findings_text((note for note in notes if note.review), paint)]
     if others := [note for note in notes if not note.review]:
-        blocks += [
-            paint("strong", "Notes, which cost nothing"),
-            findings_text(others, paint, "hint"),
-        ]
+        blocks.append(paint("strong", "Notes, which cost nothing"))
+        blocks.append(findings_text(others, paint, "hint"))
     return "\n\n".join(filter(None, blocks))
 
 
@@ -150,7 +148,7 @@ def result_text(result: Result, paint: Paint = plain, audience: Audience = "stud
     if result.error is None:
         blocks.append(_rubric(result.criteria, paint))
     blocks.append(verdict_text(result, paint))
-    return "\n\n".join(block for block in blocks if block) + "\n"
+    return "\n\n".join(filter(None, blocks)) + "\n"
 
 
 def _labelled(finding: Finding) -> Finding:
@@ -198,8 +196,7 @@ def _rubric(criteria: tuple[CriterionResult, ...], paint: Paint) -> str:
             f"  {score_text(criterion):>{score_width}}  "
         )
         first, *more = wrap(_gist(criterion), lead)
-        lines += [first.replace(status, paint(criterion.status, status), 1)]
-        lines += more
+        lines += [first.replace(status, paint(criterion.status, status), 1), *more]
         for _, label, names in case_groups(criterion):
             lines += wrap(f"{label} {', '.join(names)}", " " * 13, " " * 15)
     return "\n".join(line.rstrip() for line in lines)
@@ -223,7 +220,7 @@ def verdict_text(result: Result, paint: Paint = plain) -> str:
             lines.append("The source or the total has changed since that decision.")
     if result.status == "ungraded":
         verdict = "Not graded. This is not a zero."
-    elif result.status == "review" != result.without_unmarked.status:
+    elif result.status == "review" and result.without_unmarked.status != "review":
         left = result.max_score - result.without_unmarked.max_score
         more = "1 more point is" if left == 1 else f"{points(left)} more points are"
         verdict = f"Score: {score_text(result)} so far; {more} marked by staff"

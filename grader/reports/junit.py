@@ -118,9 +118,9 @@ def _case(criterion: CriterionResult, result: Result, name: str, group: str) -> 
         case.add_skipped_info(f"needs review: {message}", body)
     elif criterion is result.criteria[0] and result.status == "review":
         names = {each.id for each in result.criteria if each.status == "review"}
-        for code in [code for code in result.open_questions if code not in names][:1]:
-            note = [note for note in result.notes if note.review and note.code == code][:1]
-            case.add_skipped_info(visible(f"needs review: {code}"), findings_text(note))
+        if codes := [code for code in result.open_questions if code not in names]:
+            notes = [note for note in result.notes if note.review and note.code == codes[0]]
+            case.add_skipped_info(visible(f"needs review: {codes[0]}"), findings_text(notes[:1]))
     return case
 
 

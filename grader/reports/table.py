@@ -16,14 +16,7 @@ from grader.text.numbers import points, signed_points
 from grader.text.shown import clip, plural
 
 _STUDENT_WIDTH = 28
-_LABELS = {
-    "passed": "passed",
-    "failed": "lost points",
-    "review": "to review",
-    "unmarked": "to mark",
-    "both": "to review and mark",
-    "ungraded": "ungraded",
-}
+_LABELS = ("passed", "lost points", "to review", "to mark", "to review and mark", "ungraded")
 
 
 def class_table(results: Sequence[Result], paint: Paint) -> str:
@@ -32,11 +25,8 @@ def class_table(results: Sequence[Result], paint: Paint) -> str:
     students = [_student(result) for result in results]
     student_width = max(map(_width, ["student", *students]))
     score_width = max(len("score"), *(len(score_text(result)) for result in results))
-    lines = [
-        paint(
-            "strong", f"{'student':<{student_width}}  {'score':>{score_width}}  status    findings"
-        )
-    ]
+    header = f"{'student':<{student_width}}  {'score':>{score_width}}  status    findings"
+    lines = [paint("strong", header)]
     indent = " " * (student_width + score_width + 14)
     for student, result in zip(students, results, strict=True):
         first, *more = wrap(" ".join((*result.codes, *_remarks(result))), indent)
@@ -51,7 +41,7 @@ def _remarks(result: Result) -> list[str]:
     """List what a score holds, or lacks, beyond the findings."""
     if result.override:
         return ["(late)", "(override)"] if result.late else ["(override)"]
-    remarks = [code for code in to_review(result) if code == "late-unclear"][:1]
+    remarks = ["late-unclear"] if "late-unclear" in to_review(result) else []
     if result.late_penalty:
         remarks.append(f"(late -{points(result.late_penalty)})")
     elif result.late:
@@ -63,14 +53,14 @@ def _remarks(result: Result) -> list[str]:
 
 def class_summary(results: Sequence[Result]) -> str:
     counts = Counter(map(_label, results))
-    parts = [f"{counts[label]} {label}" for label in _LABELS.values() if counts[label]]
+    parts = [f"{counts[label]} {label}" for label in _LABELS if counts[label]]
     return f"{plural(len(results), 'submission')}: {', '.join(parts)}{_mean(results)}"
 
 
 def _label(result: Result) -> str:
     if to_mark(result):
-        return _LABELS["both" if to_review(result) else "unmarked"]
-    return _LABELS[result.status]
+        return "to review and mark" if to_review(result) else "to mark"
+    return {"failed": "lost points", "review": "to review"}.get(result.status, result.status)
 
 
 def _mean(results: Sequence[Result]) -> str:

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from grader.model import Result
 
-STALE_OVERRIDE = "stale override"
-
 
 def to_mark(result: Result) -> list[str]:
     """List the manual criteria that a result's total waits for."""
@@ -18,4 +16,4 @@ def to_review(result: Result) -> list[str]:
     """List the criteria and codes of a result that are in doubt."""
     if result.status != "review":
         return []
-    return [STALE_OVERRIDE] if result.override else result.without_unmarked.open_questions
+    return ["stale override"] if result.override else result.without_unmarked.open_questions

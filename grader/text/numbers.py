@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from fractions import Fraction
 
 
@@ -14,9 +15,7 @@ def points(value: Fraction | int) -> str:
 
 def number(value: Fraction | None) -> float | None:
     """Round points down to two decimals for JSON, and make them whole where they can be."""
-    if value is None:
-        return None
-    return int(shown) if (shown := points(value)).lstrip("-").isdigit() else float(shown)
+    return None if value is None else json.loads(points(value))
 
 
 def signed_points(value: Fraction | int) -> str:

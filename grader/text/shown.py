@@ -49,9 +49,8 @@ def excerpt(line: str | bytes, column: int, width: int = 1, expected: str | None
     """
     text = decode(line) if isinstance(line, bytes) else line
     index = min(max(column - 1, 0), len(text))
-    skipped = index - EXCERPT_WIDTH // 3 if index > EXCERPT_WIDTH * 2 // 3 else 0
-    if len(text) < EXCERPT_WIDTH:
-        skipped = 0
+    is_far_right = len(text) >= EXCERPT_WIDTH and index > EXCERPT_WIDTH * 2 // 3
+    skipped = index - EXCERPT_WIDTH // 3 if is_far_right else 0
     blank_from = len(text.rstrip(" \r"))
     cells = [
         "·" if char == " " and (at >= blank_from or index <= at < index + width) else visible(char)
