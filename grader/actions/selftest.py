@@ -38,14 +38,12 @@ def _submission(example: Example, assignment: Assignment) -> Submission:
 
 def _surprises(example: Example, result: Result) -> list[str]:
     surprises = []
-    if points(result.score or 0) != points(example.score):
-        surprises.append(
-            f"declared {points(example.score)} points, got {points(result.score or 0)}"
-        )
+    declared, got = points(example.score), points(result.score or 0)
+    if declared != got:
+        surprises.append(f"declared {declared} points, got {got}")
     if example.codes is not None and set(example.codes) != set(result.codes):
-        declared, got = (
-            ", ".join(sorted(codes)) or "none" for codes in (example.codes, result.codes)
-        )
+        declared = ", ".join(sorted(example.codes)) or "none"
+        got = ", ".join(sorted(result.codes)) or "none"
         surprises.append(f"declared the codes {declared}, got {got}")
     if example.review != (result.without_unmarked.status == "review"):
         surprises.append("declared a review, got none" if example.review else "went to review")

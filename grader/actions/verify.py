@@ -18,8 +18,6 @@ class Verified:
     right: bool
     findings: list[Finding]
     summaries: list[str]
-    partly: bool
-    """The case also expects files, stderr or an exit status, which need a run."""
 
 
 def pick_case(assignment: Assignment, name: str | None) -> Case:
@@ -46,4 +44,4 @@ def verify(plan: Plan, case: Case, data: bytes) -> Verified:
     if findings:
         findings[-1] = replace(findings[-1], rerun=Rerun(hint=case.hint))
     summaries = [mark.summary for mark in marks if mark.summary]
-    return Verified(right, findings, summaries, case.expects_more)
+    return Verified(right, findings, summaries)

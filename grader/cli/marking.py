@@ -13,6 +13,7 @@ from grader.course.store import DEFAULT_OUT
 from grader.errors import InputError
 from grader.text.shown import plural, visible
 
+_NOUNS = {"mark": "mark", "comment": "comment", "accept": "settled note", "withdrawn": "withdrawal"}
 _WAYS_ON = """Add --set-aside to import all the rest. A disputed mark then goes on record \
 without counting, and one on an earlier source waits in review.
 Add --prefer NAME to settle every disagreement for that marker, or that file."""
@@ -91,9 +92,7 @@ def import_(
 
     for problem in (*outcome.problems, *outcome.remarks):
         warn(f"set aside: {problem.message}" if problem.can_wait else problem.message, problem.hint)
-    words = {"mark": "mark", "comment": "comment", "accept": "settled note"}
-    words["withdrawn"] = "withdrawal"
-    taken = [plural(count, words[kind]) for kind in words if (count := outcome.counts[kind])]
+    taken = [plural(count, _NOUNS[kind]) for kind in _NOUNS if (count := outcome.counts[kind])]
     known = outcome.counts["known"]
     before = f" {plural(known, 'entry', 'entries')} had been imported before." if known else ""
     tell((f"Imported {', '.join(taken)}." if taken else "Nothing new to import.") + before)

@@ -13,8 +13,7 @@ from grader.cli import console
 from grader.cli.console import ExitCode, complain, notify, painter, say, tell, warn
 from grader.course.intake import OTHER_SOURCE, Intake
 from grader.course.store.changes import changes
-from grader.errors import GraderFault
-from grader.model import ClassResults, Result
+from grader.model import Result
 from grader.reports.audience import for_terminal
 from grader.reports.feedback import result_text
 from grader.reports.table import class_summary, class_table
@@ -34,13 +33,13 @@ def describe(checked: Checked, fail_under: float | None) -> ExitCode:
     elif any(result.error is None for result in checked.run.submissions):
         say(f"{class_table(results, painter())}\n\n{class_summary(results)}")
     if checked.out:
-        _describe_folder(checked.out, intake, checked.earlier, checked.stored)
+        _describe_folder(checked.out, checked)
     for warning in checked.warnings:
         warn(*warning)
     if console.under_github_actions():
         _tell_github(checked.run.title, results, intake)
     if checked.faults:
-        _describe_faults(checked.faults, checked.run, results)
+        _describe_faults(checked)
     code = ExitCode.OUR_FAULT if checked.faults else _exit_code(results, intake.single, fail_under)
     if checked.out and (not intake.single or checked.stored.submissions[1:]):
         from grader.cli.remaining import say_what_remains  # a self-check never loads it
@@ -56,15 +55,14 @@ def _mention_other_sources(intake: Intake) -> None:
         notify(f"Not graded: {some(others, 5)}. To grade one, give its path.")
 
 
-def _describe_folder(
-    out: OutFolder, intake: Intake, earlier: ClassResults | None, stored: ClassResults
-) -> None:
+def _describe_folder(out: OutFolder, checked: Checked) -> None:
+    intake, stored = checked.intake, checked.stored
     fates = Counter(entry.fate for entry in intake.entries if entry.fate != "graded")
     if fates and not intake.single:
         counts = ", ".join(f"{count} {fate}" for fate, count in sorted(fates.items()))
         tell(f"Files not graded: {counts}. The report lists them.")
-    if earlier:
-        changed = changes(earlier, stored)
+    if checked.earlier:
+        changed = changes(checked.earlier, stored)
         heading = f"\n{plural(len(changed), 'score')} changed:"
         say(heading if changed else "No earlier score changed.")
         for change in changed:
@@ -80,12 +78,11 @@ def _describe_folder(
     tell(f"Reports are in {out.path}{os.sep}; open report.html to review them.")
 
 
-def _describe_faults(
-    faults: Sequence[GraderFault], run: ClassResults, results: Sequence[Result]
-) -> None:
-    for fault in (for_terminal(each, run.submissions[0].has_hidden) for each in faults[:3]):
+def _describe_faults(checked: Checked) -> None:
+    graded, results = checked.run.submissions, checked.results
+    for fault in (for_terminal(each, graded[0].has_hidden) for each in checked.faults[:3]):
         complain(str(fault), fault.hint)
-    failed = sum(result.error is not None for result in run.submissions)
+    failed = sum(result.error is not None for result in graded)
     kept = failed - sum(result.error is not None for result in results)
     stands = f" For {kept}, an earlier grade of the same source stands." if kept else ""
     if len(results) > 1 or kept:
@@ -95,9 +92,8 @@ def _describe_faults(
 def _tell_github(title: str, results: Sequence[Result], intake: Intake) -> None:
     from grader.reports import github  # loaded only under GitHub Actions
 
-    for line in github.annotation_commands(
-        results, intake.submissions, os.environ.get("GITHUB_WORKSPACE") or "."
-    ):
+    workspace = os.environ.get("GITHUB_WORKSPACE") or "."
+    for line in github.annotation_commands(results, intake.submissions, workspace):
         print(line)  # the only lines that are meant as commands, so not through `say`
     if path := os.environ.get("GITHUB_STEP_SUMMARY"):
         try:

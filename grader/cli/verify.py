@@ -34,7 +34,7 @@ def verify(
         output = _read_output(file, most_bytes)
     verified = action.verify(plan, chosen, output)
     summary = "".join(f": {summary}" for summary in verified.summaries)
-    if verified.partly:
+    if chosen.expects_more:
         notify("This is stdout alone. `grader check` also checks files, stderr and exit status.")
     if not verified.right:
         say(findings_text(verified.findings, painter()) + "\n")

@@ -31,7 +31,7 @@ from grader.sandbox.packages import missing_packages
 from grader.sandbox.toolchain import satisfies
 
 ROOT = Path("/autograder")
-_CACHE = ROOT / "cache"
+_CACHE = Cache(ROOT / "cache")
 _FOLDER = ROOT / "source" / "assignment"
 _BEFORE_LATENESS = "This score is before any late penalty, which the course staff work out."
 
@@ -46,7 +46,7 @@ def _plan() -> Plan:
 def _open(plan: Plan) -> tuple[Plan, Sandbox]:
     if not can_change_user():
         raise GraderFault("the autograder must start as root, to run student code as another user")
-    plan, sandbox = preparation.prepare(plan, GradescopeSandbox(_CACHE), Cache(_CACHE), print)
+    plan, sandbox = preparation.prepare(plan, GradescopeSandbox(_CACHE.folder), _CACHE, print)
     used, wanted = sandbox.toolchain.compiler, plan.assignment.compiler
     if not satisfies(used, wanted):  # with -Werror, another compiler is another grade
         raise GraderFault(
@@ -66,19 +66,17 @@ def compiler() -> int:
 
 def packages() -> int:
     """Print the packages that setup.sh has yet to install."""
-    wanted = _plan().assignment.packages
-    print(*missing_packages(wanted) or ())
+    print(*missing_packages(_plan().assignment.packages) or ())
     return 0
 
 
 def prepare() -> int:
     try:
-        plan = _plan()
-        plan, sandbox = _open(plan)
+        plan, sandbox = _open(_plan())
         smoke_test(plan.assignment, sandbox)
-        build_ahead(plan.assignment, sandbox, Cache(_CACHE), print)
+        build_ahead(plan.assignment, sandbox, _CACHE, print)
         if solution := plan.assignment.solution:  # so that no student has to wait for its grade
-            grade_all([Submission("solution", solution)], plan, sandbox, Cache(_CACHE))
+            grade_all([Submission("solution", solution)], plan, sandbox, _CACHE)
     except (GraderFault, InputError) as error:
         print(f"error: {error}", file=sys.stderr)
         if error.hint:
@@ -92,7 +90,7 @@ def _result(plan: Plan) -> Result:
     plan, sandbox = _open(plan)
     intake = gather([ROOT / "submission"], plan.assignment.wanted, layout="student")
     plan = with_explanations(plan, "always")
-    results, faults = grade_all(intake.submissions, plan, sandbox, Cache(_CACHE), read_cache=False)
+    results, faults = grade_all(intake.submissions, plan, sandbox, _CACHE, read_cache=False)
     if faults:
         raise faults[0]
     return results[0]
