@@ -44,10 +44,8 @@ def one_file(body: str, style: str, scripts: list[str], data: dict[str, Any]) ->
     script = "\n".join(['"use strict";', *scripts])
     values = {"title": html.escape(data["title"]), "style": style, "script": script}
     values |= {"style_hash": _hash(style), "script_hash": _hash(script)}
-    before, after = (
-        _encoded(Template(half).substitute(values))
-        for half in (asset("head.html") + body).split("$data")
-    )
+    page = asset("frame.html").replace("$body\n", body)
+    before, after = (_encoded(Template(half).substitute(values)) for half in page.split("$data"))
     shared = _embedded({key: value for key, value in data.items() if key != "students"})
     students = b",\n".join(map(_embedded, data["students"]))
     return b"".join([before, shared[:-1], b',"students":[\n', students, b"\n]}", after])
