@@ -16,7 +16,7 @@ from grader.model import ClassResults, Result
 from grader.reports.html.data import class_data, student_data
 
 _SCRIPTS = (
-    *("dom", "view", "table", "faults", "overview", "source", "finding"),
+    *("data", "dom", "view", "table", "faults", "overview", "source", "finding"),
     *("decisions", "command", "student", "main"),
 )
 

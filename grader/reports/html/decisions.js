@@ -47,13 +47,11 @@ function commentCard(comment, withPlace) {
 }
 
 /** Puts each comment under its line, and returns a panel of those that have none to go under. */
-function placeComments(student, listings) {
+function placeComments(student, sources) {
   const others = [];
   for (const comment of student.said ?? []) {
-    const listing = listings[student.files?.findIndex((file) => file.name === comment.file)];
-    let row = !comment.earlier && listing?.querySelector(`[data-number="${comment.line}"]`);
-    while (row?.nextSibling?.matches(".remark, .said")) row = row.nextSibling;
-    if (row) row.after(commentCard(comment, false));
+    const line = !comment.earlier && sources.lineAt(comment);
+    if (line) putUnder(line, commentCard(comment, false));
     else others.push(commentCard(comment, true));
   }
   return others.length > 0 && panel("comments", "Comments", null, others);

@@ -2,6 +2,12 @@
 
 const LARGEST_LABELLED_BOARD = 12;
 
+const findingCards = (findings, sources) =>
+  findings?.map((finding) => findingCard(finding, sources.lineAt(finding)));
+
+const notesPanel = (notes, sources) =>
+  notes.length > 0 && panel("notes", "Notes", "these cost nothing", findingCards(notes, sources));
+
 /** Draws a finding. `sourceLine` is the element of the line it points at, if that is shown. */
 function findingCard(finding, sourceLine) {
   return el(

@@ -40,9 +40,9 @@ function numberedLine(at, content, marked) {
   return el(marked ? "div.line.marked" : "div.line", { "data-number": at }, el("span", content));
 }
 
-/** Draws one file. `anchors` receives the line of each finding that is shown. */
-function sourceListing(file, findings, anchors) {
+function sourceListing(file, findings) {
   const here = findings.filter((finding) => finding.file === file.name);
+  const remark = ({ code, message }) => el("div.remark", el("code", code), " ", message);
   const rows = [];
   let next = 1;
   function gapBefore(line) {
@@ -54,12 +54,8 @@ function sourceListing(file, findings, anchors) {
     for (const content of colouredLines(text)) {
       const found = here.filter((finding) => finding.line === next);
       const line = numberedLine(next++, content, found.length > 0);
-      rows.push(line);
-      for (const finding of found) {
-        line.tabIndex = -1;
-        anchors.set(finding, line);
-        rows.push(el("div.remark", el("code", finding.code), " ", finding.message));
-      }
+      if (found.length) line.tabIndex = -1;
+      rows.push(line, found.map(remark));
     }
   }
   gapBefore(file.lines + 1);
@@ -71,11 +67,23 @@ function sourceListing(file, findings, anchors) {
   );
 }
 
-function sourceListings(student, anchors) {
-  if (!student.files) return el("p.panel.empty", "There is no source to show.");
-  return [
-    student.files.map((file) => sourceListing(file, student.findings, anchors)),
-    student.filesLeftOut > 0 &&
-      el("p.panel.empty", `${plural(student.filesLeftOut, "more file")} not shown.`),
+/** Draws a student's files. `lineAt` finds the element of a finding's line, if that is shown. */
+function sourceView({ files, findings, filesLeftOut }) {
+  const listings = files.map((file) => sourceListing(file, findings));
+  function lineAt({ file, line }) {
+    const listing = listings[files.findIndex(({ name }) => name === file)];
+    return listing?.querySelector(`[data-number="${line}"]`);
+  }
+  const nodes = [
+    files.length ? listings : el("p.panel.empty", "There is no source to show."),
+    filesLeftOut > 0 && el("p.panel.empty", `${plural(filesLeftOut, "more file")} not shown.`),
   ];
+  return { nodes, listings, lineAt };
+}
+
+/** Puts a comment under a line of source, below the findings and comments that are there. */
+function putUnder(line, comment) {
+  let last = line;
+  while (last.nextSibling?.matches(".remark, .said")) last = last.nextSibling;
+  last.after(comment);
 }

@@ -10,9 +10,7 @@ function neighbours(view) {
 }
 
 function studentPage(student, view) {
-  const anchors = new Map();
-  const sources = sourceListings(student, anchors);
-  const cards = (findings = []) => findings.map((found) => findingCard(found, anchors.get(found)));
+  const sources = sourceView(student);
   const entries = report.entries.filter((entry) => entry.student === student.key);
   return [
     studentNavigation(view),
@@ -24,15 +22,15 @@ function studentPage(student, view) {
       "div.pair",
       el(
         "div",
-        panel("rubric", "Rubric", null, student.criteria.map((row) => rubricRow(row, cards))),
+        panel("rubric", "Rubric", null, student.criteria.map((row) => rubricRow(row, sources))),
         sumPanel(student),
-        placeComments(student, [sources].flat(2)),
-        student.notes && panel("notes", "Notes", "these cost nothing", cards(student.notes)),
+        placeComments(student, sources),
+        notesPanel(student.notes, sources),
         decisionForm(student),
       ),
       el(
         "div",
-        sources,
+        sources.nodes,
         entries.length > 0 &&
           panel("unused", "Superseded and ignored files", null, entryTable(entries, false)),
       ),
@@ -100,7 +98,7 @@ function overrideNotice({ override, score }) {
   );
 }
 
-function rubricRow(criterion, cards) {
+function rubricRow(criterion, sources) {
   const { status, unmarked, manual } = criterion;
   const summary = unmarked ? "not marked yet" : !manual && criterion.summary;
   return el(
@@ -114,7 +112,7 @@ function rubricRow(criterion, cards) {
     ),
     markGiven(criterion),
     criterion.cases && el("dl.cases", criterion.cases.map(caseGroup)),
-    cards(criterion.findings),
+    findingCards(criterion.findings, sources),
   );
 }
 

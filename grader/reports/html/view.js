@@ -1,6 +1,6 @@
 // The class, and the view of it that the address's hash describes.
 
-const report = JSON.parse(document.getElementById("data").textContent);
+const report = readData();
 const studentsByKey = new Map(report.students.map((student) => [student.key, student]));
 const criterionIds = new Set();
 
@@ -8,11 +8,7 @@ const criterionIds = new Set();
 const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 
 for (const student of report.students) {
-  student.criteria ??= [];
-  student.faults = student.criteria.flatMap((criterion) => criterion.findings ?? []);
-  student.findings = [...student.faults, ...(student.notes ?? [])];
   student.codes = new Set(student.findings.map((finding) => finding.code));
-  student.label = student.name ?? student.id ?? "";
   student.words = folded([student.id, student.name, student.aliases, ...student.codes].join(" "));
   for (const criterion of student.criteria) criterionIds.add(criterion.id);
 }

@@ -26,7 +26,7 @@ function cardFrame(title, summary, figure, ...content) {
   return { node, head, showStatus };
 }
 
-function criterionCard(student, criterion, findingCards) {
+function criterionCard(student, criterion, sources) {
   const { most, out_of, seen } = criterion;
   const current = () => markOf(student, criterion);
   const own = () => ownMark(student, criterion);
@@ -96,7 +96,7 @@ function criterionCard(student, criterion, findingCards) {
       wrong,
       el("label", `Comment, which the student will ${criterion.hidden ? "not see" : "see"}`, comment),
     ),
-    findingCards(criterion.findings),
+    findingCards(criterion.findings, sources),
   );
 
   const given = (mark) => [points(scoreOf(criterion, mark)), ...mark.items].join(", ");
@@ -139,7 +139,7 @@ function criterionCard(student, criterion, findingCards) {
 }
 
 /** Makes the card for the notes of one code that ask for review. */
-function questionCard(student, code, findingCards) {
+function questionCard(student, code, sources) {
   const slot = `accept:${code}`;
   const accepted = () => acceptanceOf(student, code);
   const toggle = () => say(student, slot, { accept: !accepted() });
@@ -147,7 +147,7 @@ function questionCard(student, code, findingCards) {
   const by = el("span.figure.quiet");
   const notes = student.notes.filter((note) => note.review && note.code === code);
   const controls = el("div.controls", el("div.row", accept));
-  const { node, head, showStatus } = cardFrame(code, null, by, controls, findingCards(notes));
+  const { node, head, showStatus } = cardFrame(code, null, by, controls, findingCards(notes, sources));
   node.classList.add("asks");
 
   function update() {
@@ -161,11 +161,11 @@ function questionCard(student, code, findingCards) {
 }
 
 /** Lists a student's cards: first what is in review, then what is marked by hand. */
-function cardsOf(student, findingCards) {
+function cardsOf(student, sources) {
   const rank = (criterion) => (criterion.manual ? 1 : criterion.review || isOpen(student, criterion) ? 0 : 2);
   const criteria = [...student.criteria].sort((a, b) => rank(a) - rank(b));
   return [
-    ...questionsOf(student).map((code) => questionCard(student, code, findingCards)),
-    ...criteria.map((criterion) => criterionCard(student, criterion, findingCards)),
+    ...questionsOf(student).map((code) => questionCard(student, code, sources)),
+    ...criteria.map((criterion) => criterionCard(student, criterion, sources)),
   ];
 }

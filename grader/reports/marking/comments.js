@@ -4,18 +4,16 @@ const MOST_CHARACTERS = 10_000;
 
 const button = (words, onclick, kind = "button") => el(`button.${kind}`, { onclick }, words);
 
-/** Draws a student's sources with their comments, and a panel of those that are at no line. */
-function commentary(student, anchors) {
-  const findings = [...student.criteria.flatMap((row) => row.findings ?? []), ...(student.notes ?? [])];
+/** Lets a marker comment on the sources' lines, and makes a panel of the comments at no line. */
+function commentary(student, sources) {
   const lines = new Map();
   const loose = el("div");
   let boxes = [];
 
-  const sources = (student.files ?? []).map((file) => {
-    const listing = sourceListing(file, findings, anchors);
+  sources.listings.forEach((listing, index) => {
     listing.querySelector("header").append(el("span.quiet.aside", "Click a line to comment"));
     for (const row of listing.querySelectorAll(".line")) {
-      const place = { file: file.path, line: Number(row.dataset.number) };
+      const place = { file: student.files[index].path, line: Number(row.dataset.number) };
       lines.set(`${place.line}:${place.file}`, row);
       row.tabIndex = lines.size === 1 ? 0 : -1;
       row.setAttribute("role", "button");
@@ -23,16 +21,16 @@ function commentary(student, anchors) {
       // A drag selects code to copy.
       row.onclick = (event) => (!event.detail || getSelection().isCollapsed) && add(place);
     }
-    return listing;
   });
 
   const isCurrent = (edit) => !edit.digest || edit.digest === student.digest;
   const lineOf = (edit) => lines.get(`${edit.line}:${edit.file}`);
 
-  function put(box, edit) {
-    let row = isCurrent(edit) && lineOf(edit);
-    while (row && row.nextElementSibling?.matches(".remark, .note")) row = row.nextElementSibling;
-    if (row) row.after(box);
+  /** Adds an empty box where an edit belongs. */
+  function boxFor(edit) {
+    const box = el("div.said.note");
+    const line = isCurrent(edit) && lineOf(edit);
+    if (line) putUnder(line, box);
     else loose.append(box);
     boxes.push(box);
     return box;
@@ -46,7 +44,7 @@ function commentary(student, anchors) {
       draw();
     };
     const mayStay = !isCurrent(edit) && (!file || lineOf({ file, line: now_at }));
-    return fill(
+    fill(
       box,
       el(
         "p.by",
@@ -97,21 +95,21 @@ function commentary(student, anchors) {
   function add(place) {
     for (const box of boxes) if (box.querySelector("textarea")?.value === "") box.remove();
     const name = crypto.getRandomValues(new Uint32Array(1))[0].toString(36);
-    write(put(el("div.note"), place), place, `comment:${Date.now().toString(36)}${name}`);
+    write(boxFor(place), place, `comment:${Date.now().toString(36)}${name}`);
   }
 
   function draw() {
     for (const box of boxes) box.remove();
     boxes = [];
-    for (const edit of student.comments) put(show(el("div.note"), edit), edit);
+    for (const edit of student.comments) show(boxFor(edit), edit);
     const slots = new Set([...Object.keys(student.own), ...editsOf(student.student).keys()]);
     for (const slot of [...slots].filter((slot) => slot.startsWith("comment:")).sort()) {
       const edit = said(student, slot);
-      if (edit.comment?.trim()) put(show(el("div.note"), edit, slot), edit);
+      if (edit.comment?.trim()) show(boxFor(edit), edit, slot);
     }
   }
 
   const more = button("Add a comment on the whole", () => add({}), "more");
   draw();
-  return { sources, panel: panel("general", "Comments", null, loose, more), draw };
+  return { panel: panel("general", "Comments", null, loose, more), draw };
 }

@@ -1,7 +1,6 @@
 // Draws one student at a time, and listens to the keyboard and to other tabs.
 
 const one = (selector) => document.querySelector(selector);
-const labelOf = (student) => student.name ?? student.id;
 /** A finding's code links to the class in the report. Here there is no class. */
 const linkTo = () => null;
 
@@ -12,7 +11,7 @@ const roster = page.students.map((student, index) =>
     "button.pupil",
     { onclick: () => open(index) },
     el("span.sign", { role: "img" }),
-    el("bdi", labelOf(student)),
+    el("bdi", student.label),
     el("span.figure"),
   ),
 );
@@ -20,11 +19,9 @@ const roster = page.students.map((student, index) =>
 function open(index) {
   const student = page.students[index];
   if (!student) return;
-  const anchors = new Map();
-  const comments = commentary(student, anchors);
-  const findingCards = (findings = []) => findings.map((found) => findingCard(found, anchors.get(found)));
-  const cards = cardsOf(student, findingCards);
-  const notes = (student.notes ?? []).filter((note) => !note.review);
+  const sources = sourceView(student);
+  const comments = commentary(student, sources);
+  const cards = cardsOf(student, sources);
   const notice = (kind, words) => el(`p.notice.${kind}`, words);
   roster[desk.index]?.removeAttribute("aria-current");
   desk = { index, student, cards, comments };
@@ -32,7 +29,7 @@ function open(index) {
     one("main"),
     el(
       "header",
-      el("h1", { tabindex: -1 }, el("bdi", labelOf(student))),
+      el("h1", { tabindex: -1 }, el("bdi", student.label)),
       el("p.quiet", student.name && student.id, flags(student)),
       el(
         "p.moves",
@@ -47,11 +44,7 @@ function open(index) {
         el("small", ` / ${student.max}`),
       ),
     ),
-    el(
-      "div.sources",
-      comments.sources.length ? comments.sources : el("p.panel.empty", "There is no source to show."),
-      student.filesLeftOut > 0 && el("p.panel.empty", `${plural(student.filesLeftOut, "more file")} not shown.`),
-    ),
+    el("div.sources", sources.nodes),
     el(
       "div.side",
       student.error &&
@@ -61,7 +54,7 @@ function open(index) {
       student.facts.map((fact) => notice("fact", fact)),
       el("section.panel", { "aria-label": "Rubric" }, cards.map((card) => card.node)),
       comments.panel,
-      notes.length > 0 && panel("notes", "Notes", "these cost nothing", findingCards(notes)),
+      notesPanel(student.notes.filter((note) => !note.review), sources),
     ),
   );
   for (const code of document.querySelectorAll(".where a")) code.removeAttribute("title");
@@ -75,7 +68,7 @@ function open(index) {
   activate(cards.find((card) => card.isOpen()) ?? cards[0]);
   roster[index].setAttribute("aria-current", "true");
   roster[index].scrollIntoView({ block: "nearest" });
-  document.title = `${labelOf(student)} · ${page.title}`;
+  document.title = `${student.label} · ${page.title}`;
   store("at", student.student);
   one("h1").focus();
   update([student]);

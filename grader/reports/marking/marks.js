@@ -42,7 +42,7 @@ const acceptanceOf = (student, code) =>
   );
 
 const questionsOf = (student) => [
-  ...new Set((student.notes ?? []).filter((note) => note.review).map((note) => note.code)),
+  ...new Set(student.notes.filter((note) => note.review).map((note) => note.code)),
 ];
 
 function openCount(student) {

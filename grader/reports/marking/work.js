@@ -1,7 +1,7 @@
 // The marker's edits (saved.py has their fields): kept in the browser, saved to a file, loaded again.
 // Each has a storage key of its own and the later stamp wins, so tabs and files merge in any order.
 
-const page = JSON.parse(document.getElementById("data").textContent);
+const page = readData();
 const studentsById = new Map(page.students.map((student) => [student.student, student]));
 const MOST_BYTES = 20_000_000;
 const KEY_PREFIX = `grader-marks:${JSON.stringify([page.assignment, page.marker.toLowerCase()])}:`;
