@@ -67,11 +67,3 @@ function sumPanel({ sum }) {
     );
   return sum && panel("sum", "The sum", null, el("table", el("tbody", sum.map(row))));
 }
-
-function lateNotice({ lateDoubt }) {
-  return el(
-    "section.notice.review",
-    el("h2", "The late penalty is unclear"),
-    el("p", `${lateDoubt[0].toUpperCase()}${lateDoubt.slice(1)}.`),
-  );
-}

@@ -12,10 +12,9 @@ function commonestFaults(toggle) {
   }
   const row = (fault) =>
     el(
-      `div.${fault.kind ? "free" : "costly"}`,
+      fault.kind ? "div.free" : "div",
       { "--share": fault.members.length / report.students.length },
       toggle(
-        "button",
         "fault",
         fault.key,
         {},

@@ -7,13 +7,13 @@ function overview(root) {
   const toggles = [];
 
   /** Makes a button that narrows the table to the students it counts. */
-  function toggle(selector, field, value, attributes, ...content) {
+  function toggle(field, value, attributes, ...content) {
     function onclick() {
       const chosen = currentView()[field] !== value;
       go({ q: null, group: null, fault: null, band: null, [field]: chosen && value });
       if (chosen) table.node.scrollIntoView({ block: "nearest" });
     }
-    const button = el(selector, { ...attributes, onclick }, content);
+    const button = el("button", { ...attributes, onclick }, content);
     toggles.push([button, field, value]);
     return button;
   }
@@ -85,7 +85,6 @@ function distribution(toggle) {
   const bars = counts.map((count, band) => {
     const words = `${bandWords(band)}: ${plural(count, "student")}`;
     return toggle(
-      "button",
       "band",
       String(band),
       { "aria-label": words, title: words, disabled: !count, "--share": count / tallest },

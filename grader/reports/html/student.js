@@ -98,6 +98,14 @@ function overrideNotice({ override, score }) {
   );
 }
 
+function lateNotice({ lateDoubt }) {
+  return el(
+    "section.notice.review",
+    el("h2", "The late penalty is unclear"),
+    el("p", `${lateDoubt[0].toUpperCase()}${lateDoubt.slice(1)}.`),
+  );
+}
+
 function rubricRow(criterion, sources) {
   const { status, unmarked, manual } = criterion;
   const summary = unmarked ? "not marked yet" : !manual && criterion.summary;

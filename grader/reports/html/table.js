@@ -32,10 +32,11 @@ function studentTable() {
       event.preventDefault();
     },
   });
-  const groups = new Map([["", groupButton("", "All", report.students.length)]]);
+  const groups = new Map();
   for (const [group, [title]] of GROUPS) {
-    const count = membersOf(group).length;
-    if (count) groups.set(group, groupButton(group, title, count));
+    const size = membersOf(group).length;
+    const button = el("button", { onclick: () => go({ group }) }, title, " ", el("b", number(size)));
+    if (size || group === "") groups.set(group, button);
   }
   const filters = el("span.filters");
   const count = el("span", { id: "count", role: "status" });
@@ -59,10 +60,6 @@ function studentTable() {
   );
   let students = [];
   let reveal;
-
-  function groupButton(group, title, members) {
-    return el("button", { onclick: () => go({ group }) }, title, " ", el("b", number(members)));
-  }
 
   function filterButton(field, words) {
     function onclick() {

@@ -40,6 +40,7 @@ const faults = [...report.faults, ...itemFaults()].sort(
 for (const { key, members } of faults) for (const at of members) report.students[at].codes.add(key);
 
 const GROUPS = new Map([
+  ["", ["All", () => true]],
   ["queue", ["To review", (student) => student.toReview || student.status === "ungraded"]],
   ["unmarked", ["To mark", (student) => student.toMark]],
   ["failed", ["Points lost", (student) => student.status === "failed"]],
@@ -70,7 +71,7 @@ function linkTo(view) {
 /** Returns the students that a view lists, in its order. */
 function listed(view) {
   const terms = folded(view.q ?? "").split(/\s+/);
-  const students = (GROUPS.has(view.group) ? membersOf(view.group) : report.students).filter(
+  const students = membersOf(GROUPS.has(view.group) ? view.group : "").filter(
     (student) =>
       (!view.fault || student.codes.has(view.fault)) &&
       (!view.band || student.band === Number(view.band)) &&
