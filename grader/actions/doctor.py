@@ -1,4 +1,4 @@
-"""`grader doctor`: trying the sanitizers on a program whose one leak is known."""
+"""Try the sanitizers on a program whose one leak is known, for `grader doctor`."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""`grader record`: writing the cases' expected files from the instructor's solution."""
+"""Write the cases' expected files from the instructor's solution, for `grader record`."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ from grader.sandbox.base import Sandbox
 class Change:
     name: str
     old: bytes | None
-    """The file as grading reads it, so that other line ends are not a change."""
+    """This is the file as grading reads it, so that other line ends are not a change."""
     new: bytes
 
 
@@ -40,7 +40,7 @@ class Recording:
     doubts: Sequence[Finding]
     changes: Sequence[Change] = ()
     disagreements: Sequence[Finding] = ()
-    """The solution still gets these wrong, by the assignment as it now stands."""
+    """The solution still has these findings, by the assignment as it now stands."""
 
 
 def record(

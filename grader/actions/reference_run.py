@@ -1,4 +1,4 @@
-"""Running the instructor's solution as a student's would be, and again to see if it is steady."""
+"""Run the instructor's solution like a student's, and again to see that its output repeats."""
 
 from __future__ import annotations
 
@@ -19,18 +19,18 @@ from grader.model import Case, Finding
 from grader.sandbox.base import Sandbox
 from grader.sandbox.execution import Execution
 
-_STEADY = "leave out the time, addresses and unseeded random numbers, or take a seed as input"
+_REPEAT_HINT = "leave out the time, addresses and unseeded random numbers, or take a seed as input"
 
 
 @dataclass(frozen=True)
 class ReferenceRun:
     trial: Trial
     failures: tuple[Finding, ...]
-    """These keep its output from being recorded."""
+    """Any failure keeps the solution's output from being recorded."""
     doubts: tuple[Finding, ...]
 
 
-class _Again(Check):
+class _SecondRun(Check):
     def gather(self, trial: Trial) -> Iterator[Request]:
         time.sleep(1)  # or both runs would get the same from time(0), the usual seed
         for case, _ in ordinary_runs(trial):
@@ -48,7 +48,7 @@ def run_reference(
     build, run, memory = (
         kind((Criterion(kind.kind),)) for kind in (BuildCheck, RunCheck, MemoryCheck)
     )
-    evidence = collect(files, Plan(assignment, (build, run, _Again(()))), sandbox)
+    evidence = collect(files, Plan(assignment, (build, run, _SecondRun(()))), sandbox)
     if any(execution.disturbed for execution in evidence.executions.values()):
         hint = "run the same command again when this machine is quieter"
         raise GraderFault("the solution was killed, or was not given its time", hint)
@@ -93,7 +93,7 @@ def _unsteady(trial: Trial) -> Iterator[Finding]:
             continue
         if _compared(case, first) != _compared(case, second):
             message = "two runs gave different output, so no student can be sure to match it"
-            yield Finding("runs-differ", message, _STEADY, case=case.name)
+            yield Finding("runs-differ", message, _REPEAT_HINT, case=case.name)
         elif unset := fills.uninitialised(trial, run_name(case)):
             yield replace(unset, case=case.name)
         if first.status and case.exit_status is None:

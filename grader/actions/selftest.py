@@ -1,4 +1,4 @@
-"""Grading an assignment's examples, and comparing with what its author declared."""
+"""Grade an assignment's examples, and compare the results with what its author declared."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ def try_examples(plan: Plan, sandbox: Sandbox, cache: Cache) -> list[tuple[Resul
         raise faults[0]
     by_id = {result.id: result for result in results}
     return [
-        (by_id[submission.id], _surprises(example, by_id[submission.id]))
+        (by_id[submission.id], _mismatches(example, by_id[submission.id]))
         for example, submission in zip(assignment.examples, submissions, strict=True)
     ]
 
@@ -36,15 +36,15 @@ def _submission(example: Example, assignment: Assignment) -> Submission:
     return replace(intake.submissions[0], id=name)
 
 
-def _surprises(example: Example, result: Result) -> list[str]:
-    surprises = []
+def _mismatches(example: Example, result: Result) -> list[str]:
+    mismatches = []
     declared, got = points(example.score), points(result.score or 0)
     if declared != got:
-        surprises.append(f"declared {declared} points, got {got}")
+        mismatches.append(f"declared {declared} points, got {got}")
     if example.codes is not None and set(example.codes) != set(result.codes):
         declared = ", ".join(sorted(example.codes)) or "none"
         got = ", ".join(sorted(result.codes)) or "none"
-        surprises.append(f"declared the codes {declared}, got {got}")
+        mismatches.append(f"declared the codes {declared}, got {got}")
     if example.review != (result.without_unmarked.status == "review"):
-        surprises.append("declared a review, got none" if example.review else "went to review")
-    return surprises
+        mismatches.append("declared a review, got none" if example.review else "went to review")
+    return mismatches

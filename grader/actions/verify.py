@@ -1,4 +1,4 @@
-"""`grader verify`: judging output alone, with no compiler or sandbox."""
+"""Judge output alone, with no compiler or sandbox, for `grader verify`."""
 
 from __future__ import annotations
 

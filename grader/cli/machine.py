@@ -1,4 +1,4 @@
-"""`grader doctor`, `image` and `clean`: looking after a machine."""
+"""Define the commands that look after a machine: doctor, image and clean."""
 
 from __future__ import annotations
 

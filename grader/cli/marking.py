@@ -14,7 +14,7 @@ from grader.errors import InputError
 from grader.text.shown import plural, visible
 
 _NOUNS = {"mark": "mark", "comment": "comment", "accept": "settled note", "withdrawn": "withdrawal"}
-_WAYS_ON = """Add --set-aside to import all the rest. A disputed mark then goes on record \
+_REFUSAL_HINT = """Add --set-aside to import all the rest. A disputed mark then goes on record \
 without counting, and one on an earlier source waits in review.
 Add --prefer NAME to settle every disagreement for that marker, or that file."""
 
@@ -88,7 +88,7 @@ def import_(
             complain(problem.message, problem.hint)
         can_wait = any(problem.can_wait for problem in refusal.problems) and not set_aside
         message = f"nothing was imported, because of {plural(len(refusal.problems), 'problem')}"
-        raise InputError(message, _WAYS_ON if can_wait else "") from None
+        raise InputError(message, _REFUSAL_HINT if can_wait else "") from None
 
     for problem in (*outcome.problems, *outcome.remarks):
         warn(f"set aside: {problem.message}" if problem.can_wait else problem.message, problem.hint)

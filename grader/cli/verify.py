@@ -1,4 +1,4 @@
-"""`grader verify` and `grader expected`: output alone, with no compiler or sandbox."""
+"""Define the commands that need no compiler or sandbox: verify and expected."""
 
 from __future__ import annotations
 

@@ -33,7 +33,7 @@ _KINDS = {
     dict: "a table",
 }
 # The first that fits a line which TOML refuses gives the hint.
-_SLIPS = (
+_SYNTAX_HINTS = (
     (r"^\s*```", "delete the ``` lines around the text"),
     (r'^[^"#]*("[^"]*[“”][^"]*$|[“”‘’])', "replace the curly quotes with straight ones"),
     (r"=\s*\d+,\d", "write decimals with a point"),
@@ -91,8 +91,8 @@ class Table:
         value: Any = self.values.get(key, default)
         if value is None:
             hint = f"add `{key} = ...`, with {_KINDS[kind]}"
-            if slip := closest(key, self.values, 0.75):
-                hint = f"did you mean {key}, where line {self._line(slip)} has {slip}?"
+            if typo := closest(key, self.values, 0.75):
+                hint = f"did you mean {key}, where line {self._line(typo)} has {typo}?"
             self.refuse(key, "missing", hint)
         if kind is float and type(value) is int:
             value = float(value)
@@ -181,6 +181,6 @@ def read_toml(path: Path) -> tuple[str, dict[str, Any]]:
         row, column = int(place[1]) - 1, int(place[2]) - 1
         line = lines[row]
         if line[column : column + 1] != "\N{NO-BREAK SPACE}":
-            hint = next(hint for slip, hint in _SLIPS if re.search(slip, line))
+            hint = next(hint for pattern, hint in _SYNTAX_HINTS if re.search(pattern, line))
             raise InputError(problem, f"{hint}\nthe line reads: {clip(line)}")
         lines[row] = f"{line[:column]} {line[column + 1 :]}"

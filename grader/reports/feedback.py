@@ -195,14 +195,14 @@ def _rubric(criteria: tuple[CriterionResult, ...], paint: Paint) -> str:
             f"  {status:<7}  {visible(criterion.id):<{name_width}}"
             f"  {score_text(criterion):>{score_width}}  "
         )
-        first, *more = wrap(_gist(criterion), lead)
+        first, *more = wrap(_summary(criterion), lead)
         lines += [first.replace(status, paint(criterion.status, status), 1), *more]
         for _, label, names in case_groups(criterion):
             lines += wrap(f"{label} {', '.join(names)}", " " * 13, " " * 15)
     return "\n".join(line.rstrip() for line in lines)
 
 
-def _gist(criterion: CriterionResult) -> str:
+def _summary(criterion: CriterionResult) -> str:
     if criterion.doubt:
         return criterion.doubt
     if criterion.is_unmarked or criterion.automatic:

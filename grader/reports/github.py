@@ -29,7 +29,7 @@ def annotation_commands(
     paths = {submission.id: submission.paths for submission in submissions}
     by_level: dict[str, list[str]] = {}
     for result in results:
-        for level, finding in _levelled(for_audience(result, "student")):
+        for level, finding in _with_levels(for_audience(result, "student")):
             properties = _place(finding, paths[result.id], workspace)
             properties["title"] = visible(f"{result.id}: {finding.code}")
             listed = ",".join(f"{key}={_escape(value, ':,')}" for key, value in properties.items())
@@ -38,7 +38,7 @@ def annotation_commands(
     return [line for lines in by_level.values() for line in lines[:_ANNOTATIONS_PER_LEVEL]]
 
 
-def _levelled(result: Result) -> Iterator[tuple[str, Finding]]:
+def _with_levels(result: Result) -> Iterator[tuple[str, Finding]]:
     if result.error:
         yield "error", Finding("ungraded", f"the grader failed: {result.error}")
     for finding in result.findings:

@@ -12,7 +12,7 @@ from grader.text.numbers import points
 from grader.text.shown import visible
 
 _OWN_COLUMNS = ("id", "name", "late", "status", "score", "max_score", "findings", "override")
-_SELDOM = ("adjustment", "late_penalty")
+_OPTIONAL_COLUMNS = ("adjustment", "late_penalty")
 """These columns come last, and only if used, since a script may count columns from the right."""
 
 
@@ -42,9 +42,9 @@ def _table(criteria: Sequence[str], rows: list[str]) -> str:
 
 
 def _titles(criteria: Sequence[str]) -> list[str]:
-    named = [_inert(f"{name} (criterion)" if name in _OWN_COLUMNS else name) for name in criteria]
+    named = [_escaped(f"{name} (criterion)" if name in _OWN_COLUMNS else name) for name in criteria]
     titles = [*_OWN_COLUMNS[:-2], *named, *_OWN_COLUMNS[-2:]]
-    for title in _SELDOM:
+    for title in _OPTIONAL_COLUMNS:
         while title in titles:  # the criterion has had that column for longer
             title += " (total)"
         titles.append(title)
@@ -55,13 +55,13 @@ def _row(result: Result, criteria: Sequence[str]) -> str:
     scores = {each.id: each.score for each in result.criteria if not each.is_unmarked}
     return _line(
         [
-            _inert(result.id),
-            _inert(result.name or ""),
+            _escaped(result.id),
+            _escaped(result.name or ""),
             str(result.late).lower(),
             result.status,
             *map(_cell, (result.score, result.max_score, *map(scores.get, criteria))),
-            _inert(" ".join(result.codes)),
-            _inert(result.override.reason if result.override else ""),
+            _escaped(" ".join(result.codes)),
+            _escaped(result.override.reason if result.override else ""),
             _cell(result.sum_of("adjust") or None),
             _cell(result.late_penalty or None),
         ]
@@ -69,7 +69,7 @@ def _row(result: Result, criteria: Sequence[str]) -> str:
 
 
 def _line(cells: Iterable[str]) -> str:
-    """Write one row on one line. No cell has a line break, since `_inert` spells them out."""
+    """Write one row on one line. No cell has a line break, since `_escaped` spells them out."""
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerow(cells)
     return text.getvalue()[:-1]
@@ -79,7 +79,7 @@ def _cell(score: Fraction | None) -> str:
     return "" if score is None else points(score)
 
 
-def _inert(text: str) -> str:
+def _escaped(text: str) -> str:
     """Quote a cell that a spreadsheet would run as a formula, even after a semicolon."""
     cells = visible(text).split(";")
     return ";".join(

@@ -1,1 +1,1 @@
-"""Grading inside Gradescope: the bundle to upload, and what it runs there."""
+"""Build the bundle to upload to Gradescope, and grade with it there."""

@@ -1,4 +1,4 @@
-"""Compiling the instructor's units before there is any submission, as into an image."""
+"""Compile the instructor's units into Gradescope's image, before there is any submission."""
 
 from __future__ import annotations
 

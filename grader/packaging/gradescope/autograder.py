@@ -1,4 +1,4 @@
-"""What the bundle's scripts run. Beyond the bundle, it needs only a TOML reader."""
+"""Define the commands that the bundle's scripts run. Beyond it, they need only a TOML reader."""
 
 from __future__ import annotations
 

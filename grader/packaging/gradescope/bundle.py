@@ -1,4 +1,4 @@
-"""Building the zip. It carries this package and what it imports, so it needs no index."""
+"""Build Gradescope's zip, which carries this package and its imports, and so needs no index."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The sandbox on Gradescope, where all steps share the machine's temporary folders.
+"""Run programs on Gradescope, where all steps share the machine's temporary folders.
 
 A hidden case could leave its input in one, for a later run to print. So nothing that a step made
 there outlives it. setup.sh closes every other folder, and the runner ends every process.
@@ -24,7 +24,7 @@ _SHARED = ("/tmp", "/var/tmp", "/dev/shm", "/dev/mqueue", "/run/lock")
 
 
 class GradescopeSandbox(HostSandbox):
-    """The `none` sandbox, for root. TMPDIR, where sessions have folders, must not be shared."""
+    """This is the `none` sandbox for root. TMPDIR holds the sessions, and must not be shared."""
 
     def __init__(self, cache: Path) -> None:
         tools = find_tools()
@@ -36,16 +36,16 @@ class GradescopeSandbox(HostSandbox):
             execute = session.execute
 
             def execute_afresh(step: Step) -> Execution:
-                _clear_up(session.user)
+                _remove_leftovers(session.user)
                 return execute(step)
 
             session.execute = execute_afresh  # type: ignore[method-assign]
             yield session
 
 
-def _clear_up(uid: int | None) -> None:
+def _remove_leftovers(uid: int | None) -> None:
     entries = [path for folder in _SHARED for path in Path(folder).glob("*")]
-    if left := [path for path in entries if _is_left(path)]:
+    if left := [path for path in entries if _is_leftover(path)]:
         subprocess.run(["xargs", "-0", "rm", "-rf"], input=b"\0".join(map(bytes, left)), check=True)
     for folder in Path(tempfile.gettempdir()).iterdir():
         if folder.lstat().st_uid == uid:  # the runner empties it, but it can carry notes itself
@@ -55,7 +55,7 @@ def _clear_up(uid: int | None) -> None:
                     os.removexattr(folder, attribute)
 
 
-def _is_left(path: Path) -> bool:
-    """A link to a file of root's belongs to root, whoever named it."""
+def _is_leftover(path: Path) -> bool:
+    """Tell whether a step left a path. A link to root's file belongs to root, whoever made it."""
     details = path.lstat()
     return details.st_uid != 0 or (details.st_nlink > 1 and not path.is_dir())

@@ -21,7 +21,7 @@ _MESSAGE_WIDTH = 240
 _Key = TypeVar("_Key", bound=Hashable)
 
 
-class _Seen(NamedTuple):
+class _Occurrence(NamedTuple):
     student: int
     finding: Finding
     is_note: bool
@@ -30,7 +30,7 @@ class _Seen(NamedTuple):
 def common_faults(results: Sequence[Result]) -> list[Json]:
     """List faults, commonest first and notes last. A student is an index into `results`."""
     seen = [
-        _Seen(student, finding, is_note)
+        _Occurrence(student, finding, is_note)
         for student, result in enumerate(results)
         for is_note, findings in ((False, result.findings), (True, result.notes))
         for finding in findings
@@ -48,21 +48,21 @@ def _headline(finding: Finding) -> str:
     return "raised a doubt for a person to settle" if finding.review else finding.headline
 
 
-def _fault(group: Sequence[_Seen], did: str) -> Json:
+def _fault(group: Sequence[_Occurrence], did: str) -> Json:
     code, members = group[0].finding.code, sorted(_students(group))
-    alike = max(_grouped(group, _outline).values(), key=lambda some: len(_students(some)))
-    example = max(alike, key=lambda each: _worth(each.finding))
+    alike = max(_grouped(group, _template).values(), key=lambda some: len(_students(some)))
+    example = max(alike, key=lambda each: _example_rank(each.finding))
     shared, everyone = len(_students(alike)), plural(len(members), "student")
     kind = "note" if all(each.is_note for each in group) else ""
     is_said = example.finding.headline_only and not example.finding.review
     if not did and shared == len(members):
-        sentence = f"For {everyone}{_cases(alike)}, {_gist(alike)}."
+        sentence = f"For {everyone}{_cases(alike)}, {_shared_message(alike)}."
     else:
         sentence = f"{everyone} {did or f'had the finding `{code}`'}."
         if shared > max(1, len(members) // 5) and not is_said:
             some = f"{shared:,} of them" if shared < len(members) else "each"
             is_named = bool(example.finding.case) and f"“{example.finding.case}”" in did
-            sentence += f" For {some}{'' if is_named else _cases(alike)}, {_gist(alike)}."
+            sentence += f" For {some}{'' if is_named else _cases(alike)}, {_shared_message(alike)}."
     return present(
         code=prose(code),
         kind="doubt" if example.finding.review else kind,
@@ -72,14 +72,16 @@ def _fault(group: Sequence[_Seen], did: str) -> Json:
     )
 
 
-def _grouped(seen: Iterable[_Seen], key: Callable[[Finding], _Key]) -> dict[_Key, list[_Seen]]:
-    groups: dict[_Key, list[_Seen]] = {}
+def _grouped(
+    seen: Iterable[_Occurrence], key: Callable[[Finding], _Key]
+) -> dict[_Key, list[_Occurrence]]:
+    groups: dict[_Key, list[_Occurrence]] = {}
     for each in seen:
         groups.setdefault(key(each.finding), []).append(each)
     return groups
 
 
-def _students(seen: Iterable[_Seen]) -> set[int]:
+def _students(seen: Iterable[_Occurrence]) -> set[int]:
     return {each.student for each in seen}
 
 
@@ -99,12 +101,12 @@ def _message(finding: Finding) -> str:
     return " ".join(words)
 
 
-def _outline(finding: Finding) -> tuple[str, ...]:
+def _template(finding: Finding) -> tuple[str, ...]:
     return tuple(_pieces(finding)[::2])
 
 
-def _gist(alike: Sequence[_Seen]) -> str:
-    """Say what messages of one outline share. An opening count that differs becomes its range."""
+def _shared_message(alike: Sequence[_Occurrence]) -> str:
+    """Say what messages of one template share. An opening count that differs becomes its range."""
     said: list[str] = []
     for column in zip(*(_pieces(each.finding) for each in alike), strict=True):
         if len(set(column)) == 1:
@@ -117,7 +119,7 @@ def _gist(alike: Sequence[_Seen]) -> str:
     return "".join(said)
 
 
-def _cases(alike: Sequence[_Seen]) -> str:
+def _cases(alike: Sequence[_Occurrence]) -> str:
     """Name the case that the messages hold for, since they may be false of a program's others."""
     everyone = _students(alike)
     by_case = _grouped(alike, lambda finding: finding.case)
@@ -127,12 +129,12 @@ def _cases(alike: Sequence[_Seen]) -> str:
     return f", in “{shared[0]}”" if shared[0] else ""
 
 
-def _worth(finding: Finding) -> tuple[bool, ...]:
+def _example_rank(finding: Finding) -> tuple[bool, ...]:
     """Rank a finding as an example to show a class."""
     return not finding.hidden, bool(finding.file and finding.line), bool(finding.line)
 
 
-def _example(example: _Seen, sentence: str) -> Json:
+def _example(example: _Occurrence, sentence: str) -> Json:
     found = example.finding
     message = _message(found)
     return present(
