@@ -1,4 +1,4 @@
-"""`grader verify` and `grader expected`: output alone, with no compiler or sandbox."""
+"""Define the commands that need no compiler or sandbox: verify and expected."""
 
 from __future__ import annotations
 
@@ -34,7 +34,7 @@ def verify(
         output = _read_output(file, most_bytes)
     verified = action.verify(plan, chosen, output)
     summary = "".join(f": {summary}" for summary in verified.summaries)
-    if verified.partly:
+    if chosen.expects_more:
         notify("This is stdout alone. `grader check` also checks files, stderr and exit status.")
     if not verified.right:
         say(findings_text(verified.findings, painter()) + "\n")

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from grader.model import CriterionResult, Diagram, Finding, Rerun, Result
 from grader.reports.audience import HIDDEN, Audience, for_audience
-from grader.reports.cases import case_groups, region_parts
+from grader.reports.cases import case_groups, one_rerun_each, region_parts
 from grader.reports.decisions import remarks_text, sum_lines
 from grader.reports.layout import WIDTH, Paint, plain, wrap
 from grader.text.numbers import points
@@ -101,13 +101,11 @@ def findings_text(
         place = (finding.file, finding.line) if finding.file else finding.stream
         hints = (finding.hint, finding.rerun.hint if finding.rerun else "")
         repeats.setdefault((finding.code, hints, place) if finding.case else at, []).append(finding)
-    last = {first.case: first for first, *_ in repeats.values() if first.rerun}
-    last = {case: finding for case, finding in last.items() if case not in told}
-    told.update(last)
+    firsts = one_rerun_each([first for first, *_ in repeats.values()], told)
+    told.update(first.case for first in firsts if first.rerun)
     blocks = []
-    for first, *others in repeats.values():
-        shown = first if last.get(first.case) is first else replace(first, rerun=None)
-        lines = finding_lines(shown, paint, style)
+    for first, (_, *others) in zip(firsts, repeats.values(), strict=True):
+        lines = finding_lines(first, paint, style)
         if same := [other.case or "" for other in others if other.message == first.message]:
             lines += wrap(f"likewise in case{'s' if same[1:] else ''} {', '.join(same)}", "  ")
         for other in others:
@@ -121,10 +119,8 @@ def notes_text(notes: Sequence[Finding], paint: Paint = plain) -> str:
     """Write a result's notes, setting apart those that ask for review from those that inform."""
     blocks = [findings_text((note for note in notes if note.review), paint)]
     if others := [note for note in notes if not note.review]:
-        blocks += [
-            paint("strong", "Notes, which cost nothing"),
-            findings_text(others, paint, "hint"),
-        ]
+        blocks.append(paint("strong", "Notes, which cost nothing"))
+        blocks.append(findings_text(others, paint, "hint"))
     return "\n\n".join(filter(None, blocks))
 
 
@@ -152,7 +148,7 @@ def result_text(result: Result, paint: Paint = plain, audience: Audience = "stud
     if result.error is None:
         blocks.append(_rubric(result.criteria, paint))
     blocks.append(verdict_text(result, paint))
-    return "\n\n".join(block for block in blocks if block) + "\n"
+    return "\n\n".join(filter(None, blocks)) + "\n"
 
 
 def _labelled(finding: Finding) -> Finding:
@@ -199,15 +195,14 @@ def _rubric(criteria: tuple[CriterionResult, ...], paint: Paint) -> str:
             f"  {status:<7}  {visible(criterion.id):<{name_width}}"
             f"  {score_text(criterion):>{score_width}}  "
         )
-        first, *more = wrap(_gist(criterion), lead)
-        lines += [first.replace(status, paint(criterion.status, status), 1)]
-        lines += more
+        first, *more = wrap(_summary(criterion), lead)
+        lines += [first.replace(status, paint(criterion.status, status), 1), *more]
         for _, label, names in case_groups(criterion):
             lines += wrap(f"{label} {', '.join(names)}", " " * 13, " " * 15)
     return "\n".join(line.rstrip() for line in lines)
 
 
-def _gist(criterion: CriterionResult) -> str:
+def _summary(criterion: CriterionResult) -> str:
     if criterion.doubt:
         return criterion.doubt
     if criterion.is_unmarked or criterion.automatic:
@@ -225,7 +220,7 @@ def verdict_text(result: Result, paint: Paint = plain) -> str:
             lines.append("The source or the total has changed since that decision.")
     if result.status == "ungraded":
         verdict = "Not graded. This is not a zero."
-    elif result.status == "review" != result.without_unmarked.status:
+    elif result.status == "review" and result.without_unmarked.status != "review":
         left = result.max_score - result.without_unmarked.max_score
         more = "1 more point is" if left == 1 else f"{points(left)} more points are"
         verdict = f"Score: {score_text(result)} so far; {more} marked by staff"

@@ -1,6 +1,6 @@
 // The class, and the view of it that the address's hash describes.
 
-const report = JSON.parse(document.getElementById("data").textContent);
+const report = readData();
 const studentsByKey = new Map(report.students.map((student) => [student.key, student]));
 const criterionIds = new Set();
 
@@ -8,11 +8,7 @@ const criterionIds = new Set();
 const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 
 for (const student of report.students) {
-  student.criteria ??= [];
-  student.faults = student.criteria.flatMap((criterion) => criterion.findings ?? []);
-  student.findings = [...student.faults, ...(student.notes ?? [])];
   student.codes = new Set(student.findings.map((finding) => finding.code));
-  student.label = student.name ?? student.id ?? "";
   student.words = folded([student.id, student.name, student.aliases, ...student.codes].join(" "));
   for (const criterion of student.criteria) criterionIds.add(criterion.id);
 }
@@ -44,6 +40,7 @@ const faults = [...report.faults, ...itemFaults()].sort(
 for (const { key, members } of faults) for (const at of members) report.students[at].codes.add(key);
 
 const GROUPS = new Map([
+  ["", ["All", () => true]],
   ["queue", ["To review", (student) => student.toReview || student.status === "ungraded"]],
   ["unmarked", ["To mark", (student) => student.toMark]],
   ["failed", ["Points lost", (student) => student.status === "failed"]],
@@ -74,7 +71,7 @@ function linkTo(view) {
 /** Returns the students that a view lists, in its order. */
 function listed(view) {
   const terms = folded(view.q ?? "").split(/\s+/);
-  const students = (GROUPS.has(view.group) ? membersOf(view.group) : report.students).filter(
+  const students = membersOf(GROUPS.has(view.group) ? view.group : "").filter(
     (student) =>
       (!view.fault || student.codes.has(view.fault)) &&
       (!view.band || student.band === Number(view.band)) &&
