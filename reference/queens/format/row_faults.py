@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -18,24 +17,14 @@ from .spoilt import spoilt_boards
 
 def row_faults(reading: Reading, rules: Rules) -> Iterator[Finding]:
     rows = [row for board in reading.boards for row in board.rows]
-    counts = Counter(row.cells for row in rows)
-    first = {row.cells: row for row in reversed(rows)}
-
-    if wrong := [cells for cells in counts if _wrong_symbols(cells, rules)]:
-        count = sum(counts[cells] for cells in wrong)
-        yield _symbol_fault(reading.text, first[wrong[0]], count, rules)
+    spellings = {row.cells for row in rows}
+    if wrong := {cells for cells in spellings if _wrong_symbols(cells, rules)}:
+        yield _symbol_fault(reading.text, [row for row in rows if row.cells in wrong], rules)
     # A square too many or too few upsets the spacing of its row, and is paid for already.
-    spoilt = spoilt_boards(reading.text, reading.boards, rules)
-    ragged = {
-        row.cells
-        for board in reading.boards
-        if board.start in spoilt
-        for row in board.rows
-        if len(row.cells.symbols) != board.width
-    }
-    if wrong := [each for each in counts if set(each.separators) - {" "} and each not in ragged]:
-        count = sum(counts[cells] for cells in wrong)
-        yield _separator_fault(reading.text, first[wrong[0]], count, rules)
+    if spoilt_boards(reading.text, reading.boards, rules):
+        spellings = {cells for cells in spellings if len(cells.symbols) == reading.boards[0].width}
+    if wrong := {cells for cells in spellings if set(cells.separators) - {" "}}:
+        yield _separator_fault(reading.text, [row for row in rows if row.cells in wrong], rules)
     if shape := _shape_fault(reading, rules):
         yield shape
 
@@ -74,7 +63,8 @@ def _offset(row: Row, square: int) -> int:
     return min(row.start + sum(map(len, before)), row.end)
 
 
-def _symbol_fault(text: str, row: Row, count: int, rules: Rules) -> Finding:
+def _symbol_fault(text: str, rows: Sequence[Row], rules: Rules) -> Finding:
+    row, count = rows[0], len(rows)
     symbols, queens = row.cells.symbols, row.cells.queens
     wrong = _wrong_symbols(row.cells, rules)
     as_queen = [symbols[at] for at in wrong if at in queens]
@@ -94,7 +84,8 @@ def _symbol_fault(text: str, row: Row, count: int, rules: Rules) -> Finding:
     return place.finding("cell-symbol", message, hint, count)
 
 
-def _separator_fault(text: str, row: Row, count: int, rules: Rules) -> Finding:
+def _separator_fault(text: str, rows: Sequence[Row], rules: Rules) -> Finding:
+    row, count = rows[0], len(rows)
     at, separator = next(each for each in enumerate(row.cells.separators) if each[1] != " ")
     offset = _offset(row, at) + len(row.cells.symbols[at])
     hint = "print exactly one space between squares, and none before the first or after the last"

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from .printed import Cells, Row, rows_in
+from .printed import Row, cells_of, rows_in
 
 _WIDEST_SQUARE = 12
 _MOST_CHARACTERS = 12
@@ -62,13 +62,12 @@ def aligned_rows(lines: Sequence[str], alignment: Alignment) -> list[Row]:
         if not 1 <= body.count(queen) <= 2 or not allowed.issuperset(body):
             return []
         symbols = body[:: offsets.step]
-        queens = tuple(at for at, symbol in enumerate(symbols) if symbol == queen)
-        if len(queens) != body.count(queen):
+        if symbols.count(queen) != body.count(queen):
             return []
         last = (len(symbols) - 1) * offsets.step
         separators = tuple(body[at + 1 : at + offsets.step] for at in range(0, last, offsets.step))
         if alignment.blank:
             symbols = symbols.ljust(len(offsets))
-        return [Row(offsets[0], offsets[0] + last + 1, Cells(tuple(symbols), separators, queens))]
+        return [Row(offsets[0], offsets[0] + last + 1, cells_of(tuple(symbols), separators, queen))]
 
     return rows_in(lines, read)

@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from ..rules import Rules
-from .printed import Board, Queens, count_solved, solution_shown
+from .printed import Board, Queens, count_solved, solution_shown, with_offsets, without_overlaps
 
 # A letter on its own, or in front of a number, is a file of the chessboard.
 _VALUE = re.compile(r"[0-9]+|(?<![^\W\d])[a-kA-K](?![^\W\d])")
@@ -32,9 +32,10 @@ def listed_boards(text: str, lines: Sequence[str], rules: Rules) -> list[Board]:
     used = set(_VALUE.findall(text))
     if len(used) < size and all(len(value) != size for value in used):
         return []
-    listings = [*_within_lines(lines, rules), *_across_lines(lines, size)]
+    # This is the word that a program is likeliest to put before each board, asked for or not.
+    title = rules.header or "solution"
+    listings = [*_within_lines(lines, title, size), *_across_lines(lines, size)]
     best: list[Board] = []
-    best_count = 0
     for origin in (0, 1):
         names = {str(at + origin): at for at in range(size)}
         names |= {letter: ord(letter) % 32 - 1 for letter in "abcdefghijkABCDEFGHIJK"}
@@ -50,27 +51,12 @@ def listed_boards(text: str, lines: Sequence[str], rules: Rules) -> list[Board]:
             for each, queens, solution in found
             if each.form in forms
         ]
-        count = count_solved(boards)
-        if count > best_count:
-            best, best_count = boards, count
+        best = max(best, boards, key=count_solved)
     # A trace of the search passes through the solutions too, among mostly unfinished boards.
     plausible = sum(len(set(board.queens)) == size for board in best)
-    if 2 * plausible < len(best) and text.casefold().count(_title(rules).casefold()) < len(best):
+    if 2 * plausible < len(best) and text.casefold().count(title.casefold()) < len(best):
         return []
-    return _without_overlaps(best)
-
-
-def _title(rules: Rules) -> str:
-    """Return the word that a program is likeliest to put before each board, asked for or not."""
-    return rules.header or "solution"
-
-
-def _without_overlaps(boards: list[Board]) -> list[Board]:
-    kept: list[Board] = []
-    for board in sorted(boards, key=lambda board: board.start):
-        if not kept or kept[-1].end <= board.start:
-            kept.append(board)
-    return kept
+    return without_overlaps(best)
 
 
 def _queens(values: Sequence[str], names: dict[str, int], size: int) -> Queens | None:
@@ -87,17 +73,14 @@ def _queens(values: Sequence[str], names: dict[str, int], size: int) -> Queens |
     return None
 
 
-def _within_lines(lines: Sequence[str], rules: Rules) -> Iterator[_Listing]:
+def _within_lines(lines: Sequence[str], title: str, size: int) -> Iterator[_Listing]:
     # A header starts a new listing even where the line break before it is missing.
-    header = re.compile(f"(?={re.escape(_title(rules))})", re.IGNORECASE)
-    offset = 0
-    for line in lines:
-        if len(line) >= rules.size:
-            start = offset
+    header = re.compile(f"(?={re.escape(title)})", re.IGNORECASE)
+    for start, line in with_offsets(lines):
+        if len(line) >= size:
             for part in header.split(line):
-                yield from _listings(part, start, rules.size)
+                yield from _listings(part, start, size)
                 start += len(part)
-        offset += len(line) + 1
 
 
 def _listings(part: str, offset: int, size: int) -> Iterator[_Listing]:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import lru_cache
+from typing import NamedTuple, TypeVar
 
 from ..solver import Columns, solution_set
 
@@ -23,6 +24,12 @@ class Cells:
     symbols: tuple[str, ...]
     separators: tuple[str, ...]
     queens: tuple[int, ...]
+
+
+@lru_cache(maxsize=1024)
+def cells_of(symbols: tuple[str, ...], separators: tuple[str, ...], queen: str) -> Cells:
+    queens = tuple(at for at, symbol in enumerate(symbols) if symbol == queen)
+    return Cells(symbols, separators, queens)
 
 
 class Row(NamedTuple):
@@ -45,6 +52,18 @@ class Board(NamedTuple):
 
     def measures(self, size: int) -> bool:
         return len(self.queens) == self.width == size
+
+
+_Drawn = TypeVar("_Drawn", Row, Board)
+
+
+def without_overlaps(found: Iterable[_Drawn]) -> list[_Drawn]:
+    """Sort rows or boards by their start, and drop each that starts inside one that is kept."""
+    kept: list[_Drawn] = []
+    for each in sorted(found, key=lambda each: each.start):
+        if not kept or kept[-1].end <= each.start:
+            kept.append(each)
+    return kept
 
 
 def count_solved(boards: Sequence[Board]) -> int:
@@ -73,13 +92,19 @@ def solution_shown(queens: Queens, size: int, margin: int = 0) -> Columns | None
 def rows_in(lines: Sequence[str], read: Callable[[str], Sequence[Row]]) -> list[Row]:
     """Apply `read`, which finds the rows within one line, once to each distinct line."""
     known = {line: rows for line in set(lines) if (rows := read(line))}
-    found = []
+    return [
+        Row(offset + start, offset + end, cells)
+        for offset, line in with_offsets(lines if known else ())
+        for start, end, cells in known.get(line, ())
+    ]
+
+
+def with_offsets(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
+    """Pair each line with the offset at which it starts."""
     offset = 0
-    for line in lines if known else ():
-        for start, end, cells in known.get(line, ()):
-            found.append(Row(offset + start, offset + end, cells))
+    for line in lines:
+        yield offset, line
         offset += len(line) + 1
-    return found
 
 
 def line_bounds(text: str, offset: int) -> tuple[int, int]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
 
-from .symbol_rows import SLACK, Style, symbol_rows
+from .symbol_rows import SLACK, Style, row_reader
 
 _CAPTIONS = (re.compile(r"[^\s|]+(?: [^\s|]+)*"), re.compile(r"[^\s|][^0-9]{0,40}[0-9]+[^\w\s|]*"))
 """Headers on one line are set apart by a gutter, or else each ends with its number."""
@@ -40,7 +40,9 @@ def unfold(text: str, style: Style, cut_off: bool) -> Unfolded | None:
     """Take apart each band: a board's height of lines that all hold the same number of rows."""
     lines = text.split("\n")
     size = style.width
-    rows = {line: found for line, found in _rows_by_line(lines, style).items() if len(found) > 1}
+    distinct = list(set(lines))
+    read = row_reader(distinct, style)
+    rows = {line: found for line in distinct if len(found := read(line)) > 1}
     pieces: list[Piece] = []
     second = None
     count = finished = 0
@@ -52,7 +54,7 @@ def unfold(text: str, style: Style, cut_off: bool) -> Unfolded | None:
             for place in range(across):
                 pieces += captions[place : place + 1]
                 for at in range(top, top + size):
-                    start, end = rows[lines[at]][place]
+                    start, end, _ = rows[lines[at]][place]
                     pieces.append(Piece(lines[at][start:end], at, start))
                 if place and not second:
                     second = pieces[-size]
@@ -61,19 +63,6 @@ def unfold(text: str, style: Style, cut_off: bool) -> Unfolded | None:
     if cut_off and len(pieces) - finished <= size + SLACK:
         del pieces[finished:]
     return Unfolded(text, pieces, second, count) if second else None
-
-
-def _rows_by_line(lines: Sequence[str], style: Style) -> dict[str, list[tuple[int, int]]]:
-    distinct = list(set(lines))
-    rows = symbol_rows(distinct, style)[::-1]
-    found: dict[str, list[tuple[int, int]]] = {}
-    offset = 0
-    for line in distinct:
-        while rows and rows[-1].start < offset + len(line):
-            row = rows.pop()
-            found.setdefault(line, []).append((row.start - offset, row.end - offset))
-        offset += len(line) + 1
-    return found
 
 
 def _take_captions(pieces: list[Piece], across: int) -> list[Piece]:

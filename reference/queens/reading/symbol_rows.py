@@ -5,12 +5,12 @@ from __future__ import annotations
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
 from ..rules import Rules
-from .printed import WORD, Cells, Row, rows_in
+from .printed import WORD, Row, cells_of, rows_in
 
 SLACK = 2
 """A row may be out by this many squares, or a board by this many rows, and still be one."""
@@ -115,11 +115,15 @@ def _measure(
 
 def symbol_rows(lines: Sequence[str], style: Style) -> list[Row]:
     """Find every row in this style, wherever in a line it stands."""
+    return rows_in(lines, row_reader(lines, style))
+
+
+def row_reader(lines: Sequence[str], style: Style) -> Callable[[str], list[Row]]:
+    """Make a function that finds the rows within any one of `lines`."""
     width = style.width
     # Bounding a run keeps the regex's memory small; whole boards keep the next run in step.
     cell, run = _patterns(style.queen, style.empty, 2 * width * width)
     numeric = style.queen.isdigit() or style.empty.isdigit()
-    spellings: dict[tuple[str, ...], Cells] = {}
     label = _usual_label(lines, run)
 
     def in_front(before: str, parts: list[str]) -> int:
@@ -138,12 +142,9 @@ def symbol_rows(lines: Sequence[str], style: Style) -> list[Row]:
     def cut(parts: list[str], start: int, first: int, step: int) -> Iterator[Row]:
         offsets = list(accumulate(map(len, parts), initial=start))
         for at in range(2 * first + 1, len(parts) - 2 * step + 1, 2 * step):
-            spelling = tuple(parts[at : at + 2 * step - 1])
-            if spelling not in spellings:
-                symbols = spelling[::2]
-                queens = tuple([at for at, symbol in enumerate(symbols) if symbol == style.queen])
-                spellings[spelling] = Cells(symbols, spelling[1::2], queens)
-            yield Row(offsets[at], offsets[at + 2 * step - 1], spellings[spelling])
+            end = at + 2 * step - 1
+            cells = cells_of(tuple(parts[at:end:2]), tuple(parts[at + 1 : end : 2]), style.queen)
+            yield Row(offsets[at], offsets[end], cells)
 
     def read(line: str) -> list[Row]:
         if line.count(style.queen) + line.count(style.empty) < width - SLACK:
@@ -168,7 +169,7 @@ def symbol_rows(lines: Sequence[str], style: Style) -> list[Row]:
             uneven = []
         return _misprinted(line, style) or uneven
 
-    return rows_in(lines, read)
+    return read
 
 
 def _label(before: str) -> str:
@@ -203,7 +204,7 @@ def _interrupted(line: str, cell: re.Pattern[str], style: Style) -> list[Row]:
         return []
     if separators.count(style.separator) != style.width - 2:
         return []
-    cells = Cells(symbols, separators, (symbols.index(style.queen),))
+    cells = cells_of(symbols, separators, style.queen)
     return [Row(len(line) - len(line.lstrip()), len(line.rstrip()), cells)]
 
 
@@ -226,5 +227,5 @@ def _misprinted(line: str, style: Style) -> list[Row]:
     else:
         return []
     start = len(line) - len(line.lstrip())
-    cells = Cells(tuple(symbols), (style.separator,) * (style.width - 1), (symbols.index(queen),))
+    cells = cells_of(tuple(symbols), (style.separator,) * (style.width - 1), queen)
     return [Row(start, start + len(text), cells)]
