@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import islice
 from typing import Any
 
@@ -32,6 +33,11 @@ class Rules:
     @property
     def wanted(self) -> int:
         return 1 if self.just_one else len(solutions(self.size))
+
+    @cached_property
+    def header_pattern(self) -> re.Pattern[str]:
+        """Match the right wording with any number, or nothing where boards have no header."""
+        return re.compile(f"{re.escape(self.header)} (-?[0-9]+)" if self.header else "(?!)")
 
     def header_line(self, number: int) -> str:
         return f"{self.header} {number}"

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 
-from ..reading.headers import exact_header
 from ..reading.parser import Reading
 from ..reading.pointing import quoted
 from ..rules import Rules
@@ -27,8 +26,7 @@ def why_unreadable(reading: Reading, rules: Rules) -> str:
             "each call: if the board fills, see that success is returned through every call; if "
             "not, look at the base case, the safety check and how a queen is taken off"
         )
-    exact = exact_header(rules)
-    others = [line.split() for line in lines if not exact.fullmatch(line)]
+    others = [line.split() for line in lines if not rules.header_pattern.fullmatch(line)]
     row = quoted(rules.row_line(0))
     if not others:
         return f"there are headers but no squares: check the loops that print rows such as {row}"

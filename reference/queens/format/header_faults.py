@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from grader.api import Finding, clip, plural
 
-from ..reading.headers import Header, Headers, exact_header
+from ..reading.headers import Header, Headers
 from ..reading.parser import Reading
 from ..reading.pointing import Place, difference, quoted
 from ..reading.printed import line_bounds
@@ -51,13 +51,12 @@ def _missing(reading: Reading, headers: Headers, rules: Rules) -> Finding | None
 
 
 def _wording(reading: Reading, headers: Headers, rules: Rules) -> Finding | None:
-    exact = exact_header(rules)
     present = [(at, header) for at, header in enumerate(headers.each) if header]
     wrong = [
         (at, header)
         for at, header in present
-        if not exact.fullmatch(header.text)
-        and header.text not in (rules.header, rules.header + " " + (headers.numbers[at] or ""))
+        if not rules.header_pattern.fullmatch(header.text)
+        and header.text not in (rules.header, rules.header + " " + (header.number or ""))
     ]
     if wrong:
         at, header = wrong[0]
@@ -84,35 +83,38 @@ def _wording(reading: Reading, headers: Headers, rules: Rules) -> Finding | None
 
 def _numbering(reading: Reading, headers: Headers, rules: Rules) -> Finding | None:
     """Check the headers' numbers. A slip is one fault, though every later number is out too."""
-    slips: list[tuple[int, Header, str | None]] = []
+    slips: list[tuple[int, Header]] = []
     drift = 0
     previous_end = seen = 0
-    for at, (header, shown) in enumerate(zip(headers.each, headers.numbers, strict=True)):
+    for at, header in enumerate(headers.each):
         if header is None or at in reading.excused:
             continue
         seen += 1
-        if shown is None:
+        if header.number is None:
             if header.text == rules.header:
-                slips.append((at, header, None))
-        elif shown not in (str(at + 1), str(seen), str(at + 1 + drift)):
-            drift = int(shown) - at - 1 if _COUNT.fullmatch(shown) else 0
+                slips.append((at, header))
+        elif header.number not in (str(at + 1), str(seen), str(at + 1 + drift)):
+            drift = int(header.number) - at - 1 if _COUNT.fullmatch(header.number) else 0
             # A header without a board is extra text, and explains why the count moved on.
             unused = f"{rules.header_line(at + drift)}\n"
             if drift <= 0 or reading.text.find(unused, previous_end, header.start) < 0:
-                slips.append((at, header, shown))
+                slips.append((at, header))
         previous_end = header.end
     if not slips:
         return None
-    at, header, shown = slips[0]
-    message, hint = _explain(at, header, shown, len(slips), headers, rules)
+    at, header = slips[0]
+    shown = header.number
+    message, hint = _explain(at, header, len(slips), headers, rules)
     offset = header.text.rfind(shown) if shown else len(header.text)
     place = Place(reading.text, header.start + offset, len(shown or " "), rules.header_line(at + 1))
     return place.finding("header-number", message, hint, len(slips))
 
 
 def _explain(
-    at: int, header: Header, shown: str | None, count: int, headers: Headers, rules: Rules
+    at: int, header: Header, count: int, headers: Headers, rules: Rules
 ) -> tuple[str, str]:
+    """Return the message and hint for `count` wrong numbers, of which `header` has the first."""
+    shown, numbers = header.number, [each.number if each else None for each in headers.each]
     if rules.just_one:
         has = "no number" if shown is None else f"{quoted(shown)} where 1 belongs"
         return f"the header has {has}", f"print exactly {quoted(rules.header_line(1))}"
@@ -120,13 +122,12 @@ def _explain(
     if shown is None:
         return f"{plural(count, 'header has', 'headers have')} no number", wanted
     number = clip(shown, 20)
-    constant = len(headers.numbers) > 2 and set(headers.numbers) == {shown}
     if not shown[-1].isdigit():
         message = f"board {at + 1:,} has {quoted(shown)} where its number belongs"
-        as_char = len(set(headers.numbers) - {None}) > 1
+        as_char = len(set(numbers) - {None}) > 1
         return message, "keep the count in an int and print that, not a char" if as_char else wanted
-    if constant:
-        message = f"all {len(headers.numbers):,} headers have the number {number}"
+    if len(numbers) > 2 and set(numbers) == {shown}:
+        message = f"all {len(numbers):,} headers have the number {number}"
         return message, _why_constant(header, shown, rules)
     if shown.lstrip("0") == str(at + 1):
         message = f"{plural(count, 'header has', 'headers have')} zeros in front of the number"
@@ -138,9 +139,9 @@ def _explain(
         message = f"the headers count from {number} instead of from 1"
         if shown == "0":
             return message, "add 1 to the counter before you print it, or start it at 1"
-    if len(headers.numbers) != len(solutions(rules.size)):
+    if len(numbers) != len(solutions(rules.size)):
         return message, "the number of boards is wrong too, and may be the reason: fix that first"
-    values = [int(each) for each in headers.numbers if each and _COUNT.fullmatch(each)]
+    values = [int(each) for each in numbers if each and _COUNT.fullmatch(each)]
     if len({after - before for before, after in pairwise(values)}) > 1:
         return message, f"{_COUNTING}; {_PASSING}"
     return message, f"start the counter at 0; {_COUNTING}"
@@ -152,7 +153,7 @@ def _why_constant(header: Header, shown: str, rules: Rules) -> str:
             "see that the counter gains 1 for each board and keeps it: one that is local, or "
             "passed by value, starts afresh in each call"
         )
-    if exact_header(rules).fullmatch(header.text):
+    if rules.header_pattern.fullmatch(header.text):
         return _PASSING
     # A title or a line of labels has numbers too, which were never meant to count.
     first, second = (quoted(rules.header_line(number)) for number in (1, 2))

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 
 from grader.api import Finding, plural
 
-from ..reading.headers import Headers, exact_header
+from ..reading.headers import Headers
 from ..reading.parser import Reading
 from ..reading.pointing import Place, blanks
 from ..reading.printed import WORD, Cells
@@ -195,7 +195,7 @@ def _place(text: str, slip: _Slip, before: _Span, after: _Span, rules: Rules) ->
 
 def _finding(fault: _Fault, place: Place, count: int, rules: Rules) -> Finding:
     shown = place.text[place.offset : place.offset + place.width]
-    on_header = exact_header(rules).fullmatch(place.expected or "")
+    on_header = rules.header_pattern.fullmatch(place.expected or "")
     lines = "each header and each row" if rules.header else "each row"
     answer = "the board" if rules.just_one else "the boards"
     if rules.header:

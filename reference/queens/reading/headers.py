@@ -6,6 +6,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple
 
 from ..rules import Rules
@@ -24,51 +25,41 @@ class Header(NamedTuple):
     text: str
     shape: str
     """The shape is the text without numbers and spaces, so one statement gives one shape."""
+    number: str | None = None
+    """The number is the count that the header shows, as printed."""
 
 
 @dataclass(frozen=True)
 class Headers:
     each: Sequence[Header | None]
     """Each board has its header here, or None."""
-    numbers: Sequence[str | None]
-    """These are the counts that the headers show, as printed."""
     below: bool
     """The headers follow their boards."""
 
 
-def exact_header(rules: Rules) -> re.Pattern[str]:
-    """Match the right wording with any number, or nothing where the assignment has no header."""
-    return re.compile(f"{re.escape(rules.header)} (-?[0-9]+)" if rules.header else "(?!)")
-
-
 def find_headers(text: str, boards: Sequence[Board], rules: Rules) -> Headers:
     if not rules.header:
-        return Headers([None] * len(boards), [None] * len(boards), below=False)
-    exact = exact_header(rules)
+        return Headers([None] * len(boards), below=False)
     ruled = {line.strip() for line in text[boards[0].start : boards[0].end].split("\n")}
-    gaps = [
-        [line for line in _candidates(text, boards, at, exact) if line.text not in ruled]
-        for at in range(len(boards) + 1)
-    ]
+    gaps = [[line for line in gap if line.text not in ruled] for gap in _gaps(text, boards, rules)]
     votes = Counter(shape for gap in gaps for shape in {line.shape for line in gap})
     usual = _usual_shape(gaps, votes, rules)
+    shared = usual if len(boards) > 1 else None
+
+    def rank(line: Header) -> tuple[bool, bool]:
+        return line.shape == usual, _has_header_word(line.text, rules)
 
     def choose(gap: list[Header]) -> Header | None:
-        for line in reversed(gap):
-            if exact.fullmatch(line.text):
-                return line
-        for line in reversed(gap):
-            if line.shape == usual and len(boards) > 1:
-                return line
-        for line in reversed(gap):
-            if header := _after_prompt(line, usual if len(boards) > 1 else None, exact):
-                return header
-        for line in reversed(gap):
-            if _garbled_number(line, rules):
-                return line
+        lines = gap[::-1]
+        likeliest_first = chain(
+            (line for line in lines if rules.header_pattern.fullmatch(line.text)),
+            (line for line in lines if line.shape == shared),
+            (header for line in lines if (header := _after_prompt(line, shared, rules))),
+            (line for line in lines if _garbled_number(line, rules)),
+        )
         # Where the other boards have a header, a line unlike theirs is this board's attempt.
-        odd = [line for line in gap if line.shape == usual or votes[line.shape] < votes[usual]]
-        return max(reversed(odd), key=lambda line: _rank(line, usual, rules), default=None)
+        odd = (line for line in lines if line.shape == usual or votes[line.shape] < votes[usual])
+        return next(likeliest_first, None) or max(odd, key=rank, default=None)
 
     def has_usual(gap: list[Header], number: str | None = None) -> bool:
         return any(
@@ -77,24 +68,17 @@ def find_headers(text: str, boards: Sequence[Board], rules: Rules) -> Headers:
         )
 
     first = choose(gaps[0])
-    headed = first is not None and (
-        _rank(first, usual, rules) > (False, False) or has_usual(gaps[0])
-    )
+    headed = has_usual(gaps[0]) or (first is not None and any(rank(first)))
     # The last header may have been cut off, but then the first still follows a solution.
     follows = has_usual(gaps[-1]) or (bool(boards[0].solution) and has_usual(gaps[1], "1"))
     below = follows and not headed
     each = [choose(gap) for gap in (gaps[1:] if below else gaps[:-1])]
-    numbers = [
-        (header and _garbled_number(header, rules)) or number
-        for header, number in zip(each, _numbers(each, exact), strict=True)
-    ]
-    return Headers(each, numbers, below)
+    return Headers(_with_numbers(each, rules), below)
 
 
 def headed_like_solutions(text: str, boards: Sequence[Board], rules: Rules) -> list[bool]:
     """Tell which boards have the header that most solutions have. If there is none, all do."""
-    exact = exact_header(rules)
-    gaps = [_candidates(text, boards, at, exact) for at in range(len(boards) + 1)]
+    gaps = _gaps(text, boards, rules)
     shapes = [{line.shape for line in gap if WORD.search(line.text)} for gap in gaps]
     solved = count_solved(boards)
     ranked = []
@@ -105,7 +89,7 @@ def headed_like_solutions(text: str, boards: Sequence[Board], rules: Rules) -> l
                 for shape in beside:
                     heads[shape].add(board.solution)
         for shape, found in heads.items():
-            named = bool(rules.header) and rules.header.casefold() in shape.casefold()
+            named = _has_header_word(shape, rules)
             if 2 * len(found) > solved and (named or "\n" in shape):
                 at_edge = shape in shapes[-below]
                 ranked.append((named, "\n" in shape, len(found), at_edge, not below, shape))
@@ -113,8 +97,8 @@ def headed_like_solutions(text: str, boards: Sequence[Board], rules: Rules) -> l
         return [True] * len(boards)
     *_, above, usual = max(ranked)
     return [
-        any(line.shape == usual or _after_prompt(line, usual, exact) for line in gap)
-        or any(exact.fullmatch(line.text) for line in gap)
+        any(line.shape == usual or _after_prompt(line, usual, rules) for line in gap)
+        or any(rules.header_pattern.fullmatch(line.text) for line in gap)
         for gap in (gaps[:-1] if above else gaps[1:])
     ]
 
@@ -125,17 +109,20 @@ def _garbled_number(line: Header, rules: Rules) -> str | None:
     return shown if word == rules.header and len(shown) == 1 and shown not in "0123456789" else None
 
 
-def _rank(line: Header, usual: str, rules: Rules) -> tuple[bool, bool]:
-    return line.shape == usual, rules.header.casefold() in line.text.casefold()
+def _has_header_word(text: str, rules: Rules) -> bool:
+    return bool(rules.header) and rules.header.casefold() in text.casefold()
 
 
 def _header(start: int, text: str) -> Header:
     return Header(start, start + len(text), text, _NUMBER.sub("\n", text).replace(" ", ""))
 
 
-def _candidates(
-    text: str, boards: Sequence[Board], at: int, exact: re.Pattern[str]
-) -> list[Header]:
+def _gaps(text: str, boards: Sequence[Board], rules: Rules) -> list[list[Header]]:
+    """List the possible headers before each board, and then those after the last."""
+    return [_candidates(text, boards, at, rules) for at in range(len(boards) + 1)]
+
+
+def _candidates(text: str, boards: Sequence[Board], at: int, rules: Rules) -> list[Header]:
     """List the lines before board `at` that could be a header, as row labels and borders cannot."""
     start = boards[at - 1].end if at else 0
     end = boards[at].start if at < len(boards) else len(text)
@@ -143,7 +130,7 @@ def _candidates(
         return []
     near = max(start, text.rfind("\n", start, max(start, end - _NEARBY)))
     lines = [_header(match.start(), match[0]) for match in _TRIMMED_LINE.finditer(text, near, end)]
-    if far := exact.search(text, start, near):
+    if far := rules.header_pattern.search(text, start, near):
         lines.insert(0, _header(far.start(), far[0]))
     ends_row = lines and at and text.find("\n", start, lines[0].start) < 0
     if ends_row and _is_margin(lines[0], text, boards[at - 1]):
@@ -173,16 +160,15 @@ def _usual_shape(gaps: list[list[Header]], votes: Counter[str], rules: Rules) ->
         for line in gap:
             if 2 * votes[line.shape] > boards:
                 lines[line.shape].append((at, line))
-    exact = exact_header(rules)
     ranked = []
     for shape, found in lines.items():
         first_gap, first = found[0]
-        named = rules.header.casefold() in first.text.casefold()
+        named = _has_header_word(first.text, rules)
         counting = sum(
             not {str(at), str(at + 1)}.isdisjoint(_NUMBER.findall(line.text)) for at, line in found
         )
         counts = 2 * counting > boards
-        is_exact = bool(exact.fullmatch(first.text))
+        is_exact = bool(rules.header_pattern.fullmatch(first.text))
         # A line that neither counts nor has the word is a header only if it heads every board.
         heads_each = first_gap == 0 and len(found) == votes[shape]
         if is_exact or heads_each or ((named or counts) and (boards > 1 or first_gap == 0)):
@@ -191,10 +177,10 @@ def _usual_shape(gaps: list[list[Header]], votes: Counter[str], rules: Rules) ->
     return max(ranked)[-1] if ranked else ""
 
 
-def _after_prompt(line: Header, usual: str | None, exact: re.Pattern[str]) -> Header | None:
+def _after_prompt(line: Header, usual: str | None, rules: Rules) -> Header | None:
     """Find the header at the end of a line that starts with something else."""
     tail = line.text[-_NEARBY:]
-    patterns = [exact.pattern]
+    patterns = [rules.header_pattern.pattern]
     if usual and len(usual) < 80 and not usual.startswith("\n"):
         patterns.append(" *".join("[0-9]+" if char == "\n" else re.escape(char) for char in usual))
     for pattern in patterns:
@@ -203,18 +189,18 @@ def _after_prompt(line: Header, usual: str | None, exact: re.Pattern[str]) -> He
     return None
 
 
-def _numbers(each: Sequence[Header | None], exact: re.Pattern[str]) -> list[str | None]:
+def _with_numbers(each: Sequence[Header | None], rules: Rules) -> list[Header | None]:
     """Read each header's count. Of several numbers, as in "5 of 92", it is the one that changes."""
-    found = [_NUMBER.findall(header.text) if header else [] for header in each]
     seen: defaultdict[int, set[str]] = defaultdict(set)
-    for numbers in found:
-        for place, number in enumerate(numbers[:4]):
+    for header in filter(None, each):
+        for place, number in enumerate(_NUMBER.findall(header.text)[:4]):
             seen[place].add(number)
     place = max(seen, key=lambda place: (len(seen[place]), "1" in seen[place]), default=0)
-    shown: list[str | None] = []
-    for header, numbers in zip(each, found, strict=True):
-        if header and (match := exact.fullmatch(header.text)):
-            shown.append(match[1])
-        else:
-            shown.append(numbers[place].lstrip("0") or "0" if place < len(numbers) else None)
-    return shown
+    return [header and header._replace(number=_number(header, place, rules)) for header in each]
+
+
+def _number(header: Header, place: int, rules: Rules) -> str | None:
+    if match := rules.header_pattern.fullmatch(header.text):
+        return match[1]
+    numbers = [number.lstrip("0") or "0" for number in _NUMBER.findall(header.text)]
+    return _garbled_number(header, rules) or (numbers[place] if place < len(numbers) else None)
