@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from os.path import commonprefix
 
 from grader.api import Case, Finding, Mark, Output, decode, excerpt, plural
 
@@ -55,9 +56,7 @@ def _wording(moves: dict[int, Move], lines: list[str]) -> Mark:
     if not wrong:
         return Mark()
     line, right = lines[wrong[0] - 1], str(moves[wrong[0]]) if wrong[0] in moves else None
-    column = next(
-        (n for n in range(1, len(line) + 1) if line[:n] != (right or "")[:n]), len(line) + 1
-    )
+    column = len(commonprefix([line, right or ""])) + 1  # noqa: RUF071 (these are not paths)
     message = f"{plural(len(wrong), 'line is', 'lines are')} not worded as a move should be"
     shown = excerpt(line, column, expected=right)
     return Mark((Finding("move-text", message, hint, wrong[0], column, len(wrong), excerpt=shown),))

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache
+from io import BytesIO
 from itertools import islice
 from typing import Any
 
@@ -112,15 +113,13 @@ def is_perfect(rules: Rules, data: bytes) -> bool:
         return False
     unseen = set(drawings(rules))
     length = len(next(iter(unseen)))
-    at = 0
+    output = BytesIO(data)
     for number in range(1, rules.wanted + 1):
-        header = _heading(rules, number)
-        start = at + len(header)
-        drawing = data[start : start + length]
-        if not data.startswith(header, at) or drawing not in unseen:
+        expected = _heading(rules, number)
+        heading, drawing = output.read(len(expected)), output.read(length)
+        if heading != expected or drawing not in unseen:
             return False
         unseen.remove(drawing)
-        at = start + length
     return True
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from grader.api import Diagram, Finding, Mark, plural
@@ -13,7 +13,6 @@ from ..diagnosis.repeated import why_repeated
 from ..diagnosis.single import why_not_a_solution
 from ..diagnosis.unreadable import why_unreadable
 from ..reading.parser import Reading
-from ..reading.pointing import line_number
 from ..reading.printed import Board, count_solved
 from ..rules import Rules, solutions_mark
 from ..solver import Columns, solutions
@@ -24,41 +23,34 @@ def judge_boards(reading: Reading, rules: Rules, unread: int | None) -> Mark:
     """Mark the boards. `unread` is the line at which any unreadable boards start."""
     unsolved = (at for at, board in enumerate(reading.boards) if not board.solution)
     invalid = [at for at in unsolved if at not in reading.excused]
+    solved = count_solved(reading.boards)
+    # Where one is asked for, further solutions are paid for under `format`.
+    counted = (
+        solved + len(invalid) if rules.just_one else len(reading.boards) - len(reading.excused)
+    )
+    # What is wrong or missing cannot be told from a part of the boards.
+    findings = [_unread(reading, unread, rules)] if unread else _faults(reading, invalid, rules)
+    return solutions_mark(solved, counted, rules, *findings)
+
+
+def _faults(reading: Reading, invalid: Sequence[int], rules: Rules) -> Iterator[Finding]:
+    if invalid:
+        yield _invalid(reading, invalid, rules)
     if rules.just_one:
-        return _judge_one(reading, invalid, rules, unread)
+        if not reading.boards:
+            yield Finding("boards-missing", "the solution is missing")
+        return
     first_seen: dict[Columns, int] = {}
     repeats: list[tuple[int, int]] = []
     for at, board in enumerate(reading.boards):
         if board.solution and (original := first_seen.setdefault(board.solution, at)) != at:
             repeats.append((at, original))
-    missing = [board for board in solutions(rules.size) if board not in first_seen]
-
-    findings = []
-    if invalid:
-        findings.append(_invalid(reading, invalid, rules))
     if repeats:
-        findings.append(_duplicate(reading, repeats))
-    # A spoilt board stands in for the solution that it was meant to be.
+        yield _duplicate(reading, repeats)
+    missing = [board for board in solutions(rules.size) if board not in first_seen]
+    # An invalid board stands in for the solution that it was meant to be.
     if len(missing) > len(invalid) and (first_seen or not invalid):
-        findings.append(_missing(reading, missing, rules))
-    if unread:
-        # What is wrong or missing cannot be told from a part of the boards.
-        findings = [_unread(reading, unread, rules)]
-    counted = len(reading.boards) - len(reading.excused)
-    return solutions_mark(len(first_seen), counted, rules, *findings)
-
-
-def _judge_one(reading: Reading, invalid: Sequence[int], rules: Rules, unread: int | None) -> Mark:
-    """Mark the boards where one is asked for. Further solutions are paid for under `format`."""
-    solved = count_solved(reading.boards)
-    findings = []
-    if unread:
-        findings.append(_unread(reading, unread, rules))
-    elif invalid:
-        findings.append(_invalid(reading, invalid, rules))
-    elif not solved:
-        findings.append(Finding("boards-missing", "the solution is missing"))
-    return solutions_mark(solved, solved + len(invalid), rules, *findings)
+        yield _missing(reading, missing, rules)
 
 
 def _unread(reading: Reading, line: int, rules: Rules) -> Finding:
@@ -84,7 +76,7 @@ def _invalid(reading: Reading, invalid: Sequence[int], rules: Rules) -> Finding:
         why_not_a_solution(board, rules.size)
         if rules.just_one
         else why_invalid(reading.boards, rules.size, reading.cut_off),
-        reading.printed_line(line_number(reading.text, board.start)),
+        reading.line_of(board),
         count=len(invalid),
         diagram=_flaw(board, name, rules),
     )
@@ -120,7 +112,7 @@ def _flaw(board: Board, name: str, rules: Rules) -> Diagram:
 
 def _duplicate(reading: Reading, repeats: Sequence[tuple[int, int]]) -> Finding:
     at, original = repeats[0]
-    earlier = reading.printed_line(line_number(reading.text, reading.boards[original].start))
+    earlier = reading.line_of(reading.boards[original])
     message = f"board {at + 1:,} repeats board {original + 1:,} (line {earlier})"
     if len(repeats) > 1:
         message = f"{len(repeats):,} boards are repeats: {message}"
@@ -130,7 +122,7 @@ def _duplicate(reading: Reading, repeats: Sequence[tuple[int, int]]) -> Finding:
         "board-duplicate",
         message,
         why_repeated(reading.boards, reading.cut_off),
-        reading.printed_line(line_number(reading.text, reading.boards[at].start)),
+        reading.line_of(reading.boards[at]),
         count=len(repeats),
     )
 

@@ -14,8 +14,7 @@ from itertools import chain
 
 from grader.api import Finding, excerpt
 
-from ..reading.pointing import line_number
-from ..reading.printed import line_bounds
+from ..reading.printed import line_bounds, line_number
 from ..rules import Rules
 from ..solver import Columns, solution_set, symmetry_classes
 

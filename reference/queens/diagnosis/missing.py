@@ -15,13 +15,6 @@ def why_missing(boards: Sequence[Board], size: int, cut_off: bool) -> str:
     printed = tuple(board.solution for board in boards if board.solution)
     if len(boards) > len(set(printed)):
         return "fix the wrong or repeated boards first: these may be missing for the same reason"
-    return _pattern(printed, size) or (
-        "follow your search by hand towards this board, and see whether one of its queens is "
-        "refused or never tried, or the board is found and not printed"
-    )
-
-
-def _pattern(printed: tuple[Columns, ...], size: int) -> str | None:
     everything, found = solutions(size), set(printed)
     classes = len(symmetry_classes(size))
     if 1 < len(found) == classes == len({symmetry_class(board) for board in found}):
@@ -51,7 +44,10 @@ def _pattern(printed: tuple[Columns, ...], size: int) -> str | None:
             "only the first solution is left out: check where a stored list is printed from, or "
             "any test of the counter before a board is printed"
         )
-    return None
+    return (
+        "follow your search by hand towards this board, and see whether one of its queens is "
+        "refused or never tried, or the board is found and not printed"
+    )
 
 
 def _first_queen(found: Set[Columns], unit: str, across: str, size: int) -> str | None:

@@ -6,17 +6,11 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
 
-from ..reading.printed import Board, Queens
+from ..reading.printed import Board
 
 
 def why_repeated(boards: Sequence[Board], cut_off: bool) -> str:
-    return _pattern([board.queens for board in boards], cut_off) or (
-        "print the row and column of each queen as it is placed: that shows whether the search "
-        "reaches this board twice, or it is only printed twice"
-    )
-
-
-def _pattern(printed: Sequence[Queens], cut_off: bool) -> str | None:
+    printed = [board.queens for board in boards]
     distinct = list(dict.fromkeys(printed))
     if len(distinct) == 1:
         return (
@@ -42,4 +36,7 @@ def _pattern(printed: Sequence[Queens], cut_off: bool) -> str | None:
         )
     if set(Counter(printed).values()) == {2}:
         return "every board is printed twice: look for a second place that prints or searches"
-    return None
+    return (
+        "print the row and column of each queen as it is placed: that shows whether the search "
+        "reaches this board twice, or it is only printed twice"
+    )

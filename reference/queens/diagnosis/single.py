@@ -41,9 +41,7 @@ def why_not_a_solution(board: Board, size: int) -> str:
             f"it shows only {plural(queens, 'queen')}. To see why, {_TRACE} or taken off: either "
             "the search skips a row, ends too soon or gives up, or a queen is not stored or drawn"
         )
+    compare = f"{_TRACE}, and compare: that shows whether the search or the drawing went wrong"
     if not all(board.queens) or is_peaceful(board.queens):
-        return f"{_TRACE}, and compare: that shows whether the search or the drawing went wrong"
-    return (
-        "try your safety check by hand on the two marked queens. If it refuses them, "
-        f"{_TRACE}, and compare: that shows whether the search or the drawing went wrong"
-    )
+        return compare
+    return f"try your safety check by hand on the two marked queens. If it refuses them, {compare}"

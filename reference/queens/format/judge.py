@@ -180,14 +180,12 @@ def _answer_lines(reading: Reading, headers: Headers) -> set[int]:
 
 
 def _no_boards(reading: Reading, rules: Rules, unread: int | None) -> Finding:
-    text = reading.text
-    start = len(text) - len(text.lstrip())
-    message = "the program printed nothing" if not text else "the output has no board in it"
-    hint = why_unreadable(reading, rules)
-    if reading.cut_off and not unread:
-        hint = "the program did not get as far as printing a whole board, so fix that first"
+    text, hint = reading.text, why_unreadable(reading, rules)
     if unread:
         return Finding("no-boards", "no board could be read", hint, unread, review=True)
-    if start == len(text):
+    message = "the output has no board in it" if text else "the program printed nothing"
+    if reading.cut_off:
+        hint = "the program did not get as far as printing a whole board, so fix that first"
+    if not text.strip():
         return Finding("no-boards", message, hint)
-    return Place(text, start).finding("no-boards", message, hint)
+    return Place(text, len(text) - len(text.lstrip())).finding("no-boards", message, hint)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
@@ -60,23 +60,19 @@ def line_faults(reading: Reading, headers: Headers, rules: Rules) -> Iterator[Fi
     spans = _spans(reading, headers, rules)
     excused = _excused(reading)
     # Equal gaps have equal faults, and even a flood has few distinct ones.
-    gaps: Counter[tuple[str, _Kind, _Kind]] = Counter()
-    first_seen: dict[tuple[str, _Kind, _Kind], tuple[_Span, _Span]] = {}
+    gaps: defaultdict[tuple[str, _Kind, _Kind], list[tuple[_Span, _Span]]] = defaultdict(list)
     for before, after in pairwise(spans):
         between = text[before.end : after.start]
         if between != "\n" or before.kind == "edge":
-            gap = (between, before.kind, after.kind)
-            gaps[gap] += 1
-            first_seen.setdefault(gap, (before, after))
+            gaps[between, before.kind, after.kind].append((before, after))
 
     counts: Counter[_Fault] = Counter()
     places: dict[_Fault, Place] = {}
-    for gap, times in gaps.items():
-        before, after = first_seen[gap]
+    for gap, neighbours in gaps.items():
         for slip in _slips(*gap, excused):
-            counts[slip.fault] += slip.times * times
+            counts[slip.fault] += slip.times * len(neighbours)
             if slip.fault not in places:
-                places[slip.fault] = _place(text, slip, before, after, rules)
+                places[slip.fault] = _place(text, slip, *neighbours[0], rules)
 
     run_together = any(span.kind == "block" for span in spans)
     if reading.cut_off or run_together or "joined" in places:

@@ -20,7 +20,7 @@ from ..solver import solutions
 from .aligned_rows import aligned_rows, likely_alignments
 from .broken_rows import with_broken_rows
 from .listed_boards import listed_boards
-from .printed import WORD, Board, count_solved
+from .printed import WORD, Board, count_solved, line_number
 from .side_by_side import Unfolded, unfold
 from .sketches import split_sketches
 from .stacking import stack
@@ -61,6 +61,10 @@ class Reading:
     def printed_line(self, line: int) -> int:
         """Return the line of the output that a line of `text` was on, both counted from 1."""
         return self.unfolded.pieces[line - 1].line + 1 if self.unfolded else line
+
+    def line_of(self, board: Board) -> int:
+        """Return the line of the output on which a board starts."""
+        return self.printed_line(line_number(self.text, board.start))
 
 
 def parse(output: Output, rules: Rules) -> Reading:

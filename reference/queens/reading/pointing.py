@@ -7,7 +7,7 @@ from os.path import commonprefix
 
 from grader.api import Finding, clip, excerpt
 
-from .printed import line_bounds
+from .printed import line_bounds, line_number
 
 
 @dataclass(frozen=True)
@@ -35,10 +35,6 @@ def difference(text: str, start: int, printed: str, expected: str) -> Place:
     same = len(commonprefix([printed, expected]))  # noqa: RUF071 (these are not paths)
     same_end = len(commonprefix([printed[same:][::-1], expected[same:][::-1]]))  # noqa: RUF071
     return Place(text, start + same, max(1, len(printed) - same - same_end), expected)
-
-
-def line_number(text: str, offset: int) -> int:
-    return text.count("\n", 0, offset) + 1
 
 
 def quoted(text: str) -> str:

@@ -111,3 +111,7 @@ def line_bounds(text: str, offset: int) -> tuple[int, int]:
     """Return where the line around `offset` starts and ends, without its newline."""
     end = text.find("\n", offset)
     return text.rfind("\n", 0, offset) + 1, len(text) if end < 0 else end
+
+
+def line_number(text: str, offset: int) -> int:
+    return text.count("\n", 0, offset) + 1

@@ -14,7 +14,7 @@ from itertools import groupby, pairwise
 from ..rules import Rules
 from ..solver import solutions
 from .parser import TERMINAL_CODE, Reading
-from .printed import WORD, Board, count_solved, drawn_spans
+from .printed import WORD, Board, count_solved, drawn_spans, line_number
 
 _Numbered = tuple[int, str]
 """Numbered text has the line on which it starts, counted from 1."""
@@ -32,7 +32,6 @@ _PROSE = re.compile(r"[^\W\d_]{2,}")
 def first_unread(reading: Reading, rules: Rules) -> int | None:
     """Find the line at which boards seem to start that were not read, or were misread."""
     boards, size = reading.boards, rules.size
-    total = len(solutions(size))
     solved = count_solved(boards)
     if solved >= rules.wanted:
         return None
@@ -46,8 +45,7 @@ def first_unread(reading: Reading, rules: Rules) -> int | None:
     # A search for one solution may give up, or be printed, at any stage.
     staged = rules.just_one and all(_is_stage(board, rules) for board in boards)
     if boards and not solved and not staged and _is_misread(boards, size):
-        first_read = reading.text.count("\n", 0, boards[0].start) + 1
-        return reading.printed_line(min([first_read, *drawn]))
+        return reading.printed_line(min([line_number(reading.text, boards[0].start), *drawn]))
     if 4 * len(drawn) > len(boards):
         return reading.printed_line(drawn[0])
     # A row of 1 and 0 lists no positions, where those are the symbols that were asked for.
@@ -56,7 +54,7 @@ def first_unread(reading: Reading, rules: Rules) -> int | None:
         [at for at, line in lines if _lists_numbers(line, size) and set(line.split()) - squares],
         _varied(lines, size),
         _varied(_sections(lines), size),
-        _varied(_equal_shares(lines, total), size),
+        _varied(_equal_shares(lines, len(solutions(size))), size),
         _queen_to_a_line(lines, size),
         _one_listing(lines, size) if rules.just_one else [],
     ):
