@@ -14,13 +14,13 @@ from grader.api import Finding, plural
 from ..reading.headers import Headers
 from ..reading.parser import Reading
 from ..reading.pointing import Place, blanks
-from ..reading.printed import WORD, Cells
+from ..reading.printed import WORD
 from ..rules import Rules
+from .damaged import damaged_boards
 from .row_faults import broken_row, is_run_together, proper_row
-from .spoilt import spoilt_boards
 
 _Kind = Literal["edge", "header", "row", "block"]
-"""A block is a board that is spoilt or not one row to a line. An edge is an end of the output."""
+"""A block is a board that is damaged or not one row to a line. An edge is an end of the output."""
 
 _Fault = Literal["trailing", "leading", "blank", "extra", "label", "joined", "unended"]
 
@@ -31,8 +31,8 @@ class _Span(NamedTuple):
     start: int
     end: int
     kind: _Kind
-    content: Cells | int | None = None
-    """A row's squares or a header's number are what it takes to write the line properly."""
+    expected: str | None = None
+    """This is the row or header as it should be."""
 
 
 class _Slip(NamedTuple):
@@ -72,7 +72,7 @@ def line_faults(reading: Reading, headers: Headers, rules: Rules) -> Iterator[Fi
         for slip in _slips(*gap, excused):
             counts[slip.fault] += slip.times * len(neighbours)
             if slip.fault not in places:
-                places[slip.fault] = _place(text, slip, *neighbours[0], rules)
+                places[slip.fault] = _place(text, slip, *neighbours[0])
 
     run_together = any(span.kind == "block" for span in spans)
     if reading.cut_off or run_together or "joined" in places:
@@ -88,19 +88,23 @@ def line_faults(reading: Reading, headers: Headers, rules: Rules) -> Iterator[Fi
 
 def _spans(reading: Reading, headers: Headers, rules: Rules) -> list[_Span]:
     spans = [_Span(0, 0, "edge")]
-    spoilt = spoilt_boards(reading.text, reading.boards, rules)
+    damaged = damaged_boards(reading.text, reading.boards, rules)
     for number, (board, header) in enumerate(zip(reading.boards, headers.each, strict=True), 1):
         heading = []
         if header:
             # The space before a number that was left out is not at fault.
             spaced = reading.text.startswith(f"{rules.header} \n", header.start)
-            heading = [_Span(header.start, header.end + spaced, "header", number)]
+            heading = [
+                _Span(header.start, header.end + spaced, "header", rules.header_line(number))
+            ]
         if is_run_together(board, reading.text):
             body = [_Span(board.start, board.end, "block")]
-        elif extent := spoilt.get(board.start):
+        elif extent := damaged.get(board.start):
             body = [_Span(*extent, "block")]
         else:
-            body = [_Span(start, end, "row", cells) for start, end, cells in board.rows]
+            body = [
+                _Span(row.start, row.end, "row", proper_row(row.cells, rules)) for row in board.rows
+            ]
         spans += body + heading if headers.below else heading + body
     return [*spans, _Span(len(reading.text), len(reading.text), "edge")]
 
@@ -170,75 +174,70 @@ def _whole_lines(lines: list[str], offset: int, excused: _Excused) -> Iterator[_
             yield _Slip(fault, start, distinct[0], sum(counts[line] for line in distinct))
 
 
-def _place(text: str, slip: _Slip, before: _Span, after: _Span, rules: Rules) -> Place:
+def _place(text: str, slip: _Slip, before: _Span, after: _Span) -> Place:
+    """Point at a slip, and show how the row or header that shares its line should be."""
     offset = before.end + slip.offset
-    owner = None
     if slip.fault == "joined":
-        owner = before
-    elif slip.fault != "unended":
-        if "\n" not in text[offset : after.start]:
-            owner = after
-        if before.kind != "edge" and "\n" not in text[before.end : offset]:
-            owner = before
+        return Place(text, offset, max(1, after.end - after.start), before.expected)
+    if slip.fault == "unended":
+        return Place(text, offset)
     expected = None
-    if owner and isinstance(owner.content, Cells):
-        expected = proper_row(owner.content, rules)
-    elif owner and isinstance(owner.content, int):
-        expected = rules.header_line(owner.content)
-    width = after.end - after.start if slip.fault == "joined" else len(slip.text)
-    return Place(text, offset, max(1, width), expected)
+    if before.kind != "edge" and "\n" not in text[before.end : offset]:
+        expected = before.expected
+    elif "\n" not in text[offset : after.start]:
+        expected = after.expected
+    return Place(text, offset, max(1, len(slip.text)), expected)
 
 
 def _finding(fault: _Fault, place: Place, count: int, rules: Rules) -> Finding:
     shown = place.text[place.offset : place.offset + place.width]
     on_header = rules.header_pattern.fullmatch(place.expected or "")
-    lines = "each header and each row" if rules.header else "each row"
-    answer = "the board" if rules.just_one else "the boards"
-    if rules.header:
-        answer = f"the header{'' if rules.just_one else 's'} and {answer}"
     between = "print the space between squares, not {} each one"
-    code, message, hint = {
-        "trailing": (
-            "trailing-blank",
-            f"{plural(count, 'line ends', 'lines end')} with {blanks(shown)}",
-            "end the line straight after the number" if on_header else between.format("after"),
-        ),
-        "leading": (
-            "leading-blank",
-            f"{plural(count, 'line starts', 'lines start')} with {blanks(shown)}",
-            "print nothing in front of the header"
-            if on_header
-            else f"start each row with its first square: {between.format('before')}",
-        ),
-        "blank": (
-            "blank-line",
-            f"{plural(count, 'line is', 'lines are')} blank",
-            f"look for an endl or '\\n' too many: {lines} ends with just one",
-        ),
-        "extra": (
-            "extra-text",
-            f"{plural(count, 'line has', 'lines have')} text that the handout does not ask for",
-            f"print only {answer}: no titles, prompts, totals, dividers or debugging output",
-        ),
-        "label": (
-            "extra-text",
-            f"{plural(count, 'row has', 'rows have')} something in front of the first square",
-            "print only the squares, without labels or a frame",
-        ),
-        "joined": (
-            "header-text",
-            f"{plural(count, 'line break is', 'line breaks are')} missing beside a header",
-            "a header has a line to itself: print endl or '\\n' after it, and after every row",
-        ),
-        "unended": (
-            "final-newline",
-            "the last line does not end with a newline",
-            "print endl or '\\n' after every row, the last one too",
-        ),
-    }[fault]
-    if fault == "joined" and not rules.header:
-        code, message = "board-shape", f"{plural(count, 'board starts', 'boards start')} mid-line"
-        hint = "print endl or '\\n' after every row, the last of each board too"
+    match fault:
+        case "trailing":
+            code = "trailing-blank"
+            message = f"{plural(count, 'line ends', 'lines end')} with {blanks(shown)}"
+            hint = (
+                "end the line straight after the number" if on_header else between.format("after")
+            )
+        case "leading":
+            code = "leading-blank"
+            message = f"{plural(count, 'line starts', 'lines start')} with {blanks(shown)}"
+            hint = f"start each row with its first square: {between.format('before')}"
+            if on_header:
+                hint = "print nothing in front of the header"
+        case "blank":
+            code, message = "blank-line", f"{plural(count, 'line is', 'lines are')} blank"
+            lines = "each header and each row" if rules.header else "each row"
+            hint = f"look for an endl or '\\n' too many: {lines} ends with just one"
+        case "extra":
+            code = "extra-text"
+            message = (
+                f"{plural(count, 'line has', 'lines have')} text that the handout does not ask for"
+            )
+            answer = "the board" if rules.just_one else "the boards"
+            if rules.header:
+                answer = f"the header{'' if rules.just_one else 's'} and {answer}"
+            hint = f"print only {answer}: no titles, prompts, totals, dividers or debugging output"
+        case "label":
+            code = "extra-text"
+            message = (
+                f"{plural(count, 'row has', 'rows have')} something in front of the first square"
+            )
+            hint = "print only the squares, without labels or a frame"
+        case "joined" if rules.header:
+            code = "header-text"
+            message = f"{plural(count, 'line break is', 'line breaks are')} missing beside a header"
+            hint = (
+                "a header has a line to itself: print endl or '\\n' after it, and after every row"
+            )
+        case "joined":
+            code = "board-shape"
+            message = f"{plural(count, 'board starts', 'boards start')} mid-line"
+            hint = "print endl or '\\n' after every row, the last of each board too"
+        case "unended":
+            code, message = "final-newline", "the last line does not end with a newline"
+            hint = "print endl or '\\n' after every row, the last one too"
     if code == "extra-text" and set(shown.split()) <= {rules.queen, rules.empty}:
         hint = f"these look like spare squares: print just {rules.size} rows of {rules.size}"
     return place.finding(code, message, hint, count)

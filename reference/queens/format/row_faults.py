@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import pairwise
 
 from grader.api import Finding, plural
@@ -12,7 +13,7 @@ from ..reading.parser import Reading
 from ..reading.pointing import Place, blanks, quoted
 from ..reading.printed import Board, Cells, Row
 from ..rules import Rules
-from .spoilt import spoilt_boards
+from .damaged import damaged_boards
 
 
 def row_faults(reading: Reading, rules: Rules) -> Iterator[Finding]:
@@ -21,7 +22,7 @@ def row_faults(reading: Reading, rules: Rules) -> Iterator[Finding]:
     if wrong := {cells for cells in spellings if _wrong_symbols(cells, rules)}:
         yield _symbol_fault(reading.text, [row for row in rows if row.cells in wrong], rules)
     # A square too many or too few upsets the spacing of its row, and is paid for already.
-    if spoilt_boards(reading.text, reading.boards, rules):
+    if damaged_boards(reading.text, reading.boards, rules):
         spellings = {cells for cells in spellings if len(cells.symbols) == reading.boards[0].width}
     if wrong := {cells for cells in spellings if set(cells.separators) - {" "}}:
         yield _separator_fault(reading.text, [row for row in rows if row.cells in wrong], rules)
@@ -29,6 +30,7 @@ def row_faults(reading: Reading, rules: Rules) -> Iterator[Finding]:
         yield shape
 
 
+@lru_cache(maxsize=1024)
 def proper_row(cells: Cells, rules: Rules) -> str:
     """Spell a row as it should be, keeping its number of squares."""
     return replace(rules, size=len(cells.symbols)).row_line(*cells.queens)

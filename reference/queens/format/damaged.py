@@ -8,18 +8,18 @@ from ..reading.printed import Board, line_bounds
 from ..rules import Rules
 
 
-def spoilt_boards(text: str, boards: Sequence[Board], rules: Rules) -> dict[int, tuple[int, int]]:
+def damaged_boards(text: str, boards: Sequence[Board], rules: Rules) -> dict[int, tuple[int, int]]:
     """Map each damaged board's start to its extent, with what is left of the row.
 
     Most boards must be whole, or most rows of the only one.
     """
-    spoilt = [at for at, board in enumerate(boards) if _is_ragged(board)]
-    odd = 2 * len(spoilt) < len(boards) or (rules.just_one and _is_mostly_whole(boards[0]))
+    damaged = [at for at, board in enumerate(boards) if _is_ragged(board)]
+    odd = 2 * len(damaged) < len(boards) or (rules.just_one and _is_mostly_whole(boards[0]))
     if not odd:
         return {}
     extents = {}
     end = 0
-    for at in spoilt:
+    for at in damaged:
         floor = max(end, boards[at - 1].end if at else 0)
         ceiling = boards[at + 1].start if at + 1 < len(boards) else len(text) + 1
         start, end = boards[at].start, boards[at].end
