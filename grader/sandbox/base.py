@@ -9,14 +9,17 @@ import os
 import threading
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
 from grader.errors import GraderFault
+from grader.sandbox.execution import Execution
+from grader.sandbox.limits import Limits
 from grader.sandbox.runner.protocol import Setup
 from grader.sandbox.session import Session
+from grader.sandbox.steps import step
 from grader.sandbox.toolchain import Toolchain
 from grader.sandbox.uids import SpareUids
 
@@ -46,7 +49,7 @@ class SessionLimits:
 class _Runner:
     limits: SessionLimits
     session: Session
-    clear_away: Callable[[], None]
+    clean_up: Callable[[], None]
     idle_since: float = 0.0
 
 
@@ -137,6 +140,14 @@ class Sandbox(ABC):
                 if not kept:
                     self._dismiss([runner])
 
+    def run(
+        self, command: Sequence[str], limits: Limits, header_cache: Literal["read"] | None = None
+    ) -> Execution:
+        """Run one command in a session of its own."""
+        needed = SessionLimits(limits.memory_bytes, limits.processes, header_cache)
+        with self.session(needed) as session:
+            return session.execute(step(command, self.toolchain, limits))
+
     @contextlib.contextmanager
     def reusing(self) -> Iterator[None]:
         """Let each runner serve one session after another meanwhile, which saves starting it."""
@@ -179,7 +190,7 @@ class Sandbox(ABC):
                 self._busy.discard(runner.session)
                 runner.session.hang_up()
         for runner in runners:
-            runner.clear_away()
+            runner.clean_up()
 
     @contextlib.contextmanager
     def others_kept_waiting(self) -> Iterator[None]:

@@ -23,7 +23,6 @@ from grader.sandbox.limits import MIB, RUN_LIMITS
 from grader.sandbox.runner import HEADER_CACHE, RUNTIME
 from grader.sandbox.runner.protocol import Setup
 from grader.sandbox.session import Session
-from grader.sandbox.steps import step
 from grader.sandbox.toolchain import Toolchain, read_toolchain
 
 if TYPE_CHECKING:
@@ -51,7 +50,9 @@ class DockerSandbox(Sandbox):
         with engine_faults("the Docker engine failed"):
             engine = client.info()
         self.default_jobs = max(1, min(engine["NCPU"] + 1, engine["MemTotal"] // (768 * MIB)))
-        self._sweep(client)
+        with contextlib.suppress(Exception):
+            for container in abandoned(client):
+                client.remove_container(container, v=True)
         self._mounts = []
         if "fuse" in engine["Driver"] and (volume := toolchain_volume(client, self._image, notify)):
             mount = {"Type": "volume", "Source": volume, "Target": "/usr", "ReadOnly": True}
@@ -68,22 +69,13 @@ class DockerSandbox(Sandbox):
         listing = cache.read(key)
         if listing is None:
             command = ["sh", "-c", f"cat {RUNTIME}/toolchain.txt && ls {RUNTIME}/"]
-            unknown = Toolchain("", "", "", environment, frozenset(), ())
-            with self.session(
-                SessionLimits(RUN_LIMITS.memory_bytes, RUN_LIMITS.processes)
-            ) as session:
-                execution = session.execute(step(command, unknown, RUN_LIMITS))
+            self.toolchain = Toolchain("", "", "", environment, frozenset(), ())  # enough to ask
+            execution = self.run(command, RUN_LIMITS)
             if not execution.succeeded:
                 raise GraderFault("the image does not work", f"remove it: docker rmi {self._image}")
             cache.write(key, listing := execution.stdout)
         text = listing.decode()
         return read_toolchain(text, RUNTIME, text.split(), self._image, environment)
-
-    @staticmethod
-    def _sweep(client: APIClient) -> None:
-        with contextlib.suppress(Exception):
-            for container in abandoned(client):
-                client.remove_container(container, v=True)
 
     def _client(self) -> APIClient:
         if not hasattr(self._threads, "client"):  # the SDK's clients are not thread-safe
@@ -130,11 +122,10 @@ class DockerSandbox(Sandbox):
 
     def _config(self, client: APIClient, limits: SessionLimits) -> dict[str, Any]:
         memory = limits.memory_bytes + _HEADROOM_BYTES
-        header_cache = (
-            [header_cache_mount(self._image, limits.header_cache == "write")]
-            if limits.header_cache
-            else []
-        )
+        mounts, tmpfs = list(self._mounts), dict(self._tmpfs)
+        if limits.header_cache:
+            mounts.append(header_cache_mount(self._image, limits.header_cache == "write"))
+            tmpfs.pop(HEADER_CACHE, None)
         config: dict[str, Any] = client.create_container_config(
             self._image,
             base.runner_arguments("/opt/grader"),
@@ -153,12 +144,8 @@ class DockerSandbox(Sandbox):
                 network_mode="none",
                 ipc_mode="none",
                 read_only=True,
-                mounts=self._mounts + header_cache,  # type: ignore[arg-type]
-                tmpfs={
-                    at: how
-                    for at, how in self._tmpfs.items()
-                    if not (header_cache and at == HEADER_CACHE)
-                },
+                mounts=mounts,  # type: ignore[arg-type]
+                tmpfs=tmpfs,
                 cap_drop=["ALL"],
                 cap_add=_RUNNERS_OWN,
                 security_opt=["no-new-privileges"],

@@ -7,7 +7,6 @@ import os
 import re
 import sys
 from collections.abc import Iterator
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from grader.errors import GraderFault
@@ -64,7 +63,7 @@ def _may_have_engine() -> bool:
         return True
     named = any(os.environ.get(f"DOCKER_{name}") for name in ("HOST", "CONTEXT", "CONFIG"))
     places = ("/var/run/docker.sock", os.path.expanduser("~/.docker"))
-    return named or any(os.path.exists(Path(place)) for place in places)
+    return named or any(map(os.path.exists, places))
 
 
 def memory_folders(client: APIClient) -> dict[str, str]:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 import time
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -43,15 +42,11 @@ def abandoned(client: APIClient) -> list[str]:
     return [each["Id"] for each in created if each["Created"] < time.time() - _ABANDONED_SECONDS]
 
 
+@engine_faults("the Docker engine failed")
 def leftovers(client: APIClient, current_too: bool) -> list[Leftover]:
     """List what other versions of the grader have left, in an order for removing it."""
-    with engine_faults("the Docker engine failed"):
-        return list(_leftovers(client, current_too))
-
-
-def _leftovers(client: APIClient, current_too: bool) -> Iterator[Leftover]:
     dead = abandoned(client)
-    yield from (Leftover("container", _id(name)) for name in dead)
+    found = [Leftover("container", _id(name)) for name in dead]
     containers = [each for each in client.containers(all=True) if each["Id"] not in dead]
     running = {_id(each["ImageID"]) for each in containers}
     listed = sorted({each["Id"] for each in client.images()})
@@ -63,14 +58,14 @@ def _leftovers(client: APIClient, current_too: bool) -> Iterator[Leftover]:
     for each in sorted(going, key=lambda each: -len(image.layers(each))):
         if in_use := any(image.rests_on(other, each) for other in needed):
             busy.add(volume.name_for(each["Id"]))
-        for name in _tags(each) or [_id(each["Id"])]:
-            yield Leftover("image", name, in_use)
+        found += [Leftover("image", name, in_use) for name in _tags(each) or [_id(each["Id"])]]
 
     wanted = {volume.name_for(each["Id"]) for each in images if each not in going}
     mounted = {mount.get("Name") for each in containers for mount in each.get("Mounts") or ()}
     for name in sorted(each["Name"] for each in client.volumes()["Volumes"] or ()):
-        if (found := _VOLUME.fullmatch(name)) and found["stem"] not in wanted:
-            yield Leftover("volume", name, found["stem"] in busy or name in mounted)
+        if (match := _VOLUME.fullmatch(name)) and match["stem"] not in wanted:
+            found.append(Leftover("volume", name, match["stem"] in busy or name in mounted))
+    return found
 
 
 def _id(full: str) -> str:

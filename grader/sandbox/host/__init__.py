@@ -29,7 +29,6 @@ from grader.sandbox.limits import RUN_LIMITS
 from grader.sandbox.runner import RUNTIME
 from grader.sandbox.runner.protocol import Setup
 from grader.sandbox.session import Session
-from grader.sandbox.steps import step
 from grader.sandbox.toolchain import Toolchain, precompiled_in, read_toolchain
 
 _PARTS = ("bin", "include", "lib", "lib32", "lib64", "libexec")
@@ -88,7 +87,7 @@ class HostSandbox(Sandbox):
             try:
                 yield Session(ours, iter(lambda: ours.recv(1 << 18), b""))
             finally:
-                _see_off(runner)
+                _wait_or_kill(runner)
 
     def _setup(self, limits: SessionLimits, uid: int) -> Setup:
         isolated = self._show is not None
@@ -134,10 +133,7 @@ def open_local(secret: Iterable[Path], cache: Path, notify: Notify) -> Sandbox:
     hide = [str(path) for path in hidden if any(str(above) in show for above in path.parents)]
     sandbox = HostSandbox(tools, prepare_runtime(tools, cache, notify), show, hide)
     try:
-        with sandbox.session(
-            SessionLimits(RUN_LIMITS.memory_bytes, RUN_LIMITS.processes)
-        ) as session:
-            session.execute(step(["make", "--version"], sandbox.toolchain, RUN_LIMITS))
+        sandbox.run(["make", "--version"], RUN_LIMITS)
     except GraderFault as fault:
         forbidden = re.search("not permitted|denied|No space left|Invalid argument", str(fault))
         raise GraderFault(str(fault), _NO_NAMESPACES if forbidden else "") from None
@@ -180,7 +176,7 @@ def _counts_processes_per_namespace() -> bool:
     return tuple(map(int, re.findall(r"\d+", os.uname().release)[:2])) >= (5, 14)
 
 
-def _see_off(runner: subprocess.Popen[bytes]) -> None:
+def _wait_or_kill(runner: subprocess.Popen[bytes]) -> None:
     try:
         runner.wait(timeout=5)
     except subprocess.TimeoutExpired:

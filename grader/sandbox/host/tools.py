@@ -17,13 +17,11 @@ from grader.sandbox.base import (
     RUNTIME_SOURCES,
     Notify,
     Sandbox,
-    SessionLimits,
     definition,
     digest,
     signatures,
 )
 from grader.sandbox.limits import BUILD_LIMITS
-from grader.sandbox.steps import step
 from grader.text.shown import clip
 
 SYSTEM_PREFIXES = (Path("/"), Path("/usr"))
@@ -96,14 +94,11 @@ def confirm_compiler(tools: HostTools, sandbox: Sandbox) -> None:
     """Raise unless a sandbox runs the g++ that built the runtime, and not the next on PATH."""
     if not tools.prefixes:
         return
-    compiler, toolchain = tools.programs[0], sandbox.toolchain
+    compiler = tools.programs[0]
     script = """echo '#include <cstddef>' | "$0" -fsyntax-only -x c++ - && "$0" --version"""
-    limits = SessionLimits(
-        BUILD_LIMITS.memory_bytes, BUILD_LIMITS.processes, "read"
-    )  # a header cache hides more
-    with sandbox.session(limits) as session:
-        done = session.execute(step(["sh", "-c", script, str(compiler)], toolchain, BUILD_LIMITS))
-    version = toolchain.compiler.rpartition(" ")[2].encode()
+    # The header cache is mounted since it hides more.
+    done = sandbox.run(["sh", "-c", script, str(compiler)], BUILD_LIMITS, header_cache="read")
+    version = sandbox.toolchain.compiler.rpartition(" ")[2].encode()
     if not (done.succeeded and version in done.stdout):
         said = clip((done.stderr or done.stdout).strip().partition(b"\n")[0], 200)
         raise GraderFault(f"the local sandbox cannot run {compiler}: {said}", _UNSEEN)
