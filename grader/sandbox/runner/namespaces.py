@@ -7,6 +7,10 @@ import os
 from . import HEADER_CACHE, RUNTIME, SCRATCH_OPTIONS, kernel
 from .kernel import signal
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .protocol import Setup
+
 _READ_ONLY, _NO_SETUID, _NO_DEVICES, _NO_EXEC = 1, 2, 4, 8
 _REMOUNT, _BIND, _RECURSIVE, _PRIVATE = 0x20, 0x1000, 0x4000, 0x40000
 _DETACH = 2
@@ -21,19 +25,13 @@ _LINKS = {
 }
 
 
-def enter(
-    show: list[str],
-    hide: list[str],
-    runtime: str,
-    header_cache: tuple[str, bool] | None,
-    user: int | None,
-) -> None:
+def enter(setup: Setup) -> None:
     """Return in a new process inside the sandbox. The calling process waits, and ends as it does.
 
-    Root needs no user namespace, and becomes `user` afterwards: the kernel does not limit
-    root's processes.
+    Root needs no user namespace, and becomes the setup's user afterwards: the kernel does not
+    limit root's processes.
     """
-    uid, gid = os.geteuid(), os.getegid()
+    user, uid, gid = setup["user"], os.geteuid(), os.getegid()
     flags = kernel.NEW_MOUNTS | kernel.NEW_PIDS | kernel.NEW_NETWORK
     flags |= kernel.NEW_IPC | kernel.NEW_HOSTNAME
     kernel.call("unshare", flags if user else flags | kernel.NEW_USERS)
@@ -45,8 +43,7 @@ def enter(
     if os.fork():
         os._exit(os.wait()[1] >> 8)
     kernel.call("sethostname", "sandbox", len("sandbox"))
-    ours = {RUNTIME: runtime, HEADER_CACHE: header_cache[0]} if header_cache else {RUNTIME: runtime}
-    _build_root(show, hide, ours, HEADER_CACHE if header_cache and header_cache[1] else None)
+    _build_root(setup)
     if user:
         become(user)
     kernel.prctl(kernel.SET_PDEATHSIG, signal.SIGKILL)  # a change of uid would clear it
@@ -67,14 +64,16 @@ def _mount(source: str, target: str, kind: str | None, flags: int, options: str 
     kernel.call("mount", source, target, kind, flags, options or None)
 
 
-def _build_root(
-    show: list[str], hide: list[str], ours: dict[str, str], writable: str | None
-) -> None:
+def _build_root(setup: Setup) -> None:
     _mount("none", "/", None, _RECURSIVE | _PRIVATE)
+    show = setup["show"] or []
     links = {path: os.readlink(path) for path in show if os.path.islink(path)}
     sources = {path: path for path in (*show, *_DEVICES) if path not in links}
+    sources[RUNTIME], writable = setup["runtime"], False
+    if setup["header_cache"]:
+        sources[HEADER_CACHE], writable = setup["header_cache"]
     # Opened first, because the new root is about to cover /tmp, where any of them may be.
-    handles = {inner: os.open(path, os.O_PATH) for inner, path in {**sources, **ours}.items()}
+    handles = {inner: os.open(path, os.O_PATH) for inner, path in sources.items()}
     _mount("tmpfs", "/tmp", "tmpfs", _NO_SETUID, "size=1m,mode=755")
     os.chdir("/tmp")
     for folder in ("tmp", "proc", "dev/pts"):
@@ -94,12 +93,12 @@ def _build_root(
     kernel.pivot_root(".", ".")
     kernel.call("umount2", ".", _DETACH)
     os.chdir("/")
-    for path in hide:
+    for path in setup["hide"]:
         if os.path.isdir(path):
             _mount("tmpfs", path, "tmpfs", 0, "size=4k,mode=755")
         elif os.path.exists(path):
             _mount("/dev/null", path, None, _BIND)
-    _make_read_only(writable)
+    _make_read_only(but=HEADER_CACHE if writable else None)
     _mount("tmpfs", "/tmp", "tmpfs", _NO_SETUID | _NO_DEVICES, SCRATCH_OPTIONS)
 
 

@@ -38,9 +38,7 @@ def _session(setup: Setup) -> bool:
         return os.getpid() == 1 and traces.none_left(setup["user"])
     if os.fork():
         return os.wait()[1] == _WENT_WELL << 8
-    namespaces.enter(
-        setup["show"], setup["hide"], setup["runtime"], setup["header_cache"], setup["user"]
-    )
+    namespaces.enter(setup)
     setup["user"], setup["runtime"] = None, RUNTIME
     _serve(setup)
     os._exit(_WENT_WELL)
@@ -108,7 +106,7 @@ def _perform(
         folder.put(name, kept[kept_as], 0o755, setup["user"])
     products = trees[step["beside"]] if step["beside"] else {}
     tree.put_back(products, setup["user"])
-    report = watch.run(step, setup["user"], setup["private"], child_ended)
+    report = watch.run(step, setup, child_ended)
     owner = setup["user"] or os.geteuid()
     if step["keep"] and report["ending"] == "exited" and report["status"] == 0:
         name, kept_as = step["keep"]

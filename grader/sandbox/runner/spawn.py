@@ -11,26 +11,26 @@ from .namespaces import become
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .protocol import Step
+    from .protocol import Setup, Step
 
 
-def spawn(step: Step, streams: tuple[int, int, int], user: int | None, private: bool) -> int:
+def spawn(step: Step, setup: Setup, streams: tuple[int, int, int]) -> int:
     """Return the command's pid. Failing to start it is our fault, so that raises."""
-    complaints, complain = os.pipe()  # closed by a successful exec
+    reader, writer = os.pipe()  # closed by a successful exec
     pid = os.fork()
     if pid == 0:
         try:
-            _confine(step, streams, user, private)
+            _confine(step, setup, streams)
             _execute(step["command"], step["environment"])
         except BaseException as error:
-            os.write(complain, str(error).encode("ascii", "replace") or b"out of memory")
+            os.write(writer, str(error).encode("ascii", "replace") or b"out of memory")
         finally:
             os._exit(127)
-    os.close(complain)
-    complaint = os.read(complaints, 4096)
-    os.close(complaints)
-    if complaint:
-        raise OSError(f"could not start {step['command'][0]}: {complaint.decode()}")
+    os.close(writer)
+    failure = os.read(reader, 4096)
+    os.close(reader)
+    if failure:
+        raise OSError(f"could not start {step['command'][0]}: {failure.decode()}")
     return pid
 
 
@@ -43,15 +43,15 @@ def _execute(command: list[str], environment: dict[str, str]) -> None:
     os.execve(path, command, environment)
 
 
-def _confine(step: Step, streams: tuple[int, int, int], user: int | None, private: bool) -> None:
+def _confine(step: Step, setup: Setup, streams: tuple[int, int, int]) -> None:
     os.setsid()
     for target, descriptor in enumerate(streams):
         os.dup2(descriptor, target)
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # Python ignores these two
     signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
     _volunteer_for_oom_killer()
-    if user:
-        become(user)
+    if setup["user"]:
+        become(setup["user"])
     kernel.prctl(kernel.SET_PDEATHSIG, signal.SIGKILL)
     kernel.prctl(kernel.SET_NO_NEW_PRIVS, 1)
     try:
@@ -67,7 +67,8 @@ def _confine(step: Step, streams: tuple[int, int, int], user: int | None, privat
         resource.RLIMIT_NOFILE: 256,
     }
     if kernel.LINUX:
-        limits[resource.RLIMIT_NPROC] = step["processes"] + (2 if private else _other_tasks())
+        others = 2 if setup["private"] else _other_tasks()
+        limits[resource.RLIMIT_NPROC] = step["processes"] + others
         limits[resource.RLIMIT_MSGQUEUE] = 0
         limits[resource.RLIMIT_STACK] = step["stack_bytes"]
         limits[resource.RLIMIT_AS] = step["memory_bytes"] + step["reserve_bytes"]

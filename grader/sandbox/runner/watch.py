@@ -13,7 +13,7 @@ from .streams import Capture, Input
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .protocol import Ending, Report, Step
+    from .protocol import Ending, Report, Setup, Step
 
 SAMPLE_SECONDS = 0.1
 BATCH_SECONDS = 0.001
@@ -70,14 +70,14 @@ class Meter:
         return None
 
 
-def run(step: Step, user: int | None, private: bool, child_ended: int) -> Report:
+def run(step: Step, setup: Setup, child_ended: int) -> Report:
     """Run a step's command and report on it. `child_ended` becomes readable on SIGCHLD."""
     log = step["streams"] == "log"
     stdin = Input(step["stdin"])
     stdout = Capture(step["output_bytes"], step["streams"])
     stderr = Capture(step["output_bytes"], "pipe")
     streams = (stdin.descriptor, stdout.writer, (stdout if log else stderr).writer)
-    meter = Meter(step, spawn(step, streams, user, private))
+    meter = Meter(step, spawn(step, setup, streams))
     try:
         ending = _follow(meter, (stdout, stderr), child_ended)
         if step["parting_signal"] and meter.status is None and ending in ("cpu", "wall", "output"):
