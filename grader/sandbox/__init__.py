@@ -1,1 +1,1 @@
-"""Where student code runs. One runner does the work; docker, local and none only launch it."""
+"""Student code runs here. One runner does the work; docker, local and none only launch it."""

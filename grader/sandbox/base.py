@@ -1,4 +1,4 @@
-"""What every sandbox offers: a toolchain, and fresh sessions with a runner."""
+"""Every sandbox offers a toolchain, and fresh sessions with a runner."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Opening the sandbox that was asked for, or the best one that works."""
+"""Open the sandbox that was asked for, or the best one that works."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""How one command went. It holds no verdict and no points."""
+"""An execution says how one command went. It holds no verdict and no points."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ _SIGKILL = 9
 
 @dataclass(frozen=True)
 class Execution:
-    """One command, as the runner reported it (see runner/protocol.py)."""
+    """These fields are the runner's report on one command (see runner/protocol.py)."""
 
     ending: Ending
     status: int
@@ -37,5 +37,5 @@ class Execution:
 
     @property
     def disturbed(self) -> bool:
-        """Say whether it was starved or killed from outside, as on a machine short of memory."""
+        """Say whether the command was starved or killed from outside, as when memory is short."""
         return self.ending == "starved" or (self.ending, self.status) == ("signalled", _SIGKILL)

@@ -1,4 +1,4 @@
-"""What a build and a run may use."""
+"""Limits say what a build and a run may use."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""An assignment's Debian packages on this machine, where we never install anything."""
+"""Look for an assignment's Debian packages on this machine, where we never install anything."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The grader's end of its connection to a runner."""
+"""This is the grader's end of its connection to a runner."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ _LONGEST_REPORT_BYTES = 1 << 29
 
 
 class Session:
-    """A conversation with one runner. Any trouble with it is a `GraderFault`."""
+    """A session is a conversation with one runner. Any trouble with it is a `GraderFault`."""
 
     def __init__(self, connection: socket.socket, chunks: Iterator[bytes]) -> None:
         self._connection = connection
@@ -71,14 +71,14 @@ class Session:
         return bytes(line)
 
     def reassure(self) -> None:
-        """Tell a runner that is between steps that more will come. Safe from any thread."""
+        """Tell a runner that is between steps that more will come. Any thread may call this."""
         if self._talking.acquire(blocking=False):
             with contextlib.suppress(OSError):
                 self._connection.sendall(bytes(8))
             self._talking.release()
 
     def hang_up(self) -> None:
-        """Make the runner kill what it started and exit. Safe from any thread."""
+        """Make the runner kill what it started and exit. Any thread may call this."""
         with contextlib.suppress(OSError):
             self._connection.shutdown(socket.SHUT_RDWR)
 

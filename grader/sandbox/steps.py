@@ -1,4 +1,4 @@
-"""The parts that every step shares."""
+"""Fill in the parts that every step shares."""
 
 from __future__ import annotations
 

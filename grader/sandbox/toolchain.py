@@ -1,4 +1,4 @@
-"""The compiler in a sandbox, and what the runtime has prepared for it."""
+"""Describe the compiler in a sandbox, and what the runtime has prepared for it."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ class Toolchain:
     libraries: frozenset[str]
     """These are the runtime's libraries that this compiler could build, such as "probe.so"."""
     precompiled: tuple[str, ...]
-    """The runtime's precompiled headers, named as in its Makefile: "c++11", "sanitized-c++11".
+    """The runtime's Makefile names its precompiled headers: "c++11", "sanitized-c++11".
 
     With none, as under `none`, builds take no shortcut at all.
     """

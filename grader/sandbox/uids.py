@@ -1,4 +1,4 @@
-"""Users for student code. Two sessions with one uid would share its limit on processes."""
+"""Lend a uid to each session, since two with the same would share its limit on processes."""
 
 from __future__ import annotations
 

@@ -1,1 +1,1 @@
-"""The docker sandbox: the engine, our image, and its containers."""
+"""This package is the docker sandbox: the engine, our image, and its containers."""

@@ -1,4 +1,4 @@
-"""A container's standard streams as one socket, however the engine is reached."""
+"""Open a container's standard streams as one socket, however the engine is reached."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The docker sandbox: a container for each job, sharing no files with this machine."""
+"""The docker sandbox gives each job a container, which shares no files with this machine."""
 
 from __future__ import annotations
 
@@ -160,7 +160,7 @@ class DockerSandbox(Sandbox):
 
 
 def _payloads(connection: socket.socket) -> Iterator[bytes]:
-    """The engine frames output: a stream byte, three of padding, a length, then the payload."""
+    """Unpack the engine's frames: a stream byte, three of padding, a length, then the payload."""
     pending = bytearray()
     while chunk := connection.recv(1 << 18):
         pending += chunk

@@ -1,4 +1,4 @@
-"""Reaching a Docker or Podman engine, and putting its failures into words."""
+"""Reach a Docker or Podman engine, and put its failures into words."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The grading image: defined in this package, named by a hash of that definition."""
+"""The grading image is defined in this package, and named by a hash of that definition."""
 
 from __future__ import annotations
 

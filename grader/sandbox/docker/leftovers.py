@@ -1,4 +1,4 @@
-"""What we have made on an engine: containers, images and volumes."""
+"""Find the containers, images and volumes that we have left on an engine."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ class Leftover:
     in_use: bool = False
 
     def remove(self, client: APIClient) -> None:
-        """Remove it without force, so that the engine refuses if it has come into use since."""
+        """Remove a leftover without force, so that the engine refuses if it has come into use."""
         with engine_faults(f"could not remove the {self.kind} {self.name}", ""):
             if self.kind == "container":
                 client.remove_container(self.name, v=True)

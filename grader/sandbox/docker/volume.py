@@ -1,4 +1,4 @@
-"""The header cache, and a read-only copy of /usr for engines that serve images through FUSE.
+"""Volumes hold the header cache, and a read-only /usr on engines that serve images through FUSE.
 
 There, as under much rootless Docker, every container reads the compiler and each header anew
 through a user-space process. A volume lies on the engine's own file system, so its pages are

@@ -1,4 +1,4 @@
-"""The two sandboxes that use this machine's compiler: `local`, in namespaces, and `none`."""
+"""Two sandboxes use this machine's compiler: `local`, in namespaces, and `none`."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""This machine's own g++ and make, and the runtime built with them, for `local` and `none`."""
+"""Find this machine's own g++ and make, and build the runtime with them, for `local` and `none`."""
 
 from __future__ import annotations
 

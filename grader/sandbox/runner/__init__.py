@@ -1,4 +1,4 @@
-"""The program that runs inside every sandbox. It runs commands under limits and grades nothing.
+"""The runner is inside every sandbox. It runs commands under limits and grades nothing.
 
 It reads a `Setup` and then `Step`s from stdin, and answers each step with a `Report` on stdout
 (see protocol.py). Another session may follow. When stdin closes, for whatever reason, it kills
@@ -11,7 +11,7 @@ from `grader`, and none of the standard library's slow modules (json, re, typing
 RUNTIME = "/opt/grader/runtime"
 """The runtime is here in both real sandboxes."""
 HEADER_CACHE = "/var/tmp"
-"""Where a session that asks for it finds the header cache. Our image lets anyone write there.
+"""A session that asks for the header cache finds it here. Our image lets anyone write there.
 
 Docker gives a new volume the mode of the folder that it covers.
 """

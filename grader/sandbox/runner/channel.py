@@ -1,4 +1,4 @@
-"""The runner's end of its connection to the grader, which no command inherits."""
+"""This is the runner's end of its connection to the grader, which no command inherits."""
 
 from __future__ import annotations
 

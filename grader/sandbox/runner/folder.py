@@ -1,4 +1,4 @@
-"""The working folder, which is the current directory. No command is alive while this runs."""
+"""Manage the working folder, which is the current directory, while no command is alive."""
 
 from __future__ import annotations
 

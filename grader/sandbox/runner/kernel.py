@@ -1,4 +1,4 @@
-"""Linux calls that Python does not wrap, and the system calls that commands are refused."""
+"""Make the Linux calls that Python does not wrap, and refuse some system calls to commands."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The local sandbox: become process 1 of a machine that holds only the toolchain."""
+"""Enter the local sandbox, as process 1 of a machine that holds only the toolchain."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Measuring and ending everything that a command started, however it has detached itself."""
+"""Measure and end everything that a command started, however it has detached itself."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ class Usage:
     memory_bytes = 0
     tasks = 0
     runnable = False
-    """Whether any descendant wants a processor or the disk, even if it is not getting it."""
+    """This is set if any descendant wants a processor or the disk, even if it is not getting it."""
 
 
 def _read(path: str) -> bytes:

@@ -1,4 +1,4 @@
-"""The messages between the grader and the runner. The runner imports this only for type checks.
+"""The grader and the runner exchange these messages. The runner imports them only for mypy.
 
 To the runner: an 8-byte length, then `marshal` data. From it: one Python literal per line, which
 is safe to parse whoever wrote it. An empty line means "still working", and a string is a fault.
@@ -17,15 +17,15 @@ Streams = Literal["terminal", "pipe", "file", "log"]
 
 class Setup(TypedDict):
     scratch: str
-    """The working folder of every step."""
+    """This is the working folder of every step."""
     user: int | None
-    """The uid that commands run as, if the runner is root."""
+    """Commands run as this uid, if the runner is root."""
     show: list[str] | None
     """Enter new namespaces in which only these host paths exist. None stays where it is."""
     hide: list[str]
     runtime: str
     header_cache: tuple[str, bool] | None
-    """The host folder to show as the header cache, and whether commands may write to it."""
+    """This host folder is shown as the header cache. The flag lets commands write to it."""
     private: bool
     """Commands share their uid, or user namespace, with the runner's two processes at most."""
 
@@ -36,17 +36,17 @@ class Step(TypedDict):
     files: dict[str, bytes]
     """These are written to the emptied working folder. Scripts and programs can be executed."""
     restore: dict[str, str]
-    """Programs that earlier steps kept, and files of the runtime, by the names to give them."""
+    """Each name is given to a program that an earlier step kept, or to a file of the runtime."""
     beside: str | None
-    """The name of a kept program, whose build's other products are to be put back too."""
+    """This names a kept program, whose build's other products are to be put back too."""
     keep: tuple[str, str] | None
-    """A program to keep if the command succeeds, with all else that it made, and a name for it."""
+    """On success the program, with all else that was made, is kept under the second name."""
     fetch: list[str]
     """These files are sent back."""
     stdin: bytes
     streams: Streams
-    """What stdout is. A `log` has stderr merged in, and is cut at the cap rather than stopped.
-    A `file` is read at the end, so only `file_bytes` stops a flood."""
+    """This says what stdout is. A `log` has stderr merged in, and is cut at the cap rather than
+    stopped. A `file` is read at the end, so only `file_bytes` stops a flood."""
     cpu_seconds: float
     wall_seconds: float
     memory_bytes: int
@@ -57,7 +57,7 @@ class Step(TypedDict):
     file_bytes: int
     processes: int
     may_trace: bool
-    """Whether the command may attach to its own processes with ptrace, as LeakSanitizer does."""
+    """This lets the command attach to its own processes with ptrace, as LeakSanitizer does."""
     parting_signal: int
     """This signal, unless 0, is sent at a limit, so that the program can record where it is."""
 
@@ -65,7 +65,7 @@ class Step(TypedDict):
 class Report(TypedDict):
     ending: Ending
     status: int
-    """The exit status, or the signal's number."""
+    """This is the exit status, or the signal's number."""
     stdout: bytes
     stderr: bytes
     read_stdin: bool
@@ -79,8 +79,8 @@ class Report(TypedDict):
     written: list[str]
     """These are the first few files that the command made and put something in."""
     program_head: bytes | None
-    """The first bytes of the program that was kept."""
+    """These are the first bytes of the program that was kept."""
     threaded: bool
-    """Whether the program that was kept can start threads."""
+    """This is set if the program that was kept can start threads."""
     seconds: float
     """This time is by the clock, so it varies, and no verdict may depend on it."""

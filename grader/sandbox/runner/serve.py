@@ -1,4 +1,4 @@
-"""The runner's life: serve one session after another, and leave nothing of one to the next."""
+"""Serve one session after another, and leave nothing of one to the next."""
 
 from __future__ import annotations
 
@@ -76,7 +76,7 @@ def _serve(setup: Setup) -> None:
 
 
 def _shield() -> tuple[int, int]:
-    """Put the runner beyond a command's reach. Returns a pipe that SIGCHLD writes to.
+    """Put the runner beyond a command's reach, and return a pipe that SIGCHLD writes to.
 
     Process 1 receives no signal from its namespace unless it has a handler, and a process that
     is not dumpable keeps its memory and descriptors closed even to its own uid.

@@ -1,4 +1,4 @@
-"""Starting a command with its limits, and with nothing inherited from the runner."""
+"""Start a command with its limits, and with nothing inherited from the runner."""
 
 from __future__ import annotations
 

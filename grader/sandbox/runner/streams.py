@@ -1,4 +1,4 @@
-"""A command's stdin, stdout and stderr."""
+"""Provide a command's stdin, stdout and stderr."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from .kernel import LINUX, memory_file
 
 
 class Input:
-    """A file that holds the case's input, and shows afterwards whether it was read."""
+    """This file holds the case's input, and shows afterwards whether it was read."""
 
     def __init__(self, data: bytes) -> None:
         if LINUX:
@@ -28,7 +28,7 @@ class Input:
 
 
 class Capture:
-    """One output stream, kept up to a cap."""
+    """A capture keeps one output stream, up to a cap."""
 
     def __init__(self, cap: int, kind: str) -> None:
         self.live = kind != "file"

@@ -1,4 +1,4 @@
-"""Whether a container is as good as new, once a session's processes and working folder are gone.
+"""Tell whether a container is as good as new, once a session's processes and folder are gone.
 
 We give commands nowhere else to write, but an engine or a base image may: with a volume, say.
 """

@@ -1,4 +1,4 @@
-"""Keeping what a build made beside its program, and putting that back for each run."""
+"""Keep what a build made beside its program, and put that back for each run."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from . import folder
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     Tree = dict[str, bytes | str]
-    """Each file's content, or a link's target, by path. A folder's path ends in `/`."""
+    """A tree maps paths to a file's content or a link's target. A folder's path ends in `/`."""
 
 _INTERMEDIATE = (".o", ".a", ".d", ".gch", ".pch")
 _OURS = ".grader"

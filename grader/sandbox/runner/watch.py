@@ -1,4 +1,4 @@
-"""Running one command to its end or to a limit."""
+"""Run one command to its end or to a limit."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ PARTING_SECONDS = 1.0
 
 
 class Meter:
-    """What a command and its descendants have used so far.
+    """A meter counts what a command and its descendants have used so far.
 
     Time spent waiting for a processor counts towards no limit, so a verdict does not depend
     on load: the wall limit is spent only by computing and by sleeping.
