@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from io import BytesIO
 from itertools import islice
 from typing import Any
 
@@ -32,6 +34,11 @@ class Rules:
     @property
     def wanted(self) -> int:
         return 1 if self.just_one else len(solutions(self.size))
+
+    @cached_property
+    def header_pattern(self) -> re.Pattern[str]:
+        """Match the right wording with any number, or nothing where boards have no header."""
+        return re.compile(f"{re.escape(self.header)} (-?[0-9]+)" if self.header else "(?!)")
 
     def header_line(self, number: int) -> str:
         return f"{self.header} {number}"
@@ -106,15 +113,13 @@ def is_perfect(rules: Rules, data: bytes) -> bool:
         return False
     unseen = set(drawings(rules))
     length = len(next(iter(unseen)))
-    at = 0
+    output = BytesIO(data)
     for number in range(1, rules.wanted + 1):
-        header = _heading(rules, number)
-        start = at + len(header)
-        drawing = data[start : start + length]
-        if not data.startswith(header, at) or drawing not in unseen:
+        expected = _heading(rules, number)
+        heading, drawing = output.read(len(expected)), output.read(length)
+        if heading != expected or drawing not in unseen:
             return False
         unseen.remove(drawing)
-        at = start + length
     return True
 
 

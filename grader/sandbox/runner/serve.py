@@ -1,4 +1,4 @@
-"""The runner's life: serve one session after another, and leave nothing of one to the next."""
+"""Serve one session after another, and leave nothing of one to the next."""
 
 from __future__ import annotations
 
@@ -38,9 +38,7 @@ def _session(setup: Setup) -> bool:
         return os.getpid() == 1 and traces.none_left(setup["user"])
     if os.fork():
         return os.wait()[1] == _WENT_WELL << 8
-    namespaces.enter(
-        setup["show"], setup["hide"], setup["runtime"], setup["header_cache"], setup["user"]
-    )
+    namespaces.enter(setup)
     setup["user"], setup["runtime"] = None, RUNTIME
     _serve(setup)
     os._exit(_WENT_WELL)
@@ -79,7 +77,7 @@ def _serve(setup: Setup) -> None:
 
 
 def _shield() -> tuple[int, int]:
-    """Put the runner beyond a command's reach. Returns a pipe that SIGCHLD writes to.
+    """Put the runner beyond a command's reach, and return a pipe that SIGCHLD writes to.
 
     Process 1 receives no signal from its namespace unless it has a handler, and a process that
     is not dumpable keeps its memory and descriptors closed even to its own uid.
@@ -111,7 +109,7 @@ def _perform(
     products = trees[step["beside"]] if step["beside"] else {}
     tree.put_back(products, setup["user"])
     folder.link_from_above(step["depth"])
-    report = watch.run(step, setup["user"], setup["private"], child_ended)
+    report = watch.run(step, setup, child_ended)
     owner = setup["user"] or os.geteuid()
     if step["keep"] and report["ending"] == "exited" and report["status"] == 0:
         name, kept_as = step["keep"]
