@@ -34,6 +34,7 @@ _APPEARANCE = (
     "-fmessage-length=*",
     "-fno-show-column",
     "-fno-diagnostics-show-option",
+    "-Wfatal-errors",  # with which clang does not say that an error is only a warning
 )
 _INTERCEPT = "intercept.so"
 

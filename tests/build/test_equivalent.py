@@ -61,6 +61,10 @@ BUILDS = {
         "Makefile": f"CXX := $(shell which g++) -fdiagnostics-color=always\n{FLAGS}"
         f"LDFLAGS = -Wl,-O1\nshown secret: %: $(CURDIR)/src/%.cpp $(CURDIR)/src/calc.cpp{LINK}"
     },
+    "clang, stopping at the first error": {
+        "Makefile": f"CXX = clang++ -Wfatal-errors\n{FLAGS}"
+        f"shown secret: %: src/%.cpp src/calc.cpp{LINK}"
+    },
     "a shell loop in another folder": {
         "Makefile": "shown secret:\n\tmkdir -p out && cd out && for unit in calc $@; do \\\n"
         f"\tc++ `echo {STRICT}` -c ../src/$$unit.cpp || exit; done; c++ *.o && mv a.out ../$@\n"
@@ -101,6 +105,8 @@ BUILDS = {
 def test_scores_findings_and_the_handout_are_the_same(way, tmp_path, local, require):
     if "CMake" in way:
         require("cmake", "" if shutil.which("cmake") else "it is not installed")
+    if "clang" in way:
+        require("clang", "" if shutil.which("clang++") else "it is not installed")
     toml = 'sources = ["src/calc.cpp"]\nprovided = ["src"]\nprogram = "shown"\n'
     toml += '[criteria.build]\npoints = 2\n[criteria.heap]\ncheck = "memory"\npoints = 2\n'
     toml += case("shown", expected="8\\n")
