@@ -1,4 +1,4 @@
-"""Reading the instructor's own solution, from among an assignment's examples."""
+"""Reading the instructor's versions of the students' files: the solution and the starter code."""
 
 from __future__ import annotations
 
@@ -10,6 +10,12 @@ from grader.assignment.definition import Assignment
 from grader.cpp import syntax
 from grader.files.decoding import plain_source
 from grader.text.shown import decode
+
+
+def read_starter(assignment: Assignment) -> dict[str, bytes]:
+    """Return each student's source that lies at its own place in the assignment's folder."""
+    paths = {name: assignment.folder / name for name in assignment.sources}
+    return {name: plain_source(path.read_bytes()) for name, path in paths.items() if path.is_file()}
 
 
 def read_solution(assignment: Assignment, full_score: Fraction) -> dict[str, bytes]:

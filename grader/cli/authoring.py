@@ -82,14 +82,14 @@ def selftest(
         )
     trials = try_examples(*prepared(plan, sandbox, base_image), Cache(cache_folder()))
     paint = painter()
-    for result, surprises in trials:
-        verdict = paint("failed", "wrong") if surprises else paint("passed", "right")
+    for result, mismatches in trials:
+        verdict = paint("failed", "wrong") if mismatches else paint("passed", "right")
         say(f"{verdict}  {visible(result.id)}  {score_text(result)}")
-        for surprise in surprises:
-            tell(surprise, " " * 7)
-        if surprises and result.findings:
+        for mismatch in mismatches:
+            tell(mismatch, " " * 7)
+        if mismatches and result.findings:
             say(f"\n{findings_text(result.findings, paint)}\n")
-    right = sum(not surprises for _, surprises in trials)
+    right = sum(not mismatches for _, mismatches in trials)
     say(f"{right} of {plural(len(trials), 'example')} graded as declared")
     raise typer.Exit(ExitCode.OK if right == len(trials) else ExitCode.POINTS_LOST)
 

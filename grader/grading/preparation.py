@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from posixpath import basename, commonprefix
 
 from grader.assignment.definition import Assignment, Files, Program
 from grader.assignment.hiding import find_hidden
-from grader.assignment.solution import read_solution
+from grader.assignment.solution import read_solution, read_starter
 from grader.assignment.targets import Target
 from grader.build.inspection import Inspector
 from grader.build.macros import protected_names
@@ -171,11 +171,7 @@ def _with_hidden_set_aside(given: Assignment, cuts: Files, inspector: Inspector)
     """Leave only what is shown in `provided`, and give the whole of it to hidden programs."""
     whole, public = given.provided, {**given.provided, **cuts}
     names = dict.fromkeys(each.target for each in given.programs.values() if not each.hidden)
-    shown_targets = [
-        inspector.target(name, {**given.solution, **public}) if cuts else given.targets[name]
-        for name in names
-    ]
-    found = find_hidden(given, public, {file for each in shown_targets for file in each.files})
+    found = find_hidden(given, public, _shown_reads(given, names, public, inspector))
     shown = {file: data for file, data in public.items() if file not in found.files}
     for name in names if found.files else ():
         for file in inspector.needed(name, dict(shown), found.files):
@@ -191,6 +187,23 @@ def _with_hidden_set_aside(given: Assignment, cuts: Files, inspector: Inspector)
     data = {file: whole[file] for file in found.data}
     data |= {copy: data[file] for copy, file in _copies(given) if file in data}
     return replace(given, provided=shown, hidden=hidden, hidden_data=data, programs=programs)
+
+
+def _shown_reads(
+    given: Assignment, names: Collection[str], public: Files, inspector: Inspector
+) -> set[str]:
+    """List the files that the shown targets read, with the solution or with the starter code."""
+
+    def read_with(own: Files) -> set[str]:
+        return {file for name in names for file in inspector.target(name, {**own, **public}).files}
+
+    if public == given.provided:
+        reads = {file for name in names for file in given.targets[name].files}
+    else:
+        reads = read_with(given.solution)
+    if any(map(syntax.is_code, public.keys() - reads)) and (starter := read_starter(given)):
+        reads |= read_with(starter)
+    return reads
 
 
 def _copies(given: Assignment) -> Iterator[tuple[str, str]]:

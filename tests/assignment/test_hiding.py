@@ -80,6 +80,13 @@ def test_a_header_that_the_solution_includes_is_shown(tmp_path, local):
     assert "code/key.h" in prepared(plan.assignment, local)[0].assignment.provided
 
 
+def test_a_header_that_the_starter_code_really_includes_is_shown(tmp_path, local):
+    starter = '#include "given.h"\n#ifdef STAFF\n#include "model.h"\n#endif\n#error to do\n'
+    files = {**SHOWN, **HIDDEN, "Makefile": MAKEFILE, "code/calc.cpp": starter, "code/given.h": ""}
+    given = prepared(plan_for(tmp_path, TOML, files).assignment, local)[0].assignment
+    assert set(given.provided) == {*SHOWN, "code/given.h"}
+
+
 def test_what_right_work_needs_is_shown_or_its_loss_goes_to_review(tmp_path, local):
     toml = 'sources = ["main.cpp", "calc.cpp"]\n'
     toml += 'provided = ["calc.h", "secret.cpp", "prices.old", "menu.txt", "words.txt"]\n'
