@@ -138,4 +138,4 @@ def without_comments(source: str, *, strings_too: bool = False) -> str:
 
 
 def has_main(source: str) -> bool:
-    return bool(re.search(r"\b(w|_t)?main \(", spaced_code(source)))
+    return bool(re.search(r"(?<!: : )(?<!\. )(?<!- > )\b(w|_t)?main \(", spaced_code(source)))

@@ -216,6 +216,30 @@ def test_a_students_copy_of_a_provided_file_is_ignored(hand_in):
     assert submission.files == {"queens.cpp": including("board.h")}
 
 
+@pytest.mark.parametrize(
+    ("written", "provided", "built"),
+    [
+        (["tree/node.h"], ["in/list/node.h", "in/tree/node.h"], ["in/tree/node.h"]),
+        (["node.h"], ["in/node.h", "tests/node.h"], ["node.h"]),
+        (["String.h", "string.h"], ["String.h"], ["String.h", "string.h"]),
+    ],
+)
+def test_an_include_is_never_led_to_a_namesake(written, provided, built, hand_in):
+    files = {"queens.cpp": including(*written)}
+
+    submission = hand_in(files, provided=dict.fromkeys(provided, b""))
+
+    assert submission.files == {"queens.cpp": including(*built)}
+
+
+def test_a_source_may_share_its_name_with_a_provided_file(hand_in):
+    files = {"main.cpp": including("utils.h"), "include/utils.h": HEADER}
+
+    submission = hand_in(files, sources=list(files), provided={"tests/utils.h": b""})
+
+    assert submission.files == files
+
+
 def test_an_assignment_may_ask_for_several_files(hand_in, tmp_path):
     sources = ["list.cpp", "list.h", "main.cpp"]
     files = {"List.cpp": including("List.h"), "List.h": HEADER, "driver.cpp": B}

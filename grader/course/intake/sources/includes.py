@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 import posixpath
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -121,12 +121,17 @@ def assemble(
             raise Unusable(item, TooLarge(_PAST_LIMIT))
         folder = posixpath.dirname(name)
         pieces, copied = [], 0
-        for include in included(text):
+        found = included(text)
+        spellings = {posixpath.basename(include.name) for include in found}
+        for include in found:
             spelled = include.name.replace("\\", "/")
             reached = posixpath.normpath(posixpath.join(folder, spelled))
             if spelled.startswith("/") or reached in provided:
                 continue
-            place = reached if reached in chosen else _provided_as(spelled, provided)
+            exact = [reached] if reached in chosen else _ending_in(spelled, (*chosen, *provided))
+            if len(exact) > 1:  # the build's include path decides
+                continue
+            place = exact[0] if exact else _provided_as(spelled, provided, spellings)
             if place is None and (header := resolver.find(spelled, item)):
                 if header not in places:
                     places[header] = _place(reached, {*places.values(), *provided}, targets)
@@ -151,9 +156,19 @@ def _read(item: StudentFile) -> bytes:
         raise Unusable(item, fault) from None
 
 
-def _provided_as(spelled: str, provided: Collection[str]) -> str | None:
-    name = names.folded(posixpath.basename(spelled))
-    return next((own for own in provided if names.folded(posixpath.basename(own)) == name), None)
+def _ending_in(spelled: str, files: Iterable[str]) -> list[str]:
+    ending = re.sub(r"^(\.\.?/)*", "/", spelled, count=1)
+    return [name for name in files if f"/{name}".endswith(ending)]
+
+
+def _provided_as(spelled: str, provided: Collection[str], spellings: Collection[str]) -> str | None:
+    """Find the provided file that was meant. "string.h" is not String.h if both are included."""
+    name = posixpath.basename(spelled)
+    for own in provided:
+        its = posixpath.basename(own)
+        if its == name or (names.folded(its) == names.folded(name) and its not in spellings):
+            return own
+    return None
 
 
 def _place(reached: str, taken: Collection[str], sources: Collection[str]) -> str:

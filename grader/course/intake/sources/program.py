@@ -45,7 +45,7 @@ def choose_sources(
     """
     with Allowance() as allowance:
         supplied = _NEVER_THEIRS | {names.folded(posixpath.basename(n)) for n in wanted.provided}
-        supplied -= {names.folded(name) for name in wanted.sources}
+        supplied -= {names.folded(posixpath.basename(name)) for name in wanted.sources}
         items = [
             _as_supplied(item) if names.folded(item.name) in supplied else item
             for item in walk(work.items, allowance)

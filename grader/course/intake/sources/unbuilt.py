@@ -84,7 +84,8 @@ def _beside(
         elif absent:
             yield f"{item.shown} was not built", "if points are lost"
         elif syntax.has_main(text) and _is_optional(item, wanted):
-            yield f"{item.shown} was not built: it has a `main` of its own", "never"
+            # That may be under an #ifdef or in a class, and the rest of the file be needed.
+            yield f"{item.shown} was not built: it has a `main` of its own", "if nothing runs"
         else:
             yield f"{item.shown} was not built", _stake(item, text, graded)
 
