@@ -17,6 +17,8 @@ from grader.cpp import syntax
 from grader.cpp.frameworks import is_framework
 
 _BACKUP = re.compile(r"(~|#|\.(bak|backup|old|orig|rej|save|sw[a-p])\d*)$", re.I)
+_STAGES = (".i", ".ii", ".s", ".ll", ".bc")
+"""A compiler leaves these on its way from a source to an object."""
 _SHORTEST_SECRET = 16
 """A shorter line, such as `return 0;`, does not show that one file is a copy of another."""
 
@@ -49,7 +51,7 @@ def find_hidden(assignment: Assignment, public: Files, shown_reads: Collection[s
 
     hidden, data, unused, unnamed = (list[str]() for _ in range(4))
     for file in sorted(provided.keys() - code):
-        named, original = shown.of(file), _BACKUP.sub("", file)
+        named = shown.of(file)
         if shown.numbers(file) and file not in inputs.paths | answers.paths:
             named = Named.ITSELF
         if named == Named.ITSELF and file not in reads:
@@ -58,9 +60,7 @@ def find_hidden(assignment: Assignment, public: Files, shown_reads: Collection[s
             hidden.append(file)
             is_input = file not in reads and file not in answers.paths - inputs.paths
             data += [file] if is_input else []
-        elif original != file and (
-            file not in listed or original in (*provided, *assignment.sources)
-        ):
+        elif _is_leftover(file, assignment, listed):
             hidden.append(file)
         elif syntax.is_binary(provided[file]) or (
             syntax.is_code(file) and not shown.has_folder_of(file)
@@ -76,11 +76,13 @@ def find_hidden(assignment: Assignment, public: Files, shown_reads: Collection[s
     secrets = {provided[file] for file in hidden if not _BACKUP.search(file)}
     shown_lines = {line for file in code if file in reads for line in _lines(public[file])}
     cut = [_lines(provided[file]) - shown_lines for file in provided if file in reads]
+    solved = [_lines(data) - shown_lines for data in assignment.solution.values()]
     others = (file for file in for_students - reads if not is_framework(public[file]))
     for file in (file for file in (*unnamed, *sorted(others)) if provided[file]):
-        lines = _lines(provided[file]) if any(cut) else set()
+        originals = [*cut, *(() if file in for_students or file in listed else solved)]
+        lines = _lines(provided[file]) if any(originals) else set()
         is_copy = provided[file] in secrets or (provided[file] in of_cases and file not in listed)
-        if is_copy or any(2 * len(each & lines) >= len(each) > 0 for each in cut):
+        if is_copy or any(2 * len(each & lines) >= len(each) > 0 for each in originals):
             hidden.append(file)
     return Hidden((*hidden, *unused), tuple(data), tuple(unused))
 
@@ -123,6 +125,17 @@ def _is_header_of(source: str, header: str, searched: Collection[str]) -> bool:
     """Say whether a header has a source's stem, and lies where its compiler would look."""
     is_namesake = splitext(basename(source))[0] == splitext(basename(header))[0]
     return is_namesake and dirname(header) in ("", dirname(source), *searched)
+
+
+def _is_leftover(file: str, assignment: Assignment, listed: Collection[str]) -> bool:
+    """Say whether a file is named like a backup, or like a version of a student's source."""
+    original, name = _BACKUP.sub("", file), basename(file)
+    if file in listed:
+        return original != file and original in (*assignment.provided, *assignment.sources)
+    return original != file or any(
+        name.startswith(f"{source}.") or name in (splitext(source)[0] + end for end in _STAGES)
+        for source in map(basename, assignment.sources)
+    )
 
 
 def _lines(data: bytes) -> set[bytes]:

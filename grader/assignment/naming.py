@@ -15,6 +15,7 @@ from grader.cpp import syntax
 from grader.cpp.frameworks import is_framework
 from grader.text.shown import decode
 
+_ABOVE = re.compile(r"^(\.{0,2}/)+")
 _NUMBER = re.compile(r"%[\d.]*l*[diuz]+|\{\}")
 
 
@@ -63,11 +64,15 @@ def names_in(
             paths.update(file.path for file in case_files(table, keys))
             words = (*case.arguments, *case.environment.values())
             paths.update(*(word.split("=") for word in words))
+            paths.update(word[2:] for word in words if re.match(r"-\w.*[./]", word))  # -fFILE
             typed = set(decode(case.stdin).split())
             paths.update(
                 typed & assignment.provided.keys(), (w for w in typed if "." in w or "/" in w)
             )
-    return Names(frozenset(map(normpath, filter(None, paths))), literals_in(code))
+    paths = {_ABOVE.sub("", normpath(path)) for path in paths if path}
+    # The build may have copied a file to a folder of another name.
+    paths |= {basename(path) for path in paths - assignment.provided.keys() if "." in path}
+    return Names(frozenset(filter(None, paths)), literals_in(code))
 
 
 def literals_in(code: Iterable[bytes]) -> frozenset[str]:
@@ -77,4 +82,4 @@ def literals_in(code: Iterable[bytes]) -> frozenset[str]:
         text = re.sub(r"(?m)^[ \t]*#[ \t]*include.*", "", decode(source))
         for string in (token.strip('"') for token in syntax.tokens(text) if token[0] == '"'):
             literals.update([string], (w for w in re.split(r"[\s<>|]+", string) if "." in w))
-    return frozenset(filter(None, (re.sub(r"^(\.{0,2}/)+", "", each) for each in literals)))
+    return frozenset(filter(None, (_ABOVE.sub("", each) for each in literals)))

@@ -27,6 +27,11 @@ HIDDEN = {
     "code/secret (draft).txt": SECRET + "// more\n",
     "code/key copy.h": "const int KEY = 731, ITS_DOUBLE = 1462;\n",
     "code/calc.cpp~": "// the author's own, 731\n",
+    "code/calc.cpp.sol": "// the author's own again, 731\n",
+    "code/calc.s": "movl $731, %eax\n",
+    "data/above.txt": "731 2\n",
+    "data/copied.txt": "731 3\n",
+    "data/option.txt": "731 4\n",
     "data/staff.txt": "731\n",
     "data/answer.txt": "731\n\n",
     "data/argument.txt": "731 731\n",
@@ -37,7 +42,8 @@ TOML += 'provided = ["code", "code/for_students.h", "data", "library", "staff"]\
 TOML += case("shown", 'arguments = ["data/both.txt"]', "1\\n")
 TOML += case("driver", 'program = "secret"\nhidden = true', "731\\n")
 TOML += '[[cases]]\nname = "files"\nhidden = true\npoints = 0\nexpected_file = "data/answer.txt"\n'
-TOML += 'arguments = ["--in=data/argument.txt", "data/more", "data/both.txt"]\n'
+TOML += 'arguments = ["--in=data/argument.txt", "data/more", "data/both.txt",\n'
+TOML += '"../data/above.txt", "input/copied.txt", "-fdata/option.txt"]\n'
 MAKEFILE = "shown secret: %: code/%.cpp code/calc.cpp\n\t$(CXX) -I. -Icode -I library $^ -o $@\n"
 CALC = "#include <cstdlib>\n#include <fstream>\n"
 CALC += "int calc(const char *file) { int n = 0; std::ifstream(file) >> n; return %s; }\n"
@@ -51,7 +57,8 @@ def plan(tmp_path):
 def test_each_rule_hides_its_file_and_no_other(plan, local):
     given = prepared(plan.assignment, local)[0].assignment
     assert set(given.provided) == set(SHOWN)
-    assert set(given.hidden_data) == {"data/staff.txt", "data/argument.txt", "data/more/one.txt"}
+    opened = ("staff", "argument", "more/one", "above", "copied", "option")
+    assert set(given.hidden_data) == {f"data/{name}.txt" for name in opened}
 
 
 def test_a_hidden_run_has_its_data_and_a_shown_one_has_nothing_hidden(plan, tmp_path, sandbox):
@@ -85,6 +92,12 @@ def test_a_header_that_the_starter_code_really_includes_is_shown(tmp_path, local
     files = {**SHOWN, **HIDDEN, "Makefile": MAKEFILE, "code/calc.cpp": starter, "code/given.h": ""}
     given = prepared(plan_for(tmp_path, TOML, files).assignment, local)[0].assignment
     assert set(given.provided) == {*SHOWN, "code/given.h"}
+
+
+def test_a_copy_of_the_solution_is_hidden_under_any_name(tmp_path, local):
+    files = {**SHOWN, "Makefile": MAKEFILE, "mine/calc.cpp": CALC % "n", "staff/notes": CALC % "n"}
+    plan = plan_for(tmp_path, TOML + '[[examples]]\npath = "mine"\nscore = 10\n', files | HIDDEN)
+    assert "staff/notes" in prepared(plan.assignment, local)[0].assignment.hidden
 
 
 def test_what_right_work_needs_is_shown_or_its_loss_goes_to_review(tmp_path, local):
