@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from grader.assignment.bundled import CMAKE_LISTS, assignment_files, assignment_folders
+from grader.assignment.bundled import CMAKE_LISTS, MAKEFILES, assignment_files, assignment_folders
 from grader.cpp import syntax
 from grader.errors import InputError
 from grader.files.decoding import plain_data, plain_source
@@ -23,6 +23,8 @@ _PACKAGE = re.compile(r"[a-z0-9][a-z0-9+.-]*[a-z0-9+]")  # to apt, a last `-` me
 def file_names(build: Table, key: str, default: list[str] | None) -> tuple[str, ...]:
     names = tuple(name.removesuffix("/") for name in build.strings(key, default))
     for name in names:
+        if name.startswith(("/", "../")):
+            build.refuse(key, f'"{name}" cannot be used', "it must lie in the assignment's folder")
         if not FILE_NAME.fullmatch(name) or name.lower() in ("makefile", "gnumakefile"):
             build.refuse(key, f'"{name}" cannot be used', "give a plain file name without spaces")
     return names
@@ -56,10 +58,11 @@ def read_provided(
 
 def read_arguments(build: Table, uses_cmake: bool) -> tuple[str, ...]:
     arguments = build.strings("arguments", [])
-    form, example = (r"-D\w+(:\w+)?=.*", "-DPART=2") if uses_cmake else (r"\w+=.*", "PART=2")
+    form, hint = r"\w+=.*|\w[\w./+-]*", 'give one variable or target in each string: "PART=2"'
+    if uses_cmake:
+        form, hint = r"-D\w+(:\w+)?=.*", 'set one variable in each string, as in "-DPART=2"'
     for argument in arguments:
         if not (re.fullmatch(form, argument) and argument.isprintable()):
-            hint = f'set one variable in each string, as in "{example}"'
             build.refuse("arguments", f'"{argument}" cannot be used', hint)
     return arguments
 
@@ -84,7 +87,7 @@ def read_packages(build: Table, *implied: str) -> tuple[str, ...]:
 
 def read_makefile(folder: Path, sources: Sequence[str]) -> str | None:
     """Read the top makefile, or return None if the folder has a CMakeLists.txt instead."""
-    for name in ("Makefile", "makefile"):
+    for name in MAKEFILES:
         if (folder / name).is_file():
             return decode(plain_source((folder / name).read_bytes()))
     if (folder / CMAKE_LISTS).is_file():

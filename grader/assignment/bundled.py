@@ -14,7 +14,8 @@ from grader.model import digest_of
 
 SETTINGS_NAME = "assignment.toml"
 CMAKE_LISTS = "CMakeLists.txt"
-BUILD_FILES = ("Makefile", "makefile", CMAKE_LISTS)
+MAKEFILES = ("Makefile", "makefile", "GNUmakefile")
+BUILD_FILES = (*MAKEFILES, CMAKE_LISTS)
 """The first of these that a folder has says how to build."""
 
 _PACKAGE = Path(__file__).parent.parent

@@ -10,7 +10,7 @@ from pathlib import Path
 from posixpath import basename, splitext
 
 from grader.assignment.checker import Checker
-from grader.assignment.targets import Target, Unit
+from grader.assignment.targets import CMAKE_FOLDER, Target, Unit
 from grader.files.settings import Table
 from grader.model import Case, LatePolicy, Wanted
 from grader.sandbox.limits import Limits
@@ -102,6 +102,10 @@ class Assignment:
 
     def target_of(self, program: str) -> Target:
         return self.target(self.program_named(program).target)
+
+    def command_of(self, program: str) -> str:
+        """Return a program's path from the folder in which a student builds it."""
+        return self.target_of(program).output.removeprefix(CMAKE_FOLDER)
 
     def is_students(self, unit: Unit) -> bool:
         """Say whether a unit reads any file that a student writes."""

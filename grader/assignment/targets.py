@@ -6,6 +6,11 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
+from grader.cpp.syntax import HEADERS
+
+CMAKE_FOLDER = ".cmake/build/"
+"""The folder in which build/make.sh has CMake build. What lies there is linked to from the top."""
+
 
 @dataclass(frozen=True)
 class Unit:
@@ -67,6 +72,14 @@ class Target:
         """List the flags of every call of the compiler, for linking too."""
         compiling = (flag for unit in self.units for flag in unit.flags)
         return tuple(dict.fromkeys((*compiling, *self.link_flags)))
+
+    @cached_property
+    def precompiles(self) -> bool:
+        """Say whether its build precompiles a header, as g++ does with any that `$^` names."""
+        return any(
+            unit.source.endswith(HEADERS) or unit.output.endswith((".gch", ".pch"))
+            for unit in self.units
+        )
 
     @cached_property
     def has_sanitizer(self) -> bool:

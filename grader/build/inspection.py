@@ -236,9 +236,11 @@ def _output(name: str, programs: Sequence[str], record: Record, uses_cmake: bool
         return chosen[0]
     if chosen:
         problem = f"the target {name} links several programs: {', '.join(chosen)}"
-        raise GraderFault(problem, "set `program` to the target of the one that is graded")
+        hint = f'set `program` to the one that is graded. If only {name} makes it, add "{name}"'
+        raise GraderFault(problem, f"{hint} to build.arguments")
     said = clip(messages(record.log), 2000)
-    raise GraderFault(f"the build cannot make {name}: {said or 'it links no program'}", HINT)
+    hint = HINT if uses_cmake else f"{HINT}. build.arguments can name a target to make first"
+    raise GraderFault(f"the build cannot make {name}: {said or 'it links no program'}", hint)
 
 
 def _is_all_provided(link: Call, units: Sequence[Unit], theirs: Collection[str]) -> bool:

@@ -45,3 +45,11 @@ def first_error(log: bytes) -> tuple[str, str] | None:
     """Return the file and the words of a plain log's first error. A linker's has no file."""
     found = _ERROR.search(log)
     return (os.fsdecode(found[1] or b""), found[0].decode(errors="replace")) if found else None
+
+
+def find_file(path: str, files: Collection[str]) -> str | None:
+    """Find the file that a program names by `__FILE__`, which is as the compiler was given it."""
+    path = re.sub(r"^(\.\.?/)+", "", path)
+    inner = [file for file in files if f"/{file}".endswith(f"/{path}")]
+    outer = [file for file in files if f"/{path}".endswith(f"/{file}")]
+    return max(outer, key=len, default=inner[0] if len(inner) == 1 else None)

@@ -37,7 +37,8 @@ add_namesakes() {
 
 with_make() {
     [ ! -f "$own/stubs.mk" ] || export MAKEFILES="$own/stubs.mk"
-    wrapped make -s -f Makefile -o Makefile $GRADER_MAKE_FLAGS "$target" "$@"
+    export GRADER_LOG=8
+    wrapped make -s -f Makefile -o Makefile $GRADER_MAKE_FLAGS "$@" "$target" 8>&2
 }
 
 # CMake gets a copy of the sources, so that a glob cannot find its build folder among them. The
@@ -57,8 +58,18 @@ with_cmake() {
     cp -Rpf "$GRADER_SOURCE"/* . && rm -rf "$GRADER_SOURCE" && ln -s ../.. "$GRADER_SOURCE"
     find .cmake/build \( -name 'CMake*' -o -name Makefile -o -name '*.cmake' \) -prune \
         -exec rm -rf {} +
-    for made in "${GRADER_PROGRAM%/*}"/* .cmake/build/*; do
-        [ "${made#.cmake/}" = "$made" ] || [ ! -e "$made" ] || [ -e "${made##*/}" ] || ln -s "$made" .
+    link_missing .cmake/build
+}
+
+# Links to all that one folder holds from another, by default the top, where nothing has its name.
+link_missing() {
+    for made in "$1"/*; do
+        name=$2${made##*/}
+        if [ -d "$made" ] && [ -d "$name" ] && [ ! -L "$name" ]; then
+            [ "$name" -ef "$1" ] || (link_missing "$made" "$name/")
+        elif [ -e "$made" ] && [ ! -e "$name" ]; then
+            ln -s "$GRADER_ROOT/$made" "$name"
+        fi
     done
 }
 
@@ -75,4 +86,15 @@ if [ "$GRADER_ASK" ]; then
     exit $status
 fi
 "with_$tool" "$@" || exit
-[ -z "$GRADER_IGNORING" ] || { [ ! -e "$own/failed" ] && [ -f "$GRADER_PROGRAM" ]; }
+# The program runs at the top, and may look for what lies in its own folder, or in its sources'.
+case $GRADER_PROGRAM in */*)
+    home=${GRADER_PROGRAM%/*}
+    link_missing "$home"
+    [ "$home" = "${home#.cmake/build/}" ] || link_missing "${home#.cmake/build/}"
+    ;;
+esac
+if [ "$GRADER_IGNORING" ]; then
+    [ ! -e "$own/failed" ] && [ -f "$GRADER_PROGRAM" ]
+else # a recipe may have lost the compiler's status, as in a pipeline
+    [ ! -e "$own/failed" ] || [ -f "$GRADER_PROGRAM" ]
+fi

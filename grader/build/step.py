@@ -11,15 +11,13 @@ from grader.assignment.targets import Target
 from grader.build.log import plain_log
 from grader.errors import GraderFault
 from grader.sandbox.execution import Execution
-from grader.sandbox.limits import Limits
+from grader.sandbox.limits import ALL_ADDRESSES, MIB, Limits
 from grader.sandbox.runner.protocol import Step
 from grader.sandbox.steps import Execute, step
 from grader.sandbox.toolchain import Toolchain
 
 OWN_FOLDER = ".grader"
 """The folder of a build that holds our scripts. No run sees it."""
-CMAKE_FOLDER = ".cmake/build/"
-"""The folder in which make.sh has CMake build. What lies there is linked to from the top."""
 BUILD_FOLDER = "/proc/self/cwd"
 """The name that debugging information gives to the top of a build, wherever that is."""
 WERROR = ("-Werror*",)
@@ -36,6 +34,7 @@ _APPEARANCE = (
     "-fno-diagnostics-show-option",
     "-Wfatal-errors",  # with which clang does not say that an error is only a warning
 )
+_PRECOMPILED_BYTES = 256 * MIB
 _INTERCEPT = "intercept.so"
 
 
@@ -97,6 +96,11 @@ def build_step(build: Build, toolchain: Toolchain) -> Step:
     tool = "cmake" if build.makefile is None else "make"
     command = ["sh", f"{OWN_FOLDER}/make.sh", tool, target.name, *build.arguments]
     asked = step(command, toolchain, build.limits, environment)
+    if target.tools and (target.has_sanitizer or any("-fsanitize" in f for f in build.flags)):
+        asked["reserve_bytes"] = ALL_ADDRESSES  # or a tool that a recipe runs could not start
+        asked["environment"]["ASAN_OPTIONS"] = "verify_asan_link_order=0:detect_leaks=0"
+    if target.precompiles:
+        asked["file_bytes"] += _PRECOMPILED_BYTES
     scripts = ("make.sh", "wrapper.sh", *(["absent.cmake"] if tool == "cmake" else []))
     asked["files"] = {**build.files, **{f"{OWN_FOLDER}/{name}": script(name) for name in scripts}}
     if build.makefile is not None:

@@ -18,7 +18,7 @@ RAN = f"{OWN_FOLDER}/ran"
 """The file that a program of stubs leaves, if the build runs it."""
 _RECORD_BYTES = 96 * MIB
 # A makefile may name files that only a real submission has. Each is made empty.
-_TOUCH = "\n\t@[ -e $@ -o $@ = '$(MAKECMDGOALS)' ] || {{ mkdir -p $(@D) && {}; }}\n"
+_TOUCH = "\n\t@[ -e $@ -o $@ = '$(filter $@,$(MAKECMDGOALS))' ] || {{ mkdir -p $(@D) && {}; }}\n"
 RULES = (
     "".join(f"%{suffix}:{_TOUCH.format(': > $@')}" for suffix in syntax.HEADERS)
     + ".DEFAULT:"
@@ -32,12 +32,12 @@ def stub_step(
     provided: Mapping[str, bytes],
     toolchain: Toolchain,
     ask: Sequence[str],
-    link_flags: tuple[str, ...] = (),
     flags: tuple[str, ...] = (),
 ) -> Step:
     """Make a step that asks the compiler about each source, and then compiles stub.c instead.
 
-    Each of the students' sources that `provided` lacks is empty. The step prints the record.
+    Each of the students' sources that `provided` lacks is empty, and `flags` are for the stubs
+    alone. The step prints the record.
     """
     files = dict.fromkeys((*assignment.sources, *assignment.folders), b"") | dict(provided)
     has_objects = any(map(syntax.is_binary, provided.values()))
@@ -47,13 +47,13 @@ def stub_step(
         assignment.makefile,
         files,
         replace(assignment.build_limits, output_bytes=_RECORD_BYTES, file_bytes=_RECORD_BYTES),
-        flags=("-w", *flags),
+        flags=("-w",),
         drop=(*WERROR, "-Wl,*-wrap*"),  # no stub has what those put in the library's place
-        link_flags=(*link_flags, *(UNRESOLVED if has_objects else ())),
+        link_flags=UNRESOLVED if has_objects else (),
         arguments=assignment.build_arguments,
     )
     asked = build_step(build, toolchain)
     asked["files"] |= {f"{OWN_FOLDER}/stub": script("stub.c"), STUB_RULES: RULES}
-    asked["environment"]["GRADER_ASK"] = "\n".join(ask)
+    asked["environment"] |= {"GRADER_ASK": "\n".join(ask), "GRADER_STUB_FLAGS": "\n".join(flags)}
     asked["streams"] = "pipe"
     return asked

@@ -4,6 +4,7 @@
 #   GRADER_DROP        patterns of the words to leave out
 #   GRADER_FLAGS       words to put ahead of the build's own
 #   GRADER_LINK_FLAGS  words to add where GRADER_LINKED is linked, or anything if that is empty
+#   GRADER_STUB_FLAGS  words to put after the build's own, where stubs are built
 #   GRADER_TOOLS       the linked files that the build may go on to run
 #   GRADER_ASK         options with which to ask about each source, which a stub then replaces
 #   GRADER_LAUNCHER    a script to which each command that compiles or links is handed
@@ -44,7 +45,9 @@ done
 if [ $stage = query ] || [ "$output" = /dev/null ] || [ -z "$sources$inputs" ]; then
     exec "$compiler" "$@"
 fi
-[ ! -e "$own/failed" ] || exit 1
+[ -z "$GRADER_IGNORING" ] || [ ! -e "$own/failed" ] || exit 1
+# A recipe may have sent the compiler's messages to a file.
+[ -z "$GRADER_LOG" ] || ! { true >&"$GRADER_LOG"; } 2> /dev/null || exec 2>&"$GRADER_LOG"
 
 # The record that record.py reads: a call, and then the answer about each of its sources.
 if [ "$GRADER_ASK" ]; then
@@ -70,6 +73,7 @@ if [ "$GRADER_ASK" ]; then
         case $sources$IFS in *"$IFS$word$IFS"*) word=$own/$$/${word##*/} ;; esac
         set -- "$@" "$word"
     done
+    set -- "$@" $GRADER_STUB_FLAGS
 fi
 
 # Debugging information calls the top of the sources /proc/self/cwd, wherever that is.
@@ -79,7 +83,6 @@ case $PWD/$* in
 esac
 if [ "$elsewhere" ]; then
     set -- "-fdebug-prefix-map=$GRADER_SOURCE=/proc/self/cwd" "$@"
-    [ "$GRADER_SOURCE" = "$GRADER_ROOT" ] || set -- "-fmacro-prefix-map=$GRADER_SOURCE/=" "$@"
 else
     export PWD=/proc/self/cwd
 fi
@@ -93,5 +96,7 @@ fi
 
 set -- "$compiler" $GRADER_FLAGS "$@"
 [ -z "$GRADER_LAUNCHER" ] || set -- sh "$GRADER_ROOT/$GRADER_LAUNCHER" "$@"
-[ "$GRADER_IGNORING" ] || exec "$@"
-"$@" || { : > "$own/failed" && exit 1; }
+"$@" && exit
+status=$?
+: > "$own/failed"
+exit $status

@@ -6,10 +6,12 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
+from posixpath import splitext
 
 from grader.assignment.definition import Assignment, Files
 from grader.assignment.naming import Named, Names, literals_in
 from grader.build.log import first_error
+from grader.cpp import syntax
 from grader.errors import GraderFault
 from grader.grading.contract.check import Plan
 from grader.grading.contract.evidence import Evidence
@@ -75,13 +77,19 @@ def against_class(verdict: Verdict, theirs: Causes, shared: Mapping[str, str]) -
 
 
 def against_hiding(verdict: Verdict, files: Files, assignment: Assignment) -> Verdict:
-    """Ask for review where shown work lost points, and opens a file that was kept from it."""
+    """Ask for review where shown work lost points, and needs a file that was kept from it."""
     lost = any(each.lost_points and not each.hidden for each in verdict.criteria)
     withheld = [name for name in assignment.hidden if lost and not assignment.provided.get(name)]
     names = Names(frozenset(), literals_in(files.values() if withheld else ()))
     for file in (file for file in withheld if names.of(file) == Named.ITSELF):
         message = "this names a file that the assignment keeps from the shown cases"
         return _in_review(verdict, message, f"{file} is hidden, since nothing shown names it")
+    built = {file for target in assignment.targets.values() for file in target.files}
+    code = (*files.values(), *assignment.provided.values())
+    for file in (file for file in withheld if file.endswith(syntax.COMPILED) and file not in built):
+        if any(f'"./{splitext(file)[0]}'.encode() in each for each in code):
+            cause = f"nothing builds {file}: name its target in build.arguments"
+            return _in_review(verdict, "this starts a program that was not built", cause)
     return verdict
 
 

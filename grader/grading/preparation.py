@@ -12,15 +12,14 @@ from posixpath import basename, commonprefix
 from grader.assignment.definition import Assignment, Files, Program
 from grader.assignment.hiding import find_hidden
 from grader.assignment.solution import read_solution, read_starter
-from grader.assignment.targets import Target
+from grader.assignment.targets import CMAKE_FOLDER, Target
 from grader.build.inspection import Inspector
 from grader.build.macros import protected_names
 from grader.build.prebuilt import Prebuilt
 from grader.build.smoke_test import with_packages
-from grader.build.step import CMAKE_FOLDER
 from grader.cpp import syntax
 from grader.cpp.frameworks import is_framework
-from grader.errors import GraderFault
+from grader.errors import GraderFault, InputError
 from grader.files.cache import Cache
 from grader.grading.bench import Bench
 from grader.grading.collect import collect
@@ -171,6 +170,7 @@ def _with_hidden_set_aside(given: Assignment, cuts: Files, inspector: Inspector)
     """Leave only what is shown in `provided`, and give the whole of it to hidden programs."""
     whole, public = given.provided, {**given.provided, **cuts}
     names = dict.fromkeys(each.target for each in given.programs.values() if not each.hidden)
+    _refuse_built_in_sight(given, names)
     found = find_hidden(given, public, _shown_reads(given, names, public, inspector))
     shown = {file: data for file, data in public.items() if file not in found.files}
     for name in names if found.files else ():
@@ -187,6 +187,17 @@ def _with_hidden_set_aside(given: Assignment, cuts: Files, inspector: Inspector)
     data = {file: whole[file] for file in found.data}
     data |= {copy: data[file] for copy, file in _copies(given) if file in data}
     return replace(given, provided=shown, hidden=hidden, hidden_data=data, programs=programs)
+
+
+def _refuse_built_in_sight(given: Assignment, shown: Collection[str]) -> None:
+    """Stop at a hidden program that a shown build makes too, since that needs its sources."""
+    for hidden in sorted(given.targets.keys() - set(shown)):
+        for name in shown:
+            theirs = given.targets[name]
+            secret = {unit.source for unit in given.targets[hidden].units} & given.provided.keys()
+            if given.targets[hidden].output in set(theirs.products) - {theirs.output} and secret:
+                problem = f"the build of {name} also makes {hidden}, whose sources cannot be hidden"
+                raise InputError(problem, "give each its own target, and make only that")
 
 
 def _shown_reads(

@@ -41,7 +41,7 @@ _NAMES = {
     24: "a processor-time signal (SIGXCPU)",
 }
 _EXCEPTION = re.compile(rb"throwing an instance of '([^\n]{1,200})'\n(?:  what\(\):  (.*))?")
-_ASSERTION = re.compile(rb": ([\w./-]{1,80}):(\d{1,7}): [^\n]{0,300}Assertion `(.{1,300})' failed")
+_ASSERTION = re.compile(rb": ([\w./-]{1,300}):(\d{1,7}): [^\n]{0,300}Assertion `(.{1,300})' failed")
 _BAD_INDEX = re.compile(rb"\w+::\w+: __\w+ \(which is (\d{1,20})\) >=? .*\(which is (\d{1,20})\)")
 _LIBRARY_THROWS = (
     (rb"std::invalid_argument sto[a-z]+", "the text is empty, or does not start with a number"),

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
+from grader.build.log import find_file
 from grader.checks.run.crashes import FILE_TOO_LARGE, explain_crash
 from grader.cpp import probe
 from grader.cpp.probe.calls import Calls, Flag, read_calls
@@ -47,7 +48,8 @@ def judge_run(trial: Trial, case: Case, run: Execution, count_lines: bool = True
     if not was_cut_off(trial, case, run):
         return None
     stop = _stop(trial, case, run, count_lines)
-    return replace(stop, headline=HEADLINES[stop.code])
+    file = stop.file and (find_file(stop.file, trial.files_of(case.program)) or stop.file)
+    return replace(stop, file=file, headline=HEADLINES[stop.code])
 
 
 def _stop(trial: Trial, case: Case, run: Execution, count_lines: bool) -> Finding:
@@ -65,12 +67,16 @@ def _stop(trial: Trial, case: Case, run: Execution, count_lines: bool) -> Findin
     if run.ending == "output":
         return output_limit(run.stdout, run.stderr, limits, run.read_stdin and not case.stdin)
     if run.ending == "memory" or _ran_out_of_memory(run, calls, limits):
-        message = f"the program needed more than {size_text(limits.memory_bytes)} of memory"
-        return Finding("memory-limit", message, _GROWTH)
+        return memory_limit(limits)
     if run.status == FILE_TOO_LARGE:
         message = f"the program wrote more than {size_text(limits.file_bytes)} to a file"
         return Finding("output-limit", message, "look for writing inside a loop that never ends")
     return explain_crash(run, calls, limits)
+
+
+def memory_limit(limits: Limits) -> Finding:
+    message = f"the program needed more than {size_text(limits.memory_bytes)} of memory"
+    return Finding("memory-limit", message, _GROWTH, headline=HEADLINES["memory-limit"])
 
 
 def output_limit(stdout: bytes, stderr: bytes, limits: Limits, wanted_input: bool) -> Finding:

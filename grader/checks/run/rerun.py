@@ -31,7 +31,7 @@ def _rerun(case: Case, assignment: Assignment) -> Rerun | None:
     folders = [shell_word(f"./{name}") for name in case.files if name.endswith("/")]
     words = ["mkdir -p", *folders, "&&"] if folders else []
     words += [f"{name}={shell_word(value)}" for name, value in case.environment.items()]
-    words += [f"./{assignment.program_named(case.program).target}"]
+    words += [f"./{assignment.command_of(case.program)}"]
     words += map(shell_word, case.arguments)
     inputs = [_shown("this input", case.stdin, case.stdin_file)] if case.stdin else []
     files = [name for name in case.files if not name.endswith("/")]

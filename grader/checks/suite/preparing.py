@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from grader.assignment.definition import Program
-from grader.build.step import CMAKE_FOLDER, STATIC
+from grader.build.step import STATIC
 from grader.checks.suite import entry, selecting
 from grader.checks.suite.definition import Suite, TestCase
 from grader.checks.suite.hiding import hiding
@@ -205,7 +205,7 @@ def _suite(
     )
 
     ignores_arguments = any("grader_argv" in edit.text for edit in edits)
-    output = given.target(suite.target).output.removeprefix(CMAKE_FOLDER)
+    output = given.command_of(suite.target)
 
     def case_of(title: str, test: Test) -> TestCase:
         is_hidden = suite.hidden or test.place not in shown

@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 
+from grader.build.log import find_file
 from grader.checks.run import fills, run_name
-from grader.checks.run.endings import judge_run
+from grader.checks.run.endings import judge_run, memory_limit
 from grader.checks.suite.definition import Suite, TestCase
 from grader.checks.suite.listing import is_listing_of, listed
 from grader.checks.suite.running import TestOutcome, outcome
 from grader.checks.suite.selecting import MOST_FAILURES
-from grader.checks.suite.wording import CODE, failed, find_file, goes_on_after
+from grader.checks.suite.wording import CODE, failed, goes_on_after
 from grader.grading.contract.check import Trial
 from grader.model import Finding, Mark
 from grader.text.shown import clip
@@ -75,6 +76,8 @@ def _failures(trial: Trial, suite: Suite, test: TestCase, ended: TestOutcome) ->
     # Some of what it printed is the framework's.
     if stop := judge_run(trial, test, run, count_lines=False):
         yield stop
+    elif report and any(each.thrown == "std::bad_alloc" for each in report.failures):
+        yield memory_limit(trial.limits(test))  # which the framework has caught
     if report and report.failures:
         yield failed(trial, test, report.failures)
     elif stop:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
+from grader.build.log import find_file
 from grader.checks.suite.definition import TestCase
 from grader.checks.suite.reports import Failure
 from grader.checks.suite.selecting import MOST_FAILURES
@@ -77,11 +78,3 @@ def _assertion(trial: Trial, test: TestCase, failure: Failure) -> tuple[str, str
     found = _GTEST_ASSERTION.search("\n".join(lines[failure.line - 1 : failure.line + 9]))
     is_sure = found and len(re.findall(r"\b(?:EXPECT_|ASSERT_|FAIL\b)", here)) == 1
     return (found[1], found[2]) if found and is_sure and found.start() < len(here) else ("", "")
-
-
-def find_file(path: str, files: Collection[str]) -> str | None:
-    """Find the file that a framework names, which it does from where the compiler ran."""
-    path = re.sub(r"^(\.\.?/)+", "", path)
-    inner = [file for file in files if f"/{file}".endswith(f"/{path}")]
-    outer = [file for file in files if f"/{path}".endswith(f"/{file}")]
-    return max(outer, key=len, default=inner[0] if len(inner) == 1 else None)

@@ -46,9 +46,9 @@ def descend(depth: int, owner: int | None) -> None:
         os.chdir(_BELOW)
 
 
-def link_from_above(depth: int) -> None:
-    """Give each folder that `descend` passed a link to everything here, so that ../name holds."""
-    for name in os.listdir():
+def link_from_above(depth: int, expected: list[str]) -> None:
+    """Link from each folder that `descend` passed to all that is here, or is `expected` to be."""
+    for name in {*os.listdir(), *(path.partition("/")[0] for path in expected)}:
         for level in range(1, depth + 1):
             os.symlink(f"{_BELOW}/{name}", "../" * level + name)
 

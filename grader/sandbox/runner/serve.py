@@ -108,7 +108,7 @@ def _perform(
         folder.put(name, kept[kept_as], 0o755, setup["user"])
     products = trees[step["beside"]] if step["beside"] else {}
     tree.put_back(products, setup["user"])
-    folder.link_from_above(step["depth"])
+    folder.link_from_above(step["depth"], step["fetch"])
     report = watch.run(step, setup, child_ended)
     owner = setup["user"] or os.geteuid()
     if step["keep"] and report["ending"] == "exited" and report["status"] == 0:

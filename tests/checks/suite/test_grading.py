@@ -113,6 +113,17 @@ def test_catch2_2_from_the_system(tmp_path, local, require):
     hold_the_rest(result)
 
 
+def test_an_allocation_past_the_limit_is_named_though_the_framework_catches_it(
+    tmp_path, local, require
+):
+    require("gtest", missing("gtest"))
+    tests = "#include <gtest/gtest.h>\nint big();\nTEST(Size, Big) { EXPECT_EQ(big(), 1); }\n"
+    given = suite(tmp_path, "gtest", tests, makefile=f"{MAKEFILE} -lgtest_main -lgtest -pthread")
+    work = "#include <vector>\nint big() { return std::vector<char>(4L << 30, 1)[9]; }\n"
+    found = grade({"ada": {"calc.cpp": work}}, local, given)["ada"].findings[0]
+    assert (found.code, "256 MiB" in found.message) == ("memory-limit", True)
+
+
 def test_catch2_3_as_a_library(tmp_path, open_real, require):
     """With no isolation, since the other sandboxes do not show that folder."""
     prefix = os.environ.get("GRADER_TEST_CATCH2_3")
