@@ -168,7 +168,7 @@ def test_several_sources_and_a_provided_driver(local, tmp_path):
         ("starter", '"counting"', '"thirds"', "cases[3].name", "its own name"),
         ("starter", '"counting"', '"count\u200bing"', "cases[2].name: holds U+200B", "remove"),
         ("starter", "[criteria.run]", "[criteria.rnu]", "criteria.rnu: unknown", "run"),
-        ("starter", '["main.cpp"]', '["../main.cpp"]', "build.sources", "plain file name"),
+        ("starter", '["main.cpp"]', '["../main.cpp"]', "build.sources", "must lie in"),
         ("starter", "cpu_seconds = 2", "cpu_seconds = 0", "limits.run.cpu_seconds", "0.1 to"),
         ("starter", "format_version = 1", "format_version = 2", "version 2", "upgrade"),
         ("starter", '"counting"', "“counting”", "not valid TOML", "curly quotes"),
