@@ -232,6 +232,12 @@ def test_an_include_is_never_led_to_a_namesake(written, provided, built, hand_in
     assert submission.files == {"queens.cpp": including(*built)}
 
 
+def test_an_include_takes_the_header_beside_it_before_a_source_of_that_name(hand_in):
+    files = {"main.cpp": including("config.h"), "lib/config.h": HEADER, "config.h": HEADER * 2}
+
+    assert hand_in(files, sources=["main.cpp", "lib/config.h"]).files == files
+
+
 def test_a_source_may_share_its_name_with_a_provided_file(hand_in):
     files = {"main.cpp": including("utils.h"), "include/utils.h": HEADER}
 

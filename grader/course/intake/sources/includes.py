@@ -128,10 +128,13 @@ def assemble(
             reached = posixpath.normpath(posixpath.join(folder, spelled))
             if spelled.startswith("/") or reached in provided:
                 continue
-            exact = [reached] if reached in chosen else _ending_in(spelled, (*chosen, *provided))
-            if len(exact) > 1:  # the build's include path decides
-                continue
-            place = exact[0] if exact else _provided_as(spelled, provided, spellings)
+            given, own = _ending_in(spelled, provided), _ending_in(spelled, chosen)
+            if reached in chosen:
+                place: str | None = reached
+            elif given and len(given + own) > 1:
+                continue  # the build's include path decides
+            else:
+                place = None if own else _provided_as(spelled, given or provided, spellings)
             if place is None and (header := resolver.find(spelled, item)):
                 if header not in places:
                     places[header] = _place(reached, {*places.values(), *provided}, targets)
