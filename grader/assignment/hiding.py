@@ -107,7 +107,7 @@ def _for_students(
     found = [file for file in headers if any(_is_header_of(s, file, searched) for s in sources)]
     # A folder that the build puts on the students' include path, and has no other use for.
     others = (*reads, *sources, *found, *(n for n in public if n.endswith(syntax.COMPILED)))
-    folders = (f"{folder}/" for folder in searched)
+    folders = (f"{folder}/" for folder in searched if not assignment.solution)
     libraries = tuple(each for each in folders if not any(n.startswith(each) for n in others))
     found += [
         file

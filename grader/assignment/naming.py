@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 from fnmatch import fnmatchcase
-from posixpath import basename, normpath, splitext
+from posixpath import basename, commonprefix, normpath, splitext
 
 from grader.assignment.case_files import case_files
 from grader.assignment.definition import Assignment
+from grader.assignment.targets import CMAKE_FOLDER
 from grader.cpp import syntax
 from grader.cpp.frameworks import is_framework
 from grader.text.shown import decode
@@ -70,8 +71,7 @@ def names_in(
                 typed & assignment.provided.keys(), (w for w in typed if "." in w or "/" in w)
             )
     paths = {_ABOVE.sub("", normpath(path)) for path in paths if path}
-    # The build may have copied a file to a folder of another name.
-    paths |= {basename(path) for path in paths - assignment.provided.keys() if "." in path}
+    paths |= {file for copy, file in copies(assignment) if copy in paths}
     return Names(frozenset(filter(None, paths)), literals_in(code))
 
 
@@ -83,3 +83,16 @@ def literals_in(code: Iterable[bytes]) -> frozenset[str]:
         for string in (token.strip('"') for token in syntax.tokens(text) if token[0] == '"'):
             literals.update([string], (w for w in re.split(r"[\s<>|]+", string) if "." in w))
     return frozenset(filter(None, (_ABOVE.sub("", each) for each in literals)))
+
+
+def copies(given: Assignment) -> Iterator[tuple[str, str]]:
+    """Pair each product with the provided file of its name whose path ends most like its own."""
+    by_name: dict[str, list[str]] = {}
+    for file in given.provided:
+        by_name.setdefault(basename(file), []).append(file)
+    for product in (each for target in given.targets.values() for each in target.products):
+        if files := by_name.get(basename(product)):
+            file = max(files, key=lambda file: len(commonprefix([file[::-1], product[::-1]])))
+            yield product, file
+            if (linked := product.removeprefix(CMAKE_FOLDER)) not in given.provided:
+                yield linked, file

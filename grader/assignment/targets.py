@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from posixpath import dirname
 
 from grader.cpp.syntax import HEADERS
 
 CMAKE_FOLDER = ".cmake/build/"
-"""The folder in which build/make.sh has CMake build. What lies there is linked to from the top."""
+"""The folder in which build/make.sh has CMake build."""
 
 
 @dataclass(frozen=True)
@@ -72,6 +73,15 @@ class Target:
         """List the flags of every call of the compiler, for linking too."""
         compiling = (flag for unit in self.units for flag in unit.flags)
         return tuple(dict.fromkeys((*compiling, *self.link_flags)))
+
+    @property
+    def homes(self) -> list[str]:
+        """List the folders, other than the top, in which its program may expect to be started."""
+        own = dirname(self.output)
+        folders = [own]
+        if self.output.startswith(CMAKE_FOLDER):
+            folders += [CMAKE_FOLDER[:-1], f"{own}/".removeprefix(CMAKE_FOLDER)[:-1]]
+        return list(filter(None, dict.fromkeys(folders)))
 
     @cached_property
     def precompiles(self) -> bool:

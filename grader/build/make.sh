@@ -54,23 +54,10 @@ with_cmake() {
         -DCMAKE_GTEST_DISCOVER_TESTS_DISCOVERY_MODE=PRE_TEST \
         -DCMAKE_CATCH_DISCOVER_TESTS_DISCOVERY_MODE=PRE_TEST "$@" > /dev/null &&
         wrapped cmake --build .cmake/build --target "$target" -- $GRADER_MAKE_FLAGS || return
-    # A program finds its data by the copy's path, from the top, or as if it ran where it was built.
+    # A program finds its data from the top, or by the copy's path.
     cp -Rpf "$GRADER_SOURCE"/* . && rm -rf "$GRADER_SOURCE" && ln -s ../.. "$GRADER_SOURCE"
     find .cmake/build \( -name 'CMake*' -o -name Makefile -o -name '*.cmake' \) -prune \
         -exec rm -rf {} +
-    link_missing .cmake/build
-}
-
-# Links to all that one folder holds from another, by default the top, where nothing has its name.
-link_missing() {
-    for made in "$1"/*; do
-        name=$2${made##*/}
-        if [ -d "$made" ] && [ -d "$name" ] && [ ! -L "$name" ]; then
-            [ "$name" -ef "$1" ] || (link_missing "$made" "$name/")
-        elif [ -e "$made" ] && [ ! -e "$name" ]; then
-            ln -s "$GRADER_ROOT/$made" "$name"
-        fi
-    done
 }
 
 [ -f "$own/intercept.so" ] || add_namesakes
@@ -86,15 +73,4 @@ if [ "$GRADER_ASK" ]; then
     exit $status
 fi
 "with_$tool" "$@" || exit
-# The program runs at the top, and may look for what lies in its own folder, or in its sources'.
-case $GRADER_PROGRAM in */*)
-    home=${GRADER_PROGRAM%/*}
-    link_missing "$home"
-    [ "$home" = "${home#.cmake/build/}" ] || link_missing "${home#.cmake/build/}"
-    ;;
-esac
-if [ "$GRADER_IGNORING" ]; then
-    [ ! -e "$own/failed" ] && [ -f "$GRADER_PROGRAM" ]
-else # a recipe may have lost the compiler's status, as in a pipeline
-    [ ! -e "$own/failed" ] || [ -f "$GRADER_PROGRAM" ]
-fi
+[ -z "$GRADER_IGNORING" ] || { [ ! -e "$own/failed" ] && [ -f "$GRADER_PROGRAM" ]; }

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from importlib import resources
 
 from grader.assignment.targets import Target
-from grader.build.log import plain_log
+from grader.build.log import first_error, plain_log
 from grader.errors import GraderFault
 from grader.sandbox.execution import Execution
 from grader.sandbox.limits import ALL_ADDRESSES, MIB, Limits
@@ -70,10 +70,13 @@ class Build:
 def do_build(build: Build, toolchain: Toolchain, execute: Execute) -> Execution:
     """Do a build, and return it with a log that names files from the top of the folder."""
     done = execute(build_step(build, toolchain))
-    if done.succeeded and done.program_head is None:
-        problem = f"the build succeeded without making {build.target.output}"
-        raise GraderFault(problem, "check `program` in assignment.toml, and the Makefile")
-    return replace(done, stdout=plain_log(done.stdout, build.files))
+    done = replace(done, stdout=plain_log(done.stdout, build.files))
+    if not done.succeeded or done.program_head is not None:
+        return done
+    if first_error(done.stdout):  # a recipe has lost the compiler's status, as a pipeline does
+        return replace(done, status=1)
+    problem = f"the build succeeded without making {build.target.output}"
+    raise GraderFault(problem, "check `program` in assignment.toml, and the Makefile")
 
 
 def build_step(build: Build, toolchain: Toolchain) -> Step:

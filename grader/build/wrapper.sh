@@ -7,6 +7,7 @@
 #   GRADER_STUB_FLAGS  words to put after the build's own, where stubs are built
 #   GRADER_TOOLS       the linked files that the build may go on to run
 #   GRADER_ASK         options with which to ask about each source, which a stub then replaces
+#   GRADER_LOG         a descriptor that leads to the build's log
 #   GRADER_LAUNCHER    a script to which each command that compiles or links is handed
 compiler=$1
 shift
@@ -45,9 +46,11 @@ done
 if [ $stage = query ] || [ "$output" = /dev/null ] || [ -z "$sources$inputs" ]; then
     exec "$compiler" "$@"
 fi
-[ -z "$GRADER_IGNORING" ] || [ ! -e "$own/failed" ] || exit 1
-# A recipe may have sent the compiler's messages to a file.
-[ -z "$GRADER_LOG" ] || ! { true >&"$GRADER_LOG"; } 2> /dev/null || exec 2>&"$GRADER_LOG"
+[ ! -e "$own/failed" ] || exit 1
+# A recipe may have sent the messages to a file. A probe in $(shell ...) has no MAKELEVEL.
+if [ "$GRADER_LOG" ] && [ "$MAKELEVEL" ] && { true >&"$GRADER_LOG"; } 2> /dev/null; then
+    exec 2>&"$GRADER_LOG"
+fi
 
 # The record that record.py reads: a call, and then the answer about each of its sources.
 if [ "$GRADER_ASK" ]; then
@@ -64,8 +67,9 @@ if [ "$GRADER_ASK" ]; then
 fi
 
 # log.py reads this line, since the compiler's messages name files from where it is.
-printf '\036%s\037%s\037%s' "$GRADER_SOURCE" "$PWD" "${compiler##*/}" >&2
-printf ' %s' "$@" >&2 && echo >&2
+line=${compiler##*/}
+for word; do line="$line $word"; done
+printf '\036%s\037%s\037%s\n' "$GRADER_SOURCE" "$PWD" "$line" >&2
 
 if [ "$GRADER_ASK" ]; then
     for word; do
@@ -96,7 +100,5 @@ fi
 
 set -- "$compiler" $GRADER_FLAGS "$@"
 [ -z "$GRADER_LAUNCHER" ] || set -- sh "$GRADER_ROOT/$GRADER_LAUNCHER" "$@"
-"$@" && exit
-status=$?
-: > "$own/failed"
-exit $status
+[ "$GRADER_IGNORING" ] || exec "$@"
+"$@" || { : > "$own/failed" && exit 1; }

@@ -116,7 +116,7 @@ def _run_step(run: Run, trial: Trial) -> Step:
     asked = step(command, trial.toolchain, limits, environment)
     asked["files"] = {name: data for name, data in run.files.items() if name != program}
     asked["restore"], asked["beside"] = {program: build.id}, build.id
-    asked["depth"] = program.count("/")  # it may expect to start in its own folder
+    asked["linked"], asked["depth"] = build.target.homes, program.count("/")
     if run.preload:
         asked["restore"][run.preload] = run.preload
         asked["environment"]["LD_PRELOAD"] = f"./{run.preload}"

@@ -4,22 +4,22 @@ from __future__ import annotations
 
 import re
 import time
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from posixpath import basename, commonprefix
 
 from grader.assignment.definition import Assignment, Files, Program
 from grader.assignment.hiding import find_hidden
+from grader.assignment.naming import copies
 from grader.assignment.solution import read_solution, read_starter
-from grader.assignment.targets import CMAKE_FOLDER, Target
+from grader.assignment.targets import Target
 from grader.build.inspection import Inspector
 from grader.build.macros import protected_names
 from grader.build.prebuilt import Prebuilt
 from grader.build.smoke_test import with_packages
 from grader.cpp import syntax
 from grader.cpp.frameworks import is_framework
-from grader.errors import GraderFault, InputError
+from grader.errors import GraderFault
 from grader.files.cache import Cache
 from grader.grading.bench import Bench
 from grader.grading.collect import collect
@@ -185,19 +185,20 @@ def _with_hidden_set_aside(given: Assignment, cuts: Files, inspector: Inspector)
         for name, program in given.programs.items()
     }
     data = {file: whole[file] for file in found.data}
-    data |= {copy: data[file] for copy, file in _copies(given) if file in data}
+    data |= {copy: data[file] for copy, file in copies(given) if file in data}
     return replace(given, provided=shown, hidden=hidden, hidden_data=data, programs=programs)
 
 
 def _refuse_built_in_sight(given: Assignment, shown: Collection[str]) -> None:
-    """Stop at a hidden program that a shown build makes too, since that needs its sources."""
-    for hidden in sorted(given.targets.keys() - set(shown)):
-        for name in shown:
-            theirs = given.targets[name]
-            secret = {unit.source for unit in given.targets[hidden].units} & given.provided.keys()
-            if given.targets[hidden].output in set(theirs.products) - {theirs.output} and secret:
-                problem = f"the build of {name} also makes {hidden}, whose sources cannot be hidden"
-                raise InputError(problem, "give each its own target, and make only that")
+    """Stop where a target of build.arguments makes a hidden driver, which would then be shown."""
+    made = {product for name in shown for product in given.targets[name].products}
+    made -= {given.targets[name].output for name in shown}
+    for goal in (each for each in given.build_arguments if "=" not in each):
+        for name, target in given.targets.items():
+            code = (given.provided.get(unit.source, b"") for unit in target.units)
+            if target.output in made and any(syntax.has_main(decode(each)) for each in code):
+                problem = f"{goal} also makes {name}, whose sources could then not be hidden"
+                given.table.table("build").refuse("arguments", problem, "name a narrower target")
 
 
 def _shown_reads(
@@ -215,16 +216,3 @@ def _shown_reads(
     if any(map(syntax.is_code, public.keys() - reads)) and (starter := read_starter(given)):
         reads |= read_with(starter)
     return reads
-
-
-def _copies(given: Assignment) -> Iterator[tuple[str, str]]:
-    """Pair each product with the provided file of its name whose path ends most like its own."""
-    by_name: dict[str, list[str]] = {}
-    for file in given.provided:
-        by_name.setdefault(basename(file), []).append(file)
-    for product in (each for target in given.targets.values() for each in target.products):
-        if files := by_name.get(basename(product)):
-            file = max(files, key=lambda file: len(commonprefix([file[::-1], product[::-1]])))
-            yield product, file
-            if (linked := product.removeprefix(CMAKE_FOLDER)) not in given.provided:
-                yield linked, file

@@ -30,6 +30,7 @@ def step(
         files={},
         restore={},
         beside=None,
+        linked=[],
         depth=0,
         keep=None,
         fetch=[],

@@ -16,6 +16,7 @@ SHOWN = {
     "data/public.txt": "1\n",
     "data/named by nobody.txt": "pear\n",
     "data/both.txt": "5\n",
+    "staff/one.txt": "a namesake of a hidden file\n",
 }
 HIDDEN = {
     "code/secret.cpp": SECRET,
@@ -45,6 +46,7 @@ TOML += '[[cases]]\nname = "files"\nhidden = true\npoints = 0\nexpected_file = "
 TOML += 'arguments = ["--in=data/argument.txt", "data/more", "data/both.txt",\n'
 TOML += '"../data/above.txt", "input/copied.txt", "-fdata/option.txt"]\n'
 MAKEFILE = "shown secret: %: code/%.cpp code/calc.cpp\n\t$(CXX) -I. -Icode -I library $^ -o $@\n"
+MAKEFILE += "\tmkdir input && cp data/c* input || true\n"
 CALC = "#include <cstdlib>\n#include <fstream>\n"
 CALC += "int calc(const char *file) { int n = 0; std::ifstream(file) >> n; return %s; }\n"
 
@@ -58,7 +60,7 @@ def test_each_rule_hides_its_file_and_no_other(plan, local):
     given = prepared(plan.assignment, local)[0].assignment
     assert set(given.provided) == set(SHOWN)
     opened = ("staff", "argument", "more/one", "above", "copied", "option")
-    assert set(given.hidden_data) == {f"data/{name}.txt" for name in opened}
+    assert set(given.hidden_data) == {"input/copied.txt", *(f"data/{name}.txt" for name in opened)}
 
 
 def test_a_hidden_run_has_its_data_and_a_shown_one_has_nothing_hidden(plan, tmp_path, sandbox):
@@ -84,7 +86,8 @@ def test_a_student_who_counts_on_a_hidden_header_goes_to_review(plan, tmp_path, 
 def test_a_header_that_the_solution_includes_is_shown(tmp_path, local):
     files = {**SHOWN, **HIDDEN, "Makefile": MAKEFILE, "mine/calc.cpp": '#include "key.h"\n'}
     plan = plan_for(tmp_path, TOML + '[[examples]]\npath = "mine"\nscore = 10\n', files)
-    assert "code/key.h" in prepared(plan.assignment, local)[0].assignment.provided
+    shown = prepared(plan.assignment, local)[0].assignment.provided
+    assert ("code/key.h" in shown, "library/text/trim.h" in shown) == (True, False)
 
 
 def test_a_header_that_the_starter_code_really_includes_is_shown(tmp_path, local):

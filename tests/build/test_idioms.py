@@ -97,10 +97,18 @@ def test_under_cmake_a_program_finds_what_lies_in_its_folders_and_may_write_abov
         "CMakeLists.txt": CMAKE
         + "file(COPY more/a.txt DESTINATION data)\nadd_subdirectory(test)\n",
         "test/CMakeLists.txt": "add_executable(main ../main.cpp)\n",
-        **dict.fromkeys(("more/a.txt", "data/b.txt", "test/c.txt"), "ok\n"),
+        **dict.fromkeys(("more/a.txt", "data/b.txt", "test/c.txt", "test/all.txt"), "ok\n"),
         "out.txt": "ok\n" * 3,
     }
     toml = f'{MAIN}provided = ["data", "more", "test"]\n'
     toml += case(more='expected_files = { "all.txt" = "out.txt" }', expected="")
     work = RUNS % "cat data/a.txt data/b.txt c.txt > ../all.txt"
     assert outcomes(grades(toml, files, ada=work)) == {"ada": (5, "passed")}
+
+
+def test_a_hidden_case_finds_its_data_beside_the_program_which_may_write_its_own_name(grades):
+    files = {"Makefile": "bin/main: main.cpp\n\t$(CXX) $< -o $@\n", "bin/b.txt": "ok\n"}
+    toml = f'{MAIN}program = "bin/main"\nprovided = ["bin"]\n' + case(expected="")
+    toml += case("unseen", 'hidden = true\narguments = ["b.txt"]')
+    work = RUNS % "cat b.txt 2> /dev/null; echo > main || echo busy"
+    assert outcomes(grades(toml, files, ada=work)) == {"ada": (10, "passed")}

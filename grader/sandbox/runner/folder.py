@@ -6,7 +6,6 @@ import os
 import stat
 
 _KINDS = {stat.S_IFLNK: "a link", stat.S_IFIFO: "a pipe", stat.S_IFDIR: "a folder"}
-_BELOW = ".grader-run"
 
 
 def empty() -> None:
@@ -37,20 +36,6 @@ def reclaim(scratch: int, mode: int) -> None:
     """Restore the folder's mode, since a command that owns it may have locked us out."""
     if os.fstat(scratch).st_mode != mode:
         os.fchmod(scratch, stat.S_IMODE(mode))
-
-
-def descend(depth: int, owner: int | None) -> None:
-    """Make a new working folder, some levels below this one."""
-    for _ in range(depth):
-        put(f"{_BELOW}/", b"", 0, owner)
-        os.chdir(_BELOW)
-
-
-def link_from_above(depth: int, expected: list[str]) -> None:
-    """Link from each folder that `descend` passed to all that is here, or is `expected` to be."""
-    for name in {*os.listdir(), *(path.partition("/")[0] for path in expected)}:
-        for level in range(1, depth + 1):
-            os.symlink(f"{_BELOW}/{name}", "../" * level + name)
 
 
 def mode_for(name: str, data: bytes) -> int:

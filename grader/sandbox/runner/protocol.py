@@ -39,6 +39,8 @@ class Step(TypedDict):
     """Each name is given to a program that an earlier step kept, or to a file of the runtime."""
     beside: str | None
     """This names a kept program, whose build's other products are to be put back too."""
+    linked: list[str]
+    """What these folders hold is linked to from the top, wherever nothing has its name."""
     depth: int
     """The working folder gets this many folders above it, each with links to all that it holds."""
     keep: tuple[str, str] | None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from . import RUNTIME, channel, folder, kernel, namespaces, traces, tree, watch
+from . import RUNTIME, channel, folder, kernel, links, namespaces, traces, tree, watch
 from .kernel import signal
 
 TYPE_CHECKING = False
@@ -98,7 +98,7 @@ def _shield() -> tuple[int, int]:
 def _perform(
     step: Step, setup: Setup, kept: dict[str, bytes], trees: dict[str, tree.Tree], child_ended: int
 ) -> Report:
-    folder.descend(step["depth"], setup["user"])
+    links.descend(step["depth"], setup["user"])
     for name, data in step["files"].items():
         folder.put(name, data, folder.mode_for(name, data), setup["user"])
     for name, kept_as in step["restore"].items():
@@ -108,7 +108,9 @@ def _perform(
         folder.put(name, kept[kept_as], 0o755, setup["user"])
     products = trees[step["beside"]] if step["beside"] else {}
     tree.put_back(products, setup["user"])
-    folder.link_from_above(step["depth"], step["fetch"])
+    for home in step["linked"]:
+        links.link_from_top(home, {*step["restore"], *step["fetch"]})
+    links.link_from_above(step["depth"], step["fetch"])
     report = watch.run(step, setup, child_ended)
     owner = setup["user"] or os.geteuid()
     if step["keep"] and report["ending"] == "exited" and report["status"] == 0:
