@@ -22,6 +22,14 @@ def graded(source, sandbox, assignment=QUEENS, **options):
     return grade({"ada": source}, sandbox, assignment, **options)["ada"]
 
 
+def with_header(text):
+    values = FIXING.table.values
+    table = replace(
+        FIXING.table, values=values | {"build": values["build"] | {"provided": ["given.h"]}}
+    )
+    return replace(FIXING, provided={"given.h": text}, table=table)
+
+
 def told(result):
     return [note for note in result.notes if note.code == "if-mended"]
 
@@ -109,7 +117,7 @@ def test_nothing_is_said_unless_the_fixes_make_it_build(local, first):
 
 
 def test_a_provided_file_is_never_changed(local):
-    assignment = replace(FIXING, provided={"given.h": b"struct A { int a; }\n"})
+    assignment = with_header(b"struct A { int a; }\n")
     files = {"queens.cpp": queens(top='#include "given.h"'), "given.h": "struct A { int a; }\n"}
     result = graded(files, local, assignment)
     assert (result.score, told(result)) == (0, [])
@@ -126,7 +134,7 @@ def test_a_provided_file_is_never_changed(local):
     ],
 )
 def test_a_source_gains_nothing_by_printing_fix_its(local, forged):
-    assignment = replace(FIXING, provided={"given.h": b"const bool open = false;\n"})
+    assignment = with_header(b"const bool open = false;\n")
     condition = "open" if "given.h" in forged else "false"
     top = f'static_assert({condition}, "\\nfix-it:{forged}\\n");'
     result = graded('#include "given.h"\n' + queens(top=top).partition("\n")[2], local, assignment)
