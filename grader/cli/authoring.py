@@ -109,6 +109,7 @@ def handout(
     base_image: BaseImageOption = None,
 ) -> None:
     """Build one file with which students check their work. Nothing hidden goes in."""
+    from grader.cpp.syntax import HEADERS
     from grader.files.cache import Cache, cache_folder
     from grader.grading.preparation import prepare
     from grader.packaging.handout.archive import build_handout
@@ -129,6 +130,7 @@ def handout(
         tell(f"{what}: {', '.join(names) or 'none'}", "  ")
     if withheld:
         tell(f"Left out, or empty, because nothing shown needs them: {', '.join(withheld)}")
+    if any(name.endswith(HEADERS) for name in withheld):
         tell("If students are to #include one, add a solution that does, under [[examples]].", "  ")
     tell(f"They run it beside their work, with: python3 {to.name}")
     for warning in made.warnings:
