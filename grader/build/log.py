@@ -7,6 +7,8 @@ import posixpath
 import re
 from collections.abc import Collection
 
+from grader.cpp.syntax import files_ending_in
+
 CALL = b"\x1e"
 """Begins the line with which wrapper.sh gives the sources' folder, its own, and its command."""
 _CALL = re.compile(rb"\x1e([^\x1f\n]+)\x1f([^\x1f\n]+)\x1f")
@@ -49,7 +51,6 @@ def first_error(log: bytes) -> tuple[str, str] | None:
 
 def find_file(path: str, files: Collection[str]) -> str | None:
     """Find the file that a program names by `__FILE__`, which is as the compiler was given it."""
-    path = re.sub(r"^(\.\.?/)+", "", path)
-    inner = [file for file in files if f"/{file}".endswith(f"/{path}")]
+    inner = files_ending_in(path, files)
     outer = [file for file in files if f"/{path}".endswith(f"/{file}")]
     return max(outer, key=len, default=inner[0] if len(inner) == 1 else None)

@@ -111,6 +111,12 @@ def included_names(sources: Iterable[bytes]) -> set[str]:
     return {basename(each.name) for source in sources for each in includes(decode(source))}
 
 
+def files_ending_in(path: str, files: Iterable[str]) -> list[str]:
+    """List the files that a relative path, as in an include, could name from some folder."""
+    ending = re.sub(r"^(\.\.?/)*", "/", path, count=1)
+    return [name for name in files if f"/{name}".endswith(ending)]
+
+
 def function_name(signature: str) -> str:
     """Reduce a demangled signature to the name, without types, template arguments or parameters."""
     operator = re.search(r"\boperator(\(\)|[^\w\s(]+)", signature)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 import posixpath
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -128,7 +128,8 @@ def assemble(
             reached = posixpath.normpath(posixpath.join(folder, spelled))
             if spelled.startswith("/") or reached in provided:
                 continue
-            given, own = _ending_in(spelled, provided), _ending_in(spelled, chosen)
+            given = syntax.files_ending_in(spelled, provided)
+            own = syntax.files_ending_in(spelled, chosen)
             if reached in chosen:
                 place: str | None = reached
             elif given and len(given + own) > 1:
@@ -157,11 +158,6 @@ def _read(item: StudentFile) -> bytes:
         return contents.source_bytes(item.node)
     except Unreadable as fault:
         raise Unusable(item, fault) from None
-
-
-def _ending_in(spelled: str, files: Iterable[str]) -> list[str]:
-    ending = re.sub(r"^(\.\.?/)*", "/", spelled, count=1)
-    return [name for name in files if f"/{name}".endswith(ending)]
 
 
 def _provided_as(spelled: str, provided: Collection[str], spellings: Collection[str]) -> str | None:
