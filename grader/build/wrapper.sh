@@ -1,6 +1,7 @@
 #!/bin/sh
 # Every call of a compiler in a build comes through here:  wrapper.sh COMPILER ARGUMENT...
-# step.py sets these variables. Each list has one word on a line.
+# These variables come from step.py, stubs.py, prebuilt.py and make.sh.
+# Each list has one word on a line.
 #   GRADER_DROP        patterns of the words to leave out
 #   GRADER_FLAGS       words to put ahead of the build's own
 #   GRADER_LINK_FLAGS  words to add where GRADER_LINKED is linked, or anything if that is empty

@@ -80,7 +80,9 @@ def against_hiding(verdict: Verdict, files: Files, assignment: Assignment) -> Ve
     """Ask for review where shown work lost points, and needs a file that was kept from it."""
     lost = any(each.lost_points and not each.hidden for each in verdict.criteria)
     withheld = [name for name in assignment.hidden if lost and not assignment.provided.get(name)]
-    names = Names(frozenset(), literals_in(files.values() if withheld else ()))
+    if not withheld:
+        return verdict
+    names = Names(frozenset(), literals_in(files.values()))
     for file in (file for file in withheld if names.of(file) == Named.ITSELF):
         message = "this names a file that the assignment keeps from the shown cases"
         return _in_review(verdict, message, f"{file} is hidden, since nothing shown names it")
