@@ -17,8 +17,13 @@ STUB_RULES = f"{OWN_FOLDER}/stubs.mk"
 RAN = f"{OWN_FOLDER}/ran"
 """The file that a program of stubs leaves, if the build runs it."""
 _RECORD_BYTES = 96 * MIB
-# A makefile may name files that only a real submission has. Each is made empty.
-_TOUCH = "\n\t@[ -e $@ -o $@ = '$(filter $@,$(MAKECMDGOALS))' ] || {{ mkdir -p $(@D) && {}; }}\n"
+_CODE = " ".join(f"%{suffix}" for suffix in (".o", *syntax.HEADERS, *syntax.COMPILED))
+# A makefile may name files that only a real submission has. Each is made empty. Only code gets a
+# folder made for it: one made for `-include obj/*.d` would keep the folder's own rule from running.
+_TOUCH = (
+    "\n\t@[ -e $@ -o $@ = '$(filter $@,$(MAKECMDGOALS))' ] ||"
+    f" {{{{ $(if $(filter {_CODE},$@),mkdir -p $(@D) &&,[ ! -d $(@D) ] ||) {{}}; }}}}\n"
+)
 RULES = (
     "".join(f"%{suffix}:{_TOUCH.format(': > $@')}" for suffix in syntax.HEADERS)
     + ".DEFAULT:"

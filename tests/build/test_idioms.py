@@ -40,6 +40,12 @@ def test_a_recipe_that_keeps_the_compilers_messages_or_status(ending, grades):
     }
 
 
+def test_dependency_files_in_a_folder_that_a_rule_makes(grades):
+    makefile = "main: .objs/deep/main.o\n\t$(CXX) $^ -o $@\n.objs:\n\tmkdir -p .objs/deep\n"
+    makefile += ".objs/deep/%.o: %.cpp | .objs\n\t$(CXX) -MMD -c $< -o $@\n-include .objs/*.d\n"
+    assert grades(MAIN + case(), {"Makefile": makefile}, ada=OK)["ada"].score == 5
+
+
 def test_a_provided_tool_also_runs_in_the_sanitized_build(grades):
     files = {
         "Makefile": "main: main.cpp word.h\n\t$(CXX) $< -o $@\nword.h: maker\n\t./maker > $@\n",
