@@ -126,6 +126,13 @@ def test_a_template_body_is_built_through_its_header(local, sources, tmp_path):
     assert results["ann"]["notes"] == []
 
 
+def test_an_unchanged_copy_of_a_long_provided_file_is_not_named(local, tmp_path):
+    long = DRIVER + b"// and so on\n" * 6000
+    build = 'sources = ["Box.h"]\nprovided = ["main.cpp"]\nprogram = "main"'
+    work = {"ann": {"Box.h": BODY, "given/copy.cpp": long}, "ben": {"Box.h": DECLARED}}
+    assert course(tmp_path, build, b"", work, main=long)["ann"]["notes"] == []
+
+
 def test_a_header_alone_is_a_submission(local, tmp_path):
     students = {"ann": {"Box.h": BODY}, "ben": {"MyBox.h": BODY, "targetver.h": b"#error\n"}}
     build = 'sources = ["Box.h"]\nprovided = ["main.cpp"]\nprogram = "main"'

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
 from grader.course.intake.files import contents, names
+from grader.course.intake.files.tree import CHUNK_BYTES
 from grader.course.intake.files.walk import StudentFile
 from grader.course.intake.sources import choice, includes
 from grader.cpp import syntax
@@ -66,7 +67,7 @@ def _beside(
     if not spare:
         return
     known = {contents.first_text(item.node) for item in used}
-    known |= {decode(plain_source(data)) for data in wanted.provided.values()}
+    known |= {decode(plain_source(data[:CHUNK_BYTES])) for data in wanted.provided.values()}
     units = (
         file
         for name, file in files.items()
