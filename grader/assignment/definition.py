@@ -9,6 +9,7 @@ from fractions import Fraction
 from pathlib import Path
 from posixpath import basename, splitext
 
+from grader.assignment.bundled import bundled_assignments
 from grader.assignment.checker import Checker
 from grader.assignment.targets import CMAKE_FOLDER, Target, Unit
 from grader.files.settings import Table
@@ -42,6 +43,8 @@ class Program:
     drop: tuple[str, ...] = ()
     """Shell patterns of the flags to leave out of its build."""
     link_flags: tuple[str, ...] = ()
+    without_shown: Files = field(default_factory=dict)
+    """A hidden program's files of mixed tests, less the shown tests and what only those use."""
 
 
 @dataclass(frozen=True)
@@ -87,6 +90,10 @@ class Assignment:
     """The provided files that are hidden in whole or in part, as they were written."""
     hidden_data: Files = field(default_factory=dict)
     """The hidden files that lie beside hidden runs, wherever the build would copy them too."""
+    watched: tuple[str, ...] = ()
+    """Shown runs get these even if they are hidden, and a run that opens any counts as hidden."""
+    undecided: tuple[str, ...] = ()
+    """Shown and hidden code are as likely to open these files, and only a solution could tell."""
     protected_names: tuple[str, ...] = ()
     """The names that no macro of a student's may change in provided code."""
     standard: str | None = None
@@ -124,6 +131,16 @@ class Assignment:
     def all_provided(self) -> dict[str, bytes]:
         """Return the provided files with everything that is hidden."""
         return {**self.provided, **self.hidden}
+
+    @property
+    def is_bundled(self) -> bool:
+        return self.folder in bundled_assignments().values()
+
+    @property
+    def hidden_programs(self) -> list[Program]:
+        """List the programs that hidden cases or tests run, though shown ones may run them too."""
+        names = {case.program or self.program for case in self.cases if case.hidden}
+        return [each for each in self.programs.values() if each.hidden or each.name in names]
 
     @property
     def shown_share(self) -> Fraction:

@@ -1,20 +1,25 @@
 """Deciding which provided files are hidden, from what the build reads and what cases name.
 
-docs/hidden.md gives the rules. A hidden file is in no handout, and beside no shown build or run.
+docs/hidden.md gives the rules. A hidden file is in no handout, and beside no shown build.
 """
 
 from __future__ import annotations
 
 import re
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Set
+from dataclasses import dataclass, field
 from posixpath import basename, dirname, splitext
 
 from grader.assignment.case_files import INPUT_KEYS, OUTPUT_KEYS
 from grader.assignment.definition import Assignment, Files
 from grader.assignment.naming import Named, names_in
+from grader.assignment.targets import BUILD_FILE
 from grader.cpp import syntax
 from grader.cpp.frameworks import is_framework
+from grader.text.shown import clip
+
+WITHHELD_LIST = ".withheld.json"
+"""In a handout, this lists the hidden data that a shown run might open."""
 
 _BACKUP = re.compile(r"(~|#|\.(bak|backup|old|orig|rej|save|sw[a-p])\d*)$", re.I)
 _STAGES = (".i", ".ii", ".s", ".ll", ".bc")
@@ -23,13 +28,33 @@ _SHORTEST_SECRET = 16
 """A shorter line, such as `return 0;`, does not show that one file is a copy of another."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Hidden:
-    files: tuple[str, ...]
-    data: tuple[str, ...]
+    files: set[str] = field(default_factory=set)
+    data: set[str] = field(default_factory=set)
     """These may be opened by a hidden run. Code and answers lie beside no run."""
-    unused: tuple[str, ...]
+    unused: set[str] = field(default_factory=set)
     """These are hidden only because no program, case or test has any use for them."""
+    unsure: set[str] = field(default_factory=set)
+    """Names do not show whether a shown run opens these, which are data, hidden or not."""
+    undecided: set[str] = field(default_factory=set)
+    """These are hidden, though shown code names them as surely as hidden code does."""
+
+    def settle(self, by_shown: Set[str], by_hidden: Set[str]) -> None:
+        """Go by the unsure files that the solution has opened, in shown and in hidden runs."""
+        self.files = (self.files | by_hidden) - by_shown
+        self.data = (self.data | by_hidden) - by_shown
+        self.undecided = set()
+
+
+def about_unsure(assignment: Assignment) -> tuple[str, str] | None:
+    """Tell the author, with a hint, of hidden data that shown code may well open."""
+    is_settled = assignment.solution or assignment.is_handout
+    files = assignment.undecided or (() if is_settled else assignment.watched)
+    problem = "shown code works out the names of its files, and may open these hidden ones"
+    hint = "add your solution under [[examples]]"
+    hint = "make your solution pass `grader selftest` in Docker" if assignment.solution else hint
+    return (f"{problem}: {clip(', '.join(files), 2000)}", hint) if files else None
 
 
 def find_hidden(assignment: Assignment, public: Files, shown_reads: Collection[str]) -> Hidden:
@@ -44,47 +69,67 @@ def find_hidden(assignment: Assignment, public: Files, shown_reads: Collection[s
     code = [file for file in public if file in shown_reads or file in for_students]
     shown_texts = [*(public[file] for file in code), *assignment.solution.values()]
     shown = names_in(assignment, False, (*INPUT_KEYS, *OUTPUT_KEYS), shown_texts)
-    texts = [provided[file] for file in provided if file in reads]
+    texts = {
+        program.without_shown.get(file, provided[file])
+        for program in assignment.hidden_programs
+        for file in assignment.target(program.target).files
+        if file in provided
+    }
     inputs, answers = (
         names_in(assignment, True, keys, texts) for keys in (INPUT_KEYS, OUTPUT_KEYS)
     )
 
-    hidden, data, unused, unnamed = (list[str]() for _ in range(4))
+    found, unnamed, only_answers = Hidden(), [], answers.paths - inputs.paths
     for file in sorted(provided.keys() - code):
-        named = shown.of(file)
-        if shown.numbers(file) and file not in inputs.paths | answers.paths:
-            named = Named.ITSELF
-        if named == Named.ITSELF and file not in reads:
+        claim = shown.claim(file)
+        if claim.is_whole and file not in reads:
             continue
-        if file in reads or max(inputs.of(file), answers.of(file)) > named:
-            hidden.append(file)
-            is_input = file not in reads and file not in answers.paths - inputs.paths
-            data += [file] if is_input else []
+        rival = max(inputs.claim(file), answers.claim(file))
+        if rival == claim and claim.named == Named.BY_NUMBER and not syntax.is_code(file):
+            found.undecided.add(file)
+        if file in reads or rival > claim or file in found.undecided:
+            found.files.add(file)
+            if file in reads or file in only_answers:
+                continue
+            found.data.add(file)
+            least = Named.BY_NUMBER if rival.is_whole else Named.BY_FOLDER
+            if claim.named >= least and file not in inputs.paths:
+                found.unsure.add(file)
         elif _is_leftover(file, assignment, listed):
-            hidden.append(file)
+            found.files.add(file)
         elif syntax.is_binary(provided[file]) or (
             syntax.is_code(file) and not shown.has_folder_of(file)
         ):
-            unused.append(file)
+            found.unused.add(file)
         else:
             unnamed.append(file)
 
-    cases = [case for case in assignment.cases if case.hidden]
-    of_cases = {
-        each for case in cases for each in (case.stdin, case.expected, *case.files.values())
-    }
-    secrets = {provided[file] for file in hidden if not _BACKUP.search(file)}
+    others = [file for file in for_students - reads if not is_framework(public[file])]
     shown_lines = {line for file in code if file in reads for line in _lines(public[file])}
     cut = [_lines(provided[file]) - shown_lines for file in provided if file in reads]
     solved = [_lines(data) - shown_lines for data in assignment.solution.values()]
-    others = (file for file in for_students - reads if not is_framework(public[file]))
-    for file in (file for file in (*unnamed, *sorted(others)) if provided[file]):
+    secrets = {provided[file] for file in found.files if not _BACKUP.search(file)}
+    of_cases, of_data = _of_hidden_cases(assignment), {provided[file] for file in found.data}
+    for file in (file for file in (*unnamed, *others) if provided[file]):
         originals = [*cut, *(() if file in for_students or file in listed else solved)]
         lines = _lines(provided[file]) if any(originals) else set()
         is_copy = provided[file] in secrets or (provided[file] in of_cases and file not in listed)
-        if is_copy or any(2 * len(each & lines) >= len(each) > 0 for each in originals):
-            hidden.append(file)
-    return Hidden((*hidden, *unused), tuple(data), tuple(unused))
+        if any(2 * len(each & lines) >= len(each) > 0 for each in originals):
+            found.files.add(file)
+        elif is_copy and (named := shown.of(file)) < Named.IN_PIECES:
+            found.files.add(file)
+            if named == Named.BY_NUMBER or (named and provided[file] in of_data):
+                found.data.add(file)
+                found.unsure.add(file)
+        elif file not in for_students and not BUILD_FILE.search(file):
+            found.unsure.add(file)
+    found.files |= found.unused
+    return found
+
+
+def _of_hidden_cases(assignment: Assignment) -> set[bytes | None]:
+    cases = (case for case in assignment.cases if case.hidden)
+    return {each for case in cases for each in (case.stdin, case.expected, *case.files.values())}
 
 
 def _for_students(

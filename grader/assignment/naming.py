@@ -6,8 +6,9 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from enum import IntEnum
-from fnmatch import fnmatchcase
+from functools import cached_property
 from posixpath import basename, commonprefix, normpath, splitext
+from typing import NamedTuple
 
 from grader.assignment.case_files import case_files
 from grader.assignment.definition import Assignment
@@ -17,13 +18,28 @@ from grader.cpp.frameworks import is_framework
 from grader.text.shown import decode
 
 _ABOVE = re.compile(r"^(\.{0,2}/)+")
-_NUMBER = re.compile(r"%[\d.]*l*[diuz]+|\{\}")
+_BETWEEN_PIECES = re.compile(r"/|%[-\d.*]*[lzh]*[a-z]|\{[^{}]*\}")
+_JOINERS = "-_."
+_DIGITS = "0123456789"
 
 
 class Named(IntEnum):
+    """How surely some code or cases name a file."""
+
     NOT = 0
     BY_FOLDER = 1
-    ITSELF = 2
+    BY_NUMBER = 2
+    """Its name can be put together from strings and some number, as by `"in" + n + ".txt"`."""
+    IN_PIECES = 3
+    ITSELF = 4
+
+
+class Claim(NamedTuple):
+    """The greater of two claims to a file names it whole, or else names more of its folders."""
+
+    is_whole: bool
+    folders: int
+    named: Named
 
 
 @dataclass(frozen=True)
@@ -31,28 +47,65 @@ class Names:
     paths: frozenset[str]
     """The words of cases, each of which may be the path of a file or folder."""
     literals: frozenset[str]
-    """The strings of code, which may also be the start or the end of a path."""
+    """The strings of code, which may also be any piece of a path."""
 
     def of(self, file: str) -> Named:
         whole = f"/{file}"
-        ends = (whole.endswith(f"/{each}") or each.endswith(whole) for each in self.literals)
-        if file in self.paths or any(ends):
+        if file in self.paths or any(f"/{each}".endswith(whole) for each in self.literals):
             return Named.ITSELF
+        *folders, name = file.split("/")
+        is_inside = self._depth(file) > 0
         # A helper may add the folder and the ending, or the build may copy the file to the top.
-        short = {basename(file), splitext(basename(file))[0]} if "/" in file else set()
-        if short & (self.paths | self.literals):
-            return Named.ITSELF
-        starts = (re.split("[%{]", literal)[0] for literal in self.literals)
-        is_inside = self.has_folder_of(file) or file.startswith((*(s for s in starts if "/" in s),))
-        return Named.BY_FOLDER if is_inside else Named.NOT
+        is_whole = folders and {name, splitext(name)[0]} & (self.paths | self.literals)
+        if is_whole or any(whole.endswith(f"/{each}") for each in self.literals):
+            named = Named.ITSELF
+        elif is_inside or name.strip(_DIGITS + _JOINERS):
+            named = self._put_together(name, [len(basename(each)) for each in self._stems(file)])
+        else:
+            return Named.NOT
+        if named and Named.BY_NUMBER in map(self._put_together, folders):
+            return Named.BY_NUMBER
+        return named or (Named.BY_FOLDER if is_inside else Named.NOT)
+
+    def claim(self, file: str) -> Claim:
+        named = self.of(file)
+        return Claim(named == Named.ITSELF, self._depth(file), named)
 
     def has_folder_of(self, file: str) -> bool:
         return any(file.startswith(f"{path}/") for path in self.paths)
 
-    def numbers(self, file: str) -> bool:
-        """Say whether a string such as "in%d.txt" can name a file."""
-        formats = filter(_NUMBER.search, self.literals)
-        return any(fnmatchcase(file, _NUMBER.sub("[0-9]*", each)) for each in formats)
+    def _depth(self, file: str) -> int:
+        """Count how many of a file's folders are named, from the top."""
+        starts = (*filter(file.startswith, self._starts), *self._stems(file))
+        reach = max(map(len, starts), default=0)
+        return file[: reach + 1].count("/")
+
+    def _stems(self, file: str) -> set[str]:
+        """List the words of cases that give a file's folder and the start of its name."""
+        return {file[:end] for end in range(file.rfind("/") + 2, len(file))} & self.paths
+
+    @cached_property
+    def _starts(self) -> list[str]:
+        starts = (re.split("[%{]", literal)[0] for literal in self.literals)
+        return [*(f"{path}/" for path in self.paths), *(each for each in starts if "/" in each)]
+
+    @cached_property
+    def _pieces(self) -> set[str]:
+        """Collect the pieces of names. A number alone in a string is more often a result."""
+        strings = (each for each in self.literals if not each.isdigit())
+        return {*self.paths, *(piece for each in strings for piece in _BETWEEN_PIECES.split(each))}
+
+    def _put_together(self, name: str, given: Collection[int] = ()) -> Named:
+        """Say how a name can be made, if its start is `given` up to any of some lengths."""
+        for named, free in ((Named.IN_PIECES, _JOINERS), (Named.BY_NUMBER, _JOINERS + _DIGITS)):
+            reached = {0, *given}
+            for end in range(1, len(name) + 1):
+                is_free = end - 1 in reached and name[end - 1] in free
+                if is_free or any(name[start:end] in self._pieces for start in reached):
+                    reached.add(end)
+            if len(name) in reached:
+                return named
+        return Named.NOT
 
 
 def names_in(

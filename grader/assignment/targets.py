@@ -9,6 +9,7 @@ from posixpath import dirname
 
 from grader.cpp.syntax import HEADERS
 
+BUILD_FILE = re.compile(r"(^|/)((GNU)?[Mm]akefile|CMakeLists\.txt)$|\.(mk|mak|cmake)$")
 CMAKE_FOLDER = ".cmake/build/"
 """The folder in which build/make.sh has CMake build."""
 

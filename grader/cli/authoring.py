@@ -99,7 +99,7 @@ def handout(
     assignment: AssignmentOption = DEFAULT_ASSIGNMENT,
     include: Annotated[
         list[str] | None,
-        typer.Option(metavar="FILE", help="A file of the assignment that its checker reads."),
+        typer.Option(metavar="FILE", help="A further file of the assignment to hand out."),
     ] = None,
     with_checker: Annotated[
         bool,
@@ -129,7 +129,7 @@ def handout(
     for what, names in held.items():
         tell(f"{what}: {', '.join(names) or 'none'}", "  ")
     if withheld:
-        tell(f"Left out, or empty, because nothing shown needs them: {', '.join(withheld)}")
+        tell(f"Hidden, and so left out or empty: {', '.join(withheld)}")
     if any(name.endswith(HEADERS) for name in withheld):
         tell("If students are to #include one, add a solution that does, under [[examples]].", "  ")
     tell(f"They run it beside their work, with: python3 {to.name}")

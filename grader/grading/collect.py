@@ -116,6 +116,7 @@ def _run_step(run: Run, trial: Trial) -> Step:
     asked = step(command, trial.toolchain, limits, environment)
     asked["files"] = {name: data for name, data in run.files.items() if name != program}
     asked["restore"], asked["beside"] = {program: build.id}, build.id
+    asked["watched"] = [*trial.assignment.watched] if run.case else []
     asked["linked"], asked["depth"] = build.target.homes, program.count("/")
     if run.preload:
         asked["restore"][run.preload] = run.preload

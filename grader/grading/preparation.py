@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import partial
 
 from grader.assignment.definition import Assignment, Files, Program
 from grader.assignment.solution import read_solution
@@ -43,8 +44,11 @@ class Preparation:
     def collect(self, check: Check, files: Files, programs: Iterable[Program]) -> Evidence:
         """Do what a check asks for, with `files` as the submission. This is not cached."""
         given = replace(self.assignment, programs={each.name: each for each in programs})
-        plan, sandbox = Plan(given, (check,)), self.inspector.sandbox
-        prebuilt = Prebuilt(given, sandbox, self.inspector.cache, self.notify)
+        return self.evidence(files, Plan(given, (check,)))
+
+    def evidence(self, files: Files, plan: Plan) -> Evidence:
+        sandbox = self.inspector.sandbox
+        prebuilt = Prebuilt(plan.assignment, sandbox, self.inspector.cache, self.notify)
         evidence = collect(files, plan, sandbox, bench=Bench(plan, sandbox, [prebuilt]))
         if any(execution.disturbed for execution in evidence.executions.values()):
             hint = "run the same command again when it is quieter"
@@ -87,13 +91,12 @@ def _prepare(
         fitted = sandbox.fitted(compiler, standard)
         preparation = Preparation(given, replace(inspector, sandbox=fitted), notify)
         plan = replace(plan, checks=tuple(check.prepare(preparation) for check in plan.checks))
-        public = {name: data for each in plan.checks for name, data in each.public_files().items()}
-        given = plan.with_programs(given).assignment
-        if not given.is_handout:
-            given = with_hidden_set_aside(given, public, inspector)
+        plan = plan.with_programs(given)
+        run_solution = partial(preparation.evidence, given.solution)
+        plan = replace(plan, assignment=with_hidden_set_aside(plan, inspector, run_solution))
     except GraderFault as fault:
         raise with_packages(fault, given, sandbox) from None
-    return replace(plan, assignment=given), fitted
+    return plan, fitted
 
 
 def _inspected(inspector: Inspector) -> tuple[Assignment, Inspector]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from graphlib import TopologicalSorter
@@ -14,14 +14,15 @@ from grader.grading.contract.rubric import Criterion
 from grader.grading.contract.verdict import Verdict
 from grader.grading.timing import timed
 from grader.model import CaseResult, CriterionResult, CriterionStatus, Finding, Mark
-from grader.text.shown import plural
+from grader.text.shown import clip, plural
 
 UNMET = "requirement-unmet"
 
 
 def judge(trial: Trial, plan: Plan) -> Verdict:
     cases = [case.name for case in plan.assignment.cases]
-    hidden_cases = {case.name for case in plan.assignment.cases if case.hidden}
+    exposed = {case.name for case in trial.evidence.exposed if not case.hidden}
+    hidden_cases = {case.name for case in plan.assignment.cases if case.hidden} | exposed
     hidden_criteria = {criterion.id for criterion in plan.criteria if criterion.hidden}
 
     def placed(finding: Finding, case: str | None, hidden: bool) -> Finding:
@@ -50,7 +51,16 @@ def judge(trial: Trial, plan: Plan) -> Verdict:
         for each in plan.criteria
     }
     notes = tuple(remarks.get(None, {}).values())
+    if exposed:
+        notes += (_about_exposed(exposed, trial.assignment.is_handout),)
     return Verdict(timed(_as_required(plan, criteria), trial), notes)
+
+
+def _about_exposed(cases: Collection[str], is_handout: bool) -> Finding:
+    message = f"a file that is kept hidden was opened in {clip(', '.join(sorted(cases)), 200)}"
+    hint = "so what the program did there is not shown"
+    hint = "this handout lacks it, so only staff can check that part" if is_handout else hint
+    return Finding("hidden-data", message, hint, review=is_handout)
 
 
 def _add_unbuilt(trial: Trial, marks: dict[str, list[Marked]]) -> None:

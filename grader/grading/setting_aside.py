@@ -2,27 +2,87 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+import json
+from collections.abc import Callable, Collection
 from dataclasses import replace
+from functools import partial
 
 from grader.assignment.definition import Assignment, Files
-from grader.assignment.hiding import find_hidden
+from grader.assignment.hiding import WITHHELD_LIST, Hidden, find_hidden
 from grader.assignment.naming import copies
 from grader.assignment.solution import read_starter
 from grader.build.inspection import Inspector
 from grader.cpp import syntax
+from grader.grading.contract.check import Plan
+from grader.grading.contract.evidence import Evidence
+from grader.grading.contract.requests import Run
 from grader.text.shown import decode
 
+RunSolution = Callable[[Plan], Evidence]
 
-def with_hidden_set_aside(given: Assignment, cuts: Files, inspector: Inspector) -> Assignment:
+
+def with_hidden_set_aside(
+    plan: Plan, inspector: Inspector, run_solution: RunSolution
+) -> Assignment:
     """Leave only what is shown in `provided`, and give the whole of it to hidden programs."""
-    whole, public = given.provided, {**given.provided, **cuts}
+    given = plan.assignment
+    if given.is_handout:
+        return _with_placeholders(given)
+    cuts = {name: data for check in plan.checks for name, data in check.public_files().items()}
+    public = {**given.provided, **cuts}
     names = dict.fromkeys(each.target for each in given.programs.values() if not each.hidden)
     _refuse_built_in_sight(given, names)
     found = find_hidden(given, public, _shown_reads(given, names, public, inspector))
+    set_aside = partial(_set_aside, given, public, names, inspector)
+    can_watch = given.solution and "linux" in inspector.sandbox.toolchain.machine
+    if can_watch and found.unsure and given.hidden_programs:
+        trying = replace(set_aside(found), watched=tuple(_paths(given, found.unsure)))
+        if opened := _opened(replace(plan, assignment=trying), inspector, run_solution):
+            found.settle(*opened)
+    return set_aside(found)
+
+
+def _with_placeholders(given: Assignment) -> Assignment:
+    """Give a handout an empty file for each that it lacks, to see whether a run needs that."""
+    listing = given.folder / WITHHELD_LIST
+    names = json.loads(listing.read_bytes()) if listing.is_file() else []
+    return replace(given, watched=tuple(names), hidden_data=dict.fromkeys(names, b""))
+
+
+def _opened(plan: Plan, inspector: Inspector, run: RunSolution) -> tuple[set[str], set[str]] | None:
+    """List the watched files that the solution opens in shown runs, and those in hidden runs.
+
+    A solution that does not build, or that fails a test, may stop short of some and tells nothing.
+    """
+    given = plan.assignment
+
+    def ask() -> tuple[set[str], set[str]] | None:
+        evidence, opened = run(plan), (set[str](), set[str]())
+        originals = dict(copies(replace(given, provided=given.all_provided)))
+        for each in evidence.requests.values():
+            if isinstance(each, Run) and each.case:
+                paths = evidence[each.id].opened
+                opened[each.case.hidden].update(originals.get(path, path) for path in paths)
+        runs = evidence.graded_runs
+        ended = (r.succeeded if case.criterion else r.ending == "exited" for case, r in runs)
+        return opened if all(ended) and not evidence.failed_builds else None
+
+    return inspector.remember(("opened", given.digest, given.solution, given.watched), ask)
+
+
+def _paths(given: Assignment, files: Collection[str]) -> dict[str, str]:
+    """Map each path at which a run finds one of some files, such as the build's copy, to it."""
+    copied = {copy: file for copy, file in copies(given) if file in files}
+    return {file: file for file in sorted(files)} | copied
+
+
+def _set_aside(
+    given: Assignment, public: Files, names: Collection[str], inspector: Inspector, found: Hidden
+) -> Assignment:
+    whole = given.provided
     shown = {file: data for file, data in public.items() if file not in found.files}
     for name in names if found.files else ():
-        for file in inspector.needed(name, dict(shown), found.files):
+        for file in inspector.needed(name, dict(shown), sorted(found.files)):
             is_tool = file in found.unused and syntax.is_binary(whole[file])
             shown[file] = whole[file] if is_tool and not file.endswith(syntax.OBJECTS) else b""
     hidden = {file: data for file, data in whole.items() if shown.get(file) != data}
@@ -32,9 +92,15 @@ def with_hidden_set_aside(given: Assignment, cuts: Files, inspector: Inspector) 
         name: replace(program, files={**usable, **program.files}) if program.hidden else program
         for name, program in given.programs.items()
     }
-    data = {file: whole[file] for file in found.data}
-    data |= {copy: data[file] for copy, file in copies(given) if file in data}
-    return replace(given, provided=shown, hidden=hidden, hidden_data=data, programs=programs)
+    return replace(
+        given,
+        provided=shown,
+        hidden=hidden,
+        hidden_data={path: whole[file] for path, file in _paths(given, found.data).items()},
+        watched=tuple(_paths(given, found.unsure & found.data)),
+        undecided=tuple(sorted(found.undecided)),
+        programs=programs,
+    )
 
 
 def _refuse_built_in_sight(given: Assignment, shown: Collection[str]) -> None:

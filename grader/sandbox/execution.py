@@ -23,6 +23,7 @@ class Execution:
     fetched: dict[str, bytes]
     unfetched: dict[str, str]
     written: list[str]
+    opened: list[str]
     program_head: bytes | None
     threaded: bool
     seconds: float = field(default=0.0, compare=False)

@@ -34,6 +34,7 @@ def step(
         depth=0,
         keep=None,
         fetch=[],
+        watched=[],
         stdin=b"",
         streams="pipe",
         cpu_seconds=limits.cpu_seconds,

@@ -165,7 +165,7 @@ def test_what_only_the_solution_includes_serves_a_self_check(local, tmp_path):
     }
     written(tmp_path / "rules", files)
     said = cli("handout", "--sandbox=local", "--assignment=rules", "--to=a.pyz", cwd=tmp_path)
-    assert "needs them: help/model.h" in unwrapped(said.stdout)
+    assert "left out or empty: help/model.h" in unwrapped(said.stdout)
     assert "assignment/help/model.h" not in zipfile.ZipFile(tmp_path / "a.pyz").namelist()
     home = written(tmp_path / "home", {"a.cpp": work})
     assert "Score: 1/1" in run(sys.executable, "../a.pyz", "--sandbox=local", cwd=home).stdout

@@ -87,7 +87,8 @@ def prepare_suites(suites: Sequence[Suite], preparation: Preparation) -> tuple[S
         hidden = [test for each in found for test in each.tests if test.place not in shown]
         mains = {file for each in found if not each.suite.hidden for file in each.suite.mains}
         cuts = hiding(sources, hidden, list(shown.values()), mains)
-        return tuple(_suite(each, sources, shown, cuts, preparation) for each in found)
+        rest = edited(sources, hiding(sources, shown.values(), hidden, mains) if hidden else [])
+        return tuple(_suite(each, sources, shown, cuts, rest, preparation) for each in found)
 
     grounds = (suites, keys, names, given.provided, given.solution, given.targets)
     return preparation.inspector.remember(grounds, ask)
@@ -180,6 +181,7 @@ def _suite(
     sources: Sources,
     shown: Collection[object],
     cuts: Sequence[Edit],
+    without_shown: Mapping[str, bytes],
     preparation: Preparation,
 ) -> Suite:
     suite, table, given = found.suite, found.table, preparation.assignment
@@ -200,9 +202,8 @@ def _suite(
     changed = {edit.file for edit in kept}
     own_cuts = [cut for cut in cuts if cut.file in changed]
     public = replace(plain, files=edited(sources, [*own_cuts, *kept]))
-    whole = replace(
-        plain, name=hidden_program(suite.target), files=edited(sources, edits), hidden=True
-    )
+    whole = replace(plain, name=hidden_program(suite.target), files=edited(sources, edits))
+    whole = replace(whole, hidden=True, without_shown=without_shown)
 
     ignores_arguments = any("grader_argv" in edit.text for edit in edits)
     output = given.command_of(suite.target)

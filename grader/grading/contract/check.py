@@ -69,7 +69,8 @@ class Trial:
     def run(self, name: str, build: str, case: Case) -> Run:
         """Describe a run of a case, in the tree that its build left, less what it may not see."""
         given = self.assignment
-        hidden = given.hidden_data if case.hidden else {}
+        lent = given.hidden_data.keys() if case.hidden else given.watched
+        hidden = {file: given.hidden_data[file] for file in lent if file in given.hidden_data}
         files = {**dict.fromkeys(given.folders, b""), **self.all_files, **hidden, **case.files}
         run = Run(name, build, case.arguments, case.stdin, files, self.limits(case))
         return replace(run, environment=case.environment, case=case)
@@ -188,6 +189,8 @@ class Plan:
     assignment: Assignment
     checks: tuple[Check, ...]
     explainers: tuple[Explainer, ...] = ()
+    tells_causes: bool = True
+    """If this is off, explainers only serve to find a fault in the instructor's own code."""
 
     def with_programs(self, assignment: Assignment) -> Plan:
         """Return the plan for an assignment, with the programs that its cases and checks run."""

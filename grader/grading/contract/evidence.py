@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from grader.grading.contract.requests import Request, Run
 from grader.model import Case
@@ -29,10 +29,17 @@ class Evidence:
         return self.executions.get(name)
 
     @property
+    def exposed(self) -> list[Case]:
+        """List the cases in which a run opened a file that may be hidden, and so could print it."""
+        runs = (each for each in self.requests.values() if isinstance(each, Run))
+        return [run.case for run in runs if run.case and self[run.id].opened]
+
+    @property
     def graded_runs(self) -> list[tuple[Case, Execution]]:
         """List the run of every case and test whose program was built, the shown ones first."""
         runs = (each for each in self.requests.values() if isinstance(each, Run) and each.graded)
-        found = [(run.case, self[run.id]) for run in runs if run.case]
+        exposed = {case.key: replace(case, hidden=True) for case in self.exposed}
+        found = [(exposed.get(run.case.key, run.case), self[run.id]) for run in runs if run.case]
         return sorted(found, key=lambda each: each[0].hidden)
 
     @property

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import posixpath
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -11,16 +12,17 @@ from typing import Any
 
 import tomlkit
 
-from grader.assignment.bundled import SETTINGS_NAME, bundled_assignments
+from grader.assignment.bundled import SETTINGS_NAME
 from grader.assignment.case_files import INPUT_KEYS, OUTPUT_KEYS, with_paths
 from grader.assignment.definition import Assignment
+from grader.assignment.hiding import WITHHELD_LIST, about_unsure
+from grader.assignment.targets import BUILD_FILE
 from grader.errors import InputError
 from grader.grading.contract.check import Plan
 from grader.packaging.handout import checker
 from grader.packaging.handout.rubric import Rubric, shown_rubric
 
 _FILE_KEYS = (*INPUT_KEYS, *OUTPUT_KEYS)
-_BUILD_FILE = re.compile(r"(^|/)((GNU)?[Mm]akefile|CMakeLists\.txt)$|\.(mk|mak|cmake)$")
 _COMMENT = re.compile(
     rb"#\[(=*)\[(?s:.*?)\]\1\]"  # CMake's long form
     rb"|^[ \t]*#(?:\\\n|.)*"
@@ -39,17 +41,25 @@ class Folder:
 
 def shown_folder(plan: Plan, extra: Sequence[str], with_checker: bool) -> Folder:
     given, top = plan.assignment, plan.assignment.table
+    warnings: list[tuple[str, str]] = []
+    if (said := about_unsure(given)) and {*given.watched}.isdisjoint(
+        map(posixpath.normpath, extra)
+    ):
+        warnings.append((said[0], f"{said[1]}, or name each that students need with --include"))
+        if given.undecided:
+            raise InputError(*warnings[0])
     rubric = shown_rubric(plan)
     empty = (f for f in given.folders if not any(n.startswith(f) for n in given.provided))
     kept = (f for f in empty if not any(name.startswith(f) for name in given.hidden))
     files = {**given.provided, **{f"{folder}.gitkeep": b"" for folder in kept}}
     build = _build_table(given, rubric, files)
     files |= _build_files(given, plan.has_hidden)
-    warnings: list[tuple[str, str]] = []
     for name in extra:
         files.setdefault(posixpath.normpath(name), _included(given.folder, name))
+    if withheld := [name for name in given.watched if not files.get(name)]:
+        files[WITHHELD_LIST] = json.dumps(withheld).encode()
     has_checker = given.checker and not all(case.hidden for case in given.cases)
-    is_own = given.folder not in bundled_assignments().values()
+    is_own = not given.is_bundled
     if has_checker and is_own and not with_checker and any(case.hidden for case in given.cases):
         problem = f"students would be able to read {checker.NAME}, which also judges hidden cases"
         raise InputError(problem, "if it holds no hidden answer, say so with --with-checker")
@@ -100,7 +110,7 @@ def _leads_out(name: str) -> bool:
 
 def _build_files(given: Assignment, has_hidden: bool) -> dict[str, bytes]:
     """Return the makefiles or CMake files, without comments that may describe what is hidden."""
-    files = {name: data for name, data in given.provided.items() if _BUILD_FILE.search(name)}
+    files = {name: data for name, data in given.provided.items() if BUILD_FILE.search(name)}
     if given.makefile is not None:
         files["Makefile"] = given.makefile.encode(errors="surrogateescape")
     return {name: _COMMENT.sub(b"", data) if has_hidden else data for name, data in files.items()}

@@ -47,6 +47,8 @@ class Step(TypedDict):
     """On success the program, with all else that was made, is kept under the second name."""
     fetch: list[str]
     """These files are sent back."""
+    watched: list[str]
+    """The report says which of these files the command opened."""
     stdin: bytes
     streams: Streams
     """This says what stdout is. A `log` has stderr merged in, and is cut at the cap rather than
@@ -82,6 +84,7 @@ class Report(TypedDict):
     """This says what each other wanted file is, if it exists: "a link", "a pipe" and so on."""
     written: list[str]
     """These are the first few files that the command made and put something in."""
+    opened: list[str]
     program_head: bytes | None
     """These are the first bytes of the program that was kept."""
     threaded: bool

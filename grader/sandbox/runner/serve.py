@@ -6,6 +6,7 @@ import os
 
 from . import RUNTIME, channel, folder, kernel, links, namespaces, traces, tree, watch
 from .kernel import signal
+from .opens import Opens
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -55,7 +56,7 @@ def _serve(setup: Setup) -> None:
     mode = os.fstat(scratch).st_mode
     os.chdir(scratch)
     kept: dict[str, bytes] = {}
-    trees: dict[str, tree.Tree] = {}
+    trees: dict[str, tuple[tree.Tree, tree.Edits]] = {}
     try:
         step: Step
         while step := channel.receive():  # type: ignore[assignment]
@@ -96,29 +97,38 @@ def _shield() -> tuple[int, int]:
 
 
 def _perform(
-    step: Step, setup: Setup, kept: dict[str, bytes], trees: dict[str, tree.Tree], child_ended: int
+    step: Step,
+    setup: Setup,
+    kept: dict[str, bytes],
+    trees: dict[str, tuple[tree.Tree, tree.Edits]],
+    child_ended: int,
 ) -> Report:
     links.descend(step["depth"], setup["user"])
+    products, edits = trees[step["beside"]] if step["beside"] else ({}, {})
     for name, data in step["files"].items():
+        if name in edits and data == edits[name][0]:  # a case may bring its own
+            data = edits[name][1]
         folder.put(name, data, folder.mode_for(name, data), setup["user"])
     for name, kept_as in step["restore"].items():
         if kept_as not in kept:
             with open(os.path.join(setup["runtime"], kept_as), "rb") as stream:
                 kept[kept_as] = stream.read()
         folder.put(name, kept[kept_as], 0o755, setup["user"])
-    products = trees[step["beside"]] if step["beside"] else {}
     tree.put_back(products, setup["user"])
     for home in step["linked"]:
         links.link_from_top(home, {*step["restore"], *step["fetch"]})
     links.link_from_above(step["depth"], step["fetch"])
+    opens = Opens(step["watched"])
     report = watch.run(step, setup, child_ended)
+    report["opened"] = opens.close()
     owner = setup["user"] or os.geteuid()
     if step["keep"] and report["ending"] == "exited" and report["status"] == 0:
         name, kept_as = step["keep"]
         program = folder.fetch(name, owner, PROGRAM_BYTES)
         if program is not None:
             kept[kept_as] = program
-            trees[kept_as] = tree.made({name, *step["files"]}, owner, PROGRAM_BYTES)
+            made = tree.made({name, *step["files"]}, owner, PROGRAM_BYTES)
+            trees[kept_as] = made, tree.edited(step["files"], owner, PROGRAM_BYTES)
             report["program_head"] = program[:PROGRAM_HEAD_BYTES]
             report["threaded"] = any(word in program for word in THREAD_STARTERS)
     ours = {*step["files"], *step["restore"], *step["fetch"], *products}

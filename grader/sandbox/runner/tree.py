@@ -10,6 +10,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     Tree = dict[str, bytes | str]
     """A tree maps paths to a file's content or a link's target. A folder's path ends in `/`."""
+    Edits = dict[str, tuple[bytes, bytes]]
+    """Each file that a build changed in place has its content before and after."""
 
 _INTERMEDIATE = (".o", ".a", ".d", ".gch", ".pch")
 _OURS = ".grader"
@@ -33,6 +35,16 @@ def made(given: set[str], owner: int, most_bytes: int) -> Tree:
                 if data is not None:
                     found[path], most_bytes = data, most_bytes - len(data)
     return {**dict.fromkeys(folders[1:], b""), **found}
+
+
+def edited(given: dict[str, bytes], owner: int, most_bytes: int) -> Edits:
+    """Read the files that the build was given and has changed."""
+    edits: Edits = {}
+    for path, before in given.items():
+        after = None if path.startswith(_OURS) else folder.fetch(path, owner, most_bytes)
+        if after is not None and after != before:
+            edits[path] = before, after
+    return edits
 
 
 def put_back(tree: Tree, owner: int | None) -> None:

@@ -103,6 +103,7 @@ def run(step: Step, setup: Setup, child_ended: int) -> Report:
         "fetched": {},
         "unfetched": {},
         "written": [],
+        "opened": [],
         "program_head": None,
         "threaded": False,
         "seconds": time.monotonic() - meter.started,
