@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 
 from grader.assignment.bundled import bundled_assignments
 from grader.assignment.definition import Assignment
+from grader.assignment.hiding import about_unsure
 from grader.checks import load_plan
 from grader.course.intake import Intake, gather
 from grader.course.lateness.warnings import late_warnings
@@ -146,23 +147,28 @@ def _check(
     plan = with_explanations(plan, when, alone=intake.single and options.jobs != 1)
     unexplained: list[GraderFault] = []
     suspected: list[GraderFault] = []
+    alike = [result for result in before if result.assignment_digest == assignment.digest]
     grade = partial(
         grade_all,
         jobs=options.jobs,
         read_cache=not options.no_cache,
         keep_verdicts=out is not None,
-        stored=[result for result in before if result.assignment_digest == assignment.digest],
         on_unexplained=unexplained.append,
         on_suspect=suspected.append,
         notify=listener.notify,
     )
     with listener.progress(len(intake.submissions)) as advance:
-        results, faults = grade(intake.submissions, plan, sandbox, cache, on_result=advance)
-    regraded, more = grade(later, plan, sandbox, cache)
+        results, faults = grade(
+            intake.submissions, plan, sandbox, cache, stored=alike, on_result=advance
+        )
+    regraded, more = grade(later, plan, sandbox, cache, stored=[*alike, *results])
     for fault in (for_terminal(each, plan.has_hidden) for each in unexplained[:1]):
         listener.warn(f"some bugs may go unexplained, which changes no score: {fault}", fault.hint)
     for fault in (for_terminal(each, plan.has_hidden) for each in suspected):
-        listener.warn(f"no submission builds, and several fail in one place: {fault}", fault.hint)
+        listener.warn(f"no submission so far gets past this: {fault}", fault.hint)
+    if unsure := about_unsure(assignment):
+        fault = for_terminal(GraderFault(*unsure), plan.has_hidden)
+        listener.warn(f"some feedback may be withheld: {fault}", fault.hint)
     if note := _compiler_note(compiler, assignment.compiler):
         if intake.single:
             results = [replace(result, notes=(*result.notes, note)) for result in results]

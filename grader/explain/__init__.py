@@ -18,4 +18,4 @@ def with_explanations(plan: Plan, when: str, alone: bool = False) -> Plan:
     always = when == "always"
     builds_anyway = any(isinstance(check, MemoryCheck) for check in plan.checks)
     causes = Causes(always=always, early=alone and always and not builds_anyway)
-    return replace(plan, explainers=() if when == "never" else (causes, Places()))
+    return replace(plan, explainers=(causes, Places()), tells_causes=when != "never")

@@ -12,8 +12,8 @@ from dataclasses import replace
 
 from grader.checks.run import fills
 from grader.cpp.probe.executable import end_address
-from grader.cpp.tracing.frames import Lines, look_up
-from grader.cpp.tracing.pointing import Sources
+from grader.cpp.tracing.frames import Lines, Stack, look_up
+from grader.cpp.tracing.pointing import Sources, Span
 from grader.cpp.tracing.variables import Variable, list_variables, read_variables
 from grader.grading.contract.check import Trial
 from grader.grading.contract.requests import Request, Run
@@ -22,6 +22,7 @@ from grader.text.shown import clip
 
 _HEAP = 1 << 63
 _BEYOND = (1 << 31) - 1
+_CLASS = re.compile(r"\b(?:class|struct) (\w+)\s*[:{]|\b(\w+)(?:<[^<>]*>)?::\2\s*\(")
 _SECONDS = 1.0
 """Each try gets this many seconds. A slower program is not searched."""
 
@@ -46,7 +47,7 @@ def named(trial: Trial, program: str, run: str, build: str, finding: Finding) ->
         return finding
     (stack,) = Lines.read(trial, _lines(run)).frames.values()
     sources, key = Sources(trial, program), _last_harmless(trial, run)
-    if not (stack and sources.is_own(stack[0])):
+    if not stack:
         return finding
     if key >= _HEAP:
         message = "the output depends on a part of the memory made here that was never set"
@@ -54,14 +55,30 @@ def named(trial: Trial, program: str, run: str, build: str, finding: Finding) ->
             "`new` and `malloc` leave numbers and pointers holding whatever was there. Set every "
             "member or element, in the constructor or straight afterwards (a pointer to nullptr)"
         )
-        return sources.placed(replace(finding, message=message, hint=hint), stack)
+        return _placed(sources, finding, replace(finding, message=message, hint=hint), stack)
     found = {variable for span, variable in _spans(trial, build) if span[0] <= key < span[1]}
     if len(found) != 1:  # the compiler's own temporary, or a place that two scopes share
         return finding
     (variable,) = found
     frame = replace(stack[-1], line=variable.line)
     name = re.search(rf"\b{re.escape(variable.name)}\b", sources.line(frame))
-    return sources.placed(_reworded(finding, variable), (frame,), name.span() if name else None)
+    reworded = _reworded(finding, variable)
+    return _placed(sources, finding, reworded, (frame,), name.span() if name else None)
+
+
+def _placed(
+    sources: Sources, plain: Finding, worded: Finding, stack: Stack, span: Span | None = None
+) -> Finding:
+    """Point at the memory, unless provided code only made an object of the student's class."""
+    if sources.is_own(stack[0]):
+        return sources.placed(worded, stack, span)
+    files, provided = sources.trial.files, sources.trial.assignment.all_provided
+    texts = (sources.code.get(file, "") for file in files if file not in provided)
+    classes = {name for text in texts for names in _CLASS.findall(text) for name in names}
+    if classes.intersection(re.findall(r"\w+", sources.line(stack[0]))):
+        return plain
+    hint = "this memory is the provided code's: if your code is to set it, do so on every path"
+    return sources.placed(replace(worded, hint=hint), stack, span)
 
 
 def _reworded(finding: Finding, variable: Variable) -> Finding:

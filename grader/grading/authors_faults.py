@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from posixpath import splitext
 
@@ -17,7 +16,7 @@ from grader.grading.contract.check import Plan
 from grader.grading.contract.evidence import Evidence
 from grader.grading.contract.verdict import Verdict
 from grader.grading.score import ungraded
-from grader.model import Finding, Result
+from grader.model import Finding
 from grader.text.shown import clip
 
 Causes = Mapping[str, str | None]
@@ -50,55 +49,28 @@ def against_solution(
             return ungraded(GraderFault(problem, hint), plan)
     if shared := sorted({*_losses(verdict)} & {*_losses(solved)}):
         message = "the assignment's own solution loses points where this does"
-        return _in_review(verdict, message, f"`grader selftest` shows why: {', '.join(shared)}")
-    return verdict
-
-
-def shared_errors(everyone: Collection[Causes], stored: Collection[Result]) -> dict[str, str]:
-    """Find the places at which several submissions fail to build a program that nobody builds.
-
-    Each comes with the tool's words. `stored` are earlier results of the same assignment.
-    """
-    earlier = {_place(n.private) for result in stored for n in result.notes if n.code == CODE}
-    found: dict[str, str] = {}
-    for program in {program: None for each in everyone for program in each}:
-        errors = [each.get(program, "") for each in everyone]
-        if None not in errors:
-            counts = Counter(map(_place, filter(None, errors)))
-            shared = {place for place, count in counts.items() if count > 1 or place in earlier}
-            found |= {_place(each): each for each in errors if each and _place(each) in shared}
-    return found
-
-
-def against_class(verdict: Verdict, theirs: Causes, shared: Mapping[str, str]) -> Verdict:
-    for cause in (cause for cause in theirs.values() if cause and _place(cause) in shared):
-        return _in_review(verdict, "no submission builds, and others fail where this does", cause)
+        return in_review(verdict, message, f"`grader selftest` shows why: {', '.join(shared)}")
     return verdict
 
 
 def against_hiding(verdict: Verdict, files: Files, assignment: Assignment) -> Verdict:
     """Ask for review where shown work lost points, and needs a file that was kept from it."""
     lost = any(each.lost_points and not each.hidden for each in verdict.criteria)
-    withheld = [name for name in assignment.hidden if lost and not assignment.provided.get(name)]
+    kept = (name for name in assignment.hidden if name not in assignment.watched)
+    withheld = [name for name in kept if lost and not assignment.provided.get(name)]
     if not withheld:
         return verdict
     names = Names(frozenset(), literals_in(files.values()))
     for file in (file for file in withheld if names.of(file) == Named.ITSELF):
         message = "this names a file that the assignment keeps from the shown cases"
-        return _in_review(verdict, message, f"{file} is hidden, since nothing shown names it")
+        return in_review(verdict, message, f"{file} is hidden, since nothing shown names it")
     built = {file for target in assignment.targets.values() for file in target.files}
     code = (*files.values(), *assignment.provided.values())
     for file in (file for file in withheld if file.endswith(syntax.COMPILED) and file not in built):
         if any(f'"./{splitext(file)[0]}'.encode() in each for each in code):
             cause = f"nothing builds {file}: name its target in build.arguments"
-            return _in_review(verdict, "this starts a program that was not built", cause)
+            return in_review(verdict, "this starts a program that was not built", cause)
     return verdict
-
-
-def _place(cause: str) -> str:
-    """Reduce an error to its file and line, if it has them, since its words vary with the work."""
-    found = re.match(r"[^:]+:\d+", cause)
-    return found[0] if found else cause
 
 
 def _losses(verdict: Verdict) -> Iterator[str]:
@@ -107,7 +79,7 @@ def _losses(verdict: Verdict) -> Iterator[str]:
         yield from [f"{each.id} ({name})" for name in cases] or [each.id]
 
 
-def _in_review(verdict: Verdict, message: str, for_staff: str) -> Verdict:
+def in_review(verdict: Verdict, message: str, for_staff: str) -> Verdict:
     hint = "the assignment itself may be at fault, so an instructor will look"
     note = Finding(CODE, message, hint, review=True, private=for_staff)
     return replace(verdict, notes=(*verdict.notes, note))

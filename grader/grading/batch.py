@@ -16,13 +16,7 @@ from grader.build.prebuilt import Prebuilt
 from grader.build.precompiled import Precompiled
 from grader.errors import GraderFault, as_fault
 from grader.files.cache import Cache
-from grader.grading.authors_faults import (
-    against_class,
-    against_hiding,
-    against_solution,
-    causes,
-    shared_errors,
-)
+from grader.grading.authors_faults import against_hiding, against_solution, causes, in_review
 from grader.grading.bench import Bench, Shortcut
 from grader.grading.blame import Blame, trouble
 from grader.grading.collect import collect, recall
@@ -33,6 +27,7 @@ from grader.grading.explain_stage import benches_for, explained, start_early
 from grader.grading.fixing import with_fixes
 from grader.grading.preparation import RETRY_PAUSE_SECONDS, prepare
 from grader.grading.score import judge, nothing_to_build, ungraded
+from grader.grading.unproven import Suspicion, Witnesses, has_unproven_code, suspicions
 from grader.grading.verdicts import Judged, Verdicts, verdicts_for
 from grader.model import Doubt, Finding, Result, Submission
 from grader.sandbox.base import Notify, Sandbox
@@ -40,6 +35,8 @@ from grader.text.shown import clip
 
 STOP_SECONDS = 1.5
 """An interruption waits this long for sandboxes to be cleared away."""
+
+_HOW_TO_SETTLE = "if the fault is yours, fix it. Your solution under [[examples]] would tell"
 
 Twins = list[Submission]
 """Submissions with identical sources, which are built once."""
@@ -65,14 +62,16 @@ def grade_all(
 
     `sandbox` may be the reason why there is none. `on_result` is called on this thread.
     `on_unexplained` hears, on any thread, why a grade lacks its explanation, and `notify` of
-    slow work. `on_suspect` hears of an error that a whole class shares, for which the class's
-    `stored` results count too. If it `has_examples`, they are not compared with the solution.
+    slow work. `on_suspect` hears of a failure that may be the author's, unless the class's `stored`
+    results show otherwise. If it `has_examples`, their losses are taken as they are.
     """
     try:
         if isinstance(sandbox, Sandbox):
             plan, sandbox = prepare(plan, sandbox, cache, notify, read_cache)
     except GraderFault as fault:
         sandbox = fault
+    if not plan.tells_causes and (has_examples or not has_unproven_code(plan.assignment)):
+        plan = replace(plan, explainers=())
     if plan.assignment.checker:
         plan.assignment.checker.confine()
     results: list[Result] = []
@@ -110,22 +109,25 @@ def grade_all(
                 solution
             )
 
-        suspect, everyone = [], []
+        witnesses, waiting = Witnesses(stored, plan.assignment.programs), []
         for twins, judged in _two_passes(new_pass, [*by_digest.values()], jobs, sandbox, plan):
             verdict = against_hiding(judged.verdict, twins[0].files, plan.assignment)
-            everyone.append(judged.causes)
-            if not solution.files and any(judged.causes.values()):
-                suspect.append((twins, verdict, judged.causes))
+            witnesses.add(verdict, judged.causes, judged.suspicions)
+            if not (has_examples or witnesses.clear(judged.suspicions)):
+                waiting.append((twins, verdict, judged.suspicions))
                 continue
             lost = solution.files and any(each.lost_points for each in verdict.criteria)
             if lost and not has_examples and isinstance(its := solved(), Judged):
                 verdict = against_solution(verdict, judged.causes, its.verdict, its.causes, plan)
             record(twins, verdict)
-        shared = shared_errors(everyone, stored) if suspect else {}
-        for cause in shared.values():
-            on_suspect(GraderFault(clip(cause, 2000), "if that is your own line, fix it"))
-        for twins, verdict, theirs in suspect:
-            record(twins, against_class(verdict, theirs, shared))
+        places: dict[str, str] = {}
+        for twins, verdict, theirs in waiting:
+            if found := witnesses.upheld(theirs):
+                verdict = in_review(verdict, found.message, found.cause)
+                places.setdefault(found.place, found.cause)
+            record(twins, verdict)
+        for cause in places.values():
+            on_suspect(GraderFault(clip(cause, 2000), _HOW_TO_SETTLE))
     return sorted(results, key=lambda result: result.id), list(faults.values())
 
 
@@ -254,9 +256,11 @@ class _Pass:
             self._on_unexplained(fault)
 
         graded = partial(self._graded, unexplained, steady)
-        trial = graded(trial)
-        verdict = with_fixes(trial, self._plan, graded, unexplained)
-        judged = Judged(verdict, trial.evidence.faultless, causes(trial.evidence, trial.assignment))
+        trial, suspected = graded(trial)
+        verdict = with_fixes(trial, self._plan, lambda fixed: graded(fixed)[0], unexplained)
+        judged = Judged(
+            verdict, trial.evidence.faultless, causes(trial.evidence, trial.assignment), suspected
+        )
         if self._verdicts:
             lasts = all(steady) and not verdict.fault
             self._verdicts.keep(submission.digest, judged if lasts else None)
@@ -264,8 +268,8 @@ class _Pass:
 
     def _graded(
         self, unexplained: Callable[[GraderFault], None], steady: list[bool], trial: Trial
-    ) -> Trial:
-        """Return the trial with its evidence, and its verdict as explained.
+    ) -> tuple[Trial, tuple[Suspicion, ...]]:
+        """Return the trial with its evidence and its verdict as explained, and any suspicions.
 
         `steady` gains whether all of that evidence is repeatable.
         """
@@ -283,10 +287,11 @@ class _Pass:
             try:
                 trial = replace(trial, verdict=judge(trial, plan))
             except Exception as error:  # judging is pure, so trying again would not help
-                return replace(trial, verdict=ungraded(as_fault(error), plan))
+                return replace(trial, verdict=ungraded(as_fault(error), plan)), ()
             after = explained(trial, plan, sandbox, cache, self._read_cache, benches, unexplained)
         steady.append(trial.evidence.repeatable and after.evidence.repeatable)
-        return replace(trial, verdict=after.verdict)
+        told = replace(trial, verdict=after.verdict) if plan.tells_causes else trial
+        return told, tuple(suspicions(trial, after.verdict))
 
     def _evidence(self, trial: Trial) -> Evidence:
         entries: dict[str, bytes] = {}

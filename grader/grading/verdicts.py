@@ -10,11 +10,12 @@ import pickle
 from dataclasses import replace
 from typing import NamedTuple
 
-from grader.assignment.bundled import bundled_assignments, own_digest
+from grader.assignment.bundled import own_digest
 from grader.files.cache import Cache
 from grader.grading.authors_faults import Causes
 from grader.grading.contract.check import Plan
 from grader.grading.contract.verdict import Verdict
+from grader.grading.unproven import Suspicion
 from grader.model import digest_of
 from grader.sandbox.base import Sandbox
 
@@ -24,6 +25,7 @@ class Judged(NamedTuple):
     faultless: bool
     """Whether its sources built and ran, and so can vouch for the toolchain."""
     causes: Causes
+    suspicions: tuple[Suspicion, ...] = ()
 
 
 class Verdicts:
@@ -53,6 +55,6 @@ class Verdicts:
 def verdicts_for(plan: Plan, sandbox: Sandbox, cache: Cache) -> Verdicts | None:
     """Open the stored verdicts, unless an instructor's own checker could read any file."""
     given = plan.assignment
-    if given.checker and given.folder not in bundled_assignments().values():
+    if given.checker and not given.is_bundled:
         return None
     return Verdicts(plan, sandbox, cache)

@@ -80,17 +80,19 @@ def test_a_provided_object_with_no_source_is_linked(tmp_path, local):
 def test_a_program_runs_in_the_tree_that_its_build_left(tmp_path, sandbox):
     files = {
         "Makefile": "main: main.cpp beside table.txt\n\t$(CXX) $< -o $@\n"
+        "\tsed -i s/no/ok/ edited.txt\n"
         "\tmkdir copy && cp data/word.txt copy && ln -s copy linked\n"
         "table.txt: maker\n\t./maker > $@\n",
         "beside.cpp": OK,
         "maker.cpp": OK,
         "data/word.txt": "ok\n",
+        "edited.txt": "no\n",
         "empty/.gitkeep": "",
         "say": "#!/bin/sh\r\necho ok\r\n",
     }
-    toml = f'{MAIN}provided = ["beside.cpp", "maker.cpp", "data", "empty", "say"]\n'
-    plan = plan_for(tmp_path, toml + case(expected="ok\\n" * 5), files)
-    line = "./beside; ./say; cat table.txt linked/word.txt; cd empty && echo ok"
+    toml = f'{MAIN}provided = ["beside.cpp", "maker.cpp", "data", "empty", "say", "edited.txt"]\n'
+    plan = plan_for(tmp_path, toml + case(expected="ok\\n" * 6), files)
+    line = "./beside; ./say; cat table.txt edited.txt linked/word.txt; cd empty && echo ok"
     assert outcomes(graded(tmp_path, plan, sandbox, {"ada/main.cpp": READS % line})) == {
         "ada": (5, "passed")
     }
@@ -145,40 +147,6 @@ def test_a_build_that_never_compiles_the_students_work_is_refused(tmp_path, loca
     plan = plan_for(tmp_path, f"{CALC}provided = {[*GIVEN, 'model.cpp']}\n{case()}", files)
     with pytest.raises(InputError, match=r"never compiles calc\.cpp"):
         prepared(plan.assignment, local)
-
-
-MISSPELT = {"Makefile": FLAGS, "driver.cpp": DRIVER.replace("twice", "twise")}
-HEADER = 'sources = ["calc.h"]\nprogram = "driver"\nprovided = ["driver.cpp"]\n' + case()
-CLASS = {f"{who}/calc.h": f"inline {RIGHT}// {who}\n" for who in ("ada", "bo")}
-
-
-def test_a_class_that_fails_at_one_place_in_a_provided_file_goes_to_review(tmp_path, local):
-    plan = plan_for(tmp_path, HEADER, MISSPELT)
-    results = graded(tmp_path, plan, local, CLASS)
-    assert {result.status for result in results.values()} == {"review"}
-    assert "driver.cpp:3:19: error: 'twise' was not declared" in results["ada"].notes[-1].private
-    results = graded(
-        tmp_path, plan, local, {"cy/calc.h": "inline " + RIGHT.replace("twice", "twise")}
-    )
-    assert [result.status for result in results.values()] == ["failed", "failed", "passed"]
-
-
-@pytest.mark.parametrize(("name", "status"), [("twice", "ungraded"), ("twise", "failed")])
-def test_the_authors_solution_settles_whose_fault_that_is(name, status, tmp_path, local):
-    files = {**MISSPELT, "mine/calc.h": "inline " + RIGHT.replace("twice", name)}
-    plan = plan_for(tmp_path, HEADER + '[[examples]]\npath = "mine"\nscore = 5\n', files)
-    results = graded(tmp_path, plan, local, CLASS)
-    assert {result.status for result in results.values()} == {status}
-    assert status == "failed" or "'twise' was not declared" in results["ada"].error
-
-
-def test_a_case_that_the_solution_fails_too_is_nobodys_final_loss(tmp_path, local):
-    toml = MAIN + case("data") + case("other", expected="no\\n")
-    toml += '[[examples]]\npath = "mine.cpp"\nscore = 10\n'
-    plan = plan_for(tmp_path, toml, {"Makefile": FLAGS, "mine.cpp": OK.replace("ok", "no")})
-    work = {"ada/main.cpp": OK, "bo/main.cpp": OK.replace("ok", "neither")}
-    results = graded(tmp_path, plan, local, work)
-    assert [result.status for result in results.values()] == ["failed", "review"]
 
 
 @pytest.mark.parametrize(
