@@ -77,11 +77,11 @@ class Inspector:
                 call.output_of(each) for call in record.calls for each in ("", *call.answers)
             }
             changed = [file for file in record.written if file in files]
-            if touched := {*changed} - outputs:  # as by `touch` or `sed -i`, unless they come back
+            if edited := {*changed} - outputs:
                 rest = {file: data for file, data in files.items() if file not in changed}
                 again = self._record(name, rest, "-i")
-                touched -= {*again.written} - again.empty
-            return wildcards, tuple(file for file in changed if file not in touched)
+                edited = {file for file in edited if _is_edited(file, files[file], record, again)}
+            return wildcards, tuple(file for file in changed if file not in edited)
 
         return self.remember(("survey", name, files), ask)
 
@@ -170,6 +170,12 @@ def _decoys(assignment: Assignment) -> dict[str, str]:
     return dict(zip(names, globs, strict=True))
 
 
+def _is_edited(file: str, content: bytes, with_it: Record, without: Record) -> bool:
+    """Tell a file that a build edits, as by `touch`, `sed -i` or `>>`, from one that it makes."""
+    made = without.sizes.get(file, 0)
+    return not made or (bool(content) and with_it.sizes[file] >= len(content) + made)
+
+
 def _target(name: str, record: Record, files: Files, assignment: Assignment) -> Target:
     there, numbered = {*files, *record.written}, list(files)
     units, system_files = [], {call.compiler for call in record.calls}
@@ -238,6 +244,9 @@ def _output(name: str, programs: Sequence[str], record: Record, uses_cmake: bool
         problem = f"the target {name} links several programs: {', '.join(chosen)}"
         hint = f'set `program` to the one that is graded. If only {name} makes it, add "{name}"'
         raise GraderFault(problem, f"{hint} to build.arguments")
+    if len(programs) == 1 and RAN in record.written:
+        problem = f"the target {name} runs {programs[0]}, but does not leave it there"
+        raise GraderFault(problem, "set `program` to a target that keeps its program")
     said = clip(messages(record.log), 2000)
     hint = HINT if uses_cmake else f"{HINT}. build.arguments can name a target to make first"
     raise GraderFault(f"the build cannot make {name}: {said or 'it links no program'}", hint)

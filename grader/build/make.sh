@@ -68,8 +68,7 @@ if [ "$GRADER_ASK" ]; then
     printf '\036root\037%s\037%s\037' "$GRADER_ROOT" "$GRADER_SOURCE"
     [ ! -f "$own/calls" ] || while read -r call; do cat "$own/$call/record"; done < "$own/calls"
     printf '\036changed\037' && find . -type f -newer "$own/make.sh"
-    printf '\036empty\037' && find . -type f -size 0
-    printf '\036all\037' && find . -type f
+    printf '\036sizes\037' && find . -type f -exec wc -c {} +
     exit $status
 fi
 "with_$tool" "$@" || exit

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from grader.text.shown import decode
 
 _INCLUDE_FOLDER = re.compile(r"^-(?:I|iquote|isystem|idirafter)\n?(.+)", re.M)
+_SIZE = re.compile(r"^ *(\d+) \./(.+)", re.M)
 
 
 @dataclass(frozen=True)
@@ -58,13 +59,14 @@ class Record:
     calls: tuple[Call, ...]
     written: tuple[str, ...]
     """The files that the build made or changed."""
-    empty: frozenset[str]
+    sizes: dict[str, int]
+    """The bytes in each file that is there afterwards."""
 
 
 def read_record(succeeded: bool, printed: bytes, log: bytes, given: Collection[str]) -> Record:
     tops: tuple[str, ...] = ()
     calls: list[Call] = []
-    lists: dict[str, set[str]] = {}
+    lists: dict[str, str] = {}
     for entry in decode(printed).split("\x1e")[1:]:
         kind, *fields = entry.split("\x1f")
         if kind == "root":
@@ -78,6 +80,7 @@ def read_record(succeeded: bool, printed: bytes, log: bytes, given: Collection[s
         elif kind == "source":
             calls[-1].answers[calls[-1].folder.name_of(fields[0])] = fields[1]
         else:
-            lists[kind] = set(map(posixpath.normpath, fields[0].splitlines()))
-    written = lists["changed"] | (lists["all"] - set(given))
-    return Record(succeeded, log, tuple(calls), tuple(sorted(written)), frozenset(lists["empty"]))
+            lists[kind] = fields[0]
+    sizes = {file: int(size) for size, file in _SIZE.findall(lists["sizes"])}
+    written = {*map(posixpath.normpath, lists["changed"].splitlines()), *(sizes.keys() - given)}
+    return Record(succeeded, log, tuple(calls), tuple(sorted(written)), sizes)

@@ -40,6 +40,13 @@ def test_a_recipe_that_keeps_the_compilers_messages_or_status(ending, grades):
     }
 
 
+def test_a_recipe_that_deletes_its_program_is_named_as_the_cause(grades):
+    makefile = "main: main.cpp\n\t$(CXX) $< -o tried\n\t./tried\n\trm tried\n"
+    result = grades(MAIN + case(), {"Makefile": makefile}, ada=OK)["ada"]
+    assert result.status == "ungraded"
+    assert "runs tried, but does not leave it there" in result.error
+
+
 def test_dependency_files_in_a_folder_that_a_rule_makes(grades):
     makefile = "main: .objs/deep/main.o\n\t$(CXX) $^ -o $@\n.objs:\n\tmkdir -p .objs/deep\n"
     makefile += ".objs/deep/%.o: %.cpp | .objs\n\t$(CXX) -MMD -c $< -o $@\n-include .objs/*.d\n"

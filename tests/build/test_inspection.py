@@ -80,19 +80,21 @@ def test_a_provided_object_with_no_source_is_linked(tmp_path, local):
 def test_a_program_runs_in_the_tree_that_its_build_left(tmp_path, sandbox):
     files = {
         "Makefile": "main: main.cpp beside table.txt\n\t$(CXX) $< -o $@\n"
-        "\tsed -i s/no/ok/ edited.txt\n"
+        "\tsed -i s/no/ok/ edited.txt && echo ok >> added.txt\n"
         "\tmkdir copy && cp data/word.txt copy && ln -s copy linked\n"
         "table.txt: maker\n\t./maker > $@\n",
         "beside.cpp": OK,
         "maker.cpp": OK,
         "data/word.txt": "ok\n",
         "edited.txt": "no\n",
+        "added.txt": "ok\n",
         "empty/.gitkeep": "",
         "say": "#!/bin/sh\r\necho ok\r\n",
     }
-    toml = f'{MAIN}provided = ["beside.cpp", "maker.cpp", "data", "empty", "say", "edited.txt"]\n'
-    plan = plan_for(tmp_path, toml + case(expected="ok\\n" * 6), files)
-    line = "./beside; ./say; cat table.txt edited.txt linked/word.txt; cd empty && echo ok"
+    provided = ["beside.cpp", "maker.cpp", "data", "empty", "say", "edited.txt", "added.txt"]
+    toml = f"{MAIN}provided = {provided}\n"
+    plan = plan_for(tmp_path, toml + case(expected="ok\\n" * 8), files)
+    line = "./beside; ./say; cat table.txt edited.txt added.txt linked/*; cd empty && echo ok"
     assert outcomes(graded(tmp_path, plan, sandbox, {"ada/main.cpp": READS % line})) == {
         "ada": (5, "passed")
     }
