@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from fractions import Fraction
+from functools import cached_property
 from pathlib import Path
 from posixpath import basename, splitext
 
@@ -132,7 +133,7 @@ class Assignment:
         """Return the provided files with everything that is hidden."""
         return {**self.provided, **self.hidden}
 
-    @property
+    @cached_property
     def is_bundled(self) -> bool:
         return self.folder in bundled_assignments().values()
 

@@ -27,7 +27,7 @@ from grader.grading.explain_stage import benches_for, explained, start_early
 from grader.grading.fixing import with_fixes
 from grader.grading.preparation import RETRY_PAUSE_SECONDS, prepare
 from grader.grading.score import judge, nothing_to_build, ungraded
-from grader.grading.unproven import Suspicion, Witnesses, has_unproven_code, suspicions
+from grader.grading.unproven import Witnesses, has_unproven_code, suspicions
 from grader.grading.verdicts import Judged, Verdicts, verdicts_for
 from grader.model import Doubt, Finding, Result, Submission
 from grader.sandbox.base import Notify, Sandbox
@@ -255,12 +255,17 @@ class _Pass:
             steady.append(False)
             self._on_unexplained(fault)
 
+        def told(trial: Trial, explanation: Verdict) -> Trial:
+            return replace(trial, verdict=explanation) if self._plan.tells_causes else trial
+
         graded = partial(self._graded, unexplained, steady)
-        trial, suspected = graded(trial)
-        verdict = with_fixes(trial, self._plan, lambda fixed: graded(fixed)[0], unexplained)
-        judged = Judged(
-            verdict, trial.evidence.faultless, causes(trial.evidence, trial.assignment), suspected
+        trial, explanation = graded(trial)
+        builds = causes(trial.evidence, trial.assignment)
+        suspected = tuple(suspicions(trial, explanation, builds))
+        verdict = with_fixes(
+            told(trial, explanation), self._plan, lambda fixed: told(*graded(fixed)), unexplained
         )
+        judged = Judged(verdict, trial.evidence.faultless, builds, suspected)
         if self._verdicts:
             lasts = all(steady) and not verdict.fault
             self._verdicts.keep(submission.digest, judged if lasts else None)
@@ -268,8 +273,8 @@ class _Pass:
 
     def _graded(
         self, unexplained: Callable[[GraderFault], None], steady: list[bool], trial: Trial
-    ) -> tuple[Trial, tuple[Suspicion, ...]]:
-        """Return the trial with its evidence and its verdict as explained, and any suspicions.
+    ) -> tuple[Trial, Verdict]:
+        """Return the trial with its evidence and its verdict, and that verdict as explained.
 
         `steady` gains whether all of that evidence is repeatable.
         """
@@ -287,11 +292,11 @@ class _Pass:
             try:
                 trial = replace(trial, verdict=judge(trial, plan))
             except Exception as error:  # judging is pure, so trying again would not help
-                return replace(trial, verdict=ungraded(as_fault(error), plan)), ()
+                verdict = ungraded(as_fault(error), plan)
+                return replace(trial, verdict=verdict), verdict
             after = explained(trial, plan, sandbox, cache, self._read_cache, benches, unexplained)
         steady.append(trial.evidence.repeatable and after.evidence.repeatable)
-        told = replace(trial, verdict=after.verdict) if plan.tells_causes else trial
-        return told, tuple(suspicions(trial, after.verdict))
+        return trial, after.verdict
 
     def _evidence(self, trial: Trial) -> Evidence:
         entries: dict[str, bytes] = {}

@@ -21,7 +21,7 @@ UNMET = "requirement-unmet"
 
 def judge(trial: Trial, plan: Plan) -> Verdict:
     cases = [case.name for case in plan.assignment.cases]
-    exposed = {case.name for case in trial.evidence.exposed if not case.hidden}
+    exposed = {case.name for case, _ in trial.evidence.opened if not case.hidden}
     hidden_cases = {case.name for case in plan.assignment.cases if case.hidden} | exposed
     hidden_criteria = {criterion.id for criterion in plan.criteria if criterion.hidden}
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from functools import partial
 
@@ -15,7 +15,6 @@ from grader.build.inspection import Inspector
 from grader.cpp import syntax
 from grader.grading.contract.check import Plan
 from grader.grading.contract.evidence import Evidence
-from grader.grading.contract.requests import Run
 from grader.text.shown import decode
 
 RunSolution = Callable[[Plan], Evidence]
@@ -36,8 +35,9 @@ def with_hidden_set_aside(
     set_aside = partial(_set_aside, given, public, names, inspector)
     can_watch = given.solution and "linux" in inspector.sandbox.toolchain.machine
     if can_watch and found.unsure and given.hidden_programs:
-        trying = replace(set_aside(found), watched=tuple(_paths(given, found.unsure)))
-        if opened := _opened(replace(plan, assignment=trying), inspector, run_solution):
+        paths = _paths(given, found.unsure)
+        trying = replace(plan, assignment=replace(set_aside(found), watched=tuple(paths)))
+        if opened := _opened(trying, paths, inspector, run_solution):
             found.settle(*opened)
     return set_aside(found)
 
@@ -49,7 +49,9 @@ def _with_placeholders(given: Assignment) -> Assignment:
     return replace(given, watched=tuple(names), hidden_data=dict.fromkeys(names, b""))
 
 
-def _opened(plan: Plan, inspector: Inspector, run: RunSolution) -> tuple[set[str], set[str]] | None:
+def _opened(
+    plan: Plan, paths: Mapping[str, str], inspector: Inspector, run: RunSolution
+) -> tuple[set[str], set[str]] | None:
     """List the watched files that the solution opens in shown runs, and those in hidden runs.
 
     A solution that does not build, or that fails a test, may stop short of some and tells nothing.
@@ -58,11 +60,8 @@ def _opened(plan: Plan, inspector: Inspector, run: RunSolution) -> tuple[set[str
 
     def ask() -> tuple[set[str], set[str]] | None:
         evidence, opened = run(plan), (set[str](), set[str]())
-        originals = dict(copies(replace(given, provided=given.all_provided)))
-        for each in evidence.requests.values():
-            if isinstance(each, Run) and each.case:
-                paths = evidence[each.id].opened
-                opened[each.case.hidden].update(originals.get(path, path) for path in paths)
+        for case, path in evidence.opened:
+            opened[case.hidden].add(paths[path])
         runs = evidence.graded_runs
         ended = (r.succeeded if case.criterion else r.ending == "exited" for case, r in runs)
         return opened if all(ended) and not evidence.failed_builds else None

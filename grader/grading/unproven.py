@@ -14,7 +14,7 @@ from typing import Literal
 
 from grader.assignment.definition import Assignment
 from grader.cpp.frameworks import is_framework
-from grader.grading.authors_faults import CODE, Causes, causes
+from grader.grading.authors_faults import CODE, Causes
 from grader.grading.contract.check import Trial
 from grader.grading.contract.verdict import Verdict
 from grader.model import CriterionResult, Finding, Result
@@ -58,12 +58,12 @@ def _is_trusted(given: Assignment) -> bool:
     return bool(given.solution) or given.is_handout or given.is_bundled
 
 
-def suspicions(trial: Trial, explained: Verdict) -> Iterator[Suspicion]:
+def suspicions(trial: Trial, explained: Verdict, builds: Causes) -> Iterator[Suspicion]:
     """Yield the suspicions about a judged trial."""
     given, provided = trial.assignment, trial.assignment.all_provided
-    if _is_trusted(given):
+    if trial.verdict.fault or _is_trusted(given):
         return
-    for program, cause in causes(trial.evidence, given).items():
+    for program, cause in builds.items():
         if cause:
             enough = 1 if _may_be_a_slip(trial, program, cause) else _SEVERAL
             yield Suspicion(("program", program), _place(cause), cause, enough)

@@ -29,16 +29,16 @@ class Evidence:
         return self.executions.get(name)
 
     @property
-    def exposed(self) -> list[Case]:
-        """List the cases in which a run opened a file that may be hidden, and so could print it."""
+    def opened(self) -> list[tuple[Case, str]]:
+        """List each watched file that a run opened, and so could print, with the run's case."""
         runs = (each for each in self.requests.values() if isinstance(each, Run))
-        return [run.case for run in runs if run.case and self[run.id].opened]
+        return [(run.case, path) for run in runs if run.case for path in self[run.id].opened]
 
     @property
     def graded_runs(self) -> list[tuple[Case, Execution]]:
         """List the run of every case and test whose program was built, the shown ones first."""
         runs = (each for each in self.requests.values() if isinstance(each, Run) and each.graded)
-        exposed = {case.key: replace(case, hidden=True) for case in self.exposed}
+        exposed = {case.key: replace(case, hidden=True) for case, _ in self.opened}
         found = [(exposed.get(run.case.key, run.case), self[run.id]) for run in runs if run.case]
         return sorted(found, key=lambda each: each[0].hidden)
 
