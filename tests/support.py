@@ -5,7 +5,7 @@ import os
 import subprocess
 import sys
 import time
-from dataclasses import replace
+from dataclasses import fields, replace
 from pathlib import Path
 
 from grader.assignment.bundled import find_assignment
@@ -15,7 +15,7 @@ from grader.explain import with_explanations
 from grader.files.cache import Cache, cache_folder
 from grader.grading.batch import grade_all
 from grader.grading.preparation import prepare
-from grader.model import Submission
+from grader.model import Attempt, History, Result, Student, Submission
 
 ROOT = Path(__file__).parent.parent
 SAMPLES = ROOT / "sample_submissions"
@@ -65,8 +65,21 @@ def submissions(sources):
         encoded = {
             name: data.encode() if isinstance(data, str) else data for name, data in files.items()
         }
-        made.append(Submission(student, encoded, origin=student))
+        made.append(Submission(Student(student), encoded, Attempt(student)))
     return made
+
+
+def make_result(id, criteria=(), name=None, **values):
+    """A result. The fields of its student, attempt and history are given among its own."""
+    return with_fields(Result(Student(id, name), criteria), **values)
+
+
+def with_fields(result, **values):
+    """A result with other values, which may be those of its student, attempt or history."""
+    for part, kind in (("student", Student), ("attempt", Attempt), ("history", History)):
+        own = {field.name: values.pop(field.name) for field in fields(kind) if field.name in values}
+        result = replace(result, **{part: replace(getattr(result, part), **own)})
+    return replace(result, **values)
 
 
 def with_criteria(assignment, **tables):

@@ -11,7 +11,7 @@ from grader.course.intake import gather
 from grader.files.cache import Cache
 from grader.grading.batch import grade_all
 from grader.grading.contract.check import Plan
-from grader.model import Result, Submission
+from grader.model import Result, Student, Submission
 from grader.sandbox.base import Sandbox
 from grader.text.numbers import points
 
@@ -33,7 +33,7 @@ def try_examples(plan: Plan, sandbox: Sandbox, cache: Cache) -> list[tuple[Resul
 def _submission(example: Example, assignment: Assignment) -> Submission:
     intake = gather([example.path], assignment.wanted, layout="student")
     name = Path(os.path.relpath(example.path, assignment.folder)).as_posix()
-    return replace(intake.submissions[0], id=name)
+    return replace(intake.submissions[0], student=Student(name))
 
 
 def _mismatches(example: Example, result: Result) -> list[str]:

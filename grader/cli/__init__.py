@@ -60,12 +60,14 @@ def main() -> None:
 
 def handout_main(file: Path, assignment: Path, notice: str) -> None:
     """Run `check` alone, for the one assignment that the handout `file` carries."""
+    from grader.actions.check.options import Handout
+
     alone = typer.Typer(add_completion=False, rich_markup_mode=None)
     summary = "Check the work in this folder against the assignment that this file carries."
     alone.command(help=summary, context_settings=_HELP)(check.check)
     command = typer.main.get_command(alone)
     command.params = [each for each in command.params if each.name != "assignment"]
-    handout = check.Handout(file, assignment, notice)
+    handout = Handout(file, assignment, notice)
     with held(assignment.parent):
         _run(lambda: command(prog_name=f"python3 {file.name}", obj=handout))
 

@@ -1,10 +1,9 @@
-"""`grader check`: its options. actions/check.py does the work."""
+"""`grader check`: its options. actions/check/ does the work."""
 
 from __future__ import annotations
 
 import enum
 import math
-from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated
 
@@ -13,11 +12,9 @@ import typer
 from grader.cli.console import ExitCode, notify, progress, tell, warn
 from grader.cli.options import (
     DEFAULT_ASSIGNMENT,
-    AssignmentOption,
     BaseImageOption,
     SandboxName,
     SandboxOption,
-    locate_assignment,
 )
 from grader.errors import InputError
 
@@ -37,15 +34,6 @@ class Explain(str, enum.Enum):
     always = "always"
     failing = "failing"
     never = "never"
-
-
-@dataclass(frozen=True)
-class Handout:
-    """The context of a `check` that a student's .pyz has started."""
-
-    file: Path
-    assignment: Path
-    notice: str
 
 
 def _finite(value: float | None) -> float | None:
@@ -71,7 +59,15 @@ def check(
             help="Where reports go. [default: grader-results for a class, none for one student]",
         ),
     ] = None,
-    assignment: AssignmentOption = DEFAULT_ASSIGNMENT,
+    assignment: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME|DIR",
+            envvar="GRADER_ASSIGNMENT",
+            help="A bundled assignment, or an assignment folder. "
+            f"[default: that of the results in --out, or else {DEFAULT_ASSIGNMENT}]",
+        ),
+    ] = None,
     sandbox: SandboxOption = SandboxName.auto,
     jobs: Annotated[
         int | None,
@@ -91,7 +87,7 @@ def check(
             max=3600,
             metavar="SECONDS",
             callback=_finite,
-            help="CPU time for a run; wall time is twice that.",
+            help="CPU time for a run; wall time is twice that. Stored results remember it.",
         ),
     ] = None,
     no_cache: Annotated[
@@ -133,29 +129,49 @@ def check(
             "or Moodle's grading worksheet. They are stored.",
         ),
     ] = None,
+    replace_assignment: Annotated[
+        bool,
+        typer.Option(
+            "--replace-assignment", help="Regrade the results in --out with another assignment."
+        ),
+    ] = False,
+    replace_attempts: Annotated[
+        bool,
+        typer.Option(
+            "--replace-attempts",
+            help="Accept a download that looks like another assignment's, since scores collapse.",
+        ),
+    ] = False,
 ) -> None:
     """Grade one submission, or a whole class."""
     from grader.actions import check as action
-    from grader.checks import load_plan
+    from grader.actions.check.loading import load
+    from grader.actions.check.options import CheckOptions, Handout, Listener
     from grader.cli.outcome import describe
-    from grader.files.cache import cache_folder
 
-    given = tuple(paths or ())
-    when = explain.value if explain else None
     handout: Handout | None = context.obj
     if handout and times:
         raise InputError("--times is for staff, and a self-check charges nobody for lateness")
-    ours = (handout.file, cache_folder()) if handout else ()
-    options = action.CheckOptions(
-        given, out, sandbox.value, jobs, no_cache, base_image, student, layout.value, when, ours
+    options = CheckOptions(
+        paths=tuple(paths or ()),
+        out=out,
+        assignment=assignment,
+        handout=handout,
+        sandbox=sandbox.value,
+        jobs=jobs,
+        time_limit=time_limit,
+        no_cache=no_cache,
+        base_image=base_image,
+        student=student,
+        layout=layout.value,
+        explain=explain.value if explain else None,
+        times=times,
+        replace_assignment=replace_assignment,
+        replace_attempts=replace_attempts,
     )
-    listener = action.Listener(notify, warn, progress)
+    listener = Listener(notify, warn, progress)
     try:
-        if handout:
-            plan = load_plan(handout.assignment, time_limit, is_handout=True)
-        else:
-            plan = action.load_outside(assignment, locate_assignment(assignment), given, time_limit)
-        checked = action.check(plan, replace(options, times=times), listener)
+        checked = action.check(load(options, DEFAULT_ASSIGNMENT, listener), options, listener)
         code = describe(checked, fail_under)
         if handout and handout.notice:
             tell(handout.notice)

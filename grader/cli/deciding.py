@@ -80,7 +80,7 @@ def adjust(
 
     before, after = OutFolder(out).decide_for(student, add)
     _tell_change(out, before, after)
-    if extend and not before.lateness:
+    if extend and (not before.lateness or before.lateness.is_excused):
         tell("No late penalty applies to them now. The extension is kept in case one does.")
 
 

@@ -104,7 +104,7 @@ def feedback(
     results = folder.load()
     packed = pack(
         results,
-        set(map(Lookup(results.submissions).id_of, students or ())),
+        set(map(Lookup(results.students).id_of, students or ())),
         include_review=include_review,
         worksheet=worksheet.read_bytes() if worksheet else None,
     )

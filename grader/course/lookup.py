@@ -5,21 +5,12 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cached_property
-from typing import NamedTuple
 
 from grader.errors import InputError
 from grader.files.settings import suggestion
-from grader.model import Result
-
-
-class Identity(NamedTuple):
-    """An identity holds the keys by which a student can be named."""
-
-    id: str
-    name: str | None
-    aliases: Sequence[str]
+from grader.model import Student
 
 
 def plain_key(text: str) -> str:
@@ -42,9 +33,9 @@ class Lookup:
     of them has a leading zero, 41 may then have been 041.
     """
 
-    def __init__(self, students: Sequence[Result | Identity], column: Iterable[str] | None = None):
-        self._students = students
-        self._positions = {student.id: at for at, student in enumerate(students)}
+    def __init__(self, students: Iterable[Student], column: Iterable[str] | None = None):
+        self._students = list(students)
+        self._positions = {student.id: at for at, student in enumerate(self._students)}
         self._zeros_kept = column is None or any(re.fullmatch(r"0\d+", cell) for cell in column)
 
     def find(self, wanted: str) -> str | None:

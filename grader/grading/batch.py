@@ -23,13 +23,14 @@ from grader.grading.collect import collect, recall
 from grader.grading.contract.check import Plan, Trial
 from grader.grading.contract.evidence import Evidence
 from grader.grading.contract.verdict import Verdict
+from grader.grading.doubts import weighed
 from grader.grading.explain_stage import benches_for, explained, start_early
 from grader.grading.fixing import with_fixes
 from grader.grading.preparation import RETRY_PAUSE_SECONDS, prepare
 from grader.grading.score import judge, nothing_to_build, ungraded
 from grader.grading.unproven import Witnesses, has_unproven_code, suspicions
 from grader.grading.verdicts import Judged, Verdicts, verdicts_for
-from grader.model import Doubt, Finding, Result, Submission
+from grader.model import Result, Student, Submission
 from grader.sandbox.base import Notify, Sandbox
 from grader.text.shown import clip
 
@@ -100,7 +101,7 @@ def grade_all(
         )
         kept = verdicts_for(plan, sandbox, cache) if keep_verdicts and by_digest else None
         new_pass = partial(_Pass, plan, sandbox, cache, kept, shortcuts, read_cache, on_unexplained)
-        solution = Submission("solution", plan.assignment.solution)
+        solution = Submission(Student("solution"), plan.assignment.solution)
 
         @functools.cache
         def solved() -> Judged | GraderFault:
@@ -156,34 +157,17 @@ def _two_passes(
 
 def _result(submission: Submission, verdict: Verdict, plan: Plan) -> Result:
     return Result(
-        submission.id,
+        submission.student,
         verdict.criteria,
-        name=submission.name,
-        late=submission.late,
-        notes=(*submission.notes, *_weighed(submission.unbuilt, verdict), *verdict.notes),
+        submission.attempt,
+        submission.history,
+        notes=(*submission.notes, *weighed(submission.doubts, verdict), *verdict.notes),
+        stakes={doubt.note.code: doubt.matters for doubt in submission.doubts},
         error=str(verdict.fault) if verdict.fault else None,
-        origin=submission.origin,
-        attempt=submission.attempt,
-        aliases=submission.aliases,
         source_digest=submission.digest,
-        order=submission.order,
-        unbuilt_matters=submission.unbuilt.matters if submission.unbuilt else "never",
         assignment_digest=plan.assignment.digest,
         has_hidden=plan.has_hidden,
     )
-
-
-def _weighed(doubt: Doubt | None, verdict: Verdict) -> list[Finding]:
-    if doubt is None:
-        return []
-    holds = {
-        "never": False,
-        "if nothing runs": any(
-            part.status == "skipped" and not part.findings for part in verdict.criteria
-        ),
-        "if points are lost": any(part.lost_points for part in verdict.criteria),
-    }
-    return [replace(doubt.note, review=holds[doubt.matters])]
 
 
 class _Pass:

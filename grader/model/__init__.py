@@ -1,5 +1,6 @@
 """Define the values that pass between the stages. All are frozen; points are exact fractions."""
 
+from grader.model.attempts import Attempt, History
 from grader.model.cases import Case, Output
 from grader.model.decisions import Decision, Lateness, LatePolicy, Override, Signature, Signed
 from grader.model.findings import Diagram, Excerpt, Finding, Mark, Region, Rerun, Square
@@ -9,7 +10,9 @@ from grader.model.results import (
     ClassResults,
     CriterionResult,
     CriterionStatus,
+    GradedWith,
     Result,
     Status,
 )
+from grader.model.students import Student
 from grader.model.submissions import STAKES, Doubt, FileFate, Stake, Submission, Wanted, digest_of

@@ -50,6 +50,8 @@ class LatePolicy:
     zero_after_days: int | None = None
     zone: str = ""
     """This is the zone's IANA name. Without one, the offset of `due` holds all year."""
+    is_suspect: bool = False
+    """Nobody was in time and most are past the cut-off, so `due` is likely a mistake."""
 
 
 @dataclass(frozen=True)
@@ -63,6 +65,11 @@ class Lateness:
     """This is the hand-in time to show, in the policy's zone. It is empty if unknown."""
     due: str = ""
     """This is the due date to show, in the policy's zone and with the student's extensions."""
+
+    @property
+    def is_excused(self) -> bool:
+        """Tell whether work that Canvas marked late is in time after all."""
+        return not (self.days or self.doubt)
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,10 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Literal
 
+from grader.model.attempts import Attempt, History
 from grader.model.decisions import Decision, Lateness, LatePolicy, Override, Signed
 from grader.model.findings import Finding
+from grader.model.students import Student
 from grader.model.submissions import FileFate, Stake
 
 Status = Literal["passed", "failed", "review", "ungraded"]
@@ -77,52 +79,44 @@ class CriterionResult:
 class Result:
     """A result is one student's grade. `score` and `status` include people's decisions."""
 
-    id: str
+    student: Student
     criteria: tuple[CriterionResult, ...]
-    name: str | None = None
-    late: bool = False
+    attempt: Attempt = field(default_factory=Attempt)
+    history: History = field(default_factory=History)
     notes: tuple[Finding, ...] = ()
+    stakes: Mapping[str, Stake] = field(default_factory=dict)
+    """This says, by code, when a note about the files asks for review, for a later regrade."""
     error: str | None = None
     """This says why we could not grade the work."""
-    override: Override | None = None
-    origin: str = ""
-    attempt: str | None = None
-    aliases: tuple[str, ...] = ()
     source_digest: str = ""
-    replaced_digests: tuple[str, ...] = ()
-    """These identify the sources that this student had in earlier runs."""
     former_digest: str | None = ""
     """An earlier release gave these sources this digest, which decisions may still name.
 
     It is None while `source_digest` is itself such a digest.
     """
-    order: str = ""
-    unbuilt_matters: Stake = "never"
-    """This says when the `source-not-built` note asks for review, for a regrade from sources/."""
-    by_hand: bool = False
-    """A person gave this attempt with --id, or alone and undated."""
-    passed_over: tuple[str, ...] = ()
-    """These are hashes of the student's other attempts that have been seen, and do not count."""
     assignment_digest: str = ""
     file_stem: str = ""
     """This names the student's feedback file and sources' folder. It is the id, if that is safe."""
     has_hidden: bool = False
     """The assignment hides something, which the words of an `error` might give away."""
+    override: Override | None = None
     decisions: tuple[Decision, ...] = ()
     """These are the decisions in force. The marks among them are already part of `criteria`."""
+    own_due: str = ""
+    """This is the due date that the LMS has for this student, in ISO form."""
     lateness: Lateness | None = None
-    download_time: str = ""
-    given_time: str = ""
-    """This is the hand-in time that --times gave for this attempt."""
-    replaced_time: str = ""
-    """This is the hand-in time of an attempt that this one replaced."""
-    replaced_late: bool = False
-    """This attempt replaced one that was marked late and had no time."""
+    """This is None if there is no late policy, or if nothing suggests that the work is late."""
 
     @property
-    def is_from_canvas(self) -> bool:
-        """Tell whether Canvas named the work: no other LMS marks it late or numbers uploads."""
-        return self.late or self.order.isdigit()
+    def id(self) -> str:
+        return self.student.id
+
+    @property
+    def is_late(self) -> bool:
+        """Tell whether the work is late by the policy, or else by Canvas's mark."""
+        if self.lateness and (self.lateness.days or not self.lateness.doubt):
+            return self.lateness.days > 0
+        return self.attempt.is_marked_late
 
     @cached_property
     def max_score(self) -> Fraction:
@@ -212,6 +206,17 @@ class Result:
 
 
 @dataclass(frozen=True)
+class GradedWith:
+    """This says where a class's assignment is to be found again."""
+
+    sources: tuple[str, ...]
+    folder: str = ""
+    """This is the assignment's real path. It is empty for a bundled one."""
+    from_results: str = ""
+    """This is the same folder as seen from the results, which holds if the two move together."""
+
+
+@dataclass(frozen=True)
 class ClassResults:
     """A class's results are everything that results.json holds."""
 
@@ -223,3 +228,11 @@ class ClassResults:
     title: str = ""
     entries: tuple[FileFate, ...] = ()
     late: LatePolicy | None = None
+    graded_with: GradedWith | None = None
+    """This is None in results that a release stored without saying."""
+    time_limit: float | None = None
+    """This is the --time-limit that was last given."""
+
+    @property
+    def students(self) -> list[Student]:
+        return [result.student for result in self.submissions]

@@ -8,7 +8,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, get_args
 
+from grader.model.attempts import Attempt, History
 from grader.model.findings import Finding
+from grader.model.students import Student
 
 Stake = Literal["never", "if nothing runs", "if points are lost"]
 STAKES: tuple[Stake, ...] = get_args(Stake)
@@ -46,27 +48,25 @@ def digest_of(files: Mapping[str, bytes]) -> str:
 class Submission:
     """A submission is one student's work, ready to build."""
 
-    id: str
+    student: Student
     files: Mapping[str, bytes]
     """The sources are as `decoding.plain_source` gives them, under their names in the build."""
-    name: str | None = None
-    late: bool = False
+    attempt: Attempt = field(default_factory=Attempt)
+    history: History = field(default_factory=History)
+    """This covers the student's other attempts in the same download."""
     notes: tuple[Finding, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
+    """Each of the doubts has a code of its own."""
     problem: Finding | None = None
     """This says why there is nothing to build. The work has no files, scores 0, and is reviewed."""
-    origin: str = ""
-    """This is where the main source was found, as a person would look for it."""
+    only_documents: Doubt | None = None
+    """The upload holds no code, so an earlier attempt's sources are graded, with this note."""
     paths: Mapping[str, str] = field(default_factory=dict)
     """This holds the path, as the user gave it, of each file that is on disk and unpacked."""
-    attempt: str | None = None
-    """This is the date of the attempt that was used, when the download gives one."""
-    aliases: tuple[str, ...] = ()
-    """A gradebook may know the student by these other keys, such as an email address."""
-    order: str = ""
-    """This sorts a student's attempts, the latest last. It is empty if nothing orders them."""
-    unbuilt: Doubt | None = None
-    download_time: str = ""
-    """This is the hand-in time in ISO form, with an offset only if the download has one."""
+
+    @property
+    def id(self) -> str:
+        return self.student.id
 
     @cached_property
     def digest(self) -> str:

@@ -80,7 +80,7 @@ def sum_lines(result: Result) -> list[str]:
             rows.append(("adjustment", signed_points(decision.points or 0), why))
         elif decision.kind == "extend":
             rows.append(("extension", "", f"{_days(decision)}: {why}"))
-    if late := result.lateness:
+    if (late := result.lateness) and not late.is_excused:
         rows.append(("late penalty", *late_row(late, result)))
     if not rows or result.override or result.rubric_score is None or result.score is None:
         return []

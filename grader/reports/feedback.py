@@ -176,11 +176,12 @@ def _said_once(criteria: Sequence[CriterionResult]) -> Iterator[Finding]:
 
 
 def _heading(result: Result, paint: Paint) -> str:
-    named = result.name and result.name != result.id
-    lines = [paint("strong", clip(f"{result.name} ({result.id})" if named else result.id, WIDTH))]
-    if result.attempt and not (result.lateness and result.lateness.handed_in):
-        lines += wrap(f"attempt graded: {result.attempt}")
-    if result.late and not result.sum_of("extend"):
+    name, attempt = result.student.name, result.attempt
+    named = name and name != result.id
+    lines = [paint("strong", clip(f"{name} ({result.id})" if named else result.id, WIDTH))]
+    if attempt.date and not (result.lateness and result.lateness.handed_in):
+        lines += wrap(f"attempt graded: {attempt.date}")
+    if attempt.is_marked_late and result.is_late and not result.sum_of("extend"):
         lines.append("handed in late")
     return "\n".join(lines)
 

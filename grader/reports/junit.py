@@ -85,8 +85,8 @@ def _seconds(milliseconds: int) -> str:
 
 def _properties(result: Result) -> dict[str, str]:
     properties = {"status": result.status, "score": score_text(result)}
-    if result.name:
-        properties["name"] = visible(result.name)
+    if result.student.name:
+        properties["name"] = visible(result.student.name)
     if result.override:
         properties["override"] = visible(result.override.reason)
     if adjustment := result.sum_of("adjust"):

@@ -56,8 +56,8 @@ def _row(result: Result, criteria: Sequence[str]) -> str:
     return _line(
         [
             _escaped(result.id),
-            _escaped(result.name or ""),
-            str(result.late).lower(),
+            _escaped(result.student.name or ""),
+            str(result.is_late).lower(),
             result.status,
             *map(_cell, (result.score, result.max_score, *map(scores.get, criteria))),
             _escaped(" ".join(result.codes)),

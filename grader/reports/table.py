@@ -40,11 +40,11 @@ def class_table(results: Sequence[Result], paint: Paint) -> str:
 def _remarks(result: Result) -> list[str]:
     """List what a score holds, or lacks, beyond the findings."""
     if result.override:
-        return ["(late)", "(override)"] if result.late else ["(override)"]
+        return ["(late)", "(override)"] if result.is_late else ["(override)"]
     remarks = ["late-unclear"] if "late-unclear" in to_review(result) else []
     if result.late_penalty:
         remarks.append(f"(late -{points(result.late_penalty)})")
-    elif result.late:
+    elif result.is_late:
         remarks.append("(late)")
     if adjusted := result.sum_of("adjust"):
         remarks.append(f"(adjusted {signed_points(adjusted)})")
@@ -78,8 +78,8 @@ def _student(result: Result) -> str:
     """Label a student by id and name. Only the name is cut, as `grader show` needs the id."""
     student = clip(result.id, WIDTH // 2)
     room = _STUDENT_WIDTH - len(student) - 1
-    if result.name and result.name not in result.id and room >= 8:
-        return f"{student} {clip(result.name, room)}"
+    if result.student.name and result.student.name not in result.id and room >= 8:
+        return f"{student} {clip(result.student.name, room)}"
     return student
 
 

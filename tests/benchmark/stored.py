@@ -7,7 +7,8 @@ from grader.course.marking.decide import Marking, marks, signed
 from grader.course.store.folder import OutFolder
 from grader.course.store.merge import Addition
 from grader.course.store.sources import read_sources
-from grader.model import CriterionResult, Submission
+from grader.model import Attempt, CriterionResult, Student, Submission
+from tests.support import with_fields
 
 ITEMS = {"no-header": Fraction(-1), "vague-names": Fraction(-1, 2)}
 STYLE = CriterionResult(
@@ -24,11 +25,11 @@ def store_class(graded, out, count):
         student, at = f"student{number:05}", number % len(sources)
         own = f"\nint student_number = {number};\n".encode()
         files = {name: data + own for name, data in sources[at].items()}
-        work.append(Submission(student, files, origin=student))
+        work.append(Submission(Student(student), files, Attempt(student)))
         sample = samples.submissions[at]
         fields = {"name": f"Invented Person {number}", "source_digest": work[-1].digest}
         criteria = (*sample.criteria, STYLE)
-        results.append(replace(sample, id=student, origin=student, criteria=criteria, **fields))
+        results.append(with_fields(sample, id=student, origin=student, criteria=criteria, **fields))
     out.mkdir()
     folder = OutFolder(out)
     folder.add_run(Addition(replace(samples, submissions=tuple(results)), work, "in a class"))

@@ -11,11 +11,11 @@ from grader.cli import app
 from grader.cli.directory import COMMANDS, name_of
 from grader.cli.remaining import say_what_remains
 from grader.course.store import DEFAULT_OUT
-from grader.model import Decision, Lateness, Override, Result, Signature
+from grader.model import Decision, Lateness, Override, Signature
 from grader.reports.layout import plain
 from grader.reports.table import class_table
 from tests.course.marking.classroom import QUESTION, hand_in, result_of
-from tests.support import cli, one_case, write_class
+from tests.support import cli, make_result, one_case, with_fields, write_class
 
 
 def test_the_help_lists_every_command_on_one_line_without_loading_rich():
@@ -61,7 +61,7 @@ def test_following_the_commands_offered_finishes_the_class(tmp_path):
 
 
 def test_nothing_is_handed_back_while_someone_is_ungraded(capsys):
-    say_what_remains([Result("ann", (), error="the sandbox stopped")], DEFAULT_OUT)
+    say_what_remains([make_result("ann", (), error="the sandbox stopped")], DEFAULT_OUT)
     said = capsys.readouterr().out
     assert ("\n1 ungraded. " in said, offered(said)) == (True, [["show", "ann", "--staff"]])
 
@@ -69,14 +69,14 @@ def test_nothing_is_handed_back_while_someone_is_ungraded(capsys):
 def test_the_table_says_what_else_is_in_a_score(tmp_path):
     result = result_of(hand_in(tmp_path, "ann"), "ann")
     bonus = Decision("adjust", Signature("bo", ""), "bonus", points=Fraction(1, 2))
-    late = replace(result, lateness=Lateness(2, Fraction(2)), decisions=(bonus,))
-    unclear = replace(result, late=True, lateness=Lateness(doubt="no time"))
+    late = with_fields(result, lateness=Lateness(2, Fraction(2)), decisions=(bonus,))
+    unclear = with_fields(result, late=True, lateness=Lateness(doubt="no time"))
     overridden = replace(late, override=Override(Fraction(9), "agreed"))
     table = " ".join(class_table([late, unclear, overridden], plain).split())
     assert table.split(" ann ")[1:] == [
         "5.5/10 review compile-warning (late -2) (adjusted +0.5) (unmarked)",
         "7/10 review compile-warning late-unclear (late) (unmarked)",
-        "9/10 failed compile-warning (override)",
+        "9/10 failed compile-warning (late) (override)",
     ]
 
 

@@ -2,14 +2,15 @@
 
 import pytest
 
-from grader.course.lookup import Identity, Lookup
+from grader.course.lookup import Lookup
 from grader.errors import InputError
+from grader.model import Student
 
 CLASS = [
-    Identity("004101", "Mara Quill", ("mq@example.edu",)),
-    Identity("otto", "Otto O'Fen", ()),
-    Identity("41", None, ()),
-    Identity("041", "Otto", ()),
+    Student("004101", "Mara Quill", ("mq@example.edu",)),
+    Student("otto", "Otto O'Fen", ()),
+    Student("41", None, ()),
+    Student("041", "Otto", ()),
 ]
 
 

@@ -4,9 +4,9 @@ from fractions import Fraction
 
 import pytest
 
-from grader.model import CriterionResult, Finding, Result
+from grader.model import CriterionResult, Finding
 from grader.reports.html.faults import common_faults
-from tests.support import grade, one_case
+from tests.support import grade, make_result, one_case
 
 
 def faults(*students):
@@ -14,7 +14,7 @@ def faults(*students):
     rubrics = (
         CriterionResult("all", "failed", Fraction(), Fraction(1), tuple(s)) for s in students
     )
-    return common_faults([Result(str(n), (rubric,)) for n, rubric in enumerate(rubrics)])
+    return common_faults([make_result(str(n), (rubric,)) for n, rubric in enumerate(rubrics)])
 
 
 def sentences(*students):

@@ -28,14 +28,13 @@ from grader.model import (
     Override,
     Region,
     Rerun,
-    Result,
     Signature,
 )
 from grader.reports.html import render
 from grader.reports.html.data import class_data
 from grader.text.shown import excerpt
 from tests.course.marking.classroom import QUESTION, hand_in, result_of
-from tests.support import GRADER, environment
+from tests.support import GRADER, environment, make_result
 
 CHROMIUM, DRIVER = "/usr/bin/chromium", "/usr/bin/chromedriver"
 
@@ -59,7 +58,7 @@ def student(id, score=25, *findings, **fields):
     """A result out of 25, so that nothing passes by assuming 10."""
     status = "review" if DOUBT in findings else "failed" if findings else "passed"
     criterion = CriterionResult("output", status, Fraction(score), Fraction(25), findings, "seen")
-    return Result(id, (criterion,), **fields)
+    return make_result(id, (criterion,), **fields)
 
 
 def class_of(*students, **fields):
@@ -68,9 +67,7 @@ def class_of(*students, **fields):
 
 CLASS = class_of(
     student("ivo", 25, DOUBT, name="Ivo Marrow"),
-    student(
-        "mara", Fraction(29, 3), WARNING, BLANK, name="Mara Quill", late=True, attempt="2 March"
-    ),
+    student("mara", Fraction(29, 3), WARNING, BLANK, name="Mara Quill", late=True, date="2 March"),
     student("oren", error="the sandbox stopped"),
     student("pell", 5, BLANK, override=Override(Fraction(20), "agreed", "tutor", "4 March", "old")),
     student("zoe", name="Zoë Thistledown"),
@@ -286,7 +283,7 @@ def test_tests_streams_regions_and_what_is_hidden_show_for_staff(visit):
         CriterionResult("tests", "failed", Fraction(1), Fraction(3), (failed,), cases=tests),
         CriterionResult("output", "failed", Fraction(), Fraction(1), (wrong,)),
     )
-    page = visit(class_of(Result("mara", criteria)), "#student=mara")
+    page = visit(class_of(make_result("mara", criteria)), "#student=mara")
     assert page.texts(".cases > div") == ["failed, 0/2:large (hidden)", "passed, 1/1:small"]
     assert page.texts(".where") == [
         "test-failedcase largehidden from the student",
@@ -420,7 +417,18 @@ def test_student_text_is_inert_and_its_control_characters_show(visit):
     said = Decision("mark", Signature(text, text), text, text, Fraction(1), None, (text,), text, 1)
     kinds = ("mark", "comment", "accept", "adjust", "extend")
     override = Override(Fraction(1), text, text, text, "old")
-    result = Result(text, (criterion,), text, True, (finding,), text, override, text, text, (text,))
+    result = make_result(
+        text,
+        (criterion,),
+        text,
+        late=True,
+        notes=(finding,),
+        error=text,
+        override=override,
+        origin=text,
+        date=text,
+        aliases=(text,),
+    )
     result = replace(result, decisions=tuple(replace(said, kind=kind) for kind in kinds))
     results = ClassResults(
         text, text, text, (result,), text, (FileFate(text, "ignored", text, text),)
@@ -468,7 +476,7 @@ def test_a_huge_source_is_shortened_around_its_findings(visit):
 
 @pytest.mark.parametrize(
     "results",
-    [class_of(), class_of(Result("oren", (), error="stopped"))],
+    [class_of(), class_of(make_result("oren", (), error="stopped"))],
     ids=["empty", "ungraded"],
 )
 def test_a_class_with_no_scores_and_a_mistyped_link_still_draw(visit, results):

@@ -7,17 +7,18 @@ import pytest
 
 from grader.course.marking.decide import Marking, adjustment, extension, marks
 from grader.course.store.applying import decided
-from grader.model import CriterionResult, Finding, Lateness, Override, Result, Signature
+from grader.model import CriterionResult, Finding, Lateness, Override, Signature
 from grader.reports import gradescope
 from grader.reports.audience import for_audience
 from grader.reports.feedback import result_text
+from tests.support import make_result
 
 ANN = Signature("ann", "2026-03-04T10:00:00+00:00")
 SOURCES = {"main.cpp": b"int main() {\n\tint x = 7;\n}\n"}
 ITEMS = {"no-header": Fraction(-1), "few-comments": Fraction(-1, 2)}
 OUTPUT = CriterionResult("output", "passed", Fraction(8), Fraction(8))
 STYLE = CriterionResult("style", "review", Fraction(), Fraction(2), manual=True, items=ITEMS)
-ADA = Result("ada", (OUTPUT, STYLE), source_digest="first")
+ADA = make_result("ada", (OUTPUT, STYLE), source_digest="first")
 
 
 def marked(result, *said, more=()):
@@ -72,7 +73,7 @@ def test_a_hidden_criterion_gives_its_points_and_nothing_of_its_mark():
 def test_what_a_person_has_settled_is_settled_for_the_student_too(hidden):
     doubt = Finding("unclear", "it may be so", review=True, hidden=hidden)
     output = replace(OUTPUT, status="review", findings=(doubt,))
-    result = Result("ada", (output,), notes=(replace(doubt, code="odd-file"),))
+    result = make_result("ada", (output,), notes=(replace(doubt, code="odd-file"),))
     result = marked(result, Marking("output", 8), Marking(accept="odd-file", comment="WORDS"))
     text = result_text(result)
     assert text.endswith("Score: 8/8\n")

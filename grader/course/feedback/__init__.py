@@ -23,7 +23,7 @@ from grader.course.feedback.origins import (
 )
 from grader.course.feedback.outcome import Packed, summary
 from grader.files.packing import zipped
-from grader.model import ClassResults, FileFate, Result
+from grader.model import ClassResults, FileFate, Result, Student
 from grader.reports.feedback import result_text
 
 __all__ = ["may_replace", "pack", "summary"]
@@ -64,7 +64,9 @@ def pack(
         try:
             if not lms:
                 # The name came with the file, so after --id it may be a classmate's.
-                own = replace(result, name=None) if result.id in misnamed else result
+                own = (
+                    replace(result, student=Student(result.id)) if result.id in misnamed else result
+                )
                 name, data = f"{result.file_stem}.txt", result_text(own).encode()
             elif result.id in doubts:
                 raise Withheld(doubts[result.id])
@@ -85,7 +87,7 @@ def _origins(results: Sequence[Result]) -> tuple[dict[str, Origin], dict[str, st
     origins, misnamed = {}, {}
     for result in results:
         try:
-            if origin := origin_of(result, result.origin):
+            if origin := origin_of(result, result.attempt.origin):
                 origins[result.id] = origin
         except Withheld as reason:
             misnamed[result.id] = str(reason)
@@ -110,7 +112,7 @@ def _commonest(results: Sequence[Result], origins: Mapping[str, Origin]) -> str:
     votes = Counter(
         origins[result.id].lms if result.id in origins else ""
         for result in results
-        if result.id in origins or not result.by_hand
+        if result.id in origins or not result.attempt.by_hand
     )
     return max(votes, key=lambda lms: (votes[lms], lms), default="")
 
@@ -119,7 +121,7 @@ def _entry(
     lms: str, result: Result, origin: Origin | None, files: Sequence[FileFate]
 ) -> tuple[str, bytes]:
     if origin is None:
-        raise Withheld(f"the work is from {result.origin}, which {lms} did not name")
+        raise Withheld(f"the work is from {result.attempt.origin}, which {lms} did not name")
     if origin.lms != lms:
         raise Withheld(f"the work is from {origin.lms}; give their ids for a zip of their own")
     text = result_text(result)
@@ -128,7 +130,7 @@ def _entry(
     if lms == MOODLE:
         folder = f"{origin.name.replace('_', ' ')}_{origin.user}_assignsubmission_file"
         return f"{folder}/{FEEDBACK}", text.encode()
-    if result.by_hand:
+    if result.attempt.by_hand:
         raise Withheld(f"it was given by hand, and only a name ties it to {BRIGHTSPACE}'s number")
     if origin.file:
         return origin.entry.removesuffix(origin.file) + FEEDBACK, text.encode()

@@ -45,7 +45,7 @@ def _current(result: Result, origin: Origin, files: Iterable[FileFate]) -> list[
                 continue
             if file.fate != "superseded":
                 graded.append(other)
-            elif result.by_hand and _age(other) > _age(origin):
+            elif result.attempt.by_hand and _age(other) > _age(origin):
                 later.append(other)
     return [max(later, key=_age)] if later else graded
 

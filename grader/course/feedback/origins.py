@@ -60,7 +60,7 @@ def _readings(entry: str) -> Iterator[Origin]:
     node = [TreeNode(entry, entry, "file")]
     for system in (MOODLE, BRIGHTSPACE):
         for label in lms.READERS[system.lower()](node, ()).values():
-            _, user, name = label.attempt.students[0].identity
+            _, user, name = label.upload.students[0].identity
             yield Origin(system, entry, user, name, label.file_name)
     sure = any(map(canvas.is_unmistakable, canvas.labels(node, ()).values()))
     for each in canvas.readings(entry, ()):
@@ -70,6 +70,10 @@ def _readings(entry: str) -> Iterator[Origin]:
 def _is_for(origin: Origin, result: Result) -> bool:
     if origin.lms == BRIGHTSPACE:
         # Namesakes have a number in brackets after the name.
-        return origin.name == result.name and f"{result.id} (".startswith(f"{origin.name} (")
+        return origin.name == result.student.name and f"{result.id} (".startswith(
+            f"{origin.name} ("
+        )
     nameless = origin.name in ("", "Participant")
-    return result.id == (origin.user or origin.name) and (nameless or origin.name == result.name)
+    return result.id == (origin.user or origin.name) and (
+        nameless or origin.name == result.student.name
+    )

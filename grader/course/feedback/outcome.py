@@ -58,7 +58,10 @@ def summary(packed: Packed, out: Path) -> list[str]:
         *section("ungraded, held back", _who(packed.held, "ungraded"), "grade them again"),
         *section(
             "left out",
-            (f"{with_id(result.name, result.id)}: {reason}" for result, reason in packed.left_out),
+            (
+                f"{with_id(result.student.name, result.id)}: {reason}"
+                for result, reason in packed.left_out
+            ),
             f"send their files from {out / 'feedback'} by hand",
         ),
         _UNCONFIRMED if packed.sent and packed.may_be_groups else "",
@@ -68,4 +71,6 @@ def summary(packed: Packed, out: Path) -> list[str]:
 
 
 def _who(results: Iterable[Result], status: str) -> Iterator[str]:
-    return (with_id(result.name, result.id) for result in results if result.status == status)
+    return (
+        with_id(result.student.name, result.id) for result in results if result.status == status
+    )

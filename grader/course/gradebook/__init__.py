@@ -77,7 +77,7 @@ def fill(
 
     filled = [g for g in grades if not g.reason_to_keep]
     edits = [g for g in filled if g.differs]
-    no_row = tuple(with_id(m.result.name, m.result.id) for m in matches if not m.students)
+    no_row = tuple(with_id(m.result.student.name, m.result.id) for m in matches if not m.students)
     zeros = any(grade.student in missing for grade in filled)
     values = {g.student: {chosen.header: g.after} for g in edits}
     for grade in filled:
@@ -205,7 +205,7 @@ def _canvas_warnings(filled: Iterable[_Grade], minimal: bool) -> Iterator[str]:
 def _group_warnings(owners: Mapping[Student, Match], zeros: bool) -> Iterator[str]:
     """Warn of groups: Canvas's download names one member, so the others seem to be missing."""
     for student, match in owners.items():
-        name = match.result.name
+        name = match.result.student.name
         if name and student.name and not related(name, student.name):
             yield (
                 f'{student} submitted as "{name}"; if that is a group, '
@@ -222,4 +222,4 @@ def _group_warnings(owners: Mapping[Student, Match], zeros: bool) -> Iterator[st
 def _ambiguity(match: Match) -> str:
     students = sorted(match.students, key=lambda student: student.row.line)
     rows = "; ".join(f"line {each.row.line}, {each}" for each in students)
-    return f"{with_id(match.result.name, match.result.id)}: {match.doubt}: {rows}"
+    return f"{with_id(match.result.student.name, match.result.id)}: {match.doubt}: {rows}"

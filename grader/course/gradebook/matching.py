@@ -59,16 +59,16 @@ def _home_column(roster: Roster, results: Iterable[Result]) -> str | None:
 
 def _by_group(result: Result, roster: Roster) -> Match | None:
     """Match a result to a group. This comes first: Moodle's groups and students share numbers."""
-    members = roster.in_group(result.name or result.id)
-    if not members or roster.with_name(result.name or result.id):
+    members = roster.in_group(result.student.name or result.id)
+    if not members or roster.with_name(result.student.name or result.id):
         return None
     return Match(result, frozenset(members), "group")
 
 
 def _by_key(result: Result, book: Book, roster: Roster, home: str | None) -> Match | None:
-    named = roster.with_name(result.name or "")
+    named = roster.with_name(result.student.name or "")
     supported: list[set[Student]] = []
-    for key in (result.id, *result.aliases):
+    for key in (result.id, *result.student.aliases):
         if fitting := {
             student
             for column, students in roster.with_key(key).items()
@@ -82,7 +82,7 @@ def _by_key(result: Result, book: Book, roster: Roster, home: str | None) -> Mat
             student
             for column, students in roster.with_key(result.id).items()
             for student in students
-            if not result.name or column in (home, book.key)
+            if not result.student.name or column in (home, book.key)
         }
         doubt = "only its number fits, and that may be a coincidence"
         return Match(result, frozenset(suspected | named), doubt=doubt) if suspected else None
@@ -101,7 +101,7 @@ def _is_believable(
     """Tell whether an equal key shows the same person. A login does; a number may be chance."""
     if not is_number(key):
         return True
-    name = result.name or ""
+    name = result.student.name or ""
     if key == result.id and home not in (None, column):
         return squashed(name) in orders(student.name)
     if not name or not student.name or words(name) == ["participant"]:
@@ -112,7 +112,7 @@ def _is_believable(
 
 
 def _by_name(result: Result, book: Book, roster: Roster, home: str | None) -> Match:
-    name = result.name or result.id
+    name = result.student.name or result.id
     named = frozenset(roster.with_name(name))
     if len(named) > 1:
         return Match(result, named, "name", "more than one row has this name")
@@ -124,9 +124,11 @@ def _by_name(result: Result, book: Book, roster: Roster, home: str | None) -> Ma
 def _keys_differ(result: Result, student: Student, book: Book, home: str | None) -> bool:
     """Tell whether both have a key of one kind though no key matched, as namesakes would."""
     theirs = student.keys
-    if any("@" in key for key in (result.id, *result.aliases)) and "@" in "".join(theirs.values()):
+    if any("@" in key for key in (result.id, *result.student.aliases)) and "@" in "".join(
+        theirs.values()
+    ):
         return True
-    if squashed(result.id).startswith(squashed(result.name or result.id)):
+    if squashed(result.id).startswith(squashed(result.student.name or result.id)):
         return False
     comparable = [theirs[column] for column in (book.key, home) if column and column in theirs]
     return any(is_number(key) == is_number(result.id) for key in comparable)

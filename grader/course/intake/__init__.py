@@ -1,7 +1,8 @@
 """Turn files, folders, archives and LMS downloads into submissions.
 
-`layout` finds who handed in what, helped by `lms`. `sources` picks each student's sources, and
-`roster` settles attempts and ids. `files` does all the reading. docs/downloads.md has the rules.
+`layout` finds who handed in what, helped by `lms`. `sources` picks each student's sources,
+`attempts` the upload that counts, and `roster` the ids. `files` does all the reading.
+docs/downloads.md has the rules.
 """
 
 from __future__ import annotations
@@ -34,7 +35,10 @@ class Intake:
     """These say what became of every file, sorted by path. A folder such as .git is one entry."""
 
     def renamed(self, ids: Mapping[str, str]) -> Intake:
-        submissions = (replace(each, id=ids.get(each.id, each.id)) for each in self.submissions)
+        submissions = (
+            replace(each, student=replace(each.student, id=ids.get(each.id, each.id)))
+            for each in self.submissions
+        )
         entries = (
             replace(entry, submission=ids.get(entry.submission or "", entry.submission))
             for entry in self.entries

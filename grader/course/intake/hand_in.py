@@ -9,7 +9,9 @@ from grader.course.intake.files.walk import Index, StudentFile
 
 
 @dataclass(frozen=True)
-class Student:
+class Submitter:
+    """A submitter is a student as a download names them, before their id is made unique."""
+
     id: str
     identity: tuple[str, ...]
     """Identities are equal only for the same person, which ids need not be yet."""
@@ -20,10 +22,10 @@ class Student:
 
 
 @dataclass(frozen=True)
-class Attempt:
-    """An attempt is one hand-in by one student or group."""
+class Upload:
+    """An upload is what a download says of one attempt, by one student or group."""
 
-    students: tuple[Student, ...]
+    students: tuple[Submitter, ...]
     lms: str = ""
     date: str | None = None
     late: bool = False
@@ -35,7 +37,7 @@ class Attempt:
 class LmsLabel:
     """A label holds what an LMS says about one file or folder of its download."""
 
-    attempt: Attempt
+    upload: Upload
     file_name: str = ""
     """This is the student's own name for the file, and is empty for the attempt's folder."""
     order: str = ""
@@ -45,7 +47,7 @@ class LmsLabel:
 
 @dataclass(frozen=True, eq=False)
 class HandIn:
-    attempt: Attempt
+    upload: Upload
     origin: str
     items: tuple[StudentFile, ...]
     order: str = ""

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import contextlib
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta, timezone
 from fractions import Fraction
@@ -9,7 +11,10 @@ from functools import cache
 from zoneinfo import ZoneInfo
 
 from grader.errors import InputError
-from grader.model import Lateness, LatePolicy, Result
+from grader.model import Attempt, Lateness, LatePolicy, Result
+
+FAR_DAYS = 60
+"""A hand-in time that is further than this from the due date suggests a wrong date."""
 
 _DAY = timedelta(days=1)
 _FOLDS = (0, 1)
@@ -45,6 +50,11 @@ class Deadline:
             days += 1
         return days
 
+    def extended_to(self, own_due: str) -> Deadline:
+        """Move the deadline to a student's own due date, unless their extension ends later."""
+        own = max(self.moments(own_due)).astimezone(self.due.tzinfo)
+        return replace(self, extension=max(self.extension, own - self.due))
+
     def shown(self, moment: datetime) -> str:
         return f"{moment.astimezone(self.due.tzinfo):%Y-%m-%d %H:%M:%S %Z}"
 
@@ -63,11 +73,16 @@ def class_deadline(policy: LatePolicy) -> Deadline:
 
 
 def lateness(result: Result, policy: LatePolicy) -> Lateness | None:
-    """Work out how late a result is. Return None if it is in time, as far as anything shows."""
+    """Work out how late a result is. Return None if everything shows it to be in time."""
+    attempt = result.attempt
+    if attempt.in_time and attempt.repeats:
+        return None
     try:
         extension = timedelta(seconds=round(result.sum_of("extend") * 24 * 60 * 60))
         deadline = replace(class_deadline(policy), extension=extension)
-        if result.download_time or result.given_time:
+        if result.own_due:
+            deadline = deadline.extended_to(result.own_due)
+        if attempt.download_time or attempt.given_time:
             return _timed(result, policy, deadline)
         doubt = _why_a_time_is_needed(result, deadline)
     except (ValueError, OverflowError):
@@ -75,9 +90,21 @@ def lateness(result: Result, policy: LatePolicy) -> Lateness | None:
     return Lateness(doubt=doubt) if doubt else None
 
 
+def tried_on(attempts: Iterable[Attempt], policy: LatePolicy) -> LatePolicy:
+    """Mark a policy as suspect if nobody in a class is in time, and most are past the cut-off."""
+    deadline, days = class_deadline(policy), []
+    for attempt in attempts:
+        with contextlib.suppress(ValueError, OverflowError):  # it has no usable time
+            moment = min(deadline.moments(attempt.download_time or attempt.given_time))
+            days.append(deadline.days_begun(moment, 0))
+    past = sum(_is_past_cut_off(policy, each) for each in days)
+    return replace(policy, is_suspect=past > 1 and 2 * past > len(days) and all(days))
+
+
 def _timed(result: Result, policy: LatePolicy, deadline: Deadline) -> Lateness | None:
     """Charge by a known time. Of several readings, the mildest holds until a person looks."""
-    times = [time for time in (result.download_time, result.given_time) if time]
+    attempt = result.attempt
+    times = [time for time in (attempt.download_time, attempt.given_time) if time]
     each = [deadline.moments(time) for time in times]
     agreed = set.intersection(*each)
     readings = sorted(
@@ -86,7 +113,11 @@ def _timed(result: Result, policy: LatePolicy, deadline: Deadline) -> Lateness |
         for fold in _FOLDS
     )
     (days, moment, fold), most_days = readings[0], readings[-1][0]
+    handed_in, due = deadline.shown(moment), deadline.shown(deadline.end_of_day(0, fold))
     penalty, doubt = _penalty(result, policy, days), ""
+    if penalty and (reason := _why_not_charge(attempt, policy, days)):
+        return Lateness(doubt=f"{reason}: handed in {handed_in}, due {due}")
+    is_stale = times == [result.history.replaced_time]
     if penalty != _penalty(result, policy, most_days):
         doubt = "the clocks changed for daylight saving, so how late this work is can be read in "
         doubt += "two ways"
@@ -94,12 +125,29 @@ def _timed(result: Result, policy: LatePolicy, deadline: Deadline) -> Lateness |
             first, second = (deadline.shown(min(moments)) for moments in each)
             doubt = f"the download says that this work was handed in at {first}, but the staff's "
             doubt += f"list of times says {second}"
-    elif times == [result.replaced_time] and not (result.by_hand or result.download_time):
+    elif is_stale and not (attempt.by_hand or attempt.download_time):
         doubt = "this work has changed, but the time listed for it is that of the earlier attempt"
-    if not (days or doubt):
+    elif _is_past_cut_off(policy, days) and result.history.replaced_digests:
+        doubt = f"this attempt came after the cut-off, at {handed_in}, and replaces an earlier one"
+    if not (days or doubt or attempt.is_marked_late):
         return None
-    due = deadline.shown(deadline.end_of_day(0, fold))
-    return Lateness(days, penalty, doubt, deadline.shown(moment), due)
+    return Lateness(days, penalty, doubt, handed_in, due)
+
+
+def _why_not_charge(attempt: Attempt, policy: LatePolicy, days: int) -> str:
+    """Say what casts doubt on the due date by which an attempt is so many `days` late."""
+    if attempt.in_time and attempt.is_from_canvas:
+        return "Canvas does not mark this work late, so it may have a due date of its own"
+    if policy.is_suspect:
+        return "nobody in the class was in time, so the due date may be wrong"
+    if days > FAR_DAYS:
+        return f"this work is over {FAR_DAYS} days late, so a date may be wrong"
+    return ""
+
+
+def _is_past_cut_off(policy: LatePolicy, days: int) -> bool:
+    last = policy.zero_after_days
+    return (last is not None and days > last) or days * policy.per_day >= 1
 
 
 def _penalty(result: Result, policy: LatePolicy, days: int) -> Fraction:
@@ -110,16 +158,14 @@ def _penalty(result: Result, policy: LatePolicy, days: int) -> Fraction:
 
 
 def _why_a_time_is_needed(result: Result, deadline: Deadline) -> str:
-    if result.late and deadline.extension:
+    attempt, past = result.attempt, result.history
+    if attempt.is_marked_late and deadline.extension:
         return "this work is marked late, and nothing says whether it came within the extension"
-    if result.late:
+    if attempt.is_marked_late:
         return "this work is marked late, but nothing says when it was handed in"
-    if result.attempt:
+    if attempt.date:
         return "the time recorded for this work cannot be read, or has lost its time zone"
-    replaced = deadline.moments(result.replaced_time) if result.replaced_time else set()
-    if result.replaced_late or any(deadline.days_begun(moment, 0) for moment in replaced):
+    replaced = deadline.moments(past.replaced_time) if past.replaced_time else set()
+    if past.replaced_late or any(deadline.days_begun(moment, 0) for moment in replaced):
         return "this work replaces an attempt that was late, and nothing says when it was handed in"
-    was_seen_to_arrive = result.by_hand or result.is_from_canvas
-    if was_seen_to_arrive or not replaced:
-        return ""
-    return "this work replaces an earlier attempt, and nothing says when it was handed in"
+    return "" if attempt.in_time else "nothing says when this work was handed in"

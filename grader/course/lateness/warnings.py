@@ -6,12 +6,9 @@ import contextlib
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import timedelta
 
-from grader.course.lateness.policy import Deadline, class_deadline
+from grader.course.lateness.policy import FAR_DAYS, Deadline, class_deadline
 from grader.model import LatePolicy, Result
 from grader.text.shown import some
-
-_GIVE = "give times with --times FILE: a CSV with the columns id,time, or Moodle's worksheet"
-_FAR = timedelta(days=60)
 
 
 def late_warnings(
@@ -23,43 +20,41 @@ def late_warnings(
             problem = "the times are stored, but cost nothing, as the assignment has no late policy"
             yield problem, "add a [late] table to assignment.toml"
         return
-    given_now = given or {}
-    if unused := [r.id for r in results if given_now.get(r.id, r.given_time) != r.given_time]:
-        problem = f"the time given is not used for {some(unused)}, as another attempt counts"
-        yield problem, "give it when you check that attempt"
-    yield from _lacking(results, given is not None)
-    yield from _surprising(results, class_deadline(policy))
+    stored = {result.id: result.attempt.given_time for result in results}
+    if unused := [each for each, time in (given or {}).items() if stored.get(each, time) != time]:
+        problem = f"the time given is not used for {some(unused)}"
+        problem += ", as another attempt counts or the same files came earlier"
+        yield problem, "to use it, give it when you check that attempt alone, with --id"
+    yield from _surprising(results, policy, class_deadline(policy))
     if waiting := [r.id for r in results if "late-unclear" in r.open_questions and not r.override]:
-        hint = "`grader show ID` says why. Give the right time with --times FILE, or keep the "
-        hint += "score with `grader mark ID --accept late-unclear`"
+        hint = "`grader show ID` says why. Give times with --times FILE, which is a CSV with the "
+        hint += "columns id,time or Moodle's worksheet; or keep a score with "
+        hint += "`grader mark ID --accept late-unclear`"
         yield f"lateness is unclear, and left to review, for {some(waiting)}", hint
-    if any(result.is_from_canvas for result in results):
+    if any(result.attempt.is_from_canvas for result in results):
         problem = "Canvas may deduct for lateness a second time, and no file shows whether it does"
         yield problem, "before you upload grades, see that its own late policy is off"
 
 
-def _lacking(results: Sequence[Result], was_listed: bool) -> Iterator[tuple[str, str]]:
-    untimed = [r for r in results if not (r.download_time or r.given_time or r.lateness)]
-    if len(untimed) == len(results) > 1:
-        yield "there are neither hand-in times nor late marks, so nobody can be charged", _GIVE
-    # Canvas would have marked theirs.
-    elif ids := [r.id for r in untimed if was_listed or not r.is_from_canvas]:
-        yield f"there is no hand-in time, and so no late penalty, for {some(ids)}", _GIVE
-
-
-def _surprising(results: Sequence[Result], deadline: Deadline) -> Iterator[tuple[str, str]]:
+def _surprising(
+    results: Sequence[Result], policy: LatePolicy, deadline: Deadline
+) -> Iterator[tuple[str, str]]:
     far, against_mark = [], []
     for result in results:
+        attempt = result.attempt
         with contextlib.suppress(ValueError, OverflowError):  # it has none, or is in review for it
-            over = min(deadline.moments(result.given_time or result.download_time)) - deadline.due
-            if abs(over) > _FAR:
+            over = min(deadline.moments(attempt.given_time or attempt.download_time)) - deadline.due
+            if abs(over) > timedelta(days=FAR_DAYS):
                 far.append(result.id)
-            is_charged = bool(result.lateness and result.lateness.days)
-            if over < timedelta() if result.late else is_charged and result.is_from_canvas:
+            if attempt.is_marked_late and over < timedelta():
                 against_mark.append(result.id)
-    if far:
-        problem = f"the hand-in time is over {_FAR.days} days from the due date for {some(far)}"
-        yield problem, f"see that this is the due date: {deadline.shown(deadline.due)}"
+    hint = f"see that this is the due date: {deadline.shown(deadline.due)}"
+    if policy.is_suspect:
+        yield "nobody was in time, and most of the class is past the cut-off", hint
+    elif far:
+        yield f"the hand-in time is over {FAR_DAYS} days from the due date for {some(far)}", hint
     if against_mark:
-        problem = f"Canvas and the time given disagree on who is late: {some(against_mark)}"
-        yield problem, "the time counts; see whether Canvas has another due date for them"
+        problem = (
+            f"Canvas marks {some(against_mark)} late, but the time given is before the due date"
+        )
+        yield problem, "the time counts; see whether Canvas has an earlier due date"

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import hashlib
+from collections.abc import Collection
 from dataclasses import replace
 from typing import Literal
 
 from grader.course.store import migrations
-from grader.model import Finding, Result, Submission
+from grader.model import Attempt, Finding, History, Result, Student, Submission
+from grader.text.shown import clip, some
 
 CODE = "attempt-unclear"
+_INCOMPLETE = "attempt-incomplete"
 _TWO = "there are two attempts, and nothing shows which is the later"
 
 Manner = Literal["in a class", "alone", "by id"]
@@ -22,32 +25,35 @@ def choose(stored: Result, new: Submission, manner: Manner) -> Choice:
     """Choose between a stored attempt and a new one, by the table in docs/instructors.md."""
     if manner == "by id":
         return "new"
+    was, now = stored.attempt, new.attempt
     digests = migrations.digests_for(stored, new)
     same_text = stored.source_digest in digests
-    seen = _attempt_hash(new) in stored.passed_over
-    replaced = not digests.isdisjoint(stored.replaced_digests)
-    order = stored.order
-    dated = bool(order and new.order) and order.isdigit() == new.order.isdigit()
-    # Canvas lets an old file be handed in again, so its lateness outranks its number.
-    is_older = (new.late, new.order) < (stored.late, order)
+    seen = _attempt_hash(new.digest, now) in stored.history.passed_over
+    replaced = not digests.isdisjoint(stored.history.replaced_digests)
+    dated = bool(was.order and now.order) and was.order.isdigit() == now.order.isdigit()
     may_be_by_hand = replaced and migrations.predates_attempts(stored)
-    if may_be_by_hand and manner == "in a class" and new.origin != stored.origin:
-        return "unclear" if dated and not is_older else "stored"
-    if dated and not (same_text and order == new.order):
-        overruled = seen and stored.by_hand and manner == "in a class"
-        return "stored" if is_older or overruled else "new"
-    if same_text or new.origin == stored.origin:
+    if may_be_by_hand and manner == "in a class" and now.origin != was.origin:
+        return "unclear" if dated and not _is_older(now, was) else "stored"
+    if dated and not (same_text and was.order == now.order):
+        overruled = seen and was.by_hand and manner == "in a class"
+        return "stored" if _is_older(now, was) or overruled else "new"
+    if same_text or now.origin == was.origin:
         return "new"
-    if order and new.order:  # two systems' names for one id, so perhaps not one student's
+    if was.order and now.order:  # two systems' names for one id, so perhaps not one student's
         return "stored" if seen else "unclear"
-    if new.order and new.late != stored.late and not stored.by_hand:
-        return "new" if new.late else "stored"
+    if now.order and now.late != was.late and not was.by_hand:
+        return "new" if now.late else "stored"
     if manner == "alone":
         return "new"
-    if seen or (replaced and stored.by_hand):
+    if seen or (replaced and was.by_hand):
         return "stored"
     # An old download under a new name looks just like a student who went back to an old text.
-    return "unclear" if replaced or stored.by_hand else "presumably new"
+    return "unclear" if replaced or was.by_hand else "presumably new"
+
+
+def _is_older(one: Attempt, other: Attempt) -> bool:
+    """Compare dated attempts. Canvas lets an old file be sent again, so its mark comes first."""
+    return (one.late, one.order) < (other.late, other.order)
 
 
 def is_same_work(stored: Result, new: Submission) -> bool:
@@ -55,48 +61,48 @@ def is_same_work(stored: Result, new: Submission) -> bool:
     return stored.source_digest in migrations.digests_for(stored, new)
 
 
-def taken(stored: Result | None, new: Submission, graded: Result, manner: Manner) -> Result:
-    """Return `graded`, the result of `new`, with the history of the result that it replaces."""
-    by_hand = manner == "by id" or (manner == "alone" and not new.order)
-    graded = replace(graded, by_hand=by_hand, download_time=new.download_time)
-    if stored is None:
-        return graded
+def first(new: Submission, graded: Result, manner: Manner) -> Result:
+    """Return `graded`, the result of `new`, as a student's first."""
+    by_hand = manner == "by id" or (manner == "alone" and not new.attempt.order)
+    return replace(graded, attempt=replace(new.attempt, by_hand=by_hand), history=new.history)
+
+
+def taken(
+    stored: Result, had: Collection[str], new: Submission, graded: Result, manner: Manner
+) -> Result:
+    """Return `graded`, the result of `new`, in place of `stored`, which `had` these files."""
+    graded, was, past = first(new, graded, manner), stored.attempt, stored.history
     same_text = is_same_work(stored, new)
-    others = {*stored.passed_over, _attempt_hash(stored)}
-    digests = {*stored.replaced_digests, stored.source_digest} - {new.digest}
-    former = stored.source_digest if migrations.predates_attempts(stored) else stored.former_digest
     confirmed = manner == "in a class" and same_text
+    attempt = replace(graded.attempt, by_hand=graded.attempt.by_hand or (confirmed and was.by_hand))
+    is_copy = not attempt.order  # so the lack of a late mark says nothing
+    if same_text:
+        attempt = replace(
+            attempt.with_earliest_time(was), late=attempt.late or (is_copy and was.late)
+        )
+        past = replace(past, replaced_late=is_copy and past.replaced_late)
+    else:
+        time = was.given_time or was.download_time
+        was_late = is_copy and not time and (was.is_marked_late or past.replaced_late)
+        past = replace(past, replaced_time=time or past.replaced_time, replaced_late=was_late)
+    # What an attempt in the same download has, `source-not-built` names already.
+    had = () if stored.source_digest in new.history.replaced_digests else had
+    past = replace(past, left_out=tuple(sorted({*past.left_out, *had} - {*new.files})))
+    former = stored.source_digest if migrations.predates_attempts(stored) else stored.former_digest
     doubts = tuple(note for note in stored.notes if note.code == CODE and confirmed)
-    return replace(
-        _with_times(graded, stored, new, same_text),
-        file_stem=stored.file_stem,
-        override=stored.override,
-        name=graded.name or stored.name,
-        aliases=graded.aliases or stored.aliases,
+    own, known = graded.student, stored.student
+    result = replace(
+        graded,
+        student=Student(own.id, own.name or known.name, own.aliases or known.aliases),
+        attempt=attempt,
+        history=past,
         notes=(*(note for note in graded.notes if note.code != CODE), *doubts),
         former_digest=former if same_text else "",
-        replaced_digests=tuple(sorted(digests)),
-        passed_over=tuple(sorted(others - {_attempt_hash(new)})),
-        by_hand=by_hand or (confirmed and stored.by_hand),
+        file_stem=stored.file_stem,
+        override=stored.override,
+        own_due=stored.own_due,
     )
-
-
-def _with_times(graded: Result, stored: Result, new: Submission, same_text: bool) -> Result:
-    """Carry a time or a late mark over within one attempt. A new upload is another attempt."""
-    again = stored.order and new.order and (stored.order, stored.late) != (new.order, new.late)
-    is_copy = not new.order  # so the lack of a late mark says nothing
-    if again or not same_text:
-        time = stored.given_time or stored.download_time
-        was_late = is_copy and not time and (stored.late or stored.replaced_late)
-        return replace(graded, replaced_time=time or stored.replaced_time, replaced_late=was_late)
-    return replace(
-        graded,
-        late=graded.late or (is_copy and stored.late),
-        replaced_late=is_copy and stored.replaced_late,
-        download_time=new.download_time or stored.download_time,
-        given_time=stored.given_time,
-        replaced_time=stored.replaced_time,
-    )
+    return _having_seen(result, stored.source_digest, was, new.history)
 
 
 def presumed(stored: Result, new: Result) -> Result:
@@ -104,18 +110,38 @@ def presumed(stored: Result, new: Result) -> Result:
     before, after = stored.rubric_score, new.rubric_score
     if before is None or after is None or after * stored.max_score >= before * new.max_score:
         return new
-    return doubted(new, _TWO, f"{new.origin} was graded, and {stored.origin} had scored more")
+    evidence = f"{new.attempt.origin} was graded, and {stored.attempt.origin} had scored more"
+    return doubted(new, _TWO, evidence)
 
 
-def kept(stored: Result, new: Submission, choice: Choice) -> Result:
-    """Return `stored`, with a record that `new` was seen and does not count."""
-    others = {*stored.passed_over, _attempt_hash(new)}
-    digests = {*stored.replaced_digests, new.digest} - {stored.source_digest}
+def kept(stored: Result, has: Collection[str], new: Submission, choice: Choice) -> Result:
+    """Return `stored`, which `has` these files, with a record that `new` does not count."""
+    was, now = stored.attempt, new.attempt
     if choice == "unclear":
-        stored = doubted(stored, _TWO, f"{stored.origin} was graded, and not {new.origin}")
-    return replace(
-        stored, passed_over=tuple(sorted(others)), replaced_digests=tuple(sorted(digests))
-    )
+        stored = doubted(stored, _TWO, f"{was.origin} was graded, and not {now.origin}")
+    elif is_same_work(stored, new):
+        stored = replace(stored, attempt=was.with_earliest_time(now))
+    elif has and now.order and _is_older(now, was):
+        left_out = sorted({*stored.history.left_out, *new.files} - {*has})
+        stored = replace(stored, history=replace(stored.history, left_out=tuple(left_out)))
+    return _having_seen(stored, new.digest, now, new.history)
+
+
+def noting_left_out(result: Result) -> Result:
+    """Ask for review if points are lost by an attempt that lacks a file of an earlier one."""
+    notes = tuple(note for note in result.notes if note.code != _INCOMPLETE)
+    lost = any(each.lost_points for each in result.criteria)
+    if (files := result.history.left_out) and lost:
+        note = Finding(
+            _INCOMPLETE,
+            f"this attempt lacks {some([clip(name) for name in files])}, which an earlier one had",
+            "each attempt is graded on its own, so hand in all of the files together",
+            review=True,
+            private=f"earlier/{result.file_stem}/ holds the attempts that this one replaced; "
+            "check one, or a folder with the files of both, with --id",
+        )
+        notes += (note,)
+    return replace(result, notes=notes)
 
 
 def doubted(result: Result, message: str, evidence: str) -> Result:
@@ -124,7 +150,17 @@ def doubted(result: Result, message: str, evidence: str) -> Result:
     return replace(result, notes=(*(each for each in result.notes if each.code != CODE), note))
 
 
-def _attempt_hash(attempt: Result | Submission) -> str:
-    digest = attempt.source_digest if isinstance(attempt, Result) else attempt.digest
+def _having_seen(result: Result, digest: str, other: Attempt, more: History) -> Result:
+    """Record another attempt, with sources of that `digest`, and `more` from its download."""
+    past, own = result.history, result.source_digest
+    digests = {*past.replaced_digests, *more.replaced_digests, digest} - {own}
+    hashes = {*past.passed_over, _attempt_hash(digest, other)} - {
+        _attempt_hash(own, result.attempt)
+    }
+    past = replace(past, replaced_digests=tuple(sorted(digests)), passed_over=tuple(sorted(hashes)))
+    return replace(result, history=past)
+
+
+def _attempt_hash(digest: str, attempt: Attempt) -> str:
     place = attempt.order or attempt.origin
     return hashlib.sha256(ascii((digest, place)).encode()).hexdigest()[:16]

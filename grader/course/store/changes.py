@@ -52,7 +52,7 @@ def _why(old: Result, new: Result, tools_changed: bool) -> str:
 
 
 def _late(result: Result) -> object:
-    return result.lateness and (result.lateness.penalty, result.lateness.doubt)
+    return result.late_penalty, result.lateness.doubt if result.lateness else ""
 
 
 def _listed(label: str, codes: Iterable[str], without: Sequence[str]) -> list[str]:

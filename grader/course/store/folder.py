@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 
 from grader.course.lookup import Lookup
@@ -19,6 +20,7 @@ from grader.course.store.decisions import Log, read_log, write_log
 from grader.course.store.identical import note_identical
 from grader.course.store.merge import Addition, merge
 from grader.course.store.publish import Published, published, write_reports
+from grader.course.store.remembered import refuse_another
 from grader.course.store.results_file import dump_results, parse_results
 from grader.course.store.schema import read_stored
 from grader.course.store.sources import read_sources, stored_submission, write_sources
@@ -30,7 +32,8 @@ from grader.text.shown import plural
 
 _STORED = (
     *("results.json", "overrides.toml", "scores.csv", "junit.xml", "report.html"),
-    *("decisions.json", "shares.json", "feedback", "sources", "marking", ".lock", ".stamp.json"),
+    *("decisions.json", "shares.json", "feedback", "sources", "earlier", "marking"),
+    *(".lock", ".stamp.json"),
 )
 
 
@@ -52,7 +55,7 @@ class OutFolder:
     def log_path(self) -> Path:
         return self.path / "decisions.json"
 
-    def prepare(self, assignment: str, max_score: Fraction) -> tuple[Result, ...]:
+    def prepare(self, max_score: Fraction) -> tuple[Result, ...]:
         """Find out, before any grading, whatever would stop its results from being saved.
 
         Returns the results that are here already.
@@ -65,11 +68,15 @@ class OutFolder:
             raise InputError(
                 f"cannot write to {self.path}: {cause}", "choose another folder with --out"
             ) from None
-        earlier = self._earlier(assignment)
+        earlier = self.earlier()
         for student, override in overrides.read_overrides(self.overrides_path).items():
             overrides.check_maximum(self.overrides_path, student, override, max_score)
         self.log()
         return self._with_decisions(earlier).submissions if earlier else ()
+
+    def earlier(self) -> ClassResults | None:
+        """Return what results.json holds, if there is one, without reading the decisions."""
+        return self._stored() if self.results_path.exists() else None
 
     def log(self) -> Log:
         return read_log(self.log_path)
@@ -105,12 +112,14 @@ class OutFolder:
     def add_run(self, run: Addition) -> tuple[ClassResults | None, ClassResults]:
         """Save a run, and return the stored results before and after it."""
         with self._writing():
-            seen, earlier = self._overrides_file(), self._earlier(run.results.assignment)
-            plain = None
+            seen, earlier = self._overrides_file(), self.earlier()
+            plain, given = None, run.results.graded_with
+            if earlier and given and not run.replaces_assignment:
+                refuse_another(earlier, run.results.assignment, given, self.path)
             if earlier:
                 now = self._with_decisions(earlier).submissions
                 plain = replace(earlier, submissions=tuple(map(undecided, now)))
-            results = self._with_decisions(merge(plain, run))
+            results = self._with_decisions(merge(plain, run, partial(read_sources, self.path)))
             graded = {(result.id, result.source_digest) for result in results.submissions}
             fresh = {new.id: new.files for new in run.submissions if (new.id, new.digest) in graded}
             noted = note_identical(
@@ -132,8 +141,8 @@ class OutFolder:
         """Return one student's result, without loading the class if the reports are up to date."""
         if reports := published(self.path):
             return reports.alone(Lookup(reports.students).position(wanted)).submissions[0]
-        results = self.load().submissions
-        return results[Lookup(results).position(wanted)]
+        results = self.load()
+        return results.submissions[Lookup(results.students).position(wanted)]
 
     def override_for(
         self, wanted: str, change: Callable[[Result], Override | None]
@@ -190,17 +199,6 @@ class OutFolder:
             self._parsed.clear()
             self._parsed[digest] = parse_results(self.results_path, record)
         return self._parsed[digest]
-
-    def _earlier(self, assignment: str) -> ClassResults | None:
-        if not self.results_path.exists():
-            return None
-        earlier = self._stored()
-        if earlier.assignment != assignment:
-            raise InputError(
-                f"{self.path} holds the results of {earlier.assignment}, not of {assignment}",
-                "give each assignment its own folder with --out",
-            )
-        return earlier
 
     def _with_decisions(self, results: ClassResults) -> ClassResults:
         if not self.overrides_path.exists() and any(each.override for each in results.submissions):

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import hashlib
-from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 
 from grader.cpp import syntax
-from grader.model import Finding, Result
+from grader.model import Finding, Result, Student
 from grader.reports.audience import IDENTICAL_SOURCE
 from grader.text.shown import decode
 
@@ -30,10 +29,14 @@ def note_identical(
 
 
 def _notes(group: Sequence[Result]) -> Iterator[tuple[str, Finding]]:
-    teams = Counter(result.origin for result in group)  # a team shares one upload
+    teams: dict[str, list[Student]] = {}
     for result in group:
-        if count := len(group) - teams[result.origin]:
-            others = islice((each for each in group if each.origin != result.origin), _NAMES_LISTED)
+        teams.setdefault(result.attempt.origin, []).append(result.student)  # one upload
+    for result in group:
+        own = teams[result.attempt.origin]
+        if count := len(group) - len(own):
+            rest = (each for team in teams.values() if team is not own for each in team)
+            others = islice(rest, _NAMES_LISTED)
             names = [f"{other.name} ({other.id})" if other.name else other.id for other in others]
             more = f" and {count - _NAMES_LISTED} more" if count > _NAMES_LISTED else ""
             private = f"the same as {', '.join(names)}{more}"

@@ -5,12 +5,18 @@ from __future__ import annotations
 import hashlib
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
+from grader.course.lateness.policy import tried_on
 from grader.course.store import attempts
 from grader.course.store.attempts import Manner
+from grader.course.store.wrong_download import refuse_collapse
 from grader.model import ClassResults, FileFate, Result, Submission
+
+if TYPE_CHECKING:
+    from grader.course.lateness.times import Times
 
 _UNSAFE = re.compile(r"[^\w .,'()@+=-]|^[ .-]|[ .]$")
 _DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)  # on Windows
@@ -25,12 +31,20 @@ class Addition:
     manner: Manner
     regraded: Sequence[Result] = ()
     """These stored attempts outrank this run's, and were graded again under its rules."""
-    times: Mapping[str, str] = field(default_factory=dict)
-    """This maps each student's id to the hand-in time that --times gave."""
+    times: Times | None = None
+    replaces_assignment: bool = False
+    """A person has said that the run's assignment is to take the place of the stored one."""
+    replaces_attempts: bool = False
+    """A person has said that this is the right download, whatever it does to the grades."""
 
 
-def merge(earlier: ClassResults | None, run: Addition) -> ClassResults:
-    """Merge a run into the results, keeping other students and grades that we failed to repeat."""
+def merge(
+    earlier: ClassResults | None, run: Addition, files_of: Callable[[Result], Collection[str]]
+) -> ClassResults:
+    """Merge a run into the results, keeping other students and grades that we failed to repeat.
+
+    `files_of` names the sources that a stored result grades.
+    """
     earlier = earlier or replace(run.results, submissions=(), entries=())
     by_id = {result.id: result for result in earlier.submissions}
     stems = {_folded(result.file_stem) for result in by_id.values()}
@@ -42,28 +56,27 @@ def merge(earlier: ClassResults | None, run: Addition) -> ClassResults:
         old, new = by_id.get(result.id), offered[result.id]
         if old is None:
             result = replace(result, file_stem=safe_stem(result.id, stems))
-            by_id[result.id] = attempts.taken(None, new, result, run.manner)
+            by_id[result.id] = attempts.first(new, result, run.manner)
             continue
-        choice = attempts.choose(old, new, run.manner)
+        choice, is_same = attempts.choose(old, new, run.manner), attempts.is_same_work(old, new)
+        files = new.files if is_same else files_of(old)
         if choice in ("new", "presumably new"):
-            if attempts.is_same_work(old, new) and _still_holds(old, result, any_graded):
+            if is_same and _still_holds(old, result, any_graded):
                 result = _with_grade(result, old)
-            result = attempts.taken(old, new, _as_first_timed(result, old), run.manner)
-            by_id[result.id] = result if choice == "new" else attempts.presumed(old, result)
-            continue
-        again = regraded.get(old.id)
-        if again and again.source_digest == old.source_digest:
-            again = _as_first_timed(again, old)
-            old = old if _still_holds(old, again, any_graded) else _with_grade(old, again)
-        elif any_graded and old.assignment_digest != result.assignment_digest:
-            message = "the attempt that counts could not be graded again under the new rules"
-            old = attempts.doubted(old, message, f"sources/ no longer holds {old.origin}")
-        by_id[old.id] = outranked[old.id] = attempts.kept(old, new, choice)
-    for student, time in run.times.items():
-        # The time of an attempt that does not count must not pass to the one that does.
-        is_old = student not in offered and time == by_id[student].replaced_time
-        if not (is_old or student in outranked):
-            by_id[student] = replace(by_id[student], given_time=time)
+            result = attempts.taken(old, files, new, _as_first_timed(result, old), run.manner)
+            result = result if choice == "new" else attempts.presumed(old, result)
+        else:
+            stored = _regraded(old, regraded.get(old.id), result, any_graded)
+            result = outranked[old.id] = attempts.kept(stored, files, new, choice)
+        by_id[old.id] = attempts.noting_left_out(result)
+    if times := run.times:
+        for student, time in times.by_id.items():
+            result = by_id[student]
+            # The time of an attempt that does not count must not pass to the one that does.
+            is_old = student not in offered and time == result.history.replaced_time
+            if not (is_old or student in outranked):
+                result = _with_time(result, times, run.manner == "by id" and student in offered)
+            by_id[student] = replace(result, own_due=times.due.get(student, result.own_due))
     entries = [_superseded(entry, outranked) for entry in run.results.entries]
     paths, replaced = {entry.path for entry in entries}, offered.keys() - outranked.keys()
     kept = (
@@ -71,12 +84,36 @@ def merge(earlier: ClassResults | None, run: Addition) -> ClassResults:
         for entry in earlier.entries
         if entry.submission not in replaced and entry.path not in paths
     )
-    return replace(
+    policy = run.results.late
+    merged = replace(
         run.results if any_graded else earlier,
         submissions=tuple(by_id[student] for student in sorted(by_id)),
         entries=(*kept, *entries),
-        late=run.results.late,
+        late=policy and tried_on((result.attempt for result in by_id.values()), policy),
     )
+    if not run.replaces_attempts:
+        refuse_collapse(earlier, merged, offered.keys())
+    return merged
+
+
+def _regraded(old: Result, again: Result | None, outranked: Result, any_graded: bool) -> Result:
+    """Return a stored attempt that still counts, with its grade under this run's rules."""
+    if again and again.source_digest == old.source_digest:
+        again = _as_first_timed(again, old)
+        return old if _still_holds(old, again, any_graded) else _with_grade(old, again)
+    if any_graded and old.assignment_digest != outranked.assignment_digest:
+        message = "the attempt that counts could not be graded again under the new rules"
+        return attempts.doubted(old, message, f"sources/ no longer holds {old.attempt.origin}")
+    return old
+
+
+def _with_time(result: Result, times: Times, insists: bool) -> Result:
+    """Give a result its listed time, unless its files are known to have come before that."""
+    attempt, time = result.attempt, times.by_id[result.id]
+    is_own = attempt.given_time not in ("", result.history.replaced_time)
+    if is_own and (attempt.repeats or times.is_from_lms) and not insists:
+        time = min(time, attempt.given_time)
+    return replace(result, attempt=replace(attempt, given_time=time))
 
 
 def _still_holds(old: Result, new: Result, others_regraded: bool) -> bool:
@@ -100,6 +137,7 @@ def _with_grade(attempt: Result, graded: Result) -> Result:
         attempt,
         criteria=graded.criteria,
         notes=graded.notes,
+        stakes=graded.stakes,
         error=graded.error,
         assignment_digest=graded.assignment_digest,
     )
@@ -107,7 +145,7 @@ def _with_grade(attempt: Result, graded: Result) -> Result:
 
 def _superseded(entry: FileFate, outranked: dict[str, Result]) -> FileFate:
     if entry.fate == "graded" and (later := outranked.get(entry.submission or "")):
-        return replace(entry, fate="superseded", reason=f"by {later.origin}")
+        return replace(entry, fate="superseded", reason=f"by {later.attempt.origin}")
     return entry
 
 

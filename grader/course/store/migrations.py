@@ -12,12 +12,13 @@ from __future__ import annotations
 
 import posixpath
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from grader.cpp import syntax
 from grader.files.decoding import read_text
-from grader.model import Result, Submission, digest_of
+from grader.model import ClassResults, Result, Submission, digest_of
 from grader.text.shown import decode
 
 Migrations = Sequence[Callable[[dict[str, Any]], None]]
@@ -32,7 +33,31 @@ def _results_from_format_1(data: dict[str, Any]) -> None:
             # Gradescope's time was stored without its zone, so it cannot be charged by.
             if not re.search(r"(^|/)submission_\d+", result.get("origin", "")):
                 result["download_time"] = result.get("download_time") or attempt
+        stake = result.pop("unbuilt_matters", "never")
+        if any(note["code"] == "source-not-built" for note in result.get("notes", ())):
+            result["stakes"] = {"source-not-built": stake}
+        result["in_time"] = _was_in_time(result, has_policy=bool(data.get("late")))
+    # A --time-limit was stored only as the end of each digest, such as "+5s".
+    digests = (result.get("assignment_digest", "") for result in data["submissions"])
+    for limit, _ in Counter(digest.partition("+")[2] for digest in digests).most_common(1):
+        data["time_limit"] = float(limit.removesuffix("s")) if limit else None
 
+
+def _was_in_time(result: dict[str, Any], has_policy: bool) -> bool:
+    """Tell whether Canvas left work unmarked, or a person gave it in place of work in time."""
+    if result.get("late"):
+        return False
+    is_untimed = not (result.get("download_time") or result.get("given_time"))
+    was_let_in = has_policy and is_untimed and result.get("by_hand") and not result.get("lateness")
+    return bool(result.get("order", "").isdigit() or (was_let_in and result.get("replaced_time")))
+
+
+_BUNDLED_DIGESTS = {
+    "hanoi": ("2a5a410077217653", "4b4f044aeaee7801"),
+    "linked-list": ("4c17b942d9bf266d",),
+    "queens": ("9d531302885657a5", "d49fda2e5d3fae2e"),
+    "starter": ("b84fda06a73face5", "697d8bec6799065b"),
+}
 
 RESULTS: Migrations = (_results_from_format_1,)
 DECISIONS: Migrations = ()
@@ -42,6 +67,15 @@ SHARES: Migrations = ()
 def newest_version(migrations: Migrations) -> int:
     """Return the format version that this release writes for a file with these migrations."""
     return len(migrations) + 1
+
+
+def was_graded_with_bundled(results: ClassResults) -> bool:
+    """Tell whether results of format 1, which name no folder, are those of a bundled assignment.
+
+    A digest leaves out the late policy, which only a copy can have.
+    """
+    digests = {result.assignment_digest.partition("+")[0] for result in results.submissions}
+    return digests <= {*_BUNDLED_DIGESTS.get(results.assignment, ())} and not results.late
 
 
 def digests_for(stored: Result, new: Submission) -> set[str]:

@@ -8,11 +8,10 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
 
-from grader.course.lookup import Identity
 from grader.course.store import results_file, stamp
 from grader.course.store.sources import source_texts
 from grader.files.writing import replace_file, update_file
-from grader.model import ClassResults, Result
+from grader.model import ClassResults, Result, Student
 from grader.reports import feedback, html, junit, scores
 
 _STORED = ("results.json", "decisions.json", "overrides.toml")
@@ -27,7 +26,7 @@ class Published:
     files: Mapping[str, bytes]
     seen: stamp.Stamp
     # What one student's piece depends on, besides that student. No decision changes these.
-    students: Sequence[Identity]
+    students: Sequence[Student]
     criteria: Sequence[str]
     maximum: str
 
@@ -60,9 +59,8 @@ def write_reports(out: Path, results: ClassResults, overrides: bytes) -> Publish
         "junit.xml": junit.render(results),
         "report.html": html.render(results, lambda each: source_texts(out, by_id[each])),
     }
-    students = [Identity(each.id, each.name, each.aliases) for each in results.submissions]
     maximum = max(each.max_score for each in results.submissions)
-    draft = Published(out, files, seen, students, scores.criteria_of(results), str(maximum))
+    draft = Published(out, files, seen, results.students, scores.criteria_of(results), str(maximum))
     return _write(draft, results.submissions)
 
 
@@ -73,8 +71,9 @@ def published(out: Path) -> Published | None:
     seen |= stamp.of_folder(out / "sources") | stamp.of_folder(out / "feedback")
     if not (facts := stamp.facts_if_stamped(out, seen)):
         return None
-    students, criteria, maximum = facts
-    return Published(out, files, seen, [Identity(*each) for each in students], criteria, maximum)
+    listed, criteria, maximum = facts
+    students = [Student(key, name, tuple(aliases)) for key, name, aliases in listed]
+    return Published(out, files, seen, students, criteria, maximum)
 
 
 def _write(draft: Published, changed: Sequence[Result]) -> Published:
@@ -84,7 +83,8 @@ def _write(draft: Published, changed: Sequence[Result]) -> Published:
         path = draft.out / "feedback" / f"{result.file_stem}.txt"
         update_file(path, feedback.result_text(result).encode())
     seen = draft.seen | stamp.of_files(draft.files) | stamp.of_folder(draft.out / "feedback")
-    stamp.write_stamp(draft.out, seen, [draft.students, draft.criteria, draft.maximum])
+    students = [(each.id, each.name, each.aliases) for each in draft.students]
+    stamp.write_stamp(draft.out, seen, [students, draft.criteria, draft.maximum])
     return replace(draft, seen=seen)
 
 

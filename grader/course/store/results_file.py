@@ -1,6 +1,7 @@
 """Read and write results.json, the public record of a run, from which every report is remade.
 
-Its fields are those of the model. Points appear twice: exact, and rounded for other programs.
+Its fields are those of the model, with those of a student and an attempt among their result's.
+Points appear twice: exact, and rounded for other programs.
 """
 
 from __future__ import annotations
@@ -18,7 +19,17 @@ from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn, overrid
 
 from grader.course.store import migrations
 from grader.course.store.schema import parse_json, strict_converter
-from grader.model import CaseResult, ClassResults, CriterionResult, Finding, Override, Result
+from grader.model import (
+    Attempt,
+    CaseResult,
+    ClassResults,
+    CriterionResult,
+    Finding,
+    History,
+    Override,
+    Result,
+    Student,
+)
 from grader.text.numbers import number, points
 
 FORMAT_VERSION = migrations.newest_version(migrations.RESULTS)
@@ -27,7 +38,9 @@ _ALWAYS = ("code", "message", "hint", "line", "column", "count")
 _SELDOM = (
     *("cases", "hidden", "manual", "items", "requires", "automatic", "doubt"),
     *("has_hidden", "decisions", "lateness", "milliseconds"),
+    *("stakes", "own_due", "repeats", "left_out"),
 )
+_PARTS = {"student": Student, "attempt": Attempt, "history": History}
 
 Json = dict[str, Any]
 
@@ -73,33 +86,47 @@ def _converter() -> cattrs.Converter:
     converter.register_structure_hook(Finding, lenient.get_structure_hook(Finding))
 
     def register(
-        kind: type, shown: Callable[[Any], Json], check: Callable[[Any], None], *exact: str
+        kind: type,
+        shown: Callable[[Any], Json] = lambda value: {},
+        check: Callable[[Any], None] = lambda value: None,
+        **renamed: str,
     ) -> None:
         """Register a class's hooks. `shown` gives derived fields, which must agree when read."""
-        names: Json = {name: override(rename=f"exact_{name}") for name in exact}
+        names: Json = {name: override(rename=stored) for name, stored in renamed.items()}
         names |= {name: override(omit_if_default=True) for name in _SELDOM}
+        parts = _PARTS if kind is Result else {}
+        names |= dict.fromkeys(parts, override(struct_hook=lambda part, _: part))
         write = make_dict_unstructure_fn(kind, converter, **names)  # type: ignore[var-annotated]
         read = make_dict_structure_fn(kind, converter, **names)  # type: ignore[var-annotated]
 
         def checked(data: Json, _: type) -> Any:
-            check(value := read(data, kind))
+            inner: Json = {name: converter.structure(data, part) for name, part in parts.items()}
+            check(value := read(data | inner, kind))
             for key, wanted in shown(value).items():
                 if "score" in key and data[key] != wanted:
                     raise ValueError(f"its {key} is {data[key]}, but its parts make {wanted}")
             return value
 
+        def flat(value: Any) -> Json:
+            data = write(value)
+            inner = {key: each for name in parts for key, each in data.pop(name).items()}
+            return inner | data | shown(value)
+
         converter.register_structure_hook(kind, checked)
-        converter.register_unstructure_hook(kind, lambda value: write(value) | shown(value))
+        converter.register_unstructure_hook(kind, flat)
 
     whole = make_dict_unstructure_fn(Finding, converter)
     converter.register_unstructure_hook(
         Finding, lambda found: {k: v for k, v in whole(found).items() if v or k in _ALWAYS}
     )
-    register(CaseResult, lambda case: {}, lambda case: None)
-    register(CriterionResult, _criterion_fields, _check_criterion, "score", "max_score")
-    register(Override, _override_fields, lambda override: None, "score")
+    register(CaseResult)
+    register(Attempt, date="attempt")
+    register(History)
+    exact = {"score": "exact_score", "max_score": "exact_max_score"}
+    register(CriterionResult, _criterion_fields, _check_criterion, **exact)
+    register(Override, _override_fields, score="exact_score")
     register(Result, _result_fields, _check_result)
-    register(ClassResults, lambda results: {}, _check_class)
+    register(ClassResults, check=_check_class)
     return converter
 
 
@@ -117,6 +144,7 @@ def _result_fields(result: Result) -> Json:
         "score": number(result.score),
         "max_score": number(result.max_score),
         "rubric_score": number(result.rubric_score),
+        "unbuilt_matters": result.stakes.get("source-not-built", "never"),
     }
     if result.override:
         stale = {"stale": result.override_is_stale}
@@ -148,6 +176,8 @@ def _check_result(result: Result) -> None:
 def _check_class(results: ClassResults) -> None:
     if not results.submissions:
         raise ValueError("it holds no submissions")
+    if not 0 < (results.time_limit or 1) <= 3600:
+        raise ValueError(f"{results.time_limit} is not a time limit")
     _check_unique("id", (result.id for result in results.submissions))
     _check_unique("file_stem", (result.file_stem for result in results.submissions))
 

@@ -62,7 +62,7 @@ def shared_out(shares: Shares, results: Sequence[Result]) -> Shares:
         return min(shares.markers, key=load)
 
     for result in sorted(results, key=lambda one: (not shares.marker_of(one.id), -work[one.id])):
-        upload = (result.origin or result.id, result.source_digest)
+        upload = (result.attempt.origin or result.id, result.source_digest)
         if not (marker := shares.marker_of(result.id)):
             marker = teams.get(upload) or lightest(work[result.id])
             students[result.id] = (*students.get(result.id, ()), marker)

@@ -24,9 +24,14 @@ def source_texts(out: Path, result: Result) -> dict[str, str]:
 
 
 def write_sources(out: Path, result: Result, files: Mapping[str, bytes]) -> None:
+    """Store a student's sources, and keep any that they replace under earlier/."""
     folder = out / "sources" / result.file_stem
     if (stored := _files(folder)) == files:
         return
+    if stored:
+        earlier = out / "earlier" / result.file_stem / digest_of(stored)[:8]
+        for name, data in stored.items():
+            update_file(earlier / name, data)
     if stored.keys() - files.keys():
         shutil.rmtree(folder)
     for name, data in files.items():
@@ -39,10 +44,9 @@ def stored_submission(out: Path, result: Result) -> Submission | None:
         return None
     of_attempt = ("source-renamed", "source-encoding", attempts.CODE)
     notes = tuple(note for note in result.notes if note.code in of_attempt)
-    unbuilt = (
-        Doubt(n, result.unbuilt_matters) for n in result.notes if n.code == "source-not-built"
-    )
-    return Submission(result.id, files, notes=notes, unbuilt=next(unbuilt, None))
+    stakes = result.stakes
+    doubts = tuple(Doubt(note, stakes[note.code]) for note in result.notes if note.code in stakes)
+    return Submission(result.student, files, result.attempt, notes=notes, doubts=doubts)
 
 
 def _files(folder: Path) -> dict[str, bytes]:

@@ -20,7 +20,7 @@ from grader.files.writing import replace_file
 from grader.grading import preparation
 from grader.grading.batch import grade_all
 from grader.grading.contract.check import Plan
-from grader.model import Result, Submission
+from grader.model import Result, Student, Submission
 from grader.packaging.gradescope.ahead import build_ahead
 from grader.packaging.gradescope.sandbox import GradescopeSandbox
 from grader.reports import gradescope
@@ -76,7 +76,7 @@ def prepare() -> int:
         smoke_test(plan.assignment, sandbox)
         build_ahead(plan.assignment, sandbox, _CACHE, print)
         if solution := plan.assignment.solution:  # so that no student has to wait for its grade
-            grade_all([Submission("solution", solution)], plan, sandbox, _CACHE)
+            grade_all([Submission(Student("solution"), solution)], plan, sandbox, _CACHE)
     except (GraderFault, InputError) as error:
         print(f"error: {error}", file=sys.stderr)
         if error.hint:

@@ -77,7 +77,7 @@ def _sum(result: Result) -> list[Json]:
             rows.append(_row("Adjustment", signed_points(each.points or 0)) | _signed(each))
         elif each.kind == "extend":
             rows.append(_row(what(each).capitalize(), "") | _signed(each))
-    if late := result.lateness:
+    if (late := result.lateness) and not late.is_excused:
         rows.append(_row("Late penalty", *late_row(late, result)))
     if not rows or result.rubric_score is None or result.score is None:
         return rows

@@ -40,7 +40,8 @@ def page_data(results: ClassResults, marker: str, cohort: str, papers: Sequence[
 def _alone(result: Result) -> Result:
     """Remove the places where a result names classmates: a team's upload, and staff notes."""
     notes = tuple(replace(note, private="") for note in result.notes)
-    return replace(result, notes=notes, origin="", aliases=())
+    student, attempt = replace(result.student, aliases=()), replace(result.attempt, origin="")
+    return replace(result, notes=notes, student=student, attempt=attempt)
 
 
 def _student(paper: Paper, mine: str, count: int) -> Json:
@@ -124,5 +125,5 @@ def _facts(result: Result) -> Iterator[str]:
     for each in result.decisions:
         if each.kind in ("adjust", "extend"):
             yield f"{what(each)}: {each.reason} ({each.by.author})"
-    if late := result.lateness:
+    if (late := result.lateness) and not late.is_excused:
         yield late.doubt or f"late into day {late.days}; the total has the penalty taken off"

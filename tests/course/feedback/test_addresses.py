@@ -17,6 +17,7 @@ from grader.model import FileFate, Finding, Wanted
 from tests.course.gradebook import exports
 from tests.course.intake import downloads
 from tests.course.intake.downloads import MARA, OTHER_MARA, ZOE, Upload, tarred, write_zip, zipped
+from tests.support import with_fields
 
 CODE = b"int main() {}\n"
 CLASSMATES = {"reedbo_4102_88002_queens.cpp": CODE, "valecy_4103_88003_queens.cpp": CODE}
@@ -25,9 +26,8 @@ TWO = [Upload(MARA, CODE), Upload(ZOE, CODE)]
 
 def graded(*paths, **fields):
     intake = gather(paths, Wanted(("queens.cpp",)))
-    kept = ("name", "origin", "aliases", "late", "order")
     results = [
-        exports.result(each.id, **{key: getattr(each, key) for key in kept}, **fields)
+        exports.result(**vars(each.student) | vars(each.attempt) | fields)
         for each in intake.submissions
     ]
     return replace(exports.class_of(*results), entries=intake.entries)
@@ -39,7 +39,7 @@ def download(tmp_path):
 
 
 def changed(results, student, **fields):
-    each = (replace(r, **fields) if r.id == student else r for r in results.submissions)
+    each = (with_fields(r, **fields) if r.id == student else r for r in results.submissions)
     return replace(results, submissions=tuple(each))
 
 
@@ -129,7 +129,7 @@ def test_canvas_gets_the_later_attempts_upload_even_if_the_earlier_counts(tmp_pa
     wanted = ["reedbo_4102_88050_feedback.txt"]
     assert list(files(pack(graded(first, second), ["4102"]))) == wanted
     results = changed(graded(first), "4102", by_hand=True)
-    later = FileFate(graded(second).submissions[0].origin, "superseded", "", "4102")
+    later = FileFate(graded(second).submissions[0].attempt.origin, "superseded", "", "4102")
     assert list(files(pack(replace(results, entries=(later,)), ["4102"]))) == wanted
 
 
@@ -215,7 +215,7 @@ def test_brightspace_gets_the_latest_attempts_name_and_namesakes_their_own(separ
 def test_a_namesakes_folder_given_with_id_reaches_neither(tmp_path):
     uploads = [*TWO, Upload(OTHER_MARA, CODE)]
     results = graded(downloads.brightspace(tmp_path / "all.zip", uploads))
-    mixed = changed(results, "Mara Quill (70314)", origin=results.submissions[0].origin)
+    mixed = changed(results, "Mara Quill (70314)", origin=results.submissions[0].attempt.origin)
     assert list(headings(pack(mixed)).values()) == ["Zoë Inkwell"]
     by_hand = changed(results, "Mara Quill (70314)", by_hand=True)
     assert list(reasons(pack(by_hand))) == ["Mara Quill (70314)"]

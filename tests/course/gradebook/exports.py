@@ -5,7 +5,8 @@ import io
 from dataclasses import dataclass
 from fractions import Fraction
 
-from grader.model import ClassResults, CriterionResult, Result
+from grader.model import ClassResults, CriterionResult
+from tests.support import make_result
 
 
 @dataclass(frozen=True)
@@ -111,10 +112,10 @@ def result(id, score=10, *, name=None, review=False, **fields):
     """A result out of 10. A `score` of None is ungraded."""
     if score is None:
         criterion = CriterionResult("all", "ungraded", None, Fraction(10))
-        return Result(id, (criterion,), name, error="the sandbox stopped", **fields)
+        return make_result(id, (criterion,), name, error="the sandbox stopped", **fields)
     status = "review" if review else "passed" if score == 10 else "failed"
     criterion = CriterionResult("all", status, Fraction(score), Fraction(10))
-    return Result(id, (criterion,), name, **fields)
+    return make_result(id, (criterion,), name, **fields)
 
 
 def downloaded(lms, student, score=10, **fields):

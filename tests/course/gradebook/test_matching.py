@@ -30,7 +30,7 @@ def placed(export, students, *results, **options):
     """The cells that are not empty afterwards, and the ids of the ambiguous submissions."""
     filled = fill(export(students), class_of(*results), **options)
     cells = {login: cell for login, cell in grades(filled.data, students).items() if cell}
-    named = {with_id(each.name, each.id): each.id for each in results}
+    named = {with_id(each.student.name, each.id): each.id for each in results}
     return cells, [named[line.partition(": ")[0]] for line in filled.ambiguous]
 
 

@@ -52,8 +52,8 @@ def test_a_download_is_recognised_and_keyed_like_its_gradebook(tmp_path, lms, fo
     assert outcomes(intake) == {mara: WITH_HEADER["queens-1.cpp"], zoe: B, otto: "source-missing"}
     by_id = {submission.id: submission for submission in intake.submissions}
     assert sorted(by_id[mara].files) == ["board.h", "queens.cpp"]
-    assert by_id[zoe].name == ("inkwellzoë" if lms == "Canvas" else "Zoë Inkwell")
-    assert len({submission.origin for submission in intake.submissions}) == 3
+    assert by_id[zoe].student.name == ("inkwellzoë" if lms == "Canvas" else "Zoë Inkwell")
+    assert len({submission.attempt.origin for submission in intake.submissions}) == 3
     graded = [entry.submission for entry in intake.entries if entry.fate == "graded"]
     assert sorted(graded) == sorted([mara, mara, zoe])
 
@@ -103,13 +103,13 @@ def test_the_latest_attempt_counts_and_the_others_are_superseded(tmp_path, lms):
 
     [submission] = intake.submissions
     assert submission.files == {"queens.cpp": A}
-    assert submission.attempt.startswith("2026-03-02 22:05")
+    assert submission.attempt.date.startswith("2026-03-02 22:05")
     fates = sorted(entry.fate for entry in intake.entries if entry.path.endswith(".cpp"))
     assert fates == ["graded", "superseded", "superseded"]
 
 
 def test_a_latest_attempt_without_a_source_points_to_an_earlier_one(tmp_path):
-    uploads = [Upload(MARA, A, MORNING), Upload(MARA, {"essay.pdf": PDF}, EVENING)]
+    uploads = [Upload(MARA, A, MORNING), Upload(MARA, {"a.out": b"\x7fELF\0"}, EVENING)]
 
     [submission] = read(downloads.brightspace(tmp_path / "a2.zip", uploads)).submissions
 
@@ -154,7 +154,7 @@ def test_each_form_of_name_gives_the_same_id_zipped_or_alone(tmp_path, name, key
         write_folder(tmp_path, {name: A}) / name,
     ):
         intake = read(path)
-        assert (outcomes(intake), intake.submissions[0].late) == ({key: A}, late)
+        assert (outcomes(intake), intake.submissions[0].attempt.late) == ({key: A}, late)
 
 
 @pytest.mark.parametrize("lms", ["Canvas", "Blackboard", "Moodle flat", "Brightspace flat"])
@@ -261,7 +261,7 @@ def test_brightspace_namesakes_stay_apart_and_keep_their_plain_name(tmp_path):
     intake = read(path)
 
     assert outcomes(intake) == {"Mara Quill (70311)": A, "Mara Quill (70314)": B}
-    assert all("Mara Quill" in submission.aliases for submission in intake.submissions)
+    assert all("Mara Quill" in submission.student.aliases for submission in intake.submissions)
     assert outcomes(read(next(unpacked(path).glob("70314-*")))) == {"Mara Quill (70314)": B}
 
 
@@ -289,7 +289,7 @@ def test_a_translated_receipt_names_the_student_and_a_mangled_file(tmp_path, enc
 
     [submission] = read(write_zip(tmp_path / "a2.zip", files)).submissions
 
-    assert (submission.id, submission.name) == ("z_inkwell", "Zoë Inkwell")
+    assert (submission.id, submission.student.name) == ("z_inkwell", "Zoë Inkwell")
     assert (submission.files, submission.notes) == ({"queens.cpp": A}, ())
 
 
@@ -311,8 +311,8 @@ def test_a_gradescope_group_credits_each_member_from_one_origin(tmp_path):
     mara, zoe, otto = read(downloads.gradescope(tmp_path / "a2.zip", uploads)).submissions
 
     assert mara.files == zoe.files == {"queens.cpp": A}
-    assert mara.origin == zoe.origin != otto.origin
-    assert zoe.aliases == (ZOE.email, ZOE.number)
+    assert mara.attempt.origin == zoe.attempt.origin != otto.attempt.origin
+    assert zoe.student.aliases == (ZOE.email, ZOE.number)
 
 
 def test_gradescope_metadata_may_be_sparse_or_repeat_itself_by_reference(tmp_path):

@@ -13,9 +13,9 @@ from hypothesis import strategies as st
 
 from grader.course.store.applying import decided
 from grader.errors import InputError
-from grader.model import CriterionResult, Decision, LatePolicy, Override, Result, Signature
+from grader.model import CriterionResult, Decision, LatePolicy, Override, Signature
 from grader.packaging.handout.folder import shown_folder
-from tests.support import ROOT, one_case, prepared
+from tests.support import ROOT, make_result, one_case, prepared
 
 POLICY = LatePolicy("2026-03-02T23:59:00-06:00", Fraction(1, 10), 15, 5)
 CHICAGO = "America/Chicago"
@@ -26,7 +26,7 @@ def charged(time="", policy=POLICY, earned=10, extend=0, adjust=0, **fields):
     criteria = (CriterionResult("all", "passed", Fraction(earned), Fraction(10)),)
     amounts = {"extend": extend, "adjust": adjust}
     log = [Decision(k, Signature("", ""), points=Fraction(str(n))) for k, n in amounts.items() if n]
-    return decided(Result("ada", criteria, download_time=time, **fields), log, policy)
+    return decided(make_result("ada", criteria, download_time=time, **fields), log, policy)
 
 
 def standing(result):
@@ -100,9 +100,19 @@ def test_an_offset_settles_a_repeated_time():
         ({"time": "2026-03-03 10:00", "given_time": "2026-03-03 09:00"}, 9, ""),
         ({"time": "2026-13-45 09:00:00"}, 10, "not a possible one"),
         ({"time": "9999-12-31 23:59:59"}, 10, "not a possible one"),
-        ({"attempt": "2026-03-03 05:00:00"}, 10, "zone"),
-        ({"replaced_time": "2026-03-01 09:00"}, 10, "replaces an earlier attempt"),
-        ({"replaced_time": "2026-03-01 09:00", "by_hand": True}, 10, ""),
+        ({"date": "2026-03-03 05:00:00"}, 10, "zone"),
+        ({"replaced_time": "2026-03-01 09:00"}, 10, "nothing says when"),
+        ({}, 10, "nothing says when"),
+        ({"in_time": True}, 10, ""),
+        ({"replaced_time": "2026-03-01 09:00", "by_hand": True}, 10, "nothing says when"),
+        ({"in_time": True, "order": "7", "given_time": "2026-03-04 09:00"}, 10, "Canvas does not"),
+        ({"in_time": True, "repeats": True, "late": True}, 10, ""),
+        ({"time": "2027-03-01 09:00"}, 10, "over 60 days"),
+        ({"time": "2026-03-09 09:00", "replaced_digests": ("a",)}, 0, "after the cut-off"),
+        ({"time": "2026-03-04 09:00", "replaced_digests": ("a",)}, 8, ""),
+        ({"time": "2026-03-05 09:00", "own_due": "2026-03-04T23:59:00"}, 9, ""),
+        ({"time": "2026-03-05 09:00", "own_due": "2026-03-03T23:59:00", "extend": 1}, 8, ""),
+        ({"time": "2026-03-03 09:00", "own_due": "2026-03-01T23:59:00"}, 9, ""),
         ({"replaced_time": "2026-03-04 09:00", "by_hand": True}, 10, "attempt that was late"),
     ],
 )

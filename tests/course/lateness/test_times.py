@@ -6,14 +6,14 @@ import pytest
 
 from grader.course.lateness.times import read_times
 from grader.errors import InputError
-from grader.model import Submission
+from grader.model import Student
 
 CLASS = [
-    Submission("004101", {}, "Mara Quill", aliases=("mquill@example.edu",)),
-    Submission("bo", {}),
-    Submission("5207", {}, "Zoë Inkwell"),
-    Submission("61", {}, "Team 3"),
-    *(Submission(twin, {}, "Cy Twin") for twin in ("7", "07")),
+    Student("004101", "Mara Quill", aliases=("mquill@example.edu",)),
+    Student("bo"),
+    Student("5207", "Zoë Inkwell"),
+    Student("61", "Team 3"),
+    *(Student(twin, "Cy Twin") for twin in ("7", "07")),
 ]
 
 
@@ -60,13 +60,14 @@ def test_a_moodle_group_gets_its_members_time_and_not_a_strangers(read):
         "Identifier,Full name,Status,Group,Last modified (submission)\n"
         'Participant 61,Otto Pretend,Submitted,,"Friday, 6 March 2026, 9:00 AM"\n'
         'Participant 62,Di Example,Submitted,Team 3,"Monday, 2 March 2026, 9:00 AM"\n'
-        'Participant 5207,Zoë Inkwell,Extension granted until: Friday,,"3 March 2026, 9:00 AM"\n'
+        'Participant 5207,Zoë Inkwell,"Extension granted until: 6 March 2026, 5:00 PM -  - ",,'
+        '"3 March 2026, 9:00 AM"\n'
         "Participant 63,Ed Example,No submission,,-\n"
     )
     assert times.by_id == {"61": "2026-03-02T09:00:00", "5207": "2026-03-03T09:00:00"}
-    stranger, extension = (problem for problem, _ in times.warnings)
+    assert times.due == {"61": "", "5207": "2026-03-06T17:00:00"}
+    ((stranger, _),) = times.warnings
     assert stranger.endswith(": Participant 61 (line 2)")
-    assert extension.endswith("extension for 5207")
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,15 @@ from fractions import Fraction
 
 from grader.course.store.folder import OutFolder
 from grader.course.store.merge import Addition
-from grader.model import ClassResults, CriterionResult, Finding, Result, Submission
+from grader.model import (
+    Attempt,
+    ClassResults,
+    CriterionResult,
+    Finding,
+    Student,
+    Submission,
+)
+from tests.support import make_result
 
 WARNING = Finding("compile-warning", "unused variable", "remove it", line=3, file="main.cpp")
 DOUBT = Finding("recursion-unclear", "the search is shallow", review=True)
@@ -29,10 +37,12 @@ def hand_in(
         ),
     )
     work = [
-        Submission(each, {"main.cpp": (text or source(each)).encode()}, origin=each) for each in ids
+        Submission(Student(each), {"main.cpp": (text or source(each)).encode()}, Attempt(each))
+        for each in ids
     ]
     results = tuple(
-        Result(one.id, criteria, origin=one.id, source_digest=one.digest, **fields) for one in work
+        make_result(one.id, criteria, origin=one.id, source_digest=one.digest, **fields)
+        for one in work
     )
     out.mkdir(exist_ok=True)
     folder = OutFolder(out)

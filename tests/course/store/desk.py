@@ -25,12 +25,10 @@ def run(out, *words):
 def store(out, *results, text="int main() {\n}\n", late=None):
     """As a `check` that gave these results would."""
     work = [
-        Submission(
-            each.id, {"main.cpp": text.encode()}, origin=each.id, download_time=each.download_time
-        )
+        Submission(each.student, {"main.cpp": text.encode()}, replace(each.attempt, origin=each.id))
         for each in results
     ]
-    graded = tuple(replace(each, origin=each.id, source_digest=work[0].digest) for each in results)
+    graded = tuple(replace(each, source_digest=work[0].digest) for each in results)
     out.mkdir(exist_ok=True)
     run = ClassResults("<towers>", "local", "g++", graded, late=late)
     OutFolder(out).add_run(Addition(run, work, "by id"))

@@ -252,7 +252,7 @@ class Week(RuleBasedStateMachine):
         results = self.results()
         assert results.keys() == self.counts.keys()
         for student, result in results.items():
-            assert self.name(self.counts[student]) in result.origin
+            assert self.name(self.counts[student]) in result.attempt.origin
             text, total, live = self.text(student), result.max_score, self.live(student)
             (item,) = (each.items["vague"] for each in result.criteria if each.id == "style")
             mark = next((said for said in reversed(live) if said.kind == "mark"), None)

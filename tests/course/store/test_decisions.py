@@ -9,10 +9,10 @@ import pytest
 from grader.checks import make_plan
 from grader.course.store.folder import OutFolder
 from grader.errors import InputError
-from grader.model import CriterionResult, LatePolicy, Result
+from grader.model import CriterionResult, LatePolicy
 from tests.course.marking.classroom import ITEMS, QUESTION, hand_in
 from tests.course.store.desk import contents, run, store
-from tests.support import cli, edit, one_case, stored, write_class
+from tests.support import cli, edit, make_result, one_case, stored, write_class
 
 
 @pytest.fixture
@@ -98,12 +98,12 @@ def test_a_changed_item_moves_the_total_and_a_dropped_one_asks_again(out):
 
 
 def test_a_regrade_moves_what_is_not_marked_and_a_new_maximum_asks_again(tmp_path):
-    out = store(tmp_path, Result("ada", (criterion("a", 1), criterion("b", 1))))
+    out = store(tmp_path, make_result("ada", (criterion("a", 1), criterion("b", 1))))
     run(out, "mark", "ada", "a", "--score=3")
     run(out, "adjust", "ada", "--by=-1", "--reason=untidy")
-    store(out, Result("ada", (criterion("a", 2), criterion("b", 4))))
+    store(out, make_result("ada", (criterion("a", 2), criterion("b", 4))))
     assert standing(out) == (6, "failed")
-    store(out, Result("ada", (criterion("a", 1, most=2), criterion("b", 4))))
+    store(out, make_result("ada", (criterion("a", 1, most=2), criterion("b", 4))))
     assert standing(out) == (5, "review")
     run(out, "withdraw", "ada", 1)
     assert standing(out) == (4, "failed")
@@ -125,7 +125,7 @@ def test_marks_on_a_changed_source_return_to_review_and_are_not_lost(out):
 @pytest.mark.parametrize(("first", "mark"), [(0, 4), (4, 0)])
 def test_marking_a_requirement_asks_about_what_depends_on_it(tmp_path, first, mark):
     later = criterion("b", first, requires=("a",), status="passed" if first else "skipped")
-    out = store(tmp_path, Result("ada", (criterion("a", first), later)))
+    out = store(tmp_path, make_result("ada", (criterion("a", first), later)))
     assert run(out, "mark", "ada", "a", f"--score={mark}").endswith("Still to decide: b.")
     run(out, "withdraw", "ada", 1)
     assert OutFolder(out).student("ada").criteria == (criterion("a", first), later)
@@ -133,16 +133,16 @@ def test_marking_a_requirement_asks_about_what_depends_on_it(tmp_path, first, ma
 
 def test_decisions_on_ungraded_work_wait_for_its_grade(tmp_path):
     nothing = replace(criterion("a", 0), status="ungraded", score=None)
-    out = store(tmp_path, Result("ada", (nothing,), error="the engine stopped"))
+    out = store(tmp_path, make_result("ada", (nothing,), error="the engine stopped"))
     assert "not graded yet" in run(out, "mark", "ada", "a", "--score=3")
     run(out, "adjust", "ada", "--by=1", "--reason=a bonus")
     assert standing(out) == (None, "ungraded")
-    store(out, Result("ada", (criterion("a", 0),)))
+    store(out, make_result("ada", (criterion("a", 0),)))
     assert standing(out) == (4, "passed")
 
 
 def test_extensions_stack_and_one_that_changes_nothing_says_so(tmp_path):
-    late = Result("ada", (criterion("a", 10, 10),), download_time="2026-03-04T12:00:00+00:00")
+    late = make_result("ada", (criterion("a", 10, 10),), download_time="2026-03-04T12:00:00+00:00")
     out = store(tmp_path, late, late=LatePolicy("2026-03-02T23:59:00+00:00", Fraction(1, 10)))
     extend = ("adjust", "ada", "--extend=1", "--reason=illness")
     assert run(out, *extend) == "ada: 8/10 -> 9/10. The reports are up to date."
@@ -285,9 +285,9 @@ def test_a_manual_criterion_holds_a_class_in_review_but_not_a_self_check(local, 
 
 
 def test_a_mark_on_a_criterion_that_left_the_rubric_is_reported_and_kept(tmp_path):
-    out = store(tmp_path, Result("ada", (criterion("a", 1),)))
+    out = store(tmp_path, make_result("ada", (criterion("a", 1),)))
     run(out, "mark", "ada", "a", "--score=3")
-    store(out, Result("ada", (criterion("renamed", 1),)))
+    store(out, make_result("ada", (criterion("renamed", 1),)))
     assert "a has left the rubric, with 1 mark on it" in run(out, "report")
-    store(out, Result("ada", (criterion("a", 1),)))
+    store(out, make_result("ada", (criterion("a", 1),)))
     assert standing(out) == (3, "failed")

@@ -16,10 +16,10 @@ from hypothesis import strategies as st
 
 from grader.course.store.folder import OutFolder
 from grader.errors import InputError
-from grader.model import CaseResult, CriterionResult, Finding, LatePolicy, Result
+from grader.model import CaseResult, CriterionResult, Finding, LatePolicy
 from tests.course.marking.classroom import QUESTION, hand_in
 from tests.course.store.desk import assert_in_line, contents, killed_after, run, store
-from tests.support import GRADER, ROOT, edit, environment, scores, stored
+from tests.support import GRADER, ROOT, edit, environment, make_result, scores, stored
 
 # Each looks like the place where one report's pieces meet.
 SEAMS = ('},\n  {"id": "x"}],', "\n  <testsuite ", "\n]}</script>", ",,", '"\r\n', "\u2028é$data")
@@ -38,12 +38,12 @@ def varied_class():
     older = CriterionResult("adjustment", "passed", Fraction(30), Fraction(30), hidden=True)
     nothing = tuple(replace(each, status="ungraded", score=None) for each in (suite, style))
     return [
-        Result("=a,,", (suite, style), name="".join(SEAMS), notes=(QUESTION,)),
-        Result(
+        make_result("=a,,", (suite, style), name="".join(SEAMS), notes=(QUESTION,)),
+        make_result(
             "Zoë/2", (suite, replace(style, requires=("tests",))), download_time="2026-03-04T10:00"
         ),
-        Result("old", (style, older), late=True),
-        Result("ungraded", nothing, error="the engine stopped"),
+        make_result("old", (style, older), late=True),
+        make_result("ungraded", nothing, error="the engine stopped"),
     ]
 
 

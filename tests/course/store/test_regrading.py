@@ -1,17 +1,16 @@
 """Times are real, yet a regrade with no change changes no file; and a large class fits."""
 
 import tracemalloc
-from dataclasses import replace
 from fractions import Fraction
 from xml.etree import ElementTree
 
 from grader.course.store.folder import OutFolder
 from grader.course.store.merge import Addition
-from grader.model import ClassResults, CriterionResult, Result
+from grader.model import ClassResults, CriterionResult
 from grader.reports import html
 from tests.course.marking.classroom import hand_in
 from tests.course.store.desk import contents, store
-from tests.support import cli, one_case, stored, write_class
+from tests.support import cli, make_result, one_case, stored, with_fields, write_class
 
 SLEEPS = '#include <unistd.h>\n#include <cstdio>\nint main() { usleep(300000); puts("hi"); }\n'
 HIDDEN = '[[cases]]\nname = "secret"\npoints = 1\nexpected = "hi\\n"\nhidden = true'
@@ -46,7 +45,7 @@ def test_junit_has_real_times_which_a_regrade_leaves_alone(local, tmp_path):
 def took(milliseconds, score=1):
     status, most = ("passed" if score else "failed"), Fraction(1)
     build = CriterionResult("build", status, Fraction(score), most, milliseconds=milliseconds)
-    return Result("ada", (build,))
+    return make_result("ada", (build,))
 
 
 def test_a_time_is_replaced_if_there_was_none_or_the_work_or_grade_is_another(tmp_path):
@@ -59,7 +58,7 @@ def test_a_time_is_replaced_if_there_was_none_or_the_work_or_grade_is_another(tm
 
 def test_what_another_run_stored_during_this_one_is_kept(tmp_path):
     folder = OutFolder(hand_in(tmp_path, "ada").path)
-    folder.prepare("towers", Fraction(10))
+    folder.prepare(Fraction(10))
     earlier = folder.load()
     hand_in(tmp_path, "bo")
     work = [folder.submission_of(earlier.submissions[0])]
@@ -68,7 +67,7 @@ def test_what_another_run_stored_during_this_one_is_kept(tmp_path):
 
 
 def test_the_report_needs_little_more_memory_than_its_size():
-    students = tuple(replace(took(1), id=f"s{number}") for number in range(200))
+    students = tuple(with_fields(took(1), id=f"s{number}") for number in range(200))
     source = "// \N{CROWN}\n" + "int a_variable_with_a_long_name = 1;\n" * 200
     tracemalloc.start()
     try:

@@ -7,10 +7,10 @@ from xml.etree import ElementTree
 
 import xmlschema
 
-from grader.model import CaseResult, CriterionResult, LatePolicy, Result
+from grader.model import CaseResult, CriterionResult, LatePolicy
 from tests.course.marking.classroom import QUESTION, hand_in
 from tests.course.store.desk import run, store
-from tests.support import ROOT
+from tests.support import ROOT, make_result
 
 RELEASED = "id,name,late,status,score,max_score,output,style,findings,override"
 FULL = CriterionResult("output", "passed", Fraction(10), Fraction(10))
@@ -54,7 +54,7 @@ def test_the_columns_are_the_released_ones_until_a_class_needs_more(tmp_path):
 
 
 def test_the_parts_add_up_and_a_criterion_keeps_its_column(tmp_path):
-    result = Result(
+    result = make_result(
         "ada", (replace(FULL, id="adjustment"),), download_time="2026-03-04T12:00:00+00:00"
     )
     out = store(tmp_path, result, late=DUE)
@@ -83,7 +83,7 @@ def test_a_criterion_is_skipped_while_it_waits_and_then_shows_its_mark(tmp_path)
 def test_a_marked_suite_is_one_case_since_its_tests_no_longer_add_up(tmp_path):
     tests = tuple(CaseResult(name, Fraction(at), "", Fraction(5)) for at, name in enumerate("ab"))
     half = replace(FULL, status="failed", score=Fraction(5), cases=tests)
-    out = store(tmp_path, Result("ada", (half,)))
+    out = store(tmp_path, make_result("ada", (half,)))
     assert [outcome for outcome, _ in cases(out).values()] == ["failure", "system-out"]
     run(out, "mark", "ada", "output", "--score=10", "--author=al")
     assert cases(out) == {"output": ("system-out", "10/10 marked by al")}
@@ -91,16 +91,16 @@ def test_a_marked_suite_is_one_case_since_its_tests_no_longer_add_up(tmp_path):
 
 def test_a_hidden_criterion_s_mark_shows_its_points_alone(tmp_path):
     hidden = replace(FULL, hidden=True, items={"secret-item": Fraction(-1)})
-    out = store(tmp_path, Result("ada", (hidden,)))
+    out = store(tmp_path, make_result("ada", (hidden,)))
     run(out, "mark", "ada", "output", "--item=secret-item", "--comment=a secret input")
     assert cases(out) == {"output": ("failure", "9/10")}
-    store(out, Result("ada", (replace(hidden, items={}),)))
+    store(out, make_result("ada", (replace(hidden, items={}),)))
     assert cases(out) == {"output": ("skipped", "needs review: its mark")}
     assert "secret" not in (out / "junit.xml").read_text()
 
 
 def test_a_question_about_no_criterion_is_skipped_until_it_is_settled(tmp_path):
-    out = store(tmp_path, Result("ada", (FULL,), late=True, notes=(QUESTION,)), late=DUE)
+    out = store(tmp_path, make_result("ada", (FULL,), late=True, notes=(QUESTION,)), late=DUE)
     for code in (QUESTION.code, "late-unclear"):
         assert cases(out) == {"output": ("skipped", f"needs review: {code}")}
         run(out, "mark", "ada", f"--accept={code}")

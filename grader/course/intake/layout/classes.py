@@ -13,7 +13,7 @@ from grader.course.intake.files.allowance import Allowance
 from grader.course.intake.files.archives import open_archive
 from grader.course.intake.files.tree import TreeNode, Unreadable
 from grader.course.intake.files.walk import StudentFile, indexed
-from grader.course.intake.hand_in import Attempt, HandIn, LmsLabel, Student
+from grader.course.intake.hand_in import HandIn, LmsLabel, Submitter, Upload
 from grader.course.intake.layout import shape
 from grader.course.intake.lms import canvas, gradescope
 from grader.errors import InputError
@@ -60,7 +60,7 @@ def find_class(
     nodes = [node for node in listing if not node.ignored]
     labels = read_labels(nodes, sources)
     if _is_download(nodes, labels, sources):
-        layout = next(iter(labels.values())).attempt.lms
+        layout = next(iter(labels.values())).upload.lms
         return divide(listing, labels, sources, layout, len(labels))
 
     count = shape.head_count(folder, nodes, sources)
@@ -80,7 +80,7 @@ def read_labels(nodes: Sequence[TreeNode], sources: Sequence[str]) -> dict[TreeN
     labels = lms.labels(nodes, sources)
     if len(labels) == 1:
         [(node, label)] = labels.items()
-        if label.attempt.lms == canvas.LAYOUT and _holds_class(node, sources):
+        if label.upload.lms == canvas.LAYOUT and _holds_class(node, sources):
             return {}
     return labels
 
@@ -92,7 +92,7 @@ def _holds_class(node: TreeNode, sources: Sequence[str]) -> bool:
             nodes = [child for child in opened.children() if not child.ignored]
         except Unreadable:
             return False
-        students = {label.attempt.students for label in lms.labels(nodes, sources).values()}
+        students = {label.upload.students for label in lms.labels(nodes, sources).values()}
         return len(students) > 1 or shape.head_count(opened, nodes, sources) > 2
 
 
@@ -100,10 +100,10 @@ def _is_download(
     nodes: Sequence[TreeNode], labels: Mapping[TreeNode, LmsLabel], sources: Sequence[str]
 ) -> bool:
     others = [node for node in nodes if node not in labels and _layout_of(node, sources)]
-    students = {label.attempt.students for label in labels.values()}
+    students = {label.upload.students for label in labels.values()}
     # A photograph called img_2026_1101_1.png is named like a Canvas upload.
     unmistakable = any(
-        label.attempt.lms != canvas.LAYOUT or names.is_wanted(label.file_name, sources)
+        label.upload.lms != canvas.LAYOUT or names.is_wanted(label.file_name, sources)
         for label in labels.values()
     )
     return len(labels) >= max(len(others), 1) and (unmistakable or len(students) > 1 or not others)
@@ -220,29 +220,29 @@ def plain_work(key: str, nodes: Sequence[TreeNode]) -> HandIn:
     """Make the hand-in of a student who is known only by the name of a folder or file."""
     main = min(nodes, key=lambda node: (node.kind != "folder", not shape.is_container(node)))
     where = os.path.dirname(os.path.abspath(main.path))
-    student = Student(
+    student = Submitter(
         names.readable(key) or "submission", (where, key), qualifier=os.path.basename(where)
     )
     items = tuple(
         StudentFile(() if node.kind == "folder" else (node.name,), node) for node in nodes
     )
-    return HandIn(Attempt((student,)), main.path, items)
+    return HandIn(Upload((student,)), main.path, items)
 
 
 def labelled_works(labels: Mapping[TreeNode, LmsLabel]) -> list[HandIn]:
-    attempts: dict[tuple[Attempt, str], list[TreeNode]] = defaultdict(list)
+    attempts: dict[tuple[Upload, str], list[TreeNode]] = defaultdict(list)
     for node, label in labels.items():
         # Gradescope has one folder for each attempt, whether or not it dates them.
-        apart = node.name if label.attempt.lms == gradescope.LAYOUT else ""
-        attempts[label.attempt, apart].append(node)
+        apart = node.name if label.upload.lms == gradescope.LAYOUT else ""
+        attempts[label.upload, apart].append(node)
     return [
         HandIn(
-            attempt,
+            upload,
             min(nodes, key=lambda node: bool(labels[node].ignored)).path,
             tuple(_labelled_item(node, labels[node]) for node in nodes),
             max(labels[node].order for node in nodes),
         )
-        for (attempt, _), nodes in attempts.items()
+        for (upload, _), nodes in attempts.items()
     ]
 
 

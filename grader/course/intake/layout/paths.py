@@ -15,7 +15,7 @@ from grader.course.intake.files.allowance import Allowance
 from grader.course.intake.files.archives import open_archive
 from grader.course.intake.files.tree import Disk, TreeNode, Unreadable
 from grader.course.intake.files.walk import Index, StudentFile, indexed, walk
-from grader.course.intake.hand_in import HandIn, LmsLabel, Student
+from grader.course.intake.hand_in import HandIn, LmsLabel, Submitter
 from grader.course.intake.layout import classes, shape, stated
 from grader.course.intake.layout.classes import PathContents
 from grader.course.intake.lms import brightspace, canvas
@@ -67,7 +67,7 @@ class Reader:
                 replace(work, nearby=partial(self._same_attempt, folder, work))
                 for work in classes.labelled_works(labels)
             ]
-            parts.append(PathContents(tuple(work.attempt.lms for work in works), works))
+            parts.append(PathContents(tuple(work.upload.lms for work in works), works))
         found = classes.combined(parts)
         return replace(found, works=_pooled(found.works))
 
@@ -104,7 +104,7 @@ class Reader:
 
     def _is_one_student(self, path: Path, node: TreeNode, found: PathContents) -> bool:
         """Overrule a class of one where the folder is more likely that student's own wrapper."""
-        if found.works and found.works[0].attempt.lms:
+        if found.works and found.works[0].upload.lms:
             return False
         place = Path(os.path.realpath(path))
         if place in (Path(os.path.realpath(os.path.expanduser("~"))), place.parent):
@@ -139,8 +139,8 @@ class Reader:
         for above in (folder, *folder.parents)[:_FOLDERS_ABOVE]:
             label = self._label(above)
             # Canvas makes no folders, so a far one only happens to be named in its way.
-            if label and (above == folder or label.attempt.lms != canvas.LAYOUT):
-                return replace(work, attempt=label.attempt, order=label.order)
+            if label and (above == folder or label.upload.lms != canvas.LAYOUT):
+                return replace(work, upload=label.upload, order=label.order)
         common_names = {"main", *(names.likeness(source)[0] for source in self._sources)}
         if node.kind == "file" and names.likeness(node.name)[0] not in common_names:
             return work
@@ -149,9 +149,7 @@ class Reader:
             owner = owner.parent  # ann/hw1/main.cpp and bob/hw1/main.cpp are not both hw1
         if not owner.name:
             return work
-        return replace(
-            work, attempt=classes.plain_work(owner.name, [self._disk.root(owner)]).attempt
-        )
+        return replace(work, upload=classes.plain_work(owner.name, [self._disk.root(owner)]).upload)
 
     def _label(self, path: Path) -> LmsLabel | None:
         """Read the LMS's name of a path, with its neighbours' receipts, metadata and namesakes."""
@@ -168,20 +166,19 @@ class Reader:
         labels = classes.read_labels(nodes, self._sources)
         return {node.name: (node, label) for node, label in labels.items()}
 
-    def _attempts_in(self, folder: Path) -> dict[tuple[Student, ...], list[HandIn]]:
+    def _attempts_in(self, folder: Path) -> dict[tuple[Submitter, ...], list[HandIn]]:
         """List each student's attempts in a folder, the latest first."""
         works = classes.labelled_works(dict(self._labels(folder).values()))
         by_student = defaultdict(list)
         for work in sorted(works, key=lambda work: work.order, reverse=True):
-            by_student[work.attempt.students].append(work)
+            by_student[work.upload.students].append(work)
         return by_student
 
     def _same_attempt(self, folder: Path, work: HandIn) -> Index:
         items = (
             item
-            for other in self._attempts(folder)[work.attempt.students]
-            if other.attempt == work.attempt
-            or brightspace.in_one_sitting(other.attempt, work.attempt)
+            for other in self._attempts(folder)[work.upload.students]
+            if other.upload == work.upload or brightspace.in_one_sitting(other.upload, work.upload)
             for item in other.items
         )
         return _code(walk(items, None, _NEARBY_ENTRIES))
@@ -198,10 +195,10 @@ def _pooled(works: Iterable[HandIn]) -> list[HandIn]:
     """Join paths to one student's work: without an LMS to date them, they are not two attempts."""
     pool: dict[object, HandIn] = {}
     for work in works:
-        first = pool.setdefault(work if work.attempt.lms else work.attempt, work)
+        first = pool.setdefault(work if work.upload.lms else work.upload, work)
         known = {item.node.path for item in first.items}
         if more := tuple(item for item in work.items if item.node.path not in known):
-            pool[work.attempt] = replace(first, items=first.items + more)
+            pool[work.upload] = replace(first, items=first.items + more)
     return list(pool.values())
 
 

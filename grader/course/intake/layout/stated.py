@@ -30,7 +30,7 @@ def read_as(
                     return classes.divide(listing, {}, sources, classes.FOLDERS, len(nodes))
                 node = folder = inner[0]
             elif labels := lms.READERS[layout](nodes, sources):
-                name = next(iter(labels.values())).attempt.lms
+                name = next(iter(labels.values())).upload.lms
                 return classes.divide(listing, labels, sources, name, len(labels))
             elif len(inner) == 1:
                 folder = inner[0]

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 
 from grader.course.intake.files import names
 from grader.course.intake.files.tree import TreeNode
-from grader.course.intake.hand_in import Attempt, LmsLabel, Student
+from grader.course.intake.hand_in import LmsLabel, Submitter, Upload
 from grader.course.intake.lms import blackboard, brightspace, canvas, gradescope
 
 MOODLE = "Moodle download"
@@ -51,7 +51,7 @@ def labels(nodes: Sequence[TreeNode], sources: Sequence[str]) -> dict[TreeNode, 
 
 def _weight(found: dict[TreeNode, LmsLabel]) -> tuple[int, bool, bool]:
     """Rank an LMS's reading. Any name may follow Canvas's numbers, so only a receipt beats them."""
-    attempts = [label.attempt for label in found.values()]
+    attempts = [label.upload for label in found.values()]
     has_receipt = any(each.lms == blackboard.LAYOUT and each.students[0].name for each in attempts)
     return len(found), has_receipt, any(map(canvas.is_unmistakable, found.values()))
 
@@ -62,9 +62,9 @@ def _moodle(nodes: Sequence[TreeNode]) -> dict[TreeNode, LmsLabel]:
         if match := _MOODLE_NAME.fullmatch(node.name):
             name, number = names.readable(match["name"]), match["number"] or ""
             shown = None if name == "Participant" else name
-            student = Student(number or name, (MOODLE, number, name), shown, (), name)
+            student = Submitter(number or name, (MOODLE, number, name), shown, (), name)
             found[node] = LmsLabel(
-                Attempt((student,), MOODLE),
+                Upload((student,), MOODLE),
                 match["file"] or "",
                 ignored="" if match["plugin"] == "file" else "text typed into Moodle",
             )

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from grader.course.intake.files import names
 from grader.course.intake.files.tree import TreeNode, Unreadable
-from grader.course.intake.hand_in import Attempt, LmsLabel, Student
+from grader.course.intake.hand_in import LmsLabel, Submitter, Upload
 from grader.files.decoding import read_text
 
 LAYOUT = "Blackboard download"
@@ -41,21 +41,21 @@ def labels(nodes: Sequence[TreeNode]) -> dict[TreeNode, LmsLabel]:
     found = {}
     for node, match in matches.items():
         date = "{}-{}-{} {}:{}:{}".format(*match["stamp"].split("-"))
-        attempt = Attempt((students[prefixes[node]],), LAYOUT, date, time=date)
+        upload = Upload((students[prefixes[node]],), LAYOUT, date, time=date)
         ignored = "" if match["file"] else "Blackboard's receipt, with any typed text"
-        found[node] = LmsLabel(attempt, match["file"] or node.name, date, ignored)
+        found[node] = LmsLabel(upload, match["file"] or node.name, date, ignored)
     by_name = {names.readable(node.name): node for node in nodes}
     for node, receipt in receipts.items():
         own = found[node]
         for stored, original in receipt.originals.items():
             # A receipt quotes its student, so it may never claim a file of another attempt.
             file = by_name.get(stored)
-            if file and file is not node and found.get(file, own).attempt == own.attempt:
-                found[file] = LmsLabel(own.attempt, original, own.order)
+            if file and file is not node and found.get(file, own).upload == own.upload:
+                found[file] = LmsLabel(own.upload, original, own.order)
     return found
 
 
-def _students(prefixes: Collection[str], receipts: dict[str, _Receipt]) -> dict[str, Student]:
+def _students(prefixes: Collection[str], receipts: dict[str, _Receipt]) -> dict[str, Submitter]:
     """Split each `title_username`, either half of which may hold underscores."""
     usernames = {
         prefix: receipt.username
@@ -71,7 +71,7 @@ def _students(prefixes: Collection[str], receipts: dict[str, _Receipt]) -> dict[
         title = next(title for title in ordered if prefix.startswith(title))
         username = receipt.username or prefix.removeprefix(title or prefix.rpartition("_")[0] + "_")
         qualifier = prefix.removesuffix(f"_{username}")
-        students[prefix] = Student(
+        students[prefix] = Submitter(
             username or prefix, (LAYOUT, prefix), receipt.name or None, (), qualifier
         )
     return students

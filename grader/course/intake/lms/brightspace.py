@@ -11,7 +11,7 @@ from datetime import datetime, timedelta
 from grader.course.intake.files import names
 from grader.course.intake.files.tree import TreeNode
 from grader.course.intake.files.walk import StudentFile, walk
-from grader.course.intake.hand_in import Attempt, HandIn, LmsLabel, Student
+from grader.course.intake.hand_in import HandIn, LmsLabel, Submitter, Upload
 
 LAYOUT = "Brightspace download"
 
@@ -42,19 +42,19 @@ def labels(nodes: Sequence[TreeNode]) -> dict[TreeNode, LmsLabel]:
         if len(namesakes[student.id]) > 1:
             aliases = (student.id, *student.aliases)
             student = replace(student, id=f"{student.id} ({student.qualifier})", aliases=aliases)
-        attempt = Attempt((student,), LAYOUT, date, time=date or "")
-        found[node] = LmsLabel(attempt, match["file"] or "", date or "")
+        upload = Upload((student,), LAYOUT, date, time=date or "")
+        found[node] = LmsLabel(upload, match["file"] or "", date or "")
     return found
 
 
-def _student(match: re.Match[str]) -> Student:
+def _student(match: re.Match[str]) -> Submitter:
     name = names.readable(match["name"])
     separator, between = ("_", " ") if match["separator"] == "_" else (" - ", " - ")
     words = name.split(separator)
     numbers = [word for word in words if re.fullmatch(r"[A-Za-z]{0,3}\d{4,}", word)]
     name = between.join(word for word in words if word not in numbers) or name
     aliases = (*numbers, f"{match['user']}-{match['folder']}")
-    return Student(name, (LAYOUT, match["user"], name), name, aliases, match["user"])
+    return Submitter(name, (LAYOUT, match["user"], name), name, aliases, match["user"])
 
 
 def _date(match: re.Match[str]) -> str | None:
@@ -72,7 +72,7 @@ def _date(match: re.Match[str]) -> str | None:
         return None
 
 
-def in_one_sitting(one: Attempt, other: Attempt) -> bool:
+def in_one_sitting(one: Upload, other: Upload) -> bool:
     """Tell whether two uploads are one attempt: files sent one by one each get their own time."""
     if not (one.lms == other.lms == LAYOUT and one.date and other.date):
         return False
@@ -83,9 +83,9 @@ def in_one_sitting(one: Attempt, other: Attempt) -> bool:
 def joined(works: Sequence[HandIn]) -> list[HandIn]:
     """Add to a student's latest attempt, which comes last, the earlier uploads of its sitting."""
     *earlier, latest = works
-    reached = latest.attempt
+    reached = latest.upload
     for at, work in reversed(list(enumerate(earlier))):
-        if not in_one_sitting(work.attempt, reached):
+        if not in_one_sitting(work.upload, reached):
             break
         have, had = list(walk(latest.items, None)), list(walk(work.items, None))
         # An archive, or a whole project, is no addition to an earlier upload.
@@ -94,7 +94,7 @@ def joined(works: Sequence[HandIn]) -> list[HandIn]:
         added = [item for item in had if not any(_replaces(later, item) for later in have)]
         latest = replace(latest, items=(*have, *added))
         earlier[at] = replace(work, items=tuple(item for item in had if item not in added))
-        reached = work.attempt
+        reached = work.upload
     return [*earlier, latest]
 
 

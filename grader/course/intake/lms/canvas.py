@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from grader.course.intake.files import names
 from grader.course.intake.files.tree import TreeNode
-from grader.course.intake.hand_in import Attempt, LmsLabel, Student
+from grader.course.intake.hand_in import LmsLabel, Submitter, Upload
 
 LAYOUT = "Canvas download"
 
@@ -64,17 +64,17 @@ def labels(nodes: Sequence[TreeNode], sources: Sequence[str]) -> dict[TreeNode, 
     for node, choices in options.items():
         chosen = min(choices, key=lambda one: _oddness(one, choices.index(one), usual, shared))
         name = names.readable(chosen.name)
-        student = Student(chosen.user, (LAYOUT, chosen.user, name), name or None, (), name)
-        attempt = Attempt((student,), LAYOUT, late=chosen.late)
-        found[node] = LmsLabel(attempt, chosen.file, chosen.upload and chosen.upload.zfill(20))
-    students = {label.attempt.students[0] for label in found.values()}
+        student = Submitter(chosen.user, (LAYOUT, chosen.user, name), name or None, (), name)
+        upload = Upload((student,), LAYOUT, late=chosen.late)
+        found[node] = LmsLabel(upload, chosen.file, chosen.upload and chosen.upload.zfill(20))
+    students = {label.upload.students[0] for label in found.values()}
     # Numbers that most of a class share are dates or course codes.
     return found if 2 * len({student.id for student in students}) > len(students) else {}
 
 
 def is_unmistakable(label: LmsLabel) -> bool:
-    is_canvas = label.attempt.lms == LAYOUT
-    return is_canvas and (label.attempt.late or int(label.order or 0) >= _YEARS)
+    is_canvas = label.upload.lms == LAYOUT
+    return is_canvas and (label.upload.late or int(label.order or 0) >= _YEARS)
 
 
 def _oddness(

@@ -9,7 +9,7 @@ from typing import Any
 
 from grader.course.intake.files import limits, names
 from grader.course.intake.files.tree import TreeNode, Unreadable
-from grader.course.intake.hand_in import Attempt, LmsLabel, Student
+from grader.course.intake.hand_in import LmsLabel, Submitter, Upload
 from grader.errors import InputError
 from grader.files.decoding import read_text
 from grader.text.times import read_time
@@ -37,21 +37,21 @@ def labels(nodes: Sequence[TreeNode]) -> dict[TreeNode, LmsLabel]:
         students = tuple(dict.fromkeys(filter(None, map(_student, people))))
         created = _text(record, "created_at")
         date, time = created.replace("T", " ")[:19], read_time(created)
-        students = students or (Student(key, (LAYOUT, key)),)
-        attempt = Attempt(students, LAYOUT, date or None, time=time.isoformat() if time else "")
+        students = students or (Submitter(key, (LAYOUT, key)),)
+        upload = Upload(students, LAYOUT, date or None, time=time.isoformat() if time else "")
         node = by_name.get(key) or TreeNode(
             key, metadata.path.removesuffix(METADATA) + key, "folder"
         )
-        found[node] = LmsLabel(attempt, "" if node.kind == "folder" else key, date)
+        found[node] = LmsLabel(upload, "" if node.kind == "folder" else key, date)
     return found
 
 
-def _student(record: object) -> Student | None:
+def _student(record: object) -> Submitter | None:
     name, number, email = (_text(record, key) for key in ("name", "sid", "email"))
     if not (key := number or email or name):
         return None
     aliases = tuple(alias for alias in (email, number) if alias)
-    return Student(key, (LAYOUT, number, email, name), name or None, aliases, email or name)
+    return Submitter(key, (LAYOUT, number, email, name), name or None, aliases, email or name)
 
 
 def _text(record: object, key: str) -> str:

@@ -19,7 +19,7 @@ from grader.course.intake.sources import choice, includes
 from grader.course.intake.sources.unbuilt import find_unbuilt
 from grader.cpp import syntax
 from grader.files.decoding import is_utf8
-from grader.model import FileFate, Finding, Submission, Wanted
+from grader.model import Attempt, FileFate, Finding, Student, Submission, Wanted
 from grader.text.shown import clip, decode, plural
 
 OTHER_SOURCE = "another source was graded"
@@ -55,16 +55,17 @@ def choose_sources(
             whole = chosen | _further(work, items, wanted, chosen)
             files = _assemble(work, items, whole, wanted)
         except _Problem as problem:
-            empty = Submission("", {}, problem=problem.finding, origin=names.printable(work.origin))
+            attempt = Attempt(names.printable(work.origin))
+            empty = Submission(Student(""), {}, attempt, problem=problem.finding)
             return empty, _entries(items, (), "left for review")
         unbuilt = find_unbuilt(wanted, files, items, earlier)
     submission = Submission(
-        "",
+        Student(""),
         {name: file.data for name, file in files.items()},
+        Attempt(next(iter(chosen.values())).path),
         notes=_notes(work, chosen, files),
-        origin=next(iter(chosen.values())).path,
         paths={name: file.item.path for name, file in files.items() if file.item.node.on_disk},
-        unbuilt=unbuilt,
+        doubts=(unbuilt,) if unbuilt else (),
     )
     used = [file.item for file in files.values()]
     return submission, _entries(items, used, "not part of the program")
@@ -77,7 +78,7 @@ def _as_supplied(item: StudentFile) -> StudentFile:
 def _choose(work: HandIn, items: Sequence[StudentFile], asked: Wanted) -> dict[str, StudentFile]:
     sources = asked.sources
     files = [item for item in items if item.is_file]
-    counted = work.attempt.lms == canvas.LAYOUT
+    counted = work.upload.lms == canvas.LAYOUT
     found = {}
     for wanted in sources:
         others = {posixpath.basename(name) for name in sources} - {posixpath.basename(wanted)}
@@ -192,7 +193,7 @@ def _notes(
     if renamed:
         hint = "use the exact name, capitals included; this time it cost nothing"
         counted = (names.without_canvas_counter(f.item.name) == name for name, f in files.items())
-        if work.attempt.lms == canvas.LAYOUT and all(counted):
+        if work.upload.lms == canvas.LAYOUT and all(counted):
             hint = "Canvas adds a number to a name that it has seen before; this costs nothing"
         notes.append(_note("source-renamed", renamed, hint))
     recoded = [

@@ -18,8 +18,9 @@ from grader.files.sheet import (
     refuse_repeats,
 )
 
-MOODLE_TIME = "last modified (submission)"
-_FORMS = (("identifier", MOODLE_TIME), ("id", "time"))
+_MOODLE_TIME = "last modified (submission)"
+_FORMS = (("identifier", _MOODLE_TIME), ("id", "time"))
+_EXTENSION = re.compile(r"Extension granted until: *(.{0,80}?) *(?: -|$)", re.IGNORECASE)
 _MOST_MIB = 20
 _HINT = (
     "give a CSV with the columns id,time, or Moodle's grading worksheet in English, which has "
@@ -43,8 +44,17 @@ class Listing:
     def time(self, row: Row) -> str:
         return row.text(self.columns[self.form[1]])
 
-    def status(self, row: Row) -> str:
-        return row.text(self.columns.get("status")).casefold()
+    def due_dates(self, row: Row) -> list[str]:
+        """List the due date and the end of an extension that a worksheet has for a student."""
+        if not self.is_worksheet:
+            return []
+        extensions = _EXTENSION.findall(row.text(self.columns.get("status")))
+        dates = (row.text(self.columns.get("due date")), *extensions)
+        return [text for text in dates if text not in ("", "-")]
+
+    @property
+    def is_worksheet(self) -> bool:
+        return _MOODLE_TIME in self.form
 
     @property
     def timed(self) -> list[Row]:

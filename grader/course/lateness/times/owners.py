@@ -6,27 +6,28 @@ from collections.abc import Sequence
 
 from grader.course.gradebook.formats import moodle_roster
 from grader.course.gradebook.matching import match_results
-from grader.course.lateness.times.listing import MOODLE_TIME, Listing
+from grader.course.lateness.times.listing import Listing
 from grader.course.lookup import Lookup
 from grader.errors import InputError
 from grader.files.sheet import Row
-from grader.model import Result
+from grader.model import Result, Student
 
 
-def owners(listing: Listing, students: Sequence[Result]) -> dict[Row, str]:
+def owners(listing: Listing, students: Sequence[Student]) -> dict[Row, str]:
     """Map each row that has a time to its student's id, in the file's order."""
-    found = (_in_worksheet if MOODLE_TIME in listing.form else _by_key)(listing, students)
+    found = (_in_worksheet if listing.is_worksheet else _by_key)(listing, students)
     return {row: found[row] for row in listing.timed if row in found}
 
 
-def _in_worksheet(listing: Listing, students: Sequence[Result]) -> dict[Row, str]:
+def _in_worksheet(listing: Listing, students: Sequence[Student]) -> dict[Row, str]:
     """Match a worksheet's rows as `export` does, since a group's number may be a stranger's."""
     book = moodle_roster(listing.header, listing.rows)
-    matches = (match for match in match_results(book, students) if not match.doubt)
+    results = [Result(student, ()) for student in students]
+    matches = (match for match in match_results(book, results) if not match.doubt)
     return {student.row: match.result.id for match in matches for student in match.students}
 
 
-def _by_key(listing: Listing, students: Sequence[Result]) -> dict[Row, str]:
+def _by_key(listing: Listing, students: Sequence[Student]) -> dict[Row, str]:
     lookup = Lookup(students, map(listing.who, listing.rows))
     found = {}
     for row in listing.timed:

@@ -34,7 +34,7 @@ def read_rows(
     header, rows = _table(name, data)
     at = {title: header.titles.index(title) for title in _COLUMNS}
     mark = decimal_mark(row.text(at["score"]) for row in rows)
-    lookup = Lookup(results.submissions, (row.text(at["id"]) for row in rows))
+    lookup = Lookup(results.students, (row.text(at["id"]) for row in rows))
     criteria = {each.id.casefold(): each.id for one in results.submissions for each in one.criteria}
     exact = {each.id for one in results.submissions for each in one.criteria}
     # Without --author, two files may well be two people's.

@@ -1,0 +1,120 @@
+"""Line a run up with the stored results before anything is graded."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from grader.actions.check.options import CheckOptions, Listener
+from grader.course.intake import Intake
+from grader.course.intake.attempts import after_documents
+from grader.course.lateness.times import Times, read_times
+from grader.course.lookup import Lookup
+from grader.course.store import attempts
+from grader.course.store.attempts import Manner
+from grader.course.store.folder import OutFolder
+from grader.course.store.merge import Addition
+from grader.course.store.namesakes import stored_ids
+from grader.course.store.remembered import graded_with, refuse_another
+from grader.grading.contract.check import Plan
+from grader.model import ClassResults, GradedWith, Result, Submission, digest_of
+
+
+@dataclass(frozen=True)
+class Joining:
+    """A joining is a run's work, as it relates to the results that it will be added to."""
+
+    options: CheckOptions
+    intake: Intake
+    manner: Manner
+    before: Sequence[Result]
+    outranking: Sequence[Submission]
+    """These stored attempts count instead of the run's, and are graded under its rules."""
+    times: Times | None
+    graded_with: GradedWith
+    time_limit: float | None
+
+    @property
+    def is_practice(self) -> bool:
+        """Tell whether this is a student's own CI: one folder's only student, with no hand-in."""
+        new = self.intake.submissions[0]
+        known = [new.attempt, *(result.attempt for result in self.before)]
+        is_timed = self.times or any(each.order or each.late or each.given_time for each in known)
+        is_only = all(result.id == new.id and not result.lateness for result in self.before)
+        return self.manner == "alone" and is_only and not is_timed
+
+    def addition(self, run: ClassResults, regraded: Sequence[Result]) -> Addition:
+        return Addition(
+            replace(run, graded_with=self.graded_with, time_limit=self.time_limit),
+            self.intake.submissions,
+            self.manner,
+            regraded,
+            self.times,
+            self.options.replace_assignment,
+            self.options.replace_attempts,
+        )
+
+
+def join(intake: Intake, plan: Plan, options: CheckOptions, listener: Listener) -> Joining:
+    """Raises `InputError` for whatever would stop the run's results from being saved."""
+    out, assignment = options.out_folder, plan.assignment
+    place = options.handout.file if options.handout else assignment.folder
+    given, earlier = graded_with(place, assignment.sources, out.path), out.earlier()
+    if earlier and not options.replace_assignment:
+        refuse_another(earlier, assignment.name, given, out.path)
+    before = out.prepare(plan.max_score)
+    students = [result.student for result in before]
+    manner: Manner = "alone" if intake.single else "in a class"
+    if options.student is None:
+        intake = intake.renamed(stored_ids(students, intake.submissions))
+    else:
+        named, manner = intake.submissions[0].id, "by id"
+        intake = intake.renamed({named: Lookup(students).find(named) or named})
+    by_id = {result.id: result for result in before}
+    work = (_with_sources(new, by_id.get(new.id), out, manner) for new in intake.submissions)
+    intake = replace(intake, submissions=tuple(work))
+    students += [new.student for new in intake.submissions]
+    return Joining(
+        options,
+        intake,
+        manner,
+        before,
+        list(_outranking(intake, by_id, out, manner, listener)),
+        read_times(options.times, students) if options.times else None,
+        given,
+        options.time_limit or (earlier.time_limit if earlier else None),
+    )
+
+
+def _with_sources(
+    new: Submission, old: Result | None, out: OutFolder, manner: Manner
+) -> Submission:
+    """Give a later upload that holds only documents the stored attempt's sources."""
+    if not (old and new.only_documents):
+        return new
+    is_later = attempts.choose(old, new, manner) in ("new", "presumably new")
+    kept = out.submission_of(old) if is_later else None
+    return after_documents(kept, new) if kept else new
+
+
+def _outranking(
+    intake: Intake, by_id: Mapping[str, Result], out: OutFolder, manner: Manner, listener: Listener
+) -> Iterator[Submission]:
+    for new in intake.submissions:
+        if (old := by_id.get(new.id)) is None:
+            if by_id and manner != "in a class":
+                other = " --id would name an existing one." if manner == "alone" else ""
+                listener.notify(f"Adding {new.id} as a new student.{other}")
+            continue
+        choice, stored, offered = attempts.choose(old, new, manner), old.attempt, new.attempt
+        if choice in ("stored", "unclear"):
+            which = "the later work" if choice == "stored" else "work that may be older,"
+            hint = f"to grade {offered.origin} instead, check it alone into this --out, with --id"
+            listener.warn(f"{old.id} is graded on {which} from {stored.origin}", hint)
+            if kept := out.submission_of(old):
+                yield kept
+            elif old.source_digest != digest_of({}):
+                lost = f"sources/ no longer holds that work, so {old.id} is not regraded"
+                listener.warn(lost, f"check {stored.origin} again")
+        elif manner == "alone" and stored.origin != offered.origin:
+            listener.notify(f"Replacing the result of {old.id}, which was for {stored.origin}.")

@@ -1,0 +1,134 @@
+"""Work out which of a student's uploads in one download counts, and from what time."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from grader.course.intake.files import limits, names
+from grader.course.intake.files.walk import walk
+from grader.course.intake.hand_in import HandIn
+from grader.course.intake.lms import brightspace, canvas
+from grader.course.intake.sources.program import choose_sources
+from grader.errors import InputError
+from grader.model import Doubt, FileFate, Finding, History, Student, Submission, Wanted
+from grader.text.shown import clip, some
+
+_MOST_COMPARED = 50
+
+
+@dataclass(frozen=True)
+class _Version:
+    """A version is what a student's work was after one of their uploads."""
+
+    work: HandIn
+    submission: Submission
+    fates: Sequence[FileFate]
+
+
+class Chooser:
+    """A chooser makes each student's submission, and records what became of every file."""
+
+    def __init__(self, wanted: Wanted) -> None:
+        self._wanted = wanted
+        self._counted: dict[HandIn, _Version] = {}
+        """The members of a team share one upload, which is read once."""
+        self._fates: list[FileFate] = []
+        self._others: dict[HandIn, str] = {}
+        self._size = 0
+
+    def submission(self, student: Student, works: Sequence[HandIn]) -> Submission:
+        """Make a student's submission from their uploads, of which the latest comes last."""
+        self._others.update(dict.fromkeys(brightspace.joined(works)[:-1], student.id))
+        versions = self._versions(works)
+        found = self._count(next(versions), student)
+        for version in versions:
+            earlier = version.submission
+            if found.only_documents and not earlier.only_documents:
+                found = after_documents(self._count(version, student), found)
+            elif earlier.problem:
+                continue
+            elif earlier.digest == found.digest:
+                found = replace(found, attempt=found.attempt.with_earliest_time(earlier.attempt))
+            else:
+                problem = found.problem and _pointing_to(earlier, found.problem)
+                found = replace(found, problem=problem, history=History((earlier.digest,)))
+                break
+        return replace(found, student=student)
+
+    def entries(self) -> list[FileFate]:
+        counted, known = {work.origin for work in self._counted}, {f.path for f in self._fates}
+        return self._fates + [
+            FileFate(item.path, "superseded", "a later attempt counts", student)
+            for work, student in self._others.items()
+            if work.origin not in counted
+            for item in walk(work.items, None)
+            if item.path not in known
+        ]
+
+    def _versions(self, works: Sequence[HandIn]) -> Iterator[_Version]:
+        """Read a student's versions, the latest first."""
+        for end in range(len(works), 0, -1)[:_MOST_COMPARED]:
+            *earlier, work = brightspace.joined(works[:end])
+            yield self._counted.get(work) or self._read(work, earlier[::-1][:_MOST_COMPARED])
+
+    def _read(self, work: HandIn, earlier: Sequence[HandIn]) -> _Version:
+        left = [item for other in earlier for item in walk(other.items, None)]
+        found, fates = choose_sources(work, self._wanted, left)
+        upload = work.upload
+        attempt = replace(
+            found.attempt,
+            date=upload.date,
+            order=work.order,
+            late=upload.late,
+            in_time=upload.lms == canvas.LAYOUT and not upload.late,
+            download_time=upload.time,
+        )
+        documents = _only_documents(work, self._wanted) if found.problem else None
+        return _Version(work, replace(found, attempt=attempt, only_documents=documents), fates)
+
+    def _count(self, version: _Version, student: Student) -> Submission:
+        if version.work not in self._counted:
+            self._counted[version.work] = version
+            self._fates += [replace(fate, submission=student.id) for fate in version.fates]
+            self._size += sum(map(len, version.submission.files.values()))
+        if self._size > limits.CLASS_SOURCE_BYTES:
+            raise InputError(
+                f"the sources come to more than {limits.CLASS_SOURCE_BYTES // limits.MIB} MiB",
+                "grade the class in parts, with the same --out",
+            )
+        return version.submission
+
+
+def after_documents(earlier: Submission, later: Submission) -> Submission:
+    """Keep an earlier attempt's sources and time, as a later upload holds only documents."""
+    attempt = later.attempt.with_earliest_time(earlier.attempt)
+    if not attempt.is_from_canvas:  # which takes feedback only on a file of the last upload
+        attempt = replace(attempt, origin=earlier.attempt.origin)
+    doubts = {each.note.code: each for each in (*earlier.doubts, later.only_documents) if each}
+    return replace(earlier, student=later.student, attempt=attempt, doubts=tuple(doubts.values()))
+
+
+def _only_documents(work: HandIn, wanted: Wanted) -> Doubt | None:
+    """Note an upload that holds no code. One named like a source may be a printout of new code."""
+    items = [item for item in walk(work.items, None) if not item.node.ignored]
+    if not (items and all(i.is_file and names.extension(i.name) in names.DOCUMENTS for i in items)):
+        return None
+    note = Finding(
+        "upload-without-source",
+        f"the last upload holds only {some([clip(item.name) for item in items])}, "
+        "so the sources of the one before it count",
+        "to change the program, hand it in again as plain text",
+    )
+    stems = {names.likeness(source.rpartition("/")[2])[0] for source in wanted.sources}
+    may_be_code = any(names.likeness(item.name)[0] in stems for item in items)
+    return Doubt(note, "if points are lost" if may_be_code else "never")
+
+
+def _pointing_to(earlier: Submission, problem: Finding) -> Finding:
+    when = f" ({earlier.attempt.date})" if earlier.attempt.date else ""
+    return replace(
+        problem,
+        message=f"{problem.message}; an earlier attempt{when} has a usable source",
+        private=f"the earlier attempt's source is {earlier.attempt.origin}",
+    )
