@@ -50,6 +50,7 @@ def test_canvas_marks_wait_for_a_time_which_stays_with_its_attempt(check, tmp_pa
     said, scores = check(first, times="4101,2026-03-04 09:00")
     assert (scores, "the late penalty changed" in said) == ("8 10", True)
     assert check(first)[1] == "8 10"
+    uploads[0] = Upload(MARA, SECOND, late=True)
     assert check(downloads.canvas(tmp_path / "again.zip", uploads[::-1]))[1] == "10? 10"
     said, scores = check(first, times="4101,2026-03-03 09:00")
     assert (scores, "not used for 4101" in said) == ("10? 10", True)
@@ -99,9 +100,10 @@ def test_a_plain_copy_does_not_lose_a_late_mark(check, tmp_path):
 
 def test_changed_work_does_not_inherit_a_time(check, tmp_path):
     write_class(tmp_path / "class", {"ada": FIRST, "bo": FIRST})
-    assert check("class")[0].count("nobody can be charged") == 1
+    assert check("class")[1] == "10? 10?"
     said, scores = check("class", times=(old := "ada,2026-03-03 09:00"))
-    assert (scores, "no late penalty, for bo" in said) == ("9 10", True)
+    assert (scores, "left to review, for bo" in said) == ("9 10?", True)
+    assert check("class", times="bo,2026-03-02 09:00")[1] == "9 10"
     write_class(tmp_path / "class", {"ada": SECOND})
     assert check("class")[1] == "10? 10"
     assert check("class", times=old)[1] == "9? 10"
@@ -119,6 +121,10 @@ def test_the_policy_reaches_the_whole_class_and_no_self_check(check, tmp_path):
     assert "--out" in cli(*alone, "--times=times.csv", cwd=tmp_path, exits=2).stderr
     edit(tmp_path / "rules/assignment.toml", ("due = 2026", "due = 2025"))
     said, scores = check(name)
-    assert (scores, "other settings" in said, "over 60 days" in said) == ("0 0", False, True)
+    assert (scores, "other settings" in said, "nobody was in time" in said) == (
+        "10? 10?",
+        False,
+        True,
+    )
     one_case(tmp_path / "rules", 'expected = "1\\n"')
     assert check(name)[1] == "10 10"
