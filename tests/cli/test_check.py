@@ -14,6 +14,7 @@ from tests.support import (
     cli,
     edit,
     environment,
+    one_case,
     queens,
     stored,
     unwrapped,
@@ -166,3 +167,13 @@ def test_verify_reads_files_and_explains_faults(tmp_path):
     assert "output-limit" in cli("verify", stdin=reference.encode() * 100, exits=1).stdout
     assert "No such file" in unwrapped(cli("verify", tmp_path / "absent", exits=2).stderr)
     assert "grader check" in cli("verify", SAMPLES / "ada_example" / "queens.cpp", exits=2).stderr
+
+
+def test_a_build_that_another_compiler_fails_than_the_course_promised_is_reviewed(tmp_path):
+    one_case(tmp_path / "rules", 'expected = ""')
+    edit(tmp_path / "rules/assignment.toml", ("[build]", '[build]\ncompiler = "g++ 4"'))
+    sources = {"ada": "int main() {}", "bo": "int main( {", "cy": "int main() { int spare; }"}
+    write_class(tmp_path / "class", {who: {"main.cpp": text} for who, text in sources.items()})
+    cli("check", "class", "--assignment=rules", "--out=out", LOCAL, cwd=tmp_path)
+    statuses = [each["status"] for each in stored(tmp_path / "out").values()]
+    assert statuses == ["passed", "review", "passed"]

@@ -10,7 +10,7 @@ import pytest
 from grader.assignment.bundled import bundled_assignments
 from tests.compilers.toolchains import NAMES
 from tests.product.test_samples import EXPECTED
-from tests.support import ROOT, SAMPLES, cli, one_case, stored, unwrapped
+from tests.support import ROOT, SAMPLES, cli, edit, one_case, stored, unwrapped
 
 NAMED = {
     "g++-11": r"g\+\+ 11\.",
@@ -25,10 +25,10 @@ LISTS = ROOT / "reference/linked-list"
 APART = {("clang", "linked-list"), ("arm64", "linked-list")}
 
 
-def expect_samples(done, out, name):
+def expect_samples(done, out, name, is_promised=True):
     assert done.returncode == 0, done.stderr
     assert re.match(NAMED[name], json.loads((out / "results.json").read_text())["compiler"])
-    assert (TOLD in unwrapped(done.stderr)) == (name not in ("g++-12", "arm64"))
+    assert (TOLD in unwrapped(done.stderr)) == (is_promised and name not in ("g++-12", "arm64"))
     assert {who: (each["score"], each["status"]) for who, each in stored(out).items()} == {
         who: (each["score"], each["status"]) for who, each in EXPECTED.items()
     }
@@ -44,8 +44,9 @@ def test_the_samples_when_the_makefile_chooses(name, cxx, installed, tmp_path):
     installed(name)
     rules, out = shutil.copytree(ROOT / "reference/queens", tmp_path / "rules"), tmp_path / "out"
     (rules / "Makefile").write_text(f"CXX = {cxx} -Wall -Werror\nCXXFLAGS += -std=c++11\n")
+    edit(rules / "assignment.toml", ('compiler = "g++ 12"', ""))
     done = cli("check", SAMPLES, "--assignment", rules, "--out", out, "--sandbox=local")
-    expect_samples(done, out, name)
+    expect_samples(done, out, name, is_promised=False)
     assert "in main" in (out / "feedback/nell_nullpointer.txt").read_text()
 
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
 
+from grader.actions.check.compiler import compiler_note, doubting_build
 from grader.actions.check.options import CheckOptions, Listener
 from grader.assignment.definition import Assignment
 from grader.assignment.hiding import about_unsure
@@ -19,11 +20,10 @@ from grader.files.cache import Cache, cache_folder
 from grader.grading.batch import grade_all
 from grader.grading.contract.check import Plan
 from grader.grading.preparation import prepare
-from grader.model import ClassResults, Finding, LatePolicy, Result, Wanted, digest_of
+from grader.model import ClassResults, LatePolicy, Result, Wanted, digest_of
 from grader.reports.audience import for_terminal
 from grader.sandbox.base import Sandbox
 from grader.sandbox.choose import Request, choose_sandbox
-from grader.sandbox.toolchain import satisfies
 from grader.text.shown import plural, visible
 
 if TYPE_CHECKING:
@@ -114,11 +114,14 @@ def _check(
     if unsure := about_unsure(assignment):
         fault = for_terminal(GraderFault(*unsure), plan.has_hidden)
         listener.warn(f"some feedback may be withheld: {fault}", fault.hint)
-    if note := _compiler_note(compiler, assignment.compiler):
-        if intake.single:
+    if note := compiler_note(compiler, assignment.compiler):
+        if not joining or joining.is_practice:
             results = [replace(result, notes=(*result.notes, note)) for result in results]
         else:
             listener.warn(note.message, note.hint)
+            if joining.graded_with.folder:  # a bundled assignment's compiler is no course's promise
+                results = [doubting_build(result, note) for result in results]
+                regraded = [doubting_build(result, note) for result in regraded]
 
     run = ClassResults(
         assignment.name, name, compiler, tuple(results), assignment.title, intake.entries
@@ -170,14 +173,3 @@ def _described(intake: Intake) -> str:
     if intake.single:
         return intake.submissions[0].attempt.origin or intake.submissions[0].id
     return f"{plural(len(intake.submissions), 'submission')} ({intake.layout})"
-
-
-def _compiler_note(used: str, wanted: str) -> Finding | None:
-    if not used or satisfies(used, wanted):
-        return None
-    return Finding(
-        "compiler-differs",
-        f"this was built with {used}, but the assignment is graded with {wanted}",
-        "compilers warn about different things, and with -Werror a warning stops the build; "
-        f"to be sure, check with {wanted} too, on the course's server or with --sandbox docker",
-    )
