@@ -56,5 +56,5 @@ def say_what_remains(results: Sequence[Result], out: Path) -> None:
             offer("assign", about=[signed().author])
     if not (ungraded or doubted or unmarked):
         tell("Nothing is left to review or mark. With the gradebook from your LMS:")
-        offer("export", "--minimal", "--to", "filled.csv", about=["GRADEBOOK.csv"])
+        offer("export", "--to", "filled.csv", about=["GRADEBOOK.csv"])
         offer("feedback", "--to", "back.zip")

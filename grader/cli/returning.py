@@ -25,8 +25,16 @@ def export(
             metavar="TEXT", help="The column to fill, if its title is not the assignment's."
         ),
     ] = None,
-    minimal: Annotated[
-        bool, typer.Option("--minimal", help="Leave out other assignments. Use this for Canvas.")
+    whole: Annotated[
+        bool,
+        typer.Option(
+            "--whole/--minimal",
+            help="Keep every row and column, or only the cells that change. An upload of the "
+            "whole can revert later marks.",
+        ),
+    ] = False,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Also replace grades that no export here wrote.")
     ] = False,
     comments: Annotated[
         bool, typer.Option("--comments", help="Also enter the feedback (Moodle, Blackboard).")
@@ -35,7 +43,7 @@ def export(
         bool, typer.Option("--include-review", help="Also enter scores that are still in review.")
     ] = False,
     missing_zero: Annotated[
-        bool, typer.Option("--missing-zero", help="Enter 0 for students with no submission.")
+        bool, typer.Option("--missing-zero", help="Enter 0 for students who handed nothing in.")
     ] = False,
     ungraded_zero: Annotated[
         bool, typer.Option("--ungraded-zero", help="Enter 0 where the grader failed.")
@@ -45,30 +53,34 @@ def export(
     """Fill this assignment's column in your own LMS export.
 
     It takes Canvas's, Blackboard's or Brightspace's gradebook, or Moodle's grading worksheet,
-    and lists everyone whom it leaves empty.
+    and lists everyone whom it leaves out. A grade that someone changed in the LMS is kept.
     """
-    from grader.course.gradebook import fill, summary
+    from grader.course.gradebook import Options, fill, summary
+    from grader.course.gradebook.formats import load_gradebook
+    from grader.course.store.exports import read_exports, write_exports
     from grader.course.store.folder import OutFolder, refuse_stored_file
 
-    original = gradebook.read_bytes()
+    original = load_gradebook(gradebook)
     refuse_stored_file(to)
     if to.exists() and to.samefile(gradebook):
         raise InputError(
             "--to names the gradebook itself", "give a new name; inputs are never changed"
         )
-    folder = OutFolder(out)
-    results = folder.load()
-    filled = fill(
-        original,
-        results,
+    options = Options(
         column=column,
+        whole=whole,
+        overwrite=overwrite,
+        comments=comments,
         include_review=include_review,
         missing_zero=missing_zero,
         ungraded_zero=ungraded_zero,
-        comments=comments,
-        minimal=minimal,
     )
-    _deliver(to, filled.data, summary(filled), folder.problems(results))
+    folder = OutFolder(out)
+    with folder.held() as results:
+        filled = fill(original, results, options, read_exports(out))
+        write_output(to, filled.data)
+        write_exports(out, filled.record)
+    _report(to, summary(filled), folder.problems(results))
 
 
 def feedback(
@@ -81,7 +93,7 @@ def feedback(
     ] = False,
     worksheet: Annotated[
         Path | None,
-        typer.Option(metavar="FILE", help="Moodle's worksheet, to tell students from groups."),
+        typer.Option(metavar="FILE", help="Moodle's worksheet, to check each name against."),
     ] = None,
     out: OutOption = DEFAULT_OUT,
 ) -> None:
@@ -91,6 +103,7 @@ def feedback(
     for each student. Anyone whose file might go astray is left out, and listed.
     """
     from grader.course.feedback import may_replace, pack, summary
+    from grader.course.gradebook.formats import load_gradebook
     from grader.course.lookup import Lookup
     from grader.course.store.folder import OutFolder, refuse_stored_file
 
@@ -106,15 +119,13 @@ def feedback(
         results,
         set(map(Lookup(results.students).id_of, students or ())),
         include_review=include_review,
-        worksheet=worksheet.read_bytes() if worksheet else None,
+        worksheet=load_gradebook(worksheet) if worksheet else None,
     )
-    _deliver(to, packed.data, summary(packed, out), folder.problems(results))
+    write_output(to, packed.data)
+    _report(to, summary(packed, out), folder.problems(results))
 
 
-def _deliver(
-    to: Path, data: bytes, lines: Iterable[str], problems: Iterable[tuple[str, str]]
-) -> None:
-    write_output(to, data)
+def _report(to: Path, lines: Iterable[str], problems: Iterable[tuple[str, str]]) -> None:
     for line in lines:
         tell(line.lstrip(), line[: len(line) - len(line.lstrip())])
     for problem in problems:

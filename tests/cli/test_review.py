@@ -249,7 +249,7 @@ def test_from_download_to_gradebook(lms, tmp_path):
     course = Course(tmp_path)
 
     def exported():
-        said = course("export", "book.csv", "--to", "filled.csv").stdout
+        said = course("export", "book.csv", "--to", "filled.csv", "--whole").stdout
         cells = exports.grades((tmp_path / "filled.csv").read_bytes(), roster)
         return said, [float(cell) if cell else None for cell in cells.values()]
 

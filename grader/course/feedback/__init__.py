@@ -35,8 +35,9 @@ def may_replace(path: Path) -> bool:
     """Tell whether `path` is free, or an earlier zip of feedback. Any other may be the download."""
     if not path.is_file():
         return not path.exists()
-    data = path.read_bytes()
-    return not data or data.endswith(_ZIP_COMMENT)
+    with path.open("rb") as file:
+        file.seek(max(0, path.stat().st_size - len(_ZIP_COMMENT)))
+        return file.read() in (b"", _ZIP_COMMENT)
 
 
 def pack(
@@ -77,9 +78,8 @@ def pack(
         else:
             entries[name] = data
             sent.append(result)
-    unconfirmed = lms == MOODLE and worksheet is None
     archive = zipped(dict(sorted(entries.items())), comment=_ZIP_COMMENT)
-    return Packed(archive, lms, tuple(sent), tuple(held), tuple(left_out), unconfirmed)
+    return Packed(archive, lms, tuple(sent), tuple(held), tuple(left_out))
 
 
 def _origins(results: Sequence[Result]) -> tuple[dict[str, Origin], dict[str, str]]:
@@ -102,9 +102,7 @@ def _doubts(origins: Mapping[str, Origin], worksheet: bytes | None) -> dict[str,
         if claims[origin.lms, origin.user] > 1
     }
     from_moodle = {key: origin for key, origin in origins.items() if origin.lms == MOODLE}
-    if worksheet is None:
-        return doubts | moodle.doubts_by_name(from_moodle)
-    return doubts | moodle.doubts_by_worksheet(from_moodle, worksheet)
+    return doubts if worksheet is None else doubts | moodle.doubts(from_moodle, worksheet)
 
 
 def _commonest(results: Sequence[Result], origins: Mapping[str, Origin]) -> str:
@@ -128,6 +126,8 @@ def _entry(
     if lms == CANVAS:
         return canvas.entry(result, origin, files, text)
     if lms == MOODLE:
+        if not origin.user:
+            raise Withheld(f"{MOODLE} takes no file for its default group, which has no number")
         folder = f"{origin.name.replace('_', ' ')}_{origin.user}_assignsubmission_file"
         return f"{folder}/{FEEDBACK}", text.encode()
     if result.attempt.by_hand:

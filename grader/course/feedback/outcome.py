@@ -27,10 +27,6 @@ _NEXT = {
         "Blackboard takes the same text in bulk from grader export --comments."
     ),
 }
-_UNCONFIRMED = (
-    "warning: a download does not show for sure whether students handed in as groups. If they "
-    "did, do not upload this, as a file could reach a stranger; --worksheet FILE settles it"
-)
 
 
 @dataclass(frozen=True)
@@ -43,7 +39,6 @@ class Packed:
     """These results were held back, being in review or ungraded."""
     left_out: tuple[tuple[Result, str], ...]
     """These results could not safely be sent, and each comes with the reason."""
-    may_be_groups: bool
 
 
 def summary(packed: Packed, out: Path) -> list[str]:
@@ -64,7 +59,6 @@ def summary(packed: Packed, out: Path) -> list[str]:
             ),
             f"send their files from {out / 'feedback'} by hand",
         ),
-        _UNCONFIRMED if packed.sent and packed.may_be_groups else "",
         _NEXT[packed.lms] if packed.sent else "The zip is empty, so there is nothing to upload.",
     ]
     return [visible(line) for line in lines if line]

@@ -2,224 +2,118 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from fractions import Fraction
+from collections.abc import Sequence
 
-from grader.course.gradebook.book import Book, Column, Student
-from grader.course.gradebook.cells import Scale, is_vacant, reason_to_keep, scale_of
+from grader.course.gradebook.book import Book
+from grader.course.gradebook.cells import is_vacant, scale_of
 from grader.course.gradebook.columns import choose_column
-from grader.course.gradebook.comments import comment_cells, lacking_columns
+from grader.course.gradebook.comments import lacking_columns
 from grader.course.gradebook.formats import read_gradebook
-from grader.course.gradebook.matching import Match, match_results
-from grader.course.gradebook.names import related, with_id
+from grader.course.gradebook.grades import Filler, Options, class_rubric, rubric_of
+from grader.course.gradebook.matching import Match, ambiguities, match_students, spoken_for
 from grader.course.gradebook.outcome import Filled, summary
-from grader.course.gradebook.upload import Edit, cut_down, whole
+from grader.course.gradebook.record import Record, column_key
+from grader.course.gradebook.upload import upload
+from grader.course.gradebook.warnings import warnings
 from grader.errors import InputError
-from grader.model import ClassResults, Result
-from grader.text.shown import clip, plural, some
+from grader.model import ClassResults
+from grader.text.shown import clip, some
 
-__all__ = ["fill", "summary"]
-
-_SKIPPED = "will skip it and leave them without this grade; lower the cell, or raise the maximum"
+__all__ = ["Options", "fill", "summary"]
 
 
-@dataclass(frozen=True)
-class _Grade:
-    """A grade is what we have to write in one row."""
-
-    student: Student
-    before: str
-    after: str
-    result: Result | None
-    """There is no result for a zero that is given in place of a score."""
-    differs: bool
-    """The cell does not hold this grade already."""
-    reason_to_keep: str
-
-
-def fill(
-    gradebook: bytes,
-    results: ClassResults,
-    *,
-    column: str | None = None,
-    include_review: bool = False,
-    missing_zero: bool = False,
-    ungraded_zero: bool = False,
-    comments: bool = False,
-    minimal: bool = False,
-) -> Filled:
-    """Write the scores into one column of `gradebook`. Only the last two options change more."""
+def fill(gradebook: bytes, results: ClassResults, options: Options, record: Record) -> Filled:
+    """Write the scores into one column of `gradebook`. `record` says what earlier exports wrote."""
     sheet, book = read_gradebook(gradebook)
-    chosen = choose_column(book, [results.title or results.assignment, results.assignment], column)
-    added = lacking_columns(book, chosen, minimal) if comments else ()
-    scale = scale_of(book, chosen, sheet.separator)
-    matches = match_results(book, results.submissions)
+    titles = [results.title or results.assignment, results.assignment]
+    column = choose_column(book, titles, options.column)
+    added = lacking_columns(book, column, options.whole) if options.comments else ()
+    scale = scale_of(book, column, sheet.separator)
+    matches = match_students(book, results.students)
     _check_same_class(book, matches)
 
-    owners = {s: match for match in matches if not match.doubt for s in match.students}
-    spoken_for = {student for match in matches for student in match.students}
-    missing = {s for s in book.students if s not in spoken_for and s.keys and not s.placeholder}
+    paired = zip(matches, results.submissions, strict=True)
+    owners = {e: result for match, result in paired if not match.doubt for e in match.entries}
+    owners = {entry: owners[entry] for entry in book.entries if entry in owners}
+    taken = spoken_for(matches)
+    absent = [e for e in book.entries if e not in taken and e.keys and not e.placeholder]
+    key = column_key(book, column)
+    filler = Filler(book, column, scale, sheet.encoding, options, record.get(key, {}))
+    awaited = {entry: reason for entry in absent if (reason := filler.awaited(entry))}
+    missing = tuple(entry for entry in absent if entry not in awaited)
+    rubric = class_rubric(results.submissions)
+    scored = {entry: result for entry, result in owners.items() if result.score is not None}
+    ungraded = tuple(entry for entry in owners if entry not in scored)
+    comparable = {entry: result for entry, result in scored.items() if rubric_of(result) == rubric}
+    doubted = tuple(entry for entry, result in comparable.items() if result.status == "review")
 
-    def listed(status: str) -> tuple[Student, ...]:
-        return tuple(s for s in book.students if s in owners and owners[s].result.status == status)
-
-    grades = []
-    for student in book.students:
-        result = owners[student].result if student in owners else None
-        if result and result.score is None:
-            if ungraded_zero:
-                grades.append(_grade(student, None, chosen, scale))
-        elif result and (include_review or result.status != "review"):
-            grades.append(_grade(student, result, chosen, scale))
-        elif missing_zero and student in missing:
-            grades.append(_grade(student, None, chosen, scale))
-
-    filled = [g for g in grades if not g.reason_to_keep]
-    edits = [g for g in filled if g.differs]
-    no_row = tuple(with_id(m.result.student.name, m.result.id) for m in matches if not m.students)
-    zeros = any(grade.student in missing for grade in filled)
-    values = {g.student: {chosen.header: g.after} for g in edits}
-    for grade in filled:
-        if comments and grade.result:
-            said = comment_cells(grade.result, grade.student, chosen, sheet.encoding)
-            values[grade.student] = values.get(grade.student, {}) | said
-    # An empty cell of ours could wipe what the LMS holds for a student whom we do not fill.
-    only_filled = bool(added) or (minimal and book.lms == "Canvas")
-    rows = [g.student for g in filled] if only_filled else book.students
-    places = {chosen.header: chosen.index, **(chosen.beside if comments else {})}
-    write = cut_down if minimal else whole
-
-    warnings = [*_upload_warnings(book, chosen, scale, filled)]
-    if added:
-        warnings.append(
-            "the file had no feedback columns, so its upload may replace the comments and grading "
-            "notes of the students in it; to keep those, download this column with its comments"
-        )
-    if book.lms == "Canvas":
-        warnings += _group_warnings(owners, zeros if missing_zero else bool(missing))
-        warnings += _canvas_warnings(filled, minimal)
-    if no_row and zeros:
-        warnings.append("a submission with no row may belong to a student who was given 0")
+    grades = [
+        *(
+            filler.grade(entry, result)
+            for entry, result in comparable.items()
+            if options.include_review or result.status != "review"
+        ),
+        *(filler.grade(entry, None) for entry in ungraded if options.ungraded_zero),
+        *(filler.grade(entry, None) for entry in missing if options.missing_zero),
+    ]
+    grades.sort(key=lambda grade: grade.entry.row.line)
+    filled = [grade for grade in grades if not grade.reason_to_keep]
+    edits = {grade.entry: grade.cells for grade in filled if grade.cells}
+    by_name = {e for m in matches if m.by == "name" and not m.doubt for e in m.entries}
+    no_row = tuple(match.who for match in matches if not match.entries)
     return Filled(
-        data=write(sheet, book, Edit(places, added, {s: values.get(s, {}) for s in rows})),
+        data=upload(sheet, book, column, edits, added, options),
+        record={**record, key: filler.noted(filled)},
         lms=book.lms,
-        column=chosen.header,
+        column=column.header,
         maximum=scale.maximum,
-        percentage=chosen.percentage,
-        out_of=max(result.max_score for result in results.submissions),
+        percentage=column.percentage,
+        out_of=next((result.max_score for result in comparable.values()), None),
         filled=len(filled),
-        commented=sum(grade.result is not None for grade in filled) if comments else 0,
-        only_filled=only_filled,
-        no_submission=tuple(student for student in book.students if student in missing),
+        unchanged=sum(not grade.differs for grade in filled),
+        commented=sum(bool(grade.comment) for grade in filled),
+        is_empty=not edits,
+        no_submission=missing,
+        awaited=tuple(f"{entry}: {reason}" for entry, reason in awaited.items()),
         no_row=no_row,
-        ungraded=listed("ungraded"),
-        in_review=() if include_review else listed("review"),
-        provisional=listed("review") if include_review else (),
-        zeroed=tuple(g.student for g in filled if not g.result),
-        by_name=tuple(
-            g.student for g in filled if book.key and g.result and owners[g.student].by == "name"
-        ),
-        drafts=tuple(s for s in book.students if s.draft and s in owners),
-        ambiguous=tuple(_ambiguity(match) for match in matches if match.doubt),
+        ungraded=ungraded,
+        other_rubric=tuple(entry for entry in scored if entry not in comparable),
+        in_review=() if options.include_review else doubted,
+        provisional=doubted if options.include_review else (),
+        zeroed=tuple(grade.entry for grade in filled if not grade.result),
+        by_name=tuple(g.entry for g in filled if book.key and g.result and g.entry in by_name),
+        drafts=tuple(entry for entry in owners if entry.draft),
+        ambiguous=tuple(ambiguities(matches)),
         changed=tuple(
-            f"{g.student}: {g.before} -> {g.after}" for g in edits if not is_vacant(g.before)
+            f"{grade.entry}: {grade.before} -> {grade.after}"
+            for grade in filled
+            if grade.differs and not is_vacant(grade.before)
         ),
+        capped=tuple(f"{g.entry}: {g.after}, not {g.uncapped}" for g in filled if g.uncapped),
         kept=tuple(
-            f"{g.student}: {g.before or 'empty'}, not {g.after} ({g.reason_to_keep})"
-            for g in grades
-            if g.reason_to_keep
+            f"{grade.entry}: {grade.before or 'empty'}, not {grade.after} ({grade.reason_to_keep})"
+            for grade in grades
+            if grade.reason_to_keep
         ),
-        warnings=(*warnings, *book.caveats),
+        warnings=tuple(warnings(filler, filled, missing, bool(added), bool(no_row))),
     )
-
-
-def _grade(student: Student, result: Result | None, column: Column, scale: Scale) -> _Grade:
-    """Work out a student's cell, which is 0 if there is no `result`."""
-    before = student.row.text(column.index)
-    if result and result.score is not None:
-        after = scale.spell(result.score, result.max_score)
-    else:
-        after = scale.spell(Fraction(), Fraction())
-    differs = scale.read(before) != scale.read(after)
-    reason = reason_to_keep(student, before, scale, earned=result is not None) if differs else ""
-    return _Grade(student, before, after, result, differs, reason)
 
 
 def _check_same_class(book: Book, matches: Sequence[Match]) -> None:
     """Refuse a gradebook with nobody in common, in which --missing-zero would fail everyone."""
-    if any(match.students for match in matches):
+    if any(match.entries for match in matches):
         return
-    rows = [student for student in book.students if student.keys]
+    rows = [entry for entry in book.entries if entry.keys]
     if not rows:
         raise InputError(f"the {book.lms} gradebook lists no students", "export it again")
     hint = (
         "check that the gradebook is for this class, and that folders are named by one of its ids"
     )
-    if not any(student.name for student in rows):
+    if not any(entry.name for entry in rows):
         hint = "export the gradebook with first and last names, or name folders by one of its ids"
     raise InputError(
         f"no submission matches a row of the {book.lms} gradebook: the submissions are "
-        f"{some((clip(match.result.id) for match in matches), 1)}, and the rows are "
-        f"{some((clip(str(student)) for student in rows), 1)}",
+        f"{some((clip(match.student.id) for match in matches), 1)}, and the rows are "
+        f"{some((clip(str(entry)) for entry in rows), 1)}",
         hint,
     )
-
-
-def _upload_warnings(
-    book: Book, column: Column, scale: Scale, filled: Iterable[_Grade]
-) -> Iterator[str]:
-    if column.ignored_for:
-        yield (
-            f'{book.lms} will ignore the column "{column.header}", because its title has '
-            f'"{column.ignored_for}" in it; take those words out of the header before you upload'
-        )
-    if column.caveat:
-        yield f'the column "{column.header}" {column.caveat}'
-    if column.percentage:
-        yield f"check one grade after the upload, or have {book.lms} show this column as Score"
-    for grade in filled:
-        most = scale.full_marks or (grade.result.max_score if grade.result else 0)
-        known_to_matter = scale.full_marks or book.skips_over_maximum
-        if known_to_matter and (scale.read(grade.after) or 0) > most:
-            outcome = _SKIPPED if book.skips_over_maximum else "may cap or refuse it"
-            yield f"{grade.student}: {grade.after} is over the maximum, so {book.lms} {outcome}"
-        if book.lms == "Blackboard" and book.key not in grade.student.keys:
-            yield f"{grade.student} has no username, so Blackboard will skip the row"
-
-
-def _canvas_warnings(filled: Iterable[_Grade], minimal: bool) -> Iterator[str]:
-    results = (grade.result for grade in filled if grade.result and not grade.result.override)
-    if late := sum(bool(result.lateness and result.lateness.penalty) for result in results):
-        yield (
-            f"a late penalty is already part of {plural(late, 'score')}, and Canvas may deduct a "
-            "second time; before you upload, see that its own late policy does not apply to them"
-        )
-    if not minimal:
-        yield (
-            "Canvas takes every cell of this file as the new grade, empty ones too, so uploading "
-            "it reverts marks made since you exported it; add --minimal to leave those alone"
-        )
-
-
-def _group_warnings(owners: Mapping[Student, Match], zeros: bool) -> Iterator[str]:
-    """Warn of groups: Canvas's download names one member, so the others seem to be missing."""
-    for student, match in owners.items():
-        name = match.result.student.name
-        if name and student.name and not related(name, student.name):
-            yield (
-                f'{student} submitted as "{name}"; if that is a group, '
-                "Canvas gives this grade to its other members, unless they are graded individually"
-            )
-    if zeros:
-        yield (
-            "if this is a group assignment, do not upload zeros from --missing-zero: the download "
-            "names one member of each group, and Canvas can give another member's 0 to the whole "
-            "group"
-        )
-
-
-def _ambiguity(match: Match) -> str:
-    students = sorted(match.students, key=lambda student: student.row.line)
-    rows = "; ".join(f"line {each.row.line}, {each}" for each in students)
-    return f"{with_id(match.result.student.name, match.result.id)}: {match.doubt}: {rows}"

@@ -22,9 +22,9 @@ class Column:
     """The maximum is as it was written, and is empty if the file does not say."""
     percentage: bool = False
     caveat: str = ""
-    """This says why it may be the wrong column, or one that the LMS will not take as it is."""
-    ignored_for: str = ""
-    """These words in the header make the LMS pass over the column on import."""
+    """This says why the LMS may not take the column as it is."""
+    upload_header: str = ""
+    """This takes the place of a header that would make the LMS pass over the column."""
     refusal: str = ""
     """This says why points cannot go in the column."""
     beside: Mapping[str, int] = field(default_factory=dict)
@@ -32,8 +32,8 @@ class Column:
 
 
 @dataclass(frozen=True, eq=False)
-class Student:
-    """A student is one row of the roster."""
+class Entry:
+    """An entry is one student's row of the gradebook."""
 
     row: Row
     name: str
@@ -43,6 +43,8 @@ class Student:
     locked: bool = False
     draft: bool = False
     """The work was uploaded, so it is in the download, but was never submitted."""
+    awaited: str = ""
+    """This says that work has been handed in or may yet be, in the gradebook's own words."""
     placeholder: bool = False
     """The row is not a person's, so nobody misses its submission."""
 
@@ -58,7 +60,7 @@ class Student:
 class Book:
     lms: str
     columns: tuple[Column, ...]
-    students: tuple[Student, ...]
+    entries: tuple[Entry, ...]
     key: str | None
     """This identity column names the submissions in the LMS's downloads. It is None if names do."""
     header: Row
@@ -68,4 +70,6 @@ class Book:
     key_is_serial: bool = False
     """The LMS counts its keys up itself, so they are plain numbers with no leading zeros."""
     skips_over_maximum: bool = False
+    strips_comments: bool = False
+    """A download has lost its comments' HTML, so uploading one unchanged would flatten it."""
     caveats: tuple[str, ...] = ()

@@ -1,4 +1,4 @@
-"""Work out how the chosen column spells a grade, and which of its cells may be replaced."""
+"""Work out how the chosen column spells a grade, and what its cells hold."""
 
 from __future__ import annotations
 
@@ -6,15 +6,16 @@ import re
 from dataclasses import dataclass
 from fractions import Fraction
 
-from grader.course.gradebook.book import Book, Column, Student
+from grader.course.gradebook.book import Book, Column
 from grader.errors import InputError
 from grader.files.decimals import decimal_mark, number
 from grader.text.numbers import points
 from grader.text.shown import clip
 
 # Blackboard exports these words, sometimes with an earlier attempt's score, for work not marked.
-_NO_GRADE = re.compile(r"[-–—]*|(needs (grading|marking)|in progress|ready to grade)\s*", re.I)
-_AWAITING = re.compile(r"(needs (grading|marking)|in progress)\s*\([\d.,%]+\)", re.I)
+_AWAITING = re.compile(
+    r"(needs (grading|marking)|in progress|ready to grade)\s*(\((?P<score>[\d.,%]+)\))?", re.I
+)
 
 
 @dataclass(frozen=True)
@@ -31,15 +32,19 @@ class Scale:
         return points(score).replace(".", self.mark) + self.suffix
 
     def read(self, cell: str) -> Fraction | None:
-        return number(cell, self.mark)
+        awaiting = _AWAITING.fullmatch(cell)
+        return number((awaiting["score"] or "") if awaiting else cell, self.mark)
+
+    def is_over(self, cell: str) -> bool:
+        return self.full_marks is not None and (self.read(cell) or 0) > self.full_marks
 
 
 def scale_of(book: Book, column: Column, separator: str) -> Scale:
-    cells = [student.row.text(column.index) for student in book.students]
+    cells = [entry.row.text(column.index) for entry in book.entries]
     elsewhere = (
         text
         for other in book.columns
-        for text in (other.maximum, *(s.row.text(other.index) for s in book.students))
+        for text in (other.maximum, *(e.row.text(other.index) for e in book.entries))
     )
     mark = decimal_mark([*cells, column.maximum]) or decimal_mark(elsewhere)
     maximum = number(column.maximum, mark)
@@ -63,17 +68,14 @@ def scale_of(book: Book, column: Column, separator: str) -> Scale:
 
 
 def is_vacant(cell: str) -> bool:
-    return bool(_NO_GRADE.fullmatch(cell))
+    awaiting = _AWAITING.fullmatch(cell)
+    return not (awaiting["score"] if awaiting else cell.strip("-–—"))
 
 
-def reason_to_keep(student: Student, cell: str, scale: Scale, *, earned: bool) -> str:
-    """Say why a cell must stay, if it must. A zero that was not `earned` replaces no grade."""
-    if student.locked:
-        return "the grade is locked, so the upload would skip it"
-    if is_vacant(cell):
-        return ""
-    if cell.casefold() in ("ex", "excused", "exempt"):
-        return "excused"
-    if scale.read(cell) is None and not _AWAITING.fullmatch(cell):
-        return "not a number; empty the cell to have it filled"
-    return "" if earned else "it already has a grade"
+def shows_work(cell: str) -> bool:
+    """Tell whether a cell says that work has been handed in, or begun."""
+    return bool(_AWAITING.fullmatch(cell))
+
+
+def is_excused(cell: str) -> bool:
+    return cell.casefold() in ("ex", "excused", "exempt")

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
-from dataclasses import replace
 
 from grader.course.gradebook.book import Book, Column
 from grader.course.gradebook.names import squashed, words
@@ -12,19 +12,18 @@ from grader.text.shown import clip, plural
 
 
 def choose_column(book: Book, titles: Sequence[str], asked: str | None) -> Column:
-    """Return the column that was `asked` for, or else the one that fits one of the `titles`."""
+    """Return the column that was `asked` for, or else the one that has one of the `titles`."""
     if not book.columns:
         raise InputError(
             f"the {book.lms} gradebook has no column that takes grades",
             f"create the assignment in {book.lms}, then export the gradebook with its points",
         )
     if asked is None:
-        wanted = titles[0]
+        wanted, found = titles[0], _titled(book.columns, titles)
         # A column with a caveat is more often the instructor's notes than an assignment.
-        proper = [column for column in book.columns if not column.caveat] or book.columns
-        found = _titled(proper, titles) or _titled(book.columns, titles)
-        if not found and len(proper) == 1:
-            found = [_for_want_of_another(book, proper[0])]
+        found = [column for column in found if not column.caveat] or found
+        if book.lms == "Moodle":  # a worksheet is for one assignment, and never names it
+            found = list(book.columns)
     else:
         wanted = asked
         exact = [c for c in book.columns if asked.strip() in filter(None, (c.header, c.id))]
@@ -40,27 +39,21 @@ def choose_column(book: Book, titles: Sequence[str], asked: str | None) -> Colum
     if found[0].refusal:
         raise InputError(
             f'the column "{clip(found[0].title)}" {found[0].refusal}',
-            f"set it to points in {book.lms} and export the gradebook again",
+            f"change that in {book.lms} and export the gradebook again",
         )
     return found[0]
 
 
-def _for_want_of_another(book: Book, column: Column) -> Column:
-    # A Moodle worksheet is for one assignment, and never names it.
-    if column.caveat or book.lms == "Moodle":
-        return column
-    return replace(column, caveat="was the only choice; check that it is this assignment's")
-
-
 def _titled(columns: Sequence[Column], titles: Sequence[str]) -> list[Column]:
-    """List the columns with exactly one of the titles, or else those with one among their words."""
-    titles = [title for title in titles if words(title)]
-    exact = [c for c in columns if any(words(title) == words(c.title) for title in titles)]
-    return exact or [c for c in columns if any(_spaced(t) in _spaced(c.title) for t in titles)]
+    """List the columns with one of the titles. A longer title may be another assignment's."""
+    wanted = {_spaced(title) for title in titles if words(title)}
+    return [column for column in columns if _spaced(column.title) in wanted]
 
 
 def _spaced(text: str) -> str:
-    return f" {' '.join(words(text))} "
+    """Put a space around each word and number, so that "lab01" and "Lab 1" are alike."""
+    parts = (part for word in words(text) for part in re.findall(r"\d+|\D+", word))
+    return f" {' '.join(part.lstrip('0') or '0' for part in parts)} "
 
 
 def _is_part(asked: str, header: str) -> bool:

@@ -6,17 +6,24 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
-from grader.course.gradebook.book import Book, Column, Student
+from grader.course.gradebook import moodle
+from grader.course.gradebook.book import Book, Column, Entry
 from grader.course.gradebook.names import squashed
 from grader.errors import InputError
 from grader.files.decimals import number
-from grader.files.sheet import Row, Sheet, check_alignment, find_table, readings
+from grader.files.sheet import SEPARATORS, Row, Sheet, check_alignment, find_table, readings
 from grader.text.shown import clip
 
 MOODLE_COMMENT = "Feedback comments"
 BLACKBOARD_COMMENT, BLACKBOARD_FORMAT = "Feedback to Learner", "Feedback Format"
 BLACKBOARD_BESIDE = ("Grading Notes", "Notes Format", BLACKBOARD_COMMENT, BLACKBOARD_FORMAT)
+
+MOST_MIB = 64
+MOST_CELLS = 2_000_000
+_LONGEST_TITLE = 1000
+_SMALLER = "export only this assignment's column, or one section at a time"
 
 _CANVAS_ASSIGNMENT = re.compile(r"(?P<title>.*?)\s*\((?P<id>\d+)\)", re.DOTALL)
 _CANVAS_TOTAL = re.compile(r"\b(current|final|override) (score|points|grade|status)$", re.I)
@@ -33,10 +40,20 @@ _MOODLE_COURSE_COLUMN = re.compile(r"(Course total|.+: .+) \((Real|Percentage|Le
 _BRIGHTSPACE_COLUMN = re.compile(r"(?P<title>.*?)\s+Points\s+Grade\s*(?:<(?P<details>.*)>)?", re.I)
 
 
+def load_gradebook(path: Path) -> bytes:
+    with path.open("rb") as file:
+        data = file.read((MOST_MIB << 20) + 1)
+    if len(data) > MOST_MIB << 20:
+        raise InputError(f"{path} is larger than {MOST_MIB} MiB", _SMALLER)
+    return data
+
+
 def read_gradebook(data: bytes) -> tuple[Sheet, Book]:
     sheets = readings(data)
+    _check_size(sum(map(sheets[0].text.count, f"{SEPARATORS}\r\n")))
     if table := find_table(sheets, _reader):
         sheet, header, rows = table
+        _check_size(len(header.cells) * len(rows))
         check_alignment(header, rows)
         if read := _reader(header):
             return sheet, read(header, rows)
@@ -45,11 +62,19 @@ def read_gradebook(data: bytes) -> tuple[Sheet, Book]:
         f"the gradebook has no header that we know; it starts with: {clip(first_line)}",
         "export it from the LMS with English headings: Canvas (Student, ID), Blackboard "
         "(Username), Moodle's grading worksheet (Identifier, Grade) or Brightspace "
-        "(OrgDefinedId or Username, and a Points Grade column)",
+        "(OrgDefinedId or Username, and a Points Grade column). In Moodle, set your own "
+        "language to English for both the download and the upload",
     )
 
 
+def _check_size(cells: int) -> None:
+    if cells > MOST_CELLS:
+        raise InputError(f"the gradebook has more than {MOST_CELLS:,} cells", _SMALLER)
+
+
 def _reader(header: Row) -> Callable[[Row, Sequence[Row]], Book] | None:
+    if any(len(cell.text) > _LONGEST_TITLE for cell in header.cells):
+        return None
     has = partial(_has, header)
 
     def holds(pattern: re.Pattern[str]) -> bool:
@@ -108,7 +133,7 @@ def _others(header: Row, *taken: dict[str, int]) -> Iterator[tuple[int, str]]:
 def _canvas(header: Row, rows: Sequence[Row]) -> Book:
     names = _columns(header, "Student", "FirstName", "LastName")
     keys = _columns(header, "ID", "SIS User ID", "SIS Login ID", "Integration ID")
-    maxima = next((row for row in rows if _has(row, "Points Possible")), None)
+    maxima = next((row for row in rows if "pointspossible" in squashed(_name(row, names))), None)
     rest = _columns(header, "Section", "Root Account")
     columns = []
     for at, text in _others(header, names, keys, rest):
@@ -120,17 +145,21 @@ def _canvas(header: Row, rows: Sequence[Row]) -> Book:
         else:
             caveat = "has no id, so Canvas will offer a new assignment unless one has that title"
             column = Column(at, text, text, maximum=maximum, caveat=caveat)
-        ignored = _CANVAS_IGNORES.search(text)
-        columns.append(replace(column, ignored_for=ignored[0]) if ignored else column)
-    students = tuple(
-        Student(row, name, _keys(row, keys), placeholder=squashed(name) in _CANVAS_TEST_STUDENT)
+        if ignored := _CANVAS_IGNORES.search(text):
+            # Canvas finds the assignment by its id, and leaves its title alone.
+            harmless = _CANVAS_IGNORES.sub(lambda words: words[0].lower(), text)
+            refusal = "" if found else f'has "{ignored[0]}" in its title, so Canvas would ignore it'
+            column = replace(column, upload_header=harmless, refusal=refusal)
+        columns.append(column)
+    entries = tuple(
+        Entry(row, name, _keys(row, keys), placeholder=squashed(name) in _CANVAS_TEST_STUDENT)
         for row in rows
         if row is not maxima
         for name in [_name(row, names)]
     )
     essential = _places(names, keys, rest)
     return Book(
-        "Canvas", tuple(columns), students, "ID", header, essential, maxima, key_is_serial=True
+        "Canvas", tuple(columns), entries, "ID", header, essential, maxima, key_is_serial=True
     )
 
 
@@ -145,8 +174,8 @@ def _blackboard(header: Row, rows: Sequence[Row]) -> Book:
             columns.append(_blackboard_column(at, text))
         elif columns and (last := columns[-1]):
             columns[-1] = replace(last, beside={**last.beside, title: at})
-    students = tuple(
-        Student(
+    entries = tuple(
+        Entry(
             row,
             _name(row, names),
             _keys(row, keys),
@@ -155,12 +184,12 @@ def _blackboard(header: Row, rows: Sequence[Row]) -> Book:
         for row in rows
     )
     graded = tuple(filter(None, columns))
-    return Book("Blackboard", graded, students, "Username", header, _places(names, keys))
+    return Book("Blackboard", graded, entries, "Username", header, _places(names, keys))
 
 
 def _blackboard_column(at: int, text: str) -> Column | None:
     """Read a column's header, or return None for a total, which Blackboard calculates itself."""
-    found = _BLACKBOARD_COLUMN.fullmatch(text)
+    found = _BLACKBOARD_COLUMN.fullmatch(" ".join(text.split()))
     if not found or found["up_to"]:
         return None
     if squashed(found["title"]) in ("total", "weightedtotal", "overallgrade"):
@@ -182,10 +211,11 @@ def _blackboard_column(at: int, text: str) -> Column | None:
 
 def moodle_roster(header: Row, rows: Sequence[Row]) -> Book:
     """Read who is in Moodle's worksheet, which need not have a column for grades."""
-    at = _columns(header, "Identifier", "Group", "Grade can be changed", "Status")
+    about_work = ("Status", "Last modified (submission)", "Due date")
+    at = _columns(header, "Identifier", "Group", "Grade can be changed", *about_work)
     names = _columns(header, "Full name")
     keys = _columns(header, "Email address", "ID number", "Username")
-    students = []
+    entries = []
     for row in rows:
         # The word before the number is in the instructor's language.
         if participant := re.fullmatch(r"\D*(\d+)", row.text(at["Identifier"])):
@@ -193,17 +223,19 @@ def moodle_roster(header: Row, rows: Sequence[Row]) -> Book:
             locked = row.text(at.get("Grade can be changed")).casefold() in ("no", "false")
             group = row.text(at.get("Group"))
             draft = row.text(at.get("Status")).casefold().startswith("draft")
-            students.append(Student(row, _name(row, names), identity, group, locked, draft))
+            awaited = moodle.awaited(*(row.text(at.get(title)) for title in about_work))
+            entries.append(Entry(row, _name(row, names), identity, group, locked, draft, awaited))
     rest = _columns(header, "Identifier", "Group", "Maximum grade", "Last modified (grade)")
     return Book(
         "Moodle",
         (),
-        tuple(students),
+        tuple(entries),
         key="Identifier",
         header=header,
         essential=_places(names, keys, rest),
         key_is_serial=True,
         skips_over_maximum=True,
+        strips_comments=True,
         caveats=_needs(header, "Moodle", "Last modified (grade)"),
     )
 
@@ -211,7 +243,7 @@ def moodle_roster(header: Row, rows: Sequence[Row]) -> Book:
 def _moodle(header: Row, rows: Sequence[Row]) -> Book:
     book = moodle_roster(header, rows)
     at = _columns(header, "Grade", "Maximum grade")
-    maxima = {student.row.text(at.get("Maximum grade")) for student in book.students} - {""}
+    maxima = {entry.row.text(at.get("Maximum grade")) for entry in book.entries} - {""}
     refusal = ""
     if _has(header, "Scale"):
         refusal = "is graded on a scale, not in points"
@@ -237,14 +269,14 @@ def _brightspace(header: Row, rows: Sequence[Row]) -> Book:
             )
     # A totals row has text in the first identity column, but neither a name nor the closing "#".
     ending = _find(header, "End-of-Line Indicator")
-    students = tuple(
-        Student(row, name, _keys(row, keys))
+    entries = tuple(
+        Entry(row, name, _keys(row, keys))
         for row in rows
         if (name := _name(row, names)) or ending is None or row.text(ending) == "#"
     )
     caveats = _needs(header, "Brightspace", "End-of-Line Indicator")
     essential = _places(names, keys, _columns(header, "End-of-Line Indicator"))
-    return Book("Brightspace", tuple(columns), students, None, header, essential, caveats=caveats)
+    return Book("Brightspace", tuple(columns), entries, None, header, essential, caveats=caveats)
 
 
 def _needs(header: Row, lms: str, title: str) -> tuple[str, ...]:

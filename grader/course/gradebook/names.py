@@ -4,6 +4,9 @@ from __future__ import annotations
 
 import unicodedata
 
+_MOST_WORDS = 20
+"""No name has more words, and comparing a longer text with itself would be slow."""
+
 
 def words(text: str) -> list[str]:
     letters = unicodedata.normalize("NFKD", text.casefold())
@@ -20,7 +23,7 @@ def squashed(text: str) -> str:
 def orders(name: str) -> set[str]:
     """Squash a name starting from each of its words, since the family name may be at either end."""
     parts = words(name)
-    return {"".join(parts[at:] + parts[:at]) for at in range(len(parts))}
+    return {"".join(parts[at:] + parts[:at]) for at in range(len(parts[:_MOST_WORDS]))}
 
 
 def related(one: str, other: str) -> bool:
@@ -39,9 +42,9 @@ def with_id(name: str | None, key: str) -> str:
 
 def _shares_a_word(name: str, other: str) -> bool:
     """Tell whether a word of `name` is in `other`, or at either end of it if it is squashed."""
-    whole = squashed(other)
+    whole, theirs = squashed(other), set(words(other))
     return any(
-        word in words(other) or whole.startswith(word) or whole.endswith(word)
+        word in theirs or whole.startswith(word) or whole.endswith(word)
         for word in words(name)
         if len(word) > 1 and not word.isdigit()
     )

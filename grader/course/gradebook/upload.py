@@ -1,55 +1,55 @@
-"""Write the file to upload: the whole gradebook, or the least that its LMS needs."""
+"""Write the file to upload. What it leaves out, no LMS can revert."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 
-from grader.course.gradebook.book import Book, Student
+from grader.course.gradebook.book import Book, Column, Entry
+from grader.course.gradebook.comments import would_flatten
+from grader.course.gradebook.grades import Options
 from grader.files.sheet import Row, Sheet
 
-
-@dataclass(frozen=True)
-class Edit:
-    places: Mapping[str, int]
-    """This maps the titles of this assignment's columns to their indices."""
-    added: tuple[str, ...]
-    """These are the titles of new columns, which follow this assignment's."""
-    values: Mapping[Student, Mapping[str, str]]
-    """This holds each student who stays in the file, in order, with their new cells by title."""
+Cells = Mapping[str, str]
+"""These are a row's new cells, by title."""
 
 
-def whole(sheet: Sheet, book: Book, edit: Edit) -> bytes:
-    rows = [(book.header, _cells(sheet, book.header, edit, _titles(edit)))]
-    for student in book.students:
-        if student not in edit.values:
-            rows.append((student.row, []))
-        elif edit.values[student] or edit.added:
-            rows.append((student.row, _cells(sheet, student.row, edit, edit.values[student])))
-    return sheet.edited(rows)
+def upload(
+    sheet: Sheet,
+    book: Book,
+    column: Column,
+    edits: Mapping[Entry, Cells],
+    added: Sequence[str],
+    options: Options,
+) -> bytes:
+    """Return the gradebook with its `edits`, and with new columns titled `added` after `column`."""
+    places = {column.header: column.index, **(column.beside if options.comments else {})}
+    last = max(places.values())
 
+    def written(row: Row, new: Cells, kept: Sequence[int] = ()) -> list[str]:
+        def spelled(title: str, at: int) -> str:
+            return sheet.spelled(new.get(title, ""), like=row.cells[min(at, len(row.cells) - 1)])
 
-def cut_down(sheet: Sheet, book: Book, edit: Edit) -> bytes:
-    kept = sorted(book.essential.union(edit.places.values()))
-    rows: list[tuple[Row, Mapping[str, str]]] = [(book.header, _titles(edit))]
+        cells = sheet.written(row, 1 + max([last, *kept]))
+        for title in new.keys() & places.keys():
+            cells[places[title]] = spelled(title, places[title])
+        cells[last] = sheet.separator.join([cells[last], *(spelled(each, last) for each in added)])
+        return [cells[at] for at in kept] or cells
+
+    titles = {title: title for title in added}
+    if column.upload_header:
+        titles[column.header] = column.upload_header
+    commented = {entry for entry in book.entries if would_flatten(entry, book, column)}
+    if not options.whole:
+        entries, kept = list(edits), sorted(book.essential.union(places.values()))
+    elif commented and not options.comments:
+        entries = list(book.entries)
+        kept = [at for at in range(len(book.header.cells)) if at not in column.beside.values()]
+    else:
+        dropped = {*(book.entries if added else commented)} - edits.keys()
+        changes = [(entry.row, written(entry.row, new)) for entry, new in edits.items()]
+        changes += [(entry.row, []) for entry in dropped]
+        return sheet.edited([(book.header, written(book.header, titles)), *changes])
+    rows: list[tuple[Row, Cells]] = [(book.header, titles)]
     rows += [(book.maxima, {})] if book.maxima else []
-    rows += [(student.row, values) for student, values in edit.values.items()]
-    return sheet.only(book.header, (_cells(sheet, row, edit, new, kept) for row, new in rows))
-
-
-def _titles(edit: Edit) -> dict[str, str]:
-    return {title: title for title in edit.added}
-
-
-def _cells(
-    sheet: Sheet, row: Row, edit: Edit, values: Mapping[str, str], kept: list[int] | None = None
-) -> list[str]:
-    def spelled(title: str, at: int) -> str:
-        return sheet.spelled(values.get(title, ""), like=row.cells[min(at, len(row.cells) - 1)])
-
-    last = max(edit.places.values())
-    cells = sheet.written(row, 1 + max(kept or [last]))
-    for title in values.keys() & edit.places.keys():
-        cells[edit.places[title]] = spelled(title, edit.places[title])
-    cells[last] = sheet.separator.join([cells[last], *(spelled(new, last) for new in edit.added)])
-    return cells if kept is None else [cells[at] for at in kept]
+    rows += [(entry.row, edits.get(entry, {})) for entry in entries]
+    return sheet.only(book.header, (written(row, new, kept) for row, new in rows))

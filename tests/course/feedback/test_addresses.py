@@ -174,28 +174,22 @@ def from_moodle(*prefixes):
     return {f"{prefix}_assignsubmission_file/queens.cpp": CODE for prefix in prefixes}
 
 
-@pytest.mark.parametrize(
-    ("prefixes", "sent"),
-    [
-        (("Team 3_61", "The Rockets_62"), []),
-        (("Default group", "The Rockets_6200"), []),
-        (("Rockets_61", "Comets_62"), []),
-        (("Team 3_61", "Mara Quill_5207"), ["5207"]),
-        (("Participant_61", "Participant_62"), ["61", "62"]),
-    ],
-)
-def test_moodles_groups_are_left_out(prefixes, sent, download):
-    packed = pack(download(from_moodle(*prefixes)))
-    assert [result.id for result in packed.sent] == sent
-    assert len(packed.left_out) == 2 - len(sent)
+@pytest.mark.parametrize("has_worksheet", [False, True])
+def test_moodles_groups_get_their_feedback_under_their_own_numbers(has_worksheet, download):
+    members = [replace(exports.MARA, group="Team 3"), replace(exports.ZOE, group="R&D")]
+    worksheet = exports.moodle([*members, replace(exports.IVO, group="Default group")])
+    results = download(from_moodle("Team 3_61", "Ramp;D_62", "Default group"))
+    packed = pack(results, worksheet=worksheet if has_worksheet else None)
+    folders = [name.removesuffix("_assignsubmission_file/feedback.txt") for name in files(packed)]
+    assert folders == ["Ramp;D_62", "Team 3_61"]
+    assert "has no number" in reasons(packed)["Default group"]
 
 
-def test_the_worksheet_settles_who_is_one_student(download):
+def test_who_is_not_in_the_worksheet_is_left_out(download):
     results = download(from_moodle("Mara_5207", "The Rockets_5208", "Far Away_77"))
-    assert any("--worksheet FILE" in line for line in summary(pack(results), Path()))
-    packed = pack(results, worksheet=exports.moodle())
-    assert (list(headings(packed).values()), packed.may_be_groups) == (["Mara (5207)"], False)
-    assert not pack(results, worksheet=exports.moodle([replace(exports.MARA, group="Mara")])).sent
+    assert list(headings(pack(results, worksheet=exports.moodle())).values()) == ["Mara (5207)"]
+    of_groups = exports.moodle([replace(exports.MARA, group="The Rockets")])
+    assert [result.id for result in pack(results, worksheet=of_groups).sent] == ["5208"]
     with pytest.raises(InputError, match="not a Canvas gradebook"):
         pack(results, worksheet=exports.canvas())
 

@@ -38,7 +38,7 @@ def test_a_canvas_class_gets_its_feedback_back(local, tmp_path):
     assert back.read_bytes() == first
 
     (tmp_path / "book.csv").write_bytes(exports.canvas())
-    run("export", "book.csv", "--to=filled.csv", "--minimal")
+    run("export", "book.csv", "--to=filled.csv")
     assert "Warm-up" not in (tmp_path / "filled.csv").read_text()
     refused = run("export", "book.csv", "--to=filled.csv", "--comments", exits=2)
     assert "grader feedback" in unwrapped(refused.stderr)
@@ -58,6 +58,26 @@ def test_results_that_the_first_release_stored_are_sent(released):
     stored.write_text(text.replace("class/ada_twin/", "all.zip/twin_4102_88002_"))
     cli("feedback", "4102", "--to=back.zip", cwd=released)
     assert list(files(released / "back.zip")) == ["twin_4102_88002_feedback.txt"]
+
+
+def test_exports_remember_what_they_wrote(released):
+    def exported(cell, *options):
+        (released / "book.csv").write_text(f"Username,Queens |1\nada_example,{cell}\n")
+        cli("export", "book.csv", "--to=up.csv", *options, cwd=released)
+        return [row[1] for row in exports.table((released / "up.csv").read_bytes())[1:]]
+
+    cli("override", "ada_example", "--score=6", "--reason=first", cwd=released)
+    assert exported("", "--minimal") == ["6"]
+    cli("override", "ada_example", "--score=8", "--reason=second", cwd=released)
+    assert (exported("7"), exported("7", "--whole"), exported("6.00")) == ([], ["7"], ["8"])
+    assert exported("7", "--overwrite") == ["8"]
+
+
+def test_a_gradebook_past_the_limit_is_refused(released):
+    with (released / "book.csv").open("wb") as file:
+        file.truncate(1 << 30)
+    refused = cli("export", "book.csv", "--to=up.csv", cwd=released, exits=2)
+    assert "larger than 64 MiB" in unwrapped(refused.stderr)
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ import io
 from dataclasses import dataclass
 from fractions import Fraction
 
+from grader.course import gradebook
 from grader.model import ClassResults, CriterionResult
 from tests.support import make_result
 
@@ -132,3 +133,16 @@ def downloaded(lms, student, score=10, **fields):
 def class_of(*results):
     ordered = tuple(sorted(results, key=lambda result: result.id))
     return ClassResults("queens", "none", "g++", ordered, title="8 Queens")
+
+
+def fill(data, results, record=None, **options):
+    """Export with the command's defaults, unless `options` say otherwise."""
+    return gradebook.fill(data, results, gradebook.Options(**options), record or {})
+
+
+def fill_whole(data, results, record=None, **options):
+    return fill(data, results, record, whole=True, **options)
+
+
+def table(data, encoding="utf-8-sig", delimiter=","):
+    return list(csv.reader(io.StringIO(data.decode(encoding), newline=""), delimiter=delimiter))

@@ -3,7 +3,7 @@ from fractions import Fraction
 
 import pytest
 
-from grader.course.gradebook import fill, summary
+from grader.course.gradebook import summary
 from grader.errors import InputError
 from grader.model import Override
 from tests.course.gradebook.exports import (
@@ -17,9 +17,12 @@ from tests.course.gradebook.exports import (
     canvas,
     class_of,
     downloaded,
+    fill,
+    fill_whole,
     grades,
     moodle,
     result,
+    table,
 )
 
 every_lms = pytest.mark.parametrize("lms", EXPORTS)
@@ -33,7 +36,7 @@ def names(people):
 @every_lms
 def test_only_the_filled_cells_differ(lms):
     results = class_of(downloaded(lms, MARA, "8.5"), downloaded(lms, ZOE, 10))
-    filled = fill(EXPORTS[lms](), results)
+    filled = fill_whole(EXPORTS[lms](), results)
     assert filled.data == EXPORTS[lms]([replace(MARA, grade="8.5"), replace(ZOE, grade="10"), IVO])
     assert (filled.lms.lower(), filled.maximum, filled.filled) == (lms.removesuffix("-xls"), 10, 2)
     assert [person.row.line for person in filled.no_submission] == [6 if lms == "canvas" else 4]
@@ -42,8 +45,8 @@ def test_only_the_filled_cells_differ(lms):
 @every_lms
 def test_filling_again_changes_nothing(lms):
     results = class_of(downloaded(lms, MARA, "8.5"))
-    once = fill(EXPORTS[lms](), results, missing_zero=True)
-    twice = fill(once.data, results, missing_zero=True)
+    once = fill_whole(EXPORTS[lms](), results, missing_zero=True)
+    twice = fill_whole(once.data, results, missing_zero=True)
     assert (twice.data, twice.filled, twice.changed, twice.kept) == (once.data, 3, (), ())
 
 
@@ -58,7 +61,7 @@ def test_filling_again_changes_nothing(lms):
 )
 def test_each_kind_of_gap_stays_empty_until_its_own_option_is_given(options, expected):
     results = class_of(result("4101", 7, review=True), result("4102", None))
-    assert list(grades(fill(canvas(), results, **options).data).values()) == expected
+    assert list(grades(fill_whole(canvas(), results, **options).data).values()) == expected
 
 
 def test_an_override_settles_a_review_unless_it_is_stale():
@@ -66,7 +69,7 @@ def test_an_override_settles_a_review_unless_it_is_stale():
         result("4101", 7, review=True, override=Override(Fraction(9), "seen")),
         result("4102", 7, override=Override(Fraction(9), "seen", source_digest="older")),
     )
-    filled = fill(canvas(), results)
+    filled = fill_whole(canvas(), results)
     assert grades(filled.data) == {"mquill": "9", "zthistle": "", "imarrow": ""}
     assert names(filled.in_review) == ["Thistledown, Zoë"]
 
@@ -76,13 +79,13 @@ def test_an_override_settles_a_review_unless_it_is_stale():
     [("100.00", "99.99"), ("2.50", "2.49"), ("1,000.00", "999.9"), ("1.000,00", "999,9")],
 )
 def test_scaled_scores_round_down(maximum, cell):
-    filled = fill(canvas(maximum=maximum), class_of(result("4101", "9.999")))
+    filled = fill_whole(canvas(maximum=maximum), class_of(result("4101", "9.999")))
     assert grades(filled.data)["mquill"] == cell
     assert "are scaled to the column's" in summary(filled)[1]
 
 
 def test_a_column_with_no_maximum_gets_unscaled_scores_and_says_so():
-    filled = fill(brightspace(column="Queens Points Grade"), ONLY_MARA)
+    filled = fill_whole(brightspace(column="Queens Points Grade"), ONLY_MARA)
     assert (filled.maximum, grades(filled.data)["mquill"]) == (None, "8.5")
     assert "not scaled" in summary(filled)[1]
 
@@ -90,14 +93,14 @@ def test_a_column_with_no_maximum_gets_unscaled_scores_and_says_so():
 @pytest.mark.parametrize(("neighbour", "cell"), [("", "85"), ("70.00", "85"), ("70.00%", "85%")])
 def test_a_percentage_column_gets_percentages(neighbour, cell):
     column = "Queens [Total Pts: 20 Percentage] |55012"
-    filled = fill(blackboard([MARA, replace(ZOE, grade=neighbour)], column=column), ONLY_MARA)
+    filled = fill_whole(blackboard([MARA, replace(ZOE, grade=neighbour)], column=column), ONLY_MARA)
     assert grades(filled.data)["mquill"] == cell
     assert "percentages" in summary(filled)[1]
     assert "check one grade" in filled.warnings[0]
 
 
 def test_a_column_with_the_rubrics_maximum_is_not_said_to_be_scaled():
-    assert "not scaled: the column has the same" in summary(fill(canvas(), ONLY_MARA))[1]
+    assert "not scaled: the column has the same" in summary(fill_whole(canvas(), ONLY_MARA))[1]
 
 
 @pytest.mark.parametrize(
@@ -105,7 +108,7 @@ def test_a_column_with_the_rubrics_maximum_is_not_said_to_be_scaled():
 )
 def test_a_blackboard_total_is_never_filled(total):
     with pytest.raises(InputError, match="no column that takes grades"):
-        fill(blackboard(column=total), ONLY_MARA)
+        fill_whole(blackboard(column=total), ONLY_MARA)
 
 
 @pytest.mark.parametrize(
@@ -121,13 +124,13 @@ def test_a_blackboard_total_is_never_filled(total):
 )
 def test_a_column_that_cannot_take_points_is_refused(gradebook, cause):
     with pytest.raises(InputError, match=cause):
-        fill(gradebook, ONLY_MARA)
+        fill_whole(gradebook, ONLY_MARA)
 
 
 @pytest.mark.parametrize("cell", ["EX", "ex", "Exempt", "N/A", "A-", "=B2*2"])
 def test_a_cell_that_is_not_a_number_is_kept_and_listed(cell):
     gradebook = canvas([replace(MARA, grade=cell)])
-    filled = fill(gradebook, ONLY_MARA)
+    filled = fill_whole(gradebook, ONLY_MARA)
     assert (filled.data, filled.filled) == (gradebook, 0)
     assert [f": {cell}, not 8.5 (" in kept for kept in filled.kept] == [True]
 
@@ -137,7 +140,7 @@ def test_a_cell_that_is_not_a_number_is_kept_and_listed(cell):
     [("Needs Grading", 0), ("-", 0), ("Needs Grading(7.00)", 1), ("7.00", 1), ("0", 1)],
 )
 def test_a_replaced_grade_is_listed_and_a_placeholder_is_not(cell, changes):
-    filled = fill(blackboard([replace(MARA, grade=cell)]), ONLY_MARA)
+    filled = fill_whole(blackboard([replace(MARA, grade=cell)]), ONLY_MARA, overwrite=True)
     assert (grades(filled.data)["mquill"], len(filled.changed)) == ("8.5", changes)
 
 
@@ -145,34 +148,36 @@ def test_a_zero_for_want_of_a_score_never_replaces_a_grade():
     gradebook = canvas(
         [replace(MARA, grade="6.00"), replace(ZOE, grade="EX"), replace(IVO, grade="3")]
     )
-    filled = fill(gradebook, class_of(result("4101", None)), missing_zero=True, ungraded_zero=True)
+    filled = fill_whole(
+        gradebook, class_of(result("4101", None)), missing_zero=True, ungraded_zero=True
+    )
     assert (filled.data, filled.zeroed, len(filled.kept)) == (gradebook, (), 3)
 
 
-def test_what_moodle_would_skip_is_reported():
-    bonus = result("5208", override=Override(Fraction(11), "bonus"))
-    filled = fill(moodle([replace(MARA, locked=True), ZOE]), class_of(result("5207"), bonus))
-    assert grades(filled.data) == {"mquill": "", "zthistle": "11"}
-    assert "locked" in filled.kept[0]
-    assert filled.warnings == (
-        "Zoë Thistledown (5208): 11 is over the maximum, so Moodle will skip it and leave them "
-        "without this grade; lower the cell, or raise the maximum",
-    )
+@pytest.mark.parametrize(
+    ("gradebook", "reason"),
+    [
+        (moodle([replace(MARA, locked=True)]), "locked"),
+        (blackboard([replace(MARA, login="")]), "no username"),
+    ],
+)
+def test_a_row_that_the_lms_would_skip_is_listed_and_not_written(gradebook, reason):
+    filled = fill(gradebook, class_of(result("Mara Quill")))
+    assert (table(filled.data)[1:], reason in filled.kept[0]) == ([], True)
+    assert summary(filled)[-1] == "No grade changes, so there is nothing to upload."
 
 
 @pytest.mark.parametrize(
     ("gradebook", "warning"),
     [
         (blackboard(column="Queens"), "new text column"),
-        (blackboard([replace(MARA, login="")]), "no username"),
         (canvas(columns=["Queens"]), "new assignment"),
-        (canvas(columns=["Warm-up (7300)"]), "only choice"),
         (moodle().replace(b"Last modified (grade)", b"When"), "Last modified (grade)"),
         (brightspace().replace(b"End-of-Line Indicator", b""), "End-of-Line Indicator"),
     ],
 )
 def test_a_file_that_may_not_upload_as_meant_is_filled_with_a_warning(gradebook, warning):
-    filled = fill(gradebook, class_of(result("Mara Quill")))
+    filled = fill_whole(gradebook, class_of(result("Mara Quill")))
     assert filled.filled == 1
     assert warning in filled.warnings[0]
 
@@ -180,10 +185,11 @@ def test_a_file_that_may_not_upload_as_meant_is_filled_with_a_warning(gradebook,
 @pytest.mark.parametrize(
     ("columns", "asked", "chosen"),
     [
-        (["Lab (1)", "Assignment 2: 8 Queens (7301)"], None, 1),
+        (["Lab (1)", "8-queens (7301)"], None, 1),
+        (["Lab (1)", "Assignment 2: 8 Queens (7301)"], "queens", 1),
+        (["Lab1 Quiz (1)", "Lab 01 (2)"], "lab1", 1),
         (["QUEENS (1)", "Queens quiz (2)"], None, 0),
-        (["Notes", "Homework 3 (2)"], None, 1),
-        (["Queens notes", "Lab: queens (2)"], None, 1),
+        (["Queens", "Queens (2)"], None, 1),
         (["Queens (1)", "Queens (2)"], "2", 1),
         (["Queens (1)", "Queens (2)"], "Queens (1)", 0),
         (["Lab 1 (5)", "Lab 12 (6)"], "lab 1", 0),
@@ -191,7 +197,7 @@ def test_a_file_that_may_not_upload_as_meant_is_filled_with_a_warning(gradebook,
     ],
 )
 def test_the_column_is_found(columns, asked, chosen):
-    assert fill(canvas(columns=columns), ONLY_MARA, column=asked).column == columns[chosen]
+    assert fill_whole(canvas(columns=columns), ONLY_MARA, column=asked).column == columns[chosen]
 
 
 @pytest.mark.parametrize(
@@ -200,13 +206,17 @@ def test_the_column_is_found(columns, asked, chosen):
         (["8 Queens essay (1)", "Lab: Queens (2)"], None),
         (["Lab 1 (1)", "Queensland (2)"], None),
         (["Lab 12 (5)"], "Lab 1"),
+        (["Essay (1)"], None),
+        (["Lab 3 (1)", "Queens Quiz (2)"], None),
+        (["Quiz 2: 8 Queens (1)"], None),
+        (["Lab 1: Hello (1)", "Lab1 Quiz (2)"], "lab1"),
         (["Queens (1)"], "Current Score"),
         (["Queens (1)"], ""),
     ],
 )
 def test_the_candidates_are_listed_when_the_column_is_in_doubt(columns, asked):
     with pytest.raises(InputError) as raised:
-        fill(canvas(columns=columns), ONLY_MARA, column=asked)
+        fill_whole(canvas(columns=columns), ONLY_MARA, column=asked)
     assert raised.value.hint.split("\n  ") == ["choose one with --column:", *columns]
 
 
@@ -228,7 +238,8 @@ def test_the_summary_accounts_for_everyone():
         result("Tam Reed"),
         result("stray\x1b[2J"),
     )
-    assert summary(fill(canvas(students, maximum="20.00"), results, missing_zero=True)) == [
+    filled = fill(canvas(students, maximum="20.00"), results, missing_zero=True, overwrite=True)
+    assert summary(filled) == [
         'filled 2 cells of "Queens (7301)" for Canvas',
         "scores out of 10 are scaled to the column's 20, rounded down to two decimals",
         "grades changed (1):",
@@ -249,8 +260,5 @@ def test_the_summary_accounts_for_everyone():
         "warning: if this is a group assignment, do not upload zeros from --missing-zero: the "
         "download names one member of each group, and Canvas can give another member's 0 to the "
         "whole group",
-        "warning: Canvas takes every cell of this file as the new grade, empty ones too, so "
-        "uploading it reverts marks made since you exported it; add --minimal to leave those "
-        "alone",
         "warning: a submission with no row may belong to a student who was given 0",
     ]

@@ -3,7 +3,6 @@ from dataclasses import replace
 
 import pytest
 
-from grader.course.gradebook import fill
 from grader.course.gradebook.names import with_id
 from grader.errors import InputError
 from tests.course.gradebook.exports import (
@@ -18,6 +17,8 @@ from tests.course.gradebook.exports import (
     canvas,
     class_of,
     downloaded,
+    fill,
+    fill_whole,
     grades,
     moodle,
     result,
@@ -28,7 +29,7 @@ OTHER_MARA = Student("Mara", "Quill", "mquill2", "4110", "5210", "009010")
 
 def placed(export, students, *results, **options):
     """The cells that are not empty afterwards, and the ids of the ambiguous submissions."""
-    filled = fill(export(students), class_of(*results), **options)
+    filled = fill_whole(export(students), class_of(*results), **options)
     cells = {login: cell for login, cell in grades(filled.data, students).items() if cell}
     named = {with_id(each.student.name, each.id): each.id for each in results}
     return cells, [named[line.partition(": ")[0]] for line in filled.ambiguous]
@@ -153,14 +154,47 @@ def test_a_moodle_group_credits_its_members_and_not_the_participant_with_its_num
     assert placed(moodle, CLASS, team) == ({}, [team.id])
 
 
+@pytest.mark.parametrize(
+    ("group", "in_zip"),
+    [
+        ("R&D", "Ramp;D"),
+        ("<vector>", "lt;vectorgt;"),
+        ("null_ptr", "null ptr"),
+        ("Lin's crew", "Lins crew"),
+        ('Lab A/2: "Owls"', "Lab A2 Owls"),
+        ("C++", "C++"),
+        ("🦉", "🦉"),
+        (IVO.name, IVO.name),
+    ],
+)
+def test_a_group_is_found_whatever_moodle_did_to_its_name(group, in_zip):
+    students = [replace(MARA, group=group), replace(ZOE, group=group), replace(IVO, group="C#")]
+    results = result(IVO.moodle_id, 7, name=in_zip), result("2", 3, name="C#")
+    cells = {"mquill": "7", "zthistle": "7", "imarrow": "3"}
+    assert placed(moodle, students, *results) == (cells, [])
+
+
+def test_groups_that_a_download_names_alike_get_neither_a_grade_nor_a_zero():
+    students = [replace(MARA, group="A/B"), replace(ZOE, group="AB")]
+    assert placed(moodle, students, result("1", name="AB"), missing_zero=True) == ({}, ["1"])
+
+
+def test_a_class_of_namesakes_is_listed_briefly():
+    crowd = [replace(MARA, login=f"m{n}", number=str(n)) for n in range(40)]
+    results = (result(f"{MARA.name} ({n})", name=MARA.name) for n in range(40))
+    filled = fill(brightspace(crowd), class_of(*results), missing_zero=True)
+    assert (filled.filled, len(filled.ambiguous)) == (0, 40)
+    assert filled.ambiguous[0].endswith("line 6, Mara Quill (m4); and more")
+
+
 def test_a_canvas_group_is_pointed_out():
-    filled = fill(canvas(), class_of(result("4101", name="team3"), downloaded("canvas", ZOE)))
+    filled = fill_whole(canvas(), class_of(result("4101", name="team3"), downloaded("canvas", ZOE)))
     [warning] = [each for each in filled.warnings if "submitted as" in each]
     assert warning.startswith('Quill, Mara (4101) submitted as "team3"')
 
 
 def test_a_student_listed_twice_is_filled_twice():
-    filled = fill(canvas([MARA, ZOE, MARA]), class_of(result("4101")))
+    filled = fill_whole(canvas([MARA, ZOE, MARA]), class_of(result("4101")))
     assert filled.data == canvas([replace(MARA, grade="10"), ZOE, replace(MARA, grade="10")])
 
 
@@ -170,22 +204,24 @@ def test_a_namesake_with_another_address_does_not_take_the_row():
 
 
 def test_a_name_of_single_letters_is_not_taken_for_a_group():
-    filled = fill(canvas([replace(MARA, first="M", last="Q")]), class_of(result("4101", name="qm")))
+    filled = fill_whole(
+        canvas([replace(MARA, first="M", last="Q")]), class_of(result("4101", name="qm"))
+    )
     assert (filled.filled, [each for each in filled.warnings if "submitted as" in each]) == (1, [])
 
 
 def test_a_match_by_name_is_listed_where_a_key_was_expected():
-    filled = fill(canvas(), class_of(result("quill_mara"), result("4102")))
+    filled = fill_whole(canvas(), class_of(result("quill_mara"), result("4102")))
     assert [person.id for person in filled.by_name] == ["4101"]
 
 
 def test_another_classs_gradebook_is_refused():
     with pytest.raises(InputError, match=r"no submission matches.*pfenwick.*Quill"):
-        fill(canvas(), class_of(result("pfenwick")), missing_zero=True)
+        fill_whole(canvas(), class_of(result("pfenwick")), missing_zero=True)
 
 
 def test_a_brightspace_export_without_names_asks_for_them():
     gradebook = b"Username,Queens Points Grade,End-of-Line Indicator\n#mquill,,#\n"
     with pytest.raises(InputError) as raised:
-        fill(gradebook, class_of(result("Mara Quill")))
+        fill_whole(gradebook, class_of(result("Mara Quill")))
     assert "first and last names" in raised.value.hint

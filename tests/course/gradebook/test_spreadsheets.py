@@ -7,7 +7,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader.course.gradebook import fill
 from grader.errors import InputError
 from tests.course.gradebook.exports import (
     EXPORTS,
@@ -19,6 +18,7 @@ from tests.course.gradebook.exports import (
     canvas,
     class_of,
     downloaded,
+    fill_whole,
     grades,
     result,
 )
@@ -47,7 +47,7 @@ def test_a_resaved_gradebook_is_filled_alike_and_keeps_its_form(lms, form):
     def saved(*students):
         return SAVED_AS[form](EXPORTS[lms](students, encoding="utf-8", newline="\n").decode())
 
-    filled = fill(saved(MARA, IVO, ZOE), class_of(downloaded(lms, ZOE, "8.5")))
+    filled = fill_whole(saved(MARA, IVO, ZOE), class_of(downloaded(lms, ZOE, "8.5")))
     assert filled.data == saved(MARA, IVO, replace(ZOE, grade="8.5"))
     assert len(filled.no_submission) == 2
 
@@ -57,7 +57,7 @@ def test_a_resaved_gradebook_is_filled_alike_and_keeps_its_form(lms, form):
     [(";", "10,00", "8,5"), (";", "10.00", "8.5"), (";", "10", "8,5"), (",", "10,00", "8,5")],
 )
 def test_the_decimal_mark_follows_the_file(delimiter, maximum, cell):
-    filled = fill(canvas(delimiter=delimiter, maximum=maximum), ONLY_MARA)
+    filled = fill_whole(canvas(delimiter=delimiter, maximum=maximum), ONLY_MARA)
     assert filled.data == canvas(
         [replace(MARA, grade=cell), ZOE, IVO], delimiter=delimiter, maximum=maximum
     )
@@ -66,13 +66,13 @@ def test_the_decimal_mark_follows_the_file(delimiter, maximum, cell):
 @pytest.mark.parametrize("cell", ["8.50", "8,5", " 8.5 ", "8.50E+00", "８．５"])
 def test_an_equal_grade_keeps_its_spelling(cell):
     gradebook = canvas([replace(MARA, grade=cell)])
-    filled = fill(gradebook, ONLY_MARA)
+    filled = fill_whole(gradebook, ONLY_MARA)
     assert (filled.data, filled.filled) == (gradebook, 1)
 
 
 @pytest.mark.parametrize("lms", ["canvas", "blackboard", "moodle", "brightspace"])
 def test_a_totals_row_is_not_a_student(lms):
-    filled = fill(
+    filled = fill_whole(
         EXPORTS[lms]([MARA]) + b"Total,,,\n", class_of(result(MARA.name)), missing_zero=True
     )
     assert (filled.filled, filled.no_submission) == (1, ())
@@ -80,13 +80,13 @@ def test_a_totals_row_is_not_a_student(lms):
 
 def test_a_row_that_stops_short_is_extended():
     header = b"Student,ID,SIS Login ID,Section,Lab (1),Queens (2)\n"
-    filled = fill(header + b"Mara Quill,4101,mquill,A\n", ONLY_MARA)
+    filled = fill_whole(header + b"Mara Quill,4101,mquill,A\n", ONLY_MARA)
     assert filled.data == header + b"Mara Quill,4101,mquill,A,,8.5\n"
 
 
 def test_canvas_may_split_the_name_in_two():
     gradebook = b"LastName,FirstName,ID,Section,Queens (2)\nQuill,Mara,4101,A,"
-    assert fill(gradebook, class_of(result("Mara Quill"))).data == gradebook + b"10"
+    assert fill_whole(gradebook, class_of(result("Mara Quill"))).data == gradebook + b"10"
 
 
 @pytest.mark.parametrize(
@@ -97,6 +97,9 @@ def test_canvas_may_split_the_name_in_two():
         (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "workbook"),
         (b"name,mark\nMara,1\n", "starts with: name,mark"),
         (b"Student,ID,Section\nMara,4101,A\n", "no column that takes grades"),
+        ("Идентификатор,Оценка\nУчастник57,\n".encode(), "no header that we know"),
+        pytest.param(b"Username" + b"," * 2_000_001, "more than 2,000,000 cells", id="wide"),
+        pytest.param(b"Username" + b",a" * 2000 + b"\nx" * 2000, "more than 2,000", id="sparse"),
         (blackboard([]), "lists no students"),
         (canvas().replace(b'"Quill, Mara"', b"Quill, Mara"), "line 4 .* 9 cells"),
         (canvas().replace(b'Mara"', b"Mara"), "line 4 .* unmatched quote"),
@@ -104,7 +107,7 @@ def test_canvas_may_split_the_name_in_two():
 )
 def test_an_unusable_file_gets_its_cause(gradebook, cause):
     with pytest.raises(InputError, match=cause):
-        fill(gradebook, ONLY_MARA)
+        fill_whole(gradebook, ONLY_MARA)
 
 
 @settings(max_examples=60, deadline=None)
@@ -122,6 +125,6 @@ def test_whatever_a_neighbouring_cell_holds_survives(comment, delimiter, quoting
         ]
         return as_csv(rows, delimiter=delimiter, quoting=quoting, newline="\r\n")
 
-    filled = fill(export(""), ONLY_MARA)
+    filled = fill_whole(export(""), ONLY_MARA)
     assert filled.data == export("8.5")
     assert grades(filled.data, delimiter=delimiter) == {"mquill": "8.5"}

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from grader.course.gradebook.formats import moodle_roster
-from grader.course.gradebook.matching import match_results
+from grader.course.gradebook.matching import match_students
 from grader.course.lateness.times.listing import Listing
 from grader.course.lookup import Lookup
 from grader.errors import InputError
 from grader.files.sheet import Row
-from grader.model import Result, Student
+from grader.model import Student
 
 
 def owners(listing: Listing, students: Sequence[Student]) -> dict[Row, str]:
@@ -22,9 +22,8 @@ def owners(listing: Listing, students: Sequence[Student]) -> dict[Row, str]:
 def _in_worksheet(listing: Listing, students: Sequence[Student]) -> dict[Row, str]:
     """Match a worksheet's rows as `export` does, since a group's number may be a stranger's."""
     book = moodle_roster(listing.header, listing.rows)
-    results = [Result(student, ()) for student in students]
-    matches = (match for match in match_results(book, results) if not match.doubt)
-    return {student.row: match.result.id for match in matches for student in match.students}
+    matches = (match for match in match_students(book, students) if not match.doubt)
+    return {entry.row: match.student.id for match in matches for entry in match.entries}
 
 
 def _by_key(listing: Listing, students: Sequence[Student]) -> dict[Row, str]:
