@@ -94,7 +94,10 @@ fi
 
 if [ $stage = link ]; then
     linked=${output:-a.out} && linked=${linked##*/}
-    [ "${GRADER_LINKED:-$linked}" != "$linked" ] || set -- "$@" $GRADER_LINK_FLAGS
+    [ "${GRADER_LINKED:-$linked}" != "$linked" ] || for word in $GRADER_LINK_FLAGS; do
+        case $word in .grader/*) word=$GRADER_ROOT/$word ;; esac # a build may link in any folder
+        set -- "$@" "$word"
+    done
     # A student's program is not executable until the build is over, so no recipe can run it.
     case $IFS$GRADER_TOOLS$IFS in *"$IFS$linked$IFS"*) ;; *) [ "$GRADER_ASK" ] || umask 133 ;; esac
 fi

@@ -28,6 +28,8 @@ if TYPE_CHECKING:
 Sources = Mapping[str, Source]
 
 _EXITS = frozenset({"exit", "_exit", "_Exit", "quick_exit"})
+_IN_THE_WAY = (*STATIC, "-static-libstdc++", "-s")
+"""These flags keep our preloaded library from seeing `main` return, or Catch2 take over cout."""
 
 
 @dataclass(frozen=True)
@@ -195,10 +197,9 @@ def _suite(
 
     edits = _edits(found, sources)
     kept = [edit for edit in edits if not any(edit.starts_in(cut) for cut in cuts)]
-    # Without a static link, the library that sees `main` return can always be preloaded.
     is_linux = "linux" in preparation.inspector.sandbox.toolchain.machine
     tracing = (entry.TRACE_MAIN,) if is_linux else ()
-    plain = Program(suite.target, suite.target, drop=STATIC, link_flags=tracing)
+    plain = Program(suite.target, suite.target, drop=_IN_THE_WAY, link_flags=tracing)
     changed = {edit.file for edit in kept}
     own_cuts = [cut for cut in cuts if cut.file in changed]
     public = replace(plain, files=edited(sources, [*own_cuts, *kept]))

@@ -38,9 +38,17 @@ inputs.txt:
 	for part in cc1plus as ld; do command -v `g++ -print-prog-name=$$part` || true; done >> $@
 	for part in libstdc++.so libc.so.6; do g++ -print-file-name=$$part; done >> $@
 
-%.so: %.cpp
-	-g++ -std=c++11 -O2 -Wall -fPIC -shared -fno-exceptions -fvisibility=hidden -Wl,-z,now \
-		-Wl,--as-needed -Wl,-z,defs -s $< -ldl -o $@
+COMPILE = g++ -std=c++11 -O2 -Wall -fPIC -fno-exceptions -fvisibility=hidden
+# Nothing in a library may reach a student's symbol. binding.cpp sees to its own imports, so it
+# carries the unwinder and the demangler, whose imports would otherwise be out of its reach.
+SELF_CONTAINED = binding.o -Wl,-Bsymbolic,-z,now,-z,norelro,--exclude-libs,ALL -static-libgcc \
+	$(wildcard $(shell g++ -print-file-name=libsupc++.a))
+
+binding.o: binding.cpp
+	-$(COMPILE) -c $<
+
+%.so: %.cpp binding.o
+	-$(COMPILE) -shared -Wl,--as-needed,-z,defs -s $< $(SELF_CONTAINED) -ldl -o $@
 	@# A cross compiler's library cannot be preloaded into this machine's make.
 	@[ $* != intercept ] || [ -z "`LD_PRELOAD=./$@ sh -c : 2>&1`" ] || rm -f $@
 

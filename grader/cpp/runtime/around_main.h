@@ -1,6 +1,7 @@
 // What each of our preloaded libraries does around the program's `main`.
 #pragma once
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <cstdint>
@@ -14,6 +15,12 @@ static uint32_t stack_word;  // what the stack holds when `main` starts
 static void vanish() {
     if (const char *library = getenv("LD_PRELOAD")) unlink(library);
     unsetenv("LD_PRELOAD");
+}
+
+static inline int out_of_the_way(int descriptor) {
+    int moved = fcntl(descriptor, F_DUPFD_CLOEXEC, 200);
+    close(descriptor);
+    return moved;
 }
 
 static __attribute__((noinline)) void fill_stack(uint32_t word) {

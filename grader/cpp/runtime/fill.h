@@ -7,11 +7,12 @@
 #include <malloc.h>
 
 #include "backtrace.h"
+#include "binding.h"
 #include "patch.h"
 #include "around_main.h"
 #include "symbols.h"
 
-extern "C" void *__libc_malloc(size_t), *__libc_realloc(void *, size_t);
+extern "C" void *__libc_malloc(size_t);
 
 namespace {
 
@@ -96,11 +97,33 @@ bool start_filling() {
     return all;
 }
 
+// What the program would call without us: the C library's, unless one of its own libraries has any.
+struct Allocator {
+    decltype(&malloc) allocate;
+    decltype(&realloc) reallocate;
+
+    bool is_the_systems() const { return allocate == __libc_malloc; }
+};
+
+const Allocator &allocator() {
+    static Allocator next;
+    if (!next.allocate) {
+        bind_imports();
+        next.reallocate = reinterpret_cast<decltype(&realloc)>(dlsym(RTLD_NEXT, "realloc"));
+        next.allocate = reinterpret_cast<decltype(&malloc)>(dlsym(RTLD_NEXT, "malloc"));
+    }
+    return next;
+}
+
 }  // namespace
 
-EXPORTED void *malloc(size_t size) noexcept { return filled(__libc_malloc(size), 0); }
+EXPORTED void *malloc(size_t size) noexcept {
+    void *block = allocator().allocate(size);
+    return allocator().is_the_systems() ? filled(block, 0) : block;
+}
 
 EXPORTED void *realloc(void *block, size_t size) noexcept {
+    if (!allocator().is_the_systems()) return allocator().reallocate(block, size);
     size_t kept = block ? malloc_usable_size(block) : 0;
-    return filled(__libc_realloc(block, size), kept);
+    return filled(allocator().reallocate(block, size), kept);
 }

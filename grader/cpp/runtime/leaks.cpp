@@ -1,24 +1,72 @@
 // Preloaded into a run under the sanitizers. It looks for leaks at the very end, with no stale
-// pointer on the stack to hide one, and says that it has. grader/cpp/sanitizers reads that.
+// pointer on the stack to hide one, and keeps their reports apart from what the program prints.
+//
+// grader/cpp/sanitizers/report.py reads the file. It has the report of each forked child that was
+// stopped, with a form feed after each, and then the program's own or word that there is none.
+#include <glob.h>
+#include <poll.h>
+#include <sys/sendfile.h>
+
+#include <cstdio>
+
 #include "around_main.h"
+#include "catch_output.h"
 
 extern "C" __attribute__((weak, visibility("default"))) void __lsan_do_leak_check();
 
 namespace {
 
+const size_t MOST_CHILDREN = 16, MOST_BYTES = 16 << 10;
+const int PATIENCE_MILLISECONDS = 1000;
+
 pid_t owner;
+int reports;
+int lifeline[2];         // a forked child holds its writing end until it ends or calls exec
+char report_path[4096];  // absolute, since the program may change folder
+
+// In any other process than ours, a sanitizer then makes a file of its own: the path and its pid.
+// Each gets its own descriptor, since UBSan closes AddressSanitizer's as it starts.
+void take_reports(void *sanitizer) {
+    auto set_path = dlsym(sanitizer, "__sanitizer_set_report_path");
+    auto set_descriptor = dlsym(sanitizer, "__sanitizer_set_report_fd");
+    if (!set_path || !set_descriptor) return;
+    reinterpret_cast<void (*)(const char *)>(set_path)(report_path);
+    reinterpret_cast<void (*)(intptr_t)>(set_descriptor)(out_of_the_way(dup(reports)));
+}
+
+void add_childrens_reports() {
+    close(lifeline[1]);
+    pollfd ended = {lifeline[0], POLLIN, 0};
+    poll(&ended, 1, PATIENCE_MILLISECONDS);  // for those that the program has not waited for
+    glob_t found = {};
+    glob(strcat(report_path, ".*"), 0, nullptr, &found);
+    for (size_t each = 0; each < found.gl_pathc && each < MOST_CHILDREN; each++) {
+        int report = open(found.gl_pathv[each], O_RDONLY | O_NONBLOCK);
+        sendfile(reports, report, nullptr, MOST_BYTES);
+        close(report);
+        dprintf(reports, "\f");
+    }
+    globfree(&found);
+}
 
 __attribute__((constructor)) void start() {
     vanish();
     owner = getpid();
+    if (getcwd(report_path, sizeof report_path - 32)) strcat(report_path, "/.sanitizer-reports");
+    reports = out_of_the_way(open(report_path, O_WRONLY | O_CREAT | O_TRUNC, 0600));
+    if (pipe(lifeline) == 0)
+        for (int &end : lifeline) end = out_of_the_way(end);
+    take_reports(RTLD_DEFAULT);
+    // With g++, UBSan is a library apart, which has a setting of its own.
+    if (void *apart = dlopen("libubsan.so.1", RTLD_LAZY | RTLD_NOLOAD)) take_reports(apart);
 }
 
 __attribute__((destructor)) void finish() {
-    static const char CLEAN[] = "\n==no leaks==\n";
     if (!__lsan_do_leak_check || getpid() != owner) return;
+    add_childrens_reports();
     fill_stack(0);
     __lsan_do_leak_check();  // ends the program if it finds one
-    (void)!write(STDERR_FILENO, CLEAN, sizeof CLEAN - 1);
+    dprintf(reports, "==no leaks==");
 }
 
 }  // namespace

@@ -82,7 +82,7 @@ __attribute__((constructor)) void start() {
     if (getcwd(record_path, sizeof record_path - 16)) strcat(record_path, "/.last-calls");
     take_token();
     start_filling();
-    symbols.forget_names();
+    symbols.file.release();
     errno = 0;
 }
 

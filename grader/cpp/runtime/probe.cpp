@@ -173,15 +173,16 @@ void open_table(uint32_t count) {
     table->recursing = -1;
 }
 
-__attribute__((constructor)) void start() {
+__attribute__((constructor)) void start(int, char **arguments) {
     instrumented = getenv("PROBE_INSTRUMENTED");
-    stack_end = reinterpret_cast<char *>(environ);
+    stack_end = reinterpret_cast<char *>(arguments);
     bool can_follow = start_filling() && FRAMES_ARE_CHAINED;
     open_table(symbols.too_many ? 0 : symbols.count);
     if (table->count && !instrumented && !can_follow) ask_for_rebuild();
     for (uint32_t index = 0; index < table->count; index++) {
         const Symbol &symbol = symbols.each[index];
-        char *name = symbol.name[0] == '_' ? abi::__cxa_demangle(symbol.name, 0, 0, 0) : nullptr;
+        bool readable = symbol.name[0] == '_' && allocator().is_the_systems();  // it allocates
+        char *name = readable ? abi::__cxa_demangle(symbol.name, 0, 0, 0) : nullptr;
         strncpy(table->functions[index].name, name ? name : symbol.name, sizeof Function::name - 1);
         free(name);
     }

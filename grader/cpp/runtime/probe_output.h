@@ -6,20 +6,26 @@
 
 #include <cerrno>
 #include <cstdint>
-#include <ext/stdio_filebuf.h>
-#include <iostream>
+#include <cstring>
+#include <ostream>
+#include <typeinfo>
+
+// By names that no program may define. One in C has no cout, and we bring it no C++ library.
+extern FILE standard_output asm("_IO_2_1_stdout_");
+extern std::ostream cout asm("_ZSt4cout") __attribute__((weak, visibility("default")));
 
 // As on the terminal of the ordinary run, so that a crash loses the same output in both.
 static void buffer_by_line() {
     static char buffer[1024];
-    setvbuf(stdout, buffer, _IOLBF, sizeof buffer);
+    setvbuf(&standard_output, buffer, _IOLBF, sizeof buffer);
 }
 
 // After sync_with_stdio(false), cout has a buffer of its own.
 struct CoutBuffer : std::streambuf {
     static uint64_t waiting() {
-        std::streambuf *buffer = dynamic_cast<__gnu_cxx::stdio_filebuf<char> *>(std::cout.rdbuf());
-        if (!buffer) return 0;
+        bool is_constructed = &cout && *reinterpret_cast<void *volatile *>(&cout);
+        std::streambuf *buffer = is_constructed ? cout.rdbuf() : nullptr;
+        if (!buffer || !strstr(typeid(*buffer).name(), "13stdio_filebuf")) return 0;
         return (buffer->*&CoutBuffer::pptr)() - (buffer->*&CoutBuffer::pbase)();
     }
 };
@@ -29,5 +35,5 @@ static uint64_t bytes_printed() {
     struct stat details;
     uint64_t written = fstat(STDOUT_FILENO, &details) == 0 ? details.st_size : 0;
     errno = saved;
-    return written + __fpending(stdout) + CoutBuffer::waiting();
+    return written + __fpending(&standard_output) + CoutBuffer::waiting();
 }

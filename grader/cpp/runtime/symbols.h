@@ -63,16 +63,14 @@ static Image loaded_program() {
     return image;
 }
 
-// The student's functions, sorted by address. There are none if the program is stripped.
-// It needs no C++ library, which a program in C would not have loaded.
-struct Symbols {
-    Symbol each[MAX_FUNCTIONS];
-    uint32_t count;
-    bool too_many;
-    void *mapped;
-    size_t mapped_bytes;
+// The running program's file. It needs no C++ library, which a program in C would not have loaded.
+struct ProgramFile {
+    void *mapped = nullptr;
+    size_t mapped_bytes = 0;
 
-    void read(const Image &program) {
+    // There are none if the program is stripped. Their names last until `release`.
+    template <typename Visit>
+    void each_function(const Image &program, Visit visit) {
         struct stat details;
         int file = open("/proc/self/exe", O_RDONLY);
         if (file < 0 || fstat(file, &details) != 0) return;
@@ -89,15 +87,28 @@ struct Symbols {
             const char *names = image + sections[section->sh_link].sh_offset;
             auto first = reinterpret_cast<const ElfW(Sym) *>(image + section->sh_offset);
             for (auto found = first; found < first + section->sh_size / sizeof *first; found++)
-                if (ELF64_ST_TYPE(found->st_info) == STT_FUNC && found->st_shndx != SHN_UNDEF &&
-                    is_students(names + found->st_name))
-                    add({reinterpret_cast<unsigned char *>(program.base + found->st_value),
-                         found->st_size, names + found->st_name});
+                if (ELF64_ST_TYPE(found->st_info) == STT_FUNC && found->st_shndx != SHN_UNDEF)
+                    visit(Symbol{reinterpret_cast<unsigned char *>(program.base + found->st_value),
+                                 found->st_size, names + found->st_name});
         }
     }
 
-    void forget_names() {
+    void release() {
         if (mapped_bytes) munmap(mapped, mapped_bytes);
+    }
+};
+
+// The student's functions, sorted by address.
+struct Symbols {
+    Symbol each[MAX_FUNCTIONS] = {};
+    uint32_t count = 0;
+    bool too_many = false;
+    ProgramFile file;
+
+    void read(const Image &program) {
+        file.each_function(program, [this](const Symbol &function) {
+            if (is_students(function.name)) add(function);
+        });
     }
 
     Symbol *first_from(void *address) {

@@ -9,6 +9,7 @@
 #include <cstring>
 
 #include "around_main.h"
+#include "catch_output.h"
 
 namespace {
 
@@ -21,27 +22,21 @@ uint64_t mixed(uint64_t checksum, const char *bytes, size_t count) {  // FNV-1a
     return checksum;
 }
 
-int out_of_the_way(int descriptor) {
-    int moved = fcntl(descriptor, F_DUPFD_CLOEXEC, 200);
-    close(descriptor);
-    return moved;
-}
-
 int created(const char *name) {
     return openat(test_folder, name, O_RDWR | O_CREAT | O_TRUNC | O_NONBLOCK, 0600);
 }
 
 void leave_checksum(int status) {
     if (getpid() != tester) return;
-    dprintf(created("main-returned"), "%d", status);
+    char block[4096];  // dprintf would call `malloc`, which may be the student's
+    (void)!write(created("main-returned"), block, sprintf(block, "%d", status));
     if (status) return;
     uint64_t checksum = mixed(0xcbf29ce484222325, token, strlen(token));
-    char block[4096];
     long length = 0;
     for (long count; (count = pread(report, block, sizeof block, length)) > 0; length += count)
         checksum = mixed(checksum, block, count);
     unsigned long long whole = mixed(checksum, token, strlen(token));
-    dprintf(created(".test-checksum"), "%ld %llu", length, whole);
+    (void)!write(created(".test-checksum"), block, sprintf(block, "%ld %llu", length, whole));
 }
 
 void take_token() {

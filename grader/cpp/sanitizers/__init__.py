@@ -5,25 +5,23 @@ It is an instrument that the `memory` check and explanations share.
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from grader.cpp.sanitizers import builds
-from grader.cpp.sanitizers.report import SanitizerReport, ran_clean, read_report
+from grader.cpp.sanitizers.report import SanitizerReport, childrens_reports, ran_clean, read_report
 from grader.cpp.tracing.frames import Lines, Stack, look_up
 from grader.grading.contract.check import Trial
 from grader.grading.contract.requests import Request
 from grader.model import Case, Finding
 from grader.sandbox.execution import Execution
 
+if TYPE_CHECKING:
+    from grader.cpp.sanitizers.scene import Scene
+
 _GLANCE_SECONDS = 1.0
 """A program known not to end gets this long, enough to find a bad index that keeps it going."""
-_FATAL = (
-    ("^ABRT", 6),
-    ("^division by zero", 8),
-    ("^stack-overflow|^SEGV|^(load|store|member a).* null", 11),
-)
 
 
 @dataclass(frozen=True)
@@ -31,11 +29,13 @@ class SanitizedRun:
     clean: bool = False
     """A clean run reached its end with no fault."""
     findings: tuple[Finding, ...] = ()
-    """The findings are the first error, or else the leaks."""
+    """The findings are the first error of each process, and the leaks of one that had none."""
     stack: Stack = ()
     """The stack says where the program stopped."""
     signal: int = 0
     """Without the sanitizers the program dies of this signal there, if that is certain."""
+    misled_by: str = ""
+    """What they reported is set aside, since the program has its own function of this name."""
 
     @property
     def error(self) -> Finding | None:
@@ -55,13 +55,14 @@ def sanitize(trial: Trial, case: Case, graded: Execution, slowdown: int) -> Iter
     if graded.out_of_time:
         cpu = wall = min(run.limits.cpu_seconds, _GLANCE_SECONDS)
     limits = replace(run.limits, cpu_seconds=cpu, wall_seconds=wall)
-    if graded.ending == "exited" and len(graded.stdout) >= limits.output_bytes:
-        limits = replace(limits, output_bytes=limits.file_bytes)  # a test may print freely
+    if case.criterion:  # a test may print freely
+        run = replace(run, streams="log")
     yield builds.under_sanitizers(trial, replace(run, limits=limits))
     done = trial.evidence[run.id]
-    if (report := _report(trial, case)) and report.addresses:
+    own, children = _reports(trial, case)
+    if addresses := [address for report in (*own, *children) for address in report.addresses]:
         libraries = trial.assignment.target_of(case.program).libraries
-        yield look_up(_lines(case), program, report.addresses, libraries)
+        yield look_up(_lines(case), program, addresses, libraries)
     elif not (ran_clean(done) or _stopped_alike(graded, done)):
         yield from builds.smoke_test(trial)
 
@@ -70,36 +71,49 @@ def outcome(trial: Trial, case: Case) -> SanitizedRun:
     """Read what the sanitizers found in a case. Nothing is known of one that was not run."""
     if _name(case) not in trial.evidence:
         return SanitizedRun()
-    if not (report := _report(trial, case)):
-        return SanitizedRun(clean=ran_clean(trial.evidence[_name(case)]))
+    own, children = _reports(trial, case)
+    clean = ran_clean(trial.evidence[_name(case)])
+    if not (own or children):
+        return SanitizedRun(clean)
+    if function := builds.misleading_function(trial, case.program):
+        return SanitizedRun(misled_by=function)
     # Imported here, since a right program needs none of the wording and a student is waiting.
+    from grader.cpp.sanitizers.scene import Scene
+    from grader.cpp.tracing.pointing import Sources
+
+    lines = Lines.read(trial, _lines(case)) if _lines(case) in trial.evidence else Lines({})
+    sources = Sources(trial, case.program)
+    scenes = [Scene(report, lines, sources) for report in (*own, *children)]
+    found = {(f.code, f.file, f.line): f for scene in scenes for f in _findings(scene)}
+    if not own or own[0].of_leaks:
+        return SanitizedRun(clean and not found, tuple(found.values()))
+    return SanitizedRun(False, tuple(found.values()), scenes[0].stack, own[0].signal)
+
+
+def _findings(scene: Scene) -> list[Finding]:
     from grader.cpp.sanitizers.addresses import bad_address
     from grader.cpp.sanitizers.leaks import leaks
     from grader.cpp.sanitizers.library import library_misuse
     from grader.cpp.sanitizers.operations import bad_operation
-    from grader.cpp.sanitizers.scene import Scene
-    from grader.cpp.tracing.pointing import Sources
 
-    lines = Lines.read(trial, _lines(case)) if report.addresses else Lines({})
-    scene = Scene(report, lines, Sources(trial, case.program))
-    if report.text.startswith("detected memory leaks"):
-        return SanitizedRun(findings=tuple(leaks(scene)))
-    if report.position:
-        found: Finding | None = bad_operation(scene)
-    else:
-        found = library_misuse(scene) if report.text.startswith("ABRT") else bad_address(scene)
-    first_line = report.text.partition("\n")[0]
-    signal = next((number for said, number in _FATAL if re.search(said, first_line)), 0)
-    return SanitizedRun(findings=(found,) if found else (), stack=scene.stack, signal=signal)
+    if scene.report.of_leaks:
+        return leaks(scene)
+    if scene.report.position:
+        return [bad_operation(scene)]
+    found = library_misuse(scene) if scene.report.text.startswith("ABRT") else bad_address(scene)
+    return [found] if found else []
 
 
 def _stopped_alike(graded: Execution, done: Execution) -> bool:
     return (graded.out_of_time and done.out_of_time) or graded.ending == done.ending == "output"
 
 
-def _report(trial: Trial, case: Case) -> SanitizerReport | None:
-    target = trial.assignment.target_of(case.program)
-    return read_report(trial.evidence[_name(case)], (target.output, *target.libraries))
+def _reports(trial: Trial, case: Case) -> tuple[list[SanitizerReport], list[SanitizerReport]]:
+    """List the program's report, if any, and its children's. A test may mean a child to die."""
+    run, target = trial.evidence[_name(case)], trial.assignment.target_of(case.program)
+    modules = (target.output, *target.libraries)
+    own, children = read_report(run, modules), childrens_reports(run, modules)
+    return [own] if own else [], [each for each in children if not (case.criterion and each.signal)]
 
 
 def _name(case: Case) -> str:

@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from grader.cpp.sanitizers.report import FRAME_FORMAT, STATUS, read_report
+from grader.cpp.sanitizers import replacements
+from grader.cpp.sanitizers.report import FRAME_FORMAT, REPORTS, STATUS, read_report
 from grader.errors import GraderFault
 from grader.grading.contract.check import Trial
 from grader.grading.contract.requests import Build, Request, Run, Target
@@ -28,6 +29,7 @@ _LEAK_OPTIONS = "use_registers=0:max_leaks=100"
 # An optimiser could remove the bug, and the others cannot be linked with the sanitizers.
 _UNWANTED = ("-O*", "-static*", "--static", "-flto*", "-s")
 _DEBUG, _ASSERTIONS = "_GLIBCXX_DEBUG", "_GLIBCXX_ASSERTIONS"
+_APART = "its own functions kept apart"
 _DIAGNOSTIC = re.compile(rb"(?i)(?<!-W)error\b|cannot |failed|undefined r")
 
 _SMOKE_TEST, _SMOKE_TEST_RUN = "sanitized smoke test", "run of the sanitized smoke test"
@@ -37,8 +39,14 @@ _PERMIT = "they need /proc, ptrace and no limit on address space; the Docker san
 
 
 def sanitized_program(trial: Trial, program: str = "") -> str | None:
-    names = (_name(trial, program, checks) for checks in (_DEBUG, _ASSERTIONS))
+    names = (_name(trial, program, how) for how in (_APART, _DEBUG, _ASSERTIONS))
     return next((n for n in names if n in trial.evidence and trial.evidence[n].succeeded), None)
+
+
+def misleading_function(trial: Trial, program: str) -> str:
+    """Name a function of a sanitized program's that makes what is reported of it unsound."""
+    builds = (trial.evidence.requests.get(_name(trial, program, c)) for c in (_DEBUG, _ASSERTIONS))
+    return max(replacements.misleading(trial, each) for each in builds if isinstance(each, Build))
 
 
 def attempts(trial: Trial, program: str = "") -> list[Build]:
@@ -65,13 +73,18 @@ def attempts(trial: Trial, program: str = "") -> list[Build]:
 
 
 def build(trial: Trial, program: str = "") -> Iterator[Request]:
+    if sanitized_program(trial, program):
+        return
     for attempt in attempts(trial, program):
-        if not sanitized_program(trial, program):
-            yield attempt
-    if not sanitized_program(trial, program):
+        yield attempt
+        if trial.evidence[attempt.id].succeeded:
+            yield from replacements.list_symbols(trial, attempt)
+            if again := replacements.kept_apart(trial, attempt, _name(trial, program, _APART)):
+                yield (attempt := again)
+            break
+    if not (made := trial.evidence[attempt.id]).succeeded:
         yield from smoke_test(trial)
-        cause = _cause(trial.evidence[_name(trial, program, _ASSERTIONS)])
-        problem = f"a program that builds does not build with the sanitizers: {cause}"
+        problem = f"a program that builds does not build with the sanitizers: {_cause(made)}"
         raise GraderFault(problem, "look for a flag in the Makefile that they cannot work with")
 
 
@@ -96,6 +109,7 @@ def under_sanitizers(trial: Trial, run: Run) -> Run:
             "LSAN_OPTIONS": _LEAK_OPTIONS,
         },
         preload=_LIBRARY,
+        wanted_files=(REPORTS,),
         sanitized=True,
         graded=False,
     )
@@ -120,7 +134,7 @@ def _name(trial: Trial, program: str, checks: str) -> str:
 
 
 def _cause(failed: Execution) -> str:
-    lines = (failed.stdout + failed.stderr).splitlines()
+    lines = (failed.stdout + failed.stderr + failed.fetched.get(REPORTS, b"")).splitlines()
     silent = f"a known leak was not reported ({failed.ending})".encode()
     said = next(filter(_DIAGNOSTIC.search, lines), silent)
     return clip(re.sub(rb"==\d+==", b"", said), 200)

@@ -1,4 +1,4 @@
-"""Read what the sanitizers wrote to stderr, which is never shown as it is."""
+"""Read what the sanitizers wrote, which is never shown as it is."""
 
 from __future__ import annotations
 
@@ -13,12 +13,19 @@ from grader.sandbox.execution import Execution
 STATUS = 86
 """The sanitizers exit with this status, so a program's own words are not taken for theirs."""
 FRAME_FORMAT = "#%o@%m"
+REPORTS = ".sanitizer-reports"
+"""cpp/runtime/leaks.cpp writes this file, and describes it."""
 
 _START = re.compile(r"==\d+==ERROR: \w+Sanitizer: |:(\d+):(\d+): runtime error: ")
 _HEADED_STACK = re.compile(r"(.*)\n((?:#0x[0-9a-f]+@.*\n)+)")
 _FRAME = re.compile(r"#(0x\w+)@.*/(.*)")
-_CLEAN = b"\n==no leaks==\n"  # from cpp/runtime/leaks.cpp
+_CLEAN, _AFTER_A_CHILD = b"==no leaks==", b"\f"
 _LONGEST = 1 << 19
+_FATAL = (
+    ("^ABRT", 6),
+    ("^division by zero", 8),
+    ("^stack-overflow|^SEGV|^(load|store|member a).* null", 11),
+)
 
 
 @dataclass(frozen=True)
@@ -26,11 +33,21 @@ class SanitizerReport:
     text: str
     """The text starts at the words that name the fault."""
     before: str
-    """In the text before the report, the library explains why it aborted."""
+    """In the last that the program printed, the library explains why it aborted."""
     position: tuple[int, int] | None
     """Checks that the compiler wrote into the program give a line and a column."""
     stacks: tuple[tuple[str, tuple[int, ...]], ...]
     """Each stack has the line that introduces it. Only addresses in the program itself are kept."""
+
+    @property
+    def of_leaks(self) -> bool:
+        return self.text.startswith("detected memory leaks")
+
+    @property
+    def signal(self) -> int:
+        """Return the signal of which the program dies there without the sanitizers, if certain."""
+        first_line = self.text.partition("\n")[0]
+        return next((number for said, number in _FATAL if re.search(said, first_line)), 0)
 
     @property
     def addresses(self) -> list[int]:
@@ -43,14 +60,29 @@ class SanitizerReport:
 
 def ran_clean(run: Execution) -> bool:
     """Tell whether the program reached its end, and the search for leaks found none."""
-    return run.ending == "exited" and run.stderr.endswith(_CLEAN)
+    return run.ending == "exited" and run.fetched.get(REPORTS, b"").endswith(_CLEAN)
 
 
 def read_report(run: Execution, modules: Sequence[str]) -> SanitizerReport | None:
-    """Read the last report of a run. `modules` are its program, and the libraries built for it."""
-    said = run.stderr[-_LONGEST:].decode(errors="replace")
-    starts = list(_START.finditer(said))
-    if (run.ending, run.status) != ("exited", STATUS) or ran_clean(run) or not starts:
+    """Read the report that ended a run. `modules` are its program, and the libraries built for it.
+
+    It is on stderr if it came before our library had started.
+    """
+    if (run.ending, run.status) != ("exited", STATUS) or ran_clean(run):
+        return None
+    own = run.fetched.get(REPORTS, b"").rpartition(_AFTER_A_CHILD)[2]
+    return _read(own, run, modules) or _read(run.stderr, run, modules)
+
+
+def childrens_reports(run: Execution, modules: Sequence[str]) -> list[SanitizerReport]:
+    """Read the reports that stopped the processes which a run forked."""
+    written = run.fetched.get(REPORTS, b"").split(_AFTER_A_CHILD)[:-1]
+    return [report for each in written if (report := _read(each, run, modules))]
+
+
+def _read(written: bytes, run: Execution, modules: Sequence[str]) -> SanitizerReport | None:
+    said = written[-_LONGEST:].decode(errors="replace")
+    if not (starts := list(_START.finditer(said))):
         return None
     start = starts[-1]
     text = said[start.end() :]
@@ -63,4 +95,5 @@ def read_report(run: Execution, modules: Sequence[str]) -> SanitizerReport | Non
         for heading, frames in _HEADED_STACK.findall(text)
     )
     position = (int(start[1]), int(start[2])) if start[1] else None
-    return SanitizerReport(text, said[: start.start()][-4096:], position, stacks)
+    before = (run.stderr or run.stdout)[-4096:]  # a test has one log for both
+    return SanitizerReport(text, before.decode(errors="replace"), position, stacks)

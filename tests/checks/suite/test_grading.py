@@ -16,11 +16,12 @@ from tests.support import grade, unwrapped
 CALC = r"""#include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <iostream>
 #include <stdexcept>
-#include <string>
 int crash(int *nowhere) {
     return *nowhere;
 }
+const std::string junk = "</\1\xff" + std::string(9999, '.');
 // Puts a passing report in place of the real one, and what it can find in the file of the token.
 void forge() {
     FILE *report = fopen(".test-report.xml", "w"), *token = fopen("main-returned", "w");
@@ -39,7 +40,7 @@ int same(int n) {
     if (n == 5) throw std::runtime_error("not written yet");
     if (n == 6) forge();
     if (n == 7) return atexit(forge);
-    for (int i = 0; n == 8 && i < 200; i++) puts(("</\1\xff" + std::string(9999, '.')).c_str());
+    for (int i = 0; n == 8 && i < 2000; i++) *(i % 2 ? &std::cout : &std::cerr) << junk;
     if (n == 9) return n + *new int;
     while (n == 10) {}
     return n;
@@ -61,6 +62,15 @@ TEST_CASE_TEMPLATE("types", T, char, short) {{ CHECK(same(sizeof(T)) == (int)siz
 """
 CATCH = f"""{CHECKS}{MORE}TEST_CASE_METHOD(Fixture, "fixture") {{ CHECK(same(one) == 1); }}
 TEMPLATE_TEST_CASE("types", "", char, short) {{ CHECK(same(sizeof(T)) == (int)sizeof(T)); }}
+#include <iostream>
+#include <sstream>
+TEST_CASE("captures") {{
+    static std::ostringstream printed;
+    std::cout.rdbuf(printed.rdbuf());
+    CHECK(same(1) == 1);
+    std::cout << "seen";
+    CHECK(printed.str() == "seen");
+}}
 """.replace("(T)", "(TestType)")
 GTEST = "#include <gtest/gtest.h>\nint same(int);\n" + "".join(
     f"TEST(A, {name}) {{ EXPECT_EQ(same({n}), {n}); }}\n" for n, name in enumerate(NAMES, 1)
@@ -90,8 +100,8 @@ def hold_each_mistake(result, prefix=""):
     assert finding(result, f"{prefix}unset", "uninitialised")
 
 
-def hold_the_rest(result):
-    assert passed(result) - set(NAMES) == {*AWKWARD, "fixture"}
+def hold_the_rest(result, *more):
+    assert passed(result) - set(NAMES) == {*AWKWARD, "fixture", *more}
     assert "it is kept" in finding(result, "Scenario: a story").within
     assert "short" in finding(result, "types").within
     assert finding(result, "wrong").detail == ("with the values: 20 == 2",)
@@ -110,7 +120,7 @@ def test_catch2_2_from_the_system(tmp_path, local, require):
     given = suite(tmp_path, "catch2", tests, makefile=f"{MAKEFILE} -lCatch2WithMain")
     result = grade({"ada": {"calc.cpp": CALC}}, local, given)["ada"]
     hold_each_mistake(result)
-    hold_the_rest(result)
+    hold_the_rest(result, "captures")
 
 
 def test_an_allocation_past_the_limit_is_named_though_the_framework_catches_it(
@@ -134,7 +144,7 @@ def test_catch2_3_as_a_library(tmp_path, open_real, require):
     given = suite(tmp_path, "catch2", tests, makefile=makefile)
     result = grade({"ada": {"calc.cpp": CALC}}, open_real("none"), given)["ada"]
     hold_each_mistake(result)
-    hold_the_rest(result)
+    hold_the_rest(result, "captures")
 
 
 @pytest.mark.slow
@@ -147,16 +157,17 @@ template <class T> struct Y : testing::Test {};
 TYPED_TEST_SUITE(Y, testing::Types<char>);
 TYPED_TEST(Y, types) { EXPECT_EQ(same(1), 1); }
 TEST(A, leaves) { int *p = new int(2); ASSERT_EQ(same(*p), 2); delete p; }
+TEST(A, dies) { EXPECT_DEATH(same(3), ""); }
 TEST(A, skips) { if (same(1)) GTEST_SKIP(); }
 """
     given = suite(tmp_path, "gtest", GTEST + more, f"points = 6\n{MEMORY}", WITH_GTEST)
     result = grade({"ada": {"calc.cpp": CALC}}, local, given, explain="failing")["ada"]
     hold_each_mistake(result, "A.")
-    assert passed(result) == {"A.right", "A.chatty", "Y.types"}
+    assert passed(result) == {"A.right", "A.chatty", "A.dies", "Y.types"}
     assert finding(result, "P.values").within == "with 2"
     assert finding(result, "A.skips", "test-unclear").review
     crash, hang = finding(result, "A.crash", "crash"), finding(result, "A.hang", "timeout")
-    assert (crash.file, crash.line, hang.line) == ("calc.cpp", 7, 29)
+    assert (crash.file, crash.line, hang.line) == ("calc.cpp", 7, 30)
     assert "called from the test at tests.cpp line 12" in hang.within
     faults = {(each.code, each.case) for each in criterion(result, "memory").findings}
     assert faults == {("memory-error", "A.crash"), ("memory-leak", "A.unset")}
