@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from grader.actions.reference_run import findings_of, run_reference
+from grader.actions.reference_run import findings_of, run_reference, unmatched
 from grader.assignment.bundled import BUILD_FILES, SETTINGS_NAME, bundled_assignments
 from grader.assignment.case_files import INPUT_KEYS, OUTPUT_KEYS, CaseFile, case_files, with_paths
 from grader.assignment.definition import Assignment
@@ -68,17 +68,21 @@ def record(
     _refuse_unwritable(outputs, folder, inputs)
 
     reference = run_reference(submission.files, plan.assignment, sandbox)
-    if reference.failures:
-        return Recording(reference.failures, reference.doubts)
+    recorded = {file.case.get("name", str) for file in outputs}
+    if failures := reference.failures or unmatched(reference.trial, _judges(plan), recorded):
+        return Recording(failures, [each for each in reference.doubts if each not in failures])
     changes = _changes(outputs, folder, reference.trial)
     for path, change in changes.items():
         if change.old != change.new:
             update_file(path, change.new)
     written = make_plan(load_assignment(folder))
-    judges = (check for check in written.checks if isinstance(check, OutputCheck))
     given = replace(plan.assignment, cases=written.assignment.cases)
-    wrong = findings_of(judges, replace(reference.trial, assignment=given))
+    wrong = findings_of(_judges(written), replace(reference.trial, assignment=given))
     return Recording((), reference.doubts, list(changes.values()), wrong)
+
+
+def _judges(plan: Plan) -> list[OutputCheck]:
+    return [check for check in plan.checks if isinstance(check, OutputCheck)]
 
 
 def _submission(solution: Path, assignment: Assignment) -> Submission:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from grader.assignment.definition import Assignment
@@ -19,7 +19,8 @@ from grader.model import Case, Finding
 from grader.sandbox.base import Sandbox
 from grader.sandbox.execution import Execution
 
-_REPEAT_HINT = "leave out the time, addresses and unseeded random numbers, or take a seed as input"
+_UNSOUND = ("memory-error", "undefined-behaviour", fills.CODE)
+"""After one of these, what a program prints is luck. A leak changes nothing that it prints."""
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ class _SecondRun(Check):
         for case, _ in ordinary_runs(trial):
             first = trial.evidence.requests[run_name(case)]
             if isinstance(first, Run) and not what_stopped(trial, case):
-                yield replace(first, id=f"second {first.id}", graded=False)
+                yield replace(first, id=_second(case), graded=False)
 
 
 def run_reference(
@@ -55,14 +56,33 @@ def run_reference(
     trial = Trial(assignment, files, sandbox.toolchain, evidence)
     if evidence.failed_builds:
         return ReferenceRun(trial, findings_of([build], trial), ())
-    doubts = [*findings_of([build], trial), *_unsteady(trial)]
+    found = [*findings_of([build], trial), *_unsteady(trial)]
     try:
         evidence = collect(files, Plan(assignment, (memory,)), sandbox, earlier=trial)
-        found = findings_of([memory], replace(trial, evidence=evidence))
-        doubts += (replace(each, hint="") if each.review else each for each in found)
+        sanitized = findings_of([memory], replace(trial, evidence=evidence))
+        found += (replace(f, hint="") if f.code == "memory-unclear" else f for f in sanitized)
     except GraderFault as fault:
-        doubts.append(Finding("memory-unclear", str(fault), fault.hint))
-    return ReferenceRun(trial, tuple(_failures(trial)), tuple(doubts))
+        found.append(Finding("memory-unclear", str(fault), fault.hint))
+    unsound = (replace(each, review=False) for each in found if each.code in _UNSOUND)
+    doubts = tuple(each for each in found if each.code not in _UNSOUND)
+    return ReferenceRun(trial, (*_failures(trial), *unsound), doubts)
+
+
+def unmatched(trial: Trial, judges: Sequence[Check], recorded: Collection[str]) -> list[Finding]:
+    """List the recorded cases that the solution's second run would fail, by what its first gave."""
+    cases, seconds = [], {}
+    for case, first in ordinary_runs(trial):
+        second = trial.evidence[_second(case)]
+        if case.name in recorded and _compared(case, first) != _compared(case, second):
+            files = {name: first.fetched[name] for name in case.expected_files}
+            expected = first.stdout if case.expected == b"" else case.expected
+            cases.append(replace(case, expected=expected, expected_files=files))
+            seconds[run_name(case)] = second
+    trial = replace(trial, assignment=replace(trial.assignment, cases=tuple(cases)))
+    evidence = replace(trial.evidence, executions={**trial.evidence.executions, **seconds})
+    failed = {each.case for each in findings_of(judges, replace(trial, evidence=evidence))}
+    failed -= {each.case for each in findings_of(judges, trial)}
+    return [_runs_differ(case) for case in cases if case.name in failed]
 
 
 def findings_of(checks: Iterable[Check], trial: Trial) -> tuple[Finding, ...]:
@@ -89,17 +109,26 @@ def _failures(trial: Trial) -> Iterator[Finding]:
 
 def _unsteady(trial: Trial) -> Iterator[Finding]:
     for case, first in ordinary_runs(trial):
-        if (second := trial.evidence.get(f"second {run_name(case)}")) is None:
+        if (second := trial.evidence.get(_second(case))) is None:
             continue
-        if _compared(case, first) != _compared(case, second):
-            message = "two runs gave different output, so no student can be sure to match it"
-            yield Finding("runs-differ", message, _REPEAT_HINT, case=case.name)
-        elif unset := fills.uninitialised(trial, run_name(case)):
+        if unset := fills.uninitialised(trial, run_name(case)):
             yield replace(unset, case=case.name)
+        elif _compared(case, first) != _compared(case, second):
+            yield _runs_differ(case)
         if first.status and case.exit_status is None:
             message = f"the solution ended with exit status {first.status}"
             hint = f"if that is meant, add `exit_status = {first.status}` to the case"
             yield Finding("exit-status", message, hint, case=case.name)
+
+
+def _runs_differ(case: Case) -> Finding:
+    message = "two runs gave different output, so no student can be sure to match it"
+    hint = "leave out the time, addresses and unseeded random numbers, or take a seed as input"
+    return Finding("runs-differ", message, hint, case=case.name)
+
+
+def _second(case: Case) -> str:
+    return f"second {run_name(case)}"
 
 
 def _compared(case: Case, run: Execution) -> object:

@@ -51,9 +51,10 @@ def test_an_inline_key_is_compared_as_it_would_be_for_a_student(local, tmp_path)
     assert "case loose" not in said
 
 
-def test_it_warns_of_output_seeded_by_the_clock_and_of_a_leak(local, tmp_path):
-    body = 'srand(time(0)); printf("%d\\n", *new int(rand()));'
-    said = record(tmp_path, body, case("one", 'expected_file = "one.out"')).stderr
+def test_it_warns_of_a_leak_and_of_output_that_varies_within_the_tolerance(local, tmp_path):
+    body = 'printf("%.12f\\n", *new int(5) + time(0) % 1000 * 1e-12);'
+    keys = 'expected_file = "one.out"\ncomparison = "tokens"\ntolerance = 0.001'
+    said = record(tmp_path, body, case("one", keys)).stderr
     assert "runs-differ" in said
     assert "memory-leak" in said
     assert "main.cpp line 5" in said
@@ -66,6 +67,10 @@ def test_it_warns_of_output_seeded_by_the_clock_and_of_a_leak(local, tmp_path):
         ("oops", "compile-error"),
         ("if (getchar() == 'x') abort();", "crash"),
         ("if (getchar() == 'x') for (;;) puts(\"again\");", "output-limit"),
+        ('int *a = new int[1]{}; printf("%d", a[getchar() > 0]); delete[] a;', "memory-error"),
+        ('int n = 2147483647; printf("%d", n + (getchar() > 0));', "undefined-behaviour"),
+        ('int n; if (getchar() < 0) n = 1; printf("%d", n);', "uninitialised"),
+        ('if (getchar() > 0) printf("%ld", time(0));', "runs-differ"),
     ],
 )
 def test_a_solution_that_fails_one_case_writes_nothing(body, code, local, tmp_path):
