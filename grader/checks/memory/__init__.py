@@ -13,12 +13,13 @@ from grader.cpp import sanitizers, syntax
 from grader.files.settings import Table
 from grader.grading.contract.check import Check, Marked, Remark, Trial
 from grader.grading.contract.requests import Request
-from grader.grading.contract.rubric import read_criterion
+from grader.grading.contract.rubric import Criterion, read_criterion
 from grader.model import Case, Finding, Mark
 from grader.sandbox.limits import SANITIZER_BYTES
 from grader.text.shown import clip, decode
 
 _CODES = ("memory-error", "memory-leak", "undefined-behaviour")
+_UNCHECKED = "memory-unchecked"
 _SLOWDOWN = 10
 _MOST_FINDINGS = 5
 _MEDDLING = re.compile(
@@ -41,7 +42,25 @@ class MemoryCheck(Check):
 
     def judge(self, trial: Trial) -> Iterator[Marked | Remark]:
         if trial.evidence.graded_runs:
-            yield Marked(self.criteria[0].id, _mark(trial))
+            criterion = self.criteria[0]
+            yield Marked(criterion.id, _with_unbuilt(_mark(trial), trial, criterion))
+
+
+def _with_unbuilt(mark: Mark, trial: Trial, criterion: Criterion) -> Mark:
+    """Charge for a program that does not build as for a leak, so that breaking one never pays.
+
+    A program that builds without its hidden tests has been checked.
+    """
+    programs = trial.assignment.programs.values()
+    built = {program.target for program in programs if trial.built(program.name)}
+    if not (unbuilt := [program for program in programs if program.target not in built]):
+        return mark
+    credit = criterion.share(Mark((*mark.findings, Finding("memory-leak", ""))))
+    if credit == criterion.share(mark):
+        return mark
+    message = f"{unbuilt[0].target} does not build, so it could not be checked for errors and leaks"
+    why = Finding(_UNCHECKED, message, "fix the build first", hidden=unbuilt[0].hidden)
+    return Mark((*mark.findings, why), credit)
 
 
 def _mark(trial: Trial) -> Mark:
@@ -58,11 +77,14 @@ def _mark(trial: Trial) -> Mark:
             finding = replace(finding, case=case.name, review=review, hidden=case.hidden)
             found.setdefault((finding.code, finding.file, finding.line), finding)
         if run.ending == "exited" and not (outcome.clean or outcome.findings):
-            unfinished.append(case)
+            unfinished.append((case, outcome.misled_by))
     if found:
         return Mark(_fewer(list(found.values())))
     if unfinished:
-        return _unclear("under the checks, the program did not reach its end", unfinished[0])
+        case, function = unfinished[0]
+        if function:
+            return _unclear(f"the checks cannot follow a program with its own `{function}`", case)
+        return _unclear("under the checks, the program did not reach its end", case)
     if not clean:
         return _unclear("the program never ran to its end, so it could not be checked for leaks")
     return Mark(summary="no error or leak")

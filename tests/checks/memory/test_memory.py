@@ -27,10 +27,13 @@ TOP = """#include <cstdio>
 #include <stdexcept>
 #include <thread>
 #include <vector>
+#include <sys/wait.h>
+#include <unistd.h>
 int *kept;
 int down(int n) { int pad[4] = {n}; return n ? down(n - 1) + pad[1] : 0; }
 """
 FORGED = r'fputs("main.cpp:1:1: runtime error: division by zero\n", stderr); return 86;'
+OVERRUN = "char *p = new char[4]; p[3 + count] = 1;"
 # What follows the printing of "ok", the score out of 14, and the codes.
 KINDS = {
     "clean": ("delete new int;", 14, ""),
@@ -43,6 +46,19 @@ KINDS = {
     "lucky overflow": ("int n = 2147483647; n += count;", 11, "undefined-behaviour"),
     "deep recursion": ("down(100000);", 14, ""),
     "threads": ("std::thread(down, 9).join();", 14, ""),
+    "closes its streams": ("close(1); close(2);", 14, ""),
+    "clean child": ("if (!fork()) exit(0); wait(0);", 14, ""),
+    "child that aborts": ("if (!fork()) abort(); wait(0);", 14, ""),
+    "children overrun at once": (
+        f"for (int n = 0; n < 4; n++) if (!fork()) {{ {OVERRUN} _exit(0); }} while (wait(0) > 0);",
+        11,
+        "memory-error",
+    ),
+    "child overflows out of sight": (
+        'if (!fork()) { close(2); chdir("/"); _exit(count + 2147483647); }',
+        11,
+        "undefined-behaviour",
+    ),
     "forged report": (FORGED, 14, ""),
     "throws in one case": ('if (count > 1) throw std::runtime_error("no");', 13.5, "crash"),
     "endless in one case": (f"if (count > 1) {SPIN}", 13.5, "timeout"),
@@ -72,7 +88,7 @@ def test_a_fault_costs_these_points_and_no_others(name, results):
 
 def test_a_finding_is_given_once_with_its_case_and_line(results):
     (leak,) = results["leak in one case"].findings
-    assert (leak.case, leak.file, leak.line) == ("second", "main.cpp", 9)
+    assert (leak.case, leak.file, leak.line) == ("second", "main.cpp", 11)
     assert (len(results["one leak"].findings), results["one leak"].notes) == (1, ())
 
 
@@ -100,3 +116,18 @@ def test_each_code_can_have_its_own_cost(local, tmp_path):
     assert grade({"ann": program("new int;")}, local, rules)["ann"].score == 12.5
     with pytest.raises(InputError, match="leak: unknown key"):
         grade({}, local, one_case(tmp_path, RULES + "deductions = { leak = 0.5 }"))
+
+
+@pytest.mark.parametrize(("costs", "score"), [("", 10), ("deductions.memory-leak = 0.5", 11.5)])
+def test_a_program_that_does_not_build_costs_what_a_leak_does(costs, score, local, tmp_path):
+    other = '[[cases]]\nname = "other"\nprogram = "other"\nexpected = ""\npoints = 1\n'
+    rules = one_case(tmp_path, f"{RULES.replace('points = 1', 'points = 0')}{costs}\n{other}")
+    rules = replace(rules, sources=("main.cpp", "other.cpp"))
+    work = {
+        "broken": {**program(""), "other.cpp": "{"},
+        "broken and leaks": {**program("new int;"), "other.cpp": "{"},
+        "leaks": {**program(""), "other.cpp": "int main() { new int; }"},
+    }
+    results = grade(work, local, rules)
+    assert [result.score for result in results.values()] == [score, score, score + 1]
+    assert ["memory-unchecked" in each.codes for each in results.values()] == [True, False, False]
