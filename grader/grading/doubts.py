@@ -11,11 +11,13 @@ from grader.model import Doubt, Finding
 
 def weighed(doubts: Iterable[Doubt], verdict: Verdict) -> list[Finding]:
     """Return each doubt's note, which asks for review if what is at stake came about."""
+    build = verdict.criteria[0]
     holds = {
         "never": False,
-        "if nothing runs": any(
-            part.status == "skipped" and not part.findings for part in verdict.criteria
-        ),
+        # Where the cases of several programs share a criterion, one failed build skips nothing.
+        "if nothing runs": any(finding.code == "compile-error" for finding in build.findings)
+        or any(part.status == "skipped" and not part.findings for part in verdict.criteria),
+        "if the build fails": build.status in ("failed", "review"),
         "if points are lost": any(part.lost_points for part in verdict.criteria),
     }
     return [replace(doubt.note, review=holds[doubt.matters]) for doubt in doubts]

@@ -12,7 +12,7 @@ from grader.model.attempts import Attempt, History
 from grader.model.findings import Finding
 from grader.model.students import Student
 
-Stake = Literal["never", "if nothing runs", "if points are lost"]
+Stake = Literal["never", "if nothing runs", "if the build fails", "if points are lost"]
 STAKES: tuple[Stake, ...] = get_args(Stake)
 
 
@@ -22,12 +22,19 @@ class Wanted:
 
     sources: tuple[str, ...]
     provided: Mapping[str, bytes] = field(default_factory=dict)
+    """These are the instructor's files, as far as students are shown them."""
     patterns: tuple[str, ...] = ()
     """These match further files that the makefile builds if they are there, such as `*.cpp`."""
     optional: tuple[str, ...] = ()
     """These are the `patterns` that the assignment itself allows."""
     programs: tuple[tuple[str, ...], ...] = ()
     """This lists each program's sources and provided files, as far as the build shows them."""
+    hidden: Mapping[str, bytes] = field(default_factory=dict)
+    """These files are hidden in whole or in part. No note may depend on what they hold."""
+
+    @cached_property
+    def all_provided(self) -> Mapping[str, bytes]:
+        return {**self.provided, **self.hidden}
 
 
 @dataclass(frozen=True)

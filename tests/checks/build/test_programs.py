@@ -60,7 +60,7 @@ def test_a_main_in_each_source_is_one_students_work(tmp_path, local):
     folder = write(tmp_path / "ada", {"one.cpp": OK, "two.cpp": OK + "\n"})
     for paths in ([folder], [folder / "one.cpp"], sorted(folder.iterdir())):
         (submission,) = gather(paths, wanted).submissions
-        assert (sorted(submission.files), submission.unbuilt) == (["one.cpp", "two.cpp"], None)
+        assert (sorted(submission.files), submission.doubts) == (["one.cpp", "two.cpp"], ())
 
 
 def test_a_rule_that_cannot_work_is_nobodys_zero(tmp_path, local):

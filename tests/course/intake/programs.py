@@ -13,8 +13,9 @@ PDF = b"%PDF-1.4\n"
 BINARY = b"\x7fELF" + bytes(200)
 
 
-def read(*paths, sources=("queens.cpp",), provided=None, patterns=(), **options):
-    return gather(paths, Wanted(tuple(sources), provided or {}, patterns), **options)
+def read(*paths, sources=("queens.cpp",), provided=None, patterns=(), hidden=None, **options):
+    wanted = Wanted(tuple(sources), provided or {}, patterns, hidden=hidden or {})
+    return gather(paths, wanted, **options)
 
 
 def outcomes(intake):

@@ -2,16 +2,26 @@
 
 import os
 import random
+import resource
 import unicodedata
 
 import pytest
 
+from grader.course.intake import OTHER_SOURCE
 from grader.course.intake.files import limits
 from grader.errors import InputError
 from tests.course.intake.downloads import tarred, write_folder, write_zip, zipped
 from tests.course.intake.programs import BINARY, PDF, A, B, C, outcomes, program, read
 
+EXERCISES = {
+    f"{name}.cpp": program(name) for name in ("hanoi", "maze", "dice", "zoo", "pi", "sums")
+}
 ONE_STUDENT = {
+    "beside many programs": {"queens.cpp": A, **EXERCISES},
+    "beside folders of programs": {"queens.cpp": A} | {f"{n[:-4]}/{n}": B for n in EXERCISES},
+    "in src, beside programs": {"src/queens.cpp": A, "lectures/one.cpp": B, **EXERCISES},
+    "a repository of the term": {"chess/queens.cpp": A, "towers/hanoi.cpp": B, ".gitignore": b""},
+    "beside numbered data": {"queens.cpp": A, "case_1_1_in.txt": b"", "case_2_1_in.txt": b""},
     "alone": {"queens.cpp": A},
     "beside old attempts": {"queens.cpp": A, "queens_old.cpp": B, "queens_fast.cpp": C},
     "beside scratch programs": {"queens.cpp": A, "test.cpp": B, "main.cpp": C, "hello.cpp": B},
@@ -62,6 +72,9 @@ def test_a_students_folder_is_graded_alike_alone_and_in_a_class(tmp_path, files)
 
 TWO = {"ada/queens.cpp": A, "bob/queens.cpp": B}
 BOTH = {"ada": A, "bob": B}
+EMPTY = b"int main() {\n  // TODO\n}\n"
+SKELETON = b"void solve() {}\nint main() { solve(); }\n"
+FILLED = SKELETON.replace(b"{}", b"{ for (int row = 0; row < 8; row++) place(row, 0); }")
 CLASSES = {
     "folders": (TWO, BOTH),
     "of one": ({"ada/queens.cpp": A}, {"ada": A}),
@@ -100,10 +113,25 @@ CLASSES = {
     ),
     "with a late file dropped in": ({**TWO, "cy.cpp": C}, {**BOTH, "cy": C}),
     "flat": ({"ada.cpp": A, "bob.cpp": B, "ada": BINARY, "README.txt": b"", "x.csv": b""}, BOTH),
-    "flat, with a queens.cpp": (
-        {"ada.cpp": A, "bob.cpp": B, "queens.cpp": C},
-        {**BOTH, "queens": C},
+    "flat, with an empty starter": (
+        {"ada.cpp": A, "bob.cpp": B, "queens.cpp": EMPTY},
+        {**BOTH, "queens": EMPTY},
     ),
+    "flat, with the starter that they filled in": (
+        {"ada.cpp": FILLED, "bob.cpp": FILLED, "cy.cpp": C, "queens.cpp": SKELETON},
+        {"ada": FILLED, "bob": FILLED, "cy": C, "queens": SKELETON},
+    ),
+    "of one, with an empty starter": ({"ada/queens.cpp": A, "queens.cpp": EMPTY}, {"ada": A}),
+    "archives, with a starter": (
+        {"ada.zip": zipped({"queens.cpp": A}), "bob.tgz": tarred({"x/queens.cpp": B})}
+        | {"queens.cpp": C},
+        BOTH,
+    ),
+    "in a wrapper beside the starter": (
+        {f"students/{name}": data for name, data in TWO.items()} | {"queens.cpp": C},
+        BOTH,
+    ),
+    "in a repository": ({**TWO, ".git/HEAD": b""}, BOTH),
     "flat, with an essay": (
         {"ada.cpp": A, "bob.cpp.txt": B, "cy.docx": b"", "handout.pdf": PDF},
         {**BOTH, "cy": "source-missing"},
@@ -146,6 +174,56 @@ def test_a_zipped_class_is_read_like_its_folder(tmp_path, files, expected):
     intake = read(write_zip(tmp_path / "class.zip", files))
 
     assert (intake.single, outcomes(intake)) == (False, expected)
+
+
+def test_a_repository_is_one_student_in_an_archive_and_among_other_paths(tmp_path):
+    sources = ["list.c", "sort.c"]
+    files = dict.fromkeys(sources, A) | dict.fromkeys(["demo/sort.c", "bench/sort.c"], B)
+    files |= {name.removesuffix("pp"): data for name, data in EXERCISES.items()}
+    paths = [
+        write_folder(tmp_path / "ada", files),
+        write_zip(tmp_path / "bob.zip", files),
+        write_zip(tmp_path / "cy.zip", {f"sorting-main/{n}": data for n, data in files.items()}),
+    ]
+
+    together = read(*paths, sources=sources).submissions
+
+    assert {one.id: one.files for one in together} == dict.fromkeys(
+        ["ada", "bob", "cy"], dict.fromkeys(sources, A)
+    )
+    assert all(read(path, sources=sources).single for path in paths)
+
+
+@pytest.mark.parametrize("theirs", [["ada.c", "bob.c"], ["ada/queens.c"]])
+def test_work_beside_a_finished_source_is_graded_in_a_class_and_else_named(tmp_path, theirs):
+    files = {"queens.c": C} | dict.fromkeys(theirs, A)
+
+    one = read(write_folder(tmp_path / "term", files), sources=["queens.c"])
+    named = read(write_folder(tmp_path / "submissions", files), sources=["queens.c"])
+
+    left = [entry.path for entry in one.entries if entry.reason == OTHER_SOURCE]
+    assert (one.single, left) == (True, [str(tmp_path / "term" / name) for name in theirs])
+    assert (named.single, named.submissions[0].id) == (False, "ada")
+
+
+def test_files_named_together_take_in_no_classmates_source(tmp_path):
+    files = {"ada.cpp": b"int a;", "bob.cpp": b"int b;"}
+
+    intake = read(*sorted(write_folder(tmp_path, files).iterdir()), patterns=("*.cpp",))
+
+    assert [list(one.files) for one in intake.submissions] == [["queens.cpp"]] * 2
+
+
+def test_archives_named_one_by_one_are_not_all_kept_open(tmp_path):
+    paths = [write_zip(tmp_path / f"s{n}.zip", {"queens.cpp": A}) for n in range(60)]
+    limit = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (len(os.listdir("/dev/fd")) + 30, limit[1]))
+    try:
+        intake = read(*paths)
+    finally:
+        resource.setrlimit(resource.RLIMIT_NOFILE, limit)
+
+    assert list(outcomes(intake).values()) == [A] * 60
 
 
 def test_the_only_student_of_a_class_may_have_two_programs(tmp_path):

@@ -257,6 +257,34 @@ def test_an_assignment_may_ask_for_several_files(hand_in, tmp_path):
     assert hand_in({}, sources=sources).problem.message == "main.cpp was not found"
 
 
+@pytest.mark.parametrize(
+    "sent",
+    [
+        {"part1.cpp": "part_1.cpp", "part2.cpp": "Part 2.cpp"},
+        {"stack.c": "my_stack.c", "queue.c": "qeue.c"},
+        {"stack.cpp": "ada_stack.cpp", "queue.cpp": "line.cpp"},
+        {"list.cpp": "List.cpp", "list_2.cpp": "List_2.cpp"},
+        {"list.cpp": "lists.cpp", "dlist.cpp": "d_list.cpp", "list.h": "a.h"},
+    ],
+)
+def test_several_misnamed_sources_are_each_given_their_name(tmp_path, sent):
+    code = {source: f"int n = {at};".encode() for at, source in enumerate(sent)}
+    folder = write_folder(tmp_path / "ada", {sent[source]: code[source] for source in sent})
+
+    [submission] = read(folder, sources=list(sent)).submissions
+
+    assert (submission.files, codes(submission)) == (code, ["source-renamed"])
+
+
+@pytest.mark.parametrize(
+    "sent", [("part3.cpp", "part4.cpp"), ("test_part1.cpp", "test_part2.cpp"), ("a.cpp", "b.cpp")]
+)
+def test_files_that_are_near_to_no_source_are_not_guessed_at(hand_in, sent):
+    submission = hand_in(dict(zip(sent, (A, B), strict=True)), sources=["part1.cpp", "part2.cpp"])
+
+    assert submission.problem.message == "part1.cpp and part2.cpp were not found"
+
+
 def test_one_of_several_sources_finds_the_others_beside_it(tmp_path):
     files = {"list.cpp": A, "list.h": HEADER}
     folder = write_folder(tmp_path / "ada", files)

@@ -20,6 +20,7 @@ _DISGUISES = (
     ((b"\x89PNG", b"\xff\xd8\xff"), "a picture"),
 )
 _PREAMBLE = re.compile(r"^[ \t]*(#[ \t]*(include[ \t]*<|pragma).*|using namespace std;)", re.M)
+_TESTS = re.compile(r"^[ \t]*(TEST\w*|SCENARIO) *\(", re.M)
 _EMPTY_MAIN = re.compile(r"(int main \( [^(){}]{0,60}\) \{ (return 0 ; )?\})?")
 
 
@@ -39,6 +40,11 @@ def first_text(node: TreeNode) -> str:
 
 def has_main(node: TreeNode) -> bool:
     return syntax.has_main(first_text(node))
+
+
+def has_tests(text: str) -> bool:
+    """Tell whether a source holds unit tests, whose framework has a `main`."""
+    return bool(_TESTS.search(text))
 
 
 def is_program(node: TreeNode) -> bool:

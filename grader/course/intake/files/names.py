@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Sequence
+from difflib import SequenceMatcher
 from functools import lru_cache
 
 from grader.files.decoding import encoding_of
@@ -18,6 +19,7 @@ ARCHIVES = frozenset({"zip", "tar", "tgz", "tbz2", "txz", "rar", "7z"})
 DOCUMENTS = frozenset({"pdf", "doc", "docx", "odt", "rtf", "pages", "txt", "png", "jpg", "jpeg"})
 MAKEFILES = frozenset({"makefile", "gnumakefile", "cmakelists.txt"})
 
+_NEAR = 0.7
 _DEBRIS = re.compile(
     r"\._|~\$|(__MACOSX|__pycache__|node_modules|venv|CMakeFiles|Thumbs\.db|desktop\.ini)$"
     r"|.*\.(dSYM|xcodeproj|tlog)$"
@@ -100,6 +102,32 @@ def resembles(name: str, wanted: str) -> bool:
     if likeness(name) != (stem, kind):
         return False
     return folded(name).removeprefix("copy of ").strip().startswith(folded(split(wanted)[0]))
+
+
+def is_copy(name: str, original: str) -> bool:
+    """Tell whether `name` resembles `original` and ends alike: board.hpp is not board.h."""
+    return extension(name) == extension(original) and resembles(name, original)
+
+
+def spelling(name: str) -> tuple[str, str]:
+    """Return the letters and digits of a name's stem, and its kind."""
+    return re.sub(r"[\W_]", "", folded(split(name)[0])), likeness(name)[1]
+
+
+def nearness(name: str, wanted: str) -> float:
+    """Rate from 0 to 1 how likely `name` is `wanted` misspelt, or with something added.
+
+    A name that is not near it gets 0, as does one of another kind or with another number.
+    """
+    (letters, kind), (asked, asked_kind) = spelling(name), spelling(wanted)
+    numbers, asked_numbers = (
+        {digits.lstrip("0") for digits in re.findall(r"\d+", split(each)[0])}
+        for each in (name, wanted)
+    )
+    if kind != asked_kind or not asked_numbers <= numbers:
+        return 0
+    ratio = SequenceMatcher(None, letters, asked).ratio()
+    return ratio if asked in letters or ratio >= _NEAR else 0
 
 
 def is_source(name: str, sources: Sequence[str]) -> bool:

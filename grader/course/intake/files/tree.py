@@ -78,6 +78,7 @@ class Disk:
         self._skip = {os.path.realpath(path) for path in skip}
         self._sources = sources
         self._remaining = limits.DISK_ENTRIES
+        self._listed: set[str] = set()
 
     def root(self, path: Path) -> TreeNode:
         """Return the node for a path that the user typed, which alone may be a link."""
@@ -117,7 +118,9 @@ class Disk:
             raise Unreadable(_failure(error)) from None
         if len(found) > limits.DOWNLOAD_ENTRIES:
             raise TooLarge(f"has more than {limits.DOWNLOAD_ENTRIES:,} entries")
-        self._remaining -= len(found)
+        if real not in self._listed:
+            self._listed.add(real)
+            self._remaining -= len(found)
         if self._remaining < 0:
             raise InputError(
                 f"stopped at {path}: there are too many files here for a class",

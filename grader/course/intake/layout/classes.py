@@ -63,12 +63,11 @@ def find_class(
         layout = next(iter(labels.values())).upload.lms
         return divide(listing, labels, sources, layout, len(labels))
 
-    count = shape.head_count(folder, nodes, sources)
     if wrappers < MOST_WRAPPERS and (
         inner := _wrapped(folder, nodes, sources, allowance, wrappers)
     ):
         return combined(list(inner.values()), (stray(n) for n in listing if n not in inner))
-    if not count:
+    if not (count := shape.head_count(folder, listing, sources)):
         return None
     kinds = [_layout_of(node, sources) for node in nodes if not names.is_wanted(node.name, sources)]
     layout = max((FOLDERS, ARCHIVES, FILES), key=kinds.count)
@@ -89,11 +88,12 @@ def _holds_class(node: TreeNode, sources: Sequence[str]) -> bool:
     with Allowance() as allowance:
         try:
             opened = open_archive(node, allowance) if node.is_archive else node
-            nodes = [child for child in opened.children() if not child.ignored]
+            listing = list(opened.children())
         except Unreadable:
             return False
+        nodes = [child for child in listing if not child.ignored]
         students = {label.upload.students for label in lms.labels(nodes, sources).values()}
-        return len(students) > 1 or shape.head_count(opened, nodes, sources) > 2
+        return len(students) > 1 or shape.head_count(opened, listing, sources) > 2
 
 
 def _is_download(
@@ -101,7 +101,9 @@ def _is_download(
 ) -> bool:
     others = [node for node in nodes if node not in labels and _layout_of(node, sources)]
     students = {label.upload.students for label in labels.values()}
-    # A photograph called img_2026_1101_1.png is named like a Canvas upload.
+    # Test data called case_1_2_in.txt, or a photograph, is named like a Canvas upload.
+    if any(names.is_wanted(node.name, sources) for node in others):
+        students = {each.upload.students for n, each in labels.items() if _layout_of(n, sources)}
     unmistakable = any(
         label.upload.lms != canvas.LAYOUT or names.is_wanted(label.file_name, sources)
         for label in labels.values()
@@ -144,7 +146,10 @@ def _wrapped(
         is_class = (from_lms and (alone or several)) or (alone and found.head_count >= enough)
         if not (is_class or names.suggests_class(shape.stem(node))):
             return {}
-        beyond_doubt &= several and (from_lms or "submissions" in node.name.lower())
+        is_named = "submissions" in node.name.lower() or (
+            names.suggests_class(shape.stem(node)) and bool(shape.held(node, sources))
+        )
+        beyond_doubt &= several and (from_lms or is_named)
         inner[node] = found
     # The sources beside a class are the instructor's. Beside `class/notes.cpp` they are not.
     return inner if beyond_doubt or not beside_sources else {}

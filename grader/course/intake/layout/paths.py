@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache, partial
@@ -36,6 +36,7 @@ class Reader:
         self._labels = cache(self._labels_in)
         self._attempts = cache(self._attempts_in)
         self._code = cache(self._code_in)
+        self._headers = cache(self._headers_in)
 
     def read(self, paths: Sequence[Path], layout: str) -> PathContents:
         if layout == "auto":
@@ -54,12 +55,16 @@ class Reader:
         """Read the paths. Files of one attempt stay together, even if a shell's `*` named each."""
         parts = []
         labelled: dict[Path, dict[TreeNode, LmsLabel]] = defaultdict(dict)
+        in_folder = Counter(os.path.dirname(os.path.abspath(path)) for path in paths)
         for path in paths:
             node, place = self._disk.root(path), Path(os.path.abspath(path))
             if label := self._label(place):
                 labelled[place.parent][node] = label
             elif len(paths) > 1 and self._is_stray(node):
                 parts.append(PathContents((), [], [classes.stray(node)]))
+            elif node.kind == "file" and not _is_packed(node):
+                among_others = in_folder[str(place.parent)] > 1
+                parts.append(_one_student(self._lone_file(path, node, among_others=among_others)))
             else:
                 parts.append(self._unlabelled(path, node, alone=len(paths) == 1))
         for folder, labels in labelled.items():
@@ -78,9 +83,6 @@ class Reader:
         return not (is_work or classes.is_hand_in(node, self._sources))
 
     def _unlabelled(self, path: Path, node: TreeNode, *, alone: bool) -> PathContents:
-        bare_zip = not names.extension(node.name) and node.head().startswith(b"PK\x03\x04")
-        if node.kind == "file" and not (node.is_archive or bare_zip):
-            return _one_student(self._lone_file(path, node))
         # One path among several, as a shell's `*` gives them, may well be one student's.
         whole = alone or names.suggests_class(shape.stem(node))
         allowance = self._allowance.enter_context(Allowance(whole_class=whole))
@@ -99,6 +101,9 @@ class Reader:
             return found
         if alone and not shape.may_hold_source(folder, self._sources):
             raise _nothing_in(path, folder, self._sources)
+        if node.is_archive and not whole:
+            allowance.close()  # a class of archives would use up the files that may be open
+            folder = node
         work = classes.plain_work(shape.stem(node), [folder])
         return _one_student(self._as_in_class(work, path, node))
 
@@ -121,7 +126,7 @@ class Reader:
         is_repository = os.path.lexists(place / ".git")
         return node.kind == "file" or is_repository or names.suggests_class(place.parent.name)
 
-    def _lone_file(self, path: Path, node: TreeNode) -> HandIn:
+    def _lone_file(self, path: Path, node: TreeNode, *, among_others: bool = False) -> HandIn:
         folder = Path(os.path.abspath(path)).parent
         inside = (folder.name,) if folder.name in _SOURCE_FOLDERS else ()
         top = Path(os.path.normpath(path.parent / "..")) if inside else path.parent
@@ -130,7 +135,10 @@ class Reader:
             items=(StudentFile((*inside, node.name), node),),
             nearby=partial(self._code, top),
         )
-        return self._as_in_class(work, path, node)
+        credited = self._as_in_class(work, path, node)
+        if among_others and credited is work:  # the sources beside it are classmates'
+            return replace(work, nearby=partial(self._headers, top), named_after_student=True)
+        return credited
 
     def _as_in_class(self, work: HandIn, path: Path, node: TreeNode) -> HandIn:
         """Credit work that lies inside a student's folder to that student."""
@@ -186,20 +194,32 @@ class Reader:
     def _code_in(self, folder: Path) -> Index:
         return _code(walk([StudentFile((), self._disk.root(folder))], None, _NEARBY_ENTRIES))
 
+    def _headers_in(self, folder: Path) -> Index:
+        return {key: alike for key, alike in self._code(folder).items() if key[1] == "h"}
+
 
 def _one_student(work: HandIn) -> PathContents:
     return PathContents(("path per student",), [work])
 
 
+def _is_packed(node: TreeNode) -> bool:
+    """Tell whether a file is an archive, which a browser may have saved with no extension."""
+    return node.is_archive or (
+        not names.extension(node.name) and node.head().startswith(b"PK\x03\x04")
+    )
+
+
 def _pooled(works: Iterable[HandIn]) -> list[HandIn]:
     """Join paths to one student's work: without an LMS to date them, they are not two attempts."""
-    pool: dict[object, HandIn] = {}
+    pool: dict[object, tuple[HandIn, dict[str, StudentFile]]] = {}
     for work in works:
-        first = pool.setdefault(work if work.upload.lms else work.upload, work)
-        known = {item.node.path for item in first.items}
-        if more := tuple(item for item in work.items if item.node.path not in known):
-            pool[work.upload] = replace(first, items=first.items + more)
-    return list(pool.values())
+        _, items = pool.setdefault(work if work.upload.lms else work.upload, (work, {}))
+        for item in work.items:
+            items.setdefault(item.node.path, item)
+    return [
+        replace(first, items=tuple(items.values())) if len(items) > len(first.items) else first
+        for first, items in pool.values()
+    ]
 
 
 def _code(items: Iterable[StudentFile]) -> Index:

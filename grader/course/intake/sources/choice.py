@@ -41,6 +41,26 @@ def by_name(wanted: str, files: Sequence[StudentFile], *, canvas: bool) -> list[
     return _distinct([item for item in alike if not is_outranked(item)])
 
 
+def by_spelling(
+    wanted: str, sources: Sequence[str], files: Sequence[StudentFile]
+) -> list[StudentFile]:
+    """List the files named nearest to `wanted`, and nearer to it than to the other sources."""
+
+    def nearness(item: StudentFile) -> float:
+        rates = {name: names.nearness(item.name, posixpath.basename(name)) for name in sources}
+        own = rates.pop(wanted)
+        return own if own > max(rates.values(), default=0) else 0
+
+    rated = {item: nearness(item) for item in current(files) if not _is_spare(item, wanted)}
+    best = max(rated.values(), default=0)
+    return _distinct(_filled([item for item, rate in rated.items() if rate == best > 0]))
+
+
+def _is_spare(item: StudentFile, wanted: str) -> bool:
+    """Tell whether a file is named as a source's test or backup, like `test_list.cpp`."""
+    return names.is_set_aside(item.name) and not names.is_set_aside(posixpath.basename(wanted))
+
+
 def by_kind(
     wanted: str, files: Sequence[StudentFile], named: Sequence[StudentFile], main: bool
 ) -> list[StudentFile]:

@@ -86,13 +86,7 @@ class Resolver:
                 len(item.parts),
             )
 
-        # board.hpp is not board.h on any machine.
-        candidates = (
-            item
-            for item in alike[:_MOST_LOOKUPS]
-            if names.extension(item.name) == names.extension(name)
-            and names.resembles(item.name, name)
-        )
+        candidates = (item for item in alike[:_MOST_LOOKUPS] if names.is_copy(item.name, name))
         return min(candidates, key=distance, default=None)
 
     @cached_property

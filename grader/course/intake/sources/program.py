@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import posixpath
-import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
@@ -16,16 +15,15 @@ from grader.course.intake.files.walk import StudentFile, walk
 from grader.course.intake.hand_in import HandIn
 from grader.course.intake.lms import canvas
 from grader.course.intake.sources import choice, includes
+from grader.course.intake.sources.provided import brings_main, find_edits
 from grader.course.intake.sources.unbuilt import find_unbuilt
-from grader.cpp import syntax
 from grader.files.decoding import is_utf8
 from grader.model import Attempt, FileFate, Finding, Student, Submission, Wanted
-from grader.text.shown import clip, decode, plural
+from grader.text.shown import clip, plural
 
 OTHER_SOURCE = "another source was graded"
 
 _NEVER_THEIRS = names.MAKEFILES | {"assignment.toml", "checker.py"}
-_TESTS = re.compile(r"^\s*(TEST\w*|SCENARIO) *\(", re.M)  # their framework has a `main`
 _MOST_SHOWN = 20
 _MOST_ENTRIES = 200
 
@@ -44,12 +42,9 @@ def choose_sources(
     `earlier` holds the files of the student's earlier attempts.
     """
     with Allowance() as allowance:
-        supplied = _NEVER_THEIRS | {names.folded(posixpath.basename(n)) for n in wanted.provided}
-        supplied -= {names.folded(posixpath.basename(name)) for name in wanted.sources}
-        items = [
-            _as_supplied(item) if names.folded(item.name) in supplied else item
-            for item in walk(work.items, allowance)
-        ]
+        sent = list(walk(work.items, allowance))
+        supplied = _supplied(work, sent, wanted, (*_NEVER_THEIRS, *wanted.all_provided))
+        items = [_as_supplied(item) if item in supplied else item for item in sent]
         try:
             chosen = _choose(work, items, wanted)
             whole = chosen | _further(work, items, wanted, chosen)
@@ -57,18 +52,39 @@ def choose_sources(
         except _Problem as problem:
             attempt = Attempt(names.printable(work.origin))
             empty = Submission(Student(""), {}, attempt, problem=problem.finding)
-            return empty, _entries(items, (), "left for review")
-        unbuilt = find_unbuilt(wanted, files, items, earlier)
+            return empty, _entries(items, (), "left for review", wanted)
+        copies = _supplied(work, items, wanted, wanted.provided)
+        doubts = (
+            find_unbuilt(wanted, files, [item for item in items if item not in copies], earlier),
+            find_edits(wanted, files, work, sent, earlier),
+        )
     submission = Submission(
         Student(""),
         {name: file.data for name, file in files.items()},
         Attempt(next(iter(chosen.values())).path),
         notes=_notes(work, chosen, files),
         paths={name: file.item.path for name, file in files.items() if file.item.node.on_disk},
-        doubts=(unbuilt,) if unbuilt else (),
+        doubts=tuple(filter(None, doubts)),
     )
     used = [file.item for file in files.values()]
-    return submission, _entries(items, used, "not part of the program")
+    return submission, _entries(items, used, "not part of the program", wanted)
+
+
+def _supplied(
+    work: HandIn, items: Sequence[StudentFile], wanted: Wanted, given: Collection[str]
+) -> set[StudentFile]:
+    """Select the files that bear a `given` name, or did until Canvas numbered them."""
+    theirs = {names.folded(posixpath.basename(name)) for name in wanted.sources}
+    ours = {names.folded(posixpath.basename(name)) for name in given} - theirs
+
+    def is_ours(item: StudentFile) -> bool:
+        name = names.folded(item.name)
+        is_counted = work.upload.lms == canvas.LAYOUT and len(item.parts) == 1
+        return name in ours or (
+            is_counted and name not in theirs and names.without_canvas_counter(name) in ours
+        )
+
+    return set(filter(is_ours, items))
 
 
 def _as_supplied(item: StudentFile) -> StudentFile:
@@ -82,7 +98,10 @@ def _choose(work: HandIn, items: Sequence[StudentFile], asked: Wanted) -> dict[s
     found = {}
     for wanted in sources:
         others = {posixpath.basename(name) for name in sources} - {posixpath.basename(wanted)}
-        free = [item for item in files if item.name not in others]
+        # List_2.cpp is no copy of list.cpp where list_2.cpp is asked for too.
+        longer = [name for name in others if names.resembles(name, posixpath.basename(wanted))]
+        longer = [name for name in longer if len(name) > len(posixpath.basename(wanted))]
+        free = [item for item in files if not (item.name in others or is_wanted(item.name, longer))]
         found[wanted] = choice.by_name(wanted, free, canvas=counted)
         if others and not found[wanted]:
             alike = work.nearby().get(names.likeness(posixpath.basename(wanted)), ())
@@ -99,18 +118,10 @@ def _choose(work: HandIn, items: Sequence[StudentFile], asked: Wanted) -> dict[s
             item.node.kind in ("file", "folder") or len(items) == 1 or is_wanted(item.name, sources)
         )
     ]
-    for wanted in sources:
-        kind = names.likeness(wanted)[1]
-        rivals = [name for name in sources if name != wanted and names.likeness(name)[1] == kind]
-        if unopened:
-            found[wanted] = choice.current(found[wanted])
-        elif all(found[name] for name in rivals):
-            taken = {item for name in rivals for item in found[name]}
-            spare = [item for item in files if not (item in taken or is_wanted(item.name, sources))]
-            main = kind in names.UNITS and _needs_main(wanted, asked, found)
-            if main and len(asked.programs) > 1:  # it may well have been left undone
-                spare = [item for item in spare if contents.has_main(item.node)]
-            found[wanted] = choice.by_kind(wanted, spare, found[wanted], main)
+    if unopened:
+        found = {wanted: choice.current(named) for wanted, named in found.items()}
+    else:
+        _widen(found, [item for item in files if not is_wanted(item.name, sources)], asked)
 
     missing = [wanted for wanted in sources if not found[wanted]]
     if missing and (len(asked.programs) < 2 or len(missing) == len(sources)):
@@ -123,19 +134,48 @@ def _choose(work: HandIn, items: Sequence[StudentFile], asked: Wanted) -> dict[s
     return {wanted: candidates[0] for wanted, candidates in found.items() if candidates}
 
 
+def _widen(
+    found: dict[str, list[StudentFile]], files: Sequence[StudentFile], asked: Wanted
+) -> None:
+    """Add files of other names. Spelling decides among sources of a kind, until one is left."""
+
+    def rivals(wanted: str) -> list[str]:
+        kind = names.likeness(wanted)[1]
+        return [name for name in found if name != wanted and names.likeness(name)[1] == kind]
+
+    def spare(wanted: str) -> tuple[list[StudentFile], bool]:
+        taken = {item for name in rivals(wanted) for item in found[name]}
+        free = [item for item in files if item not in taken]
+        main = names.likeness(wanted)[1] in names.UNITS and _needs_main(wanted, asked, found)
+        if main and len(asked.programs) > 1:  # it may well have been left undone
+            free = [item for item in free if contents.has_main(item.node)]
+        return free, main
+
+    missing = {wanted for wanted in found if not found[wanted]}
+    contested = [name for name in found if name in missing and missing.intersection(rivals(name))]
+    for wanted in contested:
+        free, main = spare(wanted)
+        near = choice.by_spelling(wanted, asked.sources, free)
+        found[wanted] = [item for item in near if main or not contents.has_main(item.node)]
+    for wanted in found:
+        if all(found[name] for name in rivals(wanted)) and not (
+            wanted in contested and found[wanted]
+        ):
+            free, main = spare(wanted)
+            found[wanted] = choice.by_kind(wanted, free, found[wanted], main)
+
+
 def _needs_main(source: str, wanted: Wanted, found: Mapping[str, Sequence[StudentFile]]) -> bool:
     """Tell whether a source must hold `main`, because no other file of its programs does."""
-    fellows = {*wanted.sources, *wanted.provided}
+    fellows = {*wanted.sources, *wanted.all_provided}
     if len(wanted.programs) > 1:
         fellows = {name for each in wanted.programs if source in each for name in each} or fellows
-    provided = {name: data for name, data in wanted.provided.items() if name in fellows}
+    provided = {name: data for name, data in wanted.all_provided.items() if name in fellows}
     return _lacks_main(provided, [i for name in fellows - {source} for i in found.get(name, ())])
 
 
 def _lacks_main(provided: Mapping[str, bytes], items: Collection[StudentFile]) -> bool:
-    given = [decode(data) for name, data in provided.items() if syntax.is_code(name)]
-    texts = (*given, *(contents.first_text(item.node) for item in items))
-    return not (any(map(_TESTS.search, given)) or any(map(syntax.has_main, texts)))
+    return not (brings_main(provided) or any(contents.has_main(item.node) for item in items))
 
 
 def _further(
@@ -144,12 +184,13 @@ def _further(
     if not wanted.patterns:
         return {}
     own = {os.path.abspath(item.node.path) for item in items}
-    provided = {names.folded(posixpath.basename(name)) for name in wanted.provided}
+    provided = {names.folded(posixpath.basename(name)) for name in wanted.all_provided}
     files = [item for item in items if item.is_file]
-    for item in (item for alike in work.nearby().values() for item in alike):
+    nearby = {} if work.named_after_student else work.nearby()
+    for item in (item for alike in nearby.values() for item in alike):
         if os.path.abspath(item.node.path) not in own and names.folded(item.name) not in provided:
             files.append(item)
-    main = _lacks_main(wanted.provided, chosen.values())
+    main = _lacks_main(wanted.all_provided, chosen.values())
     return choice.further(wanted.patterns, files, chosen, main)
 
 
@@ -170,7 +211,7 @@ def _assemble(
     work: HandIn, items: Sequence[StudentFile], chosen: Mapping[str, StudentFile], wanted: Wanted
 ) -> dict[str, includes.Placed]:
     try:
-        return includes.assemble(chosen, includes.Resolver(items, work.nearby), wanted.provided)
+        return includes.assemble(chosen, includes.Resolver(items, work.nearby), wanted.all_provided)
     except includes.Unusable as error:
         message = f"{error.item.shown} {error.fault}"
         if isinstance(error.fault, TooLarge):
@@ -226,12 +267,12 @@ def _listing(items: Sequence[StudentFile]) -> tuple[str, ...]:
 
 
 def _entries(
-    items: Sequence[StudentFile], used: Collection[StudentFile], reason: str
+    items: Sequence[StudentFile], used: Collection[StudentFile], reason: str, wanted: Wanted
 ) -> list[FileFate]:
     entries = [FileFate(item.path, "graded") for item in used]
     rest = [item for item in items if item not in used]
     for item in rest[:_MOST_ENTRIES]:
-        is_rival = used and names.extension(item.name) in names.SOURCES
+        is_rival = used and names.is_source(item.name, wanted.sources)
         why = item.remark or (OTHER_SOURCE if is_rival else reason)
         entries.append(FileFate(item.path, "ignored", why))
     if beyond := [item.node.path for item in rest[_MOST_ENTRIES:]]:

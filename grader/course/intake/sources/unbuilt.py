@@ -6,11 +6,13 @@ import posixpath
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from typing import Literal
 
 from grader.course.intake.files import contents, names
 from grader.course.intake.files.tree import CHUNK_BYTES
 from grader.course.intake.files.walk import StudentFile
 from grader.course.intake.sources import choice, includes
+from grader.course.intake.sources.provided import brings_main
 from grader.cpp import syntax
 from grader.files.decoding import plain_source
 from grader.model import STAKES, Doubt, Finding, Stake, Wanted
@@ -23,11 +25,15 @@ _MOST_SHOWN = 10
 @dataclass(frozen=True)
 class _Code:
     size: int
-    has_main: bool
+    role: Literal["tests", "program", "part"]
+    is_blank: bool
 
     @staticmethod
     def of(text: str) -> _Code:
-        return _Code(len(syntax.tokens(text)), syntax.has_main(text))
+        size, is_blank = len(syntax.tokens(text)), contents.does_nothing(text)
+        if contents.has_tests(text):
+            return _Code(size, "tests", is_blank)
+        return _Code(size, "program" if syntax.has_main(text) else "part", is_blank)
 
 
 def find_unbuilt(
@@ -80,15 +86,15 @@ def _beside(
             yield f"{item.shown} was not built{why}", "if points are lost"
         elif (text := contents.first_text(item.node)) in known:
             continue
-        elif item.node.ignored:
-            yield f"{item.shown} was not built: {item.node.ignored}", "never"
+        elif item.node.ignored:  # a hidden file has its name
+            yield f"{item.shown} was not built", "never"
         elif absent:
             yield f"{item.shown} was not built", "if points are lost"
         elif syntax.has_main(text) and _is_optional(item, wanted):
             # That may be under an #ifdef or in a class, and the rest of the file be needed.
             yield f"{item.shown} was not built: it has a `main` of its own", "if nothing runs"
         else:
-            yield f"{item.shown} was not built", _stake(item, text, graded)
+            yield f"{item.shown} was not built", _stake(item, _Code.of(text), graded, wanted)
 
 
 def _is_optional(item: StudentFile, wanted: Wanted) -> bool:
@@ -105,18 +111,20 @@ def _may_be_work(item: StudentFile, wanted: Wanted) -> bool:
     return is_source or (item.is_file and choice.is_misnamed(item))
 
 
-def _stake(item: StudentFile, text: str, graded: Sequence[_Code]) -> Stake:
+def _stake(item: StudentFile, code: _Code, graded: Sequence[_Code], wanted: Wanted) -> Stake:
     """Judge whether a file could be the real program, in place of a graded one, or a part of it."""
-    code, is_leftover = _Code.of(text), names.is_leftover(item.name)
-    if is_leftover and not code.has_main:
+    is_leftover = names.is_leftover(item.name)
+    if is_leftover and code.role != "program":
         return "never"
     kept_aside = item.is_set_aside or names.is_set_aside(names.split(item.name)[0])
     least = 2 if kept_aside or is_leftover else 0.5
-    alike = [own for own in graded if own.has_main == code.has_main]
-    if not contents.does_nothing(text) and any(code.size >= least * own.size for own in alike):
+    alike = [own for own in graded if own.role == code.role]
+    if not code.is_blank and any(code.size >= least * own.size for own in alike):
         return "if points are lost"
-    is_part = not (code.has_main and alike) and code.size and not item.is_set_aside
-    return "if nothing runs" if is_part else "never"
+    # A student's own driver is no part of the program, unless their work may be in it.
+    has_a_place = not brings_main(wanted.all_provided) or any(own.is_blank for own in graded)
+    is_part = code.role == "part" or (code.role == "program" and not alike and has_a_place)
+    return "if nothing runs" if is_part and code.size and not item.is_set_aside else "never"
 
 
 def _left_behind(
@@ -126,7 +134,9 @@ def _left_behind(
     earlier: Sequence[StudentFile],
 ) -> Iterator[tuple[str, Stake]]:
     """Find files of earlier attempts, which a student may think that a later upload adds to."""
-    seen = {names.likeness(name) for name in (*files, *wanted.provided, *(i.name for i in items))}
+    seen = {
+        names.likeness(name) for name in (*files, *wanted.all_provided, *(i.name for i in items))
+    }
     named = set(map(names.likeness, _included(wanted, files))) if earlier else set()
     for item in earlier[:_MOST_READ]:
         key = names.likeness(item.name)
