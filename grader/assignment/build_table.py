@@ -10,12 +10,15 @@ from grader.assignment.bundled import CMAKE_LISTS, MAKEFILES, assignment_files, 
 from grader.cpp import syntax
 from grader.errors import InputError
 from grader.files.decoding import plain_data, plain_source
-from grader.files.settings import Table
+from grader.files.settings import MOST_FILE_MIB, Table, read_file
 from grader.text.shown import decode
 
 BUILD_KEYS = ("sources", "optional", "program", "provided", "packages", "compiler", "arguments")
 FILE_NAME = re.compile(r"\w[\w.+-]*(/\w[\w.+-]*)*")
 
+_MOST_PROVIDED = 4000
+"""A sandbox has room for little more than this many files, and `MOST_FILE_MIB` in all."""
+_NO_ROOM = "a sandbox has no room for that: list only what builds and runs need"
 _GLOB = re.compile(r"(\w[\w.+-]*/)*[\w*?][\w.+*?-]*\.[\w+]+")
 _PACKAGE = re.compile(r"[a-z0-9][a-z0-9+.-]*[a-z0-9+]")  # to apt, a last `-` means "remove"
 
@@ -37,7 +40,8 @@ def read_provided(
 
     A folder stands for all that is in it, except the students' sources and the examples.
     """
-    provided, folders = {}, []
+    provided: dict[str, bytes] = {}
+    folders: list[str] = []
     home, excepted = build.path.parent, {path.resolve() for path in not_provided}
     for entry in names:
         path, inside = build.existing("provided", entry), [entry]
@@ -50,9 +54,14 @@ def read_provided(
             )
             inside = [each.relative_to(home).as_posix() for each in kept]
             folders += [f"{entry}/", *(f"{entry}/{name}/" for name in assignment_folders(path))]
+        if len(provided) + len(inside) + len(folders) > _MOST_PROVIDED:
+            problem = f"with {entry}, there are more than {_MOST_PROVIDED:,} files and folders"
+            build.refuse("provided", problem, _NO_ROOM)
         for name in inside:
             data = build.read("provided", name)
             provided[name] = plain_source(data) if syntax.is_code(name) else plain_data(data)
+    if sum(map(len, provided.values())) > MOST_FILE_MIB << 20:
+        build.refuse("provided", f"the files hold more than {MOST_FILE_MIB} MiB", _NO_ROOM)
     return provided, tuple(folders)
 
 
@@ -89,7 +98,7 @@ def read_makefile(folder: Path, sources: Sequence[str]) -> str | None:
     """Read the top makefile, or return None if the folder has a CMakeLists.txt instead."""
     for name in MAKEFILES:
         if (folder / name).is_file():
-            return decode(plain_source((folder / name).read_bytes()))
+            return decode(plain_source(read_file(folder / name)))
     if (folder / CMAKE_LISTS).is_file():
         return None
     line = "CXXFLAGS += -Wall -Werror -std=c++11"

@@ -9,13 +9,14 @@ from grader.assignment.bundled import assignment_files
 from grader.assignment.definition import Assignment
 from grader.cpp import syntax
 from grader.files.decoding import plain_source
+from grader.files.settings import read_file
 from grader.text.shown import decode
 
 
 def read_starter(assignment: Assignment) -> dict[str, bytes]:
     """Return each student's source that lies at its own place in the assignment's folder."""
     paths = {name: assignment.folder / name for name in assignment.sources}
-    return {name: plain_source(path.read_bytes()) for name, path in paths.items() if path.is_file()}
+    return {name: plain_source(read_file(path)) for name, path in paths.items() if path.is_file()}
 
 
 def read_solution(assignment: Assignment, full_score: Fraction) -> dict[str, bytes]:
@@ -31,11 +32,9 @@ def read_solution(assignment: Assignment, full_score: Fraction) -> dict[str, byt
             }
             paths = {homes.get(name, name): path for name, path in found.items()}
         own = [name for name in paths if syntax.is_code(name) or name in assignment.sources]
-        files = {name: plain_source(paths[name].read_bytes()) for name in own}
+        files = {name: plain_source(read_file(paths[name])) for name in own}
         included = {each.name for data in files.values() for each in syntax.includes(decode(data))}
-        files |= {
-            name: paths[name].read_bytes() for name in sorted(included & paths.keys() - {*own})
-        }
+        files |= {name: read_file(paths[name]) for name in sorted(included & paths.keys() - {*own})}
         if files.keys() >= set(assignment.sources):
             return {name: data for name, data in files.items() if name not in assignment.provided}
     return {}

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import difflib
-import math
+import os
 import re
 import sys
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -14,7 +15,7 @@ from typing import Any, NoReturn, TypeVar
 
 from grader.errors import InputError
 from grader.files.decoding import read_text
-from grader.files.toml_lines import Route, line_of
+from grader.files.toml_text import Route, line_deeper_than, line_of, with_plain_spaces
 from grader.text.shown import clip
 
 if sys.version_info >= (3, 11):
@@ -24,6 +25,13 @@ else:
 
 T = TypeVar("T")
 
+MOST_DEPTH = 32
+"""A value may lie within this many keys and list entries."""
+MOST_TOML_MIB, MOST_FILE_MIB, MOST_TOTAL_MIB = 16, 128, 512
+MOST_NUMBER = 1e9
+
+_FLATTEN = "no setting needs so many lists, tables or dotted keys inside one another"
+_TOO_LARGE = "has a whole number too large for TOML's 64 bits"
 _KINDS = {
     str: 'text in quotes, such as "this"',
     bool: "true or false",
@@ -64,6 +72,8 @@ class Table:
     route: Route = ()
     advise: Callable[[Table, str, Collection[str]], str] | None = field(default=None, repr=False)
     """This gives the hint for an unknown key, and knows the file's other tables."""
+    tally: Counter[str] = field(default_factory=Counter, repr=False, compare=False)
+    """All the tables of one file count here the bytes of the files that they have read."""
 
     @property
     def prefix(self) -> str:
@@ -73,7 +83,7 @@ class Table:
     def refuse(self, key: str, problem: str, hint: str = "") -> NoReturn:
         line = self._line(key)
         place = f"{self.path} line {line}" if line else self.path
-        raise InputError(f"{place}: {self.prefix}{key}: {problem}", hint)
+        raise InputError(f"{place}: {self.prefix}{key[:200]}: {problem[:1000]}", hint)
 
     def _line(self, key: str) -> int | None:
         route = (*self.route, *([key] if key in self.values else key.split(".")))
@@ -100,11 +110,11 @@ class Table:
             self.refuse(key, f"{value!r:.40} is the wrong type", f"write {_KINDS[kind]}")
         return value
 
-    def number(self, key: str, default: float | None = None, most: float = math.inf) -> Fraction:
+    def number(self, key: str, default: float | None = None, most: float = MOST_NUMBER) -> Fraction:
         """Return exactly the decimal that was written, which must be from 0 to `most`."""
         value = self.get(key, float, default)
-        if not (0 <= value <= most and math.isfinite(value)):
-            allowed = "0 or more" if most == math.inf else f"from 0 to {most:g}"
+        if not 0 <= value <= most:
+            allowed = "0 or more" if value < 0 and most == MOST_NUMBER else f"from 0 to {most:,g}"
             self.refuse(key, f"{value:g} is out of range", f"write a number {allowed}")
         return Fraction(repr(value))
 
@@ -124,18 +134,24 @@ class Table:
     def existing(self, key: str, name: str) -> Path:
         """Return the path `name` beside the settings file, or refuse `key` if nothing is there."""
         path = self.path.parent / name
-        if not path.exists():
-            neighbours = sorted(near.name for near in path.parent.glob("*"))
+        if not os.path.exists(path):
+            neighbours = sorted(os.listdir(path.parent)) if os.path.isdir(path.parent) else []
             self.refuse(
                 key, f"there is no {name}", suggestion(path.name, neighbours, "files there")
             )
         return path
 
     def read(self, key: str, name: str) -> bytes:
+        path = self.existing(key, name)
         try:
-            return self.existing(key, name).read_bytes()
-        except OSError as error:
-            self.refuse(key, f"cannot read {name}: {error.strerror}")
+            data = read_file(path)
+        except InputError as error:
+            self.refuse(key, str(error))
+        self.tally["bytes"] += len(data)
+        if self.tally["bytes"] > MOST_TOTAL_MIB << 20:
+            hint = "a file counts each time that it is named: list one that cases share as provided"
+            self.refuse(key, f"with {name}, the files pass the limit of {MOST_TOTAL_MIB} MiB", hint)
+        return data
 
     def table(self, key: str) -> Table:
         return replace(self, values=self.get(key, dict, {}), route=(*self.route, key))
@@ -165,22 +181,52 @@ def read_toml(path: Path) -> tuple[str, dict[str, Any]]:
 
     A no-break space, as pasted from a web page, is a space wherever TOML would refuse it.
     """
+    text = with_plain_spaces(read_text(read_file(path, MOST_TOML_MIB)))
+    too_deep = f"is nested more than {MOST_DEPTH} deep"
+    # The parser recurses for each bracket, and takes quadratic time over a dotted key.
+    if line := line_deeper_than(MOST_DEPTH, text):
+        raise InputError(f"{path} line {line} {too_deep}", _FLATTEN)
     try:
-        lines = read_text(path.read_bytes()).split("\n")
+        values = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        problem = f"{path} is not valid TOML: {error}"
+        raise InputError(clip(problem, 1000), _syntax_hint(problem, text)) from None
+    except ValueError:  # Python will not convert thousands of digits
+        raise InputError(f"{path} {_TOO_LARGE}") from None
+    level: list[Any] = [*values.values()]
+    for _ in range(MOST_DEPTH):
+        if any(type(value) is int and not -(2**63) <= value < 2**63 for value in level):
+            raise InputError(f"{path} {_TOO_LARGE}")
+        level = [inner for value in level for inner in _inside(value)]
+    if level:
+        raise InputError(f"{path} {too_deep}", _FLATTEN)
+    return text, values
+
+
+def read_file(path: Path, most_mib: int = MOST_FILE_MIB) -> bytes:
+    """Read a file of the instructor's, unless it is too large or might never end."""
+    try:
+        if path.is_fifo():
+            raise InputError(f"cannot read {path}: it is a pipe")
+        with path.open("rb") as file:
+            data = file.read((most_mib << 20) + 1)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
-    while True:
-        text = "\n".join(lines)
-        try:
-            return text, tomllib.loads(text)
-        except tomllib.TOMLDecodeError as error:
-            problem = f"{path} is not valid TOML: {error}"
-        place = re.search(r"\(at line (\d+), column (\d+)\)$", problem)
-        if not place:
-            raise InputError(problem, "look for a quote or a bracket that is never closed")
-        row, column = int(place[1]) - 1, int(place[2]) - 1
-        line = lines[row]
-        if line[column : column + 1] != "\N{NO-BREAK SPACE}":
-            hint = next(hint for pattern, hint in _SYNTAX_HINTS if re.search(pattern, line))
-            raise InputError(problem, f"{hint}\nthe line reads: {clip(line)}")
-        lines[row] = f"{line[:column]} {line[column + 1 :]}"
+    if len(data) > most_mib << 20:
+        raise InputError(f"{path} is larger than {most_mib} MiB, which is the limit")
+    return data
+
+
+def _inside(value: object) -> Iterable[object]:
+    if isinstance(value, dict):
+        return value.values()
+    return value if isinstance(value, list) else ()
+
+
+def _syntax_hint(problem: str, text: str) -> str:
+    place = re.search(r"\(at line (\d+), column \d+\)$", problem)
+    if not place:
+        return "look for a quote or a bracket that is never closed"
+    line = text.split("\n")[int(place[1]) - 1][:1000]
+    hint = next(hint for pattern, hint in _SYNTAX_HINTS if re.search(pattern, line))
+    return f"{hint}\nthe line reads: {clip(line)}"
