@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import os
+import re
 import shutil
 from collections.abc import Collection, Iterator
 from pathlib import Path
@@ -13,6 +14,7 @@ from grader.files.settings import suggestion
 from grader.model import digest_of
 
 SETTINGS_NAME = "assignment.toml"
+CHECKER_NAME = "checker.py"
 CMAKE_LISTS = "CMakeLists.txt"
 MAKEFILES = ("Makefile", "makefile", "GNUmakefile")
 BUILD_FILES = (*MAKEFILES, CMAKE_LISTS)
@@ -23,15 +25,31 @@ _PACKAGE = Path(__file__).parent.parent
 
 def bundled_assignments() -> dict[str, Path]:
     """Find the bundled assignments, which a wheel has inside and a checkout in reference/."""
+    return _bundled_with(SETTINGS_NAME)
+
+
+def bundled_checkers() -> dict[str, Path]:
+    """Find the folder of each checker that `checker = "NAME"` may ask for."""
+    return _bundled_with(CHECKER_NAME)
+
+
+def _bundled_with(name: str) -> dict[str, Path]:
     inside = _PACKAGE / "_bundled"
     root = inside if inside.is_dir() else _PACKAGE.parent / "reference"
-    return {path.parent.name: path.parent for path in sorted(root.glob(f"*/{SETTINGS_NAME}"))}
+    return {path.parent.name: path.parent for path in sorted(root.glob(f"*/{name}"))}
 
 
 def find_assignment(name: str) -> Path:
-    """Find an assignment. A bundled name wins over a folder, which could be a student's."""
+    """Find an assignment. A name that could mean a bundled one or a folder is refused.
+
+    That folder may be the instructor's edited copy, or a student's with a checker.py of their own.
+    """
     bundled = bundled_assignments()
     if name in bundled:
+        if os.path.isfile(Path(name, SETTINGS_NAME)) and not bundled[name].samefile(name):
+            problem = f"{name} is both a bundled assignment and a folder here with {SETTINGS_NAME}"
+            hint = f"give ./{name} for the folder, if it is yours, or {bundled[name]} for the other"
+            raise InputError(problem, hint)
         return bundled[name]
     folder = Path(name).parent if Path(name).name == SETTINGS_NAME else Path(name)
     if not folder.is_dir():
@@ -42,14 +60,26 @@ def find_assignment(name: str) -> Path:
     return folder
 
 
-def copy_assignment(source: Path, target: Path) -> list[Path]:
+def start_assignment(source: Path, target: Path) -> list[Path]:
+    """Copy an assignment to edit. A bundled checker is only named, so that its fixes reach it."""
+    if not any(map(source.samefile, bundled_checkers().values())):
+        return copy_assignment(source, target)
+    written = copy_assignment(source, target, without=python_files(source))
+    settings = target / SETTINGS_NAME
+    key = f'checker = "{source.resolve().name}"  # to write your own, remove this line'
+    settings.write_bytes(re.sub(rb"(?m)^(?=title =)", f"{key}\n".encode(), settings.read_bytes()))
+    return written
+
+
+def copy_assignment(source: Path, target: Path, without: Collection[Path] = ()) -> list[Path]:
     """Copy an assignment as writable files, and return their paths."""
     if target.exists() and (not target.is_dir() or any(target.iterdir())):
         raise InputError(f"{target} already exists and is not empty", "choose a new folder")
     written = []
-    for folder in assignment_folders(source):
+    emptied = {name.parent.as_posix() for name in without}
+    for folder in (folder for folder in assignment_folders(source) if folder not in emptied):
         (target / folder).mkdir(parents=True, exist_ok=True)
-    for name in assignment_files(source):
+    for name in (name for name in assignment_files(source) if name not in without):
         (target / name).parent.mkdir(parents=True, exist_ok=True)
         written.append(shutil.copyfile(source / name, target / name))
     return written
@@ -64,6 +94,14 @@ def own_files(without: Collection[str]) -> dict[str, bytes]:
     }
 
 
+def checker_members(folder: Path) -> dict[str, bytes]:
+    """Read the bundled checker in `folder`, under the names that it has in this package."""
+    home = f"grader/_bundled/{folder.name}"
+    return {
+        f"{home}/{name.as_posix()}": (folder / name).read_bytes() for name in python_files(folder)
+    }
+
+
 @functools.cache
 def own_digest() -> str:
     """Return a checksum of this package, for cached values that its code has worked out."""
@@ -74,6 +112,10 @@ def assignment_files(folder: Path) -> list[Path]:
     """List a folder's files by relative path, without dot files, Python's caches or results."""
     found = [within / name for within, names in _walk(folder) for name in names]
     return sorted(found, key=lambda name: name.parts)  # Windows's paths would ignore case
+
+
+def python_files(folder: Path) -> list[Path]:
+    return [name for name in assignment_files(folder) if name.suffix == ".py"]
 
 
 def assignment_folders(folder: Path) -> list[str]:

@@ -20,8 +20,10 @@ from types import ModuleType
 from typing import Any, TypeVar, cast
 
 from grader.api import SettingError
+from grader.assignment.bundled import CHECKER_NAME, bundled_checkers
 from grader.assignment.workers import Lost, Workers
 from grader.errors import GraderFault, InputError
+from grader.files.settings import Table, suggestion
 from grader.model import Case, Finding, Mark, Output
 from grader.text.shown import visible
 
@@ -39,6 +41,10 @@ class Checker:
     _workers: Workers = field(default_factory=Workers)
     _marks: dict[tuple[str, bytes], dict[str, Mark]] = field(default_factory=dict)
     """Students who make the same mistake print the same bytes, which are checked once."""
+
+    @property
+    def is_bundled(self) -> bool:
+        return self.path.parent in bundled_checkers().values()
 
     @property
     def settings(self) -> Mapping[str, Any] | None:
@@ -141,6 +147,19 @@ def _as_text(finding: object) -> Finding:
             raise TypeError(f"a Finding's {name} must be a whole number, not {value!r:.40}")
     texts["detail"] = tuple(map(visible, detail))
     return Finding(**{each.name: getattr(finding, each.name) for each in fields(Finding)} | texts)
+
+
+def find_checker(top: Table) -> Checker | None:
+    """Load the bundled checker that assignment.toml names, or else the one beside it, if any."""
+    own = top.path.with_name(CHECKER_NAME)
+    if "checker" not in top.values:
+        return load_checker(own) if own.exists() else None
+    name, bundled = top.get("checker", str), bundled_checkers()
+    if own.exists():
+        top.refuse("checker", f"there is a {CHECKER_NAME} here too", "remove one of them")
+    if name not in bundled:
+        top.refuse("checker", f'"{name}" is not known', suggestion(name, bundled, "checkers"))
+    return load_checker(bundled[name] / CHECKER_NAME)
 
 
 def load_checker(path: Path) -> Checker:

@@ -15,7 +15,7 @@ FORMAT_VERSION = 1
 
 # These only choose a hint. What each table accepts is up to the code that reads it.
 _HOMES = {
-    "at the top of the file, above the first [table]": "format_version name title",
+    "at the top of the file, above the first [table]": "format_version name title checker",
     "under [build]": "sources provided optional packages compiler program",
     "under [limits.run]": "cpu_seconds wall_seconds memory_mib output_kib processes",
     "under [criteria.NAME]": "check points deduction deductions requires hidden",

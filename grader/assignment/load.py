@@ -8,17 +8,18 @@ from pathlib import Path, PurePosixPath
 
 from grader.assignment import build_table
 from grader.assignment.build_table import BUILD_KEYS, FILE_NAME
-from grader.assignment.bundled import CMAKE_LISTS, assignment_files
+from grader.assignment.bundled import CMAKE_LISTS, python_files
 from grader.assignment.cases import read_cases
-from grader.assignment.checker import load_checker
+from grader.assignment.checker import find_checker
 from grader.assignment.definition import Assignment, Example
 from grader.assignment.keys import read_top
 from grader.assignment.late import read_late
-from grader.files.settings import Table
+from grader.files.settings import Table, read_file
 from grader.sandbox.limits import BUILD_LIMITS, KIB, MIB, RUN_LIMITS, Limits
 
-_TOP_KEYS = "format_version name title build limits criteria settings cases examples late"
-_NOT_GRADING = ("title", "examples", "late")
+_TOP_KEYS = "format_version name title checker build limits criteria settings cases examples late"
+_NOT_GRADING = ("title", "checker", "examples", "late")
+"""The digest leaves these keys out. A checker counts by its code, wherever that lies."""
 
 
 def load_assignment(folder: Path, top: Table | None = None) -> Assignment:
@@ -40,14 +41,13 @@ def load_assignment(folder: Path, top: Table | None = None) -> Assignment:
     program = build.get("program", str, PurePosixPath(sources[0]).stem)
     if not FILE_NAME.fullmatch(program) or program in sources:
         build.refuse("program", f'"{program}" cannot be the name of the program')
-    checker = load_checker(folder / "checker.py") if (folder / "checker.py").exists() else None
+    checker = find_checker(top)
     cases = read_cases(top, checker, provided)
     name = top.get("name", str, folder.resolve().name)
     rules = {key: value for key, value in top.values.items() if key not in _NOT_GRADING}
     decisive: list[object] = [rules, makefile, provided, cases]
-    decisive += [
-        (folder / name).read_bytes() for name in assignment_files(folder) if name.suffix == ".py"
-    ]
+    home = checker.path.parent if checker else folder
+    decisive += [read_file(home / name) for name in python_files(home)]
     assignment = Assignment(
         name=name,
         title=top.get("title", str, name),

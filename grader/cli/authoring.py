@@ -36,11 +36,11 @@ def init(
     """Start an assignment of your own."""
     import shlex
 
-    from grader.assignment.bundled import bundled_assignments, copy_assignment, find_assignment
+    from grader.assignment.bundled import bundled_assignments, find_assignment, start_assignment
 
-    for path in copy_assignment(find_assignment(original), folder):
+    for path in start_assignment(find_assignment(original), folder):
         tell(str(path), "  ")
-    # A bare name would mean the bundled assignment.
+    # A bare name could also mean the bundled assignment.
     name = f"./{folder}" if str(folder) in bundled_assignments() else str(folder)
     tell(f"Edit {folder / 'assignment.toml'}, then test it with:")
     tell(f"grader selftest {shlex.quote(name)}", "  ")

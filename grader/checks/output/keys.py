@@ -33,7 +33,7 @@ def read_comparison(case: Case, table: Table, beside_checker: bool) -> Compariso
         table.refuse("tolerance", "has no effect here", 'add `comparison = "tokens"`')
     for key in COMPARING_KEYS:
         if beside_checker and key in table.values:
-            table.refuse(key, "has no effect beside checker.py", "remove one of them")
+            table.refuse(key, "has no effect beside a checker", "remove one of them")
     by_lines = table.choice("credit", ("all", "lines"), "all") == "lines"
     if by_lines and case.expected is None and not case.expected_files:
         table.refuse("credit", "there are no lines to count", "add `expected` or `expected_files`")

@@ -6,10 +6,8 @@ import ast
 from collections.abc import Collection, Iterator
 from pathlib import Path, PurePosixPath
 
-from grader.assignment.bundled import assignment_files
+from grader.assignment.bundled import CHECKER_NAME, assignment_files
 from grader.errors import InputError
-
-NAME = "checker.py"
 
 _LEAVING_OUT = """
 
@@ -24,13 +22,13 @@ def check(case, output, check=check):
 def checker_files(folder: Path, left_out: Collection[str]) -> dict[str, bytes]:
     """Read checker.py and what it imports, made to give no marks for the criteria `left_out`."""
     files: dict[str, bytes] = {}
-    waiting = [NAME]
+    waiting = [CHECKER_NAME]
     for name in waiting:
         if name not in files and (folder / name).is_file():
             files[name] = (folder / name).read_bytes()
             waiting += _imported(PurePosixPath(name), _parsed(name, files[name]))
     if left_out:
-        files[NAME] += _LEAVING_OUT.format(sorted(left_out)).encode()
+        files[CHECKER_NAME] += _LEAVING_OUT.format(sorted(left_out)).encode()
     return files
 
 

@@ -12,7 +12,7 @@ from typing import Any
 
 import tomlkit
 
-from grader.assignment.bundled import SETTINGS_NAME
+from grader.assignment.bundled import CHECKER_NAME, SETTINGS_NAME
 from grader.assignment.case_files import INPUT_KEYS, OUTPUT_KEYS, with_paths
 from grader.assignment.definition import Assignment
 from grader.assignment.hiding import WITHHELD_LIST, about_unsure
@@ -59,14 +59,17 @@ def shown_folder(plan: Plan, extra: Sequence[str], with_checker: bool) -> Folder
     if withheld := [name for name in given.watched if not files.get(name)]:
         files[WITHHELD_LIST] = json.dumps(withheld).encode()
     has_checker = given.checker and not all(case.hidden for case in given.cases)
-    is_own = not given.is_bundled
-    if has_checker and is_own and not with_checker and any(case.hidden for case in given.cases):
-        problem = f"students would be able to read {checker.NAME}, which also judges hidden cases"
-        raise InputError(problem, "if it holds no hidden answer, say so with --with-checker")
-    if has_checker:
-        modules = checker.checker_files(given.folder, rubric.left_out)
+    if given.checker and has_checker:
+        has_hidden = any(case.hidden for case in given.cases)
+        if has_hidden and not (with_checker or given.checker.is_bundled):
+            problem = (
+                f"students would be able to read {CHECKER_NAME}, which also judges hidden cases"
+            )
+            raise InputError(problem, "if it holds no hidden answer, say so with --with-checker")
+        home = given.checker.path.parent
+        modules = checker.checker_files(home, rubric.left_out)
         files |= modules
-        warnings += _about_checker(given.folder, modules, files)
+        warnings += _about_checker(home, modules, files)
 
     def carried(path: str) -> str:
         name = posixpath.normpath(path)
@@ -128,7 +131,7 @@ def _about_checker(
 ) -> Iterator[tuple[str, str]]:
     more = " and the modules that it imports" if len(modules) > 1 else ""
     hint = "make sure that nothing there gives away the solution, or anything hidden"
-    yield f"students can read {checker.NAME}{more}", hint
+    yield f"students can read {CHECKER_NAME}{more}", hint
     for name in checker.mentioned_files(folder, modules):
         if name not in (*carried, SETTINGS_NAME):
             hint = f"if the shown cases need it, add --include {name}"
