@@ -22,6 +22,8 @@ class Verified:
 
 def pick_case(assignment: Assignment, name: str | None) -> Case:
     cases = {case.name: case for case in assignment.cases}
+    if not cases:
+        raise InputError(f"{assignment.name} has no case with an output", "use `grader check`")
     if name is None and len(cases) > 1:
         raise InputError(
             "this assignment has several cases", f"add --case with one of: {', '.join(cases)}"

@@ -14,7 +14,7 @@ from grader.assignment.checker import Checker
 from grader.assignment.surroundings import check_names, folders_of, read_environment, read_files
 from grader.cpp import syntax
 from grader.errors import GraderFault, InputError
-from grader.files.decoding import is_legacy_text, plain_data, read_text
+from grader.files.decoding import is_binary, is_legacy_text, plain_data, read_text
 from grader.files.settings import Table
 from grader.model import Case
 
@@ -40,6 +40,8 @@ CASE_KEYS = (
 )
 """The keys that every case may have. Each kind of check can add its own."""
 
+_MOST_ARGUMENT_BYTES = 1 << 17  # Linux's limit
+
 
 def read_cases(top: Table, checker: Checker | None, provided: Mapping[str, bytes]) -> list[Case]:
     settings = _settings(top.table("settings"), checker)
@@ -56,8 +58,11 @@ def read_cases(top: Table, checker: Checker | None, provided: Mapping[str, bytes
             table.refuse("name", f"holds U+{ord(odd):04X}, which is invisible", "remove that")
         if name in cases or not name.strip():
             table.refuse("name", f'"{name}" cannot be used', "give each case its own name")
-        case = _with_files(_case(table, settings), table, top.table("build"))
+        stdin, files = _given(table, "stdin") or "", read_files(table, "files")
+        case = _with_files(_case(table, stdin, settings), files, table, top.table("build"))
         case = _with_expected(case, table)
+        if any(map(is_binary, case.as_saved.values())):
+            case = replace(case, converted_input=_converted_input(case, stdin, files))
         if transcript.KEY in table.values:
             case = _with_transcript(case, table)
         if rules_are_legacy and not repr([table.values, settings]).isascii():
@@ -69,7 +74,7 @@ def read_cases(top: Table, checker: Checker | None, provided: Mapping[str, bytes
     return list(cases.values())
 
 
-def _case(table: Table, settings: Mapping[str, Any]) -> Case:
+def _case(table: Table, stdin: str | bytes, settings: Mapping[str, Any]) -> Case:
     def optional(key: str, kind: type[T]) -> T | None:
         return table.get(key, kind) if key in table.values else None
 
@@ -82,10 +87,13 @@ def _case(table: Table, settings: Mapping[str, Any]) -> Case:
         table.refuse("exit_status", f"{status} is out of range", hint)
     if seconds is not None and not 0.1 <= seconds <= 3600:
         table.refuse("cpu_seconds", f"{seconds:g} is out of range", "write 0.1 to 3600")
-    stdin = _given(table, "stdin") or ""
+    arguments = table.strings("arguments", [])
+    if any("\0" in each or len(each.encode()) >= _MOST_ARGUMENT_BYTES for each in arguments):
+        problem = "no program can be given a zero byte, or 128 KiB, in an argument"
+        table.refuse("arguments", problem, "put it in `stdin_file` or `files`")
     return Case(
         table.get("name", str),
-        table.strings("arguments", []),
+        arguments,
         stdin.encode() if isinstance(stdin, str) else plain_data(stdin),
         settings=settings,
         program=program,
@@ -99,9 +107,9 @@ def _case(table: Table, settings: Mapping[str, Any]) -> Case:
     )
 
 
-def _with_files(case: Case, table: Table, build: Table) -> Case:
+def _with_files(case: Case, given: Mapping[str, bytes], table: Table, build: Table) -> Case:
     """Add a case's files, and the folder of each expected file, since `ofstream` makes none."""
-    given, wanted = read_files(table, "files"), read_files(table, "expected_files")
+    wanted = read_files(table, "expected_files")
     own = build.get("program", str, PurePosixPath(build.strings("sources")[0]).stem)
     program = case.program or own
     for key, names in (("files", given), ("expected_files", wanted)):
@@ -128,6 +136,12 @@ def _with_expected(case: Case, table: Table) -> Case:
         name = table.get("expected_file", str)
         return replace(case, expected=read_text(given).encode(), not_unicode=name)
     return case
+
+
+def _converted_input(case: Case, stdin: str | bytes, files: Mapping[str, bytes]) -> str:
+    if isinstance(stdin, bytes) and stdin != case.stdin:
+        return case.stdin_file
+    return next((name for name, data in files.items() if data != case.files[name]), "")
 
 
 def _with_transcript(case: Case, table: Table) -> Case:

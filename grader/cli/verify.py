@@ -12,6 +12,7 @@ import typer
 from grader.cli.console import ExitCode, notify, painter, say, tell
 from grader.cli.options import DEFAULT_ASSIGNMENT, AssignmentOption, CaseOption, open_plan
 from grader.errors import InputError
+from grader.files.decoding import is_unicode_text, plain_source
 
 
 def verify(
@@ -70,9 +71,7 @@ def _read_output(file: Path | None, most_bytes: int) -> bytes:
         raise InputError(
             f"{file} is a program, not its output", "use `grader check` to build and run it"
         )
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        from grader.files.decoding import plain_source
-
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) and is_unicode_text(data):
         notify("This file is UTF-16, as PowerShell's > saves output; reading it as plain text.")
         return plain_source(data)
     return data

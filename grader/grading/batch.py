@@ -19,7 +19,7 @@ from grader.files.cache import Cache
 from grader.grading.authors_faults import against_hiding, against_solution, causes, in_review
 from grader.grading.bench import Bench, Shortcut
 from grader.grading.blame import Blame, trouble
-from grader.grading.collect import collect, recall
+from grader.grading.collect import collect, recall, store
 from grader.grading.contract.check import Plan, Trial
 from grader.grading.contract.evidence import Evidence
 from grader.grading.contract.verdict import Verdict
@@ -32,6 +32,7 @@ from grader.grading.unproven import Witnesses, has_unproven_code, suspicions
 from grader.grading.verdicts import Judged, Verdicts, verdicts_for
 from grader.model import Result, Student, Submission
 from grader.sandbox.base import Notify, Sandbox
+from grader.sandbox.execution import Execution
 from grader.text.shown import clip
 
 STOP_SECONDS = 1.5
@@ -283,7 +284,7 @@ class _Pass:
         return trial, after.verdict
 
     def _evidence(self, trial: Trial) -> Evidence:
-        entries: dict[str, bytes] = {}
+        entries: dict[str, Execution] = {}
         self._blame.refuse_if_dead()
         bench = Bench(self._plan, self._sandbox, self._shortcuts)
         try:
@@ -302,6 +303,5 @@ class _Pass:
         if not evidence.faultless:
             evidence = replace(evidence, doubt=self._blame.doubt(evidence, trial.files))
         if evidence.repeatable:
-            for key, data in entries.items():
-                self._cache.write(key, data)
+            store(entries, self._cache)
         return evidence

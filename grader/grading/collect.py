@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import hashlib
 import marshal
-from collections.abc import Callable, MutableMapping
+from collections.abc import Callable, Mapping, MutableMapping
 from dataclasses import astuple, replace
 
 from grader.assignment.definition import Files
@@ -18,6 +18,7 @@ from grader.grading.bench import Bench
 from grader.grading.contract.check import Plan, Trial
 from grader.grading.contract.evidence import Evidence
 from grader.grading.contract.requests import Build, Run
+from grader.grading.spool import Spool
 from grader.sandbox.base import Sandbox
 from grader.sandbox.execution import Execution
 from grader.sandbox.limits import ALL_ADDRESSES, SANITIZER_BYTES
@@ -38,35 +39,41 @@ def collect(
     files: Files,
     plan: Plan,
     sandbox: Sandbox,
-    entries: MutableMapping[str, bytes] | None = None,
+    entries: MutableMapping[str, Execution] | None = None,
     earlier: Trial | None = None,
     bench: Bench | None = None,
 ) -> Evidence:
-    """Gather evidence in a sandbox of its own. `entries` gains what `recall` would look for.
+    """Gather evidence in a sandbox of its own. `entries` gains the outcomes to `store`.
 
     The evidence of an `earlier` trial is added to, but its programs are gone.
     """
-    key = _keys(sandbox)
+    key, spool = _keys(sandbox), Spool()
     with bench or Bench(plan, sandbox) as opened:
 
         def execute(asked: Step) -> Execution:
-            done = opened.execute(asked)
+            done = spool.keep(opened.execute(asked))
             if entries is not None:
-                entries[key(asked)] = marshal.dumps(astuple(done))
+                entries[key(asked)] = done
             return done
 
         return _gather(files, plan, sandbox, execute, earlier)
+
+
+def store(entries: Mapping[str, Execution], cache: Cache) -> None:
+    """Put the outcomes of steps where `recall` looks for them."""
+    for key, done in entries.items():
+        cache.write(key, marshal.dumps(astuple(done)))
 
 
 def recall(
     files: Files, plan: Plan, sandbox: Sandbox, cache: Cache, earlier: Trial | None = None
 ) -> Evidence | None:
     """Return what `collect` would, if the cache has every step."""
-    key = _keys(sandbox)
+    key, spool = _keys(sandbox), Spool()
 
     def execute(asked: Step) -> Execution:
         if stored := cache.read(key(asked)):
-            return Execution(*marshal.loads(stored))
+            return spool.keep(Execution(*marshal.loads(stored)))
         raise _NotCached
 
     try:

@@ -18,6 +18,7 @@ def weighed(doubts: Iterable[Doubt], verdict: Verdict) -> list[Finding]:
         "if nothing runs": any(finding.code == "compile-error" for finding in build.findings)
         or any(part.status == "skipped" and not part.findings for part in verdict.criteria),
         "if the build fails": build.status in ("failed", "review"),
-        "if points are lost": any(part.lost_points for part in verdict.criteria),
+        "if points are lost": True,
     }
-    return [replace(doubt.note, review=holds[doubt.matters]) for doubt in doubts]
+    lost = any(part.lost_points for part in verdict.criteria)
+    return [replace(doubt.note, review=lost and holds[doubt.matters]) for doubt in doubts]

@@ -10,9 +10,10 @@ from grader.build.step import do_build
 from grader.errors import GraderFault, as_fault
 from grader.files.cache import Cache
 from grader.grading.bench import Bench, Shortcut
-from grader.grading.collect import collect, recall
+from grader.grading.collect import collect, recall, store
 from grader.grading.contract.check import Explainer, Plan, Trial
 from grader.sandbox.base import Sandbox
+from grader.sandbox.execution import Execution
 
 
 def benches_for(
@@ -41,7 +42,7 @@ def explained(
     """Return the trial with what each explainer adds to its evidence and its verdict."""
     for explainer in plan.explainers:
         asked = (trial.files, Plan(plan.assignment, (explainer,)), sandbox)
-        entries: dict[str, bytes] = {}
+        entries: dict[str, Execution] = {}
         try:
             stored = recall(*asked, cache, trial) if read_cache else None
             evidence = stored or collect(*asked, entries, trial, benches[explainer])
@@ -50,8 +51,7 @@ def explained(
             on_unexplained(as_fault(error))
             continue
         if evidence.repeatable:
-            for key, data in entries.items():
-                cache.write(key, data)
+            store(entries, cache)
         verdict = trial.verdict
         for explanation in explanations:
             verdict = verdict.with_explanation(explanation)

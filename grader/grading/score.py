@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from graphlib import TopologicalSorter
@@ -12,6 +12,7 @@ from grader.errors import GraderFault
 from grader.grading.contract.check import Marked, Plan, Remark, Trial
 from grader.grading.contract.rubric import Criterion
 from grader.grading.contract.verdict import Verdict
+from grader.grading.stakes import stakes
 from grader.grading.timing import timed
 from grader.model import CaseResult, CriterionResult, CriterionStatus, Finding, Mark
 from grader.text.shown import clip, plural
@@ -20,6 +21,32 @@ UNMET = "requirement-unmet"
 
 
 def judge(trial: Trial, plan: Plan) -> Verdict:
+    """Score what the checks say, and ask for review only where that could change the score."""
+    heard = [said for check in plan.checks for said in check.judge(trial)]
+    verdict = _verdict(heard, trial, plan)
+    hang_on = stakes(verdict.criteria, trial).hang_on
+    criteria = {criterion.id: criterion for criterion in plan.criteria}
+    settled = [said if hang_on(said) else _undoubted(said, criteria) for said in heard]
+    return verdict if settled == heard else _verdict(settled, trial, plan)
+
+
+def _undoubted(said: Marked | Remark, criteria: Mapping[str, Criterion]) -> Marked | Remark:
+    """Turn each request for review into a plain finding, which still costs nothing."""
+
+    def plain(finding: Finding) -> Finding:
+        hint = "no points depend on this"
+        return replace(finding, review=False, hint=hint) if finding.review else finding
+
+    if isinstance(said, Remark):
+        return replace(said, finding=plain(said.finding))
+    findings = tuple(map(plain, said.mark.findings))
+    if findings == said.mark.findings or said.criterion not in criteria:
+        return said
+    credit = criteria[said.criterion].share(said.mark)
+    return replace(said, mark=replace(said.mark, findings=findings, credit=credit))
+
+
+def _verdict(heard: Sequence[Marked | Remark], trial: Trial, plan: Plan) -> Verdict:
     cases = [case.name for case in plan.assignment.cases]
     exposed = {case.name for case, _ in trial.evidence.opened if not case.hidden}
     hidden_cases = {case.name for case in plan.assignment.cases if case.hidden} | exposed
@@ -32,12 +59,13 @@ def judge(trial: Trial, plan: Plan) -> Verdict:
         return replace(finding, case=None if [case] == cases else case, hidden=hidden)
 
     marks: dict[str, list[Marked]] = {}
-    remarks: dict[str | None, dict[tuple[str, bool], Finding]] = {}
-    for said in (said for check in plan.checks for said in check.judge(trial)):
+    remarks: dict[str | None, dict[tuple[str, bool, bool], Finding]] = {}
+    for said in heard:
         hidden = said.criterion in hidden_criteria
         if isinstance(said, Remark):  # one of each code, however many cases show it
             found = placed(said.finding, said.case, hidden)
-            remarks.setdefault(said.criterion, {}).setdefault((found.code, found.hidden), found)
+            kind = (found.code, found.hidden, found.review)
+            remarks.setdefault(said.criterion, {}).setdefault(kind, found)
         else:
             hidden = hidden or said.hidden or said.case in hidden_cases
             findings = tuple(placed(found, said.case, hidden) for found in said.mark.findings)
@@ -123,10 +151,11 @@ def _score(
         )
     shares = [criterion.share(each.mark) for each in marks]
     weights = [Fraction(1) if each.weight is None else each.weight for each in marks]
-    parts = [weight / sum(weights) for weight in weights]
+    total = sum(weights)
+    parts = [weight / total for weight in weights]
     share = sum(map(mul, shares, parts), Fraction())
     findings = (*(finding for each in marks for finding in each.mark.findings), *remarks)
-    status: CriterionStatus = "passed" if share == 1 else "failed"
+    status: CriterionStatus = "passed" if share == 1 or criterion.manual else "failed"
     cases = tuple(
         CaseResult(
             each.case,
@@ -141,7 +170,9 @@ def _score(
     summary = marks[0].mark.summary if len(marks) == 1 else ""
     if marks[0].weight is not None:
         summary = f"{shares.count(Fraction(1))} of {plural(len(marks), 'test')}"
-    doubtful = criterion.manual or any(finding.review for finding in findings)
+    doubtful = (criterion.manual and criterion.points) or any(
+        finding.review for finding in findings
+    )
     return replace(
         _unscored(criterion, "review" if doubtful else status),
         score=criterion.points * share,

@@ -17,6 +17,7 @@ from grader.cpp.frameworks import is_framework
 from grader.grading.authors_faults import CODE, Causes
 from grader.grading.contract.check import Trial
 from grader.grading.contract.verdict import Verdict
+from grader.grading.stakes import stakes
 from grader.model import CriterionResult, Finding, Result
 from grader.text.shown import decode
 
@@ -39,11 +40,13 @@ class Suspicion:
     cause: str
     enough: int
     """It holds once this many fail there, while nobody passes the part."""
+    reason: str = "it fails in the provided code"
+    """This is what the student is told, if one failure is enough."""
 
     @property
     def message(self) -> str:
         what = "passed a case that this fails" if self.part[0] == "case" else "built this program"
-        how = "others fail where this does" if self.enough > 1 else "it fails in the provided code"
+        how = "others fail where this does" if self.enough > 1 else self.reason
         return f"no submission has {what}, and {how}"
 
 
@@ -63,13 +66,19 @@ def suspicions(trial: Trial, explained: Verdict, builds: Causes) -> Iterator[Sus
     given, provided = trial.assignment, trial.assignment.all_provided
     if trial.verdict.fault or _is_trusted(given):
         return
+    at_stake = stakes(trial.verdict.criteria, trial)
+    converted = {case.name: case.converted_input for case in given.cases}
     for program, cause in builds.items():
-        if cause:
+        if cause and "build" in at_stake.criteria:
             enough = 1 if _may_be_a_slip(trial, program, cause) else _SEVERAL
             yield Suspicion(("program", program), _place(cause), cause, enough)
     for before, after in zip(trial.verdict.criteria, explained.criteria, strict=True):
-        for case in (case.name for case in before.cases if case.share < 1):
+        lost = (case.name for case in before.cases if case.share < 1)
+        for case in filter(at_stake.lost_cases.__contains__, lost):
             part: Part = ("case", case)
+            if name := converted.get(case):
+                cause = f'in "{case}", {name} was given as UTF-8 with LF line ends, not as saved'
+                yield Suspicion(part, name, cause, 1, "it may need its input's very bytes")
             found = _of_case(before, case)
             # A failed assertion has its line from the start: it is the provided code's verdict.
             known = {(each.file, each.line) for each in found}
@@ -77,7 +86,8 @@ def suspicions(trial: Trial, explained: Verdict, builds: Causes) -> Iterator[Sus
                 if each.file in provided and (each.file, each.line) not in known:
                     yield Suspicion(part, _where(each), _said(case, each), 1)
             for each in found[:1]:
-                if not (each.file in provided or (each.line and not each.file)):
+                differs = each.code == "output-mismatch" or (each.line and not each.file)
+                if not (each.file in provided or differs):
                     continue  # it is neither a failed assertion nor a difference in the output
                 way = ascii((part, each.message, each.line, each.excerpt, each.regions))
                 yield Suspicion(part, way, _said(case, each), _A_CLASS)

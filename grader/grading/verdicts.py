@@ -33,7 +33,8 @@ class Verdicts:
 
     def __init__(self, plan: Plan, sandbox: Sandbox, cache: Cache) -> None:
         given = replace(plan.assignment, checker=None, late=None)
-        rules = ascii((replace(plan, assignment=given), sandbox.toolchain.identity))
+        saved = [(case.as_saved, case.not_unicode, case.converted_input) for case in given.cases]
+        rules = ascii((replace(plan, assignment=given), saved, sandbox.toolchain.identity))
         self._grounds = digest_of({own_digest(): rules.encode()}).encode()
         self._cache, self._sandbox = cache, sandbox.name
 
@@ -55,6 +56,6 @@ class Verdicts:
 def verdicts_for(plan: Plan, sandbox: Sandbox, cache: Cache) -> Verdicts | None:
     """Open the stored verdicts, unless an instructor's own checker could read any file."""
     given = plan.assignment
-    if given.checker and not given.is_bundled:
+    if given.checker and not given.checker.is_bundled:
         return None
     return Verdicts(plan, sandbox, cache)

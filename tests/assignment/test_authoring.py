@@ -1,11 +1,17 @@
 """Instructors' own assignments."""
 
+import subprocess
 import tarfile
 from pathlib import Path
 
 import pytest
 
-from grader.assignment.bundled import bundled_assignments, copy_assignment, find_assignment
+from grader.assignment.bundled import (
+    bundled_assignments,
+    copy_assignment,
+    find_assignment,
+    start_assignment,
+)
 from grader.assignment.load import load_assignment
 from grader.checks import load_plan, make_plan
 from grader.errors import InputError
@@ -60,7 +66,7 @@ def test_results_keep_each_case_and_a_case_called_score_has_its_own_column(local
     assert [(case["name"], case["share"]) for case in cases] == [("score", "0"), ("x", "1")]
     header, row = (tmp_path / "out" / "scores.csv").read_text().splitlines()
     cells = dict(zip(header.split(","), row.split(","), strict=True))
-    assert (cells["score"], cells["score (criterion)"]) == ("3", "1")
+    assert (cells["score"], cells["score (criterion)"]) == ("2", "0")
 
 
 def test_selftest_says_where_a_declaration_is_wrong(local, tmp_path):
@@ -178,6 +184,9 @@ def test_several_sources_and_a_provided_driver(local, tmp_path):
         ("starter", "format_version", "```toml\nformat_version", "not valid TOML", "delete the"),
         ("starter", "points = 4", "points = 4\npoints = 5", "not valid TOML", "once"),
         ("starter", '"counting"', '"""counting', "not valid TOML", "never closed"),
+        ("starter", "title", 'checker = "quens"\ntitle', '"quens" is not known', "queens?"),
+        ("starter", '"--count"', '"\\u0000"', "cases[2].arguments: no program", "stdin_file"),
+        ("starter", "points = 4", "points = 1e308", "out of range", "from 0 to"),
         ("queens", "size = 8", "sise = 8", "settings.sise: unknown key", "did you mean size?"),
         ("queens", "size = 8", "size = 3", "settings.size", ""),
         (
@@ -277,7 +286,8 @@ def test_every_case_reports_its_own_fault_and_feedback_says_each_once(local, tmp
     write_class(tmp_path, {"rules": {"assignment.toml": toml, "Makefile": ""}})
     source = "int main(int n, char **v) { if (*v[1] == 'a') return 9 / (n - 2); *v[2] = 0; }"
     result = grade({"ann": {"a.cpp": source}}, local, load_assignment(tmp_path / "rules"))["ann"]
-    assert [(found.code, found.case) for found in result.findings] == [("crash", n) for n in "abc"]
+    wanted = [(code, name) for code in ("crash", "output-missing") for name in "abc"]
+    assert [(found.code, found.case) for found in result.findings] == wanted
     said = result_text(result)
     assert (said.count("crash:"), "likewise in case c" in said) == (2, True)
 
@@ -317,12 +327,50 @@ def test_an_assignment_is_never_loaded_from_inside_a_submission(local, tmp_path)
     (tmp_path / "queens.cpp").write_text(queens(row_end=" "))
     copy_assignment(find_assignment("queens"), tmp_path / "queens")
     (tmp_path / "queens" / "checker.py").write_text("open('loaded', 'w')")
-    done = cli("check", "--sandbox=local", cwd=tmp_path, exits=1)
+    assert "./queens for the folder" in unwrapped(cli("check", cwd=tmp_path, exits=2).stderr)
+    done = cli("check", "--assignment", QUEENS.folder, "--sandbox=local", cwd=tmp_path, exits=1)
     assert "Score: 9/10" in done.stdout
-    assert "using the bundled queens" in done.stderr
     refusal = cli("check", "--assignment=./queens", cwd=tmp_path, exits=2).stderr
     assert "which is being graded" in unwrapped(refusal)
     assert not (tmp_path / "loaded").exists()
+
+
+def test_a_bundled_name_is_refused_only_beside_an_assignment_of_that_name(tmp_path, monkeypatch):
+    monkeypatch.chdir(write_folder(tmp_path, {"queens/queens.cpp": b""}))
+    assert find_assignment("queens") == QUEENS.folder
+    (tmp_path / "queens/assignment.toml").touch()
+    with pytest.raises(InputError, match="both a bundled assignment and a folder"):
+        find_assignment("queens")
+    assert find_assignment("./queens") == Path("queens")
+    monkeypatch.chdir(QUEENS.folder.parent)
+    assert find_assignment("queens") == QUEENS.folder
+
+
+@pytest.mark.parametrize("name", ["queens", "hanoi"])
+def test_a_copy_names_the_bundled_checker_and_is_the_same_assignment(name, tmp_path):
+    original = find_assignment(name)
+    start_assignment(original, tmp_path)
+    assert {path.name for path in tmp_path.iterdir()} == {"assignment.toml", "Makefile", "examples"}
+    copy = load_assignment(tmp_path)
+    assert copy.checker.path == original / "checker.py"
+    assert copy.digest == load_assignment(original).digest
+    (tmp_path / "checker.py").write_text("def check(case, output): ...")
+    with pytest.raises(InputError, match=r"checker: there is a checker\.py here too"):
+        load_assignment(tmp_path)
+
+
+def test_a_handout_carries_a_named_checker_despite_hidden_cases(oldest_python, local, tmp_path):
+    start_assignment(find_assignment("hanoi"), tmp_path / "rules")
+    edit(tmp_path / "rules/assignment.toml", ('["4"]', '["4"]\nhidden = true'))
+    cli("handout", "--assignment=rules", "--to=check.pyz", "--sandbox=local", cwd=tmp_path)
+    command = [oldest_python, "check.pyz", "rules/examples/recursive", "--sandbox=local"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
+    assert "Score: 6.25/6.25" in done.stdout, done.stderr
+
+
+@pytest.mark.parametrize("command", ["expected", "verify"])
+def test_an_assignment_with_no_cases_has_no_output_to_give_or_check(command):
+    assert "has no case" in cli(command, "--assignment=linked-list", exits=2).stderr
 
 
 def test_no_break_spaces_are_spaces_except_inside_text(tmp_path):

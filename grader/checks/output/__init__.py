@@ -75,7 +75,7 @@ class OutputCheck(Check):
             yield from (Remark(_with_headline(note), case=case.name) for note in notes)
             lost = output.cut_off or not all(mark.faultless for mark in marks.values())
             if lost and (doubt := doubt_case(case, output.data, trial.all_files)):
-                yield Remark(replace(doubt, hidden=case.hidden))
+                yield Remark(doubt, case=case.name)
         yield from _stored_answers(trial)
 
     def _judged(

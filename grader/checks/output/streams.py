@@ -7,7 +7,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from grader.checks.output.comparison import STATUS_CODE, STDERR_CODE, Comparison, shared_start
-from grader.files.decoding import is_binary
+from grader.files.decoding import is_binary, is_utf8
 from grader.model import Case, Finding, Mark, Output
 from grader.sandbox.execution import Execution
 from grader.sandbox.limits import size_text
@@ -47,8 +47,8 @@ def mark_contents(case: Case, output: Output, how: Comparison, unusable: Sequenc
     for name, expected in wanted.items():
         written = Output(output.files.get(name, b"") if name else output.data, output.cut_off)
         found = [finding for finding in unusable if finding.stream == name]
-        if name and is_binary(expected):
-            found = found or _wrong_bytes(name, written.data, expected)
+        if _is_data(name, expected):
+            found = found or _wrong_bytes(name, written, expected)
             matched, lines = matched + (not found), lines + 1
         else:
             found = found or _wrong_text(name, written, expected, how)
@@ -61,11 +61,32 @@ def mark_contents(case: Case, output: Output, how: Comparison, unusable: Sequenc
                 right, out_of = count_lines(written, expected, how, not found)
                 matched, lines = matched + right, lines + max(out_of, right + bool(found))
         findings += found
+    if output.cut_off and not findings and _did_nothing(case, output):
+        message = "the program stopped before it gave an answer"
+        hint = (
+            "fix what stopped it first: no output is an answer only if the program gets to its end"
+        )
+        return Mark((Finding("output-missing", message, hint),))
     if not (how.by_lines and findings):
         return Mark(tuple(findings))
     return Mark(
         tuple(findings), Fraction(matched, lines), f"{matched:,} of {plural(lines, 'line')}"
     )
+
+
+def _did_nothing(case: Case, output: Output) -> bool:
+    """Tell whether a case expects only blanks or untouched files, and got no sign of an answer."""
+    pairs = [(case.expected, output.data), (case.expected_stderr, output.stderr)]
+    for name, expected in case.expected_files.items():
+        if expected != case.files.get(name):
+            pairs.append((expected, output.files.get(name, b"")))
+    signs = (expected.strip() or expected == got for expected, got in pairs if expected)
+    return case.exit_status is None and not any(signs)
+
+
+def _is_data(name: str, expected: bytes) -> bool:
+    """Tell whether to compare bytes. On stdout, a bell or a backspace is still text."""
+    return is_binary(expected) and bool(name or b"\0" in expected or not is_utf8(expected))
 
 
 def wrong_ending(case: Case, output: Output, how: Comparison) -> Iterator[Finding]:
@@ -111,15 +132,20 @@ def _wrong_text(name: str, written: Output, expected: bytes, how: Comparison) ->
     return [replace(f, message=f"in {name}, {f.message}", stream=name) for f in findings]
 
 
-def _wrong_bytes(name: str, data: bytes, expected: bytes) -> list[Finding]:
+def _wrong_bytes(name: str, written: Output, expected: bytes) -> list[Finding]:
+    data = written.data
     if data == expected:
         return []
     at = shared_start(data, expected)
-    message = f"{name} is wrong from offset {at:,}"
+    if written.cut_off and at == len(data):
+        message = f"the program stopped with {plural(len(expected) - at, 'byte')} still to write"
+        hint = "fix what stopped it first; the rest may then appear"
+        return [Finding("output-missing", f"{message} to {name or 'stdout'}", hint, stream=name)]
+    message = f"{name or 'the output'} is wrong from offset {at:,}"
     if len(data) != len(expected):
         message += f", and has {plural(len(data), 'byte')} instead of {len(expected):,}"
     detail = tuple(
-        f"{label} {side[at : at + _BYTES_SHOWN].hex(' ') or '(the end of the file)'}"
+        f"{label} {side[at : at + _BYTES_SHOWN].hex(' ') or '(nothing more)'}"
         for label, side in (("written: ", data), ("expected:", expected))
     )
     hint = "these are the bytes from there, in hexadecimal; check each value's size and order"

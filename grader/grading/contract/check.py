@@ -112,6 +112,8 @@ class Remark:
     finding: Finding
     criterion: str | None = None
     case: str | None = None
+    about: str | None = None
+    """A note that asks for review does so only if points hang on this criterion."""
 
 
 @dataclass(frozen=True)

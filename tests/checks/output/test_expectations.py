@@ -3,7 +3,12 @@
 import subprocess
 from fractions import Fraction
 
+import pytest
+
 from grader.assignment.load import load_assignment, with_time_limit
+from grader.checks.output.comparison import Comparison
+from grader.checks.output.streams import mark_contents
+from grader.model import Case, Output
 from grader.reports.feedback import result_text
 from grader.reports.github import step_summary
 from tests.support import cli, grade, one_case, unwrapped
@@ -55,6 +60,56 @@ def test_a_binary_file_is_updated_in_place_and_compared_by_byte(sandbox, tmp_pat
     assert said(results["idle"]) == [
         ("output-mismatch", "db/x is wrong from offset 4, and has 4 bytes instead of 5")
     ]
+
+
+@pytest.mark.parametrize("mode", ["exact", "trailing-whitespace", "tokens"])
+@pytest.mark.parametrize("by_lines", [False, True])
+@pytest.mark.parametrize(
+    ("expects", "files"),
+    [
+        ({"expected": b"\n"}, {}),
+        ({"expected": b""}, {}),
+        ({"expected_stderr": b""}, {}),
+        ({"expected_files": {"out": b""}}, {"out": b""}),
+        ({"expected_files": {"db": b"1\n"}, "files": {"db": b"1\n"}}, {"db": b"1\n"}),
+    ],
+)
+def test_a_program_that_stops_first_does_not_earn_a_blank_answer(expects, files, by_lines, mode):
+    case, how = Case("only", **expects), Comparison(mode, by_lines=by_lines)
+    mark = mark_contents(case, Output(b"", True, files=files), how, ())
+    assert ([found.code for found in mark.findings], mark.credit or 0) == (["output-missing"], 0)
+    assert mark_contents(case, Output(case.expected or b"", files=files), how, ()).faultless
+
+
+@pytest.mark.parametrize(
+    ("expects", "printed", "passes"),
+    [
+        ({"expected": b"\n"}, b"\n", True),
+        ({"expected": b"", "expected_stderr": b"no\n"}, b"", True),
+        ({"expected": b"a\n\n"}, b"a\n", False),
+        ({"expected": b"Name: \n"}, b"Name: ", False),
+    ],
+)
+def test_a_crash_costs_a_case_only_if_the_answer_had_not_been_given(expects, printed, passes):
+    output = Output(printed, True, b"no\n")
+    assert mark_contents(Case("a", **expects), output, Comparison("exact"), ()).faultless == passes
+
+
+def test_binary_output_is_compared_and_shown_as_bytes():
+    case = Case("only", expected=b"\n\0\0\0a")
+    (found,) = mark_contents(case, Output(b" \0\0\0a"), Comparison("tokens"), ()).findings
+    assert found.message == "the output is wrong from offset 0"
+    assert found.detail == ("written:  20 00 00 00 61", "expected: 0a 00 00 00 61")
+
+
+def test_converted_input_is_suspected_until_somebody_writes_the_binary_output(local, tmp_path):
+    (tmp_path / "in").write_bytes(b"a\r\n")
+    (tmp_path / "out").write_bytes(b"\3\0")
+    rules = one_case(tmp_path, 'stdin_file = "in"\nexpected_file = "out"', "")
+    work = programs(counts="int n = 0; while (getchar() != EOF) n++; putchar(n); putchar(0);")
+    assert grade(work, local, rules)["counts"].status == "review"
+    work |= programs(passes="putchar(3); putchar(0);")
+    assert grade(work, local, rules)["counts"].status == "failed"
 
 
 def test_an_expected_status_and_stderr_raise_no_note_and_each_has_its_cost(local, tmp_path):

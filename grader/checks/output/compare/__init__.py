@@ -59,7 +59,8 @@ def compare(
     """Report each way in which `output` differs from `expected` once, with its places and count."""
     printed, wanted = decode(output.data), decode(expected)
     got, want = (folded(printed), folded(wanted)) if ignore_case else (printed, wanted)
-    if any(got + end == want for end in (("", "\n", "\r\n") if output.cut_off else ("",))):
+    mid_line = output.cut_off and got[-1:].strip()  # so all that it can lack is that line's end
+    if any(got + end == want for end in (("", "\n", "\r\n") if mid_line else ("",))):
         return Mark()
     texts = Texts(printed.split("\n"), wanted.split("\n"), mode, output.cut_off)
     if output.cut_off and mode == "exact" and want.startswith(got):

@@ -1,0 +1,62 @@
+"""Keeping large outputs on disk, so that memory does not grow with the number of runs."""
+
+from __future__ import annotations
+
+import marshal
+import tempfile
+import weakref
+import zlib
+from collections.abc import Callable
+from functools import cached_property, partial
+from io import SEEK_END
+from typing import IO
+
+from grader.sandbox.execution import Execution
+from grader.sandbox.limits import MIB
+
+HELD_BYTES = 4 * MIB
+"""One spool leaves this much output in memory, which is all that most submissions have."""
+
+_OUTPUTS = ("stdout", "stderr", "fetched")
+
+
+class _Spooled(Execution):
+    """An execution that reads an output from disk each time that it is asked for."""
+
+    readers: dict[str, Callable[[], object]]
+
+    def __getattr__(self, name: str) -> object:
+        if name not in _OUTPUTS:
+            raise AttributeError(name)
+        return self.readers[name]()
+
+
+class Spool:
+    """A nameless file for one thread, which lasts as long as any execution that is kept in it."""
+
+    def __init__(self) -> None:
+        self._room = HELD_BYTES
+
+    def keep(self, done: Execution) -> Execution:
+        """Return an execution with the same fields, whose outputs may be on disk."""
+        size = sum(map(len, (done.stdout, done.stderr, *done.fetched.values())))
+        if size <= self._room:
+            self._room -= size
+            return done
+        kept = _Spooled(**vars(done))
+        vars(kept)["readers"] = {name: self._write(vars(kept).pop(name)) for name in _OUTPUTS}
+        return kept
+
+    @cached_property
+    def _file(self) -> IO[bytes]:
+        file = tempfile.TemporaryFile()  # noqa: SIM115
+        weakref.finalize(self, file.close)
+        return file
+
+    def _write(self, output: bytes | dict[str, bytes]) -> Callable[[], object]:
+        start = self._file.seek(0, SEEK_END)
+        return partial(self._read, start, self._file.write(zlib.compress(marshal.dumps(output), 1)))
+
+    def _read(self, start: int, size: int) -> object:
+        self._file.seek(start)
+        return marshal.loads(zlib.decompress(self._file.read(size)))
