@@ -1,7 +1,7 @@
 """Check the Towers of Hanoi: read the moves generously, judge their wording, and replay them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from os.path import commonprefix
@@ -13,7 +13,8 @@ CODES = {
     "moves": ("illegal-move", "unfinished", "extra-moves"),
 }
 
-_MOVE = re.compile(r"\D*(\d{1,3})\b.*?\b([ABC])\b.*?\b([ABC])\b", re.IGNORECASE)
+# The disc is the last number before the pegs, so that a step's number is not taken for it.
+_MOVE = re.compile(r"(?<!\d)(\d{1,3})\b\D*?\b([ABC])\b\D*?\b([ABC])(?:\b|(?=move))", re.I)
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,7 @@ class Move:
     disc: int
     source: str
     target: str
+    line: int = 0
 
     def __str__(self) -> str:
         return f"move disc {self.disc} from {self.source} to {self.target}"
@@ -40,12 +42,26 @@ def check(case: Case, output: Output) -> dict[str, Mark]:
     lines = decode(output.data).split("\n")
     if output.cut_off or not lines[-1]:
         lines.pop()
-    moves = {}
-    for number, line in enumerate(lines, 1):
-        if match := _MOVE.match(line[:200]):
-            moves[number] = Move(int(match[1]), match[2].upper(), match[3].upper())
-    fault = _replay(int(case.arguments[0]), moves, lines)
-    return {"format": _wording(moves, lines), "moves": Mark((fault,) if fault else ())}
+    moves = [
+        Move(int(match[1]), match[2].upper(), match[3].upper(), number)
+        for number, line in enumerate(lines, 1)
+        for match in _MOVE.finditer(line)
+    ]
+    discs = int(case.arguments[0])
+    moves = next(
+        (each for each in _readings(moves, lines) if not _replay(discs, each, lines)), moves
+    )
+    fault = _replay(discs, moves, lines)
+    wording = _wording({move.line: move for move in reversed(moves)}, lines)
+    return {"format": wording, "moves": Mark((fault,) if fault else ())}
+
+
+def _readings(moves: list[Move], lines: list[str]) -> list[list[Move]]:
+    """List what may be meant. "3 discs go from A to C", first or last, may be no move at all."""
+    if not moves:
+        return []
+    first, last = (lines[move.line - 1] != str(move) for move in (moves[0], moves[-1]))
+    return [moves[start:end] for start in (0, int(first)) for end in (None, len(moves) - last)]
 
 
 def _wording(moves: dict[int, Move], lines: list[str]) -> Mark:
@@ -62,9 +78,9 @@ def _wording(moves: dict[int, Move], lines: list[str]) -> Mark:
     return Mark((Finding("move-text", message, hint, wrong[0], column, len(wrong), excerpt=shown),))
 
 
-def _replay(discs: int, moves: dict[int, Move], lines: list[str]) -> Finding | None:
+def _replay(discs: int, moves: Sequence[Move], lines: list[str]) -> Finding | None:
     pegs: dict[str, list[int]] = {"A": list(range(discs, 0, -1)), "B": [], "C": []}
-    for number, move in moves.items():
+    for move in moves:
         source, target = pegs[move.source], pegs[move.target]
         if source[-1:] != [move.disc]:
             problem = f"disc {move.disc} is not on top of peg {move.source}"
@@ -74,8 +90,9 @@ def _replay(discs: int, moves: dict[int, Move], lines: list[str]) -> Finding | N
             target.append(source.pop())
             continue
         hint = "follow your program by hand as far as this move, with as few discs as show it"
-        line = lines[number - 1]
-        return Finding("illegal-move", problem, hint, number, excerpt=excerpt(line, 1, len(line)))
+        line = lines[move.line - 1]
+        shown = excerpt(line, 1, len(line))
+        return Finding("illegal-move", problem, hint, move.line, excerpt=shown)
     if discs not in (len(pegs["B"]), len(pegs["C"])):
         where = ", ".join(f"{len(stack)} on {peg}" for peg, stack in pegs.items())
         hint = "move the smaller discs aside, move the largest, then bring the others after it"
