@@ -206,6 +206,12 @@ def test_work_beside_a_finished_source_is_graded_in_a_class_and_else_named(tmp_p
     assert (named.single, named.submissions[0].id) == (False, "ada")
 
 
+def test_a_repository_that_is_named_like_a_class_is_still_one_student(tmp_path):
+    folder = write_folder(tmp_path / "ada-section2", {"queens.cpp": A, ".git/": b"", **EXERCISES})
+
+    assert outcomes(read(folder)) == {"ada-section2": A}
+
+
 def test_files_named_together_take_in_no_classmates_source(tmp_path):
     files = {"ada.cpp": b"int a;", "bob.cpp": b"int b;"}
 

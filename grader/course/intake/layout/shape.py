@@ -57,7 +57,9 @@ def held(node: TreeNode, sources: Sequence[str]) -> set[str]:
 def head_count(folder: TreeNode, listing: Sequence[TreeNode], sources: Sequence[str]) -> int:
     """Estimate how many students the entries of `folder` are, or return 0 if it is not a class."""
     entries = _Entries.of(listing, sources)
-    if names.suggests_class(stem(folder)) and (count := _as_named(entries, sources)):
+    is_repository = any(node.name in _OF_A_REPOSITORY for node in listing)
+    is_named = names.suggests_class(stem(folder)) and not (is_repository and entries.own)
+    if is_named and (count := _as_named(entries, sources)):
         return count
     if not all(contents.does_nothing(contents.first_text(node)) for node in entries.own):
         here = _named(entries.own, sources)
@@ -65,7 +67,6 @@ def head_count(folder: TreeNode, listing: Sequence[TreeNode], sources: Sequence[
         return count if count > 1 else _copies(here, entries, sources)
 
     # The sources may lie further down. Any at the top are a starter that nobody has filled in.
-    is_repository = any(node.name in _OF_A_REPOSITORY for node in listing)
     if is_repository and _count(node for node in entries.containers if held(node, sources)) == 1:
         return 0
     homes = (node for node in entries.containers if _is_source_folder(node, sources))
