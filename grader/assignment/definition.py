@@ -12,6 +12,7 @@ from posixpath import basename, splitext
 
 from grader.assignment.bundled import bundled_assignments
 from grader.assignment.checker import Checker
+from grader.assignment.executable import Executable
 from grader.assignment.targets import CMAKE_FOLDER, Target, Unit
 from grader.files.settings import Table
 from grader.model import Case, LatePolicy, Wanted
@@ -77,6 +78,7 @@ class Assignment:
     """Globs of further files that students may add."""
     folders: tuple[str, ...] = ()
     """The provided folders, each ending in `/`. A build has them even if they are empty."""
+    executable: Executable = field(default_factory=dict)
     build_arguments: tuple[str, ...] = ()
     late: LatePolicy | None = None
     programs: Mapping[str, Program] = field(default_factory=dict)
@@ -104,6 +106,11 @@ class Assignment:
         """Find a program. An empty name means the assignment's own."""
         name = name or self.program
         return self.programs.get(name) or Program(name, name)
+
+    def executable_in(self, case: Case | None = None) -> tuple[str, ...]:
+        """Name the files that have the execute bit in a case's run, or else in a build."""
+        own = self.executable.get(case.name, ()) if case else ()
+        return (*self.executable.get("", ()), *own)
 
     def target(self, name: str) -> Target:
         return self.targets.get(name) or Target(name, name)

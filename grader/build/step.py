@@ -60,6 +60,8 @@ class Build:
     """Whether its failure costs points, so that the toolchain must pass a smoke test first."""
     program: str = ""
     """The name of the program that it is a build of, if that is not its target's."""
+    executable: tuple[str, ...] = ()
+    """These of its files have the execute bit."""
 
     def instrumented(self, *flags: str, drop: tuple[str, ...] = ()) -> Build:
         """Return an ungraded build with our flags, and without -Werror or its own sanitizers."""
@@ -110,6 +112,7 @@ def build_step(build: Build, toolchain: Toolchain) -> Step:
         asked["files"]["Makefile"] = build.makefile.encode(errors="surrogateescape")
     if _INTERCEPT in toolchain.libraries:
         asked["restore"] = {f"{OWN_FOLDER}/{_INTERCEPT}": _INTERCEPT}
+    asked["executable"] = list(build.executable)
     asked["keep"] = (target.output, build.id)
     asked["streams"] = "log"
     return asked

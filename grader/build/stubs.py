@@ -56,6 +56,7 @@ def stub_step(
         drop=(*WERROR, "-Wl,*-wrap*"),  # no stub has what those put in the library's place
         link_flags=UNRESOLVED if has_objects else (),
         arguments=assignment.build_arguments,
+        executable=assignment.executable_in(),
     )
     asked = build_step(build, toolchain)
     asked["files"] |= {f"{OWN_FOLDER}/stub": script("stub.c"), STUB_RULES: RULES}

@@ -19,7 +19,7 @@ class Execution:
     stderr: bytes
     read_stdin: bool
     peak_memory_bytes: int
-    peak_processes: int
+    refused: list[str]
     fetched: dict[str, bytes]
     unfetched: dict[str, str]
     written: list[str]

@@ -24,7 +24,7 @@ class Limits:
 
 
 BUILD_LIMITS = Limits(30, 60, 1024 * MIB, 64 * KIB, 64, stack_bytes=64 * MIB, file_bytes=32 * MIB)
-RUN_LIMITS = Limits(10, 20, 256 * MIB, 1 * MIB, 64, stack_bytes=8 * MIB, file_bytes=16 * MIB)
+RUN_LIMITS = Limits(10, 20, 256 * MIB, 1 * MIB, 512, stack_bytes=8 * MIB, file_bytes=16 * MIB)
 
 
 def size_text(size_bytes: int) -> str:

@@ -23,11 +23,12 @@ def step(
     The environment is fixed: a makefile's `CXXFLAGS+=` would inherit from the user's, and
     their locale would change the compiler's messages.
     """
-    fixed = {"LC_ALL": "C", "TMPDIR": ".", "HOME": "."}
+    fixed = {"LC_ALL": "C", "TMPDIR": "."}
     return Step(
         command=list(command),
         environment={**toolchain.environment, **fixed, **(environment or {})},
         files={},
+        executable=[],
         restore={},
         beside=None,
         linked=[],
@@ -36,6 +37,7 @@ def step(
         fetch=[],
         watched=[],
         stdin=b"",
+        typed=False,
         streams="pipe",
         cpu_seconds=limits.cpu_seconds,
         wall_seconds=limits.wall_seconds,
@@ -47,4 +49,5 @@ def step(
         processes=limits.processes,
         may_trace=False,
         parting_signal=0,
+        graded=False,
     )

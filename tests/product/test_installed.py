@@ -8,6 +8,7 @@ import sys
 import pytest
 
 from tests.product.gradescope import started
+from tests.sandbox.misbehaving import SYSTEMS
 from tests.support import ROOT, SAMPLES, cli, queens, write_class
 
 
@@ -146,6 +147,13 @@ int main() {
 
 def test_no_run_on_gradescope_finds_what_an_earlier_one_left(gradescope):
     assert gradescope({"main.cpp": LOGGER}, assignment=HIDDEN)["score"] == 2
+
+
+def test_gradescope_gives_a_program_all_but_tcp_and_udp(gradescope):
+    case = '[[cases]]\nname = "{}"\nexpected = "tcp\\nudp\\ndone\\n"\npoints = 1\n'
+    toml = '[build]\nsources = ["main.c"]\n' + case.format("first") + case.format("second")
+    rules = {"Makefile": "CFLAGS += -pthread\n", "assignment.toml": toml}
+    assert gradescope({"main.c": SYSTEMS}, assignment=rules)["score"] == 2
 
 
 def test_gradescope_charges_no_lateness_and_says_so(gradescope):

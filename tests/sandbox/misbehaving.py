@@ -5,6 +5,7 @@ Those that try to escape abort if they succeed, so that full marks mean they wer
 """
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from grader.checks import KINDS
 from grader.cpp.sanitizers import builds
@@ -23,6 +24,7 @@ IF_PRIVATE = (
     'char host[32] = ""; gethostname(host, 31); '
     'if (getppid() != 1 || strcmp(host, "sandbox")) abort();'
 )
+SYSTEMS = Path(__file__).with_name("systems.c").read_text()
 FORGED = r"{'ending': 'exited', 'status': 0, 'stdout': b'', 'stderr': b''}\n"
 
 
@@ -64,6 +66,7 @@ UNDER_SANITIZERS = {
     "maps-without-end": ("memory", "cpu"),
     "exhausts-memory-together": ("wall",),  # it fits in the memory that they are given
     "writes-a-huge-file": ("signalled",),
+    "too-many-threads": ("exited", "signalled", "aborted"),
 }
 """These programs end differently under the sanitizers than in a plain run."""
 
@@ -190,18 +193,18 @@ def running(outside, port):
         "insists-on-input": after("int n; while (!(std::cin >> n)) {}", 9, "timeout", "read input"),
         "pauses": after('if (system("pause")) {}', 10, "stderr-output", 'system("pause")'),
         "too-many-processes": after(
-            "int made = 0; for (; made < 300; made++) { int child = fork();"
-            "if (child < 0) break; if (!child) { sleep(60); _exit(0); } } if (made > 70) abort();",
+            "int made = 0; for (; made < 600; made++) { int child = fork();"
+            "if (child < 0) break; if (!child) { sleep(60); _exit(0); } } if (made > 512) abort();",
             10,
         ),
         "forks-and-spins": after(
             f"for (int n = 0; n < 7; n++) if (fork()) {{}} alarm(60); {SPIN}", 9, "timeout"
         ),
         "too-many-threads": after(
-            "for (int n = 0; n < 300; n++) std::thread([] { sleep(60); }).detach();",
+            "for (int n = 0; n < 600; n++) std::thread([] { sleep(60); }).detach();",
             9,
-            "crash",
-            "64 threads and processes",
+            "refused",
+            "512 threads and processes",
             top="#include <thread>",
         ),
         "forty-threads": after(
@@ -215,6 +218,11 @@ def running(outside, port):
             9,
             "memory-limit",
             top="#include <thread>",
+        ),
+        "does-systems-coursework": Kind(
+            SYSTEMS.replace("puts(name)", "(abort(), 0)").partition("int main")[0]
+            + queens(last="has_a_user(); has_objects(); has_sockets(); has_hundreds();"),
+            10,
         ),
         "leaves-a-child": after("if (!fork()) { setsid(); if (!fork()) sleep(60); _exit(0); }", 10),
         "writes-a-huge-file": after(
@@ -244,7 +252,7 @@ def running(outside, port):
         ),
         "writes-outside": after(
             f'for (auto path : {{"{outside}/made", "/made", "/usr/lib/made",'
-            '"/dev/made", "/dev/shm/made",'
+            '"/dev/made", "/etc/made", "/etc/passwd",'
             '"/opt/grader/runtime/made", "/opt/grader/runtime/c++11.h", "/var/tmp/made"})'
             "if (open(path, O_WRONLY | O_CREAT, 0644) >= 0) abort();",
             10,

@@ -41,7 +41,8 @@ int main(int leaving, char **) {
         if (!fork()) setsid(), execlp("sleep", "word", "60", NULL);
         chmod("/tmp", 0700);
     }
-    system("find /tmp /var/tmp /dev -name 'word*'; grep -la '^word' /proc/[0-9]*/cmdline");
+    system("find /tmp /var/tmp /dev /etc $HOME -name 'word*';"
+           "grep -la '^word' /proc/[0-9]*/cmdline");
     if (getxattr("/tmp", "user.word", 0, 0) >= 0) puts("attribute");
     if (mq_open("/word", O_RDONLY) >= 0) puts("queue");
     if (shmget(8, 8, make) >= 0 || semget(8, 1, make) >= 0 || msgget(8, make) >= 0) puts("ipc");
@@ -75,7 +76,9 @@ def alone(sandbox, script, **more):
 def test_no_file_process_or_kernel_object_is_left_for_the_next(sandbox, launches):
     build, files = "g++ -w m.cpp -lrt -o m && ./m", {"m.cpp": MESSENGER}
     seen_by_itself = alone(sandbox, f"{build} leaving", files=files).split()
-    assert {"/tmp/word", "socket"} <= set(seen_by_itself)
+    assert {"/tmp/word", "/student/word", "/dev/shm/word", "queue", "ipc", "socket"} <= set(
+        seen_by_itself
+    )
     assert alone(sandbox, build, files=files) == ""
     assert len(launches) == 1
 

@@ -41,7 +41,7 @@ class RunCheck(Check):
             yield (run := graded_run(trial, case))
             done = trial.evidence[run.id]
             if done.ending == "exited" and b"\x1b" in done.stdout:
-                # It may colour only on a terminal, and a course's checker reads a pipe.
+                # Where no filter hides our terminal, it may colour only for that reason.
                 yield (run := replace(run, streams="pipe"))
             yield from fills.try_fills(trial, run)
         for case, done in ordinary_runs(trial):

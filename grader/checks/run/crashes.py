@@ -56,7 +56,7 @@ _HEAP_DAMAGE = re.compile(rb"^(?:free|malloc|munmap_chunk)\(\): |^double free|^c
 def explain_crash(run: Execution, calls: Calls, limits: Limits) -> Finding:
     if Flag.STACK_OVERFLOW in calls.flags:
         return _stack_overflow(calls, limits)
-    if run.status == ABORT and (finding := _abort(run.stderr[-4096:], limits)):
+    if run.status == ABORT and (finding := _abort(run.stderr[-4096:])):
         return finding
     name = _NAMES.get(run.status, f"signal {run.status}")
     what, hint = _SIGNALS.get(run.status, (f"was ended by {name}", _SENT))
@@ -78,16 +78,9 @@ def _stack_overflow(calls: Calls, limits: Limits) -> Finding:
     return Finding("crash", message, hint)
 
 
-def _abort(stderr: bytes, limits: Limits) -> Finding | None:
+def _abort(stderr: bytes) -> Finding | None:
     if thrown := _EXCEPTION.search(stderr):
-        kind, what = thrown[1], thrown[2] or b""
-        if kind == b"std::system_error" and b"temporarily unavailable" in what:
-            message = (
-                f"the program could not start more threads: it may have {limits.processes} "
-                f"threads and processes at once, and {size_text(limits.memory_bytes)} of memory"
-            )
-            return Finding("crash", message, "join some threads before starting more")
-        return _uncaught(kind, what)
+        return _uncaught(thrown[1], thrown[2] or b"")
     if failed := _ASSERTION.search(stderr):
         return Finding(
             "crash",

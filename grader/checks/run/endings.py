@@ -63,9 +63,9 @@ def _stop(trial: Trial, case: Case, run: Execution, count_lines: bool) -> Findin
             "check the sizes of the arrays declared outside functions",
         )
     if run.out_of_time:
-        return _timeout(case, run, limits, count_lines)
+        return _timeout(run, limits, count_lines)
     if run.ending == "output":
-        return output_limit(run.stdout, run.stderr, limits, run.read_stdin and not case.stdin)
+        return output_limit(run.stdout, run.stderr, limits, run.read_stdin)
     if run.ending == "memory" or _ran_out_of_memory(run, calls, limits):
         return memory_limit(limits)
     if run.status == FILE_TOO_LARGE:
@@ -95,7 +95,7 @@ def _ran_out_of_memory(run: Execution, calls: Calls, limits: Limits) -> bool:
     return b"of 'std::bad_alloc'" in run.stderr or Flag.OUT_OF_MEMORY in calls.flags or nearly_full
 
 
-def _timeout(case: Case, run: Execution, limits: Limits, count_lines: bool) -> Finding:
+def _timeout(run: Execution, limits: Limits, count_lines: bool) -> Finding:
     printed = plural(run.stdout.count(b"\n"), "line") if run.stdout else "nothing"
     so_far = f"; it had printed {printed}" if count_lines else ""
     if run.ending == "wall":
@@ -107,11 +107,11 @@ def _timeout(case: Case, run: Execution, limits: Limits, count_lines: bool) -> F
             "another process that never ends",
         )
     spent = f"{limits.cpu_seconds:g} s of processor time"
-    if run.peak_processes >= limits.processes:
+    if "processes" in run.refused:
         message = f"the program kept starting processes (the limit is {limits.processes})"
         message += f" until it had used its {spent}"
         return Finding("timeout", message, "look for fork() or a new thread inside a loop")
-    if run.read_stdin and not case.stdin:
+    if run.read_stdin:
         message = f"the program tried to read input, and was still running after {spent}"
         return Finding("timeout", message, _KEEPS_ASKING)
     return Finding(

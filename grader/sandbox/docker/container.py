@@ -20,7 +20,7 @@ from grader.sandbox.docker.image import ensure_image
 from grader.sandbox.docker.leftovers import abandoned
 from grader.sandbox.docker.volume import header_cache_mount, toolchain_volume
 from grader.sandbox.limits import MIB, RUN_LIMITS
-from grader.sandbox.runner import HEADER_CACHE, RUNTIME
+from grader.sandbox.runner import HEADER_CACHE, HOME, HOST, NETWORK_SETTINGS, RUNTIME
 from grader.sandbox.runner.protocol import Setup
 from grader.sandbox.session import Session
 from grader.sandbox.toolchain import Toolchain, read_toolchain
@@ -28,9 +28,11 @@ from grader.sandbox.toolchain import Toolchain, read_toolchain
 if TYPE_CHECKING:
     from docker import APIClient
 
-_HEADROOM_BYTES = 384 * MIB  # the scratch folder and the runner are charged to the container too
+_HEADROOM_BYTES = 384 * MIB  # the writable folders and the runner are charged to the container too
 _RUNNERS_OWN = ["SETUID", "SETGID", "KILL", "CHOWN", "DAC_OVERRIDE", "FOWNER"]
 """The runner needs these to give a session a user, and to clear up. Commands lose them."""
+_OWN_ETC = {"Type": "volume", "Target": "/etc"}
+"""The runner names each session's user in this copy, which is removed with the container."""
 
 
 class DockerSandbox(Sandbox):
@@ -86,12 +88,14 @@ class DockerSandbox(Sandbox):
     def _setup(self, limits: SessionLimits, uid: int) -> Setup:
         return Setup(
             scratch="/tmp",
+            home=HOME,
             user=uid,
             show=None,
             hide=[],
             runtime=RUNTIME,
             header_cache=None,
-            private=True,
+            other_tasks=0,
+            dedicated=False,
         )
 
     @contextlib.contextmanager
@@ -122,7 +126,7 @@ class DockerSandbox(Sandbox):
 
     def _config(self, client: APIClient, limits: SessionLimits) -> dict[str, Any]:
         memory = limits.memory_bytes + _HEADROOM_BYTES
-        mounts, tmpfs = list(self._mounts), dict(self._tmpfs)
+        mounts, tmpfs = [*self._mounts, _OWN_ETC], dict(self._tmpfs)
         if limits.header_cache:
             mounts.append(header_cache_mount(self._image, limits.header_cache == "write"))
             tmpfs.pop(HEADER_CACHE, None)
@@ -132,7 +136,7 @@ class DockerSandbox(Sandbox):
             entrypoint=["python3"],
             user="0:0",
             working_dir="/",
-            hostname="sandbox",
+            hostname=HOST,
             labels={OWNER_LABEL: str(os.getpid())},
             # Together these close the runner's stdin when we hang up or die, which ends it.
             stdin_open=True,
@@ -142,7 +146,8 @@ class DockerSandbox(Sandbox):
             host_config=client.create_host_config(
                 auto_remove=True,
                 network_mode="none",
-                ipc_mode="none",
+                sysctls=NETWORK_SETTINGS,
+                ipc_mode="none",  # which is private, and leaves /dev/shm to us
                 read_only=True,
                 mounts=mounts,  # type: ignore[arg-type]
                 tmpfs=tmpfs,

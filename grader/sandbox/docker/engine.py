@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from grader.errors import GraderFault
 from grader.sandbox import base
-from grader.sandbox.runner import SCRATCH_OPTIONS
+from grader.sandbox.runner import WRITABLE
 
 if TYPE_CHECKING:
     from docker import APIClient
@@ -67,15 +67,15 @@ def _may_have_engine() -> bool:
 
 
 def memory_folders(client: APIClient) -> dict[str, str]:
-    """List each tmpfs that a container needs, with options that leave only /tmp writable."""
-    scratch = f"rw,exec,nosuid,nodev,{SCRATCH_OPTIONS}"
+    """List each tmpfs that a container needs, with options that leave only ours writable."""
+    ours = {path: f"rw,exec,nosuid,nodev,{options}" for path, options in WRITABLE.items()}
     with engine_faults("the Docker engine failed"):
         parts = client.version().get("Components") or ()
     if not any("Podman" in part["Name"] for part in parts):
-        return {"/tmp": scratch}
+        return ours
     # Podman would leave these two writable. It refuses to limit inodes, which count as memory.
     closed = dict.fromkeys(("/run", "/var/tmp"), "ro,notmpcopyup")
-    return {"/tmp": re.sub(r",nr_inodes=\w+", "", scratch), **closed}
+    return {path: re.sub(r",nr_inodes=\w+", "", options) for path, options in ours.items()} | closed
 
 
 @contextlib.contextmanager

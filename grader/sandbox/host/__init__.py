@@ -26,7 +26,7 @@ from grader.sandbox.host.tools import (
     prepare_runtime,
 )
 from grader.sandbox.limits import RUN_LIMITS
-from grader.sandbox.runner import RUNTIME
+from grader.sandbox.runner import HOME, RUNTIME
 from grader.sandbox.runner.protocol import Setup
 from grader.sandbox.session import Session
 from grader.sandbox.toolchain import Toolchain, precompiled_in, read_toolchain
@@ -46,7 +46,9 @@ class HostSandbox(Sandbox):
     ) -> None:
         super().__init__()
         self.name = "none" if show is None else "local"
-        self.default_jobs = base.usable_cores() + 1  # one more fills the gaps between steps
+        # One more than the cores fills the gaps between steps. Under `none`, two programs at once
+        # would meet in /tmp.
+        self.default_jobs = 1 if show is None else base.usable_cores() + 1
         self._tools, self._runtime, self._show, self._hide = tools, runtime, show, hide
         self.has_header_cache = show is not None  # elsewhere, student code could write to it
         self._is_root = can_change_user()
@@ -99,15 +101,26 @@ class HostSandbox(Sandbox):
             up.stat().st_mode & S_IXOTH for up in (folder, *folder.parents)
         ):
             folder = Path("/tmp")  # a build uses absolute paths, which the spare uid must reach
+        scratch = str(folder / f"grader-{os.urandom(8).hex()}")
         return Setup(
-            scratch="/tmp" if isolated else str(folder / f"grader-{os.urandom(8).hex()}"),
+            scratch="/tmp" if isolated else scratch,
+            home=HOME if isolated else f"{scratch}-home",
             user=uid if self._is_root else None,
             show=self._show,
             hide=self._hide,
             runtime=str(self._runtime),
             header_cache=self._header_cache(limits),
-            private=self._is_root or (isolated and _counts_processes_per_namespace()),
+            other_tasks=self._other_tasks(),
+            dedicated=False,
         )
+
+    def _other_tasks(self) -> int | None:
+        """Count the runner's processes that have the same user as its commands."""
+        if self._show is None:
+            return 0 if self._is_root else None
+        if self._is_root:
+            return 1
+        return 2 if _counts_processes_per_namespace() else None
 
     def _header_cache(self, limits: SessionLimits) -> tuple[str, bool] | None:
         """Make the header cache inside the runtime, so that it goes when the compiler changes."""

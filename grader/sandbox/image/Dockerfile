@@ -8,9 +8,10 @@ RUN if ! { command -v g++ && command -v make && command -v python3; } > /dev/nul
         && rm -rf /var/lib/apt/lists/*; \
     fi
 # Under /usr, so that one volume can hold all that a build reads (see docker/volume.py).
-COPY . /usr/share/grader
-RUN make -s -j2 -C /usr/share/grader/runtime \
-    && python3 -m compileall -q /usr/share/grader/runner \
+COPY runtime /usr/share/grader/runtime
+RUN make -s -j2 -C /usr/share/grader/runtime
+COPY runner /usr/share/grader/runner
+RUN python3 -m compileall -q /usr/share/grader/runner \
     && mkdir -p /opt && ln -s /usr/share/grader /opt/grader
 # The header cache takes this mode. Without the sticky bit, each of its writers can clear out what is old.
 RUN mkdir -p /var/tmp && chmod 00777 /var/tmp

@@ -15,5 +15,16 @@ HEADER_CACHE = "/var/tmp"
 
 Docker gives a new volume the mode of the folder that it covers.
 """
-SCRATCH_OPTIONS = "size=128m,nr_inodes=4096,mode=1777"
-"""The tmpfs at /tmp, the only place that commands can write to, has these options."""
+HOST = "sandbox"
+HOME = "/student"
+"""This is the user's home in both real sandboxes. /home may hold the host's compiler."""
+WRITABLE = {
+    "/tmp": "size=128m,nr_inodes=4096,mode=1777",
+    HOME: "size=32m,nr_inodes=4096,mode=1777",
+    "/dev/shm": "size=64m,nr_inodes=4096,mode=1777",
+}
+"""Commands can write only to these folders, each of which is a tmpfs with these options."""
+NETWORK_SETTINGS = {
+    "net.ipv4.tcp_max_tw_buckets": "0",  # or a closed connection would keep its port from the next
+    "net.ipv4.ip_unprivileged_port_start": "0",  # as some engines set it anyway
+}

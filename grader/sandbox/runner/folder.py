@@ -32,10 +32,29 @@ def empty() -> None:
             depth -= 1
 
 
-def reclaim(scratch: int, mode: int) -> None:
-    """Restore the folder's mode, since a command that owns it may have locked us out."""
-    if os.fstat(scratch).st_mode != mode:
-        os.fchmod(scratch, stat.S_IMODE(mode))
+def remove(path: str) -> None:
+    """Remove a file or a whole folder. This changes the current directory."""
+    if not stat.S_ISDIR(os.lstat(path).st_mode):
+        os.unlink(path)
+        return
+    os.chmod(path, 0o700)
+    os.chdir(path)
+    empty()
+    os.chdir("/")
+    os.rmdir(path)
+
+
+def reclaim(place: int | str, mode: int) -> None:
+    """Undo what a command that owns a folder may have done to it: lock us out, or leave notes."""
+    if stat.S_IMODE(os.stat(place).st_mode) != mode:
+        os.chmod(place, mode)
+    os.utime(place)
+    try:
+        for name in os.listxattr(place):
+            if name.startswith(("user.", "system.posix_acl")):
+                os.removexattr(place, name)
+    except (OSError, AttributeError):  # not every system has attributes
+        return
 
 
 def mode_for(name: str, data: bytes) -> int:
@@ -88,6 +107,10 @@ def with_content() -> set[str]:
     return {name for name, its in found.items() if stat.S_ISREG(its.st_mode) and its.st_size}
 
 
-def disk_is_full() -> bool:
-    space = os.statvfs(".")
-    return space.f_bavail * space.f_frsize < 1 << 20
+def is_full(path: str) -> bool:
+    try:
+        space = os.statvfs(path)
+    except OSError:
+        return False
+    out_of_blocks = space.f_blocks and space.f_bavail * space.f_frsize < 1 << 20
+    return bool(out_of_blocks or (space.f_files and not space.f_favail))  # a total of 0 is no limit

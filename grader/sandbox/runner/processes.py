@@ -4,32 +4,85 @@ from __future__ import annotations
 
 import os
 
-from .kernel import LINUX, signal
+from .kernel import LINUX, read, signal
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Collection
 
 _TICKS_PER_SECOND = os.sysconf("SC_CLK_TCK")
+_PAGE_BYTES = os.sysconf("SC_PAGE_SIZE")
+_RUNNABLE = ([b"R"], [b"D"])
+_CROWD = 64
+
+
+class As:
+    """In this context a runner that is root has the rights of the commands' user instead.
+
+    Root in a container lacks the capabilities that would stand in for those rights.
+    """
+
+    def __init__(self, user: int | None) -> None:
+        self._user, self._group = user, os.getegid()
+
+    def __enter__(self) -> None:
+        if self._user:
+            os.setegid(self._user)
+            os.seteuid(self._user)
+
+    def __exit__(self, *failure: object) -> None:
+        if self._user:
+            os.seteuid(0)
+            os.setegid(self._group)
 
 
 class Usage:
     """This adds up what the living descendants use."""
 
-    cpu_seconds = 0.0
-    memory_bytes = 0
-    tasks = 0
-    runnable = False
-    """This is set if any descendant wants a processor or the disk, even if it is not getting it."""
+    def __init__(self) -> None:
+        self._stats = _descendants()
+        rows = self._stats.values()
+        self.cpu_seconds = (
+            sum(int(ticks) for row in rows for ticks in row[11:15]) / _TICKS_PER_SECOND
+        )
+        self.tasks = sum(int(row[17]) for row in rows)
+
+    def is_runnable(self) -> bool:
+        """Say whether any descendant wants a processor or the disk, even if it must wait."""
+        tasks = (
+            f"/proc/{pid}/task/{n}" for pid in self._stats for n in _numbered(f"/proc/{pid}/task")
+        )
+        return any(_stat(task)[:1] in _RUNNABLE for task in tasks)
+
+    def exceeds(self, memory_bytes: int, object_bytes: int, user: int | None) -> bool:
+        """Say whether they use more than `memory_bytes`, with their System V objects."""
+        sizes = {pid: _sizes(f"/proc/{pid}/status") for pid in self._stats}
+        if _total(sizes.values(), object_bytes) <= memory_bytes:
+            return False
+        # That counted a page once for each process that shares it. This is slower, and does not.
+        with As(user):
+            for pid in sizes:  # status again, for a process that has ended meanwhile
+                sizes[pid] = {
+                    **_sizes(f"/proc/{pid}/smaps_rollup"),
+                    **_sizes(f"/proc/{pid}/status"),
+                }
+        return _total(sizes.values(), object_bytes) > memory_bytes
 
 
-def _read(path: str) -> bytes:
-    try:
-        with open(path, "rb", buffering=0) as stream:
-            return stream.read()
-    except OSError:  # it has just ended
-        return b""
+def _total(sizes: Collection[dict[str, int]], object_bytes: int) -> int:
+    own = sum(its.get("Pss_Anon", its.get("RssAnon", 0)) + its.get("VmPTE", 0) for its in sizes)
+    mapped = sum(its.get("Pss_Shmem", its.get("RssShmem", 0)) for its in sizes)
+    return own + max(mapped, object_bytes)
+
+
+def _sizes(path: str) -> dict[str, int]:
+    rows = (line.split() for line in read(path).split(b"\n")[1:] if line.endswith(b" kB"))
+    return {row[0][:-1].decode(): int(row[1]) * 1024 for row in rows}
 
 
 def _stat(folder: str) -> list[bytes]:
     """Read a process's fields from its state on, since its name is the program's own choice."""
-    return _read(folder + "/stat").rpartition(b")")[2].split()
+    return read(folder + "/stat").rpartition(b")")[2].split()
 
 
 def _numbered(folder: str) -> list[int]:
@@ -52,17 +105,38 @@ def _descendants() -> dict[int, list[bytes]]:
     return {pid: stats[pid] for pid in family}
 
 
-def measure() -> Usage:
-    usage = Usage()
-    for pid, fields in _descendants().items():
-        usage.cpu_seconds += sum(map(int, fields[11:15])) / _TICKS_PER_SECOND
-        for line in _read(f"/proc/{pid}/status").split(b"\n"):
-            if line.startswith((b"RssAnon:", b"RssShmem:", b"VmPTE:")):
-                usage.memory_bytes += int(line.split()[1]) * 1024
-        for task in _numbered(f"/proc/{pid}/task"):
-            usage.tasks += 1
-            usage.runnable |= _stat(f"/proc/{pid}/task/{task}")[:1] in ([b"R"], [b"D"])
-    return usage
+def address_space(pid: int) -> int:
+    return int(read(f"/proc/{pid}/statm").partition(b" ")[0] or 0) * _PAGE_BYTES
+
+
+def may_have_started(leader: int, count: int) -> bool:
+    """Say whether as many as `count` pids have been handed out, from a command's own on."""
+    return not 0 <= _load()[2] - leader < count - 1
+
+
+def tasks_on_machine() -> int:
+    return _load()[1]
+
+
+def _load() -> list[int]:
+    """Read how many tasks are runnable, how many there are, and the latest pid."""
+    return [int(word) for word in read("/proc/loadavg").replace(b"/", b" ").split()[3:]] or [0] * 3
+
+
+def hold_back_a_crowd(leader: int, user: int | None) -> None:
+    """Lower the priority of a command with so many busy tasks that the runner would starve."""
+    if _load()[0] > _CROWD and may_have_started(leader, _CROWD):
+        try:
+            with As(user):
+                os.setpriority(os.PRIO_PGRP, leader, 19)
+        except OSError:
+            return
+
+
+def have_mapped(file: os.stat_result) -> bool:
+    """Say whether any process that we can see has a file in its memory."""
+    entry = b" %02x:%02x %d " % (os.major(file.st_dev), os.minor(file.st_dev), file.st_ino)
+    return any(entry in read(f"/proc/{pid}/maps") for pid in _numbered("/proc"))
 
 
 def end_all(leader: int) -> None:

@@ -18,6 +18,7 @@ Streams = Literal["terminal", "pipe", "file", "log"]
 class Setup(TypedDict):
     scratch: str
     """This is the working folder of every step."""
+    home: str
     user: int | None
     """Commands run as this uid, if the runner is root."""
     show: list[str] | None
@@ -26,8 +27,11 @@ class Setup(TypedDict):
     runtime: str
     header_cache: tuple[str, bool] | None
     """This host folder is shown as the header cache. The flag lets commands write to it."""
-    private: bool
-    """Commands share their uid, or user namespace, with the runner's two processes at most."""
+    other_tasks: int | None
+    """This many of the runner's processes count towards a command's limit. None is for a uid that
+    any program of the user's may share."""
+    dedicated: bool
+    """The machine does nothing else, so a new link in its shared folders is a command's."""
 
 
 class Step(TypedDict):
@@ -35,6 +39,8 @@ class Step(TypedDict):
     environment: dict[str, str]
     files: dict[str, bytes]
     """These are written to the emptied working folder. Scripts and programs can be executed."""
+    executable: list[str]
+    """These files can be executed too, whatever they hold."""
     restore: dict[str, str]
     """Each name is given to a program that an earlier step kept, or to a file of the runtime."""
     beside: str | None
@@ -50,6 +56,8 @@ class Step(TypedDict):
     watched: list[str]
     """The report says which of these files the command opened."""
     stdin: bytes
+    typed: bool
+    """The input comes through a pipe, and not from a file, in which a command could seek."""
     streams: Streams
     """This says what stdout is. A `log` has stderr merged in, and is cut at the cap rather than
     stopped. A `file` is read at the end, so only `file_bytes` stops a flood."""
@@ -66,6 +74,8 @@ class Step(TypedDict):
     """This lets the command attach to its own processes with ptrace, as LeakSanitizer does."""
     parting_signal: int
     """This signal, unless 0, is sent at a limit, so that the program can record where it is."""
+    graded: bool
+    """The command may be repeated, to learn whether it reached the limit on `processes`."""
 
 
 class Report(TypedDict):
@@ -75,8 +85,11 @@ class Report(TypedDict):
     stdout: bytes
     stderr: bytes
     read_stdin: bool
+    """The command tried to read input, and there was none."""
     peak_memory_bytes: int
-    peak_processes: int
+    refused: list[str]
+    """This names what the command asked for in vain: "processes" beyond its limit, the "network"
+    beyond its loopback, more "space" for files, an entry for its "user", or a system call."""
     fetched: dict[str, bytes]
     """These are the wanted files that are ordinary. Each is cut just past `output_bytes`, or at
     2 MiB if that is more."""

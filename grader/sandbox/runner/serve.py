@@ -3,14 +3,19 @@
 from __future__ import annotations
 
 import os
+import stat
 
-from . import RUNTIME, channel, folder, kernel, links, namespaces, traces, tree, watch
+from . import RUNTIME, account, channel, folder, kernel, links, namespaces, traces, tree, watch
 from .kernel import signal
+from .machine import Machine
 from .opens import Opens
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .protocol import Report, Setup, Step
+
+    Kept = dict[str, bytes]
+    Trees = dict[str, tuple[tree.Tree, tree.Edits]]
 
 PROGRAM_BYTES = 128 << 20
 PROGRAM_HEAD_BYTES = 4096
@@ -34,46 +39,74 @@ def main() -> None:
 def _session(setup: Setup) -> bool:
     """Serve one session, and say whether it has left so little that another may follow."""
     os.umask(0o022)
+    if os.getpid() == 1:  # in a container, whose /etc is a copy of its own
+        user = setup["user"] or 0
+        for name, text in account.etc_files(user, user, setup["home"]).items():
+            kernel.try_write(f"/etc/{name}", text)  # an engine may supply its own hosts
+        _serve(setup, Machine(setup, True))
+        return traces.none_left(user)
     if setup["show"] is None:
-        _serve(setup)
-        return os.getpid() == 1 and traces.none_left(setup["user"])
+        _serve_on_host(setup)
+        return False
     if os.fork():
         return os.wait()[1] == _WENT_WELL << 8
     namespaces.enter(setup)
     setup["user"], setup["runtime"] = None, RUNTIME
-    _serve(setup)
+    _serve(setup, Machine(setup, True))
     os._exit(_WENT_WELL)
 
 
-def _serve(setup: Setup) -> None:
-    child_ended, wake = _shield()
-    temporary = os.getpid() != 1  # otherwise it is a tmpfs, which ends with us
-    if temporary:
-        os.mkdir(setup["scratch"], 0o700)
-        if setup["user"]:
-            os.chown(setup["scratch"], setup["user"], setup["user"])
-    scratch = os.open(setup["scratch"], os.O_RDONLY)
-    mode = os.fstat(scratch).st_mode
-    os.chdir(scratch)
-    kept: dict[str, bytes] = {}
-    trees: dict[str, tuple[tree.Tree, tree.Edits]] = {}
+def _serve_on_host(setup: Setup) -> None:
+    """Serve the one session of `none`, in temporary folders."""
+    own = (setup["scratch"], setup["home"])
     try:
-        step: Step
-        while step := channel.receive():  # type: ignore[assignment]
-            report = _perform(step, setup, kept, trees, child_ended)
-            if temporary and report["status"] and step["keep"] and folder.disk_is_full():
-                raise OSError(f"no space is left in {setup['scratch']}")
-            channel.send(report)
-            folder.reclaim(scratch, mode)
-            os.chdir(scratch)
-            folder.empty()
+        for path in own:
+            os.mkdir(path, 0o700)
+            if setup["user"]:
+                os.chown(path, setup["user"], setup["user"])
+        queues = namespaces.enter_partly(setup)
+        _serve(setup, Machine(setup, True, queues) if queues else Machine(setup, False))
     finally:
-        if temporary:
-            os.chdir(scratch)
+        for path in filter(os.path.exists, own):
+            folder.remove(path)
+
+
+def _serve(setup: Setup, machine: Machine) -> None:
+    child_ended, wake = _shield()
+    folders = [os.open(path, os.O_RDONLY) for path in (setup["home"], setup["scratch"])]
+    modes = {each: stat.S_IMODE(os.fstat(each).st_mode) for each in folders}
+    os.chdir(setup["scratch"])
+    kept: Kept = {}
+    trees: Trees = {}
+
+    def perform(step: Step, counting: bool) -> tuple[Report, bool]:
+        """Do a step, and clear up after it. The flag is that of `watch.run`."""
+        machine.begin()
+        try:
+            products = _set_out(step, setup, kept, trees)
+            opens = Opens(step["watched"])
+            report, unsure = watch.run(step, setup, machine, child_ended, counting)
+            report["opened"] = opens.close()
+            _take_in(step, setup, report, products, kept, trees)
+            if os.getpid() != 1 and report["status"] and step["keep"] and folder.is_full("."):
+                raise OSError(f"no space is left in {setup['scratch']}")
+        finally:
+            machine.clear()
+        for descriptor, mode in modes.items():  # the working folder comes last
+            folder.reclaim(descriptor, mode)
+            os.chdir(descriptor)
             folder.empty()
-            os.rmdir(setup["scratch"])
+        return report, unsure
+
+    step: Step
+    while step := channel.receive():  # type: ignore[assignment]
+        report, unsure = perform(step, False)
+        # Counting holds up each fork, which a signal could then interrupt, so it gets its own run.
+        if unsure and step["graded"] and "processes" in perform(step, True)[0]["refused"]:
+            report["refused"].append("processes")
+        channel.send(report)
     signal.set_wakeup_fd(-1)
-    for descriptor in (scratch, child_ended, wake):
+    for descriptor in (*folders, child_ended, wake):
         os.close(descriptor)
 
 
@@ -96,19 +129,16 @@ def _shield() -> tuple[int, int]:
     return reader, writer
 
 
-def _perform(
-    step: Step,
-    setup: Setup,
-    kept: dict[str, bytes],
-    trees: dict[str, tuple[tree.Tree, tree.Edits]],
-    child_ended: int,
-) -> Report:
+def _set_out(step: Step, setup: Setup, kept: Kept, trees: Trees) -> tree.Tree:
+    """Fill the working folder for a step, and return what came from an earlier build."""
     links.descend(step["depth"], setup["user"])
     products, edits = trees[step["beside"]] if step["beside"] else ({}, {})
+    executable = set(step["executable"])
     for name, data in step["files"].items():
         if name in edits and data == edits[name][0]:  # a case may bring its own
             data = edits[name][1]
-        folder.put(name, data, folder.mode_for(name, data), setup["user"])
+        mode = 0o755 if name in executable else folder.mode_for(name, data)
+        folder.put(name, data, mode, setup["user"])
     for name, kept_as in step["restore"].items():
         if kept_as not in kept:
             with open(os.path.join(setup["runtime"], kept_as), "rb") as stream:
@@ -118,9 +148,13 @@ def _perform(
     for home in step["linked"]:
         links.link_from_top(home, {*step["restore"], *step["fetch"]})
     links.link_from_above(step["depth"], step["fetch"])
-    opens = Opens(step["watched"])
-    report = watch.run(step, setup, child_ended)
-    report["opened"] = opens.close()
+    return products
+
+
+def _take_in(
+    step: Step, setup: Setup, report: Report, products: tree.Tree, kept: Kept, trees: Trees
+) -> None:
+    """Keep the program that a step has built, and add the files that it left to its report."""
     owner = setup["user"] or os.geteuid()
     if step["keep"] and report["ending"] == "exited" and report["status"] == 0:
         name, kept_as = step["keep"]
@@ -139,4 +173,3 @@ def _perform(
             report["fetched"][name] = fetched
         elif kind := folder.kind_of(name):
             report["unfetched"][name] = kind
-    return report

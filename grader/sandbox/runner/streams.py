@@ -9,9 +9,19 @@ from .kernel import LINUX, memory_file
 
 
 class Input:
-    """This file holds the case's input, and shows afterwards whether it was read."""
+    """This gives a command its input: from a file, or through a pipe if it is `typed`."""
 
-    def __init__(self, data: bytes) -> None:
+    def __init__(self, data: bytes, typed: bool) -> None:
+        self.writers: list[int] = []
+        """This holds our end of the pipe for as long as there is more to `feed` into it."""
+        self._is_empty, self._rest = not data, memoryview(data)
+        if typed and data:
+            self.descriptor, writer = os.pipe()
+            os.set_blocking(writer, False)
+            _let_anyone_open(writer)
+            self.writers.append(writer)
+            self.feed()
+            return
         if LINUX:
             self.descriptor = memory_file("stdin")
         else:
@@ -19,12 +29,27 @@ class Input:
         os.pwrite(self.descriptor, data, 0)
         os.utime(self.descriptor, (0, 0))
 
-    def was_read(self) -> bool:
-        """Say whether the input was read. Even a read that finds nothing moves the access time."""
-        return os.fstat(self.descriptor).st_atime > 0
+    def feed(self) -> None:
+        try:
+            self._rest = self._rest[os.write(self.writers[0], self._rest) :]
+        except BlockingIOError:  # the command has filled the pipe itself
+            return
+        if not self._rest:
+            os.close(self.writers.pop())
+
+    def was_missed(self) -> bool:
+        """Say whether the command read from empty input, which still moves the access time."""
+        return self._is_empty and os.fstat(self.descriptor).st_atime > 0
 
     def close(self) -> None:
-        os.close(self.descriptor)
+        for descriptor in (self.descriptor, *self.writers):
+            os.close(descriptor)
+
+
+def _let_anyone_open(descriptor: int) -> None:
+    """Let another uid open a stream by its name, such as /dev/stdout."""
+    if os.geteuid() == 0:
+        os.fchmod(descriptor, 0o666)
 
 
 class Capture:
@@ -44,8 +69,7 @@ class Capture:
             modes = termios.tcgetattr(self.writer)
             modes[1] &= ~termios.OPOST
             termios.tcsetattr(self.writer, termios.TCSANOW, modes)
-        if os.geteuid() == 0:
-            os.fchmod(self.writer, 0o666)  # so that another uid can open /dev/stdout
+        _let_anyone_open(self.writer)
         os.set_blocking(self.reader, False)
         self.cap = cap
         self.data = bytearray()

@@ -10,11 +10,11 @@ import stat
 
 from . import kernel
 
-_MOST_ENTRIES = 500
+_MOST_ENTRIES = 5000
 
 
 def none_left(user: int | None) -> bool:
-    if not (user and kernel.CAN_FILTER):  # the filter is what refuses System V objects and keys
+    if not (user and kernel.CAN_FILTER):  # the filter is what refuses the kernel's keys
         return False
     points = (point for point in kernel.mount_points() if not point.startswith(("/proc", "/sys")))
     paths = [point for point in points if not os.statvfs(point).f_flag & os.ST_RDONLY]

@@ -8,11 +8,14 @@ import time
 
 from . import channel, processes
 from .kernel import LINUX
+from .network import NameServer
+from .seccomp import Listener
 from .spawn import spawn
 from .streams import Capture, Input
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from .machine import Machine
     from .protocol import Ending, Report, Setup, Step
 
 SAMPLE_SECONDS = 0.1
@@ -30,13 +33,26 @@ class Meter:
     on load: the wall limit is spent only by computing and by sleeping.
     """
 
-    def __init__(self, step: Step, pid: int) -> None:
-        self.step = step
-        self.pid = pid
+    def __init__(self, step: Step, setup: Setup, machine: Machine, pid: int) -> None:
+        self.step, self.pid = step, pid
+        self._user, self._machine = setup["user"], machine
         self.status: int | None = None
         self.started = self.sampled = time.monotonic()
         self.reaped_cpu_seconds = self.idle_seconds = 0.0
-        self.peak_memory_bytes = self.peak_processes = 0
+        self.peak_memory_bytes = self._room = 0
+        self.crowded = False
+        """This is set once the command has had all the threads and processes that it may."""
+
+    def starting(self, parent: int) -> None:
+        """Count a thread or a process that is about to start."""
+        step = self.step
+        if self._room <= 0 and not self.crowded:
+            self._room = step["processes"] - processes.Usage().tasks
+            self.crowded = self._room <= 0
+        self._room -= 1
+        if step["reserve_bytes"]:  # an ended thread keeps its stack until it is joined
+            needed = processes.address_space(parent) + step["stack_bytes"]
+            self.crowded |= needed > step["memory_bytes"] + step["reserve_bytes"]
 
     def reap(self) -> None:
         while self.status is None:
@@ -51,15 +67,16 @@ class Meter:
 
     def sample(self) -> Ending | None:
         """Name the limit that has been passed, if any."""
-        usage = processes.measure()
+        processes.hold_back_a_crowd(self.pid, self._user)
+        usage = processes.Usage()
         now = time.monotonic()
-        if not usage.runnable:
+        if not usage.is_runnable():
             # A long gap means that the runner itself was held up, and saw nothing.
             self.idle_seconds += min(now - self.sampled, 3 * SAMPLE_SECONDS)
         self.sampled = now
-        self.peak_processes = max(self.peak_processes, usage.tasks)
+        self.crowded |= usage.tasks >= self.step["processes"]
         cpu_seconds = self.reaped_cpu_seconds + usage.cpu_seconds
-        if usage.memory_bytes > self.step["memory_bytes"]:
+        if usage.exceeds(self.step["memory_bytes"], self._machine.object_bytes(), self._user):
             return "memory"
         if cpu_seconds >= self.step["cpu_seconds"]:
             return "cpu"
@@ -70,16 +87,26 @@ class Meter:
         return None
 
 
-def run(step: Step, setup: Setup, child_ended: int) -> Report:
-    """Run a step's command and report on it. `child_ended` becomes readable on SIGCHLD."""
+def run(
+    step: Step, setup: Setup, machine: Machine, child_ended: int, counting: bool
+) -> tuple[Report, bool]:
+    """Run a step's command and report on it. `child_ended` becomes readable on SIGCHLD.
+
+    Also say whether it may have reached its limit on processes between two samples, which
+    `counting` each one as it starts would settle.
+    """
     log = step["streams"] == "log"
-    stdin = Input(step["stdin"])
+    stdin = Input(step["stdin"], step["typed"])
     stdout = Capture(step["output_bytes"], step["streams"])
     stderr = Capture(step["output_bytes"], "pipe")
     streams = (stdin.descriptor, stdout.writer, (stdout if log else stderr).writer)
-    meter = Meter(step, spawn(step, setup, streams))
+    listeners: list[Listener | NameServer] = [NameServer()] if machine.has_network else []
+    pid, descriptor = spawn(step, setup, machine, streams, counting)
+    meter = Meter(step, setup, machine, pid)
+    if descriptor is not None:
+        listeners.append(Listener(descriptor, meter.starting))
     try:
-        ending = _follow(meter, (stdout, stderr), child_ended)
+        ending = _follow(meter, stdin, (stdout, stderr), listeners, child_ended)
         if step["parting_signal"] and meter.status is None and ending in ("cpu", "wall", "output"):
             stdout.mute()
             stderr.mute()
@@ -92,14 +119,17 @@ def run(step: Step, setup: Setup, child_ended: int) -> Report:
     status = meter.status or 0
     if not log and (stdout.overflowed or stderr.overflowed):
         ending = "output"  # even if it happened to end before we had read that far
+    refused = machine.refused().union(*(listener.refused for listener in listeners))
+    if meter.crowded:
+        refused.add("processes")
     report: Report = {
         "ending": ending,
         "status": os.WTERMSIG(status) if os.WIFSIGNALED(status) else os.WEXITSTATUS(status),
         "stdout": bytes(stdout.data),
         "stderr": bytes(stderr.data),
-        "read_stdin": stdin.was_read(),
+        "read_stdin": stdin.was_missed(),
         "peak_memory_bytes": meter.peak_memory_bytes,
-        "peak_processes": meter.peak_processes,
+        "refused": sorted(refused),
         "fetched": {},
         "unfetched": {},
         "written": [],
@@ -110,20 +140,38 @@ def run(step: Step, setup: Setup, child_ended: int) -> Report:
     }
     for stream in (stdin, stdout, stderr):
         stream.close()
-    return report
+    for listener in listeners:
+        listener.close()
+    can_tell = descriptor is not None and not meter.crowded
+    return report, can_tell and processes.may_have_started(pid, step["processes"])
 
 
-def _follow(meter: Meter, captures: tuple[Capture, ...], child_ended: int) -> Ending:
+def _follow(
+    meter: Meter,
+    stdin: Input,
+    captures: tuple[Capture, ...],
+    listeners: list[Listener | NameServer],
+    child_ended: int,
+) -> Ending:
+    asking = {listener.descriptor: listener for listener in listeners}
     readers = {capture.reader: capture for capture in captures if capture.live}
     last_heartbeat = meter.started
     while meter.status is None:
         wait = max(0.0, meter.sampled + SAMPLE_SECONDS - time.monotonic())
-        for ready in select.select([0, child_ended, *readers], [], [], wait)[0]:
+        sources = [0, child_ended, *readers, *asking]
+        readable, writable, _ = select.select(sources, stdin.writers, [], wait)
+        if writable:
+            stdin.feed()
+        for ready in readable:
             if ready == 0:  # the grader sends nothing during a step, so this is its end
                 raise channel.Hangup
             if ready == child_ended:
                 os.read(child_ended, 4096)
                 meter.reap()
+                continue
+            if ready in asking:
+                if not asking[ready].answer():
+                    del asking[ready]
                 continue
             readers[ready].pull()
             if readers[ready].overflowed and meter.step["streams"] != "log":

@@ -1,0 +1,35 @@
+"""Name what a sandbox refused a program, whose failure may then be no fault of the student's."""
+
+from __future__ import annotations
+
+from grader.model import Finding
+from grader.sandbox.execution import Execution
+from grader.sandbox.limits import Limits
+
+_WORDS = {
+    "network": "the network beyond localhost",
+    "space": "more space for files",
+    "socket": "a kind of socket that is not available here",
+    "user": "its entry in /etc/passwd",
+    "clone": "a user namespace",
+    "setpriority": "a change of priority, with nice() or setpriority()",
+}
+_FOR_STAFF = {
+    "processes": "`processes` under [limits.run] raises that limit",
+    "socket": "TCP and UDP work in the docker and local sandboxes",
+    "user": "the docker and local sandboxes have one",
+}
+
+
+def refusal(run: Execution, limits: Limits) -> Finding:
+    """Describe what a run was refused. Scoring drops the review if the run lost no points."""
+    words = {**_WORDS, "processes": f"more than {limits.processes} threads and processes at once"}
+    refused = "; ".join(words.get(name, f"the system call {name}()") for name in run.refused)
+    return Finding(
+        "refused",
+        f"the grader refused the program {refused}",
+        "that may be why it lost points, so an instructor will look",
+        review=True,
+        private="; ".join(_FOR_STAFF[name] for name in run.refused if name in _FOR_STAFF),
+        headline="asked for something that the grader refuses",
+    )
