@@ -166,4 +166,6 @@ class Assignment:
         programs = tuple((*self.sources_of(target), *target.files) for target in targets)
         wildcards = dict.fromkeys(glob for target in targets for glob in target.wildcards)
         patterns = (*self.optional, *wildcards)
-        return Wanted(self.sources, self.all_provided, patterns, self.optional, programs)
+        # Until the build has been inspected, any file may turn out to be hidden.
+        shown, hidden = (self.provided, self.hidden) if self.targets else ({}, self.all_provided)
+        return Wanted(self.sources, shown, patterns, self.optional, programs, hidden)

@@ -52,7 +52,10 @@ def _mention_other_sources(intake: Intake) -> None:
     """Name ungraded sources, in case they are classmates' and this is really a small class."""
     others = [entry.path for entry in intake.entries if entry.reason == OTHER_SOURCE]
     if others:
-        notify(f"Not graded: {some(others, 5)}. To grade one, give its path.")
+        notify(
+            f"Not graded: {some(others, 5)}. To grade one, give its path. "
+            "If they are other students', add --layout class."
+        )
 
 
 def _describe_folder(out: OutFolder, checked: Checked) -> None:

@@ -162,7 +162,7 @@ def _result(submission: Submission, verdict: Verdict, plan: Plan) -> Result:
         verdict.criteria,
         submission.attempt,
         submission.history,
-        notes=(*submission.notes, *weighed(submission.doubts, verdict), *verdict.notes),
+        notes=(*submission.notes, *weighed(submission.doubts, verdict.criteria), *verdict.notes),
         stakes={doubt.note.code: doubt.matters for doubt in submission.doubts},
         error=str(verdict.fault) if verdict.fault else None,
         source_digest=submission.digest,

@@ -8,7 +8,8 @@ from dataclasses import replace
 from typing import Literal
 
 from grader.course.store import migrations
-from grader.model import Attempt, Finding, History, Result, Student, Submission
+from grader.grading.doubts import weighed
+from grader.model import Attempt, Doubt, Finding, History, Result, Student, Submission
 from grader.text.shown import clip, some
 
 CODE = "attempt-unclear"
@@ -127,20 +128,22 @@ def kept(stored: Result, has: Collection[str], new: Submission, choice: Choice) 
     return _having_seen(stored, new.digest, now, new.history)
 
 
-def noting_left_out(result: Result) -> Result:
-    """Ask for review if points are lost by an attempt that lacks a file of an earlier one."""
+def noting_left_out(result: Result, sources: Collection[str]) -> Result:
+    """Ask for review if a file that only an earlier attempt has may have cost points.
+
+    One of the assignment's own `sources` is always needed, and another file only by a build.
+    """
     notes = tuple(note for note in result.notes if note.code != _INCOMPLETE)
-    lost = any(each.lost_points for each in result.criteria)
-    if (files := result.history.left_out) and lost:
+    if files := result.history.left_out:
         note = Finding(
             _INCOMPLETE,
             f"this attempt lacks {some([clip(name) for name in files])}, which an earlier one had",
             "each attempt is graded on its own, so hand in all of the files together",
-            review=True,
             private=f"earlier/{result.file_stem}/ holds the attempts that this one replaced; "
             "check one, or a folder with the files of both, with --id",
         )
-        notes += (note,)
+        doubt = Doubt(note, "if points are lost" if {*files} & {*sources} else "if nothing runs")
+        notes += tuple(each for each in weighed([doubt], result.criteria) if each.review)
     return replace(result, notes=notes)
 
 

@@ -51,6 +51,7 @@ def merge(
     offered = {submission.id: submission for submission in run.submissions}
     regraded = {result.id: result for result in run.regraded}
     any_graded = any(result.error is None for result in run.results.submissions)
+    sources = run.results.graded_with.sources if run.results.graded_with else ()
     outranked = {}
     for result in run.results.submissions:
         old, new = by_id.get(result.id), offered[result.id]
@@ -68,7 +69,7 @@ def merge(
         else:
             stored = _regraded(old, regraded.get(old.id), result, any_graded)
             result = outranked[old.id] = attempts.kept(stored, files, new, choice)
-        by_id[old.id] = attempts.noting_left_out(result)
+        by_id[old.id] = attempts.noting_left_out(result, sources)
     if times := run.times:
         for student, time in times.by_id.items():
             result = by_id[student]

@@ -107,3 +107,27 @@ def test_a_person_looks_only_where_the_build_fails_without_the_edit(local, tmp_p
         "typo": (0, "failed"),
     }
     assert "your box.h differs" in (tmp_path / "out/feedback/unneeded.txt").read_text()
+
+
+def test_a_copy_of_a_hidden_file_gets_the_feedback_of_any_other_of_its_name(local, tmp_path):
+    secret = DRIVER.replace(b"2, 4", b"1, 8")
+    work = {"box.cpp": SOURCE.replace(b"half", b"")}
+    students = {"ann": {**work, "secret.cpp": secret}, "ben": {**work, "secret.cpp": DRIVER + b";"}}
+    write_folder(tmp_path / "rules", {"box.h": HEADER})
+    build = """sources = ["box.cpp"]
+        provided = ["box.h", "main.cpp", "secret.cpp"]
+        program = "main"
+        [[cases]]
+        name = "secret"
+        program = "secret"
+        hidden = true
+        points = 1
+        expected = "8"
+    """
+
+    course(tmp_path, build, b"main secret: box.cpp\n", students, main=DRIVER, secret=secret)
+
+    for student in students:
+        feedback = (tmp_path / "out" / "feedback" / f"{student}.txt").read_text()
+        assert "secret.cpp was not built" in feedback
+        assert "differs from the assignment's" not in feedback

@@ -64,11 +64,12 @@ def _students(prefixes: Collection[str], receipts: dict[str, _Receipt]) -> dict[
     }
     titles = {prefix.removesuffix(username) for prefix, username in usernames.items()}
     shared = os.path.commonprefix(list(prefixes))  # noqa: RUF071 (these are not paths)
-    ordered = [*sorted(titles, key=len, reverse=True), shared[: shared.rfind("_") + 1]]
+    usual = shared[: shared.rfind("_") + 1]
     students = {}
     for prefix in prefixes:
         receipt = receipts.get(prefix, _Receipt("", "", {}))
-        title = next(title for title in ordered if prefix.startswith(title))
+        starts = (prefix[:end] for end in range(len(prefix), 0, -1))
+        title = next((start for start in starts if start in titles), usual)
         username = receipt.username or prefix.removeprefix(title or prefix.rpartition("_")[0] + "_")
         qualifier = prefix.removesuffix(f"_{username}")
         students[prefix] = Submitter(
