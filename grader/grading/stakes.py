@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from grader.grading.contract.check import Marked, Remark, Trial
@@ -38,10 +38,16 @@ def stakes(results: Sequence[CriterionResult], trial: Trial) -> Stakes:
     ran = {case.name for case in trial.assignment.cases if trial.built(case.program)}
     losses = {each.id for each in results if each.lost_points}
     unbuilt = {"build"} if trial.evidence.failed_builds and losses - ran else set()
-    lost = (
-        case.name
-        for each in map(by_id.__getitem__, counted)
-        for case in each.cases
-        if case.share < 1 and not (each.max_score and case.max_score == 0)
-    )
+    lost = (case for name in counted for case in _lost_cases(by_id[name], trial))
     return Stakes(frozenset(counted | unbuilt), frozenset(lost))
+
+
+def _lost_cases(result: CriterionResult, trial: Trial) -> Iterator[str]:
+    for case in result.cases:
+        if case.share < 1 and not (result.max_score and case.max_score == 0):
+            yield case.name
+    if result.lost_points and not result.cases and result.id != "build":
+        # It has one mark for all cases. A finding names its case, unless there is only one.
+        cases = trial.assignment.cases
+        only = cases[0].name if len(cases) == 1 else None
+        yield from filter(None, (finding.case or only for finding in result.findings))
