@@ -156,6 +156,18 @@ def test_gradescope_gives_a_program_all_but_tcp_and_udp(gradescope):
     assert gradescope({"main.c": SYSTEMS}, assignment=rules)["score"] == 2
 
 
+def test_a_slow_submission_is_stopped_in_time_with_what_it_earned(gradescope):
+    slow = HIDDEN["assignment.toml"] + "[limits.run]\ncpu_seconds = 600\n"
+    source = """#include <cstdio>
+    #include <unistd.h>
+    int main() { if (getchar() != 's') pause(); printf("1"); }"""
+    shorter = "mv source/seconds usual; echo 30 > source/seconds"
+    before = f"{shorter}; trap 'mv usual source/seconds' EXIT"
+    results = gradescope({"main.cpp": source}, before, {**HIDDEN, "assignment.toml": slow})
+    assert (results["score"], results["extra_data"]) == (1, {"status": "review"})
+    assert "stopped before its end" in results["output"]
+
+
 def test_gradescope_charges_no_lateness_and_says_so(gradescope):
     late = '[late]\ndue = 2020-03-02T23:59:00\nzone = "America/Chicago"\nper_day = 1\n'
     rules = {**HIDDEN, "assignment.toml": HIDDEN["assignment.toml"] + late}

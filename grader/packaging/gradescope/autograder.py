@@ -5,7 +5,10 @@ from __future__ import annotations
 import json
 import re
 import sys
+import time
+from collections.abc import Mapping
 from dataclasses import replace
+from fractions import Fraction
 from pathlib import Path
 
 from grader.assignment.keys import read_top
@@ -20,9 +23,12 @@ from grader.files.writing import replace_file
 from grader.grading import preparation
 from grader.grading.batch import grade_all
 from grader.grading.contract.check import Plan
+from grader.grading.contract.verdict import Verdict
 from grader.model import Result, Student, Submission
 from grader.packaging.gradescope.ahead import build_ahead
+from grader.packaging.gradescope.pacing import UNFINISHED, Pace
 from grader.packaging.gradescope.sandbox import GradescopeSandbox
+from grader.packaging.gradescope.time_limit import SECONDS_FILE
 from grader.reports import gradescope
 from grader.reports.audience import WITHHELD
 from grader.sandbox.base import Sandbox
@@ -34,6 +40,11 @@ ROOT = Path("/autograder")
 _CACHE = Cache(ROOT / "cache")
 _FOLDER = ROOT / "source" / "assignment"
 _BEFORE_LATENESS = "This score is before any late penalty, which the course staff work out."
+_STOPPED = replace(
+    UNFINISHED,
+    message="grading was stopped before its end, and this score is what had been earned by then",
+    hint="Gradescope gives a submission only so long, and a program that hangs uses that up",
+)
 
 
 def _plan() -> Plan:
@@ -86,30 +97,51 @@ def prepare() -> int:
     return 0
 
 
-def _result(plan: Plan) -> Result:
+def _grade(plan: Plan, start: float) -> None:
+    """Write the submission's results, first as far as they go and then in full."""
     plan, sandbox = _open(plan)
     intake = gather([ROOT / "submission"], plan.assignment.wanted, layout="student")
-    plan = with_explanations(plan, "always")
-    results, faults = grade_all(intake.submissions, plan, sandbox, _CACHE, read_cache=False)
+    submission, best = intake.submissions[0], Fraction()
+
+    def write_so_far(verdict: Verdict) -> None:
+        nonlocal best
+        notes = (_STOPPED, *submission.notes, *verdict.notes)
+        result = Result(submission.student, verdict.criteria, notes=notes)
+        if result.score is not None and result.score >= best:  # a second try starts from nothing
+            best = result.score
+            _write_result(result)
+
+    seconds = float((ROOT / "source" / SECONDS_FILE).read_text())
+    pace = Pace(with_explanations(plan, "always"), submission.files, start, seconds, write_so_far)
+    results, faults = grade_all([submission], pace.plan, sandbox, _CACHE, read_cache=False)
     if faults:
         raise faults[0]
-    return results[0]
+    _write_result(results[0])
+
+
+def _write_result(result: Result) -> None:
+    report = gradescope.render(result)
+    if "late" in read_top(_FOLDER).values:
+        report["output"] += f"\n\n{_BEFORE_LATENESS}"
+    _write(report)
+
+
+def _write(report: Mapping[str, object]) -> None:
+    (ROOT / "results").mkdir(exist_ok=True)
+    replace_file(ROOT / "results" / "results.json", json.dumps(report, indent=1).encode())
 
 
 def grade() -> int:
-    plan = None
+    plan, start = None, time.monotonic()
+    _write(gradescope.render_fault("it was stopped before the build had ended"))
     try:
         plan = _plan()
-        report, status = gradescope.render(_result(plan)), 0
-        if "late" in read_top(_FOLDER).values:
-            report["output"] += f"\n\n{_BEFORE_LATENESS}"
+        _grade(plan, start)
     except Exception as error:
         print(f"error: {type(error).__name__}: {error}", file=sys.stderr)
-        cause = str(error) if plan and not plan.has_hidden else WITHHELD
-        report, status = gradescope.render_fault(cause), 3
-    (ROOT / "results").mkdir(exist_ok=True)
-    replace_file(ROOT / "results" / "results.json", json.dumps(report, indent=1).encode())
-    return status
+        _write(gradescope.render_fault(str(error) if plan and not plan.has_hidden else WITHHELD))
+        return 3
+    return 0
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ from pathlib import Path
 from grader.assignment.bundled import assignment_files, own_files
 from grader.assignment.definition import Assignment
 from grader.files.packing import library_files, zipped
+from grader.packaging.gradescope.time_limit import DEFAULT_MINUTES, SECONDS_FILE, usable_seconds
 
 _SCRIPTS = ("setup.sh", "run_autograder")
 _NOT_NEEDED = (
@@ -20,8 +21,9 @@ _CARRIED = ("charset_normalizer",)
 """Grading imports these libraries."""
 
 
-def build_bundle(assignment: Assignment) -> bytes:
+def build_bundle(assignment: Assignment, minutes: int = DEFAULT_MINUTES) -> bytes:
     members = {name: Path(__file__).with_name(name).read_bytes() for name in _SCRIPTS}
+    members[SECONDS_FILE] = f"{usable_seconds(minutes)}\n".encode()
     members |= own_files(without=_NOT_NEEDED)
     for name in assignment_files(assignment.folder):
         if name.suffix not in (".zip", ".pyz"):  # an earlier bundle, or a handout
