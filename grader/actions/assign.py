@@ -47,8 +47,11 @@ def assign(folder: OutFolder, names: Sequence[str], rebalance: bool = False) -> 
         write_shares(folder.path, shares)
 
     made = []
+    dealt: dict[str | None, list[Result]] = {}
+    for one in results.submissions:
+        dealt.setdefault(shares.marker_of(one.id), []).append(one)
     for marker in shares.markers:
-        own = [one for one in results.submissions if shares.marker_of(one.id) == marker]
+        own = dealt.get(marker, [])
         papers = [_paper(folder, results, one, log.get(one.id, ())) for one in own]
         update_file(_page(folder, marker), marking.render(results, marker, shares.cohort, papers))
         came = Counter(before.marker_of(one.id) or "" for one in own)

@@ -4,16 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from grader.cli.console import say, tell
+from grader.cli.console import say, tell, warn
 from grader.cli.options import OutOption, Student
 from grader.course.store import DEFAULT_OUT
 from grader.errors import InputError
 from grader.model import Decision, Override, Result
+from grader.text.numbers import points, signed_points
 from grader.text.shown import clip
+
+if TYPE_CHECKING:
+    from grader.course.store.folder import OutFolder
 
 Author = Annotated[str, typer.Option(metavar="NAME", help="Who decided. [default: your login]")]
 Reason = Annotated[str, typer.Option(metavar="TEXT", help="Required. The student sees it.")]
@@ -49,9 +53,10 @@ def mark(
         if not (sources := read_sources(out, result)) and at:
             problem = f"{out / 'sources'} does not hold a graded source of {result.id}"
             raise InputError(problem, "leave --at out, or run `grader check` on their work again")
-        return [*log, *decide.marks(result, said, decide.signed(author), sources)]
+        return decide.added(log, decide.marks(result, said, decide.signed(author), sources))
 
-    _tell_change(out, *OutFolder(out).decide_for(student, add))
+    folder = OutFolder(out)
+    _tell_change(folder, *folder.decide_for(student, add))
 
 
 def adjust(
@@ -66,7 +71,7 @@ def adjust(
     author: Author = "",
     out: OutOption = DEFAULT_OUT,
 ) -> None:
-    """Add or take points, or give an extension. These stack, and follow regrades."""
+    """Add or take points, or give an extension. Different ones stack, and follow regrades."""
     from grader.course.marking import decide
     from grader.course.store.folder import OutFolder
 
@@ -74,12 +79,18 @@ def adjust(
         raise InputError("give either --by POINTS or --extend DAYS")
 
     def add(result: Result, log: Sequence[Decision]) -> list[Decision]:
+        signed = decide.signed(author)
         if by is None:
-            return [*log, decide.extension(extend or 0, reason, decide.signed(author))]
-        return [*log, decide.adjustment(result, by, reason, decide.signed(author))]
+            return decide.added(log, [decide.extension(extend or 0, reason, signed)])
+        return decide.added(log, [decide.adjustment(result, by, reason, signed)])
 
-    before, after = OutFolder(out).decide_for(student, add)
-    _tell_change(out, before, after)
+    folder = OutFolder(out)
+    before, after = folder.decide_for(student, add)
+    _tell_change(folder, before, after)
+    if extend and before.sum_of("extend"):
+        tell(f"Their extensions add up to {points(after.sum_of('extend'))} days.")
+    if by and before.sum_of("adjust"):
+        tell(f"Their adjustments add up to {signed_points(after.sum_of('adjust'))}.")
     if extend and (not before.lateness or before.lateness.is_excused):
         tell("No late penalty applies to them now. The extension is kept in case one does.")
 
@@ -105,7 +116,8 @@ def override(
             raise InputError("--remove takes no --score")
         return None if remove else decide.override(result, score, reason, decide.signed(author))
 
-    _tell_change(out, *OutFolder(out).override_for(student, change))
+    folder = OutFolder(out)
+    _tell_change(folder, *folder.override_for(student, change))
 
 
 def withdraw(
@@ -131,15 +143,17 @@ def withdraw(
     else:
         by = decide.signed(author)
         change = folder.decide_for(student, lambda _, log: decide.withdrawn(log, number, by))
-        _tell_change(out, *change)
+        _tell_change(folder, *change)
 
 
-def _tell_change(out: Path, before: Result, after: Result) -> None:
+def _tell_change(folder: OutFolder, before: Result, after: Result) -> None:
     from grader.reports.feedback import score_text
 
+    for notice in folder.notices:
+        warn(*notice)
     tell(f"{after.id}: {score_text(before)} -> {score_text(after)}. The reports are up to date.")
     if after.override and after.override == before.override:
-        _offer_removal(out, after, "To use the marks")
+        _offer_removal(folder.path, after, "To use the marks")
     elif after.score is None:
         tell("This work is not graded yet. Decisions count once it is.")
     elif waiting := after.open_questions:

@@ -14,6 +14,7 @@ from grader.errors import InputError
 from grader.text.shown import plural, visible
 
 _NOUNS = {"mark": "mark", "comment": "comment", "accept": "settled note", "withdrawn": "withdrawal"}
+_MOST_LISTED = 100
 _REFUSAL_HINT = """Add --set-aside to import all the rest. A disputed mark then goes on record \
 without counting, and one on an earlier source waits in review.
 Add --prefer NAME to settle every disagreement for that marker, or that file."""
@@ -34,7 +35,10 @@ def assign(
     from grader.cli.remaining import command_line, offer_command
     from grader.course.store.folder import OutFolder
 
-    shares = action.assign(OutFolder(out), names or (), rebalance)
+    folder = OutFolder(out)
+    shares = action.assign(folder, names or (), rebalance)
+    for notice in folder.notices:
+        warn(*notice)
     width = max(len(share.marker) for share in shares)
     for share in shares:
         new = f" ({share.new:,} new)" if 0 < share.new < share.students else ""
@@ -59,7 +63,8 @@ def import_(
     files: Annotated[
         list[Path],
         typer.Argument(
-            metavar="FILE...", help="Saved by marking pages, or CSV: id,criterion,score,comment."
+            metavar="FILE...",
+            help="Saved by marking pages, or CSV: id,criterion and score or comment.",
         ),
     ],
     author: Annotated[
@@ -79,21 +84,29 @@ def import_(
     from grader.course.marking import importing
     from grader.course.store.folder import OutFolder
 
+    folder = OutFolder(out)
     try:
-        outcome, results = importing.import_marks(
-            OutFolder(out), files, author, prefer or (), set_aside
-        )
+        outcome, results = importing.import_marks(folder, files, author, prefer or (), set_aside)
     except importing.Refused as refusal:
-        for problem in refusal.problems:
+        for problem in refusal.problems[:_MOST_LISTED]:
             complain(problem.message, problem.hint)
         can_wait = any(problem.can_wait for problem in refusal.problems) and not set_aside
         message = f"nothing was imported, because of {plural(len(refusal.problems), 'problem')}"
+        if refusal.problems[_MOST_LISTED:]:
+            message += f", of which these are the first {_MOST_LISTED}"
         raise InputError(message, _REFUSAL_HINT if can_wait else "") from None
+    finally:
+        for notice in folder.notices:
+            warn(*notice)
 
-    for problem in (*outcome.problems, *outcome.remarks):
-        warn(f"set aside: {problem.message}" if problem.can_wait else problem.message, problem.hint)
+    for problem in outcome.problems:
+        warn(f"set aside: {problem.message}", problem.hint)
+    for remark in outcome.remarks:
+        warn(remark.message, remark.hint)
     taken = [plural(count, _NOUNS[kind]) for kind in _NOUNS if (count := outcome.counts[kind])]
     known = outcome.counts["known"]
     before = f" {plural(known, 'entry', 'entries')} had been imported before." if known else ""
+    if replaced := outcome.counts["replaced"]:
+        before = f" That replaces {plural(replaced, 'earlier entry', 'earlier entries')}.{before}"
     tell((f"Imported {', '.join(taken)}." if taken else "Nothing new to import.") + before)
     say_what_remains(results.submissions, out)

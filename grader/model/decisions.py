@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from datetime import datetime
 from fractions import Fraction
 from typing import Literal, NewType
 
@@ -14,6 +15,14 @@ Signed = NewType("Signed", Fraction)
 class Signature:
     author: str
     time: str
+
+    @property
+    def seconds(self) -> float:
+        """Return the time in seconds since 1970, or 0 if it cannot be read."""
+        try:
+            return datetime.fromisoformat(self.time).timestamp()
+        except ValueError:
+            return 0
 
 
 @dataclass(frozen=True)
@@ -39,6 +48,14 @@ class Decision:
     key: str = ""
     """This identifies an imported decision, so that it is imported only once."""
     withdrawn: Signature | None = None
+    replaced: bool = False
+    """It was withdrawn because a later version of its sheet or page said something else."""
+    corrects: Fraction | None = None
+    """This is the automatic score that a mark was given in place of."""
+    hidden: bool | None = None
+    """It was written for staff only, whatever becomes of its criterion. None is unknown."""
+    settles: tuple[str, ...] = ()
+    """These criteria had left the rubric, and this decision answers for the marks on them."""
 
 
 @dataclass(frozen=True)

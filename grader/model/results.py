@@ -89,6 +89,8 @@ class Result:
     error: str | None = None
     """This says why we could not grade the work."""
     source_digest: str = ""
+    source_names: tuple[str, ...] = ()
+    """These name the graded files among whatever else lies in the student's sources' folder."""
     former_digest: str | None = ""
     """An earlier release gave these sources this digest, which decisions may still name.
 
@@ -156,7 +158,8 @@ class Result:
     @property
     def accepted(self) -> set[str]:
         """Return the codes of the notes that a person has settled."""
-        return {d.criterion for d in self.decisions if d.kind == "accept" and self.is_about(d)}
+        accepts = (each for each in self.decisions if each.kind == "accept" and not each.settles)
+        return {each.criterion for each in accepts if self.is_about(each)}
 
     @property
     def doubts(self) -> list[str]:
@@ -232,6 +235,8 @@ class ClassResults:
     """This is None in results that a release stored without saying."""
     time_limit: float | None = None
     """This is the --time-limit that was last given."""
+    revision: int = 0
+    """This rises with each run that changes the results, so that an older file can be told."""
 
     @property
     def students(self) -> list[Student]:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Literal
 
 from grader.errors import GraderFault
-from grader.model import CriterionResult, Finding, Result
+from grader.model import CriterionResult, Decision, Finding, Result
 
 Audience = Literal["staff", "student"]
 
@@ -25,15 +25,25 @@ def for_audience(result: Result, audience: Audience) -> Result:
         return result
     settled = (_settled(note, note.code in result.accepted) for note in result.notes)
     notes = _public(note for note in settled if note.review or not note.hidden)
-    secret = {criterion.id for criterion in result.criteria if criterion.hidden}
-    secret |= {note.code for note in result.notes} - {note.code for note in notes}
     return replace(
         result,
         criteria=tuple(map(_criterion, result.criteria)),
         notes=notes,
-        decisions=tuple(each for each in result.decisions if each.criterion not in secret),
+        decisions=tuple(each for each in result.decisions if not is_for_staff(each, result)),
         error=WITHHELD if result.error is not None and result.has_hidden else result.error,
     )
+
+
+def is_for_staff(decision: Decision, result: Result) -> bool:
+    """Tell whether what a decision is about is hidden, was hidden then, or may have been."""
+    if decision.hidden or not (name := decision.criterion):
+        return bool(decision.hidden)
+    if decision.kind == "accept":
+        hidden = [note.hidden for note in result.notes if note.code == name]
+        hidden += [False] if name == "late-unclear" else []
+    else:
+        hidden = [criterion.hidden for criterion in result.criteria if criterion.id == name]
+    return all(hidden) if hidden else decision.hidden is None
 
 
 def _criterion(criterion: CriterionResult) -> CriterionResult:

@@ -33,7 +33,8 @@ def log_lines(log: Sequence[Decision]) -> list[str]:
     for number, decision in enumerate(log, 1):
         said = f"{what(decision)}, by {decision.by.author} on {decision.by.time[:10]}"
         if taken := decision.withdrawn:
-            said += f"; withdrawn by {taken.author} on {taken.time[:10]}"
+            how = "replaced" if decision.replaced else "withdrawn"
+            said += f"; {how} by {taken.author} on {taken.time[:10]}"
         lines += wrap(said, f"{number:>3}  ")
         lines += _words(decision.reason, "     | ")
     return lines
@@ -52,7 +53,9 @@ def remarks_text(result: Result, paint: Paint) -> str:
         else:
             continue  # the rubric no longer has it
         earlier = "" if result.is_about(decision) else ", on an earlier version"
-        lines = [paint("hint", line) for line in wrap(f"{head} by {decision.by.author}{earlier}")]
+        hidden = ", hidden from the student" if decision.hidden else ""
+        head += f" by {decision.by.author}{earlier}{hidden}"
+        lines = [paint("hint", line) for line in wrap(head)]
         lines += [f"  | {clip(decision.quote)}"] if decision.quote else []
         blocks.append("\n".join([*lines, *details, *_words(decision.reason, "  ")]))
     return "\n\n".join([paint("strong", "From the staff"), *blocks]) if blocks else ""

@@ -11,10 +11,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
+from grader.course.store.applying import MARK_UNUSED, lost_corrections, pinned
 from grader.errors import InputError
 from grader.files.settings import suggestion
 from grader.model import Decision, Override, Result, Signature, Signed
-from grader.reports.decisions import quote_of
+from grader.reports.decisions import quote_of, what
 from grader.text.numbers import points
 from grader.text.shown import decode, plural, visible
 
@@ -59,7 +60,13 @@ def marks(
         if said.accept not in result.doubts:
             hint = suggestion(said.accept, result.doubts, "notes that ask for review")
             raise InputError(f"{result.id} has no note {said.accept} to settle", hint)
-        made.append(replace(comment, kind="accept", criterion=said.accept))
+        unused = lost_corrections(result) if said.accept == MARK_UNUSED else []
+        settles = tuple(mark.criterion for mark in unused)
+        # Words that were given for a hidden criterion's mark stay hidden here too.
+        hidden = True if said.criterion and criteria[said.criterion].hidden else None
+        made.append(
+            replace(comment, kind="accept", criterion=said.accept, settles=settles, hidden=hidden)
+        )
     if said.score is not None or said.items:
         if not said.criterion:
             hint = f"name one after the id: {', '.join(criteria)}"
@@ -73,12 +80,26 @@ def marks(
             raise InputError(f"{criterion.id} takes a score from 0 to {most}, not {said.score:g}")
         score = None if said.score is None else _exactly(said.score)
         mark = replace(comment, kind="mark", points=score, out_of=criterion.max_score, items=items)
-        made.append(mark)
+        made.append(_given_again(pinned(mark, result), result))
     elif comment.reason and not said.accept:
         made.append(comment)
     if not made:
         raise InputError("there is nothing to record", "add --score, --item or --comment")
-    return made
+    return [pinned(each, result) for each in made]
+
+
+def added(log: Sequence[Decision], new: Sequence[Decision]) -> list[Decision]:
+    """Append decisions to a log, so that the same command, typed again, doubles nothing."""
+    live = {_gist(each): number for number, each in enumerate(log, 1) if not each.withdrawn}
+    for each in new:
+        if each.kind in ("adjust", "extend") and (number := live.get(_gist(each))):
+            by = log[number - 1].by
+            raise InputError(
+                f"that is decision {number} already, by {by.author} on {by.time[:10]}: "
+                f"{what(each)}, for the same reason",
+                "nothing was changed; if it is to count twice, give another --reason",
+            )
+    return [*log, *(each for each in new if each.kind != "comment" or _gist(each) not in live)]
 
 
 def adjustment(result: Result, amount: float, reason: str, by: Signature) -> Decision:
@@ -112,6 +133,20 @@ def withdrawn(log: Sequence[Decision], number: int, by: Signature) -> list[Decis
     if earlier := log[number - 1].withdrawn:
         raise InputError(f"{earlier.author} has already withdrawn decision {number}")
     return [*log[: number - 1], replace(log[number - 1], withdrawn=by), *log[number:]]
+
+
+def _given_again(mark: Decision, result: Result) -> Decision:
+    """Let a mark answer for an unused one that it repeats under another name."""
+    for old in lost_corrections(result):
+        if (old.points, old.out_of, old.corrects) == (mark.points, mark.out_of, mark.corrects):
+            return replace(mark, settles=(old.criterion,))
+    return mark
+
+
+def _gist(decision: Decision) -> Decision:
+    """Return what a decision says, apart from who typed it, when, and with what capitals."""
+    words = " ".join(decision.reason.casefold().split()).rstrip(".")
+    return replace(decision, by=Signature("", ""), reason=words, key="")
 
 
 def _quote(said: Marking, sources: dict[str, bytes]) -> str:

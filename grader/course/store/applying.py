@@ -7,29 +7,57 @@ from dataclasses import replace
 from fractions import Fraction
 
 from grader.course.lateness.policy import lateness
-from grader.model import Automatic, CriterionResult, CriterionStatus, Decision, LatePolicy, Result
+from grader.model import (
+    Automatic,
+    CriterionResult,
+    CriterionStatus,
+    Decision,
+    Finding,
+    LatePolicy,
+    Result,
+)
+from grader.reports.audience import is_for_staff
 from grader.text.numbers import points
+from grader.text.shown import some
+
+MARK_UNUSED = "mark-unused"
 
 
 def undecided(result: Result) -> Result:
     """Return a result as the grader alone left it, without decisions or a late penalty."""
-    if not (result.decisions or result.lateness):
+    notes = tuple(note for note in result.notes if note.code != MARK_UNUSED)
+    if not (result.decisions or result.lateness) and notes == result.notes:
         return result
     criteria = tuple(map(_automatic, result.criteria))
-    return replace(result, criteria=criteria, decisions=(), lateness=None)
+    return replace(result, criteria=criteria, notes=notes, decisions=(), lateness=None)
 
 
 def decided(result: Result, log: Sequence[Decision], policy: LatePolicy | None) -> Result:
     result = undecided(result)
-    if current := in_force(log):
+    if current := in_force(_without_settled(log, result)):
         result = replace(result, decisions=current)
     if current and result.error is None:
         marks = {each.criterion: each for each in current if each.kind == "mark"}
         criteria = [_marked(each, marks.get(each.id), result) for each in result.criteria]
-        result = replace(result, criteria=tuple(_following(each, criteria) for each in criteria))
+        result = replace(
+            result,
+            criteria=tuple(_following(each, criteria) for each in criteria),
+            notes=(*result.notes, *_about_unused(lost_corrections(result))),
+        )
     if late := policy and lateness(result, policy):
         result = replace(result, lateness=late)
     return result
+
+
+def pinned(decision: Decision, result: Result) -> Decision:
+    """Record in a decision what a regrade may change: who may read it, and what it corrects."""
+    if decision.hidden is None and decision.criterion:
+        decision = replace(decision, hidden=is_for_staff(decision, result))
+    if decision.kind == "mark" and decision.corrects is None and result.is_about(decision):
+        for criterion in result.criteria:
+            if criterion.id == decision.criterion and not criterion.manual:
+                return replace(decision, corrects=_automatic(criterion).score)
+    return decision
 
 
 def in_force(log: Sequence[Decision]) -> tuple[Decision, ...]:
@@ -39,11 +67,16 @@ def in_force(log: Sequence[Decision]) -> tuple[Decision, ...]:
     return tuple(each for each in live if each.kind != "mark" or latest[each.criterion] is each)
 
 
-def marks_unused(result: Result) -> list[str]:
-    """List the criteria that were marked, and have since been renamed or removed."""
+def marks_unused(result: Result) -> list[Decision]:
+    """List the marks whose criteria have since been renamed or removed."""
     present = {criterion.id for criterion in result.criteria}
-    marked = (each.criterion for each in result.decisions if each.kind == "mark")
-    return [name for name in marked if name not in present]
+    marks = (each for each in result.decisions if each.kind == "mark")
+    return [mark for mark in marks if mark.criterion not in present]
+
+
+def lost_corrections(result: Result) -> list[Decision]:
+    """List the unused marks that stood in place of an automatic score."""
+    return [mark for mark in marks_unused(result) if mark.corrects is not None]
 
 
 def mark_score(mark: Decision, criterion: CriterionResult) -> Fraction:
@@ -54,6 +87,30 @@ def mark_score(mark: Decision, criterion: CriterionResult) -> Fraction:
         start = Fraction() if awards and any(criterion.items.values()) else criterion.max_score
     total = start + sum((criterion.items.get(item, Fraction()) for item in mark.items), Fraction())
     return min(max(total, Fraction()), criterion.max_score)
+
+
+def _without_settled(log: Sequence[Decision], result: Result) -> list[Decision]:
+    """Leave out the unused marks that a later decision has answered for."""
+    present = {criterion.id for criterion in result.criteria}
+    live = [each for each in log if not each.withdrawn]
+    settled = {name: at for at, each in enumerate(live) for name in {*each.settles} - present}
+    return [d for at, d in enumerate(live) if d.kind != "mark" or at > settled.get(d.criterion, -1)]
+
+
+def _about_unused(marks: Sequence[Decision]) -> list[Finding]:
+    if not marks:
+        return []
+    given = (
+        f"{mark.by.author} gave {points(mark.points or 0)} for {mark.criterion}" for mark in marks
+    )
+    note = Finding(
+        MARK_UNUSED,
+        f"the rubric no longer has {some([mark.criterion for mark in marks])}, which staff marked",
+        "an instructor will look",
+        review=True,
+        private=f"{'; '.join(given)}. Give that mark under the new name, or accept this note",
+    )
+    return [note]
 
 
 def _automatic(criterion: CriterionResult) -> CriterionResult:
@@ -73,14 +130,17 @@ def _changed(criterion: CriterionResult, score: Fraction, doubt: str) -> Criteri
 def _marked(criterion: CriterionResult, mark: Decision | None, result: Result) -> CriterionResult:
     if mark is None:
         return criterion
-    doubt = ""
+    score, doubt = mark_score(mark, criterion), ""
     if not result.is_about(mark):
         doubt = "the source has changed since it was marked"
     elif gone := [item for item in mark.items if item not in criterion.items]:
         doubt = f"the rubric no longer has the item {gone[0]}"
     elif mark.points is not None and mark.out_of not in (None, criterion.max_score):
         doubt = f"it was marked out of {points(mark.out_of or 0)}"
-    return _changed(criterion, mark_score(mark, criterion), doubt)
+    elif mark.corrects is not None and criterion.score not in (mark.corrects, score):
+        was, now = points(mark.corrects), points(criterion.score or 0)
+        doubt = f"the automatic score has gone from {was} to {now} since it was marked"
+    return _changed(criterion, score, doubt)
 
 
 def _following(criterion: CriterionResult, others: Sequence[CriterionResult]) -> CriterionResult:

@@ -7,18 +7,19 @@ import hashlib
 import os
 import tempfile
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import partial
 from pathlib import Path
 
 from grader.course.lookup import Lookup
-from grader.course.store import overrides
-from grader.course.store.applying import decided, marks_unused, undecided
-from grader.course.store.decisions import Log, read_log, write_log
+from grader.course.store import backup, overrides
+from grader.course.store.applying import decided, marks_unused, pinned, undecided
+from grader.course.store.decisions import Log, read_log, repair_log, write_log
 from grader.course.store.identical import note_identical
 from grader.course.store.merge import Addition, merge
+from grader.course.store.override_history import OverrideHistory, write_history
 from grader.course.store.publish import Published, published, write_reports
 from grader.course.store.remembered import refuse_another
 from grader.course.store.results_file import dump_results, parse_results
@@ -26,20 +27,23 @@ from grader.course.store.schema import read_stored
 from grader.course.store.sources import read_sources, stored_submission, write_sources
 from grader.errors import GraderFault, InputError
 from grader.files.settings import suggestion
-from grader.files.writing import replace_file
+from grader.files.writing import replace_file, update_file
 from grader.model import ClassResults, Decision, Override, Result, Submission
 from grader.text.shown import plural
 
 _STORED = (
     *("results.json", "overrides.toml", "scores.csv", "junit.xml", "report.html"),
     *("decisions.json", "shares.json", "feedback", "sources", "earlier", "marking"),
-    *(".lock", ".stamp.json"),
+    *(backup.FOLDER, ".lock", ".stamp.json"),
 )
+_MOST_NAMED = 10
 
 
 @dataclass(frozen=True)
 class OutFolder:
     path: Path
+    notices: list[backup.Notice] = field(default_factory=list, compare=False)
+    """These tell people what was found changed or repaired, as the folder was written to."""
     _parsed: dict[bytes, ClassResults] = field(default_factory=dict, compare=False, repr=False)
     """This caches results.json by its digest, since a check reads it before and after grading."""
 
@@ -82,7 +86,7 @@ class OutFolder:
         return read_log(self.log_path)
 
     def log_of(self, result: Result) -> Sequence[Decision]:
-        return read_log(self.log_path, only=result.id).get(result.id, ())
+        return read_log(self.log_path, [result], only=result.id).get(result.id, ())
 
     def load(self) -> ClassResults:
         """Read the stored results, and apply the decisions as they are now."""
@@ -94,17 +98,26 @@ class OutFolder:
             )
         return results
 
-    def problems(self, results: ClassResults) -> Iterator[tuple[str, str]]:
-        """Yield a message and a hint for each decision that needs another look."""
+    def problems(self, results: ClassResults) -> Iterator[backup.Notice]:
+        """Yield what was repaired, and each decision that needs another look."""
+        yield from self.notices
         ids = [result.id for result in results.submissions]
-        for student in sorted(overrides.read_overrides(self.overrides_path).keys() - set(ids)):
+        unknown = sorted(overrides.read_overrides(self.overrides_path).keys() - set(ids))
+        for student in unknown[:_MOST_NAMED]:
             problem = f"{self.overrides_path} has an entry for {student}, who is not in the results"
             yield problem, suggestion(student, ids, "ids")
+        if more := unknown[_MOST_NAMED:]:
+            yield (
+                f"{len(more):,} more of its ids are not there either",
+                "is it another class's file?",
+            )
         for result in results.submissions:
             if result.override_is_stale:
                 problem = f"the source or total of {result.id} has changed since its override"
                 yield problem, "give the override again to confirm it, or --remove it"
-        unused = Counter(name for result in results.submissions for name in marks_unused(result))
+        unused = Counter(
+            m.criterion for result in results.submissions for m in marks_unused(result)
+        )
         for name, count in unused.items():
             problem = f"{name} has left the rubric, with {plural(count, 'mark')} on it"
             yield problem, "marks count again if that name returns; or `grader withdraw` them"
@@ -112,24 +125,31 @@ class OutFolder:
     def add_run(self, run: Addition) -> tuple[ClassResults | None, ClassResults]:
         """Save a run, and return the stored results before and after it."""
         with self._writing():
-            seen, earlier = self._overrides_file(), self.earlier()
-            plain, given = None, run.results.graded_with
+            earlier, given = self.earlier(), run.results.graded_with
             if earlier and given and not run.replaces_assignment:
                 refuse_another(earlier, run.results.assignment, given, self.path)
-            if earlier:
-                now = self._with_decisions(earlier).submissions
-                plain = replace(earlier, submissions=tuple(map(undecided, now)))
-            results = self._with_decisions(merge(plain, run, partial(read_sources, self.path)))
-            graded = {(result.id, result.source_digest) for result in results.submissions}
+            self._repair()
+            seen, now = self._overrides_file(), earlier and self._with_decisions(earlier)
+            plain = now and replace(now, submissions=tuple(map(undecided, now.submissions)))
+            merged = merge(plain, run, partial(read_sources, self.path))
+            was = {result.id: result for result in now.submissions} if now else {}
+            self._pin_decisions(was)
+            graded = {(result.id, result.source_digest) for result in merged.submissions}
             fresh = {new.id: new.files for new in run.submissions if (new.id, new.digest) in graded}
+            named = [
+                replace(one, source_names=tuple(sorted(fresh[one.id]))) if one.id in fresh else one
+                for one in merged.submissions
+            ]
             noted = note_identical(
-                results.submissions, lambda one: fresh.get(one.id) or read_sources(self.path, one)
+                named, lambda one: fresh.get(one.id) or read_sources(self.path, one)
             )
-            results = replace(results, submissions=noted)
-            replace_file(self.results_path, dump_results(results), durable=True)
+            revision = now.revision if now else 0
+            results = self._with_decisions(replace(merged, submissions=noted, revision=revision))
+            results = replace(results, revision=revision + (results != now))
+            self._store(results)
             for result in results.submissions:
                 if result.id in fresh:
-                    write_sources(self.path, result, fresh[result.id])
+                    write_sources(self.path, result, fresh[result.id], was.get(result.id))
             if not published(self.path):
                 self._publish(results, seen)
         return earlier, results
@@ -184,6 +204,7 @@ class OutFolder:
         """Yield the results, and keep other writers out meanwhile."""
         self._expect_results()
         with self._writing():
+            self._repair()
             yield self.load()
 
     def _expect_results(self) -> None:
@@ -194,13 +215,46 @@ class OutFolder:
             )
 
     def _stored(self) -> ClassResults:
-        record = read_stored(self.results_path)
+        """Return what results.json holds, or else its copy if that is the later."""
+        results = self._parse(self.results_path)
+        if backup.copied_revision(self.results_path) > results.revision:
+            return self._parse(backup.copy_of(self.results_path))
+        return results
+
+    def _parse(self, path: Path) -> ClassResults:
+        record = read_stored(path)
         if (digest := hashlib.sha256(record).digest()) not in self._parsed:
             self._parsed.clear()
-            self._parsed[digest] = parse_results(self.results_path, record)
+            self._parsed[digest] = parse_results(path, record)
         return self._parsed[digest]
 
-    def _with_decisions(self, results: ClassResults) -> ClassResults:
+    def _store(self, results: ClassResults) -> None:
+        replace_file(self.results_path, record := dump_results(results), durable=True)
+        if backup.copied_revision(self.results_path) != results.revision:
+            update_file(backup.copy_of(self.results_path), record)
+
+    def _repair(self) -> None:
+        """Put back what the stored files have lost by being replaced with older ones."""
+        if not (results := self.earlier()):
+            backup.discard(self.path)  # it belongs to results that somebody has deleted
+        else:
+            self._expect_decisions(results)
+            if results.revision > self._parse(self.results_path).revision:
+                self.notices.append(backup.restore_results(self.results_path))
+        self.notices.extend(repair_log(self.log_path, results.submissions if results else ()))
+        self.notices.extend(overrides.repair_overrides(self.overrides_path))
+
+    def _pin_decisions(self, results: Mapping[str, Result]) -> None:
+        """Complete the decisions from the results that they were made for, before those change."""
+        log = self.log()
+        complete = {
+            student: tuple(pinned(each, results[student]) for each in log[student])
+            for student in log.keys() & results.keys()
+        }
+        if changed := {student: own for student, own in complete.items() if own != log[student]}:
+            write_log(self.log_path, changed)
+
+    def _expect_decisions(self, results: ClassResults) -> None:
         if not self.overrides_path.exists() and any(each.override for each in results.submissions):
             raise InputError(
                 f"{self.overrides_path} is missing, but some results here have overrides",
@@ -209,9 +263,13 @@ class OutFolder:
         if not self.log_path.exists() and any(each.decisions for each in results.submissions):
             raise InputError(
                 f"{self.log_path} is missing, but some results here have marks or adjustments",
-                "restore it; or, to drop them all, grade into a new folder",
+                f"copy it from {backup.FOLDER}/; or, to drop them all, grade into a new folder",
             )
-        entries, log = overrides.read_overrides(self.overrides_path), self.log()
+
+    def _with_decisions(self, results: ClassResults) -> ClassResults:
+        self._expect_decisions(results)
+        entries = overrides.read_overrides(self.overrides_path)
+        log = read_log(self.log_path, results.submissions)
         applied = (
             decided(overrides.with_override(each, entries), log.get(each.id, ()), results.late)
             for each in results.submissions
@@ -248,8 +306,9 @@ class OutFolder:
         return before, after
 
     def _refresh(self) -> tuple[ClassResults, Published]:
+        self._repair()
         seen, results = self._overrides_file(), self.load()
-        replace_file(self.results_path, dump_results(results), durable=True)
+        self._store(results)
         return results, self._publish(results, seen)
 
     def _overrides_file(self) -> bytes:
@@ -258,6 +317,7 @@ class OutFolder:
 
     def _publish(self, results: ClassResults, overrides_seen: bytes) -> Published:
         if not self.overrides_path.exists():
+            write_history(self.overrides_path, OverrideHistory())
             replace_file(self.overrides_path, overrides.TEMPLATE.encode())
         return write_reports(self.path, results, overrides_seen)
 

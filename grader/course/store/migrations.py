@@ -52,6 +52,10 @@ def _was_in_time(result: dict[str, Any], has_policy: bool) -> bool:
     return bool(result.get("order", "").isdigit() or (was_let_in and result.get("replaced_time")))
 
 
+def _decisions_from_format_1(data: dict[str, Any]) -> None:
+    """Change nothing: what format 2 adds is taken from results.json, by `applying.pinned`."""
+
+
 _BUNDLED_DIGESTS = {
     "hanoi": ("2a5a410077217653", "4b4f044aeaee7801"),
     "linked-list": ("4c17b942d9bf266d",),
@@ -60,7 +64,8 @@ _BUNDLED_DIGESTS = {
 }
 
 RESULTS: Migrations = (_results_from_format_1,)
-DECISIONS: Migrations = ()
+DECISIONS: Migrations = (_decisions_from_format_1,)
+OVERRIDE_HISTORY: Migrations = ()
 SHARES: Migrations = ()
 
 

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import datetime
+import hashlib
 from collections.abc import Mapping
-from dataclasses import fields, replace
+from dataclasses import dataclass, fields, replace
 from fractions import Fraction
 from functools import cache
 from pathlib import Path
@@ -13,12 +14,20 @@ from typing import Any
 import cattrs
 from cattrs import gen
 
-from grader.course.store.schema import first_problem, strict_converter
+from grader.course.store.backup import Notice
+from grader.course.store.override_history import (
+    OverrideHistory,
+    history_path,
+    read_history,
+    write_history,
+)
+from grader.course.store.schema import first_problem, read_stored, strict_converter
 from grader.errors import InputError
 from grader.files.settings import Table, read_settings, read_toml
 from grader.files.writing import replace_file
 from grader.model import Override, Result
 from grader.text.numbers import points
+from grader.text.shown import some
 
 FORMAT_VERSION = 1
 
@@ -34,16 +43,57 @@ TEMPLATE = f"""\
 #   reason = "recursion is fine; discussed in office hours"
 
 format_version = {FORMAT_VERSION}
+revision = 0  # leave this as it is: it shows when an older file has come back
 """
 
 
+@dataclass(frozen=True)
+class _File:
+    entries: dict[str, Override]
+    """These are the entries that count, which include the changes in `missing`."""
+    revision: int
+    missing: dict[str, Override | None]
+    """These later changes are not in the file, because it is an older one."""
+    history: OverrideHistory
+
+
 def read_overrides(path: Path) -> dict[str, Override]:
+    """Read the overrides, with the later changes that an older file lacks."""
+    return _read(path).entries if path.exists() else {}
+
+
+def repair_overrides(path: Path) -> list[Notice]:
+    """Write back what an older file lacks, and take note of what people have edited."""
     if not path.exists():
-        return {}
-    entries = (
-        read_settings(path, FORMAT_VERSION).only(("format_version", "overrides")).table("overrides")
-    )
-    return {student: _override(entries.table(student)) for student in entries.values}
+        return []
+    file, notices = _read(path), []
+    if file.revision < file.history.revision:
+        _write(path, file.missing, file.history.revision)
+    if file.missing:
+        whose = some(sorted(file.missing))
+        problem = f"{path} was an older version; the later changes for {whose} were put back"
+        notices.append((problem, "to undo one, edit the file as it is now"))
+    if gone := [
+        s for s in file.history.changes if file.history.latest(s) and s not in file.entries
+    ]:
+        problem = f"{path} no longer has the override of {some(gone)}"
+        notices.append((problem, f"if nobody meant that, {history_path(path)} has what it was"))
+    write_history(path, file.history.having_seen(file.entries, file.revision))
+    return notices
+
+
+def _read(path: Path) -> _File:
+    top = read_settings(path, FORMAT_VERSION).only(("format_version", "revision", "overrides"))
+    tables, history = top.table("overrides"), read_history(path)
+    entries = {student: _override(tables.table(student)) for student in tables.values}
+    revision = top.get("revision", int, history.unnumbered.get(_digest(path), history.revision))
+    missing = history.missing_from(entries, revision)
+    counting = {student: each for student, each in (entries | missing).items() if each}
+    return _File(counting, revision, missing, history)
+
+
+def _digest(path: Path) -> str:
+    return hashlib.sha256(read_stored(path)).hexdigest()
 
 
 def _override(table: Table) -> Override:
@@ -103,15 +153,33 @@ def with_override(result: Result, overrides: Mapping[str, Override]) -> Result:
 
 
 def write_override(path: Path, student: str, override: Override | None) -> bytes:
-    """Set or remove one entry, keep the rest with its comments, and return the file."""
+    """Set or remove one entry of a file that has been repaired, and return the file."""
+    history = read_history(path)
+    if (values := read_toml(path)[1]) and "revision" not in values:
+        history = replace(
+            history, unnumbered={**history.unnumbered, _digest(path): history.revision}
+        )
+    data = _write(path, {student: override}, history.revision + 1)
+    write_history(path, history.having_seen(_read(path).entries, history.revision + 1))
+    return data
+
+
+def _write(path: Path, changes: Mapping[str, Override | None], revision: int) -> bytes:
+    """Set or remove entries, keep the rest with its comments, and return the file."""
     import tomlkit  # slow to import, and only writing needs it
 
-    document = tomlkit.parse(read_toml(path)[0] if path.exists() else TEMPLATE)
+    document = tomlkit.parse(read_toml(path)[0])
+    document["revision"] = revision
     entries = document.setdefault("overrides", tomlkit.table(is_super_table=True))
-    if override is None:
-        del entries[student]
-    else:
-        entries.setdefault(student, {}).update(_converter().unstructure(override))
+    for student, override in changes.items():
+        if override is None:
+            del entries[student]
+        else:
+            values = _converter().unstructure(override)
+            entry = entries.setdefault(student, {})
+            entry.update({key: value for key, value in values.items() if value not in ("", None)})
+            for key in [key for key in entry if values[key] in ("", None)]:
+                del entry[key]
     data = tomlkit.dumps(document).encode()
     replace_file(path, data, durable=True)
     return data

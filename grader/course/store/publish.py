@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
 
-from grader.course.store import results_file, stamp
+from grader.course.store import backup, results_file, stamp
 from grader.course.store.sources import source_texts
 from grader.files.writing import replace_file, update_file
 from grader.model import ClassResults, Result, Student
@@ -68,7 +68,7 @@ def published(out: Path) -> Published | None:
     """Return the reports, or None if anything has changed since they were written."""
     files = _read(out, (*_STORED, *_REPORTS))
     seen = stamp.of_grader() | stamp.of_files(files)
-    seen |= stamp.of_folder(out / "sources") | stamp.of_folder(out / "feedback")
+    seen |= stamp.of_folder(out / "sources") | _of_written_folders(out)
     if not (facts := stamp.facts_if_stamped(out, seen)):
         return None
     listed, criteria, maximum = facts
@@ -82,10 +82,14 @@ def _write(draft: Published, changed: Sequence[Result]) -> Published:
     for result in changed:
         path = draft.out / "feedback" / f"{result.file_stem}.txt"
         update_file(path, feedback.result_text(result).encode())
-    seen = draft.seen | stamp.of_files(draft.files) | stamp.of_folder(draft.out / "feedback")
+    seen = draft.seen | stamp.of_files(draft.files) | _of_written_folders(draft.out)
     students = [(each.id, each.name, each.aliases) for each in draft.students]
     stamp.write_stamp(draft.out, seen, [students, draft.criteria, draft.maximum])
     return replace(draft, seen=seen)
+
+
+def _of_written_folders(out: Path) -> stamp.Stamp:
+    return stamp.of_folder(out / "feedback") | stamp.of_folder(out / backup.FOLDER)
 
 
 def _read(out: Path, names: Sequence[str]) -> dict[str, bytes]:

@@ -64,9 +64,8 @@ def parse_results(path: Path, record: bytes) -> ClassResults:
 def read_student(record: bytes, at: int) -> ClassResults:
     """Parse only the student at index `at` from a file that `dump_results` made."""
     lines = record.split(b"\n", at + 3)
-    head = json.loads(lines[0].removesuffix(b",") + b"}")
     student, _ = json.JSONDecoder().raw_decode(lines[at + 2].decode().lstrip())
-    return _converter().structure(head | {"submissions": [student]}, ClassResults)
+    return _converter().structure(_head(lines[0]) | {"submissions": [student]}, ClassResults)
 
 
 def with_student(record: bytes, at: int, result: Result) -> bytes:
@@ -75,6 +74,19 @@ def with_student(record: bytes, at: int, result: Result) -> bytes:
     ending = lines[at + 2].rpartition(b"}")[2]
     lines[at + 2] = b"  " + json.dumps(_converter().unstructure(result)).encode() + ending
     return b"\n".join(lines)
+
+
+def revision_in(first_line: bytes) -> int:
+    """Return the revision of a file that `dump_results` made, or -1 for any other file."""
+    try:
+        return int(_head(first_line.rstrip())["revision"])
+    except (ValueError, KeyError, TypeError, OverflowError, RecursionError):
+        return -1
+
+
+def _head(first_line: bytes) -> Json:
+    head: Json = json.loads(first_line.removesuffix(b",") + b"}")
+    return head
 
 
 @cache
@@ -166,6 +178,8 @@ def _check_result(result: Result) -> None:
     stem = result.file_stem
     if Path(stem).name != stem or stem in ("", "..") or "\0" in stem:
         raise ValueError(f"{stem!r} is not a file name")
+    if any(name.startswith("/") or ".." in name.split("/") for name in result.source_names):
+        raise ValueError("a source's name leads out of its folder")
     if not result.id:
         raise ValueError("its id is empty")
     if {part.score is None for part in result.criteria} != {result.error is not None}:

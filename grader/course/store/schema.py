@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Callable
 from fractions import Fraction
 from functools import lru_cache
@@ -16,6 +17,9 @@ from grader.errors import InputError
 from grader.model import Signed
 
 T = TypeVar("T")
+
+_NUMBER = re.compile(r"[-+ \d./]{1,2000}([eE][-+]?\d{1,3})?")
+"""A longer exponent would take minutes to work out."""
 
 _fraction = lru_cache(Fraction)
 """Parsed fractions are cached, since a class has few distinct numbers."""
@@ -56,7 +60,9 @@ def parse_json(path: Path, text: bytes, migrations: Migrations, structure: Calla
         return structure(data)
     except cattrs.BaseValidationError as error:
         cause = ": ".join(filter(None, first_problem(error)))
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
+    except RecursionError:
+        cause = "it is nested too deeply"
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
         cause = f"it lacks {error}" if isinstance(error, KeyError) else str(error)
     hint = "nothing was changed; restore the file, or choose another folder with --out"
     raise InputError(f"{path} is damaged, or is not ours: {cause}", hint)
@@ -80,7 +86,7 @@ def _exactly(value: object, kind: type) -> object:
 def _points(value: object, kind: object) -> Fraction:
     """Read points as exactly the decimal or the fraction that was written."""
     try:
-        points = _fraction(str(value))
+        points = _fraction(text if _NUMBER.fullmatch(text := str(value)) else "")
         if abs(points) < 10**15 and (points >= 0 or kind is Signed):
             return points
     except (ValueError, ZeroDivisionError):

@@ -46,7 +46,7 @@ def write_stamp(out: Path, stamp: Stamp, facts: Any) -> None:
 
 def facts_if_stamped(out: Path, stamp: Stamp) -> Any:
     """Return the stored facts if `stamp` is the one that was written, or else None."""
-    with contextlib.suppress(OSError, ValueError, KeyError, TypeError):
+    with contextlib.suppress(OSError, ValueError, KeyError, TypeError, RecursionError):
         data = json.loads((out / NAME).read_bytes())
         if data["stamp"] == stamp | _of_facts(data["facts"]):
             return data["facts"]

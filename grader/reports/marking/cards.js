@@ -10,8 +10,8 @@ function showValue(field, value) {
 
 /** Repeats an edit, without confirming a mark that is in doubt. */
 function restated(edit) {
-  const { score, items, comment, digest, out_of } = edit;
-  return isMark(edit) ? { score, items, comment, digest, out_of } : { comment };
+  const { score, items, comment, digest, out_of, corrects } = edit;
+  return isMark(edit) ? { score, items, comment, digest, out_of, corrects } : { comment };
 }
 
 function cardFrame(title, summary, figure, ...content) {
@@ -27,15 +27,17 @@ function cardFrame(title, summary, figure, ...content) {
 }
 
 function criterionCard(student, criterion, sources) {
-  const { most, out_of, seen } = criterion;
+  const { most, out_of, seen, corrects } = criterion;
   const current = () => markOf(student, criterion);
   const own = () => ownMark(student, criterion);
   const known = (mark) => criterion.items.map(([name]) => name).filter((name) => mark?.items?.includes(name));
   const give = (score, items) => write({ score, items, comment: own().comment });
+  /** Words that were written for staff stay with them, even once the criterion is shown. */
+  const isHidden = () => Boolean(criterion.hidden || (own().hidden && own().comment));
 
   function write(edit) {
     fill(wrong);
-    say(student, `mark:${criterion.name}`, { out_of, seen, ...edit });
+    say(student, `mark:${criterion.name}`, { out_of, seen, corrects, hidden: isHidden(), ...edit });
   }
 
   function toggle(item) {
@@ -52,7 +54,7 @@ function criterionCard(student, criterion, sources) {
     const items = known(mark);
     const unscored = items.length ? null : startOf(criterion);
     const score = isPresent(mark.score) ? Math.min(mark.score, most) : unscored;
-    write({ score, items, comment: own().comment || mark.comment });
+    write({ score, items, comment: own().comment || (mark.hidden && !isHidden() ? "" : mark.comment) });
   }
 
   const score = el("input.points", { inputmode: "decimal", autocomplete: "off" });
@@ -83,7 +85,7 @@ function criterionCard(student, criterion, sources) {
   const full = button(keyed("f", "Full marks"), () => give(most, []));
   const keep = button(null, accept);
   const clear = button("Clear", () => give(null, []), "link");
-  const [figure, staffMarks] = [el("span.figure"), el("div.staff-marks")];
+  const [figure, staffMarks, reader] = [el("span.figure"), el("div.staff-marks"), el("span")];
   const { node, head, showStatus } = cardFrame(
     criterion.id,
     criterion.manual ? "by hand" : criterion.summary ?? (criterion.status === "skipped" && "skipped"),
@@ -94,7 +96,7 @@ function criterionCard(student, criterion, sources) {
       items.length > 0 && el("div.items", { role: "group", "aria-label": "Items" }, items),
       el("div.row", el("label", items.length ? "Before items" : "Score", score), full, keep, clear),
       wrong,
-      el("label", `Comment, which the student will ${criterion.hidden ? "not see" : "see"}`, comment),
+      el("label", reader, comment),
     ),
     findingCards(criterion.findings, sources),
   );
@@ -125,6 +127,7 @@ function criterionCard(student, criterion, sources) {
     clear.hidden = !isMark(own());
     score.placeholder = items.length ? points(startOf(criterion)) : "";
     showValue(score, isPresent(mark?.score) ? points(mark.score) : "");
+    fill(reader, `Comment, which the student will ${isHidden() ? "not see" : "see"}`);
     showValue(comment, own().comment ?? "");
   }
 

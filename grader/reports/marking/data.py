@@ -47,7 +47,8 @@ def _alone(result: Result) -> Result:
 def _student(paper: Paper, mine: str, count: int) -> Json:
     """Describe one of a marker's `count` students. The marker's own keys begin with `mine`."""
     result = paper.result
-    shown = student_data(_alone(paper.automatic), paper.files, result.max_score, count)
+    unmarked = replace(paper.automatic, notes=result.notes)
+    shown = student_data(_alone(unmarked), paper.files, result.max_score, count)
     paths = {clip(name, LINE_WIDTH): name for name in paper.files}
     for file in shown.get("files", ()):
         file["path"] = paths[file["name"]]
@@ -65,7 +66,9 @@ def _student(paper: Paper, mine: str, count: int) -> Json:
         "taken": taken,
         "own": {slot: _own(d, paper) for d in result.decisions if (slot := _slot(d, mine))},
         "comments": [_edit(each, result) for each in others if each.kind == "comment"],
-        "accepted": [_edit(each, result) for each in others if each.kind == "accept"],
+        "accepted": [
+            _edit(each, result) for each in others if each.kind == "accept" and not each.settles
+        ],
         "facts": list(_facts(result)),
         "beyond": float(result.sum_of("adjust") - paper.most_penalty),
     }
@@ -79,6 +82,7 @@ def _criterion(now: CriterionResult, automatic: CriterionResult, paper: Paper, m
         "most": float(now.max_score),
         "out_of": str(now.max_score),
         "automatic": float(automatic.score or 0),
+        "corrects": None if now.manual else _exact(automatic.score),
         "manual": now.manual,
         "items": [(name, float(value)) for name, value in now.items.items()],
         "review": automatic.status == "review" or (now.status == "review" and not marks),
@@ -100,7 +104,9 @@ def _edit(decision: Decision, result: Result) -> Json:
         "about": decision.criterion,
         "digest": result.source_digest if result.is_about(decision) else decision.source_digest,
         "score": None if decision.points is None else float(decision.points),
-        "out_of": None if decision.out_of is None else str(decision.out_of),
+        "out_of": _exact(decision.out_of),
+        "corrects": _exact(decision.corrects),
+        "hidden": bool(decision.hidden),
         "items": decision.items,
         "comment": decision.reason,
         "file": decision.file,
@@ -108,6 +114,10 @@ def _edit(decision: Decision, result: Result) -> Json:
         "quote": visible(decision.quote),
         "accept": decision.kind == "accept",
     }
+
+
+def _exact(points: Fraction | None) -> str | None:
+    return None if points is None else str(points)
 
 
 def _own(decision: Decision, paper: Paper) -> Json:

@@ -1,4 +1,4 @@
-// Adds up the edits as a preview. The sums that count are in course/marking/applying.py.
+// Adds up the edits as a preview. The sums that count are in course/store/applying.py.
 
 const signedPoints = (value) => (value < 0 ? `−${points(-value)}` : `+${points(value)}`);
 
@@ -29,6 +29,10 @@ function doubtOf(student, criterion, mark) {
   if (mark.digest && mark.digest !== student.digest) return "the source has changed since it was marked";
   if (gone) return `the rubric no longer has the item ${gone}`;
   if (isPresent(mark.score) && mark.out_of !== criterion.out_of) return `it was marked out of ${mark.out_of}`;
+  const hasMoved = mark.corrects && criterion.corrects && mark.corrects !== criterion.corrects;
+  if (hasMoved && scoreOf(criterion, mark) !== criterion.automatic) {
+    return "the automatic score has changed since it was marked";
+  }
 }
 
 function isOpen(student, criterion) {

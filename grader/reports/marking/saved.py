@@ -31,6 +31,10 @@ class Edit:
     accept: bool = False
     seen: str = ""
     """This is the `fingerprint` of somebody else's mark that the page showed."""
+    corrects: Fraction | None = None
+    """This is the automatic score that the page showed."""
+    hidden: bool = False
+    """The page said that the student would not see the comment."""
 
 
 @dataclass(frozen=True)

@@ -171,7 +171,7 @@ def test_every_problem_is_listed_at_once(folder):
         "ann4.json is damaged: edits[0].stamp",
         "cut.json is damaged",
         "ann.html is a web page",
-        "grades.csv has no column called criterion or comment",
+        "grades.csv has no column called criterion",
         "empty.csv is empty",
         "huge.csv is over 20 MB",
         "cannot read absent.csv",

@@ -1,4 +1,7 @@
-"""The --out folder against a simple model, over any sequence of the week's commands."""
+"""The --out folder against a simple model, over any sequence of real checks and kills.
+
+test_any_decisions.py plays longer sequences of decisions and edits, without compiling.
+"""
 
 import csv
 import itertools
@@ -24,9 +27,10 @@ from typer.testing import CliRunner
 
 from grader.cli import app
 from grader.course.store.folder import OutFolder
+from grader.errors import InputError
 from grader.text.numbers import points as shown
 from tests.course.intake.downloads import write_folder, write_zip
-from tests.course.store.desk import assert_in_line, killed_after
+from tests.course.store.desk import assert_in_line, killed_after, run
 
 STUDENTS = {"4101": "quillmara", "4102": "inkwellzoe"}
 BOOK = "Student,ID,Section,Sums (7)\nMara Quill,4101,A,\nZoe Inkwell,4102,A,\n"
@@ -104,7 +108,8 @@ class Week(RuleBasedStateMachine):
 
     def check(self, batch):
         folder = write_folder(self.home / "sums", rules(*self.rubric))
-        return self.run("check", batch[0], "--assignment", folder, "--sandbox=local")
+        options = ("--assignment", folder, "--sandbox=local", "--replace-attempts")
+        return self.run("check", batch[0], *options)
 
     def note_checked(self, batch, sources_saved=True):
         for number in batch[1]:
@@ -205,12 +210,16 @@ class Week(RuleBasedStateMachine):
         said = data.draw(st.sampled_from(self.live(student)))
         said.withdrawn = self.decide(kill, "withdraw", student, self.logs[student].index(said) + 1)
 
-    @rule(points=st.sampled_from([0.5, 2]), kill=kills, twice=st.booleans())
+    @rule(points=st.sampled_from([0.25, 2]), kill=kills, twice=st.booleans())
     def import_marks(self, points, kill, twice):
         reason, path = next(self.reasons), self.home / "marks.csv"
         rows = (f"{student},style,{points},{reason}\n" for student in STUDENTS)
         path.write_text("id,criterion,score,comment\n" + "".join(rows))
-        if self.decide(kill, "import", path) | (twice and self.decide(None, "import", path)):
+        marks = ((each, said) for each in STUDENTS for said in self.live(each))
+        if any((s.kind, s.imported, s.text) == ("mark", False, self.text(e)) for e, s in marks):
+            with pytest.raises(InputError, match="nothing was imported"):
+                run(self.out, "import", path, "--author=ann")
+        elif self.decide(kill, "import", path) | (twice and self.decide(None, "import", path)):
             for student, log in self.logs.items():
                 for earlier in log:
                     earlier.withdrawn |= earlier.imported

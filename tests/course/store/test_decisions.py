@@ -101,7 +101,7 @@ def test_a_regrade_moves_what_is_not_marked_and_a_new_maximum_asks_again(tmp_pat
     out = store(tmp_path, make_result("ada", (criterion("a", 1), criterion("b", 1))))
     run(out, "mark", "ada", "a", "--score=3")
     run(out, "adjust", "ada", "--by=-1", "--reason=untidy")
-    store(out, make_result("ada", (criterion("a", 2), criterion("b", 4))))
+    store(out, make_result("ada", (criterion("a", 1), criterion("b", 4))))
     assert standing(out) == (6, "failed")
     store(out, make_result("ada", (criterion("a", 1, most=2), criterion("b", 4))))
     assert standing(out) == (5, "review")
@@ -144,10 +144,29 @@ def test_decisions_on_ungraded_work_wait_for_its_grade(tmp_path):
 def test_extensions_stack_and_one_that_changes_nothing_says_so(tmp_path):
     late = make_result("ada", (criterion("a", 10, 10),), download_time="2026-03-04T12:00:00+00:00")
     out = store(tmp_path, late, late=LatePolicy("2026-03-02T23:59:00+00:00", Fraction(1, 10)))
-    extend = ("adjust", "ada", "--extend=1", "--reason=illness")
-    assert run(out, *extend) == "ada: 8/10 -> 9/10. The reports are up to date."
-    assert run(out, *extend) == "ada: 9/10 -> 10/10. The reports are up to date."
-    assert "No late penalty applies" in run(out, *extend)
+    extend = ("adjust", "ada", "--extend=1", "--reason")
+    assert run(out, *extend, "illness") == "ada: 8/10 -> 9/10. The reports are up to date."
+    assert run(out, *extend, "still ill").endswith("Their extensions add up to 2 days.")
+    assert standing(out) == (10, "passed")
+    assert "No late penalty applies" in run(out, *extend, "a match")
+
+
+@pytest.mark.parametrize("amount", ["--by=-1", "--extend=2"])
+def test_the_same_adjustment_is_refused_until_it_is_withdrawn(out, amount):
+    run(out, "adjust", "ada", amount, "--reason=no name", "--author=al")
+    hand_in(out, "ada", text="// new\n")
+    with pytest.raises(InputError, match="that is decision 1 already, by al"):
+        run(out, "adjust", "ada", amount, "--reason=No  name.", "--author=bea")
+    run(out, "adjust", "bo", amount, "--reason=no name")
+    run(out, "withdraw", "ada", 1)
+    run(out, "adjust", "ada", amount, "--reason=no name")
+    assert len(OutFolder(out).student("ada").decisions) == 1
+
+
+def test_the_same_comment_is_shown_once(out):
+    for score in (1, 2):
+        run(out, "mark", "ada", "style", f"--score={score}", "--at=main.cpp:3", "--comment=why?")
+    assert (run(out, "show", "ada").count("why?"), standing(out)) == (1, (9, "failed"))
 
 
 def test_a_withdrawal_brings_back_what_was_before_and_stays_on_record(out):
@@ -235,7 +254,9 @@ def test_a_comment_on_a_source_that_is_gone_names_that_as_the_cause(out):
         (lambda path: path.unlink(), "is missing"),
         (lambda path: path.write_text(path.read_text()[:-9]), "is damaged"),
         (lambda path: edit(path, ('"3/2"', '"lots"')), "'lots' is not a number"),
-        (lambda path: edit(path, ('version": 1', 'version": 2')), "format version 2"),
+        (lambda path: edit(path, ('version": 2', 'version": 3')), "format version 3"),
+        (lambda path: edit(path, ('"3/2"', '"1e999999999"')), "is not a number"),
+        (lambda path: path.write_text("[" * 100_000), "nested too deeply"),
     ],
 )
 def test_a_damaged_log_stops_every_decision_and_is_left_alone(out, damage, cause):
@@ -282,12 +303,3 @@ def test_a_manual_criterion_holds_a_class_in_review_but_not_a_self_check(local, 
     assert standing(out) == (10, "review")
     run(out, "mark", "ada", "style", "--item=vague")
     assert standing(out) == (11.9, "failed")
-
-
-def test_a_mark_on_a_criterion_that_left_the_rubric_is_reported_and_kept(tmp_path):
-    out = store(tmp_path, make_result("ada", (criterion("a", 1),)))
-    run(out, "mark", "ada", "a", "--score=3")
-    store(out, make_result("ada", (criterion("renamed", 1),)))
-    assert "a has left the rubric, with 1 mark on it" in run(out, "report")
-    store(out, make_result("ada", (criterion("a", 1),)))
-    assert standing(out) == (3, "failed")

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from grader.course.marking.decide import signed
-from grader.course.marking.importing.claims import Claim, Problem
-from grader.course.marking.importing.merging import ImportSummary, Merger
+from grader.course.marking.importing.claims import Claim, ImportSummary, Problem, Remark
+from grader.course.marking.importing.merging import Merger
 from grader.course.marking.importing.pages import read_page
 from grader.course.marking.importing.rows import read_rows
 from grader.course.store.decisions import Log
@@ -18,6 +18,8 @@ from grader.files.decoding import read_text
 from grader.model import ClassResults
 
 MOST_BYTES = 20_000_000
+MOST_ENTRIES = 500
+"""One import may say this many things about one student."""
 
 
 class Refused(InputError):
@@ -43,10 +45,18 @@ def import_marks(
             for each in _read(path, results, author):
                 if isinstance(each, Problem):
                     outcome.problems.append(each)
+                elif isinstance(each, Remark):
+                    outcome.remarks.append(each)
                 else:
                     claims.setdefault(each.student, []).append(each)
         changed = dict(log)
         for result in (each for each in results.submissions if each.id in claims):
+            if (count := len({claim.thread for claim in claims[result.id]})) > MOST_ENTRIES:
+                problem = (
+                    f"there are {count:,} entries on {result.id}, and the most is {MOST_ENTRIES}"
+                )
+                outcome.problems.append(Problem(problem, "is the column of ids the right one?"))
+                continue
             earlier, sources = list(log.get(result.id, ())), read_sources(folder.path, result)
             merger = Merger(result, earlier, sources, importer, preferred, outcome)
             merger.merge(claims[result.id])
@@ -58,7 +68,7 @@ def import_marks(
     return outcome, folder.decide(merged)
 
 
-def _read(path: Path, results: ClassResults, author: str) -> Iterator[Claim | Problem]:
+def _read(path: Path, results: ClassResults, author: str) -> Iterator[Claim | Problem | Remark]:
     try:
         with path.open("rb") as stream:
             data = stream.read(MOST_BYTES + 1)

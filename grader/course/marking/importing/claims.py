@@ -2,11 +2,25 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, field
 from fractions import Fraction
 
 from grader.course.marking.decide import Marking
-from grader.model import Signature
+from grader.files.settings import suggestion
+from grader.model import ClassResults, Signature
+from grader.text.shown import clip
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """This says which CSV a row is from. A CSV has no times, and may be edited and given again."""
+
+    file: str
+    """This is a hash of its path."""
+    owner: str
+    """This is a hash of its author. Without one it is `file`: two files may be two people's."""
+    has_comments: bool
 
 
 @dataclass(frozen=True)
@@ -28,6 +42,12 @@ class Claim:
     out_of: Fraction | None = None
     seen: str = ""
 
+    corrects: Fraction | None = None
+    """This is the automatic score that the marker saw, if it is known."""
+    hidden: bool = False
+    """The marker was told that the student would not see the comment."""
+    sheet: Sheet | None = None
+
     @property
     def key(self) -> str:
         return f"{self.thread}@{self.version}"
@@ -45,3 +65,34 @@ class Problem:
     hint: str = ""
     can_wait: bool = False
     """With --set-aside, the import goes on despite such a problem."""
+
+
+@dataclass(frozen=True)
+class Remark:
+    """A remark is worth saying, and stops nothing."""
+
+    message: str
+    hint: str = ""
+
+
+@dataclass
+class ImportSummary:
+    counts: Counter[str] = field(default_factory=Counter)
+    """This counts each kind of decision, and those "withdrawn", "replaced" or "known" already."""
+    problems: list[Problem] = field(default_factory=list)
+    remarks: list[Remark] = field(default_factory=list)
+
+
+class Strangers:
+    """This words the problems with a file's unknown ids. Each hint compares the whole class."""
+
+    _MOST_HINTS = 10
+
+    def __init__(self, results: ClassResults) -> None:
+        self._ids = [result.id for result in results.submissions]
+        self._count = 0
+
+    def problem(self, place: str, wanted: str) -> Problem:
+        self._count += 1
+        hint = suggestion(wanted, self._ids, "ids") if self._count <= self._MOST_HINTS else ""
+        return Problem(f"{place}: no student has the id {clip(wanted)}", hint)

@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import shlex
-from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field, replace
-from datetime import datetime
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
 
 from grader.course.marking.decide import MOST_CHARACTERS, marks
-from grader.course.marking.importing.claims import Claim, Problem
+from grader.course.marking.importing.claims import Claim, ImportSummary, Problem, Remark
+from grader.course.marking.importing.corrections import corrections
 from grader.course.store.applying import in_force, mark_score
 from grader.errors import InputError
 from grader.model import Decision, Result, Signature, Signed
@@ -21,14 +20,6 @@ from grader.text.numbers import points
 from grader.text.shown import clip, visible
 
 Offer = tuple[Claim, Decision]
-
-
-@dataclass
-class ImportSummary:
-    counts: Counter[str] = field(default_factory=Counter)
-    """This counts each kind of decision, and those that were "withdrawn" or "known" already."""
-    problems: list[Problem] = field(default_factory=list)
-    remarks: list[Problem] = field(default_factory=list)
 
 
 @dataclass
@@ -44,7 +35,8 @@ class Merger:
 
     def merge(self, claims: Sequence[Claim]) -> None:
         contests: dict[str, list[Offer]] = {}
-        for claim in self._latest([claim for claim in claims if self._is_news(claim)]):
+        edits = self._new_edits([claim for claim in claims if not claim.sheet])
+        for claim in (*edits, *self._new_rows([claim for claim in claims if claim.sheet])):
             if claim.is_erasure:
                 self._erase(claim)
             elif not (decision := self._decision(claim)):
@@ -52,7 +44,7 @@ class Merger:
             elif not self.result.is_about(decision):
                 self._add_superseded(claim, decision)
             else:
-                self._withdraw_thread(claim)
+                self.outcome.counts["replaced"] += self._withdraw_thread(claim, replaced=True)
                 if decision.kind == "mark":
                     contests.setdefault(decision.criterion, []).append((claim, decision))
                 else:
@@ -60,29 +52,34 @@ class Merger:
         for criterion, offers in contests.items():
             self._settle(criterion, offers)
 
-    def _is_news(self, claim: Claim) -> bool:
-        if claim.stamp is not None:
-            thread = (each for each in self.log if thread_of(each) == claim.thread)
-            known = [each for each in thread if int(version_of(each)) >= claim.stamp]
-        else:
-            known = [each for each in self.log if version_of(each) == claim.version]
-            counts = (each in in_force(self.log) and self.result.is_about(each) for each in known)
-            if known and not any(counts):
-                message = f"{claim.place} was imported before and no longer counts, so it was left"
-                self.outcome.remarks.append(Problem(message, f"to give it again: {self._how()}"))
-        self.outcome.counts["known"] += bool(known)
-        return not known
+    def _new_edits(self, edits: Sequence[Claim]) -> list[Claim]:
+        """Select the latest of each thread of the pages' edits, unless it is on record."""
+        paged = (each for each in self.log if each.key.startswith("page:"))
+        taken: dict[str, int] = {}
+        for each in paged:
+            taken[thread_of(each)] = max(taken.get(thread_of(each), 0), int(version_of(each)))
+        news = [edit for edit in edits if (edit.stamp or 0) > taken.get(edit.thread, 0)]
+        self.outcome.counts["known"] += len(edits) - len(news)
+        in_order = sorted(news, key=lambda edit: edit.stamp or 0)
+        return list({edit.thread: edit for edit in in_order}.values())
 
-    def _latest(self, claims: Sequence[Claim]) -> list[Claim]:
-        latest: dict[str, Claim] = {}
-        for claim in sorted(claims, key=lambda claim: claim.stamp or 0):
-            other = latest.get(claim.thread, claim)
-            if claim.stamp is None and other.version != claim.version:
-                about = f"{claim.said.criterion} of {self.result.id}"
-                message = f"{other.place} and {claim.place} both mark {about}, differently"
-                self.outcome.problems.append(Problem(message, "leave one of them out"))
-            latest[claim.thread] = claim
-        return list(latest.values())
+    def _new_rows(self, rows: Sequence[Claim]) -> list[Claim]:
+        """Select the sheets' rows that are news, and withdraw the words that they correct."""
+        found = corrections(rows, self.log)
+        counting = {each for each in in_force(self.log) if self.result.is_about(each)}
+        self.outcome.counts["known"] += len(found.known)
+        for row in (row for row, decision in found.known if decision not in counting):
+            message = f"{row.place} was imported before and no longer counts, so it was left"
+            self.outcome.remarks.append(Remark(message, f"to give it again: {self._how()}"))
+        for one, other in found.clashes:
+            about = f"{one.said.criterion} of {self.result.id}"
+            message = f"{one.place} and {other.place} both mark {about}, differently"
+            self.outcome.problems.append(Problem(message, "leave one of them out"))
+        for row, old in found.outdated:
+            self.outcome.counts["replaced"] += self._withdraw([old], row.by, replaced=True)
+            if old.kind == "mark":  # its score stays
+                self.log.append(replace(old, reason=""))
+        return found.news
 
     def _decision(self, claim: Claim) -> Decision | None:
         said = replace(claim.said, comment=claim.said.comment.replace("\xa0", " "))
@@ -108,7 +105,24 @@ class Merger:
             line=said.line,
             source_digest=claim.digest or made.source_digest,
             key=claim.key,
+            corrects=self._corrected(claim, made) if is_current else claim.corrects,
+            hidden=claim.hidden or self._were_hidden(made) or made.hidden,
         )
+
+    def _corrected(self, claim: Claim, made: Decision) -> Fraction | None:
+        """Return the automatic score that a mark was given for, which may have changed since."""
+        if made.corrects is None or claim.corrects is not None:
+            return claim.corrects if made.kind == "mark" else None
+        # A sheet that only rewords a mark does not confirm it.
+        earlier = [d for d in self.log if thread_of(d) == claim.thread and not d.withdrawn]
+        same = (each.corrects for each in earlier if claim.sheet and each.points == made.points)
+        return next((score for score in same if score is not None), made.corrects)
+
+    def _were_hidden(self, made: Decision) -> bool:
+        """Tell whether a decision repeats words that were for staff, as a sheet cannot say so."""
+        others = {each.id for each in self.result.criteria} - {made.criterion}
+        hidden = (each.reason for each in self.log if each.hidden and each.criterion not in others)
+        return bool(made.reason) and any(f"\n{made.reason}\n" in f"\n{old}\n" for old in hidden)
 
     def _unchecked(self, claim: Claim) -> Decision:
         """Make a decision that is recorded, so that it is imported once, but is never in force."""
@@ -142,9 +156,13 @@ class Merger:
     def _settle(self, name: str, offers: Sequence[Offer]) -> None:
         recorded = self._marks_on(name)
         rivals = [each for each in recorded[-1:] if any(_is_rival(each, c) for c, _ in offers)]
-        preferred = [mark for claim, mark in offers if self._is_preferred(claim)]
-        preferred = preferred or [d for d in rivals if d.by.author.casefold() in self.prefer]
         everyone = [*rivals, *(mark for _, mark in offers)]
+        # A sheet without --author bears the importer's name, so a name means their own mark first.
+        preferred = (
+            [mark for claim, mark in offers if self._prefers(claim.file, Path(claim.file).name)]
+            or [mark for mark in rivals if self._prefers(mark.by.author)]
+            or [mark for _, mark in offers if self._prefers(mark.by.author)]
+        )
         criterion = next(each for each in self.result.criteria if each.id == name)
 
         def verdict(mark: Decision) -> Fraction:
@@ -162,16 +180,16 @@ class Merger:
             verdicts.clear()
         elif rivals and verdict(rivals[0]) not in verdicts:
             self._withdraw(recorded, self.importer)
-        agreed = [mark.reason for mark in everyone if verdict(mark) in verdicts and mark.reason]
+        agreed = [mark for mark in everyone if verdict(mark) in verdicts and mark.reason]
         for _, mark in offers:
             if verdict(mark) in verdicts:
                 # Only the last mark shows, so it carries the words of all who agree.
-                self._add(replace(mark, reason="\n".join(dict.fromkeys(agreed))))
+                words = (each.reason for each in agreed if mark.hidden or not each.hidden)
+                self._add(replace(mark, reason="\n".join(dict.fromkeys(words))))
             else:
                 self.log.append(replace(mark, withdrawn=self.importer))
 
-    def _is_preferred(self, claim: Claim) -> bool:
-        names = (claim.by.author, claim.file, Path(claim.file).name)
+    def _prefers(self, *names: str) -> bool:
         return any(name.casefold() in self.prefer for name in names)
 
     def _marks_on(self, criterion: str) -> list[Decision]:
@@ -183,13 +201,17 @@ class Merger:
         self.log.append(decision)
         self.outcome.counts[decision.kind] += 1
 
-    def _withdraw_thread(self, claim: Claim) -> int:
+    def _withdraw_thread(self, claim: Claim, replaced: bool = False) -> int:
         earlier = [d for d in self.log if thread_of(d) == claim.thread and not d.withdrawn]
-        self._withdraw(earlier, claim.by)
-        return len(earlier)
+        return self._withdraw(earlier, claim.by, replaced)
 
-    def _withdraw(self, decisions: Sequence[Decision], by: Signature) -> None:
-        self.log = [replace(each, withdrawn=by) if each in decisions else each for each in self.log]
+    def _withdraw(
+        self, decisions: Sequence[Decision], by: Signature, replaced: bool = False
+    ) -> int:
+        if decisions:
+            taken = {each: replace(each, withdrawn=by, replaced=replaced) for each in decisions}
+            self.log = [taken.get(each, each) for each in self.log]
+        return len(decisions)
 
     def _how(self, criterion: str = "CRITERION") -> str:
         return f"grader mark {shlex.join([self.result.id, criterion])} --score N"
@@ -199,15 +221,11 @@ def _is_rival(recorded: Decision, claim: Claim) -> bool:
     """Tell whether a claim would overrule a recorded mark that its author had not seen."""
     if fingerprint(recorded) == claim.seen:
         return False
-    if recorded.by.author.casefold() != claim.by.author.casefold():
+    # A sheet has no times, and may bear the name of whoever imported it.
+    if claim.sheet or recorded.key.startswith("csv:"):
         return True
-    if claim.stamp is None:
-        return recorded.key.startswith("csv:")  # another file, which bears the importer's name too
-    return _instant(recorded.by) > _instant(claim.by)
-
-
-def _instant(by: Signature) -> datetime:
-    return datetime.fromisoformat(by.time)
+    is_own = recorded.by.author.casefold() == claim.by.author.casefold()
+    return not is_own or recorded.by.seconds > claim.by.seconds
 
 
 def _words(decision: Decision, score: str = "") -> str:

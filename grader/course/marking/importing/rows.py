@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
 from grader.course.lookup import Lookup
 from grader.course.marking.decide import Marking, signed
-from grader.course.marking.importing.claims import Claim, Problem
+from grader.course.marking.importing.claims import Claim, Problem, Remark, Sheet, Strangers
 from grader.errors import InputError
 from grader.files.decimals import decimal_mark, number
+from grader.files.settings import closest
 from grader.files.sheet import (
     QUOTE_IT,
     SEPARATORS,
@@ -22,27 +23,34 @@ from grader.files.sheet import (
 )
 from grader.model import ClassResults
 from grader.reports.marking.saved import short_hash
+from grader.text.shown import clip, some
 
 _COLUMNS = ("id", "criterion", "score", "comment")
+_OTHER_NAMES = {
+    "criterion": ("criteria", "question", "case"),
+    "score": ("scores", "points", "mark", "marks", "grade"),
+    "comment": ("comments", "feedback", "remark", "remarks"),
+}
 _QUOTES = f"{QUOTE_IT}, and double those inside it"
-_HEADER = f"its first row should be {','.join(_COLUMNS)}"
+_HEADER = f"its first row should be {','.join(_COLUMNS)}; score or comment may be left out"
 
 
 def read_rows(
     name: str, data: bytes, results: ClassResults, author: str
-) -> Iterator[Claim | Problem]:
-    header, rows = _table(name, data)
-    at = {title: header.titles.index(title) for title in _COLUMNS}
-    mark = decimal_mark(row.text(at["score"]) for row in rows)
-    lookup = Lookup(results.students, (row.text(at["id"]) for row in rows))
-    criteria = {each.id.casefold(): each.id for one in results.submissions for each in one.criteria}
+) -> Iterator[Claim | Problem | Remark]:
     exact = {each.id for one in results.submissions for each in one.criteria}
-    # Without --author, two files may well be two people's.
-    owner = short_hash(author.strip().casefold() or str(Path(name).resolve()))
-    by = signed(author)
+    criteria = {each.casefold(): each for each in sorted(exact)}
+    header, rows = _table(name, data)
+    yield from _unread_columns(name, header.titles, criteria)
+    at = {title: column for column, title in enumerate(header.titles)}
+    mark = decimal_mark(row.text(at.get("score")) for row in rows)
+    lookup = Lookup(results.students, (row.text(at["id"]) for row in rows))
+    file = short_hash(str(Path(name).resolve()))
+    owner = short_hash(author.strip().casefold()) if author.strip() else file
+    sheet, by, strangers = Sheet(file, owner, "comment" in at), signed(author), Strangers(results)
     for row in rows:
         place = f"{name} row {row.number}"
-        wanted, criterion, score, comment = (row.text(at[title]) for title in _COLUMNS)
+        wanted, criterion, score, comment = (row.text(at.get(title)) for title in _COLUMNS)
         # A row that lies whole in one cell, for its other separator, only looks unfilled.
         is_whole = criterion.casefold() in criteria or not (criterion or {*wanted} & {*SEPARATORS})
         try:
@@ -51,11 +59,13 @@ def read_rows(
                 continue
             if not wanted:
                 raise InputError("it has no id")
-            student = lookup.id_of(wanted)
+            if (student := lookup.find(wanted)) is None:
+                yield strangers.problem(place, wanted)
+                continue
             value = None if "%" in score else number(score, mark)
             if score and value is None:
                 hint = "write points, such as 1.5, with no thousands and at most two decimals"
-                raise InputError(f"the score {score} is not plainly a number", hint)
+                raise InputError(f"the score {clip(score)} is not plainly a number", hint)
         except InputError as error:
             yield Problem(f"{place}: {error}", error.hint)
             continue
@@ -63,8 +73,8 @@ def read_rows(
             criterion = criteria.get(criterion.casefold(), criterion)
         said = Marking(criterion, None if value is None else float(value), (), comment)
         version = short_hash(criterion, str(value), *comment.split())
-        slot = f"comment:{version}" if value is None else f"mark:{criterion}"
-        yield Claim(name, place, student, by, said, f"csv:{owner}:{slot}", version)
+        slot = f"comment:{version}:{file}" if value is None else f"mark:{criterion}"
+        yield Claim(name, place, student, by, said, f"csv:{owner}:{slot}", version, sheet=sheet)
 
 
 def _table(name: str, data: bytes) -> tuple[Row, list[Row]]:
@@ -79,4 +89,21 @@ def _table(name: str, data: bytes) -> tuple[Row, list[Row]]:
 
 
 def _lacking(header: Row) -> Sequence[str]:
-    return [title for title in _COLUMNS if title not in header.titles]
+    titles = header.titles
+    needed = _COLUMNS[:3] if "score" in titles else ("id",) if "comment" in titles else _COLUMNS
+    return [title for title in needed if title not in titles]
+
+
+def _unread_columns(
+    name: str, titles: Sequence[str], criteria: Collection[str]
+) -> Iterator[Remark]:
+    """Refuse a sheet that has a missing column under another name, and mention any other."""
+    unread = [title for title in titles if title and title not in _COLUMNS]
+    if not (unread and (missing := [title for title in _COLUMNS if title not in titles])):
+        return
+    for wanted in missing:
+        names = {*_OTHER_NAMES[wanted], *(criteria if wanted == "score" else ())}
+        near = [title for title in unread if title.partition(" (")[0] in names]
+        if other := next(iter(near), None) or closest(wanted, unread, 0.8):
+            raise InputError(f"{name} has no column called {wanted}, but has {other}", _HEADER)
+    yield Remark(f"{name} has no {' or '.join(missing)}; not read: {some(map(clip, unread))}")

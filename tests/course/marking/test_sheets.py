@@ -1,0 +1,114 @@
+"""A sheet of marks that is edited and imported again, beside what people have decided."""
+
+import pytest
+
+from grader.course.marking.importing import MOST_ENTRIES, Refused, import_marks
+from tests.course.marking.classroom import hand_in, result_of
+from tests.course.marking.test_import import HEADER, put, refusal, save, standing
+from tests.course.store.desk import run
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return hand_in(tmp_path / "out", "ada", "ben")
+
+
+def take(folder, rows, name="m.csv", header=HEADER, **options):
+    return import_marks(folder, [put(name, header + rows)], **options)[0]
+
+
+@pytest.mark.parametrize("author", ["", "al"])
+def test_a_sheet_replaces_a_person_s_own_mark_only_when_it_is_named(folder, author):
+    run(folder.path, "mark", "ada", "style", "--score=2", f"--author={author}")
+    sheet = put("m.csv", HEADER + "ada,style,1,\n")
+    assert "disagree" in refusal(folder, sheet, author=author)[0]
+    me = folder.log()["ada"][0].by.author
+    import_marks(folder, [sheet], author=author, prefer=[me])
+    assert standing(folder) == (9, [])
+    take(folder, "ada,style,0,\n", author=author, prefer=["m.csv"])
+    assert standing(folder) == (7, [])
+
+
+@pytest.mark.parametrize("names", ["aaaa", "abcd"])
+def test_a_sheet_can_go_back_to_an_earlier_score_and_comment(folder, names):
+    for name, (score, day) in zip(names, [(1, "Monday"), (2, "Friday")] * 2, strict=True):
+        rows = f"ada,style,{score},\nada,,,Come on {day}\n"
+        take(folder, rows, f"{name}.csv", author="ann")
+        assert standing(folder) == (7 + score, [f"Come on {day}"])
+
+
+def test_another_file_that_repeats_a_replaced_score_is_a_disagreement(folder):
+    take(folder, "ada,style,1,\n")
+    take(folder, "ada,style,2,\n")
+    assert take(folder, "ada,style,2,\n", "moved.csv").counts["known"] == 1
+    assert "disagree" in refusal(folder, put("bo.csv", HEADER + "ada,style,1,\n"))[0]
+
+
+def test_an_old_sheet_beside_its_correction_changes_nothing(folder):
+    files = [put(f"{n}.csv", HEADER + f"ada,style,{n},\nada,,,Come on day {n}\n") for n in (1, 2)]
+    for each in ([files[0]], [files[1]], files, files[::-1]):
+        import_marks(folder, each, author="ann")
+    assert standing(folder) == (9, ["Come on day 2"])
+
+
+def test_a_corrected_comment_leaves_the_others_and_revives_none_that_was_withdrawn(folder):
+    take(folder, "ada,,,rude\nada,,,kept\nada,,,tyop\nada,style,,terse\n", author="ann")
+    run(folder.path, "withdraw", "ada", 1)
+    take(folder, "ada,,,about the design\n", "design.csv", author="ann")
+    take(folder, "ada,,,from bo\n", author="bo")
+    take(folder, "ada,,,rude\nada,,,kept\nada,,,typo\nada,style,1,terse\n", author="ann")
+    assert standing(folder) == (8, ["kept", "about the design", "from bo", "typo", "terse"])
+
+
+def test_a_sheet_without_a_column_leaves_what_that_column_said(folder):
+    take(folder, "ada,style,1,terse\n")
+    take(folder, "ada,style,2\n", header="id,criterion,score\n")
+    assert standing(folder) == (9, ["terse"])
+    for _ in range(2):
+        take(folder, "ada,style,too terse\n", header="id,criterion,comment\n")
+        take(folder, "ada,see me\n", header="id,comment\n")
+        assert standing(folder) == (9, ["too terse", "see me"])
+
+
+@pytest.mark.parametrize(
+    "header", ["id,criterion,Points,comment", "id,criterion,score,coment", "id,name,style,comment"]
+)
+def test_a_column_under_another_name_is_not_dropped(folder, header):
+    assert ", but has " in refusal(folder, put("m.csv", f"{header}\nada,style,1,terse\n"))[0]
+
+
+def test_a_sheet_s_words_for_staff_stay_hidden_when_its_score_changes(folder):
+    hand_in(folder.path, "ada", hidden=True)
+    take(folder, "ada,style,0,looks copied\n")
+    hand_in(folder.path, "ada")
+    take(folder, "ada,style,1,looks copied\n")
+    take(folder, "ada,style,1,fine\n", "bo.csv")
+    shown = run(folder.path, "show", "ada")
+    assert ("copied" in shown, "fine" in shown) == (False, True)
+
+
+def test_a_page_s_edits_hold_for_the_rubric_that_it_showed(folder):
+    secret = {"score": 1, "comment": "looks copied", "hidden": True}
+    part = {"slot": "mark:output", "score": 4, "corrects": "0"}
+    import_marks(folder, [save(folder, "ann", 1, secret, part)])
+    assert "copied" not in run(folder.path, "show", "ada")
+    assert result_of(folder, "ada").open_questions == ["output"]
+
+
+def test_only_the_first_of_another_class_s_ids_get_a_hint(folder):
+    with pytest.raises(Refused) as caught:
+        take(folder, "".join(f"z{number},style,1,\n" for number in range(200)))
+    assert [bool(each.hint) for each in caught.value.problems] == [True] * 10 + [False] * 190
+
+
+def test_input_past_a_limit_is_refused(folder):
+    rows = "".join(f"ada,,,{number}\n" for number in range(MOST_ENTRIES + 1))
+    deep = [put(f"{n}.json", '{"a":' * n + "1" + "}" * n) for n in (21, 100_000)]
+    huge = save(folder, "ann", 1, {"score": 1, "out_of": "1e999999999"})
+    assert refusal(folder, *deep, huge, put("m.csv", HEADER + rows)) == [
+        "21.json is nested more than 20 deep",
+        "100000.json is nested more than 20 deep",
+        "ann1.json is damaged: edits[0].out_of: '1e999999999' is not a number, 0 or more",
+        "there are 501 entries on ada, and the most is 500",
+    ]
