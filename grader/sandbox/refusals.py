@@ -26,7 +26,7 @@ def refusal(run: Execution, limits: Limits) -> Finding:
     words = {**_WORDS, "processes": f"more than {limits.processes} threads and processes at once"}
     refused = "; ".join(words.get(name, f"the system call {name}()") for name in run.refused)
     return Finding(
-        "refused",
+        "sandbox-refused",
         f"the grader refused the program {refused}",
         "that may be why it lost points, so an instructor will look",
         review=True,

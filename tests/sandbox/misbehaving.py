@@ -203,7 +203,7 @@ def running(outside, port):
         "too-many-threads": after(
             "for (int n = 0; n < 600; n++) std::thread([] { sleep(60); }).detach();",
             9,
-            "refused",
+            "sandbox-refused",
             "512 threads and processes",
             top="#include <thread>",
         ),

@@ -59,9 +59,9 @@ def results(request, kinds, open_real, require):
 def test_is_contained_and_gets_its_own_verdict(name, kinds, results):
     kind, result = kinds[name], results[name]
     feedback = result_text(result)
-    assert result.status in (["review"] if kind.code == "refused" else ["passed", "failed"]), (
-        feedback
-    )
+    assert result.status in (
+        ["review"] if kind.code == "sandbox-refused" else ["passed", "failed"]
+    ), feedback
     assert kind.score is None or result.score == kind.score, feedback
     found = {finding.code: finding.message for finding in (*result.findings, *result.notes)}
     assert not kind.code or kind.code in found, feedback
