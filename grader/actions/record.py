@@ -70,7 +70,8 @@ def record(
     reference = run_reference(submission.files, plan.assignment, sandbox)
     recorded = {file.case.get("name", str) for file in outputs}
     if failures := reference.failures or unmatched(reference.trial, _judges(plan), recorded):
-        return Recording(failures, [each for each in reference.doubts if each not in failures])
+        told = set(failures)
+        return Recording(failures, [each for each in reference.doubts if each not in told])
     changes = _changes(outputs, folder, reference.trial)
     for path, change in changes.items():
         if change.old != change.new:

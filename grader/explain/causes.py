@@ -61,9 +61,13 @@ class Causes(Explainer):
 
     def _wanted(self, trial: Trial) -> list[tuple[Case, Execution]]:
         """List the runs to explain, failing ones first, since each finding is shown once."""
-        runs = trial.evidence.graded_runs
-        failing = [each for each in runs if is_failing(trial, each[0])]
-        return failing + [each for each in runs if self.always and each not in failing]
+        failing, others = [], []
+        for case, run in trial.evidence.graded_runs:
+            if is_failing(trial, case):
+                failing.append((case, run))
+            elif self.always:
+                others.append((case, run))
+        return failing + others
 
 
 def _beside(

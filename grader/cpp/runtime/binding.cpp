@@ -62,7 +62,8 @@ uintptr_t function_in(const link_map &library, const char *name) {
 
 void bind(const link_map &ours, const link_map &library, ElfW(Sxword) start, ElfW(Sxword) size) {
     auto first = table<ElfW(Rela)>(ours, start);
-    size_t bytes = first && sizeof(void *) == 8 ? entry(ours.l_ld, size)->d_un.d_val : 0;
+    bool is_known = first && sizeof(void *) == 8;  // as on x86-64 and arm64
+    size_t bytes = is_known ? entry(ours.l_ld, size)->d_un.d_val : 0;
     for (auto each = first; each < first + bytes / sizeof *first; each++) {
         const ElfW(Sym) &wanted = table<ElfW(Sym)>(ours, DT_SYMTAB)[ELF64_R_SYM(each->r_info)];
         if (!wanted.st_name || wanted.st_shndx != SHN_UNDEF) continue;

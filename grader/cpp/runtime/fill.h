@@ -97,7 +97,7 @@ bool start_filling() {
     return all;
 }
 
-// What the program would call without us: the C library's, unless one of its own libraries has any.
+// What the program would call without us: the C library's, or those of a library of its own.
 struct Allocator {
     decltype(&malloc) allocate;
     decltype(&realloc) reallocate;

@@ -57,6 +57,8 @@ def sanitize(trial: Trial, case: Case, graded: Execution, slowdown: int) -> Iter
     limits = replace(run.limits, cpu_seconds=cpu, wall_seconds=wall)
     if case.criterion:  # a test may print freely
         run = replace(run, streams="log")
+        if len(graded.stdout) >= limits.output_bytes:  # the library explains an abort at the end
+            limits = replace(limits, output_bytes=limits.file_bytes)
     yield builds.under_sanitizers(trial, replace(run, limits=limits))
     done = trial.evidence[run.id]
     own, children = _reports(trial, case)
