@@ -14,7 +14,6 @@ from grader.cli.options import (
     BaseImageOption,
     SandboxName,
     SandboxOption,
-    locate_assignment,
     open_plan,
     prepared,
     write_output,
@@ -56,9 +55,10 @@ def record(
 ) -> None:
     """Write the cases' expected files from your solution."""
     from grader.actions import record as action
+    from grader.assignment.bundled import find_assignment
     from grader.cli.recorded import describe
 
-    folder = locate_assignment(assignment)
+    folder = find_assignment(assignment)
     done = action.record(solution, folder, lambda plan: prepared(plan, sandbox, base_image))
     raise typer.Exit(describe(done))
 
@@ -140,17 +140,23 @@ def handout(
 def gradescope(
     to: Annotated[Path, typer.Option(metavar="ZIP", help="The file to upload to Gradescope.")],
     assignment: AssignmentOption = DEFAULT_ASSIGNMENT,
+    minutes: Annotated[
+        int, typer.Option(min=1, max=40, metavar="N", help="The timeout that Gradescope is set to.")
+    ] = 10,
 ) -> None:
     """Build a Gradescope autograder bundle."""
     from grader.packaging.gradescope.bundle import build_bundle
+    from grader.packaging.gradescope.time_limit import overrun
     from grader.text.numbers import points
 
     plan = open_plan(assignment)
-    _write(to, build_bundle(plan.assignment))
+    _write(to, build_bundle(plan.assignment, minutes))
     tell(
         f"Wrote {to}. Upload it as the autograder of a programming assignment "
         f"worth {points(plan.max_score)} points."
     )
+    if warning := overrun(plan, minutes):
+        warn(*warning)
     if plan.assignment.late:
         hint = "to charge it, run `grader check` on Gradescope's export of the submissions"
         warn("the late policy is not applied inside Gradescope", hint)

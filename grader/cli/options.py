@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from grader.cli.console import notify, warn
+from grader.cli.console import notify
 from grader.errors import InputError
 
 if TYPE_CHECKING:
@@ -57,15 +57,6 @@ CaseOption = Annotated[
 DEFAULT_ASSIGNMENT = "queens"
 
 
-def locate_assignment(name: str) -> Path:
-    from grader.assignment.bundled import SETTINGS_NAME, find_assignment
-
-    folder = find_assignment(name)
-    if Path(name, SETTINGS_NAME).is_file() and not folder.samefile(name):
-        warn(f"using the bundled {name}, not the folder here", f"write ./{name} for the folder")
-    return folder
-
-
 def prepared(
     plan: Plan, name: SandboxName, base_image: str | None, own_code: bool = False
 ) -> tuple[Plan, Sandbox]:
@@ -92,6 +83,7 @@ def write_output(to: Path, data: bytes) -> None:
 
 
 def open_plan(name: str) -> Plan:
+    from grader.assignment.bundled import find_assignment
     from grader.checks import load_plan
 
-    return load_plan(locate_assignment(name))
+    return load_plan(find_assignment(name))

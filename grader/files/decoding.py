@@ -35,8 +35,7 @@ def plain_source(data: bytes) -> bytes:
     """
     if not (form := json.detect_encoding(data)).startswith("utf-8"):
         data = data.decode(form, "replace").encode()
-    while data.startswith(codecs.BOM_UTF8):
-        data = data.removeprefix(codecs.BOM_UTF8)
+    data = re.sub(rb"\A(?:\xef\xbb\xbf)+", b"", data)
     return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 
 

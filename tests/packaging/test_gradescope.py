@@ -1,5 +1,7 @@
 """Gradescope's time limit, without Gradescope. The clock moves only when a test moves it."""
 
+import zipfile
+
 import pytest
 
 from grader.assignment.load import load_assignment
@@ -8,7 +10,7 @@ from grader.files.cache import Cache, cache_folder
 from grader.grading.batch import grade_all
 from grader.packaging.gradescope.pacing import Pace
 from grader.packaging.gradescope.time_limit import overrun
-from tests.support import QUEENS, prepared, submissions
+from tests.support import QUEENS, cli, prepared, submissions, unwrapped
 
 ECHO = """#include <cstdio>
 int main() {
@@ -64,11 +66,14 @@ def test_after_a_hang_a_late_run_is_hurried_and_quick_cases_keep_their_points(lo
 
 
 @pytest.mark.parametrize(
-    ("cases", "minutes", "said"), [(27, 10, None), (30, 10, "11 minutes"), (30, 20, None)]
+    ("options", "seconds", "warned"), [((), 540, True), (("--minutes=20",), 1080, False)]
 )
-def test_the_author_is_told_when_the_limits_add_up_to_more(cases, minutes, said, tmp_path):
-    warning = overrun(make_plan(rules(tmp_path, "a" * cases)), minutes)
-    assert (warning and said in warning[0]) is (said and True)
+def test_the_author_is_told_when_the_limits_add_up_to_more(options, seconds, warned, tmp_path):
+    rules(tmp_path, "a" * 30)
+    said = cli("gradescope", "--assignment=.", "--to=up.zip", *options, cwd=tmp_path)
+    assert ("add up to 11 minutes" in unwrapped(said.stderr)) == warned
+    with zipfile.ZipFile(tmp_path / "up.zip") as bundle:
+        assert int(bundle.read("seconds")) == seconds
 
 
 def test_a_suites_tests_are_counted_without_a_toolchain(tmp_path):

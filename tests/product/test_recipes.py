@@ -108,6 +108,13 @@ def test_linked_list_grades_alike_on_gradescope(grades_alike):
     grades_alike(assignment, {path.parent.name: {path.name: path.read_text()} for path in paths})
 
 
+@pytest.mark.slow
+def test_a_copy_that_names_its_checker_grades_alike_on_gradescope(grades_alike, tmp_path):
+    cli("init", tmp_path, "--from=hanoi")
+    source = (tmp_path / "examples/careless/hanoi.cpp").read_text()
+    grades_alike(load_assignment(tmp_path), {"careless": {"hanoi.cpp": source}})
+
+
 IMPORT_ALL = """
 import importlib, pkgutil, sys
 sys.path[:0] = sys.argv[1:]

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from grader.actions.check.options import CheckOptions, Listener
 from grader.course.intake import Intake
 from grader.course.intake.attempts import after_documents
-from grader.course.lateness.times import Times, read_times
 from grader.course.lookup import Lookup
 from grader.course.store import attempts
 from grader.course.store.attempts import Manner
@@ -17,7 +18,10 @@ from grader.course.store.merge import Addition
 from grader.course.store.namesakes import stored_ids
 from grader.course.store.remembered import graded_with, refuse_another
 from grader.grading.contract.check import Plan
-from grader.model import ClassResults, GradedWith, Result, Submission, digest_of
+from grader.model import ClassResults, GradedWith, Result, Student, Submission, digest_of
+
+if TYPE_CHECKING:
+    from grader.course.lateness.times import Times
 
 
 @dataclass(frozen=True)
@@ -80,10 +84,16 @@ def join(intake: Intake, plan: Plan, options: CheckOptions, listener: Listener) 
         manner,
         before,
         list(_outranking(intake, by_id, out, manner, listener)),
-        read_times(options.times, students) if options.times else None,
+        _read_times(options.times, students) if options.times else None,
         given,
         options.time_limit or (earlier.time_limit if earlier else None),
     )
+
+
+def _read_times(path: Path, students: Sequence[Student]) -> Times:
+    from grader.course.lateness.times import read_times  # a handout lacks what this imports
+
+    return read_times(path, students)
 
 
 def _with_sources(

@@ -54,7 +54,7 @@ class BuildCheck(Check):
             mark = replace(mark, findings=new, credit=self.criteria[0].share(mark))
             yield Marked(self.kind, mark, hidden=program.hidden)
             if new and (doubt := doubt_build(new, trial.all_files)):
-                yield Remark(replace(doubt, hidden=program.hidden))
+                yield Remark(replace(doubt, hidden=program.hidden), about=self.kind)
         if found := meddling(trial.files, trial.assignment):
             yield Remark(found)
 

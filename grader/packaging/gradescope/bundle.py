@@ -5,10 +5,10 @@ from __future__ import annotations
 from importlib import metadata
 from pathlib import Path
 
-from grader.assignment.bundled import assignment_files, own_files
+from grader.assignment.bundled import assignment_files, checker_members, own_files
 from grader.assignment.definition import Assignment
 from grader.files.packing import library_files, zipped
-from grader.packaging.gradescope.time_limit import DEFAULT_MINUTES, SECONDS_FILE, usable_seconds
+from grader.packaging.gradescope.time_limit import SECONDS_FILE, usable_seconds
 
 _SCRIPTS = ("setup.sh", "run_autograder")
 _NOT_NEEDED = (
@@ -21,7 +21,7 @@ _CARRIED = ("charset_normalizer",)
 """Grading imports these libraries."""
 
 
-def build_bundle(assignment: Assignment, minutes: int = DEFAULT_MINUTES) -> bytes:
+def build_bundle(assignment: Assignment, minutes: int) -> bytes:
     members = {name: Path(__file__).with_name(name).read_bytes() for name in _SCRIPTS}
     members[SECONDS_FILE] = f"{usable_seconds(minutes)}\n".encode()
     members |= own_files(without=_NOT_NEEDED)
@@ -29,6 +29,8 @@ def build_bundle(assignment: Assignment, minutes: int = DEFAULT_MINUTES) -> byte
         if name.suffix not in (".zip", ".pyz"):  # an earlier bundle, or a handout
             members[f"assignment/{name.as_posix()}"] = (assignment.folder / name).read_bytes()
     members |= {f"assignment/{folder}.gitkeep": b"" for folder in assignment.folders}
+    if assignment.checker and "checker" in assignment.table.values:
+        members |= checker_members(assignment.checker.path.parent)
     for library in _CARRIED:
         members |= library_files(metadata.distribution(library))
     return zipped(members, _SCRIPTS)

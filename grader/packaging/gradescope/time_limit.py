@@ -14,7 +14,6 @@ from grader.grading.contract.check import Plan
 from grader.sandbox.limits import Limits
 from grader.text.shown import decode, plural
 
-DEFAULT_MINUTES = 10
 SECONDS_FILE = "seconds"
 """This file of the bundle says how long run_autograder lets grading last."""
 SLOWDOWN = 2

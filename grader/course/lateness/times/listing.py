@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from grader.course.gradebook.moodle import EXTENSION
 from grader.errors import InputError
 from grader.files.sheet import (
     QUOTE_IT,
@@ -20,7 +21,6 @@ from grader.files.sheet import (
 
 _MOODLE_TIME = "last modified (submission)"
 _FORMS = (("identifier", _MOODLE_TIME), ("id", "time"))
-_EXTENSION = re.compile(r"Extension granted until: *(.{0,80}?) *(?: -|$)", re.IGNORECASE)
 _MOST_MIB = 20
 _HINT = (
     "give a CSV with the columns id,time, or Moodle's grading worksheet in English, which has "
@@ -48,7 +48,7 @@ class Listing:
         """List the due date and the end of an extension that a worksheet has for a student."""
         if not self.is_worksheet:
             return []
-        extensions = _EXTENSION.findall(row.text(self.columns.get("status")))
+        extensions = EXTENSION.findall(row.text(self.columns.get("status")))
         dates = (row.text(self.columns.get("due date")), *extensions)
         return [text for text in dates if text not in ("", "-")]
 
