@@ -18,6 +18,7 @@ from grader.grading.contract.rubric import Criterion
 from grader.model import Case, Finding
 from grader.sandbox.base import Sandbox
 from grader.sandbox.execution import Execution
+from grader.sandbox.refusals import refusal
 
 _UNSOUND = ("memory-error", "undefined-behaviour", fills.CODE)
 """After one of these, what a program prints is luck. A leak changes nothing that it prints."""
@@ -115,6 +116,9 @@ def _unsteady(trial: Trial) -> Iterator[Finding]:
             yield replace(unset, case=case.name)
         elif _compared(case, first) != _compared(case, second):
             yield _runs_differ(case)
+        if first.refused:
+            hint = "see that what was recorded is not how the solution copes with that"
+            yield replace(refusal(first, trial.limits(case)), hint=hint, case=case.name)
         if first.status and case.exit_status is None:
             message = f"the solution ended with exit status {first.status}"
             hint = f"if that is meant, add `exit_status = {first.status}` to the case"

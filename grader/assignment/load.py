@@ -12,6 +12,7 @@ from grader.assignment.bundled import CMAKE_LISTS, python_files
 from grader.assignment.cases import read_cases
 from grader.assignment.checker import find_checker
 from grader.assignment.definition import Assignment, Example
+from grader.assignment.executable import read_executable
 from grader.assignment.keys import read_top
 from grader.assignment.late import read_late
 from grader.files.settings import Table, read_file
@@ -67,6 +68,7 @@ def load_assignment(folder: Path, top: Table | None = None) -> Assignment:
         packages=build_table.read_packages(build, *(["cmake"] if uses_cmake else [])),
         optional=optional,
         folders=folders,
+        executable=read_executable(top, provided),
         build_arguments=build_table.read_arguments(build, uses_cmake),
         late=read_late(top),
     )

@@ -130,6 +130,9 @@ def _run_step(run: Run, trial: Trial) -> Step:
         asked["environment"]["LD_PRELOAD"] = f"./{run.preload}"
     asked["stdin"], asked["streams"], asked["fetch"] = run.stdin, run.streams, [*run.wanted_files]
     asked["parting_signal"], asked["may_trace"] = run.parting_signal, run.sanitized
+    asked["typed"] = bool(run.case and not run.case.stdin_file)
+    asked["executable"] = list(trial.assignment.executable_in(run.case))
+    asked["graded"] = run.graded
     if run.sanitized or has_own_sanitizer:
         asked["reserve_bytes"] = ALL_ADDRESSES
     elif trial.evidence[build.id].threaded:  # each thread maps a whole stack, and touches little

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from graphlib import TopologicalSorter
@@ -15,6 +15,7 @@ from grader.grading.contract.verdict import Verdict
 from grader.grading.stakes import stakes
 from grader.grading.timing import timed
 from grader.model import CaseResult, CriterionResult, CriterionStatus, Finding, Mark
+from grader.sandbox.refusals import refusal
 from grader.text.shown import clip, plural
 
 UNMET = "requirement-unmet"
@@ -23,6 +24,7 @@ UNMET = "requirement-unmet"
 def judge(trial: Trial, plan: Plan) -> Verdict:
     """Score what the checks say, and ask for review only where that could change the score."""
     heard = [said for check in plan.checks for said in check.judge(trial)]
+    heard += _refusals(trial)
     verdict = _verdict(heard, trial, plan)
     hang_on = stakes(verdict.criteria, trial).hang_on
     criteria = {criterion.id: criterion for criterion in plan.criteria}
@@ -82,6 +84,13 @@ def _verdict(heard: Sequence[Marked | Remark], trial: Trial, plan: Plan) -> Verd
     if exposed:
         notes += (_about_exposed(exposed, trial.assignment.is_handout),)
     return Verdict(timed(_as_required(plan, criteria), trial), notes)
+
+
+def _refusals(trial: Trial) -> Iterator[Remark]:
+    for case, run in trial.evidence.graded_runs:
+        if run.refused:
+            found = replace(refusal(run, trial.limits(case)), hidden=case.hidden)
+            yield Remark(found, case=case.name)
 
 
 def _about_exposed(cases: Collection[str], is_handout: bool) -> Finding:

@@ -64,6 +64,7 @@ class Trial:
             link_flags=(*to_link(own, given, target), *wanted.link_flags),
             arguments=given.build_arguments,
             program=wanted.name,
+            executable=given.executable_in(),
         )
 
     def run(self, name: str, build: str, case: Case) -> Run:

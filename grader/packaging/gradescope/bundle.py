@@ -7,6 +7,7 @@ from pathlib import Path
 
 from grader.assignment.bundled import assignment_files, checker_members, own_files
 from grader.assignment.definition import Assignment
+from grader.assignment.executable import executable_list
 from grader.files.packing import library_files, zipped
 from grader.packaging.gradescope.time_limit import SECONDS_FILE, usable_seconds
 
@@ -29,8 +30,13 @@ def build_bundle(assignment: Assignment, minutes: int) -> bytes:
         if name.suffix not in (".zip", ".pyz"):  # an earlier bundle, or a handout
             members[f"assignment/{name.as_posix()}"] = (assignment.folder / name).read_bytes()
     members |= {f"assignment/{folder}.gitkeep": b"" for folder in assignment.folders}
+<<<<<<< ours
     if assignment.checker and "checker" in assignment.table.values:
         members |= checker_members(assignment.checker.path.parent)
+=======
+    for listing, data in executable_list(assignment.executable).items():
+        members[f"assignment/{listing}"] = data
+>>>>>>> theirs
     for library in _CARRIED:
         members |= library_files(metadata.distribution(library))
     return zipped(members, _SCRIPTS)

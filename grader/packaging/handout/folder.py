@@ -15,6 +15,7 @@ import tomlkit
 from grader.assignment.bundled import CHECKER_NAME, SETTINGS_NAME
 from grader.assignment.case_files import INPUT_KEYS, OUTPUT_KEYS, with_paths
 from grader.assignment.definition import Assignment
+from grader.assignment.executable import executable_list, shown_executable
 from grader.assignment.hiding import WITHHELD_LIST, about_unsure
 from grader.assignment.targets import BUILD_FILE
 from grader.errors import InputError
@@ -89,6 +90,7 @@ def shown_folder(plan: Plan, extra: Sequence[str], with_checker: bool) -> Folder
     }
     files[SETTINGS_NAME] = tomlkit.dumps(settings).encode()
     cases = [case.get("name", str) for case in rubric.cases]
+    files |= executable_list(shown_executable(given.executable, {*cases}, files))
     return Folder(files, cases, list(rubric.criteria), warnings)
 
 
