@@ -30,13 +30,10 @@ def build_bundle(assignment: Assignment, minutes: int) -> bytes:
         if name.suffix not in (".zip", ".pyz"):  # an earlier bundle, or a handout
             members[f"assignment/{name.as_posix()}"] = (assignment.folder / name).read_bytes()
     members |= {f"assignment/{folder}.gitkeep": b"" for folder in assignment.folders}
-<<<<<<< ours
     if assignment.checker and "checker" in assignment.table.values:
         members |= checker_members(assignment.checker.path.parent)
-=======
     for listing, data in executable_list(assignment.executable).items():
         members[f"assignment/{listing}"] = data
->>>>>>> theirs
     for library in _CARRIED:
         members |= library_files(metadata.distribution(library))
     return zipped(members, _SCRIPTS)
