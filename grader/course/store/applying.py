@@ -108,7 +108,7 @@ def _about_unused(marks: Sequence[Decision]) -> list[Finding]:
         f"the rubric no longer has {some([mark.criterion for mark in marks])}, which staff marked",
         "an instructor will look",
         review=True,
-        private=f"{'; '.join(given)}. Give that mark under the new name, or accept this note",
+        private=f"{'; '.join(given)}. Give that mark under the new name, or --accept to drop it",
     )
     return [note]
 

@@ -3,61 +3,43 @@
 from __future__ import annotations
 
 import contextlib
-import hashlib
 import os
 import tempfile
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
 from pathlib import Path
 
 from grader.course.lookup import Lookup
 from grader.course.store import backup, overrides
-from grader.course.store.applying import decided, marks_unused, pinned, undecided
-from grader.course.store.decisions import Log, read_log, repair_log, write_log
+from grader.course.store.applying import decided, marks_unused, undecided
+from grader.course.store.decisions import Log, write_log
 from grader.course.store.identical import note_identical
 from grader.course.store.merge import Addition, merge
 from grader.course.store.override_history import OverrideHistory, write_history
 from grader.course.store.publish import Published, published, write_reports
+from grader.course.store.records import Records
 from grader.course.store.remembered import refuse_another
-from grader.course.store.results_file import dump_results, parse_results
-from grader.course.store.schema import read_stored
 from grader.course.store.sources import read_sources, stored_submission, write_sources
 from grader.errors import GraderFault, InputError
 from grader.files.settings import suggestion
-from grader.files.writing import replace_file, update_file
+from grader.files.writing import replace_file
 from grader.model import ClassResults, Decision, Override, Result, Submission
 from grader.text.shown import plural
 
 _STORED = (
     *("results.json", "overrides.toml", "scores.csv", "junit.xml", "report.html"),
     *("decisions.json", "shares.json", "feedback", "sources", "earlier", "marking"),
-    *(backup.FOLDER, ".lock", ".stamp.json"),
+    *(backup.FOLDER, ".lock", ".stamp.json", "exports.json"),
 )
 _MOST_NAMED = 10
 
 
 @dataclass(frozen=True)
-class OutFolder:
-    path: Path
-    notices: list[backup.Notice] = field(default_factory=list, compare=False)
-    """These tell people what was found changed or repaired, as the folder was written to."""
-    _parsed: dict[bytes, ClassResults] = field(default_factory=dict, compare=False, repr=False)
-    """This caches results.json by its digest, since a check reads it before and after grading."""
-
-    @property
-    def results_path(self) -> Path:
-        return self.path / "results.json"
-
-    @property
-    def overrides_path(self) -> Path:
-        return self.path / "overrides.toml"
-
-    @property
-    def log_path(self) -> Path:
-        return self.path / "decisions.json"
+class OutFolder(Records):
+    """An --out folder changes its records under a lock, and keeps the reports in line with them."""
 
     def prepare(self, max_score: Fraction) -> tuple[Result, ...]:
         """Find out, before any grading, whatever would stop its results from being saved.
@@ -77,26 +59,6 @@ class OutFolder:
             overrides.check_maximum(self.overrides_path, student, override, max_score)
         self.log()
         return self._with_decisions(earlier).submissions if earlier else ()
-
-    def earlier(self) -> ClassResults | None:
-        """Return what results.json holds, if there is one, without reading the decisions."""
-        return self._stored() if self.results_path.exists() else None
-
-    def log(self) -> Log:
-        return read_log(self.log_path)
-
-    def log_of(self, result: Result) -> Sequence[Decision]:
-        return read_log(self.log_path, [result], only=result.id).get(result.id, ())
-
-    def load(self) -> ClassResults:
-        """Read the stored results, and apply the decisions as they are now."""
-        self._expect_results()
-        results = self._with_decisions(self._stored())
-        for result in results.submissions:
-            overrides.check_maximum(
-                self.overrides_path, result.id, result.override, result.max_score
-            )
-        return results
 
     def problems(self, results: ClassResults) -> Iterator[backup.Notice]:
         """Yield what was repaired, and each decision that needs another look."""
@@ -206,75 +168,6 @@ class OutFolder:
         with self._writing():
             self._repair()
             yield self.load()
-
-    def _expect_results(self) -> None:
-        if not self.results_path.exists():
-            raise InputError(
-                f"there are no results in {self.path}",
-                "run `grader check` first, or name its folder with --out",
-            )
-
-    def _stored(self) -> ClassResults:
-        """Return what results.json holds, or else its copy if that is the later."""
-        results = self._parse(self.results_path)
-        if backup.copied_revision(self.results_path) > results.revision:
-            return self._parse(backup.copy_of(self.results_path))
-        return results
-
-    def _parse(self, path: Path) -> ClassResults:
-        record = read_stored(path)
-        if (digest := hashlib.sha256(record).digest()) not in self._parsed:
-            self._parsed.clear()
-            self._parsed[digest] = parse_results(path, record)
-        return self._parsed[digest]
-
-    def _store(self, results: ClassResults) -> None:
-        replace_file(self.results_path, record := dump_results(results), durable=True)
-        if backup.copied_revision(self.results_path) != results.revision:
-            update_file(backup.copy_of(self.results_path), record)
-
-    def _repair(self) -> None:
-        """Put back what the stored files have lost by being replaced with older ones."""
-        if not (results := self.earlier()):
-            backup.discard(self.path)  # it belongs to results that somebody has deleted
-        else:
-            self._expect_decisions(results)
-            if results.revision > self._parse(self.results_path).revision:
-                self.notices.append(backup.restore_results(self.results_path))
-        self.notices.extend(repair_log(self.log_path, results.submissions if results else ()))
-        self.notices.extend(overrides.repair_overrides(self.overrides_path))
-
-    def _pin_decisions(self, results: Mapping[str, Result]) -> None:
-        """Complete the decisions from the results that they were made for, before those change."""
-        log = self.log()
-        complete = {
-            student: tuple(pinned(each, results[student]) for each in log[student])
-            for student in log.keys() & results.keys()
-        }
-        if changed := {student: own for student, own in complete.items() if own != log[student]}:
-            write_log(self.log_path, changed)
-
-    def _expect_decisions(self, results: ClassResults) -> None:
-        if not self.overrides_path.exists() and any(each.override for each in results.submissions):
-            raise InputError(
-                f"{self.overrides_path} is missing, but some results here have overrides",
-                "restore it; or, to drop them all, create it as an empty file",
-            )
-        if not self.log_path.exists() and any(each.decisions for each in results.submissions):
-            raise InputError(
-                f"{self.log_path} is missing, but some results here have marks or adjustments",
-                f"copy it from {backup.FOLDER}/; or, to drop them all, grade into a new folder",
-            )
-
-    def _with_decisions(self, results: ClassResults) -> ClassResults:
-        self._expect_decisions(results)
-        entries = overrides.read_overrides(self.overrides_path)
-        log = read_log(self.log_path, results.submissions)
-        applied = (
-            decided(overrides.with_override(each, entries), log.get(each.id, ()), results.late)
-            for each in results.submissions
-        )
-        return replace(results, submissions=tuple(applied))
 
     @contextlib.contextmanager
     def _writing(self) -> Iterator[None]:

@@ -5,7 +5,10 @@ from selenium.webdriver import Keys
 
 from grader.actions.assign import assign
 from grader.course.marking.importing import import_marks
+from grader.course.store.folder import OutFolder
 from tests.course.marking.classroom import QUESTION, hand_in, result_of
+from tests.course.store.test_decisions import criterion, standing
+from tests.course.store.test_edited_rubric import grade
 from tests.reports.test_html_report import Page, browser  # noqa: F401
 from tests.support import cli, eventually
 
@@ -37,8 +40,8 @@ class Desk(Page):
 
     def save(self):
         self.click("Save to a file")
-        eventually(lambda: [p for p in self.downloads.glob("towers*.json") if p.stat().st_size])
-        (path,) = self.downloads.glob("towers*.json")
+        eventually(lambda: [p for p in self.downloads.glob("*towers*.json") if p.stat().st_size])
+        (path,) = self.downloads.glob("*towers*.json")
         return path.rename(path.with_name(f"{len(list(self.downloads.iterdir()))}.json"))
 
     def load(self, path):
@@ -224,3 +227,23 @@ def test_a_browser_that_keeps_nothing_says_so_and_still_saves(desk, tmp_path):
     assert desk.one("#refused").is_displayed()
     import_marks(folder, [desk.save()])
     assert result_of(folder, "ada").score == 9
+
+
+def test_words_typed_for_staff_stay_hidden_once_their_criterion_is_shown(desk, tmp_path):
+    desk.open(hand_in(tmp_path, "ada", hidden=True))
+    desk.press("1", "c", "looks copied", Keys.ENTER)
+    desk.open(folder := hand_in(tmp_path, "ada"))
+    desk.press("2")
+    assert "Comment, which the student will not see" in desk.texts(".card.active label")
+    import_marks(folder, [desk.save()])
+    assert said(folder, "ada") == [("mark", "looks copied", None)]
+    assert "copied" not in (tmp_path / "feedback" / "ada.txt").read_text()
+
+
+def test_a_correction_of_a_score_that_has_changed_is_confirmed_on_the_page(desk, tmp_path):
+    cli("mark", "ada", "a", "--score=3", "--out", grade(tmp_path, criterion("a", 0)))
+    desk.open(folder := OutFolder(grade(tmp_path, criterion("a", 1))), "bo")
+    assert "the automatic score has changed" in desk.text(".doubt")
+    desk.press("a")
+    import_marks(folder, [desk.save()])
+    assert standing(tmp_path) == (3, "failed")

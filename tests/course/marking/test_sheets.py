@@ -72,10 +72,18 @@ def test_a_sheet_without_a_column_leaves_what_that_column_said(folder):
 
 
 @pytest.mark.parametrize(
-    "header", ["id,criterion,Points,comment", "id,criterion,score,coment", "id,name,style,comment"]
+    "header", ["id,criterion,Points,comment", "id,critrion,name,comment", "id,name,style,comment"]
 )
 def test_a_column_under_another_name_is_not_dropped(folder, header):
     assert ", but has " in refusal(folder, put("m.csv", f"{header}\nada,style,1,terse\n"))[0]
+
+
+def test_remarks_that_may_be_a_marker_s_own_are_named_and_not_read(folder):
+    (remark,) = take(folder, "ada,style,1,hm\n", header="id,criterion,score,remarks\n").remarks
+    assert (remark.message, standing(folder)) == (
+        "m.csv has no comment; not read: remarks",
+        (8, []),
+    )
 
 
 def test_a_sheet_s_words_for_staff_stay_hidden_when_its_score_changes(folder):

@@ -239,7 +239,7 @@ class Week(RuleBasedStateMachine):
     @rule()
     def export(self):
         book, filled = write_folder(self.home, {"book": BOOK.encode()}) / "book", self.home / "up"
-        self.run("export", book, "--to", filled)
+        self.run("export", book, "--to", filled, "--whole")
         cells = {row[1]: row[3] for row in csv.reader(filled.read_text().splitlines()[1:])}
         for student, result in self.results().items():
             assert cells[student] == ("" if result.status == "review" else shown(result.score))

@@ -29,7 +29,6 @@ _COLUMNS = ("id", "criterion", "score", "comment")
 _OTHER_NAMES = {
     "criterion": ("criteria", "question", "case"),
     "score": ("scores", "points", "mark", "marks", "grade"),
-    "comment": ("comments", "feedback", "remark", "remarks"),
 }
 _QUOTES = f"{QUOTE_IT}, and double those inside it"
 _HEADER = f"its first row should be {','.join(_COLUMNS)}; score or comment may be left out"
@@ -97,11 +96,11 @@ def _lacking(header: Row) -> Sequence[str]:
 def _unread_columns(
     name: str, titles: Sequence[str], criteria: Collection[str]
 ) -> Iterator[Remark]:
-    """Refuse a sheet that has a missing column under another name, and mention any other."""
+    """Refuse a sheet whose scores or criteria are under another name, and mention other columns."""
     unread = [title for title in titles if title and title not in _COLUMNS]
     if not (unread and (missing := [title for title in _COLUMNS if title not in titles])):
         return
-    for wanted in missing:
+    for wanted in (title for title in missing if title in _OTHER_NAMES):
         names = {*_OTHER_NAMES[wanted], *(criteria if wanted == "score" else ())}
         near = [title for title in unread if title.partition(" (")[0] in names]
         if other := next(iter(near), None) or closest(wanted, unread, 0.8):
