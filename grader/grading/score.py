@@ -23,13 +23,23 @@ UNMET = "requirement-unmet"
 
 def judge(trial: Trial, plan: Plan) -> Verdict:
     """Score what the checks say, and ask for review only where that could change the score."""
-    heard = [said for check in plan.checks for said in check.judge(trial)]
-    heard += _refusals(trial)
+    criteria = {criterion.id: criterion for criterion in plan.criteria}
+    heard = [*_hear(trial, plan, criteria), *_refusals(trial)]
     verdict = _verdict(heard, trial, plan)
     hang_on = stakes(verdict.criteria, trial).hang_on
-    criteria = {criterion.id: criterion for criterion in plan.criteria}
     settled = [said if hang_on(said) else _undoubted(said, criteria) for said in heard]
     return verdict if settled == heard else _verdict(settled, trial, plan)
+
+
+def _hear(trial: Trial, plan: Plan, criteria: Mapping[str, Criterion]) -> Iterator[Marked | Remark]:
+    """Yield what each check says, with the marks of those before it to go by."""
+    marks: dict[str, list[Marked]] = {}
+    for check in plan.checks:
+        for said in check.judge(replace(trial, marks=marks)):
+            if isinstance(said, Marked) and said.criterion in criteria:
+                earned = replace(said.mark, credit=criteria[said.criterion].share(said.mark))
+                marks.setdefault(check.kind, []).append(replace(said, mark=earned))
+            yield said
 
 
 def _undoubted(said: Marked | Remark, criteria: Mapping[str, Criterion]) -> Marked | Remark:

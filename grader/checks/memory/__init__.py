@@ -8,6 +8,8 @@ from dataclasses import replace
 from fractions import Fraction
 
 from grader.assignment.definition import Assignment
+from grader.checks.output import OutputCheck
+from grader.checks.suite import SuiteCheck
 from grader.checks.suite.definition import TestCase
 from grader.cpp import sanitizers, syntax
 from grader.files.settings import Table
@@ -42,8 +44,20 @@ class MemoryCheck(Check):
 
     def judge(self, trial: Trial) -> Iterator[Marked | Remark]:
         if trial.evidence.graded_runs:
-            criterion = self.criteria[0]
-            yield Marked(criterion.id, _with_unbuilt(_mark(trial), trial, criterion))
+            criterion, mark = self.criteria[0], _mark(trial)
+            if _passes_nothing(trial):
+                message = "the memory points count only once a case or a test passes"
+                why = Finding(_UNCHECKED, message, "get one to pass first")
+                mark = Mark((*(each for each in mark.findings if not each.review), why), Fraction())
+            yield Marked(criterion.id, _with_unbuilt(mark, trial, criterion))
+
+
+def _passes_nothing(trial: Trial) -> bool:
+    """Tell whether answers were marked and none was right, as with a program that does nothing."""
+    cases, tests = (trial.marks.get(kind.kind, ()) for kind in (OutputCheck, SuiteCheck))
+    failed = {each.case for each in cases if each.mark.credit != 1}
+    passes = [each.case not in failed for each in cases] + [t.mark.credit == 1 for t in tests]
+    return bool(passes) and not any(passes)
 
 
 def _with_unbuilt(mark: Mark, trial: Trial, criterion: Criterion) -> Mark:
@@ -56,7 +70,7 @@ def _with_unbuilt(mark: Mark, trial: Trial, criterion: Criterion) -> Mark:
     if not (unbuilt := [program for program in programs if program.target not in built]):
         return mark
     credit = criterion.share(Mark((*mark.findings, Finding("memory-leak", ""))))
-    if credit == criterion.share(mark):
+    if credit >= criterion.share(mark):
         return mark
     message = f"{unbuilt[0].target} does not build, so it could not be checked for errors and leaks"
     why = Finding(_UNCHECKED, message, "fix the build first", hidden=unbuilt[0].hidden)

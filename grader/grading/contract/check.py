@@ -36,6 +36,8 @@ class Trial:
     """The verdict is empty until the trial has been judged."""
     prefaces: Mapping[str, bytes] = field(default_factory=dict)
     """These lines go above a file to fix it. Only builds see them, so no line's number changes."""
+    marks: Mapping[str, Sequence[Marked]] = field(default_factory=dict)
+    """A check that judges finds the earlier checks' marks here by kind, each with its credit."""
 
     @property
     def all_files(self) -> dict[str, bytes]:

@@ -111,6 +111,14 @@ def test_a_program_that_does_not_build_skips_it(local, tmp_path):
     assert (result.score, result.criteria[-1].status) == (0, "skipped")
 
 
+def test_work_that_passes_no_case_earns_none_of_it(local, tmp_path):
+    first_only = '#include <cstdio>\nint main(int count, char **) { if (count == 1) puts("ok"); }'
+    work = {"idle": {"main.cpp": "int main() {}"}, "one of two": {"main.cpp": first_only}}
+    idle, partly = grade(work, local, one_case(tmp_path, RULES)).values()
+    assert (idle.score, idle.status, idle.codes[-1]) == (1, "failed", "memory-unchecked")
+    assert partly.score == 14
+
+
 def test_each_code_can_have_its_own_cost(local, tmp_path):
     rules = one_case(tmp_path, RULES + "deductions = { memory-leak = 0.5 }")
     assert grade({"ann": program("new int;")}, local, rules)["ann"].score == 12.5
