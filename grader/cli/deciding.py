@@ -30,7 +30,10 @@ def mark(
     item: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="One of its items. May be repeated.")
     ] = None,
-    comment: Annotated[str, typer.Option(metavar="TEXT", help="The student sees this.")] = "",
+    comment: Annotated[
+        str,
+        typer.Option(metavar="TEXT", help="The student sees this, unless its criterion is hidden."),
+    ] = "",
     at: Annotated[str, typer.Option(metavar="FILE:LINE", help="Where the comment belongs.")] = "",
     accept: Annotated[
         str, typer.Option(metavar="CODE", help="Settle a note that asks for review.")
