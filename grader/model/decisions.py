@@ -52,6 +52,8 @@ class Decision:
     """It was withdrawn because a later version of its sheet or page said something else."""
     corrects: Fraction | None = None
     """This is the automatic score that a mark was given in place of."""
+    manual: bool = False
+    """A mark is known to be on a criterion that only people mark, so it corrects nothing."""
     hidden: bool | None = None
     """It was written for staff only, whatever becomes of its criterion. None is unknown."""
     settles: tuple[str, ...] = ()
@@ -101,3 +103,7 @@ class Override:
     """This identifies the sources that it was made for. A hand-written entry may leave it empty."""
     out_of: Fraction | None = None
     """This is the assignment's total when the override was made."""
+
+    @property
+    def signature(self) -> Signature:
+        return Signature(self.author, self.time)

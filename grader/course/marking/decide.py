@@ -99,7 +99,9 @@ def added(log: Sequence[Decision], new: Sequence[Decision]) -> list[Decision]:
                 f"{what(each)}, for the same reason",
                 "nothing was changed; if it is to count twice, give another --reason",
             )
-    return [*log, *(each for each in new if each.kind != "comment" or _gist(each) not in live)]
+    # A mark, or what settles one, acts on what came before it, so it can be news a second time.
+    news = (each for each in new if each.kind == "mark" or each.settles or _gist(each) not in live)
+    return [*log, *news]
 
 
 def adjustment(result: Result, amount: float, reason: str, by: Signature) -> Decision:
@@ -138,7 +140,8 @@ def withdrawn(log: Sequence[Decision], number: int, by: Signature) -> list[Decis
 def _given_again(mark: Decision, result: Result) -> Decision:
     """Let a mark answer for an unused one that it repeats under another name."""
     for old in lost_corrections(result):
-        if (old.points, old.out_of, old.corrects) == (mark.points, mark.out_of, mark.corrects):
+        is_same = (old.points, old.out_of) == (mark.points, mark.out_of)
+        if is_same and not mark.manual and old.corrects in (None, mark.corrects):
             return replace(mark, settles=(old.criterion,))
     return mark
 

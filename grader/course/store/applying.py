@@ -53,10 +53,13 @@ def pinned(decision: Decision, result: Result) -> Decision:
     """Record in a decision what a regrade may change: who may read it, and what it corrects."""
     if decision.hidden is None and decision.criterion:
         decision = replace(decision, hidden=is_for_staff(decision, result))
-    if decision.kind == "mark" and decision.corrects is None and result.is_about(decision):
-        for criterion in result.criteria:
-            if criterion.id == decision.criterion and not criterion.manual:
-                return replace(decision, corrects=_automatic(criterion).score)
+    criterion = next((each for each in result.criteria if each.id == decision.criterion), None)
+    if not criterion or decision.kind != "mark" or decision.corrects is not None:
+        return decision
+    if criterion.manual:
+        return replace(decision, manual=True)
+    if result.is_about(decision):
+        return replace(decision, corrects=_automatic(criterion).score)
     return decision
 
 
@@ -75,8 +78,9 @@ def marks_unused(result: Result) -> list[Decision]:
 
 
 def lost_corrections(result: Result) -> list[Decision]:
-    """List the unused marks that stood in place of an automatic score."""
-    return [mark for mark in marks_unused(result) if mark.corrects is not None]
+    """List the unused marks that stood in place of automatic points, or may have."""
+    by_points = (mark for mark in marks_unused(result) if mark.out_of != 0 and not mark.items)
+    return [mark for mark in by_points if mark.corrects is not None or not mark.manual]
 
 
 def mark_score(mark: Decision, criterion: CriterionResult) -> Fraction:
@@ -140,14 +144,15 @@ def _marked(criterion: CriterionResult, mark: Decision | None, result: Result) -
     elif mark.corrects is not None and criterion.score not in (mark.corrects, score):
         was, now = points(mark.corrects), points(criterion.score or 0)
         doubt = f"the automatic score has gone from {was} to {now} since it was marked"
-    return _changed(criterion, score, doubt)
+    return _changed(criterion, score, doubt if criterion.max_score else "")
 
 
 def _following(criterion: CriterionResult, others: Sequence[CriterionResult]) -> CriterionResult:
     """Send an unmarked criterion to review if marks have changed whether its requirements hold."""
     needed = [each for each in others if each.id in criterion.requires]
     was_met = all(_automatic(each).is_met for each in needed)
-    if criterion.automatic or was_met == all(each.is_met for each in needed):
+    is_met = all(each.is_met for each in needed)
+    if criterion.automatic or not criterion.max_score or was_met == is_met:
         return criterion
     names = " and ".join(each.id for each in needed if each.automatic)
     doubt = f"it requires {names}, which has since been marked"

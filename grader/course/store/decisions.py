@@ -90,7 +90,8 @@ def _by_identity(log: Sequence[Decision]) -> dict[tuple[Decision, int], Decision
     seen: Counter[Decision] = Counter()
     keyed = {}
     for each in log:
-        fixed = replace(each, key="", withdrawn=None, replaced=False, corrects=None, hidden=None)
+        unpinned = replace(each, corrects=None, manual=False, hidden=None)
+        fixed = replace(unpinned, key="", withdrawn=None, replaced=False)
         seen[fixed] += 1
         keyed[fixed, seen[fixed]] = each
     return keyed
@@ -98,7 +99,8 @@ def _by_identity(log: Sequence[Decision]) -> dict[tuple[Decision, int], Decision
 
 def _progress(decision: Decision) -> tuple[bool, ...]:
     """Order the versions of one decision, from the oldest."""
-    return bool(decision.withdrawn), decision.hidden is not None, decision.corrects is not None
+    pins = (decision.hidden is not None, decision.corrects is not None, decision.manual)
+    return bool(decision.withdrawn), *pins
 
 
 @cache

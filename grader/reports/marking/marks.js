@@ -25,6 +25,7 @@ function scoreOf(criterion, mark) {
 
 /** Says why a mark has to be given again, if it has to be. */
 function doubtOf(student, criterion, mark) {
+  if (!criterion.most) return undefined;
   const gone = mark.items?.find((item) => !criterion.items.some(([name]) => name === item));
   if (mark.digest && mark.digest !== student.digest) return "the source has changed since it was marked";
   if (gone) return `the rubric no longer has the item ${gone}`;

@@ -12,8 +12,8 @@ from tests.course.store.test_decisions import criterion, standing
 from tests.support import make_result
 
 
-def grade(out, *criteria, **fields):
-    return store(out, make_result("ada", criteria, **fields))
+def grade(out, *criteria, text="int main() {\n}\n", **fields):
+    return store(out, make_result("ada", criteria, **fields), text=text)
 
 
 def as_format_1(out):
@@ -21,7 +21,7 @@ def as_format_1(out):
     shutil.rmtree(out / "backup")
     log, results = (json.loads((out / f"{n}.json").read_text()) for n in ("decisions", "results"))
     for each in (*log["decisions"]["ada"], *results["submissions"][0]["decisions"]):
-        for key in ("corrects", "hidden", "settles", "replaced"):
+        for key in ("corrects", "manual", "hidden", "settles", "replaced"):
             each.pop(key, None)
     (out / "decisions.json").write_text(json.dumps(log | {"format_version": 1}))
     (out / "results.json").write_text(json.dumps(results))
@@ -69,6 +69,32 @@ def test_to_accept_one_unused_mark_does_not_settle_the_next(tmp_path):
     run(out, "mark", "ada", "--accept=mark-unused")
     assert standing(grade(out, criterion("c", 0), criterion("d", 0))) == (0, "review")
     assert standing(grade(out, criterion("a", 0), criterion("b", 0))) == (8, "passed")
+
+
+def test_a_correction_of_format_1_whose_case_had_already_gone_waits(tmp_path):
+    out = grade(tmp_path, criterion("a", 0))
+    run(out, "mark", "ada", "a", "--score=4")
+    as_format_1(grade(out, criterion("renamed", 0)))
+    assert standing(out) == standing(grade(out, criterion("renamed", 0))) == (0, "review")
+    run(out, "mark", "ada", "renamed", "--score=4")
+    assert standing(out) == (4, "passed")
+
+
+def test_no_mark_on_what_is_worth_nothing_asks_for_review(tmp_path):
+    extra = criterion("extra", 0, most=0)
+    out = grade(tmp_path, criterion("a", 4), criterion("extra", 0))
+    run(out, "mark", "ada", "extra", "--score=2")
+    assert standing(grade(out, criterion("a", 4), extra)) == (4, "passed")
+    run(out, "mark", "ada", "extra", "--score=0")
+    assert standing(grade(out, criterion("a", 4), extra, text="// again")) == (4, "passed")
+    assert standing(grade(out, criterion("a", 4))) == (4, "passed")
+
+
+def test_a_note_that_is_settled_twice_is_answered_once(tmp_path):
+    out = grade(tmp_path, criterion("a", 4), notes=(Finding("odd", "in doubt", review=True),))
+    for _ in range(2):
+        run(out, "mark", "ada", "--accept=odd", "--comment=no harm done")
+    assert run(out, "show", "ada").count("no harm done") == 1
 
 
 def test_a_manual_criterion_can_be_dropped_without_a_review(tmp_path, age):
