@@ -7,10 +7,8 @@ copy that lags.
 from __future__ import annotations
 
 import contextlib
-import shutil
 from pathlib import Path
 
-from grader.course.store.results_file import revision_in
 from grader.files.writing import replace_file, update_file
 
 FOLDER = "backup"
@@ -28,15 +26,11 @@ def write_with_copy(path: Path, data: bytes) -> None:
     update_file(copy_of(path), data)
 
 
-def discard(out: Path) -> None:
-    shutil.rmtree(out / FOLDER, ignore_errors=True)
-
-
-def copied_revision(results: Path) -> int:
-    """Return the revision of the copy of results.json, or -1 if there is none that can be read."""
-    with contextlib.suppress(OSError), copy_of(results).open("rb") as stream:
-        return revision_in(stream.readline())
-    return -1
+def set_aside(out: Path) -> None:
+    """Rename the copies, so that nothing is restored from them unasked and yet none is lost."""
+    for name in ("results.json", "decisions.json", "overrides.json"):
+        with contextlib.suppress(FileNotFoundError):
+            (out / FOLDER / name).replace(out / FOLDER / f"older-{name}")
 
 
 def restore_results(results: Path) -> Notice:

@@ -1,14 +1,15 @@
 """Remember what overrides.toml has held, to tell an older file from one that a person edited.
 
 `grader override` raises the file's revision, and an editor leaves it. So in a file of an earlier
-revision, an entry that is as it was then is out of date, and any other is a person's edit.
+revision, an entry that is as it was then is out of date, and any other is a person's edit. A file
+that the command wrote in another copy of the folder is joined to ours, and the later entry wins.
 """
 
 from __future__ import annotations
 
 import contextlib
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -41,14 +42,22 @@ class OverrideHistory:
         self, entries: Mapping[str, Override], revision: int
     ) -> dict[str, Override | None]:
         """Return the later changes that a file of this `revision` lacks. None is a removal."""
+        is_foreign = any(self._is_foreign(student, entry) for student, entry in entries.items())
         missing = {}
-        for student, changes in self.changes.items() if revision < self.revision else ():
-            before = [c.override for c in changes if (c.revision, c.by_hand) <= (revision, False)]
-            then = [before[-1] if before else None]
-            then += [each.override for each in changes if each.revision == revision]
-            if (entry := entries.get(student)) in then and entry != self.latest(student):
-                missing[student] = self.latest(student)
+        for student, changes in self.changes.items():
+            entry, latest = entries.get(student), self.latest(student)
+            if is_foreign:  # its revision was counted elsewhere, and tells nothing
+                is_outdated = not entry or _is_superseded(entry, changes)
+            else:
+                is_outdated = revision < self.revision and entry in _held_at(changes, revision)
+            if is_outdated and entry != latest:
+                missing[student] = latest
         return missing
+
+    def _is_foreign(self, student: str, entry: Override) -> bool:
+        """Tell whether `grader override` wrote an entry in another copy of the folder."""
+        seen = (each.override.time for each in self.changes.get(student, ()) if each.override)
+        return bool(entry.source_digest and entry.time) and entry.time not in seen
 
     def having_seen(self, entries: Mapping[str, Override], revision: int) -> OverrideHistory:
         newest, changes = max(revision, self.revision), dict(self.changes)
@@ -57,6 +66,21 @@ class OverrideHistory:
                 change = Change(newest, newest == self.revision, entry)
                 changes[student] = (*changes.get(student, ()), change)
         return replace(self, revision=newest, changes=changes)
+
+
+def _is_superseded(entry: Override, changes: Sequence[Change]) -> bool:
+    known = [each.override for each in changes if each.override]
+    later = (each for each in known if 0 < entry.signature.seconds < each.signature.seconds)
+    return entry in known or any(later)
+
+
+def _held_at(changes: Sequence[Change], revision: int) -> list[Override | None]:
+    """List what a student's entry has been in the files of one revision."""
+    before = [
+        each.override for each in changes if (each.revision, each.by_hand) <= (revision, False)
+    ]
+    during = (each.override for each in changes if each.revision == revision)
+    return [before[-1] if before else None, *during]
 
 
 def read_history(overrides: Path) -> OverrideHistory:

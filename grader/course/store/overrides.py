@@ -67,8 +67,8 @@ def repair_overrides(path: Path) -> list[Notice]:
     if not path.exists():
         return []
     file, notices = _read(path), []
-    if file.revision < file.history.revision:
-        _write(path, file.missing, file.history.revision)
+    if file.missing or file.revision < file.history.revision:
+        _write(path, file.missing, max(file.revision, file.history.revision))
     if file.missing:
         whose = some(sorted(file.missing))
         problem = f"{path} was an older version; the later changes for {whose} were put back"
@@ -82,10 +82,15 @@ def repair_overrides(path: Path) -> list[Notice]:
     return notices
 
 
-def _read(path: Path) -> _File:
+def _written(path: Path) -> tuple[Table, dict[str, Override]]:
+    """Return the file's top table, and its entries just as it has them."""
     top = read_settings(path, FORMAT_VERSION).only(("format_version", "revision", "overrides"))
-    tables, history = top.table("overrides"), read_history(path)
-    entries = {student: _override(tables.table(student)) for student in tables.values}
+    tables = top.table("overrides")
+    return top, {student: _override(tables.table(student)) for student in tables.values}
+
+
+def _read(path: Path) -> _File:
+    (top, entries), history = _written(path), read_history(path)
     revision = top.get("revision", int, history.unnumbered.get(_digest(path), history.revision))
     missing = history.missing_from(entries, revision)
     counting = {student: each for student, each in (entries | missing).items() if each}
@@ -160,7 +165,7 @@ def write_override(path: Path, student: str, override: Override | None) -> bytes
             history, unnumbered={**history.unnumbered, _digest(path): history.revision}
         )
     data = _write(path, {student: override}, history.revision + 1)
-    write_history(path, history.having_seen(_read(path).entries, history.revision + 1))
+    write_history(path, history.having_seen(_written(path)[1], history.revision + 1))
     return data
 
 

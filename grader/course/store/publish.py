@@ -9,7 +9,9 @@ from fractions import Fraction
 from pathlib import Path
 
 from grader.course.store import backup, results_file, stamp
+from grader.course.store.schema import read_stored
 from grader.course.store.sources import source_texts
+from grader.errors import InputError
 from grader.files.writing import replace_file, update_file
 from grader.model import ClassResults, Result, Student
 from grader.reports import feedback, html, junit, scores
@@ -96,6 +98,6 @@ def _read(out: Path, names: Sequence[str]) -> dict[str, bytes]:
     """Read the named files of the folder, leaving out any that cannot be read."""
     files = {}
     for name in names:
-        with contextlib.suppress(OSError):
-            files[name] = (out / name).read_bytes()
+        with contextlib.suppress(InputError):
+            files[name] = read_stored(out / name)
     return files

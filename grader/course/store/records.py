@@ -10,7 +10,7 @@ from pathlib import Path
 from grader.course.store import backup, overrides
 from grader.course.store.applying import decided, pinned
 from grader.course.store.decisions import Log, read_log, repair_log, write_log
-from grader.course.store.results_file import dump_results, parse_results
+from grader.course.store.results_file import dump_results, parse_results, revision_of
 from grader.course.store.schema import read_stored
 from grader.errors import InputError
 from grader.files.writing import replace_file, update_file
@@ -30,6 +30,10 @@ class Records:
     @property
     def results_path(self) -> Path:
         return self.path / "results.json"
+
+    @property
+    def results_copy(self) -> Path:
+        return backup.copy_of(self.results_path)
 
     @property
     def overrides_path(self) -> Path:
@@ -61,16 +65,16 @@ class Records:
 
     def _expect_results(self) -> None:
         if not self.results_path.exists():
-            raise InputError(
-                f"there are no results in {self.path}",
-                "run `grader check` first, or name its folder with --out",
-            )
+            hint = "run `grader check` first, or name its folder with --out"
+            if self.results_copy.exists():
+                hint += f"; if results.json was deleted by mistake, copy {self.results_copy} there"
+            raise InputError(f"there are no results in {self.path}", hint)
 
     def _stored(self) -> ClassResults:
         """Return what results.json holds, or else its copy if that is the later."""
         results = self._parse(self.results_path)
-        if backup.copied_revision(self.results_path) > results.revision:
-            return self._parse(backup.copy_of(self.results_path))
+        if revision_of(self.results_copy) > results.revision:
+            return self._parse(self.results_copy)
         return results
 
     def _parse(self, path: Path) -> ClassResults:
@@ -82,13 +86,13 @@ class Records:
 
     def _store(self, results: ClassResults) -> None:
         replace_file(self.results_path, record := dump_results(results), durable=True)
-        if backup.copied_revision(self.results_path) != results.revision:
-            update_file(backup.copy_of(self.results_path), record)
+        if revision_of(self.results_copy) != results.revision:
+            update_file(self.results_copy, record)
 
     def _repair(self) -> None:
         """Put back what the stored files have lost by being replaced with older ones."""
         if not (results := self.earlier()):
-            backup.discard(self.path)  # it belongs to results that somebody has deleted
+            backup.set_aside(self.path)  # the copies belong to results that somebody has deleted
         else:
             self._expect_decisions(results)
             if results.revision > self._parse(self.results_path).revision:

@@ -40,6 +40,7 @@ _SELDOM = (
     *("has_hidden", "decisions", "lateness", "milliseconds"),
     *("stakes", "own_due", "repeats", "left_out"),
 )
+_LONGEST_HEAD = 1 << 24
 _PARTS = {"student": Student, "attempt": Attempt, "history": History}
 
 Json = dict[str, Any]
@@ -76,11 +77,12 @@ def with_student(record: bytes, at: int, result: Result) -> bytes:
     return b"\n".join(lines)
 
 
-def revision_in(first_line: bytes) -> int:
-    """Return the revision of a file that `dump_results` made, or -1 for any other file."""
+def revision_of(path: Path) -> int:
+    """Return the revision of a file that `dump_results` made, or -1 for any other, or none."""
     try:
-        return int(_head(first_line.rstrip())["revision"])
-    except (ValueError, KeyError, TypeError, OverflowError, RecursionError):
+        with path.open("rb") as stream:
+            return int(_head(stream.readline(_LONGEST_HEAD).rstrip())["revision"])
+    except (OSError, ValueError, KeyError, TypeError, OverflowError, RecursionError):
         return -1
 
 

@@ -12,11 +12,16 @@ from typing import Any, TypeVar
 
 import cattrs
 
+from grader.course.store import backup
 from grader.course.store.migrations import Migrations, newest_version
 from grader.errors import InputError
 from grader.model import Signed
+from grader.text.shown import clip
 
 T = TypeVar("T")
+
+MOST_MIB = 1024
+"""No stored file is larger than this."""
 
 _NUMBER = re.compile(r"[-+ \d./]{1,2000}([eE][-+]?\d{1,3})?")
 """A longer exponent would take minutes to work out."""
@@ -42,6 +47,8 @@ def read_json(path: Path, migrations: Migrations, structure: Callable[[Any], T])
 
 def read_stored(path: Path) -> bytes:
     try:
+        if path.stat().st_size > MOST_MIB << 20:
+            raise _damaged(path, f"it is larger than {MOST_MIB:,} MiB")
         return path.read_bytes()
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
@@ -51,7 +58,8 @@ def parse_json(path: Path, text: bytes, migrations: Migrations, structure: Calla
     """Parse a stored file, migrate it to the newest format, and pass it to `structure`."""
     try:
         data = json.loads(text)
-        found = data["format_version"]
+        if type(found := data["format_version"]) is not int:
+            raise ValueError(f"{found!r:.40} is not a format version")
         if found not in range(1, newest_version(migrations) + 1):
             problem = f"{path} has format version {found}, which this grader cannot read"
             raise InputError(problem, "upgrade the grader")
@@ -62,10 +70,18 @@ def parse_json(path: Path, text: bytes, migrations: Migrations, structure: Calla
         cause = ": ".join(filter(None, first_problem(error)))
     except RecursionError:
         cause = "it is nested too deeply"
-    except (ValueError, KeyError, TypeError, AttributeError) as error:
+    except (TypeError, AttributeError):
+        cause = "it is not laid out as ours is"
+    except (ValueError, KeyError) as error:
         cause = f"it lacks {error}" if isinstance(error, KeyError) else str(error)
-    hint = "nothing was changed; restore the file, or choose another folder with --out"
-    raise InputError(f"{path} is damaged, or is not ours: {cause}", hint)
+    raise _damaged(path, cause)
+
+
+def _damaged(path: Path, cause: str) -> InputError:
+    copy = backup.copy_of(path)
+    cure = f"copy {copy} over it" if copy.exists() else "restore the file"
+    hint = f"nothing was changed; {cure}, or choose another folder with --out"
+    return InputError(f"{path} is damaged, or is not ours: {clip(cause, 300)}", hint)
 
 
 def first_problem(error: cattrs.BaseValidationError) -> tuple[str, str]:

@@ -15,6 +15,8 @@ from pathlib import Path
 from typing import Any
 
 from grader.assignment.bundled import own_digest
+from grader.course.store.schema import read_stored
+from grader.errors import InputError
 from grader.files.writing import replace_file
 
 NAME = ".stamp.json"
@@ -46,8 +48,8 @@ def write_stamp(out: Path, stamp: Stamp, facts: Any) -> None:
 
 def facts_if_stamped(out: Path, stamp: Stamp) -> Any:
     """Return the stored facts if `stamp` is the one that was written, or else None."""
-    with contextlib.suppress(OSError, ValueError, KeyError, TypeError, RecursionError):
-        data = json.loads((out / NAME).read_bytes())
+    with contextlib.suppress(InputError, ValueError, KeyError, TypeError, RecursionError):
+        data = json.loads(read_stored(out / NAME))
         if data["stamp"] == stamp | _of_facts(data["facts"]):
             return data["facts"]
     return None

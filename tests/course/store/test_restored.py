@@ -1,10 +1,13 @@
 """An older file takes the place of a stored one, as when a sync client restores it."""
 
+import os
+import re
 import shutil
 
 import pytest
 
 from grader.course.store.folder import OutFolder
+from grader.errors import InputError
 from tests.course.marking.classroom import hand_in
 from tests.course.store.desk import assert_in_line, run
 from tests.support import ROOT, edit, scores
@@ -41,6 +44,28 @@ def test_decisions_made_on_another_computer_are_joined_to_ours(out, tmp_path):
     assert scores(out)["ada"] == 8.75
 
 
+@pytest.mark.parametrize("times", [1, 2])
+def test_overrides_made_on_another_computer_are_joined_to_ours(out, tmp_path, times):
+    other = shutil.copytree(out, tmp_path / "other")
+    override(out, "ada", 1)
+    for _ in range(times):
+        override(other, "bo", 2)
+    shutil.copy(other / "overrides.toml", out)
+    assert "later changes for ada were put back" in run(out, "report")
+    assert "put back" not in run(out, "report")
+    assert scores(out) == {"ada": 1, "bo": 2}
+
+
+@pytest.mark.parametrize(("year", "score"), [(2001, 1), (2999, 5)])
+def test_of_two_computers_overrides_on_one_student_the_later_counts(out, year, score):
+    override(out, "ada", 1)
+    path = out / "overrides.toml"
+    path.write_text(re.sub(r'time = "\d+', f'time = "{year}', path.read_text()))
+    edit(path, ("score = 1", "score = 5"))
+    run(out, "report")
+    assert scores(out)["ada"] == score
+
+
 def test_results_of_format_1_give_back_what_their_log_has_lost(tmp_path):
     out = shutil.copytree(ROOT / "tests/cli/format_1_marked/out", tmp_path / "out")
     before = scores(out)
@@ -70,6 +95,21 @@ def test_deleted_results_and_decisions_do_not_come_back(out):
     hand_in(out, "ada", "bo")
     run(out, "report")
     assert scores(out) == {"ada": 7, "bo": 7}
+    assert '"cy"' in (out / "backup/older-results.json").read_text()
+    assert "a bonus" in (out / "backup/older-decisions.json").read_text()
+
+
+@pytest.mark.parametrize("name", ["results.json", "decisions.json"])
+@pytest.mark.parametrize(("size", "cause"), [(50, "is damaged"), (2**31, "larger than 1,024 MiB")])
+def test_a_cut_or_huge_file_is_refused_and_its_copy_is_offered(out, name, size, cause):
+    run(out, "adjust", "ada", "--by=1", "--reason=a bonus")
+    os.truncate(out / name, size)
+    with pytest.raises(InputError, match=cause) as refusal:
+        run(out, "mark", "ada", "--comment=hello")
+    assert f"copy {out / 'backup' / name} over it" in refusal.value.hint
+    shutil.copy(out / "backup" / name, out)
+    run(out, "report")
+    assert scores(out) == {"ada": 8, "bo": 7}
 
 
 @pytest.mark.parametrize("first", [None, '[overrides.ada]\nscore = 1\nreason = "by hand"\n'])

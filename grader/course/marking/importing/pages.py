@@ -14,6 +14,7 @@ from grader.course.store.schema import first_problem, strict_converter
 from grader.errors import InputError
 from grader.model import ClassResults, Signature
 from grader.reports.marking.saved import FORMAT, FORMAT_VERSION, Edit, Saved, page_thread
+from grader.text.shown import clip
 
 _AGAIN = "ask the marker to save it again from their page"
 _YEAR_3000 = 32_503_680_000_000
@@ -23,7 +24,7 @@ MOST_DEPTH = 20
 def read_page(name: str, text: str, results: ClassResults) -> Iterator[Claim | Problem]:
     saved = _saved(name, text)
     if saved.assignment != results.assignment:
-        problem = f"{name} holds marks for {saved.assignment}, not for {results.assignment}"
+        problem = f"{name} holds marks for {clip(saved.assignment)}, not for {results.assignment}"
         raise InputError(problem, "name that assignment's folder with --out")
     ids, strangers = {result.id for result in results.submissions}, Strangers(results)
     for number, edit in enumerate(saved.edits, 1):
@@ -41,7 +42,7 @@ def _saved(name: str, text: str) -> Saved:
         if not isinstance(data, dict) or data.get("format") != FORMAT:
             raise InputError(f"{name} is not a file that a marking page saved")
         if (version := data.get("format_version")) != FORMAT_VERSION:
-            problem = f"{name} has format version {version}, which this grader cannot read"
+            problem = f"{name} has format version {version!r:.40}, which this grader cannot read"
             raise InputError(problem, "upgrade the grader")
         return strict_converter().structure(data, Saved)
     except cattrs.BaseValidationError as error:
