@@ -64,7 +64,7 @@ def import_(
         list[Path],
         typer.Argument(
             metavar="FILE...",
-            help="Saved by marking pages, or CSV: id,criterion and score or comment.",
+            help="Saved by marking pages, or CSV with a row or a column for each criterion.",
         ),
     ],
     author: Annotated[

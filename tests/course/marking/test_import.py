@@ -155,7 +155,7 @@ def test_every_problem_is_listed_at_once(folder):
         save(folder, "ann", 4, {"stamp": "soon"}),
         put("cut.json", '{"format": "grader ma'),
         put("ann.html", "<!DOCTYPE html>"),
-        put("grades.csv", "id,score\nada,1\n"),
+        put("grades.csv", "id,score\nada,9\n"),
         put("empty.csv", ""),
         Path("huge.csv"),
         Path("absent.csv"),

@@ -5,7 +5,9 @@ import pytest
 from grader.course.marking.importing import MOST_ENTRIES, Refused, import_marks
 from tests.course.marking.classroom import hand_in, result_of
 from tests.course.marking.test_import import HEADER, put, refusal, save, standing
-from tests.course.store.desk import run
+from tests.course.store.desk import run, store
+from tests.course.store.test_decisions import criterion
+from tests.support import make_result
 
 
 @pytest.fixture
@@ -72,10 +74,70 @@ def test_a_sheet_without_a_column_leaves_what_that_column_said(folder):
 
 
 @pytest.mark.parametrize(
-    "header", ["id,criterion,Points,comment", "id,critrion,name,comment", "id,name,style,comment"]
+    "header",
+    [
+        *("id,criterion,Points,comment", "id,critrion,name,comment", "id,question,score,comment"),
+        *("id,criterion,style,comment", "id,name,style,score"),
+    ],
 )
 def test_a_column_under_another_name_is_not_dropped(folder, header):
     assert ", but has " in refusal(folder, put("m.csv", f"{header}\nada,style,1,terse\n"))[0]
+
+
+def with_design(folder, **fields):
+    by_hand = {"manual": True, "status": "review"}
+    design = criterion("design", 0, **by_hand, **fields)
+    criteria = (criterion("output", 4), criterion("style", 0, **by_hand), design)
+    store(folder.path, make_result("ada", criteria), make_result("ben", criteria))
+
+
+def test_columns_may_be_named_after_manual_criteria(folder):
+    with_design(folder)
+    header = "ID,Style (4),design,total,Comment\n"
+    (remark,) = take(folder, "ada,1,2,3,good\nben,,,,\n", header=header).remarks
+    assert remark.message == "m.csv has other columns; not read: total"
+    take(folder, "ada,2,2,4,very good\nben,0,,,\n", header=header)
+    assert (standing(folder), standing(folder, "ben")) == ((8, ["very good"]), ("review", []))
+
+
+@pytest.mark.parametrize(
+    ("header", "cause"),
+    [
+        ("id,style,output", "output, which is graded automatically"),
+        ("id,style,style (4)", "two columns for style"),
+        ("id,score,comment", "no column called criterion"),
+        ("id,style,design,comment", "about design, which is hidden"),
+    ],
+)
+def test_columns_that_leave_a_doubt_are_refused(folder, header, cause):
+    with_design(folder, hidden=True)
+    assert cause in refusal(folder, put("m.csv", header + "\nada" + ",1" * header.count(",")))[0]
+
+
+@pytest.mark.parametrize("column", ["style", "score"])
+def test_a_comment_beside_a_hidden_criterion_s_column_stays_with_staff(folder, column):
+    hand_in(folder.path, "ada", hidden=True)
+    take(folder, "ada,0,looks copied\n", header=f"id,{column},comment\n")
+    assert standing(folder) == (7, ["looks copied"])
+    assert "copied" not in run(folder.path, "show", "ada")
+
+
+def test_bare_scores_are_for_the_one_manual_criterion_unless_they_may_be_totals(folder):
+    assert "may be totals" in refusal(folder, put("m.csv", "id,score\nada,8\nben,1\n"))[0]
+    take(folder, "ada,2\nben,1\n", header="id,score\n")
+    assert [standing(folder, each)[0] for each in ("ada", "ben")] == [9, 8]
+
+
+@pytest.mark.parametrize(("name", "author"), [("m (2).csv", ""), ("m.csv", "ann")])
+def test_a_sheet_that_is_downloaded_again_or_given_an_author_corrects_its_words(
+    folder, name, author
+):
+    take(folder, "ada,style,1,far too terse\nada,,,come on Tuesday\nada,,,from another\n")
+    rows = "ada,style,1,much too terse\nada,,,come on Thursday\n"
+    for _ in range(2):
+        take(folder, rows, name, author=author)
+        score, words = standing(folder)
+        assert (score, sorted(words)) == (8, ["come on Thursday", "from another", "much too terse"])
 
 
 def test_remarks_that_may_be_a_marker_s_own_are_named_and_not_read(folder):

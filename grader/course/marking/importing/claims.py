@@ -21,6 +21,9 @@ class Sheet:
     owner: str
     """This is a hash of its author. Without one it is `file`: two files may be two people's."""
     has_comments: bool
+    """Its marks have a column for their words."""
+    forerunners: tuple[str, ...]
+    """These owners may be the same sheet: an earlier download, or its path without --author."""
 
 
 @dataclass(frozen=True)

@@ -39,11 +39,16 @@ def corrections(rows: Sequence[Claim], log: Sequence[Decision]) -> Corrections:
 
 def _take_group(rows: Sequence[Claim], about: Sequence[Decision], found: Corrections) -> None:
     """Sort one owner's rows on one criterion, given the decisions `about` it."""
-    marks = [row for row in rows if row.said.score is not None]
+    sheet, marks = _sheet(rows[0]), [row for row in rows if row.said.score is not None]
     comments = [row for row in rows if row.said.score is None]
     # A mark's words can be corrected by a sheet that gives no score.
-    own = (each for each in in_force(about) if _is_own(rows[0], each) and each.reason)
-    shown = {_words(each.reason): each for each in own if each.kind == "comment" or not marks}
+    worded = (each for each in in_force(about) if each.reason)
+    shown = {
+        _words(each.reason): each
+        for each in worded
+        if _owner(each) in sheet.forerunners
+        or (_owner(each) == sheet.owner and (each.kind == "comment" or not marks))
+    }
     kept = {_words(row.said.comment) for row in comments}
     stale = [
         (correction, each)
@@ -92,17 +97,25 @@ def _take_mark(rows: Sequence[Claim], about: Sequence[Decision], found: Correcti
         found.news.append(row)
 
 
-def _is_own(row: Claim, decision: Decision) -> bool:
-    return decision.key.startswith(f"csv:{_sheet(row).owner}:")
+def _owner(decision: Decision) -> str | None:
+    return decision.key.split(":")[1] if decision.key.startswith("csv:") else None
 
 
 def _corrects(row: Claim, earlier: Decision) -> bool:
     """Tell whether a row corrects its author's earlier words.
 
-    A general comment in another file may be about something else, unless it is mostly the same.
+    A general comment in another file may be about something else, and a forerunner may be another
+    person's sheet. So those are corrected only by words that are mostly the same.
     """
     sheet = _sheet(row)
-    if earlier.criterion or sheet.owner == sheet.file or thread_of(earlier).endswith(sheet.file):
+    if _owner(earlier) != sheet.owner:
+        is_rescored = earlier.kind == "mark" and row.said.score not in (
+            None,
+            float(earlier.points or 0),
+        )
+        if is_rescored or _words(earlier.reason) == _words(row.said.comment):
+            return False
+    elif earlier.criterion or sheet.owner == sheet.file or thread_of(earlier).endswith(sheet.file):
         return bool(row.said.comment)
     old, new = {*_words(earlier.reason.casefold())}, {*_words(row.said.comment.casefold())}
     return 2 * len(old & new) > max(len(old), len(new))

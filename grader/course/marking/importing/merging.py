@@ -70,7 +70,8 @@ class Merger:
         self.outcome.counts["known"] += len(found.known)
         for row in (row for row, decision in found.known if decision not in counting):
             message = f"{row.place} was imported before and no longer counts, so it was left"
-            self.outcome.remarks.append(Remark(message, f"to give it again: {self._how()}"))
+            hint = f"to give it again: {self._how(row.said.criterion or 'CRITERION')}"
+            self.outcome.remarks.append(Remark(message, hint))
         for one, other in found.clashes:
             about = f"{one.said.criterion} of {self.result.id}"
             message = f"{one.place} and {other.place} both mark {about}, differently"
@@ -213,7 +214,7 @@ class Merger:
             self.log = [taken.get(each, each) for each in self.log]
         return len(decisions)
 
-    def _how(self, criterion: str = "CRITERION") -> str:
+    def _how(self, criterion: str) -> str:
         return f"grader mark {shlex.join([self.result.id, criterion])} --score N"
 
 
