@@ -36,9 +36,10 @@ def _hear(trial: Trial, plan: Plan, criteria: Mapping[str, Criterion]) -> Iterat
     marks: dict[str, list[Marked]] = {}
     for check in plan.checks:
         for said in check.judge(replace(trial, marks=marks)):
-            if isinstance(said, Marked) and said.criterion in criteria:
-                earned = replace(said.mark, credit=criteria[said.criterion].share(said.mark))
-                marks.setdefault(check.kind, []).append(replace(said, mark=earned))
+            if isinstance(said, Marked) and (criterion := criteria.get(said.criterion)):
+                earned = replace(said.mark, credit=criterion.share(said.mark))
+                known = replace(said, mark=earned, weight=criterion.points)
+                marks.setdefault(check.kind, []).append(known)
             yield said
 
 

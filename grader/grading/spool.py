@@ -1,4 +1,4 @@
-"""Keeping large outputs on disk, so that memory does not grow with the number of runs."""
+"""Keep large outputs on disk, so that memory does not grow with the number of runs."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ _OUTPUTS = ("stdout", "stderr", "fetched")
 
 
 class _Spooled(Execution):
-    """An execution that reads an output from disk each time that it is asked for."""
+    """This execution reads an output from disk each time that it is asked for."""
 
     readers: dict[str, Callable[[], object]]
 
@@ -32,7 +32,7 @@ class _Spooled(Execution):
 
 
 class Spool:
-    """A nameless file for one thread, which lasts as long as any execution that is kept in it."""
+    """A spool is one thread's nameless file, which lasts as long as any execution kept in it."""
 
     def __init__(self) -> None:
         self._room = HELD_BYTES

@@ -1,4 +1,4 @@
-"""Which doubts could change a score. No other holds a student in review."""
+"""Decide which doubts could change a score. No other holds a student in review."""
 
 from __future__ import annotations
 

@@ -53,11 +53,14 @@ class MemoryCheck(Check):
 
 
 def _passes_nothing(trial: Trial) -> bool:
-    """Tell whether answers were marked and none was right, as with a program that does nothing."""
+    """Tell whether answers were marked and none was right, as with a program that does nothing.
+
+    Of a checker's criteria, the one that is worth most decides, so that layout costs only once.
+    """
     cases, tests = (trial.marks.get(kind.kind, ()) for kind in (OutputCheck, SuiteCheck))
-    failed = {each.case for each in cases if each.mark.credit != 1}
-    passes = [each.case not in failed for each in cases] + [t.mark.credit == 1 for t in tests]
-    return bool(passes) and not any(passes)
+    in_order = sorted(cases, key=lambda each: (each.weight, each.mark.credit != 1))
+    answers = [*{each.case: each for each in in_order}.values(), *tests]
+    return bool(answers) and all(each.mark.credit != 1 for each in answers)
 
 
 def _with_unbuilt(mark: Mark, trial: Trial, criterion: Criterion) -> Mark:

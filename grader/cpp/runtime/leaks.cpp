@@ -5,9 +5,11 @@
 // stopped, with a form feed after each, and then the program's own or word that there is none.
 #include <glob.h>
 #include <poll.h>
+#include <signal.h>
 #include <sys/sendfile.h>
 
 #include <cstdio>
+#include <initializer_list>
 
 #include "around_main.h"
 #include "catch_output.h"
@@ -23,6 +25,7 @@ pid_t owner;
 int reports;
 int lifeline[2];         // a forked child holds its writing end until it ends or calls exec
 char report_path[4096];  // absolute, since the program may change folder
+struct sigaction sanitizers_action[NSIG];
 
 // In any other process than ours, a sanitizer then makes a file of its own: the path and its pid.
 // Each gets its own descriptor, since UBSan closes AddressSanitizer's as it starts.
@@ -32,6 +35,28 @@ void take_reports(void *sanitizer) {
     if (!set_path || !set_descriptor) return;
     reinterpret_cast<void (*)(const char *)>(set_path)(report_path);
     reinterpret_cast<void (*)(intptr_t)>(set_descriptor)(out_of_the_way(dup(reports)));
+}
+
+void open_reports() {
+    reports = out_of_the_way(open(report_path, O_WRONLY | O_CREAT | O_TRUNC, 0600));
+    take_reports(RTLD_DEFAULT);
+    // With g++, UBSan is a library apart, which has a setting of its own.
+    if (void *apart = dlopen("libubsan.so.1", RTLD_LAZY | RTLD_NOLOAD)) take_reports(apart);
+}
+
+// The sanitizer would take a signal from `kill` or `raise` for a bad address.
+void on_signal(int number, siginfo_t *cause, void *context) {
+    if (cause->si_code > 0) return sanitizers_action[number].sa_sigaction(number, cause, context);
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+void tell_sent_from_caused(int number) {
+    struct sigaction &theirs = sanitizers_action[number];
+    if (sigaction(number, nullptr, &theirs) || !(theirs.sa_flags & SA_SIGINFO)) return;
+    struct sigaction ours = theirs;
+    ours.sa_sigaction = on_signal;
+    sigaction(number, &ours, nullptr);
 }
 
 void add_childrens_reports() {
@@ -53,16 +78,15 @@ __attribute__((constructor)) void start() {
     vanish();
     owner = getpid();
     if (getcwd(report_path, sizeof report_path - 32)) strcat(report_path, "/.sanitizer-reports");
-    reports = out_of_the_way(open(report_path, O_WRONLY | O_CREAT | O_TRUNC, 0600));
+    open_reports();
     if (pipe(lifeline) == 0)
         for (int &end : lifeline) end = out_of_the_way(end);
-    take_reports(RTLD_DEFAULT);
-    // With g++, UBSan is a library apart, which has a setting of its own.
-    if (void *apart = dlopen("libubsan.so.1", RTLD_LAZY | RTLD_NOLOAD)) take_reports(apart);
+    for (int number : {SIGSEGV, SIGBUS}) tell_sent_from_caused(number);
 }
 
 __attribute__((destructor)) void finish() {
     if (!__lsan_do_leak_check || getpid() != owner) return;
+    if (fcntl(reports, F_GETFD) < 0) open_reports();  // the program closed every descriptor
     add_childrens_reports();
     fill_stack(0);
     __lsan_do_leak_check();  // ends the program if it finds one

@@ -37,7 +37,8 @@ class Trial:
     prefaces: Mapping[str, bytes] = field(default_factory=dict)
     """These lines go above a file to fix it. Only builds see them, so no line's number changes."""
     marks: Mapping[str, Sequence[Marked]] = field(default_factory=dict)
-    """A check that judges finds the earlier checks' marks here by kind, each with its credit."""
+    """A check that judges finds the earlier checks' marks here by kind. Each has its credit, and
+    its criterion's points as its weight."""
 
     @property
     def all_files(self) -> dict[str, bytes]:

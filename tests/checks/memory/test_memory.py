@@ -46,9 +46,11 @@ KINDS = {
     "lucky overflow": ("int n = 2147483647; n += count;", 11, "undefined-behaviour"),
     "deep recursion": ("down(100000);", 14, ""),
     "threads": ("std::thread(down, 9).join();", 14, ""),
-    "closes its streams": ("close(1); close(2);", 14, ""),
+    "closes its streams": ("for (int n = 0; n < 1024; n++) close(n);", 14, ""),
     "clean child": ("if (!fork()) exit(0); wait(0);", 14, ""),
     "child that aborts": ("if (!fork()) abort(); wait(0);", 14, ""),
+    "child that is sent SIGSEGV": ("if (!fork()) raise(SIGSEGV); wait(0);", 14, ""),
+    "child with a wild pointer": ("if (!fork()) kept[1 << 20] = 1; wait(0);", 11, "memory-error"),
     "children overrun at once": (
         f"for (int n = 0; n < 4; n++) if (!fork()) {{ {OVERRUN} _exit(0); }} while (wait(0) > 0);",
         11,
@@ -117,6 +119,20 @@ def test_work_that_passes_no_case_earns_none_of_it(local, tmp_path):
     idle, partly = grade(work, local, one_case(tmp_path, RULES)).values()
     assert (idle.score, idle.status, idle.codes[-1]) == (1, "failed", "memory-unchecked")
     assert partly.score == 14
+
+
+@pytest.mark.parametrize(("printed", "earned"), [("OK", 3), ("no", 0)])
+def test_a_checkers_case_passes_by_the_criterion_worth_most(printed, earned, local, tmp_path):
+    (tmp_path / "checker.py").write_text(
+        "from grader.api import Mark\n"
+        "def check(case, output):\n"
+        "    right, neat = output.data.lower() == b'ok', output.data.islower()\n"
+        "    return {'only': Mark(credit=int(right)), 'neat': Mark(credit=int(neat))}\n"
+    )
+    more = '[criteria.neat]\npoints = 1\n[criteria.clean]\ncheck = "memory"\npoints = 3'
+    source = f'#include <cstdio>\nint main() {{ printf("{printed}"); }}'
+    result = grade({"ann": {"main.cpp": source}}, local, one_case(tmp_path, more))["ann"]
+    assert result.criteria[-1].score == earned
 
 
 def test_each_code_can_have_its_own_cost(local, tmp_path):
