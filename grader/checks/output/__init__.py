@@ -8,11 +8,18 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
+from grader.assignment.checker import Checker
 from grader.assignment.definition import Assignment
 from grader.checks.encoding import doubt_case
 from grader.checks.output.comparison import CODES, HEADLINES, STATUS_CODE, STDERR_CODE, Comparison
 from grader.checks.output.keys import COMPARING_KEYS, check_expectations, read_comparison
-from grader.checks.output.streams import mark_contents, unusable_files, with_context, wrong_ending
+from grader.checks.output.streams import (
+    NO_ANSWER,
+    mark_contents,
+    unusable_files,
+    with_context,
+    wrong_ending,
+)
 from grader.checks.run import ordinary_runs, rival_runs
 from grader.checks.run.endings import was_cut_off
 from grader.checks.run.rerun import with_rerun
@@ -113,6 +120,7 @@ class OutputCheck(Check):
             return {case.name: mark_contents(case, output, self.comparisons[case.name], unusable)}
         marks = assignment.checker.check(case, output)
         self._check_names(case, marks, assignment.checker.codes)
+        marks = marks | _unearned(case, output, marks, assignment.checker)
         streams = {**written, "stderr": output.stderr}
 
         def shown(mark: Mark) -> Mark:
@@ -138,6 +146,23 @@ class OutputCheck(Check):
             )
         if case.name in self.comparisons and case.name not in marks:
             raise GraderFault(f"the checker gave no mark for case {case.name}")
+
+
+def _unearned(
+    case: Case, output: Output, marks: Mapping[str, Mark], checker: Checker
+) -> dict[str, Mark]:
+    """Take back each full mark that a checker gave to the silence of a program that was stopped.
+
+    One that it would not give to an idle program was meant for the crash, or for stderr.
+    """
+    wrote = any(data not in (b"", case.files.get(name)) for name, data in output.files.items())
+    wrote |= bool(output.data or (case.expected_stderr and output.stderr))
+    passed = [name for name, mark in marks.items() if mark.faultless]
+    if wrote or not (output.cut_off and passed):
+        return {}
+    idle = checker.check(case, Output(b"", False, b"", 0, output.files))
+    nothing = Mark((NO_ANSWER,), Fraction())
+    return {name: nothing for name in passed if name in idle and idle[name].faultless}
 
 
 def _with_headline(finding: Finding) -> Finding:

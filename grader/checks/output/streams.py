@@ -15,6 +15,11 @@ from grader.text.shown import clip, plural
 
 _CONTEXT_LINES = 4
 _BYTES_SHOWN = 16
+NO_ANSWER = Finding(
+    "output-missing",
+    "the program stopped before it gave an answer",
+    "fix what stopped it first: no output is an answer only if the program gets to its end",
+)
 
 
 def unusable_files(case: Case, run: Execution, most_bytes: int) -> Iterator[Finding]:
@@ -62,11 +67,7 @@ def mark_contents(case: Case, output: Output, how: Comparison, unusable: Sequenc
                 matched, lines = matched + right, lines + max(out_of, right + bool(found))
         findings += found
     if output.cut_off and not findings and _did_nothing(case, output):
-        message = "the program stopped before it gave an answer"
-        hint = (
-            "fix what stopped it first: no output is an answer only if the program gets to its end"
-        )
-        return Mark((Finding("output-missing", message, hint),))
+        return Mark((NO_ANSWER,))
     if not (how.by_lines and findings):
         return Mark(tuple(findings))
     return Mark(

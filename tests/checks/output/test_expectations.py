@@ -155,6 +155,18 @@ def test_a_case_keeps_its_own_time_limit(local, tmp_path):
     assert "after 0.2 s of processor time" in result.findings[0].message
 
 
+@pytest.mark.parametrize(
+    ("right", "scores"), [("not output.data.strip()", [0, 10, 10]), ("output.cut_off", [10, 10, 0])]
+)
+def test_a_checker_awards_a_silent_crash_only_if_it_means_to(right, scores, local, tmp_path):
+    (tmp_path / "checker.py").write_text(
+        f"from grader.api import Mark\ndef check(case, output): return Mark(credit=int({right}))\n"
+    )
+    sources = programs(silent="abort();", answered='puts(""); abort();', idle="")
+    results = grade(sources, local, one_case(tmp_path, "", ""))
+    assert [results[who].score for who in sources] == scores
+
+
 def test_a_checker_gets_stderr_the_status_and_the_files(local, tmp_path):
     (tmp_path / "key").touch()
     (tmp_path / "checker.py").write_text(
