@@ -59,3 +59,12 @@ def test_hanoi_tells_wording_from_moves(change, codes):
     case = hanoi.cases[1]
     marks = hanoi.checker.check(case, Output(change(case.expected.decode()).encode()))
     assert [found.code for mark in marks.values() for found in mark.findings] == codes
+
+
+def test_a_decoy_beside_hanois_loop_goes_to_review(local):
+    hanoi = load_assignment(find_assignment("hanoi"))
+    loop = (hanoi.folder / "examples/loop/hanoi.cpp").read_text()
+    decoy = "int moves(int n) { return n ? moves(n - 1) + moves(n - 1) + 1 : 0; }\n"
+    source = decoy + loop.replace("step < 1 << discs", "step <= moves(discs)")
+    result = grade({"ann": {"hanoi.cpp": source}}, local, hanoi)["ann"]
+    assert (result.status, result.codes) == ("review", ("recursion-unclear",))

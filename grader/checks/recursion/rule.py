@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 
 from grader.files.settings import Table
 
-KEYS = ("min_depth", "min_calls", "search", "shape")
+KEYS = ("min_depth", "min_calls", "prints", "search", "shape")
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,7 @@ class Shape:
 class RecursionRule:
     min_depth: int
     min_calls: int
+    prints: bool
     search: Shape | None
 
 
@@ -42,4 +43,5 @@ def read_rule(table: Table) -> RecursionRule:
     if shape.values and not search:
         table.refuse("shape", "has no effect here", "add `search = true`")
     depth, calls = (table.get(key, int, 2) for key in ("min_depth", "min_calls"))
-    return RecursionRule(depth, calls, Shape(**sizes) if search else None)
+    prints = table.get("prints", bool, False)
+    return RecursionRule(depth, calls, prints, Shape(**sizes) if search else None)

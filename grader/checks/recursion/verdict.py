@@ -67,6 +67,8 @@ def _shortfall(function: Function, observation: Observation, rule: RecursionRule
         return "it started only after the last output was printed"
     if function.depth < rule.min_depth or function.largest_descent < rule.min_calls:
         return "that is too little to be doing the assignment's work"
+    if rule.prints and not function.printed:
+        return "nothing was printed meanwhile, so the answer may not come from it"
     if not (shape := rule.search):
         return None
     # The sizes follow the output, so they suit any size of problem and a search that stops early.
