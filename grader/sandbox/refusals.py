@@ -11,6 +11,7 @@ _WORDS = {
     "space": "more space for files",
     "socket": "a kind of socket that is not available here",
     "user": "its entry in /etc/passwd",
+    "call": "a system call, such as unshare() or perf_event_open()",
     "clone": "a user namespace",
     "setpriority": "a change of priority, with nice() or setpriority()",
 }

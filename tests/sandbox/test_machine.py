@@ -80,7 +80,10 @@ def test_the_outside_network_is_refused_and_named(machine, host_server):
 @pytest.mark.parametrize(
     ("body", "refused"),
     [
-        ('return !!gethostbyname("elsewhere.invalid");', "network"),
+        (
+            'struct addrinfo *to; return !getaddrinfo("elsewhere.invalid", "http", 0, &to);',
+            "network",
+        ),
         ("return socket(AF_PACKET, SOCK_DGRAM, 0) >= 0;", "socket"),
         ("if (!fork()) return nice(5); wait(0);", "setpriority"),
         (
@@ -92,6 +95,12 @@ def test_the_outside_network_is_refused_and_named(machine, host_server):
 def test_a_refusal_is_named(body, refused, sandbox):
     done = once(sandbox, body)
     assert (done.succeeded, done.refused) == (True, [refused])
+
+
+@pytest.mark.parametrize(("call", "refusals"), [("unshare(1 << 28)", 1), ("syscall(-1)", 0)])
+def test_a_call_that_docker_refuses_first_is_noted_too(call, refusals, sandbox):
+    done = once(sandbox, f'printf("%d", (int){call});')
+    assert (done.succeeded, done.stdout, len(done.refused)) == (True, b"-1", refusals)
 
 
 @pytest.mark.parametrize(

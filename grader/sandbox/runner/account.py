@@ -8,6 +8,8 @@ from . import HOST
 from .network import NAME_SERVER
 
 NAME, SHELL = "student", "/bin/sh"
+_LISTS = ("passwd", "group", "protocols", "services")
+_PORTS = (("echo", 7), ("daytime", 13), ("ftp", 21), ("smtp", 25), ("http", 80), ("https", 443))
 
 
 def entries(uid: int, gid: int, home: str) -> dict[str, str]:
@@ -19,14 +21,15 @@ def entries(uid: int, gid: int, home: str) -> dict[str, str]:
 
 
 def etc_files(uid: int, gid: int, home: str) -> dict[str, str]:
-    """Return the files of /etc in which the C library looks up users, hosts and protocols."""
+    """Return the files of /etc in which the C library looks up users, hosts and ports."""
     own = entries(uid, gid, home)
     return {
         "passwd": f"{own['passwd']}root:x:0:0::/root:{SHELL}\nnobody:x:65534:65534::/:{SHELL}\n",
         "group": f"{own['group']}root:x:0:\nnogroup:x:65534:\n",
         "hosts": f"127.0.0.1 localhost {HOST}\n::1 ip6-localhost\n",
-        "nsswitch.conf": "passwd: files\ngroup: files\nhosts: files dns\nprotocols: files\n",
+        "nsswitch.conf": "".join(f"{name}: files\n" for name in _LISTS) + "hosts: files dns\n",
         "protocols": "ip 0 IP\nicmp 1 ICMP\ntcp 6 TCP\nudp 17 UDP\n",
+        "services": "".join(f"{name} {port}/tcp\n{name} {port}/udp\n" for name, port in _PORTS),
         "resolv.conf": f"nameserver {NAME_SERVER}\n",
     }
 

@@ -75,7 +75,7 @@ class Step(TypedDict):
     parting_signal: int
     """This signal, unless 0, is sent at a limit, so that the program can record where it is."""
     graded: bool
-    """The command may be repeated, to learn whether it reached the limit on `processes`."""
+    """The command may be repeated, to learn what it was refused."""
 
 
 class Report(TypedDict):
@@ -89,7 +89,8 @@ class Report(TypedDict):
     peak_memory_bytes: int
     refused: list[str]
     """This names what the command asked for in vain: "processes" beyond its limit, the "network"
-    beyond its loopback, more "space" for files, an entry for its "user", or a system call."""
+    beyond its loopback, more "space" for files, an entry for its "user", a system call by
+    name, or a "call" whose name is not known."""
     fetched: dict[str, bytes]
     """These are the wanted files that are ordinary. Each is cut just past `output_bytes`, or at
     2 MiB if that is more."""

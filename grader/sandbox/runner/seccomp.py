@@ -56,9 +56,12 @@ _ARCHITECTURE = (0xC000003E, 0xC00000B7)[kernel.COLUMN or 0]
 
 _LOAD, _AND, _IF_EQUAL, _IF_AT_LEAST, _IF_ANY_BIT, _ANSWER = 0x20, 0x54, 0x15, 0x35, 0x45, 0x06
 _ALLOW, _ASK = (_ANSWER, 0, 0, 0x7FFF0000), (_ANSWER, 0, 0, 0x7FC00000)
+_KILL = (_ANSWER, 0, 0, 0x80000000)
 _UNIX, _INTERNET, _NETLINK = 1, (2, 10), 16
 _STREAM_OR_DATAGRAM, _DEFAULT_TCP_OR_UDP = (1, 2), (0, 6, 17)
 _GET_TERMINAL_MODES = (0x5401, 0x802C542A)
+_IMPORTS_BYTES = 1 << 18
+"""The names that a program imports lie this near its start."""
 
 _SET_FILTER, _WITH_LISTENER, _CONTINUE = 1, 8, 1
 _RECEIVE, _SEND = 0xC0502100, 0xC0182101
@@ -69,14 +72,22 @@ def install(withheld: Collection[str], *, on_terminal: bool, counting: bool) -> 
     """Install the filter, and return a descriptor for a `Listener` if the kernel offers one.
 
     Calls that are `withheld` are refused too. The name "loopback" stands for TCP and UDP.
+    While `counting`, a refused call ends the process with SIGSYS. That alone takes precedence over
+    an outer filter, such as Docker's, which refuses some calls before a listener hears of them.
     """
     if not kernel.CAN_FILTER:
         return None
+    refuse, start = (_KILL, _ASK) if counting else (_ASK, _ALLOW)
     try:
-        return _load(_rules(withheld, on_terminal, _ASK, _ASK if counting else _ALLOW), True)
+        return _load(_rules(withheld, on_terminal, refuse, start), True)
     except OSError:  # before Linux 5.0, or inside another listener's sandbox
         _load(_rules(withheld, on_terminal, _fail(errno.EPERM), _ALLOW), False)
         return None
+
+
+def may_go_unheard(program: bytes) -> bool:
+    """Say whether a program imports a way to make the calls that Docker's filter answers first."""
+    return any(program.find(name, 0, _IMPORTS_BYTES) > 0 for name in (b"unshare\0", b"\0syscall\0"))
 
 
 def _load(rules: list[Rule], listening: bool) -> int:

@@ -5,7 +5,19 @@ from __future__ import annotations
 import os
 import stat
 
-from . import RUNTIME, account, channel, folder, kernel, links, namespaces, traces, tree, watch
+from . import (
+    RUNTIME,
+    account,
+    channel,
+    folder,
+    kernel,
+    links,
+    namespaces,
+    seccomp,
+    traces,
+    tree,
+    watch,
+)
 from .kernel import signal
 from .machine import Machine
 from .opens import Opens
@@ -102,12 +114,21 @@ def _serve(setup: Setup, machine: Machine) -> None:
     while step := channel.receive():  # type: ignore[assignment]
         report, unsure = perform(step, False)
         # Counting holds up each fork, which a signal could then interrupt, so it gets its own run.
-        if unsure and step["graded"] and "processes" in perform(step, True)[0]["refused"]:
-            report["refused"].append("processes")
+        if step["graded"] and (unsure or _may_hide_a_refusal(step, report, kept)):
+            again = perform(step, True)[0]
+            if "processes" in again["refused"]:
+                report["refused"] = sorted({*report["refused"], "processes"})
+            if (again["ending"], again["status"]) == ("signalled", signal.SIGSYS):
+                report["refused"] = report["refused"] or ["call"]
         channel.send(report)
     signal.set_wakeup_fd(-1)
     for descriptor in (*folders, child_ended, wake):
         os.close(descriptor)
+
+
+def _may_hide_a_refusal(step: Step, report: Report, kept: Kept) -> bool:
+    ended = report["ending"] in ("exited", "signalled") and not report["refused"]
+    return ended and any(seccomp.may_go_unheard(kept[name]) for name in step["restore"].values())
 
 
 def _shield() -> tuple[int, int]:
