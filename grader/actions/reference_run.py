@@ -20,7 +20,7 @@ from grader.sandbox.base import Sandbox
 from grader.sandbox.execution import Execution
 from grader.sandbox.refusals import refusal
 
-_UNSOUND = ("memory-error", "undefined-behaviour", fills.CODE)
+_UNSOUND = ("memory-error", "undefined-behaviour", fills.CODE, "sandbox-refused")
 """After one of these, what a program prints is luck. A leak changes nothing that it prints."""
 
 
@@ -117,7 +117,7 @@ def _unsteady(trial: Trial) -> Iterator[Finding]:
         elif _compared(case, first) != _compared(case, second):
             yield _runs_differ(case)
         if first.refused:
-            hint = "see that what was recorded is not how the solution copes with that"
+            hint = "do without that, or write the expected file yourself"
             yield replace(refusal(first, trial.limits(case)), hint=hint, case=case.name)
         if first.status and case.exit_status is None:
             message = f"the solution ended with exit status {first.status}"

@@ -72,7 +72,7 @@ def start_assignment(source: Path, target: Path) -> list[Path]:
 
 
 def copy_assignment(source: Path, target: Path, without: Collection[Path] = ()) -> list[Path]:
-    """Copy an assignment as writable files, and return their paths."""
+    """Copy an assignment as writable files that keep their execute bits, and return their paths."""
     if target.exists() and (not target.is_dir() or any(target.iterdir())):
         raise InputError(f"{target} already exists and is not empty", "choose a new folder")
     written = []
@@ -81,7 +81,8 @@ def copy_assignment(source: Path, target: Path, without: Collection[Path] = ()) 
         (target / folder).mkdir(parents=True, exist_ok=True)
     for name in (name for name in assignment_files(source) if name not in without):
         (target / name).parent.mkdir(parents=True, exist_ok=True)
-        written.append(shutil.copyfile(source / name, target / name))
+        written.append(copy := shutil.copyfile(source / name, target / name))
+        copy.chmod(copy.stat().st_mode | ((source / name).stat().st_mode & 0o111))
     return written
 
 

@@ -228,6 +228,13 @@ def test_a_mistake_is_refused_with_its_file_key_and_remedy(name, old, new, messa
     assert hint in refusal.value.hint
 
 
+def test_a_copy_keeps_the_execute_bits(tmp_path):
+    copy_assignment(find_assignment("linked-list"), tmp_path / "first")
+    (tmp_path / "first/tests.cpp").chmod(0o555)
+    start_assignment(tmp_path / "first", tmp_path / "copy")
+    assert load_assignment(tmp_path / "copy").executable_in() == ("tests.cpp",)
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_an_assignment_saved_on_windows_is_the_same_assignment(encoding, tmp_path):
     original = find_assignment("starter")

@@ -71,6 +71,7 @@ def test_it_warns_of_a_leak_and_of_output_that_varies_within_the_tolerance(local
         ('int n = 2147483647; printf("%d", n + (getchar() > 0));', "undefined-behaviour"),
         ('int n; if (getchar() < 0) n = 1; printf("%d", n);', "uninitialised"),
         ('if (getchar() > 0) printf("%ld", time(0));', "runs-differ"),
+        ('if (getchar() > 0) system("nice true");', "sandbox-refused"),
     ],
 )
 def test_a_solution_that_fails_one_case_writes_nothing(body, code, local, tmp_path):
