@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from grader.course.intake.files import limits, names
 from grader.course.intake.files.walk import walk
 from grader.course.intake.hand_in import HandIn
-from grader.course.intake.lms import brightspace, canvas
+from grader.course.intake.lms import brightspace
 from grader.course.intake.sources.program import choose_sources
 from grader.errors import InputError
 from grader.model import Doubt, FileFate, Finding, History, Student, Submission, Wanted
@@ -81,7 +81,7 @@ class Chooser:
             date=upload.date,
             order=work.order,
             late=upload.late,
-            in_time=upload.lms == canvas.LAYOUT and not upload.late,
+            in_time=upload.in_time,
             download_time=upload.time,
         )
         documents = _only_documents(work, self._wanted) if found.problem else None

@@ -31,6 +31,8 @@ class Upload:
     late: bool = False
     time: str = ""
     """This is `date` in ISO form, with its offset where the download has one."""
+    in_time: bool = False
+    """The download would have marked this upload if it were late."""
 
 
 @dataclass(frozen=True)

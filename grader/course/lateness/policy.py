@@ -94,6 +94,8 @@ def tried_on(attempts: Iterable[Attempt], policy: LatePolicy) -> LatePolicy:
     """Mark a policy as suspect if nobody in a class is in time, and most are past the cut-off."""
     deadline, days = class_deadline(policy), []
     for attempt in attempts:
+        if attempt.in_time:
+            return replace(policy, is_suspect=False)
         with contextlib.suppress(ValueError, OverflowError):  # it has no usable time
             moment = min(deadline.moments(attempt.download_time or attempt.given_time))
             days.append(deadline.days_begun(moment, 0))

@@ -58,6 +58,27 @@ def test_canvas_marks_wait_for_a_time_which_stays_with_its_attempt(check, tmp_pa
     assert check("again.zip")[1] == "10 10"
 
 
+def test_times_for_only_the_late_do_not_put_the_due_date_in_doubt(check, tmp_path):
+    names = ("quill_LATE_4101_88001", "reed_LATE_4102_88002", "vale_4103_88003")
+    downloads.write_folder(tmp_path / "all", {f"{n}_main.cpp": FIRST["main.cpp"] for n in names})
+    assert check("all", times="4101,2026-03-20 09:00\n4102,2026-03-21 09:00")[1] == "0 0 10"
+
+
+def test_a_canvas_quiz_does_not_say_that_work_was_in_time(check, tmp_path):
+    names = ("quill4101_question_7701_88001", "reed4102_question_7701_88002")
+    downloads.write_folder(tmp_path / "all", {f"{n}_main.cpp": FIRST["main.cpp"] for n in names})
+    assert check("all", times="4102,2026-03-03 09:00")[1] == "10? 9"
+
+
+def test_nobody_is_charged_for_when_moodle_reopened_their_work(check, tmp_path):
+    write_class(tmp_path / "all", {"Ada Quill_7_assignsubmission_file": FIRST})
+    (tmp_path / "sheet.csv").write_text(
+        "Identifier,Full name,Status,Last modified (submission)\n"
+        'Participant 7,Ada Quill,Reopened - 7 days late -  - ,"9 March 2026, 9:00 AM"\n'
+    )
+    assert check("all", "--times=sheet.csv")[1] == "10?"
+
+
 def test_what_remains_comes_after_the_warnings(check, tmp_path):
     downloads.canvas(tmp_path / "all.zip", [Upload(MARA, FIRST, late=True), Upload(ZOE, FIRST)])
     command = [*GRADER, "check", "all.zip", "--assignment=./rules", "--sandbox=local"]

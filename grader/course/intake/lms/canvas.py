@@ -65,7 +65,8 @@ def labels(nodes: Sequence[TreeNode], sources: Sequence[str]) -> dict[TreeNode, 
         chosen = min(choices, key=lambda one: _oddness(one, choices.index(one), usual, shared))
         name = names.readable(chosen.name)
         student = Submitter(chosen.user, (LAYOUT, chosen.user, name), name or None, (), name)
-        upload = Upload((student,), LAYOUT, late=chosen.late)
+        in_time = not (chosen.late or _QUIZ.fullmatch(node.name))  # a quiz's files have no mark
+        upload = Upload((student,), LAYOUT, late=chosen.late, in_time=in_time)
         found[node] = LmsLabel(upload, chosen.file, chosen.upload and chosen.upload.zfill(20))
     students = {label.upload.students[0] for label in found.values()}
     # Numbers that most of a class share are dates or course codes.

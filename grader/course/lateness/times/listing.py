@@ -58,8 +58,13 @@ class Listing:
 
     @property
     def timed(self) -> list[Row]:
-        """List the rows that have a time. Moodle gives a dash to those who handed nothing in."""
-        return [row for row in self.rows if self.time(row) not in ("", "-")]
+        """List the rows that have a hand-in time.
+
+        Moodle gives a dash to those who handed nothing in, and dates a reopening like an upload.
+        """
+        status = self.columns.get("status") if self.is_worksheet else None
+        rows = (row for row in self.rows if not row.text(status).casefold().startswith("reopened"))
+        return [row for row in rows if self.time(row) not in ("", "-")]
 
 
 def read_listing(path: Path) -> Listing:
