@@ -39,23 +39,29 @@ def remembered_folder(results: ClassResults, out: Path) -> Path:
 def refuse_another(results: ClassResults, name: str, given: GradedWith, out: Path) -> None:
     """Raise `InputError` unless the `given` assignment, called `name`, is that of `results`."""
     known = results.graded_with
-    found = _find(known, out) if known and known.folder else None
-    if found:
-        is_same = os.path.realpath(found) == given.folder
-    elif known and known.folder and not given.folder:
-        is_same = False  # a copy that is gone may have been edited
-    else:
-        is_same = name == results.assignment and (not known or known.sources == given.sources)
-    if is_same:
+    if _is_same(results, name, given, out):
         return
     theirs, ours = results.assignment, name
     if theirs == ours and known:
         theirs, ours = (each.folder or f"the bundled {name}" for each in (known, given))
     raise InputError(
-        f"{out} holds the results of {found or theirs}, not of {ours}",
+        f"{out} holds the results of {theirs}, not of {ours}",
         "give each assignment its own folder with --out; "
         "or, to regrade these results with it, add --replace-assignment",
     )
+
+
+def _is_same(results: ClassResults, name: str, given: GradedWith, out: Path) -> bool:
+    known, has_name = results.graded_with, name == results.assignment
+    if known is None or known.folder == given.folder:
+        return has_name
+    if known.sources != given.sources:
+        return False
+    if not known.folder:  # a copy may have any name, but the starter's copies are new assignments
+        return has_name or results.assignment != "starter"
+    found = _find(known, out)
+    # A folder that is gone may have been edited, so the bundled one cannot stand in for it.
+    return has_name and (str(found) == given.folder if found else bool(given.folder))
 
 
 def _find(known: GradedWith, out: Path) -> Path | None:

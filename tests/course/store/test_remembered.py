@@ -2,15 +2,17 @@
 
 import json
 import shutil
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
 
 from grader.assignment.bundled import bundled_assignments
 from grader.course.store.folder import OutFolder
-from grader.course.store.remembered import remembered_folder
+from grader.course.store.remembered import graded_with, refuse_another, remembered_folder
 from grader.errors import InputError
-from tests.support import cli, one_case, queens, scores, stored, unwrapped, write_class
+from grader.model import ClassResults
+from tests.support import cli, edit, one_case, queens, scores, stored, unwrapped, write_class
 
 FIRST = Path(__file__).parents[2] / "cli" / "format_1"
 ONE = {"main.cpp": 'extern "C" int puts(const char *);\nint main() { puts("1"); }\n'}
@@ -58,6 +60,33 @@ def test_another_assignment_is_refused_until_it_is_asked_for(other, course):
     check(course, "class", "--assignment=week2/rules", "--replace-assignment")
     assert "week2" in check(course, "class")
     assert scores(course / "grader-results") == {"ada": 0, "bo": 0}
+
+
+def test_a_copy_of_the_course_accepts_its_own_assignment_and_the_original(course):
+    copy = shutil.copytree(course, course.with_name("copy"))
+    again = shutil.copytree(course, course.with_name("again"))
+    assert f"--assignment {copy / 'rules'}" in check(copy, "class")
+    assert "No earlier score changed" in check(again, "class", f"--assignment={course / 'rules'}")
+
+
+@pytest.mark.parametrize(
+    ("was", "name", "source", "is_accepted"),
+    [
+        ("queens", "hw3", "main.cpp", True),
+        ("queens", "queens", "other.cpp", False),
+        ("starter", "hw3", "main.cpp", False),
+    ],
+)
+def test_a_copy_of_a_bundled_assignment_may_have_any_name(was, name, source, is_accepted, tmp_path):
+    known = graded_with(bundled_assignments()[was], ("main.cpp",), tmp_path)
+    results = ClassResults(was, "local", "g++", (), graded_with=known)
+    with nullcontext() if is_accepted else pytest.raises(InputError, match="holds the results"):
+        refuse_another(results, name, graded_with(tmp_path / name, (source,), tmp_path), tmp_path)
+
+
+def test_another_assignment_in_the_remembered_place_is_refused(course):
+    edit(course / "rules/assignment.toml", ("[build]", 'name = "week2"\n[build]'))
+    assert "results of rules, not of week2" in check(course, "class", exits=2)
 
 
 def test_a_folder_that_is_gone_must_be_named_again(course):
