@@ -139,7 +139,7 @@ def check(
         bool,
         typer.Option(
             "--replace-attempts",
-            help="Accept a download that looks like another assignment's, since scores collapse.",
+            help="Accept work that looks like another assignment's.",
         ),
     ] = False,
 ) -> None:

@@ -74,7 +74,7 @@ def taken(
     """Return `graded`, the result of `new`, in place of `stored`, which `had` these files."""
     graded, was, past = first(new, graded, manner), stored.attempt, stored.history
     same_text = is_same_work(stored, new)
-    confirmed = manner == "in a class" and same_text
+    confirmed = same_text and not graded.attempt.by_hand
     attempt = replace(graded.attempt, by_hand=graded.attempt.by_hand or (confirmed and was.by_hand))
     is_copy = not attempt.order  # so the lack of a late mark says nothing
     if same_text:

@@ -5,14 +5,14 @@ from __future__ import annotations
 import hashlib
 import re
 import unicodedata
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from grader.course.lateness.policy import tried_on
-from grader.course.store import attempts
+from grader.course.store import attempts, wrong_download
 from grader.course.store.attempts import Manner
-from grader.course.store.wrong_download import refuse_collapse
+from grader.course.store.wrong_download import Files
 from grader.model import ClassResults, FileFate, Result, Submission
 
 if TYPE_CHECKING:
@@ -39,11 +39,11 @@ class Addition:
 
 
 def merge(
-    earlier: ClassResults | None, run: Addition, files_of: Callable[[Result], Collection[str]]
+    earlier: ClassResults | None, run: Addition, files_of: Callable[[Result], Files]
 ) -> ClassResults:
     """Merge a run into the results, keeping other students and grades that we failed to repeat.
 
-    `files_of` names the sources that a stored result grades.
+    `files_of` reads the sources that a stored result grades.
     """
     earlier = earlier or replace(run.results, submissions=(), entries=())
     by_id = {result.id: result for result in earlier.submissions}
@@ -52,7 +52,7 @@ def merge(
     regraded = {result.id: result for result in run.regraded}
     any_graded = any(result.error is None for result in run.results.submissions)
     sources = run.results.graded_with.sources if run.results.graded_with else ()
-    outranked = {}
+    outranked, suspects = {}, set()
     for result in run.results.submissions:
         old, new = by_id.get(result.id), offered[result.id]
         if old is None:
@@ -66,18 +66,22 @@ def merge(
                 result = _with_grade(result, old)
             result = attempts.taken(old, files, new, _as_first_timed(result, old), run.manner)
             result = result if choice == "new" else attempts.presumed(old, result)
+            is_meant = _is_meant(run, old, new, is_only=len(by_id) == 1)
+            if not is_meant and wrong_download.is_another_program(old, files, result, new.files):
+                result = wrong_download.doubted(result, old)
+                suspects.add(old.id)
         else:
             stored = _regraded(old, regraded.get(old.id), result, any_graded)
+            # The right download may have come after the wrong one, or again to undo it.
+            if not (run.replaces_attempts or old.attempt.by_hand) and (
+                wrong_download.is_collapse(result, stored)
+                or wrong_download.is_another_program(result, new.files, stored, files)
+            ):
+                stored = wrong_download.doubted(stored, result)
             result = outranked[old.id] = attempts.kept(stored, files, new, choice)
         by_id[old.id] = attempts.noting_left_out(result, sources)
     if times := run.times:
-        for student, time in times.by_id.items():
-            result = by_id[student]
-            # The time of an attempt that does not count must not pass to the one that does.
-            is_old = student not in offered and time == result.history.replaced_time
-            if not (is_old or student in outranked):
-                result = _with_time(result, times, run.manner == "by id" and student in offered)
-            by_id[student] = replace(result, own_due=times.due.get(student, result.own_due))
+        by_id |= _timed(by_id, times, offered.keys(), outranked.keys(), run.manner)
     entries = [_superseded(entry, outranked) for entry in run.results.entries]
     paths, replaced = {entry.path for entry in entries}, offered.keys() - outranked.keys()
     kept = (
@@ -93,8 +97,15 @@ def merge(
         late=policy and tried_on((result.attempt for result in by_id.values()), policy),
     )
     if not run.replaces_attempts:
-        refuse_collapse(earlier, merged, offered.keys())
+        wrong_download.refuse_collapse(earlier, merged, offered.keys(), suspects)
     return merged
+
+
+def _is_meant(run: Addition, old: Result, new: Submission, *, is_only: bool) -> bool:
+    """Tell whether a person asked for a replacement, edited in place or checks their own work."""
+    is_own = is_only and run.manner == "alone" and not new.attempt.order
+    is_in_place = new.attempt.origin == old.attempt.origin
+    return run.replaces_attempts or run.manner == "by id" or is_in_place or is_own
 
 
 def _regraded(old: Result, again: Result | None, outranked: Result, any_graded: bool) -> Result:
@@ -106,6 +117,25 @@ def _regraded(old: Result, again: Result | None, outranked: Result, any_graded: 
         message = "the attempt that counts could not be graded again under the new rules"
         return attempts.doubted(old, message, f"sources/ no longer holds {old.attempt.origin}")
     return old
+
+
+def _timed(
+    results: Mapping[str, Result],
+    times: Times,
+    offered: Collection[str],
+    outranked: Collection[str],
+    manner: Manner,
+) -> dict[str, Result]:
+    """Return the results that `times` lists. The run `offered` work for some of them."""
+    timed = {}
+    for student, time in times.by_id.items():
+        result = results[student]
+        # The time of an attempt that does not count must not pass to the one that does.
+        is_old = student not in offered and time == result.history.replaced_time
+        if not (is_old or student in outranked):
+            result = _with_time(result, times, manner == "by id" and student in offered)
+        timed[student] = replace(result, own_due=times.due.get(student, result.own_due))
+    return timed
 
 
 def _with_time(result: Result, times: Times, insists: bool) -> Result:

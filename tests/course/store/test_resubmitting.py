@@ -4,12 +4,13 @@ import csv
 
 import pytest
 
-from tests.course.intake.downloads import write_folder
+from tests.course.intake.downloads import write_folder, zipped
 from tests.support import cli, stored, unwrapped
 
 pytestmark = pytest.mark.usefixtures("local")
 OK = b'extern "C" int puts(const char *);\nint main() { puts("ok"); }\n'
 SILENT = b"int main() {}\n"
+OTHER = b'#include <cstdio>\nlong moves = 7;\nauto main() -> int { std::printf("%ld", moves); }\n'
 CASE = '[[cases]]\nname = "{0}"\nprogram = "{0}"\nexpected = "ok\\n"\npoints = {1}\n'
 RULES = 'build.sources = ["one.cpp", "two.cpp"]\n' + CASE.format("one", 2) + CASE.format("two", 8)
 LATE = "[late]\ndue = 2026-03-02T23:59:00-06:00\nper_day = 0.1\nzero_after_days = 2\n"
@@ -21,7 +22,8 @@ def check(tmp_path):
         """Each student's score, marked if it is in review."""
         rules = {"assignment.toml": (RULES + late).encode(), "Makefile": b""}
         write_folder(tmp_path / "rules", rules)
-        write_folder(tmp_path / name, files or {})
+        if files:
+            write_folder(tmp_path / name, files)
         fixed = ("--assignment=rules", "--sandbox=local", "--out=out", "--fail-under=0")
         done = cli("check", name, *fixed, *options, cwd=tmp_path, exits=exits)
         run.said = unwrapped(done.stdout + done.stderr)
@@ -120,6 +122,32 @@ def test_next_weeks_download_is_refused_unless_it_is_asked_for(names, check):
     assert check("week2", download(names[1], SILENT), exits=2) == before
     assert "another assignment's download" in check.said
     assert "0" in check("week2", None, "--replace-attempts").values()
+
+
+def test_one_students_other_program_waits_for_a_person(check):
+    check("week1", both("quill_4101_88001_") | both("reed_4102_88002_"))
+    week2 = {"quill_4101_99001_hanoi.zip": zipped(both("", OTHER, OTHER))}
+    for name, files in (("week2", week2), ("week2/quill_4101_99001_hanoi.zip", None)):
+        assert check(name, files) == {"4101": "0?", "4102": "10"}
+    assert check("week1") == {"4101": "0?", "4102": "10"}
+    assert check("mail", both(""), "--id=4101") == {"4101": "10", "4102": "10"}
+    assert check("week2") == {"4101": "10", "4102": "10"}
+
+
+def test_a_class_of_other_programs_is_refused_however_little_it_loses(check):
+    def download(upload, one, two):
+        return both(f"quill_4101_{upload}1_", one, two) | both(f"reed_4102_{upload}2_", one, two)
+
+    before = check("week1", download(8800, OK, OK))
+    prints_ok = OTHER.replace(b"%ld", b"ok\\n")
+    assert check("week2", download(9900, OTHER, prints_ok), exits=2) == before
+
+
+@pytest.mark.parametrize(("worse", "again"), [(SILENT, "0?"), (OK + b"{", "0")])
+def test_a_worse_revision_counts_unless_the_earlier_work_comes_back(worse, again, check):
+    check("week1", both(blackboard("ada", 1)))
+    assert check("week2", both(blackboard("ada", 8), worse, worse)) == {"ada": "0"}
+    assert check("week1") == {"ada": again}
 
 
 def test_a_name_from_the_table_means_that_student(check):
