@@ -15,6 +15,7 @@ from grader.text.shown import clip, some
 CODE = "attempt-unclear"
 _INCOMPLETE = "attempt-incomplete"
 _TWO = "there are two attempts, and nothing shows which is the later"
+_NOT_REGRADED = "the attempt that counts could not be graded again under the new rules"
 
 Manner = Literal["in a class", "alone", "by id"]
 """A manner says how an attempt was given to `check`."""
@@ -90,7 +91,9 @@ def taken(
     had = () if stored.source_digest in new.history.replaced_digests else had
     past = replace(past, left_out=tuple(sorted({*past.left_out, *had} - {*new.files})))
     former = stored.source_digest if migrations.predates_attempts(stored) else stored.former_digest
-    doubts = tuple(note for note in stored.notes if note.code == CODE and confirmed)
+    doubts = [
+        n for n in stored.notes if confirmed and n.code == CODE and n.message != _NOT_REGRADED
+    ]
     own, known = graded.student, stored.student
     result = replace(
         graded,
@@ -145,6 +148,13 @@ def noting_left_out(result: Result, sources: Collection[str]) -> Result:
         doubt = Doubt(note, "if points are lost" if {*files} & {*sources} else "if nothing runs")
         notes += tuple(each for each in weighed([doubt], result.criteria) if each.review)
     return replace(result, notes=notes)
+
+
+def not_regraded(result: Result) -> Result:
+    """Ask for review of a grade under old rules, until its sources are checked again."""
+    if any(note.code == CODE for note in result.notes):
+        return result
+    return doubted(result, _NOT_REGRADED, f"sources/ no longer holds {result.attempt.origin}")
 
 
 def doubted(result: Result, message: str, evidence: str) -> Result:

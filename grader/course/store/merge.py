@@ -114,8 +114,7 @@ def _regraded(old: Result, again: Result | None, outranked: Result, any_graded: 
         again = _as_first_timed(again, old)
         return old if _still_holds(old, again, any_graded) else _with_grade(old, again)
     if any_graded and old.assignment_digest != outranked.assignment_digest:
-        message = "the attempt that counts could not be graded again under the new rules"
-        return attempts.doubted(old, message, f"sources/ no longer holds {old.attempt.origin}")
+        return attempts.not_regraded(old)
     return old
 
 

@@ -103,6 +103,8 @@ def test_later_work_whose_sources_are_gone_keeps_its_grade_and_is_not_passed_off
     said, results = check("class")
     assert (standing(results["ann"]), "no longer holds" in said) == ((10, "passed"), True)
     assert standing(check("class", "--time-limit=5")[1]["ann"]) == (10, "review")
+    write_class(tmp_path / "later", {"ann": RIGHT, "ben": FLAWED})
+    assert standing(check("later")[1]["ann"]) == (10, "passed")
 
 
 @pytest.fixture(scope="module")
