@@ -131,8 +131,11 @@ def _own(decision: Decision, paper: Paper) -> Json:
 
 
 def _facts(result: Result) -> Iterator[str]:
-    """Describe what goes into the total besides the rubric."""
+    """Describe what goes into the total besides the rubric, and the marks that no longer do."""
+    present = {criterion.id for criterion in result.criteria}
     for each in result.decisions:
+        if each.kind == "mark" and each.criterion not in present:
+            yield f"{what(each)} ({each.by.author}) does not count, as it has left the rubric"
         if each.kind in ("adjust", "extend"):
             yield f"{what(each)}: {each.reason} ({each.by.author})"
     if (late := result.lateness) and not late.is_excused:

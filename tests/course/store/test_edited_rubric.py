@@ -7,6 +7,7 @@ import pytest
 
 from grader.course.store.folder import OutFolder
 from grader.model import Finding
+from tests.course.marking.classroom import page_data
 from tests.course.store.desk import run, store
 from tests.course.store.test_decisions import criterion, standing
 from tests.support import make_result
@@ -59,6 +60,14 @@ def test_a_correction_whose_case_is_gone_waits_until_it_is_settled(tmp_path, age
     assert "al gave 4 for a" in run(out, "show", "ada", "--staff")
     run(out, *settling.split())
     assert standing(out) == standing(grade(out, criterion("renamed", 0))) == after
+
+
+def test_a_marker_who_may_drop_an_unused_mark_is_shown_it(tmp_path):
+    out = grade(tmp_path, criterion("a", 0))
+    run(out, "mark", "ada", "a", "--score=4", "--author=al")
+    run(grade(out, criterion("renamed", 0)), "assign", "ann")
+    (student,) = page_data(out / "marking/ann.html")["students"]
+    assert student["facts"] == ["a: 4 (al) does not count, as it has left the rubric"]
 
 
 def test_to_accept_one_unused_mark_does_not_settle_the_next(tmp_path):
