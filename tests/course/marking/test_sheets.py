@@ -148,11 +148,12 @@ def test_remarks_that_may_be_a_marker_s_own_are_named_and_not_read(folder):
     )
 
 
-def test_a_sheet_s_words_for_staff_stay_hidden_when_its_score_changes(folder):
+@pytest.mark.parametrize("words", ["looks copied", "This looks copied."])
+def test_a_sheet_s_words_for_staff_stay_hidden_when_its_row_changes(folder, words):
     hand_in(folder.path, "ada", hidden=True)
     take(folder, "ada,style,0,looks copied\n")
     hand_in(folder.path, "ada")
-    take(folder, "ada,style,1,looks copied\n")
+    take(folder, f"ada,style,1,{words}\n")
     take(folder, "ada,style,1,fine\n", "bo.csv")
     shown = run(folder.path, "show", "ada")
     assert ("copied" in shown, "fine" in shown) == (False, True)

@@ -6,6 +6,7 @@ person has decided since, and a sheet that was edited does what its author meant
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -109,15 +110,18 @@ def _corrects(row: Claim, earlier: Decision) -> bool:
     """
     sheet = _sheet(row)
     if _owner(earlier) != sheet.owner:
-        is_rescored = earlier.kind == "mark" and row.said.score not in (
-            None,
-            float(earlier.points or 0),
-        )
+        agreeing = (None, float(earlier.points or 0))
+        is_rescored = earlier.kind == "mark" and row.said.score not in agreeing
         if is_rescored or _words(earlier.reason) == _words(row.said.comment):
             return False
     elif earlier.criterion or sheet.owner == sheet.file or thread_of(earlier).endswith(sheet.file):
         return bool(row.said.comment)
-    old, new = {*_words(earlier.reason.casefold())}, {*_words(row.said.comment.casefold())}
+    return is_rewording(earlier.reason, row.said.comment)
+
+
+def is_rewording(one: str, other: str) -> bool:
+    """Tell whether most of the words of two comments are the same."""
+    old, new = ({*re.findall(r"\w+", text.casefold())} for text in (one, other))
     return 2 * len(old & new) > max(len(old), len(new))
 
 

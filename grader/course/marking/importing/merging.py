@@ -10,7 +10,7 @@ from pathlib import Path
 
 from grader.course.marking.decide import MOST_CHARACTERS, marks
 from grader.course.marking.importing.claims import Claim, ImportSummary, Problem, Remark
-from grader.course.marking.importing.corrections import corrections
+from grader.course.marking.importing.corrections import corrections, is_rewording
 from grader.course.store.applying import in_force, mark_score
 from grader.errors import InputError
 from grader.model import Decision, Result, Signature, Signed
@@ -120,10 +120,12 @@ class Merger:
         return next((score for score in same if score is not None), made.corrects)
 
     def _were_hidden(self, made: Decision) -> bool:
-        """Tell whether a decision repeats words that were for staff, as a sheet cannot say so."""
+        """Tell whether a decision repeats or rewords what was for staff, as no sheet says so."""
         others = {each.id for each in self.result.criteria} - {made.criterion}
         hidden = (each.reason for each in self.log if each.hidden and each.criterion not in others)
-        return bool(made.reason) and any(f"\n{made.reason}\n" in f"\n{old}\n" for old in hidden)
+        return bool(made.reason) and any(
+            f"\n{made.reason}\n" in f"\n{old}\n" or is_rewording(old, made.reason) for old in hidden
+        )
 
     def _unchecked(self, claim: Claim) -> Decision:
         """Make a decision that is recorded, so that it is imported once, but is never in force."""
