@@ -77,7 +77,7 @@ def check(
             min=1,
             max=512,
             metavar="N",
-            help="How many at once. [default: by cores]",
+            help="How many at once. [default: by cores; 1 with --sandbox none]",
         ),
     ] = None,
     time_limit: Annotated[

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -34,7 +36,8 @@ def export(
         ),
     ] = False,
     overwrite: Annotated[
-        bool, typer.Option("--overwrite", help="Also replace grades that no export here wrote.")
+        bool,
+        typer.Option("--overwrite", help="Also replace grades and comments that people changed."),
     ] = False,
     comments: Annotated[
         bool, typer.Option("--comments", help="Also enter the feedback (Moodle, Blackboard).")
@@ -76,10 +79,15 @@ def export(
         ungraded_zero=ungraded_zero,
     )
     folder = OutFolder(out)
-    with folder.held() as results:
+    is_writable = os.access(out, os.W_OK)
+    with folder.held() if is_writable else nullcontext(folder.load()) as results:
         filled = fill(original, results, options, read_exports(out))
         write_output(to, filled.data)
-        write_exports(out, filled.record)
+        if is_writable:
+            write_exports(out, filled.record)
+        else:
+            hint = "a later export will keep these grades, unless it has --overwrite"
+            warn(f"{out} is read-only, so this export is not recorded", hint)
     _report(to, summary(filled), folder.problems(results))
 
 

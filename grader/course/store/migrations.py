@@ -45,7 +45,7 @@ def _results_from_format_1(data: dict[str, Any]) -> None:
 
 def _was_in_time(result: dict[str, Any], has_policy: bool) -> bool:
     """Tell whether Canvas left work unmarked, or a person gave it in place of work in time."""
-    if result.get("late"):
+    if result.get("late") or "_question_" in result.get("origin", ""):  # a quiz has no marks
         return False
     is_untimed = not (result.get("download_time") or result.get("given_time"))
     was_let_in = has_policy and is_untimed and result.get("by_hand") and not result.get("lateness")

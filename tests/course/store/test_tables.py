@@ -105,3 +105,12 @@ def test_a_question_about_no_criterion_is_skipped_until_it_is_settled(tmp_path):
         assert cases(out) == {"output": ("skipped", f"needs review: {code}")}
         run(out, "mark", "ada", f"--accept={code}")
     assert cases(out) == {"output": ("system-out", "10/10")}
+
+
+def test_a_folder_that_cannot_be_written_is_exported_without_a_record(tmp_path, monkeypatch):
+    out = store(tmp_path / "out", make_result("ada", (FULL,)))
+    (tmp_path / "book.csv").write_text("Username,Towers |1\nada,\n")
+    monkeypatch.setattr("os.access", lambda path, mode: False)  # root may write anywhere
+    run(out, "export", tmp_path / "book.csv", "--column=Towers", "--to", tmp_path / "up.csv")
+    assert "ada,10" in (tmp_path / "up.csv").read_text()
+    assert not (out / "exports.json").exists()
