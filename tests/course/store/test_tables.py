@@ -1,6 +1,7 @@
 """What scores.csv and junit.xml say of people's decisions."""
 
 import csv
+import os
 from dataclasses import replace
 from fractions import Fraction
 from xml.etree import ElementTree
@@ -110,7 +111,7 @@ def test_a_question_about_no_criterion_is_skipped_until_it_is_settled(tmp_path):
 def test_a_folder_that_cannot_be_written_is_exported_without_a_record(tmp_path, monkeypatch):
     out = store(tmp_path / "out", make_result("ada", (FULL,)))
     (tmp_path / "book.csv").write_text("Username,Towers |1\nada,\n")
-    monkeypatch.setattr("os.access", lambda path, mode: False)  # root may write anywhere
+    monkeypatch.setattr("os.access", lambda path, mode: mode != os.W_OK)  # root may write anywhere
     run(out, "export", tmp_path / "book.csv", "--column=Towers", "--to", tmp_path / "up.csv")
     assert "ada,10" in (tmp_path / "up.csv").read_text()
     assert not (out / "exports.json").exists()
