@@ -111,7 +111,7 @@ def test_an_upload_without_a_source_is_told_so(gradescope):
 
 def test_a_grader_fault_is_a_valid_report_that_says_it_is_no_grade(gradescope):
     without_compiler = (
-        "mkdir -p /few; ln -sf $(command -v bash python3 chown chmod cat) /few; PATH=/few"
+        "mkdir -p /few; ln -sf $(command -v bash python3 chown chmod cat timeout) /few; PATH=/few"
     )
     results = gradescope({"queens.cpp": queens()}, before=without_compiler)
     (test,) = results["tests"]

@@ -308,7 +308,7 @@ MARK = Decision("mark", ANN, "say who you are", "style", items=("no-header",))
 
 
 def by_hand(id, *decisions, score=20, **fields):
-    result = student(id, score, WARNING, source_digest="new", **fields)
+    result = student(id, score, WARNING, source_digest="new", in_time=not fields, **fields)
     return decided(replace(result, criteria=(*result.criteria, STYLE)), decisions, POLICY)
 
 
