@@ -86,8 +86,9 @@ def _mends_something(old: Result, new: Result) -> bool:
 
 
 def _share(result: Result) -> Fraction:
-    """Return the share of the rubric that was earned, which outlasts a change of its points."""
-    return (result.rubric_score or Fraction()) / (result.max_score or 1)
+    """Return the share of the automatic points that was earned, whatever the rubric's total."""
+    automatic = result.without_unmarked
+    return (automatic.rubric_score or Fraction()) / (automatic.max_score or 1)
 
 
 def _mean(results: Iterable[Result]) -> Fraction:
