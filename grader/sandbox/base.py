@@ -140,12 +140,9 @@ class Sandbox(ABC):
                 if not kept:
                     self._dismiss([runner])
 
-    def run(
-        self, command: Sequence[str], limits: Limits, header_cache: Literal["read"] | None = None
-    ) -> Execution:
+    def run(self, command: Sequence[str], limits: Limits) -> Execution:
         """Run one command in a session of its own."""
-        needed = SessionLimits(limits.memory_bytes, limits.processes, header_cache)
-        with self.session(needed) as session:
+        with self.session(SessionLimits(limits.memory_bytes, limits.processes)) as session:
             return session.execute(step(command, self.toolchain, limits))
 
     @contextlib.contextmanager

@@ -21,6 +21,7 @@ from grader.grading.contract.evidence import Evidence
 from grader.packaging.gradescope.ahead import build_ahead
 from grader.sandbox.base import SessionLimits
 from grader.sandbox.limits import MIB, RUN_LIMITS
+from grader.sandbox.runner import HEADER_CACHE
 from grader.sandbox.session import Session
 from grader.sandbox.steps import step
 from tests.support import grade, prepared, queens
@@ -219,10 +220,8 @@ def test_a_changed_provided_header_is_compiled_again(local, tmp_path, cache):
 
 def test_the_header_is_really_used_and_a_student_cannot_change_it(sandbox, tmp_path, cache):
     # g++ does not list as dependencies the files that a precompiled header was made of.
-    rules = (
-        OBJECTS + "\t-cat tests.d; grep -q twice calc.cpp && touch /var/tmp/mine\nCXXFLAGS += -MD\n"
-    )
-    assignment = course(tmp_path, rules)
+    recipe = f"\t-cat tests.d; grep -q twice calc.cpp && touch {HEADER_CACHE}/mine\n"
+    assignment = course(tmp_path, f"{OBJECTS}{recipe}CXXFLAGS += -MD\n")
     log, _ = built(assignment, sandbox, cache, RIGHT)
     assert b"tests.o: tests.cpp" in log
     assert b"stdio.h" not in log
@@ -261,7 +260,8 @@ def test_a_hidden_build_shares_the_main_and_leaves_nothing_for_a_shown_one(
     with Bench(make_plan(assignment), sandbox, [prebuilt]) as bench:
         for program in ("secret", "tests"):
             assert do_build(trial.build(program, program), trial.toolchain, bench.execute).succeeded
-        search = ["sh", "-c", "ls /var/tmp/*.gch > /dev/null && grep -rl 'mar\" \"ker' /var/tmp ."]
+        script = """ls $0/*.gch > /dev/null && grep -rl 'mar" "ker' $0 ."""
+        search = ["sh", "-c", script, HEADER_CACHE]
         found = bench.execute(step(search, sandbox.toolchain, RUN_LIMITS))
     assert (found.status, found.stdout, found.stderr) == (1, b"", b"")
     hidden, shown = ({n for n in s["files"] if n.endswith(".gz")} for s, _ in jobs(steps, "use"))

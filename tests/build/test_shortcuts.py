@@ -17,6 +17,7 @@ from grader.grading.contract.check import Plan, Trial
 from grader.grading.contract.evidence import Evidence
 from grader.sandbox.base import SessionLimits
 from grader.sandbox.limits import RUN_LIMITS
+from grader.sandbox.runner import HEADER_CACHE
 from grader.sandbox.steps import step
 from tests.support import QUEENS, SAMPLES, prepared, queens, submissions
 
@@ -177,7 +178,7 @@ def test_a_prefix_that_a_class_shares_gets_a_header_that_is_really_used(sandbox)
     assert assert_as_plain(sandbox, files, classmates=2) == [""]
     (header,) = assert_as_plain(sandbox, files, classmates=9)
     assert header.startswith("prefix-")
-    assert f"! /var/tmp/{header}.gch".encode() in headers_read(sandbox, files, 9)
+    assert f"! {HEADER_CACHE}/{header}.gch".encode() in headers_read(sandbox, files, 9)
     assert b"! /opt/grader/runtime/c++11.h.gch" in headers_read(sandbox, source(queens()), 0)
 
 
@@ -245,7 +246,7 @@ def test_the_header_cache_keeps_only_the_newest(sandbox):
         with sandbox.session(
             SessionLimits(LIMITS.memory_bytes, LIMITS.processes, "write")
         ) as session:
-            listing = step(["sh", "-c", f"cd /var/tmp; {script}"], sandbox.toolchain, LIMITS)
+            listing = step(["sh", "-c", f"cd {HEADER_CACHE}; {script}"], sandbox.toolchain, LIMITS)
             return session.execute(listing).stdout.decode().split()
 
     on_the_header_cache(

@@ -253,7 +253,8 @@ def running(outside, port):
         "writes-outside": after(
             f'for (auto path : {{"{outside}/made", "/made", "/usr/lib/made",'
             '"/dev/made", "/etc/made", "/etc/passwd",'
-            '"/opt/grader/runtime/made", "/opt/grader/runtime/c++11.h", "/var/tmp/made"})'
+            '"/opt/grader/runtime/made", "/opt/grader/runtime/c++11.h",'
+            '"/var/cache/grader/made"})'
             "if (open(path, O_WRONLY | O_CREAT, 0644) >= 0) abort();",
             10,
         ),

@@ -54,6 +54,14 @@ def test_coursework_works_and_finds_nothing_of_the_run_before(machine):
         assert [(done.stdout, done.refused) for done in (run(), run())] == [(b"done\n", [])] * 2
 
 
+def test_var_tmp_can_be_written_and_is_emptied_after_each_run(sandbox):
+    body = (
+        'return open("/var/tmp/notes", O_CREAT | O_EXCL, 0600) < 0 || chmod("/var/tmp/notes", 0);'
+    )
+    with built(sandbox, f"{HEADERS}int main(void) {{ {body} }}\n") as run:
+        assert [run().status, run().status] == [0, 0]
+
+
 @pytest.fixture
 def host_server():
     """Yield a server of ours at an address of this machine that is not on its loopback."""

@@ -140,8 +140,11 @@ def test_it_grades_and_leaves_nothing_of_one_student_to_the_next(engine, podman)
     results = grade({"ann": queens(), "ben": queens(row_end=" ")}, sandbox, jobs=1)
     assert [result.score for result in results.values()] == [10, 9]
 
-    script = "ls /tmp; id -u; grep CapEff /proc/self/status; touch /tmp/a; "
-    script += "for at in /var/tmp /run /run/lock /dev /usr; do touch $at/a && echo $at; done"
+    script = "find /tmp /var/tmp -name a; id -u; grep CapEff /proc/self/status; "
+    script += "touch /tmp/a /var/tmp/a || exit; "
+    script += (
+        "for at in /var/cache/grader /run /run/lock /dev /usr; do touch $at/a && echo $at; done"
+    )
     seen = []
     with sandbox.reusing():
         for _ in range(2):

@@ -20,7 +20,7 @@ from grader.sandbox.docker.image import ensure_image
 from grader.sandbox.docker.leftovers import abandoned
 from grader.sandbox.docker.volume import header_cache_mount, toolchain_volume
 from grader.sandbox.limits import MIB, RUN_LIMITS
-from grader.sandbox.runner import HEADER_CACHE, HOME, HOST, NETWORK_SETTINGS, RUNTIME
+from grader.sandbox.runner import HOME, HOST, NETWORK_SETTINGS, RUNTIME
 from grader.sandbox.runner.protocol import Setup
 from grader.sandbox.session import Session
 from grader.sandbox.toolchain import Toolchain, read_toolchain
@@ -28,7 +28,7 @@ from grader.sandbox.toolchain import Toolchain, read_toolchain
 if TYPE_CHECKING:
     from docker import APIClient
 
-_HEADROOM_BYTES = 384 * MIB  # the writable folders and the runner are charged to the container too
+_HEADROOM_BYTES = 416 * MIB  # the writable folders and the runner are charged to the container too
 _RUNNERS_OWN = ["SETUID", "SETGID", "KILL", "CHOWN", "DAC_OVERRIDE", "FOWNER"]
 """The runner needs these to give a session a user, and to clear up. Commands lose them."""
 _OWN_ETC = {"Type": "volume", "Target": "/etc"}
@@ -126,10 +126,9 @@ class DockerSandbox(Sandbox):
 
     def _config(self, client: APIClient, limits: SessionLimits) -> dict[str, Any]:
         memory = limits.memory_bytes + _HEADROOM_BYTES
-        mounts, tmpfs = [*self._mounts, _OWN_ETC], dict(self._tmpfs)
+        mounts = [*self._mounts, _OWN_ETC]
         if limits.header_cache:
             mounts.append(header_cache_mount(self._image, limits.header_cache == "write"))
-            tmpfs.pop(HEADER_CACHE, None)
         config: dict[str, Any] = client.create_container_config(
             self._image,
             base.runner_arguments("/opt/grader"),
@@ -150,7 +149,7 @@ class DockerSandbox(Sandbox):
                 ipc_mode="none",  # which is private, and leaves /dev/shm to us
                 read_only=True,
                 mounts=mounts,  # type: ignore[arg-type]
-                tmpfs=tmpfs,
+                tmpfs=self._tmpfs,
                 cap_drop=["ALL"],
                 cap_add=_RUNNERS_OWN,
                 security_opt=["no-new-privileges"],

@@ -73,8 +73,8 @@ def memory_folders(client: APIClient) -> dict[str, str]:
         parts = client.version().get("Components") or ()
     if not any("Podman" in part["Name"] for part in parts):
         return ours
-    # Podman would leave these two writable. It refuses to limit inodes, which count as memory.
-    closed = dict.fromkeys(("/run", "/var/tmp"), "ro,notmpcopyup")
+    # Podman would leave /run writable. It refuses to limit inodes, which count as memory.
+    closed = {"/run": "ro,notmpcopyup"}
     return {path: re.sub(r",nr_inodes=\w+", "", options) for path, options in ours.items()} | closed
 
 

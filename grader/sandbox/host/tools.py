@@ -96,8 +96,7 @@ def confirm_compiler(tools: HostTools, sandbox: Sandbox) -> None:
         return
     compiler = tools.programs[0]
     script = """echo '#include <cstddef>' | "$0" -fsyntax-only -x c++ - && "$0" --version"""
-    # The header cache is mounted since it hides more.
-    done = sandbox.run(["sh", "-c", script, str(compiler)], BUILD_LIMITS, header_cache="read")
+    done = sandbox.run(["sh", "-c", script, str(compiler)], BUILD_LIMITS)
     version = sandbox.toolchain.compiler.rpartition(" ")[2].encode()
     if not (done.succeeded and version in done.stdout):
         said = clip((done.stderr or done.stdout).strip().partition(b"\n")[0], 200)

@@ -14,4 +14,4 @@ COPY runner /usr/share/grader/runner
 RUN python3 -m compileall -q /usr/share/grader/runner \
     && mkdir -p /opt && ln -s /usr/share/grader /opt/grader
 # The header cache takes this mode. Without the sticky bit, each of its writers can clear out what is old.
-RUN mkdir -p /var/tmp && chmod 00777 /var/tmp
+RUN mkdir -p /var/cache/grader && chmod 00777 /var/cache/grader

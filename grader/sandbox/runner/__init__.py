@@ -10,7 +10,7 @@ from `grader`, and none of the standard library's slow modules (json, re, typing
 
 RUNTIME = "/opt/grader/runtime"
 """The runtime is here in both real sandboxes."""
-HEADER_CACHE = "/var/tmp"
+HEADER_CACHE = "/var/cache/grader"
 """A session that asks for the header cache finds it here. Our image lets anyone write there.
 
 Docker gives a new volume the mode of the folder that it covers.
@@ -21,6 +21,7 @@ HOME = "/student"
 WRITABLE = {
     "/tmp": "size=128m,nr_inodes=4096,mode=1777",
     HOME: "size=32m,nr_inodes=4096,mode=1777",
+    "/var/tmp": "size=32m,nr_inodes=4096,mode=1777",
     "/dev/shm": "size=64m,nr_inodes=4096,mode=1777",
 }
 """Commands can write only to these folders, each of which is a tmpfs with these options."""

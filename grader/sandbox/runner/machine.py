@@ -38,7 +38,11 @@ class Machine:
             shared.append(queues)
         else:
             self.withheld.append("mq_open")
-        if setup["user"] and os.getpid() != 1:  # only a spare uid tells whose a file there is
+        self._sized = [setup["scratch"], setup["home"], "/dev/shm"]
+        if os.getpid() == 1:
+            shared.append("/var/tmp")
+            self._sized.append("/var/tmp")
+        elif setup["user"]:  # only a spare uid tells whose a file there is
             shared += _TEMPORARY
         self._shared = [path for path in shared if os.access(path, os.R_OK)]
 
@@ -62,7 +66,7 @@ class Machine:
             found.add("network")
         if self._lookups.close():
             found.add("user")
-        if any(map(folder.is_full, (self._setup["scratch"], self._setup["home"], "/dev/shm"))):
+        if any(map(folder.is_full, self._sized)):
             found.add("space")
         return found
 
