@@ -13,6 +13,7 @@ _WORDS = {
     "user": "its entry in /etc/passwd",
     "call": "a system call, such as unshare() or perf_event_open()",
     "clone": "a user namespace",
+    "setrlimit": "a higher limit, such as a larger stack, with setrlimit()",
     "setpriority": "a change of priority, with nice() or setpriority()",
 }
 _FOR_STAFF = {

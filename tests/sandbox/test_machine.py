@@ -13,7 +13,10 @@ from grader.sandbox.limits import ALL_ADDRESSES, BUILD_LIMITS, MIB, RUN_LIMITS
 from grader.sandbox.steps import step
 from tests.sandbox.misbehaving import SYSTEMS
 
-HEADERS = SYSTEMS[: SYSTEMS.index("#define EXPECT")] + "#include <arpa/inet.h>\n"
+HEADERS = (
+    SYSTEMS[: SYSTEMS.index("#define EXPECT")]
+    + "#include <arpa/inet.h>\n#include <sys/resource.h>\n"
+)
 FEW = replace(RUN_LIMITS, processes=8)
 INTERFACE_ADDRESS = 0x8915
 
@@ -105,10 +108,36 @@ def test_a_refusal_is_named(body, refused, sandbox):
     assert (done.succeeded, done.refused) == (True, [refused])
 
 
-@pytest.mark.parametrize(("call", "refusals"), [("unshare(1 << 28)", 1), ("syscall(-1)", 0)])
+@pytest.mark.parametrize(
+    ("call", "refusals"),
+    [
+        ("unshare(1 << 28)", 1),
+        ("clone(getpid, malloc(9999) + 9999, 1 << 28, 0)", 1),
+        ("({ if (!fork()) _exit(unshare(1 << 28)); wait(0); -1; })", 1),
+        ("({ if (!fork()) raise(SIGTERM), unshare(1 << 28); wait(0); -1; })", 0),
+        ("syscall(-1)", 0),
+    ],
+)
 def test_a_call_that_docker_refuses_first_is_noted_too(call, refusals, sandbox):
     done = once(sandbox, f'printf("%d", (int){call});')
     assert (done.succeeded, done.stdout, len(done.refused)) == (True, b"-1", refusals)
+
+
+@pytest.mark.parametrize(
+    ("limit", "asked", "refused"),
+    [
+        ("RLIMIT_STACK", "now.rlim_cur = 64 << 20", ["setrlimit"]),
+        ("RLIMIT_NOFILE", "now.rlim_max = RLIM_INFINITY", ["setrlimit"]),
+        ("RLIMIT_STACK", "now.rlim_cur = now.rlim_max", []),
+        ("RLIMIT_NOFILE", "now.rlim_cur = 20", []),
+    ],
+)
+def test_only_raising_a_limit_is_refused_and_named(limit, asked, refused, machine):
+    body = (
+        f"struct rlimit now; getrlimit({limit}, &now); {asked}; return !!setrlimit({limit}, &now);"
+    )
+    done = once(machine, body)
+    assert (done.status, done.refused) == (len(refused), refused)
 
 
 @pytest.mark.parametrize(
@@ -126,6 +155,17 @@ def test_a_call_that_docker_refuses_first_is_noted_too(call, refusals, sandbox):
 def test_the_limit_on_processes_is_named_only_if_it_was_reached(body, printed, refused, sandbox):
     done = once(sandbox, f'int made = 0; pthread_t one; {body} printf("%d", made);', FEW)
     assert (done.stdout, done.refused) == (printed, refused)
+
+
+def test_a_run_that_is_repeated_under_tracing_keeps_to_its_limits(sandbox):
+    body = """syscall(-1), signal(SIGUSR1, SIG_IGN);
+        if (!fork()) {
+            for (int n = 0; n < 5; n++) fork();
+            for (;;) raise(SIGUSR1);
+        }
+        pause();"""
+    done = once(sandbox, body, replace(RUN_LIMITS, wall_seconds=1))
+    assert (done.ending, done.refused) == ("wall", [])
 
 
 def test_threads_that_were_never_joined_count_towards_the_limit(local):

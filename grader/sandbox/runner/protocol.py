@@ -13,6 +13,8 @@ from typing import Literal, TypedDict
 Ending = Literal["exited", "signalled", "cpu", "wall", "memory", "output", "starved"]
 """`starved` is no verdict: the machine was too busy to give the command its time."""
 Streams = Literal["terminal", "pipe", "file", "log"]
+Observing = Literal["calls", "descendants"] | None
+"""A repeated run has its calls held up, and can also be traced, to hear how each child ends."""
 
 
 class Setup(TypedDict):

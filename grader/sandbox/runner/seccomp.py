@@ -14,6 +14,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Collection
 
+    from .rlimits import Rlimits
+
     Rule = tuple[int, int, int, int]
     """An instruction is an operation, how many to skip if true and if false, and an operand."""
 
@@ -60,34 +62,36 @@ _KILL = (_ANSWER, 0, 0, 0x80000000)
 _UNIX, _INTERNET, _NETLINK = 1, (2, 10), 16
 _STREAM_OR_DATAGRAM, _DEFAULT_TCP_OR_UDP = (1, 2), (0, 6, 17)
 _GET_TERMINAL_MODES = (0x5401, 0x802C542A)
+_UNHEARD = (b"unshare\0", b"\0clone\0", b"\0syscall\0", b"setrlimit", b"prlimit")
 _IMPORTS_BYTES = 1 << 18
 """The names that a program imports lie this near its start."""
 
 _SET_FILTER, _WITH_LISTENER, _CONTINUE = 1, 8, 1
 _RECEIVE, _SEND = 0xC0502100, 0xC0182101
-_QUESTION, _REPLY = struct.Struct("QIIiIQQ40x"), struct.Struct("QqiI")
+_QUESTION, _REPLY = struct.Struct("QIIiIQQQQ24x"), struct.Struct("QqiI")
 
 
-def install(withheld: Collection[str], *, on_terminal: bool, counting: bool) -> int | None:
+def install(withheld: Collection[str], *, on_terminal: bool, observed: bool) -> int | None:
     """Install the filter, and return a descriptor for a `Listener` if the kernel offers one.
 
     Calls that are `withheld` are refused too. The name "loopback" stands for TCP and UDP.
-    While `counting`, a refused call ends the process with SIGSYS. That alone takes precedence over
-    an outer filter, such as Docker's, which refuses some calls before a listener hears of them.
+    In an `observed` run, a refused call ends the process with SIGSYS. That alone takes precedence
+    over an outer filter, such as Docker's, which refuses some calls before a listener hears them.
+    Such a run also has each new thread or process, and each use of its limits, held up.
     """
     if not kernel.CAN_FILTER:
         return None
-    refuse, start = (_KILL, _ASK) if counting else (_ASK, _ALLOW)
+    refuse, notice = (_KILL, _ASK) if observed else (_ASK, _ALLOW)
     try:
-        return _load(_rules(withheld, on_terminal, refuse, start), True)
+        return _load(_rules(withheld, on_terminal, refuse, notice), True)
     except OSError:  # before Linux 5.0, or inside another listener's sandbox
         _load(_rules(withheld, on_terminal, _fail(errno.EPERM), _ALLOW), False)
         return None
 
 
 def may_go_unheard(program: bytes) -> bool:
-    """Say whether a program imports a way to make the calls that Docker's filter answers first."""
-    return any(program.find(name, 0, _IMPORTS_BYTES) > 0 for name in (b"unshare\0", b"\0syscall\0"))
+    """Say whether a program imports a way to make calls that Docker or the kernel refuses."""
+    return any(program.find(name, 0, _IMPORTS_BYTES) > 0 for name in _UNHEARD)
 
 
 def _load(rules: list[Rule], listening: bool) -> int:
@@ -98,7 +102,7 @@ def _load(rules: list[Rule], listening: bool) -> int:
     return kernel.call("prctl", kernel.SET_SECCOMP, 2, program, 0, 0)
 
 
-def _rules(withheld: Collection[str], on_terminal: bool, refuse: Rule, start: Rule) -> list[Rule]:
+def _rules(withheld: Collection[str], on_terminal: bool, refuse: Rule, notice: Rule) -> list[Rule]:
     unknown = _fail(errno.ENOSYS)
     protocols = [_argument(2), *_when(_DEFAULT_TCP_OR_UDP, _ALLOW), refuse]
     internet = [_argument(1), (_AND, 0, 0, 0xF), *_when(_STREAM_OR_DATAGRAM, *protocols), refuse]
@@ -112,12 +116,12 @@ def _rules(withheld: Collection[str], on_terminal: bool, refuse: Rule, start: Ru
         ],
         # A filter cannot read clone3's flags; the C library then falls back to clone.
         "clone3": [unknown],
-        "clone": [_argument(0), (_IF_ANY_BIT, 0, 1, kernel.NEW_USERS), refuse, start],
-        "vfork": [start],
+        "clone": [_argument(0), (_IF_ANY_BIT, 0, 1, kernel.NEW_USERS), refuse, notice],
+        "vfork": [notice],
         # Request 0 would make the runner its tracer.
         "ptrace": [_argument(0), *_when([0], refuse), _ALLOW],
         # With a pid, prlimit could lower the limits of a runner that has the same uid.
-        "prlimit": [_argument(0), *_when([0], _ALLOW), refuse],
+        "prlimit": [_argument(0), *_when([0], notice), refuse],
         **{name: [refuse] for name in (*_ALWAYS_REFUSED, *withheld) if name in _NUMBERS},
     }
     if on_terminal:
@@ -148,12 +152,12 @@ def _fail(number: int) -> Rule:
 class Listener:
     """A listener answers the calls that the filter holds up, and notes those that it refuses.
 
-    A filter that is `counting` also holds up each new thread and process, until `starting` has
-    been given the pid of its parent.
+    In an observed run, each new thread and process waits until `starting` has been given the pid
+    of its parent, and each new resource limit is compared with the command's `limits`.
     """
 
-    def __init__(self, descriptor: int, starting: Callable[[int], None]) -> None:
-        self.descriptor, self._starting = descriptor, starting
+    def __init__(self, descriptor: int, starting: Callable[[int], None], limits: Rlimits) -> None:
+        self.descriptor, self._starting, self._limits = descriptor, starting, limits
         self.refused: set[str] = set()
         self._waiting = select.poll()
         self._waiting.register(descriptor, select.POLLIN)
@@ -171,11 +175,14 @@ class Listener:
     def _answer(self) -> None:
         question = ctypes.create_string_buffer(_QUESTION.size)
         kernel.call("ioctl", self.descriptor, _RECEIVE, question)
-        key, pid, _, number, _, _, first = _QUESTION.unpack(question.raw)
+        key, pid, _, number, _, _, first, second, third = _QUESTION.unpack(question.raw)
         name = _NAMES[number]
+        reply = _REPLY.pack(key, 0, 0, _CONTINUE)
         if name == "vfork" or (name == "clone" and not first & kernel.NEW_USERS):
             self._starting(pid)
-            reply = _REPLY.pack(key, 0, 0, _CONTINUE)
+        elif name == "prlimit" and not first:
+            if self._limits.are_exceeded_by(pid, second, third):
+                self.refused.add("setrlimit")
         else:
             self.refused.add(name)
             reply = _REPLY.pack(key, 0, -errno.EPERM, 0)

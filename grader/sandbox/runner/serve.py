@@ -24,7 +24,7 @@ from .opens import Opens
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .protocol import Report, Setup, Step
+    from .protocol import Observing, Report, Setup, Step
 
     Kept = dict[str, bytes]
     Trees = dict[str, tuple[tree.Tree, tree.Edits]]
@@ -91,13 +91,13 @@ def _serve(setup: Setup, machine: Machine) -> None:
     kept: Kept = {}
     trees: Trees = {}
 
-    def perform(step: Step, counting: bool) -> tuple[Report, bool]:
+    def perform(step: Step, observing: Observing) -> tuple[Report, bool]:
         """Do a step, and clear up after it. The flag is that of `watch.run`."""
         machine.begin()
         try:
             products = _set_out(step, setup, kept, trees)
             opens = Opens(step["watched"])
-            report, unsure = watch.run(step, setup, machine, child_ended, counting)
+            report, unsure = watch.run(step, setup, machine, child_ended, observing)
             report["opened"] = opens.close()
             _take_in(step, setup, report, products, kept, trees)
             if os.getpid() != 1 and report["status"] and step["keep"] and folder.is_full("."):
@@ -112,23 +112,31 @@ def _serve(setup: Setup, machine: Machine) -> None:
 
     step: Step
     while step := channel.receive():  # type: ignore[assignment]
-        report, unsure = perform(step, False)
-        # Counting holds up each fork, which a signal could then interrupt, so it gets its own run.
-        if step["graded"] and (unsure or _may_hide_a_refusal(step, report, kept)):
-            again = perform(step, True)[0]
-            if "processes" in again["refused"]:
-                report["refused"] = sorted({*report["refused"], "processes"})
-            if (again["ending"], again["status"]) == ("signalled", signal.SIGSYS):
-                report["refused"] = report["refused"] or ["call"]
+        report, unsure = perform(step, None)
+        # Observing holds up each fork, which a signal could then interrupt, so it gets its own run.
+        # Tracing also slows each start, which could hide a peak of processes, so that comes last.
+        if step["graded"] and unsure:
+            _add_refusals(report, perform(step, "calls")[0])
+        if step["graded"] and _may_hide_a_refusal(step, report, kept):
+            _add_refusals(report, perform(step, "descendants")[0])
         channel.send(report)
     signal.set_wakeup_fd(-1)
     for descriptor in (*folders, child_ended, wake):
         os.close(descriptor)
 
 
+def _add_refusals(report: Report, again: Report) -> None:
+    found = set(again["refused"])
+    if report["refused"]:  # a call that has been named is not listed again as unknown
+        found.discard("call")
+    report["refused"] = sorted(found.union(report["refused"]))
+
+
 def _may_hide_a_refusal(step: Step, report: Report, kept: Kept) -> bool:
-    ended = report["ending"] in ("exited", "signalled") and not report["refused"]
-    return ended and any(seccomp.may_go_unheard(kept[name]) for name in step["restore"].values())
+    if report["refused"] or report["ending"] in ("cpu", "output", "starved"):
+        return False
+    programs = (kept[name] for name in step["restore"].values())
+    return any(map(seccomp.may_go_unheard, programs))
 
 
 def _shield() -> tuple[int, int]:

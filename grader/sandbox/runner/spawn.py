@@ -3,23 +3,28 @@
 from __future__ import annotations
 
 import os
-import resource
 import struct
 
-from . import kernel, processes, seccomp
+from . import kernel, seccomp, tracer
 from .kernel import signal, socket
 from .namespaces import become, log_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .machine import Machine
-    from .protocol import Setup, Step
+    from .protocol import Observing, Setup, Step
+    from .rlimits import Rlimits
 
 _RIGHTS = (socket.SOL_SOCKET, socket.SCM_RIGHTS)
 
 
 def spawn(
-    step: Step, setup: Setup, machine: Machine, streams: tuple[int, int, int], counting: bool
+    step: Step,
+    setup: Setup,
+    machine: Machine,
+    limits: Rlimits,
+    streams: tuple[int, int, int],
+    observing: Observing,
 ) -> tuple[int, int | None]:
     """Return the command's pid, and its filter's listener. Failing to start it is our fault."""
     ours, its = socket.socketpair()  # closed by a successful exec
@@ -27,11 +32,13 @@ def spawn(
     if pid == 0:
         try:
             environment = {**machine.environment(), **step["environment"]}
+            if observing == "descendants":
+                tracer.begin()
             _detach(setup, streams)
-            listener = _filter(step, machine, counting)
+            listener = _filter(step, machine, bool(observing))
             rights = [] if listener is None else [(*_RIGHTS, struct.pack("i", listener))]
             its.sendmsg([b"\0"], rights)
-            _limit(step, setup)
+            limits.apply()
             _execute(step["command"], environment)
         except BaseException as error:
             its.send(b"\0" + (str(error).encode("ascii", "replace") or b"out of memory"))
@@ -72,35 +79,13 @@ def _detach(setup: Setup, streams: tuple[int, int, int]) -> None:
     kernel.prctl(kernel.SET_NO_NEW_PRIVS, 1)
 
 
-def _filter(step: Step, machine: Machine, counting: bool) -> int | None:
+def _filter(step: Step, machine: Machine, observed: bool) -> int | None:
     withheld = machine.withheld if step["may_trace"] else [*machine.withheld, "ptrace"]
     try:
         return seccomp.install(
-            withheld, on_terminal=step["streams"] == "terminal", counting=counting
+            withheld, on_terminal=step["streams"] == "terminal", observed=observed
         )
     except OSError:
         if os.getppid() == 1:  # `none` promises limits only, and must work without seccomp
             raise
         return None
-
-
-def _limit(step: Step, setup: Setup) -> None:
-    limits = {
-        # The runner stops a command at its CPU limit; this is for when it cannot.
-        resource.RLIMIT_CPU: int(step["cpu_seconds"]) + 2,
-        resource.RLIMIT_FSIZE: step["file_bytes"],
-        resource.RLIMIT_CORE: 0,
-        resource.RLIMIT_NOFILE: 1024,
-    }
-    if kernel.LINUX:
-        others = setup["other_tasks"]
-        if others is None:  # more than the user's other programs can have
-            others = processes.tasks_on_machine() + 512
-        limits[resource.RLIMIT_NPROC] = step["processes"] + others
-        limits[resource.RLIMIT_MSGQUEUE] = 819200  # the kernel's default
-        limits[resource.RLIMIT_STACK] = step["stack_bytes"]
-        limits[resource.RLIMIT_AS] = step["memory_bytes"] + step["reserve_bytes"]
-    for kind, wanted in limits.items():
-        ceiling = resource.getrlimit(kind)[1]
-        allowed = wanted if ceiling == resource.RLIM_INFINITY else min(wanted, ceiling)
-        resource.setrlimit(kind, (allowed, allowed))

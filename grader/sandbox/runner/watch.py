@@ -6,9 +6,10 @@ import os
 import select
 import time
 
-from . import channel, processes
-from .kernel import LINUX
+from . import channel, processes, tracer
+from .kernel import LINUX, signal
 from .network import NameServer
+from .rlimits import Rlimits
 from .seccomp import Listener
 from .spawn import spawn
 from .streams import Capture, Input
@@ -16,7 +17,7 @@ from .streams import Capture, Input
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .machine import Machine
-    from .protocol import Ending, Report, Setup, Step
+    from .protocol import Ending, Observing, Report, Setup, Step
 
 SAMPLE_SECONDS = 0.1
 BATCH_SECONDS = 0.001
@@ -24,6 +25,7 @@ BATCH_SECONDS = 0.001
 STARVATION_FACTOR = 5
 """We stop waiting for a busy machine after this many times the wall limit."""
 PARTING_SECONDS = 1.0
+_MOST_REAPED = 64
 
 
 class Meter:
@@ -42,6 +44,7 @@ class Meter:
         self.peak_memory_bytes = self._room = 0
         self.crowded = False
         """This is set once the command has had all the threads and processes that it may."""
+        self.filter_killed = False
 
     def starting(self, parent: int) -> None:
         """Count a thread or a process that is about to start."""
@@ -55,15 +58,22 @@ class Meter:
             self.crowded |= needed > step["memory_bytes"] + step["reserve_bytes"]
 
     def reap(self) -> None:
-        while self.status is None:
+        """Hear of processes that have ended or stopped, a few at a time between samples."""
+        for _ in range(_MOST_REAPED):
             pid, status, usage = os.wait4(-1, os.WNOHANG)
             if not pid:
                 return
+            if os.WIFSTOPPED(status):  # only the processes of a traced run report this
+                tracer.resume(pid, status)
+                continue
+            self.filter_killed |= os.WIFSIGNALED(status) and os.WTERMSIG(status) == signal.SIGSYS
             self.reaped_cpu_seconds += usage.ru_utime + usage.ru_stime
             resident = usage.ru_maxrss * (1024 if LINUX else 1)
             self.peak_memory_bytes = max(self.peak_memory_bytes, resident)
             if pid == self.pid:
                 self.status = status
+                return
+        signal.raise_signal(signal.SIGCHLD)  # to come back for the rest
 
     def sample(self) -> Ending | None:
         """Name the limit that has been passed, if any."""
@@ -88,12 +98,12 @@ class Meter:
 
 
 def run(
-    step: Step, setup: Setup, machine: Machine, child_ended: int, counting: bool
+    step: Step, setup: Setup, machine: Machine, child_ended: int, observing: Observing
 ) -> tuple[Report, bool]:
     """Run a step's command and report on it. `child_ended` becomes readable on SIGCHLD.
 
     Also say whether it may have reached its limit on processes between two samples, which
-    `counting` each one as it starts would settle.
+    an observed run would settle. That kind of run is fit only to tell what was refused.
     """
     log = step["streams"] == "log"
     stdin = Input(step["stdin"], step["typed"])
@@ -101,10 +111,11 @@ def run(
     stderr = Capture(step["output_bytes"], "pipe")
     streams = (stdin.descriptor, stdout.writer, (stdout if log else stderr).writer)
     listeners: list[Listener | NameServer] = [NameServer()] if machine.has_network else []
-    pid, descriptor = spawn(step, setup, machine, streams, counting)
+    limits = Rlimits(step, setup)
+    pid, descriptor = spawn(step, setup, machine, limits, streams, observing)
     meter = Meter(step, setup, machine, pid)
     if descriptor is not None:
-        listeners.append(Listener(descriptor, meter.starting))
+        listeners.append(Listener(descriptor, meter.starting, limits))
     try:
         ending = _follow(meter, stdin, (stdout, stderr), listeners, child_ended)
         if step["parting_signal"] and meter.status is None and ending in ("cpu", "wall", "output"):
@@ -122,6 +133,8 @@ def run(
     refused = machine.refused().union(*(listener.refused for listener in listeners))
     if meter.crowded:
         refused.add("processes")
+    if observing and meter.filter_killed:
+        refused.add("call")
     report: Report = {
         "ending": ending,
         "status": os.WTERMSIG(status) if os.WIFSIGNALED(status) else os.WEXITSTATUS(status),
