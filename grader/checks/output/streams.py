@@ -20,6 +20,12 @@ NO_ANSWER = Finding(
     "the program stopped before it gave an answer",
     "fix what stopped it first: no output is an answer only if the program gets to its end",
 )
+_UNFINISHED = Finding(
+    "output-missing",
+    "the program stopped before the end of its last line, so that answer may be unfinished",
+    "fix what stopped it",
+    review=True,
+)
 
 
 def unusable_files(case: Case, run: Execution, most_bytes: int) -> Iterator[Finding]:
@@ -68,6 +74,8 @@ def mark_contents(case: Case, output: Output, how: Comparison, unusable: Sequenc
         findings += found
     if output.cut_off and not findings and _did_nothing(case, output):
         return Mark((NO_ANSWER,))
+    if output.cut_off and not findings and _last_breaks(output.data) < _last_breaks(case.expected):
+        return Mark((_UNFINISHED,))  # it may be a whole answer, or only the prompt for a blank one
     if not (how.by_lines and findings):
         return Mark(tuple(findings))
     return Mark(
@@ -83,6 +91,11 @@ def _did_nothing(case: Case, output: Output) -> bool:
             pairs.append((expected, output.files.get(name, b"")))
     signs = (expected.strip() or expected == got for expected, got in pairs if expected)
     return case.exit_status is None and not any(signs)
+
+
+def _last_breaks(text: bytes | None) -> int:
+    """Count the line breaks after the last visible character."""
+    return text.count(b"\n", len(text.rstrip())) if text else 0
 
 
 def _is_data(name: str, expected: bytes) -> bool:

@@ -167,6 +167,19 @@ def test_a_checker_awards_a_silent_crash_only_if_it_means_to(right, scores, loca
     assert [results[who].score for who in sources] == scores
 
 
+@pytest.mark.parametrize("mode", ["trailing-whitespace", "tokens"])
+def test_a_crash_after_only_the_prompt_for_a_blank_answer_goes_to_review(mode, local, tmp_path):
+    sources = programs(
+        prompted='printf("Vowels: "); fflush(stdout); abort();',
+        answered='puts("Vowels: "); abort();',
+        right='printf("Vowels: ");',
+    )
+    rules = one_case(tmp_path, f'expected = "Vowels: \\n"\ncomparison = "{mode}"', "")
+    results = grade(sources, local, rules)
+    assert [results[who].status == "review" for who in sources] == [True, False, False]
+    assert [results[who].score for who in sources] == [10, 10, 10]
+
+
 def test_a_checker_gets_stderr_the_status_and_the_files(local, tmp_path):
     (tmp_path / "key").touch()
     (tmp_path / "checker.py").write_text(
