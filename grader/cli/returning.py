@@ -81,7 +81,7 @@ def export(
     folder = OutFolder(out)
     is_writable = os.access(out, os.W_OK)
     with folder.held() if is_writable else nullcontext(folder.load()) as results:
-        filled = fill(original, results, options, read_exports(out))
+        filled = fill(original, gradebook.stat().st_mtime_ns, results, options, read_exports(out))
         write_output(to, filled.data)
         if is_writable:
             write_exports(out, filled.record)

@@ -22,8 +22,13 @@ from grader.text.shown import clip, some
 __all__ = ["Options", "fill", "summary"]
 
 
-def fill(gradebook: bytes, results: ClassResults, options: Options, record: Record) -> Filled:
-    """Write the scores into one column of `gradebook`. `record` says what earlier exports wrote."""
+def fill(
+    gradebook: bytes, downloaded: int, results: ClassResults, options: Options, record: Record
+) -> Filled:
+    """Write the scores into one column of `gradebook`, whose modification time is `downloaded`.
+
+    `record` says what earlier exports wrote.
+    """
     sheet, book = read_gradebook(gradebook)
     titles = [results.title or results.assignment, results.assignment]
     column = choose_column(book, titles, options.column)
@@ -38,7 +43,7 @@ def fill(gradebook: bytes, results: ClassResults, options: Options, record: Reco
     taken = spoken_for(matches)
     absent = [e for e in book.entries if e not in taken and e.keys and not e.placeholder]
     key = column_key(book, column)
-    filler = Filler(book, column, scale, sheet.encoding, options, record.get(key, {}))
+    filler = Filler(book, column, scale, sheet.encoding, options, record.get(key, {}), downloaded)
     awaited = {entry: reason for entry in absent if (reason := filler.awaited(entry))}
     missing = tuple(entry for entry in absent if entry not in awaited)
     rubric = class_rubric(results.submissions)

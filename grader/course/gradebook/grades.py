@@ -71,6 +71,8 @@ class Filler:
     options: Options
     sent: Mapping[str, Sent]
     """This is what earlier exports wrote in the column, by the row's id."""
+    downloaded: int
+    """This is the gradebook's modification time, which tells one download from the next."""
 
     def awaited(self, entry: Entry) -> str:
         """Say what the gradebook shows of work that we lack, if the student is not just missing."""
@@ -104,6 +106,7 @@ class Filler:
             sent[grade.entry.id] = Sent(
                 followed_by(old.grades, self._value(grade.before), self._value(grade.after)),
                 followed_by(old.comments, comment.old, comment.new) if comment else old.comments,
+                self.downloaded,
             )
         return sent
 
@@ -130,9 +133,14 @@ class Filler:
             return "not a number; empty the cell to have it filled"
         if not earned:
             return "it already has a grade"
-        if self.options.overwrite or self._value(cell) in self._sent(entry).grades:
+        if self.options.overwrite:
             return ""
-        return "no export of these results wrote that; --overwrite replaces it"
+        value, sent = self._value(cell), self._sent(entry)
+        if value not in sent.grades:
+            return "no export of these results wrote that; --overwrite replaces it"
+        if value == sent.grades[-1] or sent.downloaded == self.downloaded:
+            return ""
+        return "it was set back, or the last export was not uploaded; --overwrite replaces it"
 
     def _comment_to_keep(self, entry: Entry, comment: Comment | None) -> str:
         alone = "export without --comments for the grade alone"

@@ -18,6 +18,8 @@ class Sent:
     grades: tuple[str, ...] = ()
     comments: tuple[str, ...] = ()
     """Each comment is known by its digest."""
+    downloaded: int = 0
+    """The latest grade went into the gradebook that has this modification time, in nanoseconds."""
 
 
 Record = Mapping[str, Mapping[str, Sent]]

@@ -135,9 +135,9 @@ def class_of(*results):
     return ClassResults("queens", "none", "g++", ordered, title="8 Queens")
 
 
-def fill(data, results, record=None, **options):
+def fill(data, results, record=None, downloaded=0, **options):
     """Export with the command's defaults, unless `options` say otherwise."""
-    return gradebook.fill(data, results, gradebook.Options(**options), record or {})
+    return gradebook.fill(data, downloaded, results, gradebook.Options(**options), record or {})
 
 
 def fill_whole(data, results, record=None, **options):

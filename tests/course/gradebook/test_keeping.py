@@ -54,13 +54,22 @@ def test_a_regrade_replaces_our_own_grade_and_keeps_a_persons(lms):
     assert grades(overwritten.data) == {"mquill": "1", "zthistle": "6"}
 
 
-def test_a_grade_stays_ours_until_the_lms_is_seen_to_hold_a_later_one():
+def test_the_same_download_can_be_filled_again_after_another_regrade():
     record = fill(canvas(), scoring(5)).record
     record = fill(canvas(holding("5")), scoring(6), record).record  # never uploaded
     third = fill(canvas(holding("5")), scoring(7), record)
     assert grades(third.data) == {"mquill": "7"}
     record = fill(canvas(holding("7")), scoring(7), third.record).record
     assert grades(fill(canvas(holding("5")), scoring(7), record).data) == {}
+
+
+def test_a_grade_that_was_set_back_to_an_earlier_one_of_ours_is_kept():
+    record = fill(canvas(), scoring(5, 5), downloaded=1).record
+    record = fill(canvas(holding("5", "5")), scoring(3, 3), record, downloaded=2).record
+    for _ in range(2):
+        filled = fill(canvas(holding("5", "3")), scoring(3, 4), record, downloaded=3)
+        assert (grades(filled.data), "set back" in filled.kept[0]) == ({"zthistle": "4"}, True)
+        record = filled.record
 
 
 def test_what_was_written_for_another_student_or_column_is_not_ours():
