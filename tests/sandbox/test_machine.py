@@ -101,6 +101,10 @@ def test_the_outside_network_is_refused_and_named(machine, host_server):
             'system("cd; for n in 1 2 3; do head -c 15M /dev/zero > $n; done");',
             "space",
         ),
+        (
+            'system("cd /var/tmp; for n in 1 2 3; do head -c 15M /dev/zero > $n; done");',
+            "space",
+        ),
     ],
 )
 def test_a_refusal_is_named(body, refused, sandbox):

@@ -6,7 +6,7 @@ import os
 import pwd
 import stat
 
-from . import account, folder, ipc, network, processes
+from . import WRITABLE, account, folder, ipc, network, processes
 from .opens import Opens
 
 TYPE_CHECKING = False
@@ -38,10 +38,8 @@ class Machine:
             shared.append(queues)
         else:
             self.withheld.append("mq_open")
-        self._sized = [setup["scratch"], setup["home"], "/dev/shm"]
         if os.getpid() == 1:
             shared.append("/var/tmp")
-            self._sized.append("/var/tmp")
         elif setup["user"]:  # only a spare uid tells whose a file there is
             shared += _TEMPORARY
         self._shared = [path for path in shared if os.access(path, os.R_OK)]
@@ -66,7 +64,8 @@ class Machine:
             found.add("network")
         if self._lookups.close():
             found.add("user")
-        if any(map(folder.is_full, self._sized)):
+        on_host = (self._setup["scratch"], self._setup["home"], "/dev/shm")
+        if any(map(folder.is_full, WRITABLE if os.getpid() == 1 else on_host)):
             found.add("space")
         return found
 
