@@ -1,6 +1,6 @@
 """Recognise another assignment's work, since no download says which assignment it is for.
 
-A second attempt is a revision of the first, and mends something. Next week's program is neither.
+A second attempt is a revision of the first, and fixes something. Next week's program is neither.
 """
 
 from __future__ import annotations
@@ -30,7 +30,7 @@ def is_another_program(earlier: Result, had: Files, later: Result, has: Files) -
 
 
 def is_collapse(earlier: Result, later: Result) -> bool:
-    """Tell whether a later attempt builds, yet mends nothing and more than halves the score."""
+    """Tell whether a later attempt builds, yet fixes nothing and more than halves the score."""
     is_built = not later.error and later.criteria[0].status != "failed"
     return is_built and 2 * _share(later) < _share(earlier) and not _mends_something(earlier, later)
 

@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from grader.assignment.definition import Assignment, Program
 from grader.build.macros import shielded
 from grader.build.sources import to_link, usable
+from grader.cpp.language import Language, language_of
+from grader.cpp.syntax import COMPILED
 from grader.files.settings import Table
 from grader.grading.contract.evidence import Evidence
 from grader.grading.contract.fixes import Fix
@@ -44,6 +46,12 @@ class Trial:
     def all_files(self) -> dict[str, bytes]:
         """Return the student's files and the shown provided ones, which win if names clash."""
         return {**self.files, **self.assignment.provided}
+
+    @property
+    def language(self) -> Language:
+        """Return the language in which to advise: that of the student's own files."""
+        own = self.files.keys() - self.assignment.all_provided.keys()
+        return language_of(own if any(name.endswith(COMPILED) for name in own) else self.all_files)
 
     def files_of(self, program: str) -> dict[str, bytes]:
         """Return every file that a program is built from."""

@@ -1,0 +1,47 @@
+"""This table holds the words that differ between advice on C and advice on C++."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from grader.cpp.syntax import COMPILED
+
+
+@dataclass(frozen=True)
+class Language:
+    name: str
+    null: str
+    allocate: str
+    release: str
+    released: str
+    """This is the past participle of `release`."""
+    stdout: str
+    """This prints to standard output, and `stderr` to standard error."""
+    stderr: str
+
+
+C = Language(
+    name="C",
+    null="NULL",
+    allocate="malloc",
+    release="free",
+    released="freed",
+    stdout="printf",
+    stderr="fprintf(stderr, ...)",
+)
+CPP = Language(
+    name="C++",
+    null="nullptr",
+    allocate="new",
+    release="delete",
+    released="deleted",
+    stdout="cout",
+    stderr="cerr",
+)
+
+
+def language_of(files: Iterable[str]) -> Language:
+    """Return C if every compiled file among these is C, and otherwise C++."""
+    is_c = {name.endswith(".c") for name in files if name.endswith(COMPILED)}
+    return C if is_c == {True} else CPP
