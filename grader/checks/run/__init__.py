@@ -9,7 +9,8 @@ from typing import Any
 from grader.assignment.definition import Assignment
 from grader.checks.run import fills
 from grader.checks.run.crashes import SEGMENTATION_FAULT
-from grader.checks.run.endings import HEADLINES, judge_run, run_notes
+from grader.checks.run.endings import HEADLINES, judge_run
+from grader.checks.run.notes import run_notes
 from grader.checks.run.rerun import with_rerun
 from grader.cpp import probe
 from grader.files.settings import Table
@@ -55,7 +56,7 @@ class RunCheck(Check):
             faults = with_rerun(filter(None, found), case, trial.assignment)
             yield Marked(self.kind, Mark(faults[:1]), case.name)  # one mistake costs once
             yield from (Remark(fault, self.kind, case.name) for fault in faults[1:])
-            for note in run_notes(case, run, gives_input):
+            for note in run_notes(case, run, gives_input, trial.language):
                 yield Remark(note, case=case.name)
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import replace
 
 from grader.build.log import find_file
@@ -27,7 +26,6 @@ HEADLINES = {
 _LOADER_FAILED = 127
 _NO_INPUT = "this run had no input, so every read failed at once"
 _KEEPS_ASKING = f"{_NO_INPUT}; look for a loop that keeps asking, and leave it when a read fails"
-_MISSING_COMMAND = re.compile(rb"^sh: (?:line )?(?:1: )?(pause|cls)\b.*not found", re.M | re.I)
 _GROWTH = (
     "look for a loop or a recursion that keeps allocating (new, push_back, or adding to a "
     "string), and for a size that is far too large or negative"
@@ -120,34 +118,3 @@ def _timeout(run: Execution, limits: Limits, count_lines: bool) -> Finding:
         "look for a loop whose condition never becomes false, such as one that changes the "
         "wrong variable, or for a method that does far more work than it needs to",
     )
-
-
-def run_notes(case: Case, run: Execution, gives_input: bool) -> list[Finding]:
-    """List notes on habits that are worth knowing about, and that the rubric does not punish."""
-    notes = []
-    if run.read_stdin and run.ending not in ("cpu", "output") and not gives_input:
-        hint = f"{_NO_INPUT}; in a terminal it would sit and wait, so remove any needless read"
-        notes.append(Finding("reads-input", "the program tried to read input", hint))
-    if run.ending != "exited":
-        return notes
-    if case.expected is None:
-        printed_little = not (run.stdout or case.expects_more)
-    else:
-        printed_little = 2 * len(run.stdout) < len(case.expected)
-    if run.written and not case.expected_files and printed_little:
-        message = f"the program wrote to {clip(', '.join(run.written))}, which is not graded"
-        hint = "only what it prints, with cout or printf, is compared with the right output"
-        notes.append(Finding("wrote-file", message, hint))
-    if run.status and case.exit_status is None:
-        message = f"the program ended with exit status {run.status}"
-        notes.append(Finding("exit-status", message, "return 0 from main when all went well"))
-    if command := _MISSING_COMMAND.search(run.stderr):
-        message = f'system("{command[1].decode()}") works only on Windows, and prints an error here'
-        notes.append(Finding("stderr-output", message, "remove that call"))
-    elif run.stderr and case.expected_stderr is None and not case.exit_status:
-        lines = run.stderr.splitlines()
-        message = f"the program printed {plural(len(lines), 'line')} to stderr"
-        hint = "only stdout (cout, printf) is graded; remove any leftover debugging output"
-        detail = tuple(clip(line, 76) for line in lines[:3])
-        notes.append(Finding("stderr-output", message, hint, count=len(lines), detail=detail))
-    return notes
