@@ -19,6 +19,10 @@ class Language:
     stdout: str
     """This prints to standard output, and `stderr` to standard error."""
     stderr: str
+    large_array: str
+    """This holds an array that is too large for the stack."""
+    zeros: str
+    """This starts every element of an array at zero."""
 
 
 C = Language(
@@ -29,6 +33,8 @@ C = Language(
     released="freed",
     stdout="printf",
     stderr="fprintf(stderr, ...)",
+    large_array="malloc",
+    zeros="= {0}",
 )
 CPP = Language(
     name="C++",
@@ -38,6 +44,8 @@ CPP = Language(
     released="deleted",
     stdout="cout",
     stderr="cerr",
+    large_array="std::vector",
+    zeros="= {}",
 )
 
 
