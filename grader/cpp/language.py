@@ -19,6 +19,8 @@ class Language:
     stdout: str
     """This prints to standard output, and `stderr` to standard error."""
     stderr: str
+    wide_integer: str
+    """This type has 64 bits. C90 has no `long long`."""
     large_array: str
     """This holds an array that is too large for the stack."""
     zeros: str
@@ -33,6 +35,7 @@ C = Language(
     released="freed",
     stdout="printf",
     stderr="fprintf(stderr, ...)",
+    wide_integer="long",
     large_array="malloc",
     zeros="= {0}",
 )
@@ -44,6 +47,7 @@ CPP = Language(
     released="deleted",
     stdout="cout",
     stderr="cerr",
+    wide_integer="long long",
     large_array="std::vector",
     zeros="= {}",
 )
