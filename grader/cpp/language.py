@@ -11,6 +11,10 @@ from grader.cpp.syntax import COMPILED
 @dataclass(frozen=True)
 class Language:
     name: str
+    main: str
+    """This is the first line of a `main` without parameters."""
+    stdin: str
+    """This reads from standard input."""
     null: str
     allocate: str
     release: str
@@ -29,6 +33,8 @@ class Language:
 
 C = Language(
     name="C",
+    main="int main(void)",
+    stdin="scanf",
     null="NULL",
     allocate="malloc",
     release="free",
@@ -41,6 +47,8 @@ C = Language(
 )
 CPP = Language(
     name="C++",
+    main="int main()",
+    stdin="cin",
     null="nullptr",
     allocate="new",
     release="delete",
