@@ -71,7 +71,8 @@ def selftest(
     """Grade an assignment's examples against the scores that it declares for them."""
     from grader.actions.selftest import try_examples
     from grader.files.cache import Cache, cache_folder
-    from grader.reports.feedback import findings_text, score_text
+    from grader.reports.findings import findings_text
+    from grader.reports.rubric import score_text
     from grader.text.shown import plural, visible
 
     plan = open_plan(folder)

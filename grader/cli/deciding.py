@@ -150,7 +150,7 @@ def withdraw(
 
 
 def _tell_change(folder: OutFolder, before: Result, after: Result) -> None:
-    from grader.reports.feedback import score_text
+    from grader.reports.rubric import score_text
 
     for notice in folder.notices:
         warn(*notice)

@@ -10,7 +10,7 @@ from grader.actions.record import Change, Recording
 from grader.checks.output.comparison import shared_start
 from grader.cli.console import ExitCode, complain, painter, say, tell, warn
 from grader.model import Finding
-from grader.reports.feedback import findings_text
+from grader.reports.findings import findings_text
 from grader.text.shown import clip, decode, plural, visible
 
 _DIFF_LINES = 8

@@ -24,7 +24,7 @@ def verify(
 ) -> None:
     """Check a program's output alone: ./program | grader verify"""
     from grader.actions import verify as action
-    from grader.reports.feedback import findings_text
+    from grader.reports.findings import findings_text
 
     plan = open_plan(assignment)
     chosen = action.pick_case(plan.assignment, case)

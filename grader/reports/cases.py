@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from grader.model import CriterionResult, Finding
+from grader.model import CriterionResult, Finding, Region
 from grader.text.numbers import points
 from grader.text.shown import plural
 
@@ -32,22 +32,22 @@ def case_groups(criterion: CriterionResult) -> Iterator[tuple[str, str, list[str
         yield status, ", ".join(filter(None, (status, earned, summary))) + ":", names
 
 
-def one_rerun_each(findings: Sequence[Finding], told: Collection[str | None] = ()) -> list[Finding]:
-    """Keep the way to repeat a case only on its last finding, and on none of a case in `told`."""
-    last = {each.case: each for each in findings if each.rerun and each.case not in told}
+def one_rerun_each(findings: Sequence[Finding]) -> list[Finding]:
+    """Keep the way to repeat a case only on its last finding."""
+    last = {each.case: each for each in findings if each.rerun}
     return [each if last.get(each.case) is each else replace(each, rerun=None) for each in findings]
 
 
-def region_parts(finding: Finding) -> Iterator[tuple[str, list[tuple[str, tuple[str, ...]]]]]:
-    """Yield where each of a finding's regions is, and each of its sides with a label."""
-    for region in finding.regions:
-        if region.printed and region.expected:
-            sides = [("yours", region.printed), ("expected", region.expected)]
-            yield f"at line {region.line}", sides
-        elif region.printed:
-            yield f"at line {region.line}", [("extra", region.printed)]
-        else:
-            where = f"after line {region.line}" if region.line else "at the start"
-            yield where, [("missing", region.expected)]
-    if finding.more_regions:
-        yield f"and in {plural(finding.more_regions, 'more place')}", []
+def region_part(region: Region) -> tuple[str, list[tuple[str, tuple[str, ...]]]]:
+    """Say where a region is, and give each of its sides with a label."""
+    if region.printed and region.expected:
+        return f"at line {region.line}", [("yours", region.printed), ("expected", region.expected)]
+    if region.printed:
+        return f"at line {region.line}", [("extra", region.printed)]
+    where = f"after line {region.line}" if region.line else "at the start"
+    return where, [("missing", region.expected)]
+
+
+def more_places(count: int) -> list[tuple[str, list[tuple[str, tuple[str, ...]]]]]:
+    """Count the regions that are left out, if any are, in the form that `region_part` returns."""
+    return [(f"and in {plural(count, 'more place')}", [])] if count else []

@@ -8,7 +8,8 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from grader.model import Finding, Result, Submission
 from grader.reports.audience import for_audience
-from grader.reports.feedback import finding_lines, result_text
+from grader.reports.feedback import result_text
+from grader.reports.findings import finding_lines
 from grader.reports.layout import plain
 from grader.reports.table import class_summary, class_table
 from grader.text.shown import visible

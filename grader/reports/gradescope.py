@@ -7,9 +7,11 @@ from typing import Any
 
 from grader.model import CriterionResult, Result
 from grader.reports.audience import for_audience
-from grader.reports.feedback import findings_text, notes_text, verdict_text
+from grader.reports.feedback import notes_text, verdict_text
+from grader.reports.findings import findings_text
 from grader.reports.layout import wrap
 from grader.reports.parts import parts, why_skipped
+from grader.reports.rubric import has_points
 from grader.text.numbers import number
 from grader.text.shown import visible
 
@@ -32,7 +34,8 @@ def render(result: Result) -> dict[str, Any]:
     result = for_audience(replace(result, criteria=automatic), "student")
     apart = "\n".join(wrap(f"Marked by staff, apart from this score: {manual}")) if manual else ""
     blocks = (verdict_text(result), apart, notes_text(result.notes))
-    listed = [(criterion, part) for criterion in result.criteria for part in parts(criterion)]
+    shown = (each for each in result.criteria if has_points(each) or each.findings)
+    listed = [(criterion, part) for criterion in shown for part in parts(criterion)]
     several_suites = len({criterion.id for criterion, part in listed if part is not criterion}) > 1
     return {
         **_SETTINGS,

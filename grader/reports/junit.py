@@ -11,8 +11,9 @@ from junit_xml import TestCase, TestSuite
 
 from grader.model import ClassResults, CriterionResult, Result
 from grader.reports.audience import for_audience
-from grader.reports.feedback import findings_text, score_text
+from grader.reports.findings import findings_text
 from grader.reports.parts import parts, why_skipped
+from grader.reports.rubric import score_text
 from grader.text.numbers import points, signed_points
 from grader.text.shown import visible
 

@@ -9,8 +9,8 @@ from fractions import Fraction
 
 from grader.model import Result
 from grader.reports.audience import for_audience
-from grader.reports.feedback import score_text
 from grader.reports.layout import WIDTH, Paint, wrap
+from grader.reports.rubric import score_text
 from grader.reports.waiting import to_mark, to_review
 from grader.text.numbers import points, signed_points
 from grader.text.shown import clip, plural

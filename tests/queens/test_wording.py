@@ -1,6 +1,6 @@
 """What students read is held in snapshots."""
 
-from grader.reports.feedback import finding_lines
+from grader.reports.findings import finding_lines
 from reference.queens.checker import stored_answers
 from tests.queens.boards.test_stored import WAYS, source
 from tests.queens.format.test_damage import DAMAGE

@@ -96,7 +96,8 @@ class OutputCheck(Check):
         output = Output(run.stdout, cut_off, run.stderr, None if cut_off else run.status, files)
         marks = self.marks(case, output, trial.assignment, unusable)
         notes = unusable if trial.assignment.checker else []
-        ending = tuple(wrong_ending(case, output, self.comparisons.get(case.name, _EXACT)))
+        how = self.comparisons.get(case.name, _EXACT)
+        ending = tuple(wrong_ending(case, output, how, trial.language))
         if case.name not in self.comparisons:
             notes += ending
         elif ending:

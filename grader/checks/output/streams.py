@@ -7,6 +7,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from grader.checks.output.comparison import STATUS_CODE, STDERR_CODE, Comparison, shared_start
+from grader.cpp.language import Language
 from grader.files.decoding import is_binary, is_utf8
 from grader.model import Case, Finding, Mark, Output
 from grader.sandbox.execution import Execution
@@ -31,18 +32,18 @@ _UNFINISHED = Finding(
 def unusable_files(case: Case, run: Execution, most_bytes: int) -> Iterator[Finding]:
     """Yield a finding for each expected file that cannot be compared."""
     for name in case.expected_files:
-        code, hint = "output-missing", "write it as an ordinary file, as `ofstream` does"
+        code, hint = "output-missing", ""
         if name in run.unfetched:
             message = f"{name} is {run.unfetched[name]}, so it was not read"
+            hint = "write it as an ordinary file"
         elif name not in run.fetched:
             message = f"the program did not write {name}"
-            hint = "check the file's name, and that opening it worked"
             if run.ending != "exited":
                 hint = "fix what stopped it first; the file may then appear"
             elif run.written:
                 message += f", though it wrote {clip(', '.join(run.written))}"
         elif len(run.fetched[name]) > most_bytes:
-            code, hint = "extra-text", "look for writing inside a loop that runs far too often"
+            code = "extra-text"
             message = f"{name} is larger than {size_text(most_bytes)}, so it was not compared"
         else:
             continue
@@ -65,6 +66,8 @@ def mark_contents(case: Case, output: Output, how: Comparison, unusable: Sequenc
             found = found or _wrong_text(name, written, expected, how)
             if name and found and written.data == case.files.get(name) != b"":
                 found[0] = replace(found[0], hint=f"{name} is still as it was given: write to it")
+            if not name and found and _is_misdirected(expected, output.data, output.stderr):
+                found[0] = replace(found[0], hint="it went to stderr: print it to standard output")
             if how.by_lines:
                 # Imported here, since most assignments never count lines.
                 from grader.checks.output.compare.credit import count_lines
@@ -81,6 +84,12 @@ def mark_contents(case: Case, output: Output, how: Comparison, unusable: Sequenc
     return Mark(
         tuple(findings), Fraction(matched, lines), f"{matched:,} of {plural(lines, 'line')}"
     )
+
+
+def _is_misdirected(expected: bytes, written: bytes, elsewhere: bytes) -> bool:
+    """Tell whether the expected text is absent from its stream, and is whole lines of another."""
+    text = expected.strip()
+    return text not in written and b"\n%b\n" % text in b"\n%b\n" % elsewhere
 
 
 def _did_nothing(case: Case, output: Output) -> bool:
@@ -103,18 +112,22 @@ def _is_data(name: str, expected: bytes) -> bool:
     return is_binary(expected) and bool(name or b"\0" in expected or not is_utf8(expected))
 
 
-def wrong_ending(case: Case, output: Output, how: Comparison) -> Iterator[Finding]:
+def wrong_ending(
+    case: Case, output: Output, how: Comparison, language: Language
+) -> Iterator[Finding]:
     """Report the differences in stderr and in the exit status."""
     if case.expected_stderr is not None:
         printed = Output(output.stderr, output.cut_off)
         for found in _wrong_text("stderr", printed, case.expected_stderr, how):
             if not (output.stderr or output.cut_off):
-                hint = "print this message with `cerr`, not `cout`"
-                found = replace(found, message="the program printed nothing to stderr", hint=hint)
+                found = replace(found, message="the program printed nothing to stderr")
+            if _is_misdirected(case.expected_stderr, output.stderr, output.data):
+                hint = f"it went to standard output: print it with `{language.stderr}`"
+                found = replace(found, hint=hint)
             yield replace(found, code=STDERR_CODE)
     if case.exit_status not in (None, output.exit_status):
         message = f"the exit status is {output.exit_status}, but should be {case.exit_status}"
-        hint = f"here main should end with `return {case.exit_status};`"
+        hint = ""
         if output.exit_status is None:
             message = f"the program never got to exit with status {case.exit_status}"
             hint = "fix what stopped it first"
@@ -141,8 +154,7 @@ def _wrong_text(name: str, written: Output, expected: bytes, how: Comparison) ->
     if not name:
         return findings
     if not written.data:
-        hint = "check that the writing happens, and that the file is closed before the program ends"
-        return [replace(f, message=f"{name} is empty", hint=hint, stream=name) for f in findings]
+        return [replace(f, message=f"{name} is empty", stream=name) for f in findings]
     return [replace(f, message=f"in {name}, {f.message}", stream=name) for f in findings]
 
 
@@ -162,5 +174,5 @@ def _wrong_bytes(name: str, written: Output, expected: bytes) -> list[Finding]:
         f"{label} {side[at : at + _BYTES_SHOWN].hex(' ') or '(nothing more)'}"
         for label, side in (("written: ", data), ("expected:", expected))
     )
-    hint = "these are the bytes from there, in hexadecimal; check each value's size and order"
+    hint = "these are the bytes from there, in hexadecimal"
     return [Finding("output-mismatch", message, hint, detail=detail, stream=name)]

@@ -13,7 +13,7 @@ from grader.grading.contract.check import Trial
 from grader.model import Case, Finding
 from grader.sandbox.execution import Execution
 from grader.sandbox.limits import Limits, size_text
-from grader.text.shown import clip, plural
+from grader.text.shown import plural
 
 HEADLINES = {
     "timeout": "had a program run out of time",

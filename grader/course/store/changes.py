@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from grader.model import ClassResults, Result
-from grader.reports.feedback import score_text
+from grader.reports.rubric import score_text
 from grader.text.numbers import points
 
 

@@ -11,7 +11,7 @@ from fractions import Fraction
 from functools import cache
 
 from grader.model import ClassResults, CriterionResult, Diagram, FileFate, Finding, Result
-from grader.reports.cases import case_groups, one_rerun_each, region_parts
+from grader.reports.cases import case_groups, more_places, one_rerun_each, region_part
 from grader.reports.html.decisions import about_criterion, about_student
 from grader.reports.html.faults import common_faults
 from grader.reports.html.listing import LINE_WIDTH, budget, listings
@@ -126,7 +126,10 @@ def _finding(finding: Finding, is_open: bool) -> Json:
         hidden=finding.hidden,
         regions=[
             [where, [(label, block(lines)) for label, lines in sides]]
-            for where, sides in region_parts(finding)
+            for where, sides in (
+                *map(region_part, finding.regions),
+                *more_places(finding.more_regions),
+            )
         ],
         private=prose(finding.private),
         detail=block(finding.detail),

@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 from grader.checks.build.diagnostics import explain
-from grader.reports.feedback import finding_lines
+from grader.reports.findings import finding_lines
 
 
 @pytest.fixture

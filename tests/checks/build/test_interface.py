@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from grader.checks.build.diagnostics import explain
-from grader.reports.feedback import findings_text
+from grader.reports.findings import findings_text
 from tests.checks.build.assignments import FLAGS, case, graded, outcomes, plan_for, write
 
 HEADER = """namespace geo { int area(int); }

@@ -7,7 +7,7 @@ import pytest
 
 from grader.checks.output.compare import CODES, compare
 from grader.model import Mark, Output
-from grader.reports.feedback import finding_lines
+from grader.reports.findings import finding_lines
 
 EXPECTED = b"Move 1 to C\nMove 2 to B\nMove 1 to B\n"
 MODES = ["exact", "trailing-whitespace", "tokens"]
@@ -70,18 +70,9 @@ def test_what_a_student_reads():
     assert finding_lines(finding) == [
         "output-mismatch: wrong spacing in 3 lines",
         "  output line 1, column 8",
-        "  | Move 1 ·to C",
-        "  |        ^",
-        "  should be",
-        "  | Move 1 to C",
-        "  at line 1",
-        "    yours    | Move 1  to C",
-        "             | Move 2  to B",
-        "             | Move 1  to B",
-        "    expected | Move 1 to C",
-        "             | Move 2 to B",
-        "             | Move 1 to B",
-        "  hint: match the spaces and tabs exactly",
+        "  yours    | Move 1 ·to C",
+        "           |        ^",
+        "  expected | Move 1 to C",
     ]
 
 
@@ -207,7 +198,7 @@ def test_numbers_match_within_the_tolerance(got, want, tolerance, passes):
 
 @pytest.mark.parametrize(
     ("got", "cause", "marked"),
-    [("(1.50,2.75)", "a wrong number", "2.75"), ("(1.50;2.5)", "wrong text", ";")],
+    [("(1.50,2.75)", "a wrong number", "2.75"), ("(1.50;2.5)", "wrong punctuation", ";")],
 )
 def test_the_mark_passes_over_a_number_that_agrees(got, cause, marked):
     (finding,) = compare(Output(got.encode()), b"(1.5,2.5)", "tokens", 0.01).findings
@@ -258,7 +249,7 @@ def test_characters_that_can_be_told_apart_are_not_called_alike(got, want):
 
 def test_what_a_student_reads_of_a_look_alike():
     (finding,) = compare(Output("Sum: 5 сm\n".encode()), b"Sum: 5 cm\n", "exact").findings
-    assert finding_lines(finding)[6:8] == [
+    assert finding_lines(finding)[5:7] == [
         "  | printed: U+0441 CYRILLIC SMALL LETTER ES",
         "  | expected: U+0063 LATIN SMALL LETTER C",
     ]

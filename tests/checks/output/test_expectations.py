@@ -263,7 +263,7 @@ def test_what_a_student_and_the_staff_read(local, tmp_path, snapshot):
     (result,) = grade(programs(ann=body), local, load_assignment(tmp_path)).values()
     snapshot("feedback", result_text(result))
     assert "731" not in result_text(result) + step_summary("t", [result, result])
-    assert "hidden from the student | 731" in unwrapped(result_text(result, audience="staff"))
+    assert "hidden from the student yours | 731" in unwrapped(result_text(result, audience="staff"))
 
 
 def test_verify_judges_stdout_and_says_what_it_leaves_out(tmp_path):

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import NamedTuple
 
+from grader.checks.output.compare.layout import has_letters, layout_cause
 from grader.checks.output.compare.lookalikes import look_alikes
 from grader.checks.output.compare.numbers import Token, is_same, is_same_text, wrong_numbers
 from grader.checks.output.compare.pieces import BLANKS, Piece, align, line_pieces, token_pieces
@@ -23,6 +24,8 @@ class Fault(NamedTuple):
     detail: tuple[str, ...] = ()
     after: int | None = None
     """For a line that was not printed, this counts the lines that come before its place."""
+    on_wrong_line: bool = False
+    """The line has a wrong value too, and this fault of layout may go once that is right."""
 
 
 @dataclass(frozen=True)
@@ -49,20 +52,21 @@ def faults(texts: Texts, tolerance: float) -> Iterator[Fault]:
     rows, adjacent = (0, 0), True
     for mine, theirs in pairs:
         if mine and theirs:
+            is_wrong = False
             if not is_same(mine.value, theirs.value, allowed):
-                yield _difference(texts, mine, theirs, allowed)
+                yield (fault := _difference(texts, mine, theirs, allowed))
+                is_wrong = fault.cause == "text"
             if texts.mode != "tokens":
                 # Blank lines beside missing or extra text are part of that fault.
                 if adjacent:
                     yield from _gap(texts, range(rows[0], mine.row), range(rows[1], theirs.row))
                 if mine.text == theirs.text:
                     yield from _indent(texts, mine, theirs)
-                yield from _line_end(texts, mine.row, theirs.row)
+                for fault in _line_end(texts, mine.row, theirs.row):
+                    yield fault._replace(on_wrong_line=is_wrong)
             rows = (mine.row + 1, theirs.row + 1)
         elif mine:
-            beside = rows[1] - 1 if mine.row < rows[0] else None  # an item, in a line that belongs
-            cause = "added" if shifted else "extra"
-            yield Fault(cause, mine.row, mine.start, len(mine.text), beside)
+            yield _extra(texts, mine, rows, shifted)
         elif theirs:
             cause = "stopped" if texts.cut_off else "dropped" if shifted else "missing"
             row = max(rows[0] - 1, 0) if texts.mode == "tokens" else rows[0]
@@ -74,10 +78,23 @@ def faults(texts: Texts, tolerance: float) -> Iterator[Fault]:
         yield from _gap(texts, range(rows[0], ends[0]), range(rows[1], ends[1]))
 
 
+def _extra(texts: Texts, mine: Piece, rows: tuple[int, int], shifted: bool) -> Fault:
+    """Describe a piece with no partner. `rows` are those that follow the last pair on each side."""
+    beside = rows[1] - 1 if mine.row < rows[0] else None  # an item, in a line that belongs
+    fault = Fault("added", mine.row, mine.start, len(mine.text), beside)
+    if shifted:
+        return fault
+    facing = rows[1] + mine.row - rows[0]
+    has_place = beside is None and len(texts.got) <= len(texts.want) > facing + 1
+    if has_place and not texts.want[facing].strip():
+        return fault._replace(cause="filled")
+    return fault._replace(cause="extra words" if has_letters(mine.text) else "extra")
+
+
 def _difference(texts: Texts, mine: Piece, theirs: Piece, tolerance: Decimal) -> Fault:
     got, want = mine.text, theirs.text
     if got.endswith(want) and got[: -len(want)].rstrip().endswith((":", "?")):
-        return Fault("prompt", mine.row, mine.start, len(got) - len(want), theirs.row)
+        return Fault("prefix", mine.row, mine.start, len(got) - len(want), theirs.row)
     if is_same_text(mine.value, theirs.value):
         start, end, *_ = wrong_numbers(mine.value, theirs.value, tolerance)[0]
         return Fault("number", mine.row, mine.start + start, end - start, theirs.row)
@@ -89,12 +106,7 @@ def _difference(texts: Texts, mine: Piece, theirs: Piece, tolerance: Decimal) ->
         texts.want[theirs.row][expected_start : expected_start + 8].removesuffix("\r"),
     ):
         return Fault("alike", mine.row, start, 1, theirs.row, names)
-    cause = "text"
-    if got.lower() == want.lower():
-        cause = "case"
-    elif "".join(got.split()) == "".join(want.split()):
-        cause = "spacing"
-    return Fault(cause, mine.row, start, 1, theirs.row)
+    return Fault(layout_cause(got, want) or "text", mine.row, start, 1, theirs.row)
 
 
 def _parting(mine: Token, theirs: Token, tolerance: Decimal) -> tuple[int, int]:

@@ -31,6 +31,12 @@ def with_regions(finding: Finding, faults: Sequence[Fault], texts: Texts) -> Fin
     return replace(finding, regions=tuple(regions), more_regions=len(groups) - len(regions))
 
 
+def first_region(faults: Sequence[Fault], texts: Texts) -> tuple[list[str], list[str]]:
+    """Return the printed lines and the expected lines of the first region, whole."""
+    printed, expected = _starts(next(_neighbours(faults)))
+    return [texts.got[row] for row in sorted(printed)], [texts.want[n] for n in sorted(expected)]
+
+
 def _neighbours(faults: Iterable[Fault]) -> Iterator[list[Fault]]:
     """Group the faults that have no right line between them."""
     group: list[Fault] = []
@@ -47,10 +53,16 @@ def _neighbours(faults: Iterable[Fault]) -> Iterator[list[Fault]]:
 
 def _region(group: Sequence[Fault], texts: Texts) -> Region:
     """Quote both sides of a group of faults, cutting a long line to the part round its first."""
-    printed = {f.row: f.start for f in reversed(group) if f.after is None}
-    expected = {f.expected_row: f.start for f in reversed(group) if f.expected_row is not None}
+    printed, expected = _starts(group)
     line = min(printed) + 1 if printed else group[0].after or 0
     return Region(line, _side(texts.got, printed), _side(texts.want, expected))
+
+
+def _starts(group: Sequence[Fault]) -> tuple[dict[int, int], dict[int, int]]:
+    """Map each printed row of a group, and each expected row, to where its first fault starts."""
+    printed = {f.row: f.start for f in reversed(group) if f.after is None}
+    expected = {f.expected_row: f.start for f in reversed(group) if f.expected_row is not None}
+    return printed, expected
 
 
 def _side(lines: Sequence[str], starts: dict[int, int]) -> tuple[str, ...]:

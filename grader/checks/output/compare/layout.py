@@ -1,0 +1,47 @@
+"""Tell a text that has the right values in another layout from one that has wrong values."""
+
+from __future__ import annotations
+
+import re
+from decimal import Decimal
+
+_NUMBER = r"(?<![\w.)\]])-?[0-9]{1,30}(?:\.[0-9]{1,30})?(?![0-9])"
+_ITEM = re.compile(rf"""(?P<number>{_NUMBER})|(?P<word>[^\W\d_]+)|[0-9]+|[^\s.,:;!?'"()\[\]=]""")
+"""Punctuation is no item, but a symbol such as `<` or `*` may well be the answer."""
+_LONGEST = 2_000
+_LETTER = re.compile(r"[^\W\d_]")
+
+
+def layout_cause(got: str, want: str) -> str | None:
+    """Name the way in which two different texts are laid out apart, or None if values differ."""
+    if got.lower() == want.lower():
+        return "case"
+    if "".join(got.split()) == "".join(want.split()):
+        return "spacing"
+    if max(len(got), len(want)) > _LONGEST:
+        return None
+    mine, theirs = list(_ITEM.finditer(got.lower())), list(_ITEM.finditer(want.lower()))
+    # Beside an answer in words, one more word can reverse it.
+    has_label = has_letters(got) and not has_letters(want)
+    if has_label:
+        mine = [item for item in mine if not item["word"]]
+    if not theirs or len(mine) != len(theirs) or not all(map(_is_same, mine, theirs)):
+        return None
+    if has_label:
+        return "label"
+    if _ITEM.sub("", "".join(got.split())) != _ITEM.sub("", "".join(want.split())):
+        return "punctuation"
+    return "case" if [each[0] for each in mine] == [each[0] for each in theirs] else "digits"
+
+
+def has_letters(text: str) -> bool:
+    return bool(_LETTER.search(text))
+
+
+def _is_same(mine: re.Match[str], theirs: re.Match[str]) -> bool:
+    """Compare two items, and numbers with decimals only as far as both go."""
+    if not (mine["number"] and theirs["number"]):
+        return mine[0] == theirs[0]
+    fewer, more = sorted(len(item[0].partition(".")[2]) for item in (mine, theirs))
+    rounding = Decimal("0.5").scaleb(-fewer) if 0 < fewer < more else 0
+    return abs(Decimal(mine[0]) - Decimal(theirs[0])) <= rounding

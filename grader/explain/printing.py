@@ -1,0 +1,108 @@
+"""Find the line that printed the first wrong byte of a fault in the output's layout.
+
+A wrong value gets no such line: the call that prints it is seldom where it went wrong.
+"""
+
+from __future__ import annotations
+
+import struct
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from grader.checks.output.comparison import LAYOUT_CODES, MISLAID
+from grader.checks.run import fills, run_name
+from grader.cpp.tracing.frames import Lines, look_up
+from grader.cpp.tracing.pointing import Sources, line_name
+from grader.grading.contract.check import Explainer, Trial
+from grader.grading.contract.requests import Request, Run
+from grader.grading.contract.verdict import Explanation
+from grader.model import Case, Finding
+from grader.reports.slips import in_order
+from grader.text.shown import decode
+
+_LIBRARY, _RECORD = "printing.so", ".printing"  # as in cpp/runtime/printing.cpp
+_MOST_SLIPS = 5
+_PROMPT = "this comes before any input is read: leave out prompts"
+
+
+@dataclass(frozen=True)
+class _WrongByte:
+    finding: Finding
+    case: Case
+    before: bytes
+    """The graded run had printed this much when it came to the byte."""
+
+    @property
+    def name(self) -> str:
+        return f"printing of byte {len(self.before)} in {self.case.key}"
+
+
+class Printing(Explainer):
+    def gather(self, trial: Trial) -> Iterator[Request]:
+        for wrong in _wrong_bytes(trial):
+            if (build := f"{wrong.case.program} for its printing") not in trial.evidence:
+                yield trial.build(build, wrong.case.program).instrumented("-g", "-gdwarf-4", "-w")
+            if not trial.evidence[build].succeeded or wrong.name in trial.evidence:
+                continue
+            graded = trial.evidence.requests[run_name(wrong.case)]
+            assert isinstance(graded, Run)
+            again = fills.filled(graded, fills.ZERO, wrong.name)
+            yield replace(
+                again,
+                build=build,
+                preload=_LIBRARY,
+                wanted_files=(_RECORD,),
+                environment={**again.environment, "PRINTED_BYTE": str(len(wrong.before))},
+            )
+            if addresses := _record(trial, wrong)[1]:
+                yield look_up(f"lines of the {wrong.name}", build, addresses)
+
+    def explain(self, trial: Trial) -> Iterator[Explanation]:
+        for wrong in _wrong_bytes(trial):
+            unread, addresses = _record(trial, wrong)
+            if not addresses:
+                continue
+            sources, finding = Sources(trial, wrong.case.program), wrong.finding
+            stack = sources.from_own(
+                Lines.read(trial, f"lines of the {wrong.name}").stack(addresses)
+            )
+            if not (stack and sources.is_own(stack[0])):
+                continue
+            others = f"; in the output, {finding.within}" if finding.within else ""
+            found = replace(finding, within=f"printed by {line_name(stack[0])}{others}")
+            if finding.code == "extra-text" and 0 < unread == len(wrong.case.stdin):
+                found = replace(found, hint=found.hint or _PROMPT)
+            yield Explanation((found,), finding)
+
+
+def _wrong_bytes(trial: Trial) -> list[_WrongByte]:
+    """Locate the first wrong byte of each slip of layout, in the case that feedback shows."""
+    checker = trial.assignment.checker
+    layout = checker.layout if checker else LAYOUT_CODES
+    runs = {
+        case.name: (case, run) for case, run in trial.evidence.graded_runs if not case.criterion
+    }
+    found = []
+    for finding in (slip.shown for slip in in_order(trial.verdict.criteria)):
+        is_layout = finding.code in layout or finding.headline == MISLAID
+        if is_layout and finding.line and not (finding.file or finding.stream):
+            case, run = runs[finding.case or next(iter(runs))]
+            lines = run.stdout.split(b"\n", finding.line)[: finding.line]
+            lines[-1] = decode(lines[-1])[: (finding.column or 1) - 1].encode(
+                errors="surrogateescape"
+            )
+            # Where something is missing at the very end, the last byte stands for it.
+            found.append(_WrongByte(finding, case, b"\n".join(lines)[: len(run.stdout) - 1]))
+    found.sort(key=lambda wrong: wrong.case.hidden)  # as for grading, hidden cases run last
+    return found[:_MOST_SLIPS] if _LIBRARY in trial.toolchain.libraries else []
+
+
+def _record(trial: Trial, wrong: _WrongByte) -> tuple[int, list[int]]:
+    """Return the input's unread bytes and the calls, if the run had printed as the graded one."""
+    run = trial.evidence.get(wrong.name)
+    record = run.fetched.get(_RECORD, b"") if run else b""
+    head = len(record) - len(wrong.before)
+    if head < 8 or head % 4 or not record.endswith(wrong.before):
+        return 0, []
+    unread, *addresses = struct.unpack_from(f"<{head // 4}I", record)
+    return unread, addresses[:-1]

@@ -1,0 +1,93 @@
+"""Feedback tells each slip once, with the first thing to fix first."""
+
+from dataclasses import replace
+from fractions import Fraction
+
+from grader.model import CaseResult, CriterionResult, Finding, Rerun
+from grader.reports import gradescope
+from grader.reports.feedback import result_text
+from tests.support import make_result
+
+OPEN = Finding("final-newline", "the last line has no newline", "end it", line=1)
+WRONG = Finding("output-mismatch", "wrong text in 1 line", line=1)
+NOTHING = Finding("output-missing", "the program printed nothing")
+CRASH = Finding("crash", "it crashed", file="main.cpp", line=3)
+
+
+def arising(finding, name, stdin="1", hint=""):
+    return replace(
+        finding, case=name, rerun=Rerun("./main", (("with this input", (stdin,)),), hint)
+    )
+
+
+def case(name, *findings, **rerun):
+    share = Fraction(not findings)
+    found = tuple(arising(finding, name, **rerun) for finding in findings)
+    status = "failed" if findings else "passed"
+    return CriterionResult(
+        name, status, share, Fraction(1), found, cases=(CaseResult(name, share),)
+    )
+
+
+def run(*findings):
+    cases = tuple(CaseResult(finding.case, Fraction()) for finding in findings)
+    status = "failed" if findings else "passed"
+    return CriterionResult("run", status, Fraction(), Fraction(), findings, cases=cases)
+
+
+def told(*criteria):
+    return result_text(make_result("ada", criteria))
+
+
+def test_what_a_student_reads_of_one_slip_in_three_cases():
+    cases = (case("a", OPEN, stdin="1000"), case("b", OPEN, stdin="5"), case("c", OPEN, stdin="70"))
+    assert told(run(), *cases, case("d")).splitlines()[2:] == [
+        "final-newline: the last line has no newline",
+        "  case b, output line 1",
+        "  hint: end it",
+        "  to repeat it, run ./main with this input",
+        "  | 5",
+        "  also in cases a, c",
+        "",
+        "  failed   3 cases  0/3  a, b, c",
+        "  passed   d        1/1",
+        "",
+        "Score: 1/4",
+    ]
+
+
+def test_the_stop_comes_first_and_then_what_costs_the_most_cases():
+    text = told(run(arising(CRASH, "d")), case("a", WRONG), case("b", OPEN), case("c", OPEN))
+    assert text.index("crash:") < text.index("final-newline:") < text.index("output-mismatch:")
+
+
+def test_output_that_a_stop_cut_short_is_no_second_slip():
+    stop = run(arising(CRASH, "a"))
+    assert "printed nothing" not in told(stop, case("a", NOTHING))
+    assert "printed nothing" in told(stop, case("a", NOTHING), case("b", NOTHING))
+    assert "wrong text" in told(stop, case("a", WRONG))
+
+
+def test_the_case_that_is_shown_has_the_hint_if_any_has():
+    text = told(case("a", replace(OPEN, hint="")), case("b", OPEN, stdin="1000"))
+    assert text.count("final-newline:") == 1
+    assert "case b, output line 1\n  hint: end it" in text
+
+
+def test_other_cures_and_other_lines_are_other_slips():
+    assert told(case("a", OPEN), case("b", replace(OPEN, hint="no"))).count("final-newline:") == 2
+    assert told(run(arising(CRASH, "a"), arising(replace(CRASH, line=9), "b"))).count("crash:") == 2
+
+
+def test_every_case_keeps_the_instructors_hint():
+    text = told(case("a", WRONG, hint="think of 0"), case("b", WRONG, hint="think of ties"))
+    assert "hint for this case: think of 0" in text
+    assert "hint for case b: think of ties" in text
+
+
+def test_gradescope_lists_what_is_worth_nothing_only_for_its_findings():
+    def names(*criteria):
+        return [test["name"] for test in gradescope.render(make_result("ada", criteria))["tests"]]
+
+    assert names(run(), case("a")) == ["a"]
+    assert names(run(arising(CRASH, "a")), case("a")) == ["run", "a"]
