@@ -6,6 +6,7 @@ import re
 
 MACRO_PREFIXES = ("CATCH_", "DOCTEST_", "GTEST_", "GMOCK_", "GOOGLETEST_")
 """The frameworks keep these prefixes for their own macros, and for those that configure them."""
+THE_TEST = "the test"
 _PATH = re.compile(
     r"(?:^|/)(?:(?:catch2|doctest|gtest|gmock|googletest)/|(?:catch|doctest)\.h|catch_amalgamated)"
 )
@@ -15,6 +16,7 @@ _OWN = re.compile(
 )
 _SAMPLE = re.compile(rb"^TEST(?:_[FP])?\(", re.M)
 _TEST_FUNCTION = re.compile(r"DOCTEST_ANON_|C_A_T_C_H|CATCH2_INTERNAL_|_Test::TestBody$")
+_RUNNER = ("doctest::GraderContext::", "Catch::GraderSession::")  # from checks/suite/entry.py
 
 
 def is_framework(source: bytes) -> bool:
@@ -28,5 +30,7 @@ def is_framework_path(path: str) -> bool:
 
 
 def caller_name(function: str) -> str:
-    """Return a function's name, or "the test" for a name that a test macro made up."""
-    return "the test" if _TEST_FUNCTION.search(function) else function
+    """Return a function's name, or plain words for a name that a test macro or we made up."""
+    if function.startswith(_RUNNER):
+        return "the test framework"
+    return THE_TEST if _TEST_FUNCTION.search(function) else function

@@ -1,11 +1,14 @@
-"""Put what the sanitizers find beside the symptoms that it may explain."""
+"""Put what the sanitizers find beside the symptoms of the same case."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from grader.checks.memory import excused
+from grader.checks.run import STOP_CODES, fills
+from grader.checks.run.crashes import ABORT, SEGMENTATION_FAULT
 from grader.cpp import sanitizers
 from grader.cpp.sanitizers.builds import attempts
 from grader.explain.symptoms import is_failing, symptoms
@@ -17,6 +20,9 @@ from grader.sandbox.execution import Execution
 from grader.sandbox.limits import SANITIZER_BYTES
 
 _MOST_FINDINGS = 5
+_MEMORY_SIGNALS = (7, SEGMENTATION_FAULT)
+_TRAPS = (4, 5)
+_DAMAGE = re.compile(rb"stack smashing|(?:free|alloc|munmap_chunk)\(\): |double free|corrupted ")
 
 
 @dataclass(frozen=True)
@@ -51,7 +57,7 @@ class Causes(Explainer):
             shown.update(map(_key, new))
             same_crash = (run.ending, run.status) == ("signalled", outcome.signal)
             if seen and outcome.error:
-                yield from _beside(seen, outcome.error, new, same_crash)
+                yield from _beside(trial, run, outcome, seen, new)
             elif new:
                 yield Explanation(tuple(f for f in new if not _is_charged(trial, f)))
             elif seen and same_crash:
@@ -71,15 +77,63 @@ class Causes(Explainer):
 
 
 def _beside(
-    seen: list[Finding], cause: Finding, new: tuple[Finding, ...], same_crash: bool
+    trial: Trial,
+    run: Execution,
+    outcome: sanitizers.SanitizedRun,
+    seen: list[Finding],
+    new: tuple[Finding, ...],
 ) -> Iterator[Explanation]:
-    """Point each symptom's hint at a memory error, after which its own hint is no longer sound."""
-    hint = f"first fix the {cause.code} at {cause.file} line {cause.line}, which may be the cause"
+    """Put the `new` findings after a case's first symptom, and leave one cure for one slip."""
+    codes = {symptom.code for symptom in seen}
+    has_other_cause = fills.CODE in codes or run.ending in ("cpu", "output", "memory")
+    if outcome.of_a_value and has_other_cause:
+        new = tuple(f if f.file not in trial.files else replace(f, hint="") for f in new)
     for symptom in seen:
-        reworded = symptom if symptom.review else replace(symptom, hint=hint)
-        if symptom is seen[0] and same_crash and not symptom.file:
-            reworded = replace(symptom, hint="" if new else hint, file=cause.file, line=cause.line)
-        yield Explanation((reworded, *(new if symptom is seen[0] else ())), symptom)
+        kept = (_reworded(trial, run, outcome, symptom),)
+        is_free = symptom.code == fills.CODE and not codes.isdisjoint(STOP_CODES)
+        added = new if symptom is seen[0] else ()
+        yield Explanation((*(() if is_free and outcome.names_the_slip else kept), *added), symptom)
+
+
+def _reworded(
+    trial: Trial, run: Execution, outcome: sanitizers.SanitizedRun, symptom: Finding
+) -> Finding:
+    """Take from a symptom only the hint that the sanitizers' error replaces, or makes unsound."""
+    error = outcome.error
+    if symptom.review or not error:
+        return symptom
+    if symptom.code == "crash" and not symptom.file:
+        return _crash(trial, run, outcome, error, symptom)
+    if symptom.code == fills.CODE:
+        return symptom if outcome.of_a_value else replace(symptom, hint="")
+    # A checker infers its hints from output, which a program's error can make anything.
+    is_inferred = trial.assignment.checker and symptom.code not in STOP_CODES
+    if is_inferred and not _came_first(symptom, run.stdout, outcome.printed):
+        return replace(symptom, hint="")
+    return symptom
+
+
+def _crash(
+    trial: Trial, run: Execution, outcome: sanitizers.SanitizedRun, error: Finding, crash: Finding
+) -> Finding:
+    """Reduce a crash to its signal where the error says the rest, at the error's line if sure."""
+    of_memory = error.code == "memory-error"
+    if of_memory and run.status == ABORT and _DAMAGE.search((run.stderr or run.stdout)[-4096:]):
+        crash = replace(crash, message="the program aborted over damaged memory (SIGABRT)", hint="")
+    elif run.status in (_MEMORY_SIGNALS if of_memory else _TRAPS):
+        crash = replace(crash, hint="")
+    # A line of the instructor's can ask for review, so only certainty may name one.
+    is_likely = run.status == outcome.likely_signal and error.file in trial.files
+    if run.status == outcome.signal or (is_likely and not crash.hint):
+        return replace(crash, hint="", file=error.file, line=error.line)
+    return crash
+
+
+def _came_first(symptom: Finding, output: bytes, before_error: bytes) -> bool:
+    """Tell whether the faulty output had been printed by the time of the error."""
+    if symptom.file or symptom.stream or not (before_error and output.startswith(before_error)):
+        return False
+    return before_error == output or 0 < (symptom.line or 0) <= before_error.count(b"\n")
 
 
 def _is_charged(trial: Trial, finding: Finding) -> bool:

@@ -78,7 +78,7 @@ def _placed(
     if classes.intersection(re.findall(r"\w+", sources.line(stack[0]))):
         return plain
     hint = "this memory is the provided code's: if your code is to set it, do so on every path"
-    return sources.placed(replace(worded, hint=hint), stack, span)
+    return sources.placed(worded, stack, span, if_provided=hint)
 
 
 def _reworded(finding: Finding, variable: Variable) -> Finding:

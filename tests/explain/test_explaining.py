@@ -79,11 +79,8 @@ def test_a_bad_index_replaces_the_guess_from_the_boards(graded):
     line = line_of(CLASS["strays"], "at[row + 1]")
     result = graded["failing"]["strays"]
     assert places(result) == {("memory-error", line)}
-    assert (
-        result.criteria[3]
-        .findings[0]
-        .hint.startswith(f"first fix the memory-error at queens.cpp line {line}")
-    )
+    symptom, error = result.criteria[3].findings[:2]
+    assert (symptom.hint, error.code) == ("", "memory-error")
 
 
 def test_right_programs_in_a_class_are_built_once(local, empty_cache, monkeypatch):

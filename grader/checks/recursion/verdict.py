@@ -152,7 +152,7 @@ def never_recursed(run: Execution, total_calls: int, rule: RecursionRule) -> Mar
     hint = "write a function that takes one step and calls itself for the rest"
     if rule.search:
         hint = "let a function try each choice for one step, and call itself for the next step"
-    hint += ". Recursion that never runs, or that is inside the standard library, does not count"
+    hint += ". Recursion that never runs does not count"
     summary = f"no recursion in {plural(total_calls, 'call')}"
     return Mark((_no_recursion(message, hint),), summary=summary)
 

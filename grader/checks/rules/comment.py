@@ -25,7 +25,7 @@ def header_comment(file: str, source: str, labels: Sequence[str]) -> Iterator[Fi
         message = f"the opening comment of {clip(file)} lacks {listed}"
         if not opening.strip():
             message = f"{clip(file)} does not open with a comment, which must have {listed}"
-        hint = f"above all code and #include lines, write a line such as: // {missing[0]} ..."
+        hint = f"above all code and #include lines, write: /* {missing[0]} ... */"
         yield Finding(BROKEN, message, hint, 1, file=file, headline=_HEADLINE)
     for label in labels:
         found = list(_pattern(label).finditer(opening))

@@ -24,7 +24,7 @@ def forbidden_construct(work: Work, entry: str) -> Iterator[Finding]:
         return _globals(work)
     hint = "write this part without it"
     if entry.startswith("using namespace"):
-        hint = "delete it, and write the namespace before each name, as in std::cout"
+        hint = "remove it, and write the namespace before each name, as in std::cout"
     return work.forbidden(f"`{entry}`", _keyword(work, entry), "this line uses it", hint)
 
 
@@ -98,7 +98,7 @@ def forbidden_header(work: Work, header: str) -> Iterator[Finding]:
     twins = (f"c{stem}", f"{stem}.h") if stem in C_HEADERS else ()
     alike = twins if header in twins else (header,)
     includes = [t for unit in work.units for t in unit.includes if t.text not in work.sources]
-    hint = "delete the line, and do without what that header offers"
+    hint = "remove the line, and do without what that header offers"
     direct = [token for token in includes if token.text in alike]
     yield from work.forbidden(f"<{header}>", direct, "this line includes it", hint)
     if not direct and any(each in HEADERS for each in alike):

@@ -87,7 +87,7 @@ def _failures(trial: Trial, suite: Suite, test: TestCase, ended: TestOutcome) ->
         yield _unclear("the test passed, but the program did not end through main()", cause)
     elif not ended.returned:
         message = f"the program ended, with status {ended.run.status}, before the test had finished"
-        yield Finding(CODE, message, "look for a call of exit(): return a value, or throw, instead")
+        yield Finding(CODE, message, "a call of exit() ends the tests too: return instead")
     elif not report:
         cause = "main() must give its arguments to the framework"
         yield _unclear("the program wrote no report", cause)

@@ -5,13 +5,15 @@ It is an instrument that the `memory` check and explanations share.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from posixpath import basename
 from typing import TYPE_CHECKING
 
 from grader.cpp.sanitizers import builds
 from grader.cpp.sanitizers.report import SanitizerReport, childrens_reports, ran_clean, read_report
-from grader.cpp.tracing.frames import Lines, Stack, look_up
+from grader.cpp.tracing.frames import Lines, Stack, inspection, look_up
 from grader.grading.contract.check import Trial
 from grader.grading.contract.requests import Request
 from grader.model import Case, Finding
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
 
 _GLANCE_SECONDS = 1.0
 """A program known not to end gets this long, enough to find a bad index that keeps it going."""
+_NAME_AT = 'addr2line -Cfe "$2" "$1"'
 
 
 @dataclass(frozen=True)
@@ -34,8 +37,16 @@ class SanitizedRun:
     """The stack says where the program stopped."""
     signal: int = 0
     """Without the sanitizers the program dies of this signal there, if that is certain."""
+    likely_signal: int = 0
+    """If it dies of this signal, it does so there."""
     misled_by: str = ""
     """What they reported is set aside, since the program has its own function of this name."""
+    printed: bytes = b""
+    """The program had printed at least this much before its first error."""
+    of_a_value: bool = False
+    """That error is a pointer's or a number's wrong value, and nothing shows where it came from."""
+    names_the_slip: bool = False
+    """That error is worded as the slip behind it, such as a missing `&`."""
 
     @property
     def error(self) -> Finding | None:
@@ -65,6 +76,13 @@ def sanitize(trial: Trial, case: Case, graded: Execution, slowdown: int) -> Iter
     if addresses := [address for report in (*own, *children) for address in report.addresses]:
         libraries = trial.assignment.target_of(case.program).libraries
         yield look_up(_lines(case), program, addresses, libraries)
+        if own and own[0].is_off_by_a_count and (made := own[0].allocation):
+            address, module = made
+            is_program = basename(module) == basename(
+                trial.assignment.target_of(case.program).output
+            )
+            command = ("sh", "-c", _NAME_AT, "sh", address, *([] if is_program else [module]))
+            yield inspection(_allocator(case), program, *command)
     elif not (ran_clean(done) or _stopped_alike(graded, done)):
         yield from builds.smoke_test(trial)
 
@@ -85,25 +103,45 @@ def outcome(trial: Trial, case: Case) -> SanitizedRun:
 
     lines = Lines.read(trial, _lines(case)) if _lines(case) in trial.evidence else Lines({})
     sources = Sources(trial, case.program)
-    scenes = [Scene(report, lines, sources) for report in (*own, *children)]
-    found = {(f.code, f.file, f.line): f for scene in scenes for f in _findings(scene)}
+    scenes = [Scene(report, lines, sources, _allocator_name(trial, case)) for report in own]
+    scenes += [Scene(report, lines, sources) for report in children]
+    worded = [_worded(scene) for scene in scenes]
+    found = tuple({(f.code, f.file, f.line): f for each, _ in worded for f in each}.values())
     if not own or own[0].of_leaks:
-        return SanitizedRun(clean and not found, tuple(found.values()))
-    return SanitizedRun(False, tuple(found.values()), scenes[0].stack, own[0].signal)
+        return SanitizedRun(clean and not found, found)
+    is_slip = worded[0][1]
+    return SanitizedRun(
+        findings=found,
+        stack=scenes[0].stack,
+        signal=own[0].signal,
+        likely_signal=own[0].likely_signal,
+        printed=trial.evidence[_name(case)].stdout,
+        of_a_value=own[0].of_a_value and not is_slip,
+        names_the_slip=is_slip,
+    )
 
 
-def _findings(scene: Scene) -> list[Finding]:
+def _worded(scene: Scene) -> tuple[list[Finding], bool]:
+    """Return a report's findings, and whether they name the slip behind it."""
     from grader.cpp.sanitizers.addresses import bad_address
     from grader.cpp.sanitizers.leaks import leaks
     from grader.cpp.sanitizers.library import library_misuse
     from grader.cpp.sanitizers.operations import bad_operation
+    from grader.cpp.sanitizers.slips import beside_warnings, named_slip
 
     if scene.report.of_leaks:
-        return leaks(scene)
-    if scene.report.position:
-        return [bad_operation(scene)]
-    found = library_misuse(scene) if scene.report.text.startswith("ABRT") else bad_address(scene)
-    return [found] if found else []
+        return leaks(scene), False
+    describe = library_misuse if scene.report.text.startswith("ABRT") else bad_address
+    if not (found := bad_operation(scene) if scene.report.position else describe(scene)):
+        return [], False
+    slip = named_slip(scene, found)
+    return [slip or beside_warnings(scene, found)], bool(slip)
+
+
+def _allocator_name(trial: Trial, case: Case) -> str:
+    asked = trial.evidence.get(_allocator(case))
+    found = asked and re.match(rb"operator (new(?:\[\])?)\(", asked.stdout)
+    return found[1].decode() if found else ""
 
 
 def _stopped_alike(graded: Execution, done: Execution) -> bool:
@@ -120,6 +158,10 @@ def _reports(trial: Trial, case: Case) -> tuple[list[SanitizerReport], list[Sani
 
 def _name(case: Case) -> str:
     return f"sanitized run {case.key}"
+
+
+def _allocator(case: Case) -> str:
+    return f"allocator in the sanitized run {case.key}"
 
 
 def _lines(case: Case) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 
+from grader.cpp.language import C
 from grader.cpp.sanitizers.scene import MEMORY_LEAK, Scene
 from grader.cpp.tracing.frames import Stack
 from grader.model import Finding
@@ -36,18 +37,16 @@ def _leak(scene: Scene, stack: Stack, count: int, more: str) -> Finding:
     line = scene.sources.line(stack[0]) if stack else ""
     makers = list(re.finditer(r"\b(?:new|[mc]alloc|realloc|strdup|make_shared)\b", line))
     maker = makers[0][0] if makers else ""
-    undoing = "delete" if maker in ("new", "") else "free"
+    by_new = maker == "new" or (maker in ("", "make_shared") and scene.words is not C)
+    gone = "deleted" if by_new else "freed"
     things = plural(count, "block of memory was", "blocks of memory were")
-    message = f"{more}{things} made {'here' if stack else 'by the program'} and never {undoing}d"
-    hint = (
-        f"each `{maker or 'new'}` needs its `{undoing}`. Find where the last pointer to this "
-        "memory is overwritten or ends, as when an item is removed, a function returns early, or a "
-        "destructor is missing"
-    )
+    message = f"{more}{things} made {'here' if stack else 'by the program'} and never {gone}"
+    hint = f"find where the last pointer to it is lost, and have it {gone} by then" if maker else ""
     if maker == "make_shared":
-        hint = "shared_ptrs that point at each other are never freed: make one of them a weak_ptr"
+        hint = "if shared_ptrs point at each other, make one of them a weak_ptr"
+    if_provided = f"this line is provided: if your code takes the memory over, have it {gone}"
     span = makers[0].span() if len(makers) == 1 else None
     found = Finding(
         MEMORY_LEAK, message, hint, count=count, headline="leaked memory", headline_only=True
     )
-    return scene.sources.placed(found, stack, span)
+    return scene.sources.placed(found, stack, span, if_provided)

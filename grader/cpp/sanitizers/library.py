@@ -5,22 +5,18 @@ from __future__ import annotations
 import re
 
 from grader.cpp.sanitizers.operations import null_pointer
+from grader.cpp.sanitizers.overruns import bad_index
 from grader.cpp.sanitizers.scene import MEMORY_ERROR, UNDEFINED, Scene
 from grader.model import Finding
 
-_STALE = (
-    "erase() makes an iterator to that element useless, and any change to a vector's size may do "
-    "so to all of them. Go on from the iterator that erase() returns, and do not add or erase "
-    "inside a range-based `for`"
-)
-_PAST_END = (
-    "end() is just past the last element, and find returns it when it finds nothing: compare "
-    "with end() first"
-)
+_STALE = "after adding or erasing, take a fresh one, such as erase() returns"
+_STALE_IN_RANGE = "do not add or erase inside a range-based `for` over that container"
+_PAST_END = "end() is no element, and a failed find returns it: compare with it first"
 # `{}` stands for the kind of container.
 _MISUSES = (
     (r"empty container|'!(?:this->)?empty\(\)'", MEMORY_ERROR,
-     "this asks for an element of an empty {}", "test with empty() first"),
+     "this asks for an element of an empty {}",
+     "find why it is empty; only if it may be, test empty() first"),
     (r"state = singular \(value-init|[Aa]ttempt to \w+ a singular \(value-init", MEMORY_ERROR,
      "an iterator is used before it has been given a place", "set it first, as with begin()"),
     (r"(?:dereference|increment) a past-the-end|erase .* past-the-end", MEMORY_ERROR,
@@ -33,13 +29,15 @@ _MISUSES = (
      "these iterators do not mark a range of one container",
      "take both from the same container, with the start first"),
     (r"not (?:partitioned|sorted)", UNDEFINED,
-     "this needs its elements in sorted order, and they are not", "sort them first"),
+     "this needs its elements in sorted order, and they are not",
+     "sort them first, by the same comparison"),
     (r"irreflexive|strict weak", UNDEFINED,
-     "the comparison says that an element comes before itself", "compare with <, never <="),
+     "the comparison says that an element comes before itself",
+     "it must be false for equal elements, as `<` is and `<=` is not"),
     (r"_M_is_engaged", UNDEFINED,
      "this takes the value of an optional that has none", "test it with has_value() first"),
     (r"", UNDEFINED,
-     "this breaks a rule of the standard library", "check what this call requires of its values"),
+     "this breaks a rule of the standard library", ""),
 )  # fmt: skip
 _DIAGNOSTIC = re.compile(r"\nError: .*|^\S*/c\+\+/\S*:\d+: [^\n]*Assertion '[^\n]*", re.S | re.M)
 _CONTAINER = re.compile(
@@ -58,10 +56,12 @@ def library_misuse(scene: Scene) -> Finding | None:
     kind = named[1] if (named := _CONTAINER.search(said)) else "container"
     kind = "std::array" if kind == "array" else kind
     if index := re.search(r"index (-?\d+), but container only holds (\d+)", said):
-        return scene.bad_index(f"a {kind}", int(index[1]), int(index[2]))
+        return bad_index(scene, f"a {kind}", int(index[1]), int(index[2]))
     if re.search(r"Assertion '__\w+ <=? (?:this->)?(?:size\(\)|_M_len)", said):
-        return scene.bad_index(f"a {kind}", None, None)
+        return bad_index(scene, f"a {kind}", None, None)
     if re.search(r"Assertion '.*get\(\) != (?:pointer\(\)|nullptr)", said):
         return null_pointer(scene)
     code, message, hint = next(rest for pattern, *rest in _MISUSES if re.search(pattern, said))
+    if hint == _STALE and re.search(r"\bfor *\([^;]*[^:]:[^:][^;]*\)", scene.line):
+        hint = _STALE_IN_RANGE
     return scene.finding(code, message.format(kind), hint)

@@ -1,38 +1,35 @@
-"""Put an operation that C++ leaves undefined, as the compiler's checks found it, in plain words."""
+"""Put an undefined operation, as the compiler's checks found it, in plain words."""
 
 from __future__ import annotations
 
 import re
 
+from grader.cpp import syntax
+from grader.cpp.sanitizers.overruns import bad_index
 from grader.cpp.sanitizers.scene import MEMORY_ERROR, UNDEFINED, Scene
 from grader.cpp.tracing.pointing import Span
 from grader.model import Finding
 from grader.text.shown import clip
 
-_NULL_HINT = (
-    "see that it has been given a value, and test for nullptr before using it: think of the "
-    "empty case, and of the last item"
-)
-_WILD_HINT = "check that it has been set, and that what it points at has not been deleted"
-_RETURNS_LOCAL = re.compile(rb"^([^:\n]+):(\d{1,9}):.*\[-Wreturn-local-addr\]$", re.M)
-# The groups of each pattern fill the `{}` of its message.
+_NULL_HINT = "find why it is null or unset; only if it may be null, test for {null}"
+_WILD_HINT = "check that it has been set, and that what it points at still exists"
+# The groups of each pattern fill the `{}` of its message, and the language's words its hint.
 _OTHERS = (
     (r"division by zero", UNDEFINED,
      "this divides by zero",
-     "a whole number cannot be divided by 0, with / or with %: test for 0 first, and think of "
-     "the empty case"),
-    (r"signed integer overflow: (.*) cannot be represented in type '(int|short int)'", UNDEFINED,
+     "find why {divisor} is 0; only if it may be, test for that first"),
+    (r"signed integer overflow: (.*) cannot be represented in type '(int)'", UNDEFINED,
      "{} does not fit in an `{}`",
-     "an int holds about 2 billion either way. If the number should be this large, use "
-     "`long long` for the calculation itself; if not, look for a loop that goes on too long"),
+     "find why it is so large; only if it should be, calculate in `{wide_integer}`"),
     (r"(?:signed integer overflow: )?(.*) cannot be represented in type '(.*?)'", UNDEFINED,
-     "{} does not fit in the type `{}`",
-     "keep the numbers smaller, or look for a loop that goes on too long"),
+     "{} does not fit in the type `{}`", ""),
+    (r"shift exponent (\S+) is negative", UNDEFINED, "this shifts by {} bits", ""),
+    (r"left shift of negative value (\S+)", UNDEFINED, "this shifts {}, a negative number", ""),
     (r"shift exponent|left shift of", UNDEFINED,
      "this shift goes outside the bits of its number",
-     "shift by less than the size of the type, and use an unsigned one: `1ULL << n` has 64 bits"),
+     "an `int` has 31 bits and a sign, and an `unsigned {wide_integer}` has 64"),
     (r"variable length array bound evaluates to non-positive value (\S+)", UNDEFINED,
-     "this array is given the size {}", "its size must be known, and above 0, by this line"),
+     "this array is given the size {}", "its size is fixed at this line, and must be above 0"),
     (r"load of value (\S+), which is not a valid value for type '(.*)'", UNDEFINED,
      "this reads {}, which a `{}` cannot hold", "check where that variable gets its value"),
     (r"null pointer passed as argument", MEMORY_ERROR,
@@ -50,22 +47,31 @@ _OTHERS = (
 def bad_operation(scene: Scene) -> Finding:
     said = scene.report.text.partition("\n")[0]
     if index := re.match(r"index (-?\d+) out of bounds for type '[^[]*\[(\d*)", said):
-        return scene.bad_index("an array", int(index[1]), int(index[2]) if index[2] else None)
+        return bad_index(scene, "an array", int(index[1]), int(index[2]) if index[2] else None)
     if re.search(r"(of|to|within|on) null pointer", said):
         return null_pointer(scene)
     if said.startswith("execution reached the end of a value-returning"):
-        name = f"`{scene.stack[0].function}`" if scene.stack else "a function"
-        message = f"{name} came to its end without returning a value"
-        hint = (
-            "end every path through it with a `return`, which a recursive call needs in front too"
-        )
-        return scene.finding(UNDEFINED, message, hint)
+        return _no_return(scene)
     for pattern, code, message, hint in _OTHERS:
         if match := re.match(pattern, said):
             message = message.format(*map(clip, match.groups()))
+            divisor = f"`{clip(scene.divisor, 40)}`" if scene.divisor else "the divisor"
+            hint = hint.format(divisor=divisor, **vars(scene.words))
             return scene.finding(code, message, hint, span=_operator(scene))
-    message = "this does something whose result C++ leaves undefined"
-    return scene.finding(UNDEFINED, message, "check the values that it uses")
+    message = f"this does something whose result {scene.words.name} leaves undefined"
+    return scene.finding(UNDEFINED, message, "")
+
+
+def _no_return(scene: Scene) -> Finding:
+    name, hint = "a function", "end every path through it with a `return`"
+    if scene.stack:
+        frame = scene.stack[0]
+        name, lines = f"`{frame.function}`", scene.sources.code.get(frame.file, "").split("\n")
+        words = [*syntax.tokens("\n".join(lines[frame.line - 1 :])), "{"]
+        body = " ".join(words[(start := words.index("{")) : syntax.closing(words, start)])
+        if re.search(rf"(?:[;{{}})]|else) {re.escape(frame.function.split('::')[-1])} \(", body):
+            hint += ", which a recursive call needs in front too"
+    return scene.finding(UNDEFINED, f"{name} came to its end without returning a value", hint)
 
 
 def _operator(scene: Scene) -> Span | None:
@@ -81,18 +87,5 @@ def null_pointer(scene: Scene) -> Finding:
         named = arrows
     span = scene.operand_before(named[0]) if named else None
     what = scene.quoted(span) if span else "a pointer on this line"
-    message = f"{what} is null, so it points at nothing that can be used"
-    return scene.finding(MEMORY_ERROR, message, _NULL_HINT, *_local_returned(scene), span=span)
-
-
-def _local_returned(scene: Scene) -> list[str]:
-    """Mention a function that returns a local's address, for which g++ warns and returns null."""
-    trial = scene.sources.trial
-    shown = (name for name, each in trial.assignment.programs.items() if not each.hidden)
-    logs = (trial.evidence[build].stdout for name in shown if (build := trial.built(name)))
-    warnings = _RETURNS_LOCAL.findall(b"\n".join(logs))
-    return [
-        f"{clip(file)} line {int(line)} returns the address of a local variable, which ends with "
-        "its function: the caller gets null"
-        for file, line in warnings[:1]
-    ]
+    hint = _NULL_HINT.format(null=scene.words.null)
+    return scene.finding(MEMORY_ERROR, f"{what} is null, so it points at nothing", hint, span=span)

@@ -21,10 +21,16 @@ _HEADED_STACK = re.compile(r"(.*)\n((?:#0x[0-9a-f]+@.*\n)+)")
 _FRAME = re.compile(r"#(0x\w+)@.*/(.*)")
 _CLEAN, _AFTER_A_CHILD = b"==no leaks==", b"\f"
 _LONGEST = 1 << 19
+_OF_A_NUMBER = re.compile("division by zero|variable length|signed integer overflow|load of value")
+_BY_A_COUNT = re.compile(r"located (?:8|16) bytes (?:inside of|to the left of|before) \d+-byte")
 _FATAL = (
     ("^ABRT", 6),
     ("^division by zero", 8),
     ("^stack-overflow|^SEGV|^(load|store|member a).* null", 11),
+)
+_LIKELY = (
+    ("^attempting (double-)?free", 6),
+    ("(?s)^ABRT.*container only holds 0 ", 11),
 )
 
 
@@ -38,16 +44,53 @@ class SanitizerReport:
     """Checks that the compiler wrote into the program give a line and a column."""
     stacks: tuple[tuple[str, tuple[int, ...]], ...]
     """Each stack has the line that introduces it. Only addresses in the program itself are kept."""
+    starts_in_program: bool
+    """The innermost call of the fault is one of those that are kept."""
 
     @property
     def of_leaks(self) -> bool:
         return self.text.startswith("detected memory leaks")
 
     @property
+    def of_null(self) -> bool:
+        return bool(re.match(r"SEGV on unknown address 0x0{9}|.* null pointer", self.text))
+
+    @property
+    def of_a_value(self) -> bool:
+        """Tell whether a pointer or a number had a wrong value, which may have come from afar."""
+        return self.of_null or bool(_OF_A_NUMBER.match(self.text))
+
+    @property
+    def writes(self) -> bool:
+        return bool(re.search(r"\bWRITE\b", self.text))
+
+    @property
+    def access_bytes(self) -> int:
+        found = re.search(r"^(?:READ|WRITE) of size (\d{1,20})", self.text, re.M)
+        return int(found[1]) if found else 0
+
+    @property
+    def is_off_by_a_count(self) -> bool:
+        """Tell whether the address is as far from its block's start as an array's count is long."""
+        return bool(_BY_A_COUNT.search(self.text))
+
+    @property
+    def allocation(self) -> tuple[str, str] | None:
+        """Return the address and the module of the function that made the memory."""
+        found = re.search(r"allocated by .*\n#(0x[0-9a-f]+)@(/[ -~]{1,300})\n", self.text)
+        return (found[1], found[2]) if found else None
+
+    @property
     def signal(self) -> int:
         """Return the signal of which the program dies there without the sanitizers, if certain."""
         first_line = self.text.partition("\n")[0]
         return next((number for said, number in _FATAL if re.search(said, first_line)), 0)
+
+    @property
+    def likely_signal(self) -> int:
+        """Return the signal that this fault gives if it ends the program, which it need not."""
+        said = f"{self.text[:200]} {' '.join(self.before.split())}"
+        return next((number for words, number in _LIKELY if re.search(words, said)), self.signal)
 
     @property
     def addresses(self) -> list[int]:
@@ -96,4 +139,5 @@ def _read(written: bytes, run: Execution, modules: Sequence[str]) -> SanitizerRe
     )
     position = (int(start[1]), int(start[2])) if start[1] else None
     before = (run.stderr or run.stdout)[-4096:]  # a test has one log for both
-    return SanitizerReport(text, before.decode(errors="replace"), position, stacks)
+    starts_here = bool((innermost := _FRAME.search(text)) and innermost[2] in tags)
+    return SanitizerReport(text, before.decode(errors="replace"), position, stacks, starts_here)

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from grader.cpp import syntax
-from grader.cpp.frameworks import is_framework
+from grader.cpp.frameworks import THE_TEST, is_framework
 from grader.cpp.tracing.frames import Frame, Stack
 from grader.grading.contract.check import Trial
 from grader.model import Excerpt, Finding
-from grader.text.shown import clip, decode, visible
+from grader.text.shown import clip, decode, some, visible
 
 Span = tuple[int, int]
 """A span is the start and the end of a part of a line, counted from 0."""
@@ -21,6 +21,7 @@ Span = tuple[int, int]
 _WIDTH = 76
 _LONGEST = 1000
 _MOST_CALLERS = 3
+_KEYWORDS = ("if", "for", "while", "switch", "catch")
 _CLASS_HEAD = re.compile(r" *(?:struct|class) \w+[^()=]*")
 
 
@@ -51,16 +52,36 @@ class Sources:
     def is_own(self, frame: Frame) -> bool:
         """Tell whether the student wrote a frame. Generated members lie on a class's head."""
         is_generated = _CLASS_HEAD.fullmatch(self.line(frame))
-        return frame.file not in self.trial.assignment.all_provided and not is_generated
+        return not (self.is_provided(frame.file) or is_generated)
 
-    def placed(self, finding: Finding, stack: Stack, span: Span | None = None) -> Finding:
-        """Point a finding at the first frame, underlining `span` or else the whole line."""
+    def is_provided(self, file: str) -> bool:
+        return file in self.trial.assignment.all_provided
+
+    def placed(
+        self, finding: Finding, stack: Stack, span: Span | None = None, if_provided: str = ""
+    ) -> Finding:
+        """Point a finding at the first frame, underlining `span` or else the whole line.
+
+        A hint is about that line, so at a provided one it gives way to `if_provided`, or else to
+        what is known of the student's part.
+        """
         if not stack:
             return finding
         line = self.line(stack[0])
         shown = _excerpt(line, span) if line else None
         file, number = stack[0].file, stack[0].line
+        if self.is_provided(file):
+            finding = replace(finding, hint=if_provided or self._students_part(line))
         return replace(finding, file=file, line=number, excerpt=shown, within=_calls(stack))
+
+    def _students_part(self, line: str) -> str:
+        """Give the hint for a provided line, naming the student's functions that it calls."""
+        own = (text for file, text in self.code.items() if not self.is_provided(file))
+        defined = {name for text in own for name in _defined_functions(text)}
+        called = dict.fromkeys(re.findall(r"(\w+) *\(", line))
+        if names := [f"`{clip(name, 40)}`" for name in called if name in defined]:
+            return f"this line is provided, not yours to change; it calls your {some(names, 3)}"
+        return "this line is provided, not yours to change: check what your code gave it"
 
     def aside(self, what: str, stack: Stack, beside: Stack) -> tuple[str, ...]:
         """Make a detail, such as "deleted at line 9: delete top;", if the stack is known."""
@@ -87,10 +108,21 @@ def from_recursion(stack: Stack) -> Stack:
     return stack[start : stack.index(stack[start], start + 1) + 1]
 
 
+def _defined_functions(source: str) -> Iterator[str]:
+    words = syntax.tokens(source)
+    for at in (at for at, word in enumerate(words[1:]) if word == "("):
+        end = syntax.closing(words, at + 1)
+        after = [word for word in words[end + 1 : end + 5] if word == "{" or not word.isalpha()]
+        if after[:1] == ["{"] and words[at] not in _KEYWORDS:
+            yield words[at]
+
+
 def _calls(stack: Stack) -> str:
     first, *callers = stack
     parts, callee = [f"in {first.function}"], first.function
     for caller in list(dict.fromkeys(callers))[:_MOST_CALLERS]:
+        if callee == THE_TEST:  # what calls a test is the framework's machinery
+            break
         name = "itself" if caller.function == callee else caller.function
         parts.append(f"called from {name} at {line_name(caller, first)}")
         callee = caller.function

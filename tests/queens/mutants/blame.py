@@ -48,7 +48,6 @@ PARTS = {
     "look for a large local array, .* or very deep calls": "start base call",
     # These give the symptom, or a way to find the cause, and fit any part.
     "fix (that|what stopped the program|the wrong or repeated boards) first": "",
-    "first fix the .* which may be the cause": "",
     "print the row and column of each queen as it is placed": "",
     "either the search never fills the board, or a full board is not printed": "",
     "see whether the search finds it again and again": "",
