@@ -4,6 +4,7 @@ import pytest
 
 from grader.assignment.load import load_assignment
 from grader.reports.feedback import result_text
+from tests.checks.suite.suites import finding, missing, suite
 from tests.support import QUEENS, grade, queens, unwrapped
 
 pytestmark = pytest.mark.slow
@@ -42,7 +43,7 @@ IN_C = {
         "array",
     ),
     "by a pointer": ("int a[3], *p = a;\np[c + 2] = 0;", "its last index is 2", "loop"),
-    "no loop": ("int a[2];\na[c + 1] = 0;", "so the last is 1", "loop|lets"),
+    "no loop": ("int a[2];\na[c + 1] = 0;", "(0 to 1)", "loop|lets"),
     "loop": (
         "int a[2], i;\nfor (i = 0; i <= 2; i++)\na[i] = 0;",
         "line 6 lets `i`",
@@ -50,7 +51,8 @@ IN_C = {
     ),
     "size read late": ('int n = 0, a[n];\nscanf("%d", &n);', "not read until line 6", "above 0"),
     "divisor read late": ('int n, r = c % n;\nscanf("%d", &n);', "divide after", "test for"),
-    "overflow": ("int n = 2147483647;\nn += c;", "in `long`", "loop"),
+    "overflow": ("int n = 2147483647;\nn += c;", "does not fit", "`long`"),
+    "widened late": ("int n = 99999;\nlong all = n * n;", "one side of it to `long`", "loop"),
     "endless overflow": ("int n = 1;\nwhile (c) n *= 3;", "does not fit", "`long`"),
     "freed twice": ("int *p = malloc(4);\nfree(p);\nfree(p);", "frees memory that", "container"),
     "frees a local": ("int n, *p = &n;\nfree(p);", "frees `n`", "container"),
@@ -194,3 +196,22 @@ def test_a_provided_line_is_never_the_students_to_fix(local, tmp_path):
     assert all("provided" in hint for hint in hints.values())
     assert hints["malloc"].endswith("make it with `new[]`")
     assert hints["busy"].endswith("it calls your `busy`")
+
+
+TESTS = """#define DOCTEST_CONFIG_IMPLEMENT
+#include <doctest/doctest.h>
+#include <cassert>
+int *find(int);
+int main() { doctest::Context context; return context.run(); }
+TEST_CASE("null") { int found = *find(0); CHECK(found == 1); }
+TEST_CASE("asserted") { assert(find(0)); }
+"""
+
+
+def test_a_fault_in_a_test_names_the_students_function_and_no_machinery(local, require, tmp_path):
+    require("doctest", missing("doctest"))
+    work = {"ann": {"calc.cpp": "int *find(int) { return nullptr; }"}}
+    result = grade(work, local, suite(tmp_path, "doctest", TESTS), explain="failing")["ann"]
+    for found in (finding(result, "null", "memory-error"), finding(result, "asserted", "crash")):
+        assert found.within == "in the test"
+        assert found.hint.endswith("it calls your `find`")

@@ -19,8 +19,7 @@ _OTHERS = (
      "this divides by zero",
      "find why {divisor} is 0; only if it may be, test for that first"),
     (r"signed integer overflow: (.*) cannot be represented in type '(int)'", UNDEFINED,
-     "{} does not fit in an `{}`",
-     "find why it is so large; only if it should be, calculate in `{wide_integer}`"),
+     "{} does not fit in an `{}`", "{widening}"),
     (r"(?:signed integer overflow: )?(.*) cannot be represented in type '(.*?)'", UNDEFINED,
      "{} does not fit in the type `{}`", ""),
     (r"shift exponent (\S+) is negative", UNDEFINED, "this shifts by {} bits", ""),
@@ -56,7 +55,7 @@ def bad_operation(scene: Scene) -> Finding:
         if match := re.match(pattern, said):
             message = message.format(*map(clip, match.groups()))
             divisor = f"`{clip(scene.divisor, 40)}`" if scene.divisor else "the divisor"
-            hint = hint.format(divisor=divisor, **vars(scene.words))
+            hint = hint.format(divisor=divisor, widening=_widening(scene), **vars(scene.words))
             return scene.finding(code, message, hint, span=_operator(scene))
     message = f"this does something whose result {scene.words.name} leaves undefined"
     return scene.finding(UNDEFINED, message, "")
@@ -72,6 +71,14 @@ def _no_return(scene: Scene) -> Finding:
         if re.search(rf"(?:[;{{}})]|else) {re.escape(frame.function.split('::')[-1])} \(", body):
             hint += ", which a recursive call needs in front too"
     return scene.finding(UNDEFINED, f"{name} came to its end without returning a value", hint)
+
+
+def _widening(scene: Scene) -> str:
+    """Give a hint if an `int` overflowed on its way into a variable that would have held it."""
+    if not re.match(r" *(?:const )?(?:long|double)\b[\w ]*=[^;]*;$", scene.line):
+        return ""
+    wide = scene.words.wide_integer
+    return f"it is worked out as an `int` first: cast one side of it to `{wide}`"
 
 
 def _operator(scene: Scene) -> Span | None:

@@ -95,10 +95,9 @@ def bad_index(scene: Scene, what: str, index: int | None, size: int | None) -> F
     elif size:
         message += f", which has {plural(size, 'element')} (0 to {size - 1:,})"
     loop = array and whole and _counting_loop(scene, (array[1] + 1, whole[1] - 1))
-    if index and index > 0 and size in (index, None):
+    if loop and index and index > 0 and size in (index, None):
         last = "one less than the size" if size is None else f"{size - 1:,}"
-        hint = f"indexes start at 0, so the last is {last}"
-        hint += f", but {loop} reach {index:,}" if loop else ""
+        hint = f"indexes start at 0, so the last is {last}, but {loop} reach {index:,}"
     return scene.finding(MEMORY_ERROR, message, hint, span=whole)
 
 

@@ -29,6 +29,7 @@ _FATAL = (
     ("^stack-overflow|^SEGV|^(load|store|member a).* null", 11),
 )
 _LIKELY = (
+    ("^.* null pointer", 11),
     ("^attempting (double-)?free", 6),
     ("(?s)^ABRT.*container only holds 0 ", 11),
 )
