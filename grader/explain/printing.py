@@ -9,7 +9,7 @@ import struct
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from grader.checks.output.comparison import LAYOUT_CODES, MISLAID
+from grader.checks.output.comparison import LAYOUT_CODES
 from grader.checks.run import fills, run_name
 from grader.cpp.tracing.frames import Lines, look_up
 from grader.cpp.tracing.pointing import Sources, line_name
@@ -17,6 +17,7 @@ from grader.grading.contract.check import Explainer, Trial
 from grader.grading.contract.requests import Request, Run
 from grader.grading.contract.verdict import Explanation
 from grader.model import Case, Finding
+from grader.model.findings import MISLAID
 from grader.reports.slips import in_order
 from grader.text.shown import decode
 

@@ -8,6 +8,9 @@ from fractions import Fraction
 Square = tuple[int, int]
 """A square is a row and a column, counted from 0."""
 
+MISLAID = "had output that is laid out or worded differently"
+"""This is the headline of a mismatch or of extra text in which no value is wrong."""
+
 
 @dataclass(frozen=True)
 class Excerpt:

@@ -6,13 +6,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from grader.model import CriterionResult, Finding
+from grader.model.findings import MISLAID
 
 _FIRST = ("build", "run")
 """What these criteria find is fixed first, since it may be the cause of the rest."""
 _ENDLESS = ("timeout", "output-limit")
 _STOPS = (*_ENDLESS, "crash", "memory-limit")
 _LEFT_UNDONE = ("output-missing", "wrong-exit-status")
-_FLOODED = (*_LEFT_UNDONE, "output-mismatch", "extra-text")
+_WRONG_ANSWER = ("output-missing", "output-mismatch", "extra-text")
 
 
 @dataclass(frozen=True)
@@ -41,12 +42,12 @@ def slips(findings: Iterable[Finding]) -> list[Slip]:
 def in_order(criteria: Sequence[CriterionResult]) -> list[Slip]:
     """List a grade's slips: the build's, the run's, and then those that cost the most cases."""
     first = [found for each in criteria if each.id in _FIRST for found in each.findings]
-    rest = slips(_not_from_stops(criteria))
+    rest = slips(_unimplied(criteria))
     return [*slips(first), *sorted(rest, key=lambda slip: -len(slip.others))]
 
 
-def _not_from_stops(criteria: Sequence[CriterionResult]) -> Iterator[Finding]:
-    """Yield the later criteria's findings, without those that only follow from a case's stop."""
+def _unimplied(criteria: Sequence[CriterionResult]) -> Iterator[Finding]:
+    """Yield the later criteria's findings, without those that follow from another of their case."""
     stops = {
         found.case or each.cases[0].name: found.code
         for each in criteria
@@ -54,16 +55,32 @@ def _not_from_stops(criteria: Sequence[CriterionResult]) -> Iterator[Finding]:
         if each.id == "run" and each.cases and found.code in _STOPS
     }
     for criterion in (each for each in criteria if each.id not in _FIRST):
-        stop = stops.get(criterion.id)
-        implied = _FLOODED if stop == "output-limit" else _LEFT_UNDONE if stop else ()
-        yield from (each for each in criterion.findings if each.review or each.code not in implied)
+        stop, findings = stops.get(criterion.id), criterion.findings
+        implied = (
+            (*_LEFT_UNDONE, *(_WRONG_ANSWER if stop == "output-limit" else ())) if stop else ()
+        )
+        wrong_lines = {(f.case, f.stream, f.line) for f in findings if _is_wrong_answer(f)}
+        for each in findings:
+            ends_one = (each.case, each.stream, each.line) in wrong_lines and not each.hint
+            if each.review or not (
+                each.code in implied or (each.code == "trailing-blank" and ends_one)
+            ):
+                yield each
+
+
+def _is_wrong_answer(finding: Finding) -> bool:
+    return finding.code in _WRONG_ANSWER and finding.headline != MISLAID
 
 
 def _kind(finding: Finding) -> object:
-    if finding.file and finding.code in _ENDLESS:  # one loop may print in one case and not another
-        return finding.file, finding.line, finding.hidden
+    """Return what the findings of one slip share. A bug may show in another way in each case."""
+    what: object = (finding.code, finding.headline)
+    if finding.file and finding.code in _ENDLESS:
+        what = _ENDLESS
+    elif _is_wrong_answer(finding):
+        what = _WRONG_ANSWER
     place = (finding.file, finding.line) if finding.file else finding.stream
-    return finding.code, finding.headline, place, finding.hidden, finding.review
+    return what, place, finding.hidden, finding.review
 
 
 def _size(finding: Finding) -> int:

@@ -68,6 +68,17 @@ def test_output_that_a_stop_cut_short_is_no_second_slip():
     assert "wrong text" in told(stop, case("a", WRONG))
 
 
+def test_wrong_answers_are_one_slip_however_they_show():
+    text = told(case("a", WRONG), case("b", NOTHING), case("c", replace(WRONG, code="extra-text")))
+    assert "also in case c\n  also in case b: the program printed nothing" in text
+
+
+def test_a_blank_that_ends_a_wrong_line_is_part_of_that_fault():
+    blank = Finding("trailing-blank", "a space at the end", line=1)
+    assert "a space at the end" not in told(case("a", WRONG, blank))
+    assert "a space at the end" in told(case("a", WRONG, replace(blank, line=2)))
+
+
 def test_the_case_that_is_shown_has_the_hint_if_any_has():
     text = told(case("a", replace(OPEN, hint="")), case("b", OPEN, stdin="1000"))
     assert text.count("final-newline:") == 1

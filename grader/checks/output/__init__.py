@@ -68,6 +68,8 @@ class OutputCheck(Check):
 
     def judge(self, trial: Trial) -> Iterator[Marked | Remark]:
         assignment = trial.assignment
+        shown = (case.expected for case in assignment.cases if not case.hidden)
+        ends_vary = len({expected.endswith(b"\n") for expected in shown if expected}) > 1
         for case, run in ordinary_runs(trial):
             judged = (self._judged(trial, case, each) for each in (run, *rival_runs(trial, case)))
             output, marks, notes = min(
@@ -77,6 +79,8 @@ class OutputCheck(Check):
                 findings = mark.findings
                 if case.hint and not (findings or mark.faultless):
                     findings = (Finding("output-mismatch", "the output is not right"),)
+                if ends_vary:  # so a newline added or left out would fail another case
+                    findings = tuple(map(_without_newline_hint, findings))
                 findings = with_rerun(map(_with_headline, findings), case, assignment)
                 yield Marked(name, replace(mark, findings=findings), case.name)
             yield from (Remark(_with_headline(note), case=case.name) for note in notes)
@@ -164,6 +168,10 @@ def _unearned(
     idle = checker.check(case, Output(b"", False, b"", 0, output.files))
     nothing = Mark((NO_ANSWER,), Fraction())
     return {name: nothing for name in passed if name in idle and idle[name].faultless}
+
+
+def _without_newline_hint(finding: Finding) -> Finding:
+    return replace(finding, hint="") if finding.code == "final-newline" else finding
 
 
 def _with_headline(finding: Finding) -> Finding:

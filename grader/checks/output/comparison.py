@@ -19,8 +19,6 @@ HEADLINES = {
     STATUS_CODE: "had a program end with the wrong exit status",
 }
 """These codes have a `Finding.headline`, which also holds where a checker uses them."""
-MISLAID = "had output that is laid out or worded differently"
-"""This is the headline of a mismatch or of extra text in which no value is wrong."""
 
 
 class Comparison(NamedTuple):

@@ -3,10 +3,12 @@
 import pytest
 
 from grader.checks.output.compare import compare
-from grader.checks.output.comparison import MISLAID, Comparison
+from grader.checks.output.comparison import Comparison
 from grader.checks.output.streams import mark_contents, wrong_ending
 from grader.cpp.language import CPP, C
 from grader.model import Case, Output
+from grader.model.findings import MISLAID
+from tests.support import grade, one_case
 
 EXACT = Comparison("exact")
 
@@ -24,6 +26,7 @@ def findings(got, want):
         ("2.333333", "2.33", "a number written in another form"),
         ("0:1:5", "00:01:05", "a number written in another form"),
         ("The largest is 9", "9", "words that are not expected"),
+        ("abc\0", "abc", "an unprintable character"),
         ("1\n2", "1 2", "the output has 2 lines here, where 1 is expected"),
         ("Type 3 numbers\nLargest is 9", "9", "the output has 2 lines here, where 1 is expected"),
     ],
@@ -91,3 +94,11 @@ def test_a_message_is_said_to_be_on_stdout_only_if_it_is(stdout, language, advic
     (finding,) = wrong_ending(case, Output(stdout, exit_status=0), EXACT, language)
     assert advice in finding.hint
     assert bool(advice) == bool(finding.hint)
+
+
+def test_no_hint_asks_for_a_newline_that_would_fail_another_case(sandbox, tmp_path):
+    other = '[[cases]]\nname = "other"\npoints = 1\nexpected = "1"'
+    rules = one_case(tmp_path, f'expected = "1\\n"\n{other}')
+    work = {"ada": {"main.cpp": '#include <cstdio>\nint main() { printf("1"); }'}}
+    (finding,) = grade(work, sandbox, rules)["ada"].findings
+    assert (finding.code, finding.hint) == ("final-newline", "")

@@ -16,8 +16,11 @@ def layout_cause(got: str, want: str) -> str | None:
     """Name the way in which two different texts are laid out apart, or None if values differ."""
     if got.lower() == want.lower():
         return "case"
-    if "".join(got.split()) == "".join(want.split()):
+    packed, expected = "".join(got.split()), "".join(want.split())
+    if packed == expected:
         return "spacing"
+    if "".join(filter(str.isprintable, packed)) == expected:
+        return "stray"
     if max(len(got), len(want)) > _LONGEST:
         return None
     mine, theirs = list(_ITEM.finditer(got.lower())), list(_ITEM.finditer(want.lower()))
@@ -29,7 +32,7 @@ def layout_cause(got: str, want: str) -> str | None:
         return None
     if has_label:
         return "label"
-    if _ITEM.sub("", "".join(got.split())) != _ITEM.sub("", "".join(want.split())):
+    if _ITEM.sub("", packed) != _ITEM.sub("", expected):
         return "punctuation"
     return "case" if [each[0] for each in mine] == [each[0] for each in theirs] else "digits"
 

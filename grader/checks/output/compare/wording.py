@@ -13,8 +13,8 @@ from typing import NamedTuple
 from grader.checks.output.compare.differences import Fault, Texts
 from grader.checks.output.compare.layout import has_letters, layout_cause
 from grader.checks.output.compare.regions import first_region, with_regions
-from grader.checks.output.comparison import MISLAID
 from grader.model import Finding
+from grader.model.findings import MISLAID
 from grader.text.shown import clip, excerpt, plural
 
 
@@ -38,6 +38,7 @@ CAUSES = {
     "punctuation": _mislaid("wrong punctuation in {}"),
     "digits": _mislaid("a number written in another form in {}"),
     "label": _mislaid("words that are not expected in {}"),
+    "stray": _mislaid("an unprintable character in {}"),
     "alike": _mislaid("a character that only looks right in {}", "print exactly the expected one"),
     "missing": Cause("output-missing", "the output lacks {}"),
     "dropped": Cause("output-mismatch", "the output lacks {}"),
@@ -71,7 +72,7 @@ _EXTRA = ("extra", "extra words", "added", "filled")
 
 def worded(faults: Sequence[Fault], texts: Texts) -> Finding:
     """Report faults that have one code, with the first one shown and the others' regions."""
-    first = faults[0]
+    first = min(faults, key=lambda fault: fault.on_wrong_line)
     finding = with_regions(_counted(first, Counter(f.cause for f in faults), texts), faults, texts)
     if first.cause in _ABSENT:
         return finding if finding.regions else _lacking(finding, first, texts)
