@@ -21,10 +21,10 @@ char record_path[4096];  // absolute, since the program may change folder
 volatile sig_atomic_t dying;
 Backtrace *unfinished;
 
-void handle(int number, void (*handler)(int, siginfo_t *, void *)) {
+void handle(int number, void (*handler)(int, siginfo_t *, void *), int flags) {
     struct sigaction action = {};
     action.sa_sigaction = handler;
-    action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER | SA_RESTART;
+    action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART | flags;
     sigaction(number, &action, nullptr);
 }
 
@@ -67,7 +67,7 @@ void on_parting(int number, siginfo_t *details, void *context) {
     int nowhere = open("/dev/null", O_WRONLY);  // nobody reads its output any more
     dup2(nowhere, STDOUT_FILENO);
     dup2(nowhere, STDERR_FILENO);
-    handle(SIGALRM, on_tick);
+    handle(SIGALRM, on_tick, 0);  // on a busy machine, ticks that could nest would fill the stack
     on_tick(number, details, context);
 }
 
@@ -76,8 +76,8 @@ __attribute__((constructor)) void start() {
     stack_t stack = {spare, 0, sizeof spare};
     sigaltstack(&stack, nullptr);
     for (int number : {SIGILL, SIGTRAP, SIGABRT, SIGBUS, SIGFPE, SIGSEGV, SIGXFSZ})
-        handle(number, on_crash);
-    handle(PARTING, on_parting);
+        handle(number, on_crash, SA_NODEFER);
+    handle(PARTING, on_parting, 0);
     owner = getpid();
     if (getcwd(record_path, sizeof record_path - 16)) strcat(record_path, "/.last-calls");
     take_token();

@@ -6,7 +6,7 @@ import os
 import select
 import time
 
-from . import channel, processes, tracer
+from . import channel, parting, processes, tracer
 from .kernel import LINUX, signal
 from .network import NameServer
 from .rlimits import Rlimits
@@ -24,7 +24,6 @@ BATCH_SECONDS = 0.001
 """Reading a terminal line by line costs more than the program that prints them."""
 STARVATION_FACTOR = 5
 """We stop waiting for a busy machine after this many times the wall limit."""
-PARTING_SECONDS = 1.0
 _MOST_REAPED = 64
 
 
@@ -121,8 +120,7 @@ def run(
         if step["parting_signal"] and meter.status is None and ending in ("cpu", "wall", "output"):
             stdout.mute()
             stderr.mute()
-            os.kill(meter.pid, step["parting_signal"])
-            select.select([0, child_ended], [], [], PARTING_SECONDS)
+            parting.signal_and_wait(meter.pid, step["parting_signal"])
     finally:
         processes.end_all(meter.pid)
     stdout.drain()
