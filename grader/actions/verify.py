@@ -40,7 +40,7 @@ def verify(plan: Plan, case: Case, data: bytes) -> Verified:
     output = Output(data[: limits.output_bytes], cut_off=len(data) > limits.output_bytes)
     check = next(check for check in plan.checks if isinstance(check, OutputCheck))
     marks = check.marks(replace(case, expected_files={}), output, plan.assignment).values()
-    findings = [output_limit(data, b"", limits, False)] if output.cut_off else []
+    findings = [output_limit(data, b"", limits)] if output.cut_off else []
     findings += [finding for mark in marks for finding in mark.findings]
     right = not findings and all(mark.faultless for mark in marks)
     if findings:

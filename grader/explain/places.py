@@ -5,7 +5,8 @@ That leaves its code and addresses as they were, and needs no sanitizer.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from grader.checks.run import RECORD, STOP_CODES, fills, run_name
 from grader.cpp import sanitizers
@@ -17,50 +18,98 @@ from grader.model import Case, Finding
 from grader.sandbox.execution import Execution
 
 _FLAGS = ("-g", "-gdwarf-4", "-w")
-_MOST_SEARCHES = 3
+_MOST_IN_PROVIDED = 3
+"""A place in provided code may send its case to review, so only this many cases can get one."""
+
+
+@dataclass(frozen=True)
+class _Wanted:
+    """This is a stop, or a dependence on unset memory, of which more may be learnt."""
+
+    case: Case
+    run: Execution
+    finding: Finding
+    lacks_place: bool
+    may_have_read: bool
+
+    @property
+    def is_unset(self) -> bool:
+        return self.finding.code == fills.CODE
 
 
 class Places(Explainer):
+    """Its helpers are imported late, since a right program needs none and a student is waiting."""
+
     def gather(self, trial: Trial) -> Iterator[Request]:
-        if not (wanted := _unplaced(trial)):
-            return
-        from grader.explain import stops, unset
-
-        for case, run, finding in wanted:
-            if (name := _build(trial, case)) not in trial.evidence:
-                yield trial.build(name, case.program).instrumented(*_FLAGS)
-            if not trial.evidence[name].succeeded:
-                continue
-            if finding.code == fills.CODE:
-                yield from unset.search(trial, run_name(case), name)
-            else:
-                yield stops.ask(case, run, name)
-
-    def explain(self, trial: Trial) -> Iterator[Explanation]:
-        for case, run, finding in _unplaced(trial):
+        for build, wanted in _by_build(trial).items():
+            from grader.cpp.tracing import failed_reads
             from grader.explain import stops, unset
 
-            if not trial.evidence[name := _build(trial, case)].succeeded:
+            yield trial.build(build, wanted[0].case.program).instrumented(*_FLAGS)
+            if not trial.evidence[build].succeeded:
                 continue
-            if finding.code == fills.CODE:
-                found = unset.named(trial, case.program, run_name(case), name, finding)
-            else:
-                found = stops.placed(trial, case, run, finding)
-            yield Explanation((found,), finding)
+            for each in wanted:
+                if each.may_have_read:
+                    yield from failed_reads.watch(trial, run_name(each.case), build)
+                if each.lacks_place and not each.is_unset:
+                    yield stops.ask(each.case, each.run, build)
+            if cases := [each.case for each in wanted if each.is_unset]:
+                yield from unset.search(trial, cases, build)
+
+    def explain(self, trial: Trial) -> Iterator[Explanation]:
+        for build, wanted in _by_build(trial).items():
+            if trial.evidence[build].succeeded:
+                yield from _stops(trial, [each for each in wanted if not each.is_unset])
+                yield from _unset(trial, [each for each in wanted if each.is_unset], build)
 
 
-def _build(trial: Trial, case: Case) -> str:
-    return f"{case.program or trial.assignment.program} with -g"
+def _stops(trial: Trial, wanted: Sequence[_Wanted]) -> Iterator[Explanation]:
+    from grader.explain import reads, stops
+
+    for each in wanted:
+        found = each.finding
+        if each.lacks_place:
+            found = stops.placed(trial, each.case, each.run, found)
+        after_read = reads.explain_stop(trial, each.case, each.finding, found)
+        yield from after_read or [Explanation((found,), each.finding)]
 
 
-def _unplaced(trial: Trial) -> list[tuple[Case, Execution, Finding]]:
-    """List the findings that lack a line, unless the sanitizers have found their cause."""
-    wanted = []
+def _unset(trial: Trial, wanted: Sequence[_Wanted], build: str) -> Iterator[Explanation]:
+    from grader.explain import unset
+
+    if not wanted:
+        return
+    named = unset.named(trial, [(each.case, each.finding) for each in wanted], build)
+    room = _MOST_IN_PROVIDED
+    for each, found in zip(wanted, named, strict=True):
+        has_error = sanitizers.outcome(trial, each.case).error
+        if found.file not in trial.assignment.all_provided or (room > 0 and not has_error):
+            yield Explanation((found,), each.finding)
+        room -= not has_error
+
+
+def _by_build(trial: Trial) -> dict[str, list[_Wanted]]:
+    builds: dict[str, list[_Wanted]] = {}
+    for each in _wanted(trial):
+        name = f"{each.case.program or trial.assignment.program} with -g"
+        builds.setdefault(name, []).append(each)
+    return builds
+
+
+def _wanted(trial: Trial) -> Iterator[_Wanted]:
+    """Yield the findings that lack a line and a cause, or that may follow from a failed read."""
     for case, run in trial.evidence.graded_runs:
         for finding in symptoms(trial, case):
-            is_stop = finding.code in STOP_CODES and RECORD in run.fetched
-            wants_place = finding.file is None and (is_stop or finding.code == fills.CODE)
-            if wants_place and not sanitizers.outcome(trial, case).error:
-                wanted.append((case, run, finding))
-    too_many = [each for each in wanted if each[2].code == fills.CODE][_MOST_SEARCHES:]
-    return [each for each in wanted if each not in too_many]
+            if finding.code not in (*STOP_CODES, fills.CODE):
+                continue
+            from grader.cpp.tracing.failed_reads import can_watch
+
+            error = sanitizers.outcome(trial, case).error
+            may_have_read = run.ending != "wall" and can_watch(trial, run_name(case))
+            if finding.code != fills.CODE:
+                lacks_place = not (finding.file or error) and RECORD in run.fetched
+                if lacks_place or may_have_read:
+                    yield _Wanted(case, run, finding, lacks_place, may_have_read)
+            elif not finding.file and not (error and error.code == "memory-error"):
+                # A stray index may reach any variable, which is then not to blame.
+                yield _Wanted(case, run, finding, True, may_have_read)

@@ -8,28 +8,22 @@ from dataclasses import replace
 from itertools import groupby
 
 from grader.checks.run import RECORD
-from grader.checks.run.crashes import SEGMENTATION_FAULT
-from grader.cpp import probe
-from grader.cpp.probe.calls import Flag, read_calls
+from grader.checks.run.crashes import RECURSION_HINT, SEGMENTATION_FAULT
 from grader.cpp.tracing.frames import Frame, Lines, Stack, look_up
-from grader.cpp.tracing.loops import Loop, loops_around
+from grader.cpp.tracing.loops import Loop, always_true, loops_around
 from grader.cpp.tracing.pointing import Sources, from_recursion, line_name
 from grader.grading.contract.check import Trial
 from grader.grading.contract.requests import Run
 from grader.model import Case, Finding
 from grader.sandbox.execution import Execution
+from grader.text.shown import clip
 
 _RUNAWAY_DEPTH = 100
 _ENOUGH_SAMPLES = 30
 _MOST_ADDRESSES = 5000
 _SURE_DEPTH = 6
-_DEEP_RECURSION = (
-    "so many calls may have used up the stack: check that the base case can be reached, and that "
-    "each call moves towards it"
-)
 _SLOW_RECURSION = (
-    "check that each call moves towards the base case, that the same thing is not worked out "
-    "many times, and that the recursion is not started again and again"
+    "check that each call moves towards the base case, and that nothing is worked out many times"
 )
 
 
@@ -54,10 +48,7 @@ def crash_at(trial: Trial, case: Case, finding: Finding, run: Execution, stack: 
     sources = Sources(trial, case.program)
     is_deep = run.status == SEGMENTATION_FAULT and len(stack) > _RUNAWAY_DEPTH
     if is_deep and (cycle := from_recursion(stack)):
-        # Where the probe saw the stack overflow, the finding already has a surer hint.
-        if Flag.STACK_OVERFLOW not in read_calls(probe.watched(trial, case)).flags:
-            finding = replace(finding, hint=_DEEP_RECURSION)
-        found = sources.placed(finding, cycle)
+        found = sources.placed(replace(finding, hint=RECURSION_HINT), cycle)
         return replace(found, within=f"{found.within}, and so on, over and over")
     found = sources.placed(finding, sources.from_own(stack))
     return _doing("the last request was here", found) if finding.code == "memory-limit" else found
@@ -88,11 +79,27 @@ def _going_round(sources: Sources, finding: Finding, stacks: Sequence[Stack]) ->
         return _doing("still recursing", sources.placed(finding, (again[0],)))
     if not loops:
         return finding
-    _, stack = min(reversed(loops), key=lambda each: each[0].counted)
+    loop, stack = min(reversed(loops), key=lambda each: each[0].counted)
     places = (other[0] for _, other in reversed(loops))
     others = dict.fromkeys(at for at in places if at != stack[0] and at.function not in moving)
-    found = replace(finding, detail=(*finding.detail, *_also(list(others), stack[0])))
+    detail = (*finding.detail, *_also(list(others), stack[0]))
+    hint = condition_hint(sources, stack[0]) or _loop_hint(finding, loop, bool(others))
+    found = replace(finding, hint=hint if sources.is_own(stack[0]) else "", detail=detail)
     return _doing("going round this loop", sources.placed(found, stack))
+
+
+def condition_hint(sources: Sources, test: Frame) -> str:
+    """Advise on a loop's condition if it can never be false, and otherwise say nothing."""
+    condition = always_true(sources.line(test))
+    return condition and f"`{clip(condition)}` is always true: join the tests with `&&`"
+
+
+def _loop_hint(finding: Finding, loop: Loop, has_rivals: bool) -> str:
+    which = "each of these loops" if has_rivals else "this loop"
+    if not loop.counted:
+        return f"check that every pass brings {which} nearer to its end"
+    hint = f"check how far {which} counts"
+    return f"{hint}, and how much work a pass does" if finding.code == "timeout" else hint
 
 
 def _also(others: Sequence[Frame], beside: Frame) -> list[str]:

@@ -1,4 +1,4 @@
-"""Find which variable, or which `new`, is the unset memory that the output depends on.
+"""Find which variable, or which allocation, is the unset memory that the output depends on.
 
 Every byte that is filled has a key (cpp/runtime/fill.h). We give the telling value to those below
 a bound, and halve our way to the bound at which the output changes.
@@ -9,61 +9,77 @@ from __future__ import annotations
 import re
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
-from grader.checks.run import fills
+from grader.checks.run import fills, run_name
 from grader.cpp.probe.executable import end_address
 from grader.cpp.tracing.frames import Lines, Stack, look_up
 from grader.cpp.tracing.pointing import Sources, Span
 from grader.cpp.tracing.variables import Variable, list_variables, read_variables
+from grader.explain import cures
 from grader.grading.contract.check import Trial
 from grader.grading.contract.requests import Request, Run
-from grader.model import Finding
-from grader.text.shown import clip
+from grader.model import Case, Finding
 
 _HEAP = 1 << 63
 _BEYOND = (1 << 31) - 1
 _CLASS = re.compile(r"\b(?:class|struct) (\w+)\s*[:{]|\b(\w+)(?:<[^<>]*>)?::\2\s*\(")
 _SECONDS = 1.0
 """Each try gets this many seconds. A slower program is not searched."""
+_MOST_SEARCHES = 4
+"""Past this many whole searches, a case is only tried against the memory that they found."""
+
+Bounds = tuple[int, int]
+"""These are the first key of some memory, and the key just past its last."""
+Spans = Sequence[tuple[Bounds, Variable]]
 
 
-def search(trial: Trial, run: str, build: str) -> Iterator[Request]:
-    if _variables(build) not in trial.evidence:
-        yield list_variables(_variables(build), build)
+def search(trial: Trial, cases: Sequence[Case], build: str) -> Iterator[Request]:
+    """Look for the memory behind each case. Two tries confirm what an earlier case has found."""
+    yield list_variables(_variables(build), build)
     edges = {edge for span, _ in _spans(trial, build) for edge in span}
     in_frames = sorted({0, _HEAP, *edges})
     in_heap = range(_HEAP, _HEAP + end_address(trial.evidence[build]) + 1)
-    if (yield from _changes(trial, run, build, 0)):
-        return
-    for bounds in (in_frames, in_heap):
-        if (yield from _changes(trial, run, build, bounds[-1])):
-            key = yield from _halve(trial, run, build, bounds)
-            yield look_up(_lines(run), build, [key - _HEAP if key >= _HEAP else key >> 32])
-            return
+    known: list[Bounds] = []
+    searches = 0
+    for run in map(run_name, cases):
+        found = yield from _first_change(trial, run, build, known)
+        if not found and searches < _MOST_SEARCHES:
+            searches += 1
+            found = yield from _first_change(trial, run, build, (in_frames, in_heap))
+            if found:
+                known.append(found)
+                key = found[0]
+                address = key - _HEAP if key >= _HEAP else key >> 32
+                yield look_up(_lines(build, found), build, [address])
 
 
-def named(trial: Trial, program: str, run: str, build: str, finding: Finding) -> Finding:
-    if _lines(run) not in trial.evidence:
-        return finding
-    (stack,) = Lines.read(trial, _lines(run)).frames.values()
-    sources, key = Sources(trial, program), _last_harmless(trial, run)
+def named(trial: Trial, findings: Sequence[tuple[Case, Finding]], build: str) -> Iterator[Finding]:
+    """Yield each finding, with the place and the words of its memory if that was found."""
+    spans = list(_spans(trial, build))
+    found = [(case, _found(trial, run_name(case), build)) for case, _ in findings]
+    for (case, bounds), (_, finding) in zip(found, findings, strict=True):
+        alike = [other for other, its in found if its == bounds and other.hidden <= case.hidden]
+        yield _named(trial, [case, *alike], finding, build, bounds, spans) if bounds else finding
+
+
+def _named(
+    trial: Trial, cases: Sequence[Case], finding: Finding, build: str, bounds: Bounds, spans: Spans
+) -> Finding:
+    (stack,) = Lines.read(trial, _lines(build, bounds)).frames.values()
+    sources, key = Sources(trial, cases[0].program), bounds[0]
     if not stack:
         return finding
     if key >= _HEAP:
-        message = "the output depends on a part of the memory made here that was never set"
-        hint = (
-            "`new` and `malloc` leave numbers and pointers holding whatever was there. Set every "
-            "member or element, in the constructor or straight afterwards (a pointer to nullptr)"
-        )
-        return _placed(sources, finding, replace(finding, message=message, hint=hint), stack)
-    found = {variable for span, variable in _spans(trial, build) if span[0] <= key < span[1]}
+        return _placed(sources, finding, cures.for_block(sources, cases, finding, stack[0]), stack)
+    found = {variable for span, variable in spans if span[0] <= key < span[1]}
     if len(found) != 1:  # the compiler's own temporary, or a place that two scopes share
         return finding
     (variable,) = found
     frame = replace(stack[-1], line=variable.line)
     name = re.search(rf"\b{re.escape(variable.name)}\b", sources.line(frame))
-    reworded = _reworded(finding, variable)
-    return _placed(sources, finding, reworded, (frame,), name.span() if name else None)
+    worded = cures.for_variable(sources, cases, finding, variable, frame)
+    return _placed(sources, finding, worded, (frame,), name.span() if name else None)
 
 
 def _placed(
@@ -81,18 +97,7 @@ def _placed(
     return sources.placed(worded, stack, span, if_provided=hint)
 
 
-def _reworded(finding: Finding, variable: Variable) -> Finding:
-    what, hint = f"`{clip(variable.name, 40)}`", finding.hint
-    if variable.member:
-        what = f"the member `{clip(variable.member, 40)}` of {what}"
-        hint = "give every data member a value, in each constructor or where the class declares it"
-    message = f"{what} is used before it has a value, and the output depends on it"
-    if variable.is_array:
-        message = f"the output depends on elements of {what} that were never given a value"
-    return replace(finding, message=message, hint=hint)
-
-
-def _spans(trial: Trial, build: str) -> Iterator[tuple[tuple[int, int], Variable]]:
+def _spans(trial: Trial, build: str) -> Iterator[tuple[Bounds, Variable]]:
     """Yield each variable with the range of its bytes' keys, from the first to past the last."""
     for function, variables in read_variables(trial, _variables(build), _BEYOND).items():
         fixed = max((each.depth for each in variables if each.depth != _BEYOND), default=0)
@@ -102,32 +107,46 @@ def _spans(trial: Trial, build: str) -> Iterator[tuple[tuple[int, int], Variable
             yield (end - size, end), variable
 
 
-def _halve(trial: Trial, run: str, build: str, bounds: Sequence[int]) -> Generator[Run, None, int]:
-    """Bisect for the last of `bounds` that changes nothing. The first does not; the last does."""
-    low, high = 0, len(bounds) - 1
-    while high - low > 1:
-        middle = (low + high) // 2
-        changes = yield from _changes(trial, run, build, bounds[middle])
-        low, high = (low, middle) if changes else (middle, high)
-    return bounds[low]
+def _first_change(
+    trial: Trial, run: str, build: str, ranges: Sequence[Sequence[int]]
+) -> Generator[Run, None, Bounds | None]:
+    """Bisect the first of `ranges` within which the output changes, for the bounds on each side."""
+    for bounds in ranges:
+        low, high = 0, len(bounds) - 1
+        if (yield from _changes(trial, run, build, bounds[low])):
+            continue
+        if not (yield from _changes(trial, run, build, bounds[high])):
+            continue
+        while high - low > 1:
+            middle = (low + high) // 2
+            changes = yield from _changes(trial, run, build, bounds[middle])
+            low, high = (low, middle) if changes else (middle, high)
+        return bounds[low], bounds[high]
+    return None
 
 
 def _changes(trial: Trial, run: str, build: str, bound: int) -> Generator[Run, None, bool]:
     graded = trial.evidence.requests[run]
     assert isinstance(graded, Run)
     asked = fills.filled(graded, fills.telling_fill(trial, run) or "", f"{_tries(run)}{bound}")
-    limits = replace(asked.limits, cpu_seconds=_SECONDS, wall_seconds=2 * _SECONDS)
-    environment = {**asked.environment, "FILL_BELOW": f"{bound:016x}"}
-    yield replace(asked, build=build, limits=limits, environment=environment)
+    if asked.id not in trial.evidence:
+        limits = replace(asked.limits, cpu_seconds=_SECONDS, wall_seconds=2 * _SECONDS)
+        environment = {**asked.environment, "FILL_BELOW": f"{bound:016x}"}
+        yield replace(asked, build=build, limits=limits, environment=environment)
     return fills.differ(trial, run, trial.evidence[asked.id])
 
 
-def _last_harmless(trial: Trial, run: str) -> int:
-    return max(
-        int(name.removeprefix(_tries(run)))
+def _found(trial: Trial, run: str, build: str) -> Bounds | None:
+    """Return the bounds within which the output changes, if the tries have closed in on any."""
+    tries = {
+        int(name.removeprefix(_tries(run))): fills.differ(trial, run, tried)
         for name, tried in trial.evidence.executions.items()
-        if name.startswith(_tries(run)) and not fills.differ(trial, run, tried)
-    )
+        if name.startswith(_tries(run))
+    }
+    for low, high in pairwise(sorted(tries)):
+        if tries[high] and not tries[low] and _lines(build, (low, high)) in trial.evidence:
+            return low, high
+    return None
 
 
 def _variables(build: str) -> str:
@@ -138,5 +157,5 @@ def _tries(run: str) -> str:
     return f"{run}\nfilled below "
 
 
-def _lines(run: str) -> str:
-    return f"line of what is unset in {run}"
+def _lines(build: str, bounds: Bounds) -> str:
+    return f"line of the unset memory at {bounds} in {build}"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from grader.cpp.language import Language
 from grader.cpp.probe.calls import Calls, Flag
 from grader.model import Finding
 from grader.sandbox.execution import Execution
@@ -13,23 +14,29 @@ from grader.text.shown import clip
 # Linux's numbers, since that is where the program ran, whatever this machine is.
 ABORT, SEGMENTATION_FAULT, FILE_TOO_LARGE = 6, 11, 25
 
-_INDEXES = "check that every array index stays within its array, and that every pointer is set"
-_RETURNS = "check that every function with a return type returns a value on every path"
 _SENT = "something in the program sent that signal; look for raise(), kill() or alarm()"
 _SIGNALS = {
-    4: ("ran into an illegal instruction (SIGILL)", _RETURNS),
-    5: ("hit a trap (SIGTRAP)", _RETURNS),
-    ABORT: ("aborted (SIGABRT)", "look for a call to abort(), or memory that is freed twice"),
-    7: ("used an impossible address (bus error, SIGBUS)", _INDEXES),
-    8: ("divided by zero (SIGFPE)", "check the right-hand side of each / and % on integers"),
+    4: ("ran into an illegal instruction (SIGILL)", ""),
+    5: ("hit a trap (SIGTRAP)", ""),
+    ABORT: ("aborted (SIGABRT)", ""),
+    7: ("used an impossible address (bus error, SIGBUS)", ""),
+    8: (
+        "divided by zero, or overflowed a division (SIGFPE)",
+        "check the right-hand side of each / and % on integers",
+    ),
     9: ("was killed (SIGKILL)", "it either sent that signal itself or exhausted the memory"),
-    SEGMENTATION_FAULT: ("used memory that is not its own (segmentation fault)", _INDEXES),
+    SEGMENTATION_FAULT: ("used memory that is not its own (segmentation fault)", ""),
     13: (
         "wrote to a pipe that nothing reads (SIGPIPE)",
         "check that its reader has not closed or ended",
     ),
-    31: ("made a system call that does not exist (SIGSYS)", _SENT),
+    31: ("made a system call that does not exist (SIGSYS)", ""),
 }
+"""A signal that has many causes gets no hint, since any list of them would mislead someone."""
+RECURSION_HINT = (
+    "check that the base case can be reached, and that each call moves towards it; if so, the "
+    "input needs too many calls"
+)
 _NAMES = {
     1: "a hang-up signal (SIGHUP)",
     2: "an interrupt (SIGINT)",
@@ -53,9 +60,9 @@ _LIBRARY_THROWS = (
 _HEAP_DAMAGE = re.compile(rb"^(?:free|malloc|munmap_chunk)\(\): |^double free|^corrupted ", re.M)
 
 
-def explain_crash(run: Execution, calls: Calls, limits: Limits) -> Finding:
+def explain_crash(run: Execution, calls: Calls, limits: Limits, language: Language) -> Finding:
     if Flag.STACK_OVERFLOW in calls.flags:
-        return _stack_overflow(calls, limits)
+        return _stack_overflow(calls, limits, language)
     if run.status == ABORT and (finding := _abort(run.stderr[-4096:])):
         return finding
     name = _NAMES.get(run.status, f"signal {run.status}")
@@ -63,18 +70,12 @@ def explain_crash(run: Execution, calls: Calls, limits: Limits) -> Finding:
     return Finding("crash", f"the program {what}", hint)
 
 
-def _stack_overflow(calls: Calls, limits: Limits) -> Finding:
+def _stack_overflow(calls: Calls, limits: Limits, language: Language) -> Finding:
     message = f"the program ran out of stack space ({size_text(limits.stack_bytes)})"
     deepest = max(calls.functions, key=lambda function: function.depth, default=None)
     if deepest and deepest.depth > 100:
-        return Finding(
-            "crash",
-            f"{message}: {deepest.name} kept calling itself",
-            "check that the base case can be reached, that it returns, and that each call "
-            "moves towards it (n++ and n-- pass the old value). If so, the input may be too large "
-            "for one call per item",
-        )
-    hint = "look for a large local array, which std::vector can replace, or very deep calls"
+        return Finding("crash", f"{message}: {deepest.name} kept calling itself", RECURSION_HINT)
+    hint = f"check how deep the calls go, and use {language.large_array} for a large local array"
     return Finding("crash", message, hint)
 
 
@@ -85,15 +86,14 @@ def _abort(stderr: bytes) -> Finding | None:
         return Finding(
             "crash",
             f"the program stopped because assert({clip(failed[3])}) was false",
-            "print the values that it tests just before that line",
             file=failed[1].decode(),
             line=int(failed[2]),
         )
     if b"stack smashing detected" in stderr:
-        return Finding("crash", "the program wrote past the end of a local array", _INDEXES)
+        return Finding("crash", "the program wrote past the end of a local array")
     if _HEAP_DAMAGE.search(stderr):
-        message = "the program freed memory twice, or wrote past the end of allocated memory"
-        return Finding("crash", message, _INDEXES)
+        message = "the program freed memory twice or wrongly, or wrote outside it"
+        return Finding("crash", message)
     return None
 
 

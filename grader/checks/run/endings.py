@@ -24,12 +24,7 @@ HEADLINES = {
 """Each code for what stops a program maps to its `Finding.headline`."""
 
 _LOADER_FAILED = 127
-_NO_INPUT = "this run had no input, so every read failed at once"
-_KEEPS_ASKING = f"{_NO_INPUT}; look for a loop that keeps asking, and leave it when a read fails"
-_GROWTH = (
-    "look for a loop or a recursion that keeps allocating (new, push_back, or adding to a "
-    "string), and for a size that is far too large or negative"
-)
+_GROWTH = "look for allocating that never stops, or a size that is far too large"
 
 
 def was_cut_off(trial: Trial, case: Case, run: Execution) -> bool:
@@ -63,13 +58,13 @@ def _stop(trial: Trial, case: Case, run: Execution, count_lines: bool) -> Findin
     if run.out_of_time:
         return _timeout(run, limits, count_lines)
     if run.ending == "output":
-        return output_limit(run.stdout, run.stderr, limits, run.read_stdin)
+        return output_limit(run.stdout, run.stderr, limits)
     if run.ending == "memory" or _ran_out_of_memory(run, calls, limits):
         return memory_limit(limits)
     if run.status == FILE_TOO_LARGE:
         message = f"the program wrote more than {size_text(limits.file_bytes)} to a file"
         return Finding("output-limit", message, "look for writing inside a loop that never ends")
-    return explain_crash(run, calls, limits)
+    return explain_crash(run, calls, limits, trial.language)
 
 
 def memory_limit(limits: Limits) -> Finding:
@@ -77,13 +72,13 @@ def memory_limit(limits: Limits) -> Finding:
     return Finding("memory-limit", message, _GROWTH, headline=HEADLINES["memory-limit"])
 
 
-def output_limit(stdout: bytes, stderr: bytes, limits: Limits, wanted_input: bool) -> Finding:
+def output_limit(stdout: bytes, stderr: bytes, limits: Limits) -> Finding:
     where = " to stderr" if len(stderr) > len(stdout) else ""
     message = (
         f"the program printed more than {size_text(limits.output_bytes)}{where} and was stopped"
     )
-    hint = "look for printing inside a loop that never ends, or that happens far too often"
-    return Finding("output-limit", message, _KEEPS_ASKING if wanted_input else hint)
+    hint = "look for printing that never stops, or that happens far too often"
+    return Finding("output-limit", message, hint)
 
 
 def _ran_out_of_memory(run: Execution, calls: Calls, limits: Limits) -> bool:
@@ -101,20 +96,15 @@ def _timeout(run: Execution, limits: Limits, count_lines: bool) -> Finding:
             "timeout",
             f"the program was waiting, not computing, when its {limits.wall_seconds:g} s "
             f"ran out{so_far}",
-            "look for a long sleep() or a pause(), or a wait for a lock, a signal, a thread or "
-            "another process that never ends",
+            "look for a long sleep, or a wait for something that never happens",
         )
     spent = f"{limits.cpu_seconds:g} s of processor time"
     if "processes" in run.refused:
         message = f"the program kept starting processes (the limit is {limits.processes})"
         message += f" until it had used its {spent}"
         return Finding("timeout", message, "look for fork() or a new thread inside a loop")
+    hint = "look for a loop or a recursion that never ends, or is far too slow"
     if run.read_stdin:
         message = f"the program tried to read input, and was still running after {spent}"
-        return Finding("timeout", message, _KEEPS_ASKING)
-    return Finding(
-        "timeout",
-        f"the program was still running after {spent}{so_far}",
-        "look for a loop whose condition never becomes false, such as one that changes the "
-        "wrong variable, or for a method that does far more work than it needs to",
-    )
+        return Finding("timeout", message, hint)
+    return Finding("timeout", f"the program was still running after {spent}{so_far}", hint)

@@ -8,7 +8,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import zip_longest
 
 from grader.grading.contract.check import Trial
 from grader.grading.contract.requests import Request, Run
@@ -89,33 +88,26 @@ def uninitialised(trial: Trial, run: str) -> Finding | None:
     if not (word := telling_fill(trial, run)):
         return None
     zero, other = trial.evidence[run], trial.evidence[_name(run, word)]
-    hint = (
-        "C++ does not start local variables, or memory from `new`, at 0: they hold whatever was "
-        "there before. Start each with a value, as with `= 0`, or `= {}` for an array"
-    )
+    hint = "see that each variable and element is set before it is used"
     message = "the output depends on memory that was never given a value"
     headline = "depended on memory that was never set"
     return Finding(CODE, message, hint, detail=_contrast(zero, other), headline=headline)
 
 
+def with_ones(trial: Trial, run: str) -> Execution | None:
+    """Return the repeat of the run called `run` in which each unset byte was 1."""
+    return other_fills(trial, run).get(_TRUE)
+
+
 def _contrast(zero: Execution, other: Execution) -> tuple[str, ...]:
-    pairs = zip_longest(zero.stdout.splitlines(), other.stdout.splitlines())
-    number, lines = next(((n, ab) for n, ab in enumerate(pairs, 1) if ab[0] != ab[1]), (0, ()))
-
-    def behaviour(run: Execution, line: bytes | None) -> str:
-        if line is not None and (run.ending == "exited" or None not in lines):
-            return f"output line {number:,} is: {clip(line, 40)}"
-        if run.ending == "exited":
-            return f"the output has no line {number:,}" if number else "the program ends normally"
-        return "the program crashes" if run.ending == "signalled" else "it passes a limit"
-
-    if not number and zero.ending == other.ending == "exited":
-        return ()  # the difference is not in stdout
-    first, second = lines or (None, None)
-    return (
-        f"if it happens to be 0, {behaviour(zero, first)}",
-        f"if not, {behaviour(other, second)}",
-    )
+    """Show the first line that differs between two runs, if both printed it."""
+    pairs = zip(zero.stdout.splitlines(), other.stdout.splitlines(), strict=False)
+    for number, (one, another) in enumerate(pairs, 1):
+        if one != another:
+            first, second = clip(one, 24), clip(another, 24)
+            contrast = f"output line {number:,} was `{first}` in one run, `{second}` in another"
+            return (contrast,) if first != second else ()
+    return ()
 
 
 def _first_to_differ(trial: Trial, run: str) -> str | None:

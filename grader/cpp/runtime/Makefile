@@ -16,7 +16,7 @@ LEVEL := $(if $(filter x86_64% i686%,$(shell g++ -dumpmachine)),,-fsigned-char -
 UNRESOLVED = -fno-canonical-system-headers
 HEADERS = g++ -M -include bits/stdc++.h -x c++ /dev/null 2>&1
 
-all: toolchain.txt inputs.txt probe.so preload.so leaks.so token.so intercept.so locales \
+all: toolchain.txt inputs.txt probe.so preload.so reads.so leaks.so token.so intercept.so locales \
 	printing.so $(PRECOMPILED:%=%.h.gch) $(PRECOMPILED:%=sanitized-%.h.gch)
 
 toolchain.txt:
@@ -38,7 +38,7 @@ inputs.txt:
 	for part in cc1plus as ld; do command -v `g++ -print-prog-name=$$part` || true; done >> $@
 	for part in libstdc++.so libc.so.6; do g++ -print-file-name=$$part; done >> $@
 
-COMPILE = g++ -std=c++11 -O2 -Wall -fPIC -fno-exceptions -fvisibility=hidden
+COMPILE = g++ -std=c++11 -O2 -Wall -fPIC -fno-exceptions -fno-threadsafe-statics -fvisibility=hidden
 # Nothing in a library may reach a student's symbol. binding.cpp sees to its own imports, so it
 # carries the unwinder and the demangler, whose imports would otherwise be out of its reach.
 SELF_CONTAINED = binding.o -Wl,-Bsymbolic,-z,now,-z,norelro,--exclude-libs,ALL -static-libgcc \

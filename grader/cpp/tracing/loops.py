@@ -13,6 +13,11 @@ _COUNTING = re.compile(
     r"|[^;]* ; (?P<down>\w+) > (?!= 0)[^;]*; (?:(?P=down) - -|- - (?P=down)) \)"
     r"|for [^;]*\)"
 )
+_CONSTANT = r"(?:EOF|-?\d+|'(?:\\.|[^'\\])')"
+_EITHER_DIFFERS = re.compile(
+    rf"(?:\( *(?P<set>\w+) *= *\w+\(\w*\) *\)|(?<![\w.>*])(?P<name>\w+)) *!= *(?P<one>{_CONSTANT})"
+    rf" *\)? *\|\| *\(? *(?P<again>\w+) *!= *(?P<other>{_CONSTANT})(?= *[);|])"
+)
 
 
 @dataclass(frozen=True)
@@ -38,6 +43,15 @@ def loops_around(source: str, lines: Sequence[int]) -> list[Loop]:
                 counted = word == "for" and _is_counted(words[at:end])
                 found.append(Loop(numbers[at], numbers[end - 1], numbers[test], counted))
     return found
+
+
+def always_true(line: str) -> str:
+    """Return a test such as `c != 1 || c != 2` that a line holds, or else nothing."""
+    found = _EITHER_DIFFERS.search(line) if "&&" not in line else None
+    if not found or found["again"] not in found.group("set", "name"):
+        return ""
+    name, one, other = found.group("again", "one", "other")
+    return f"{name} != {one} || {name} != {other}" if one != other else ""
 
 
 def _is_counted(words: Sequence[str]) -> bool:

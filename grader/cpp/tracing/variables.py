@@ -6,6 +6,7 @@ import math
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from typing import Literal
 
 from grader.cpp.tracing.frames import answer, inspection
 from grader.grading.contract.check import Trial
@@ -16,6 +17,8 @@ _ATTRIBUTE = re.compile(r" *<[0-9a-f]+> +DW_AT_(\w+) *: (?:\(indirect[^)]*\): )?
 _IN_FRAME = re.compile(r"\(DW_OP_fbreg: (-\d+)(; DW_OP_deref)?\)")
 _CALL_BYTES = 16  # on x86-64, between the frame pointer and the address that g++ counts from
 _MOST_NESTING = 4
+
+Holds = Literal["", "number", "char", "bool", "pointer"]
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,9 @@ class Variable:
     """The variable begins this many bytes below the top of the frame."""
     size: int
     member: str = ""
+    holds: Holds = ""
+    """It, or each of its elements, holds this. That is empty for anything else, as for a struct."""
+    is_sized_at_run_time: bool = False
 
 
 @dataclass
@@ -88,11 +94,13 @@ def _locals(scope: _Entry, base: int, beyond: int, entries: _Entries) -> Iterato
         if entry.tag == "variable" and place and "decl_line" in declared.values:
             name, line = declared.values.get("name", ""), declared.number("decl_line")
             if place[2]:
-                yield Variable(name, line, True, beyond, 1)
+                holds = _holds(_type_of(declared, entries), entries)
+                yield Variable(name, line, True, beyond, 1, "", holds, is_sized_at_run_time=True)
                 continue
             for member, offset, kind in _parts(_type_of(declared, entries), entries):
                 depth, size = -int(place[1]) - base - offset, _size(kind, entries)
-                yield Variable(name, line, kind.tag == "array_type", depth, size, member)
+                is_array = kind.tag == "array_type"
+                yield Variable(name, line, is_array, depth, size, member, _holds(kind, entries))
 
 
 def _parts(kind: _Entry, entries: _Entries, nesting: int = 0) -> list[tuple[str, int, _Entry]]:
@@ -111,6 +119,15 @@ def _type_of(entry: _Entry, entries: _Entries) -> _Entry:
     kind = entries.get(entry.number("type"), _Entry(""))
     is_alias = kind.tag in ("typedef", "const_type", "volatile_type")
     return _type_of(kind, entries) if is_alias else kind
+
+
+def _holds(kind: _Entry, entries: _Entries) -> Holds:
+    if kind.tag == "array_type":
+        return _holds(_type_of(kind, entries), entries)
+    if kind.tag != "base_type":
+        return "pointer" if kind.tag == "pointer_type" else ""
+    name = kind.values.get("name", "").strip()
+    return "char" if name.endswith("char") else "bool" if name == "bool" else "number"
 
 
 def _size(kind: _Entry, entries: _Entries) -> int:

@@ -55,7 +55,9 @@ def test_unset_memory_costs_the_run_and_the_rest_is_judged_at_zero(hardened, san
         assert (result.score, result.codes) == (10, ("uninitialised",)), result_text(result)
         (finding,) = result.findings
         assert finding.line == 5, name
-        assert "`x`" in finding.message or name == "reused heap"
+        assert (
+            "`x.b`" if name == "a member" else "`x`"
+        ) in finding.message or name == "reused heap"
 
 
 def test_twenty_runs_give_one_grade(sandbox):

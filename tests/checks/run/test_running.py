@@ -64,8 +64,12 @@ def test_reading_is_remarked_on_only_when_no_case_has_input(run, local):
 def test_a_loop_on_empty_input_is_not_told_to_stop_reading(run, local):
     body = "int n; while (!(cin >> n)) cerr << string(999, '?'); cout << n << endl;"
     said = hints(run(local, "", body, ("", "none"), ("1", "1")))
-    assert "this run had no input" in said
     assert "remove" not in said
+
+
+def test_one_read_of_empty_input_is_not_blamed_for_an_endless_loop(run, local):
+    body = "int n = 0; cin >> n; for (;;) cout << string(999, '?');"
+    assert "read" not in hints(run(local, "", body, ("", "none"), ("1", "1")))
 
 
 @pytest.mark.parametrize(

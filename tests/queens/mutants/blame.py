@@ -45,7 +45,7 @@ PARTS = {
     "print only the (headers and the boards|squares)": "print counter",
     # How the program ended
     "check that the base case can be reached": "base call start",
-    "look for a large local array, .* or very deep calls": "start base call",
+    "check how deep the calls go, .* a large local array": "start base call",
     # These give the symptom, or a way to find the cause, and fit any part.
     "fix (that|what stopped the program|the wrong or repeated boards) first": "",
     "print the row and column of each queen as it is placed": "",
@@ -55,10 +55,8 @@ PARTS = {
     "Print each square that is tried for it": "",
     "find out how this one comes to be printed without": "",
     "find what prints this in the middle of a row": "",
-    "check that every array index stays within its array": "",
-    "check that every function with a return type": "",
-    "a loop that never ends|a loop whose condition never becomes false": "",
-    "a loop or a recursion that keeps allocating": "",
+    "a loop or a recursion that never ends": "",
+    "(printing|allocating) that never stops": "",
     "Recursion that never runs|an instructor will read the code": "",
 }
 """This maps phrases to the parts that they blame. A hint blames those of all its phrases."""

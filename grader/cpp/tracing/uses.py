@@ -1,0 +1,96 @@
+"""Tell from a source's tokens how a local variable is used."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+from grader.cpp import syntax
+from grader.cpp.tracing.loops import loops_around
+from grader.cpp.tracing.read_calls import ReadCall, reads_in
+
+_TAKES_A_STRING = r"\b(?:f?puts|str(?:len|cpy|n?cat|n?cmp|r?chr|str|to\w+)|ato[ifl]|string)"
+_AS_A_STRING = re.compile(
+    rf'(?:"%s"|{_TAKES_A_STRING} (?:\w+ )?\()(?:[^;]{{0,200}},)? @ [,)]'
+    r"|< < @ [<;]"
+    r"|(?:while \(|;|&) @ \[ [^;\]]{1,40} \] (?:! = (?:'\\0'|0) )?[;)&]"
+)
+_ENDS_A_STRING = re.compile(
+    r"@ \[ [^;]{1,40}? \] = (?:'\\0'|0|NULL) [;,]|\b(?:strn?(?:cpy|cat)|sn?printf|mem\w+) \( @"
+)
+
+
+@dataclass(frozen=True)
+class Uses:
+    """These are the uses of a name, from the line that declares it to the end of its block."""
+
+    source: str
+    name: str
+    line: int
+
+    @cached_property
+    def _scope(self) -> tuple[int, tuple[str, ...]]:
+        """Return the index of the token after the declared name, and the tokens from there."""
+        numbered = list(syntax.numbered_tokens(self.source))
+        declared = (self.line, self.name)
+        start = numbered.index(declared) + 1 if declared in numbered else len(numbered)
+        words = ("{", *(word for _, word in numbered[start:]))
+        return start, (*words[1 : syntax.closing(words, 0) + 1], "")
+
+    @cached_property
+    def _code(self) -> str:
+        """Return the block's code, with the name as `@` and each string cut down to any `%s`."""
+        # `scanf` adds the terminator itself, so its `%s` says nothing of how a string is used.
+        words = ("@" if word == self.name else word for word in self._scope[1])
+        code = " ".join(_format(word) if word.startswith('"') else word for word in words)
+        return code.replace('scanf ( "%s"', 'scanf ( ""')
+
+    def come_before(self, read: ReadCall) -> bool:
+        """Tell whether the name appears between its declaration and a read."""
+        start, words = self._scope
+        return self.name in words[: max(read.start - start, 0)]
+
+    def lack_an_ampersand(self) -> bool:
+        """Tell whether `scanf` is given the bare name."""
+        reads = (read for read, _ in reads_in(self._scope[1]) if read.name.endswith("scanf"))
+        return any((self.name,) in read.items for read in reads)
+
+    def keep_an_extreme(self) -> bool:
+        """Tell whether it is given a value only if that is larger, or smaller, than its own."""
+        return bool(
+            re.search(r"@ [<>] (?:= )?(\D[^;@]{0,80}?) \) (?:\{ )?@ = \1 ;", self._code)
+            or re.search(r"\( (\D[^;@]{0,80}?) [<>] (?:= )?@ \) (?:\{ )?@ = \1 ;", self._code)
+            or re.search(r"@ = (?:std : : )?f?(?:min|max) \([^;]{0,80}@", self._code)
+        )
+
+    def may_keep_an_extreme(self) -> bool:
+        """Tell whether it is compared by size, and also set to something other than a constant."""
+        is_compared = re.search(
+            r"(?<![<>-] )[<>] (?:= )?@|@ [^;,()<>]{0,40}[<>] (?![<>])", self._code
+        )
+        is_set = re.search(r"@ (?:[.[][^;=]{0,40})?= (?![=\d@])", self._code)
+        return bool(is_compared and is_set) or self.keep_an_extreme()
+
+    def need_a_terminator(self) -> bool:
+        """Tell whether it is printed, measured or walked through as a string."""
+        return bool(_AS_A_STRING.search(self._code))
+
+    def store_no_terminator(self) -> bool:
+        """Tell whether it is filled a character at a time, and nothing could end its text."""
+        may_end = _ENDS_A_STRING.search(self._code) or self._is_read_whole()
+        return bool(re.search(r"@ \[ [^;]{1,40}? \] = (?!=)", self._code)) and not may_end
+
+    def _is_read_whole(self) -> bool:
+        return any((self.name,) in read.items for read, _ in reads_in(self._scope[1]))
+
+    def are_declared_once(self) -> bool:
+        """Tell whether the declaration is reached only once in a call, being in no loop's body."""
+        loops = loops_around(self.source, [self.line])
+        text = "".join(self.source.split("\n")[self.line - 1 : self.line])
+        is_in_head = re.search(rf"\bfor *\([^;]*\b{re.escape(self.name)}\b", text)
+        return len(loops) == (1 if is_in_head else 0)
+
+
+def _format(literal: str) -> str:
+    return '"%s"' if re.search(r"%-?\d*s", literal) else '""'
