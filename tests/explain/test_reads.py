@@ -86,5 +86,5 @@ def test_a_drivers_reading_is_not_the_students(local, tmp_path):
     )
     own = "int done(int n) { return n < 0; } /* scanf */"
     stop, *_ = told(local, tmp_path, "c", own, ("4", "?"), driver=driver).findings
-    assert (stop.code, stop.hint) == ("timeout", "")
-    assert "input" not in stop.message
+    assert (stop.code, stop.file) == ("timeout", "main.c")
+    assert "input" not in stop.message + stop.hint
