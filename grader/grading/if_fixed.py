@@ -14,7 +14,7 @@ from grader.text.numbers import points
 from grader.text.shown import clip, plural
 
 CODE = "if-mended"
-MOST_FAULTS = 5
+MOST_FAULTS = 3
 
 
 def told_if_fixed(handed_in: Verdict, fixed: Verdict, fixes: Sequence[Fix]) -> Verdict:
@@ -25,8 +25,7 @@ def told_if_fixed(handed_in: Verdict, fixed: Verdict, fixes: Sequence[Fix]) -> V
     message = f"with {_these(fixes)} it would compile, and score {points(score)}/{points(most)}"
     if any(finding.review for finding in found):
         message += ", subject to an instructor's look"
-    note = _note(message, fixes)
-    return replace(handed_in, notes=(*handed_in.notes, note, *_further(found)))
+    return replace(handed_in, notes=(*handed_in.notes, _note(message, fixes), *_further(found)))
 
 
 def graded_as_fixed(
@@ -36,9 +35,7 @@ def graded_as_fixed(
     ids = {criterion.id for criterion in lost}
     pairs = zip(handed_in.criteria, fixed.criteria, strict=True)
     criteria = tuple(before if before.id in ids else after for before, after in pairs)
-    note = _note(
-        f"the rest was graded with {_these(fixes)}, without which it does not compile", fixes
-    )
+    note = _note(f"the rest was graded with {_these(fixes)}", fixes)
     faulty = any(each.lost_points for each in criteria if each.id not in ids)
     if faulty and any(fix.guess for fix in fixes):
         hint = "a wrong guess may have cost points, so an instructor will look"
@@ -55,11 +52,15 @@ def _these(fixes: Sequence[Fix]) -> str:
 def _note(message: str, fixes: Sequence[Fix]) -> Finding:
     alike: dict[tuple[str, str], dict[int, None]] = {}
     for fix in sorted(fixes, key=lambda fix: (fix.file, fix.line or 0)):
-        said = f"{fix.said} (the compiler's guess)" if fix.guess else fix.said
-        alike.setdefault((fix.file, said), {})[fix.line or 0] = None
+        alike.setdefault((fix.file, _said(fix)), {})[fix.line or 0] = None
     detail = (f"{clip(file)}{_where([*lines])}: {said}" for (file, said), lines in alike.items())
-    hint = "check that each guess is what you meant" if any(fix.guess for fix in fixes) else ""
-    return Finding(CODE, message, hint, detail=tuple(detail))
+    return Finding(CODE, message, detail=tuple(detail))
+
+
+def _said(fix: Fix) -> str:
+    if fix.stopgap:
+        return f"a stopgap {f'`{fix.text}`' if fix.text else 'edit'}; follow the hint instead"
+    return f"{fix.said} (the compiler's guess)" if fix.guess else fix.said
 
 
 def _where(lines: Sequence[int]) -> str:
@@ -69,7 +70,10 @@ def _where(lines: Sequence[int]) -> str:
 
 
 def _further(findings: Iterable[Finding]) -> list[Finding]:
-    """Tell of each further fault once, unless it is hidden or is a question for staff."""
+    """Tell of each further fault once, unless it is hidden or is a question for staff.
+
+    Only the first is told in full, since the error that stops the build must be fixed before any.
+    """
     distinct: dict[object, Finding] = {}
     for finding in findings:
         if not (finding.review or finding.hidden):
@@ -86,6 +90,7 @@ def _further(findings: Iterable[Finding]) -> list[Finding]:
         )
         for finding in distinct.values()
     ]
+    notes[1:] = [replace(note, hint="", excerpt=None, detail=()) for note in notes[1:]]
     if left_out := len(notes[MOST_FAULTS:]):
         notes[MOST_FAULTS:] = [
             Finding(CODE, f"once fixed, {plural(left_out, 'more problem')}, not shown")

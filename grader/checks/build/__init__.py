@@ -70,7 +70,8 @@ class BuildCheck(Check):
             last = trial.evidence[trial.evidence.builds[program.name]]
             if last.ending == "exited" and not (last.succeeded or program.hidden):
                 log, provided = last.stdout.decode(errors="replace"), trial.assignment.all_provided
-                if fixes := read_fixes(log, trial.files_of(program.name), provided):
+                files = trial.files_of(program.name)
+                if fixes := read_fixes(log, files, provided, graded=self.applies_fixes):
                     return fixes
         return ()
 

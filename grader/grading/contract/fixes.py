@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
@@ -19,3 +19,5 @@ class Fix:
     """The student is told of the fix in these words, such as "add `;`"."""
     guess: bool = False
     """Whether another change would build as well, and might be the one that was meant."""
+    stopgap: bool = field(default=False, compare=False)
+    """Whether it builds without curing the slip, so that the student is not told to make it."""

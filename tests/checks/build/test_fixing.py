@@ -101,9 +101,19 @@ def test_a_guess_is_called_one_and_reviewed_if_it_may_have_cost_points(
     assert told(result)[0].detail[0].endswith("change `totl` to `total` (the compiler's guess)")
 
 
-def test_a_semicolon_that_changes_the_meaning_is_a_guess(local):
-    source = queens(first="if (total) {} else (total == 0)\n{}")
-    assert "guess" in told(graded(source, local))[0].detail[0]
+@pytest.mark.parametrize(
+    ("assignment", "score", "change"),
+    [(QUEENS, 0, "write `else if`"), (FIXING, 9, "a stopgap `;`; follow the hint instead")],
+)
+def test_a_semicolon_that_changes_the_meaning_is_never_advised(local, assignment, score, change):
+    result = graded(queens(first="if (total) {} else (total == 0)\n{}"), local, assignment)
+    assert result.score == score
+    assert told(result)[0].detail == (f"queens.cpp line 23: {change}",)
+
+
+def test_a_guess_that_the_hint_does_not_share_is_not_tried(local):
+    source = queens(first="int side1 = 0; total = side1 + side2;")
+    assert told(graded(source, local)) == []
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,9 @@ from dataclasses import replace
 
 from grader.checks.build.diagnostics.code import Code, read_code
 from grader.checks.build.diagnostics.faults import Fault, best_place, read_faults
+from grader.checks.build.diagnostics.program import read_facts
 from grader.checks.build.diagnostics.reading import tidied
+from grader.checks.build.diagnostics.slips import traced
 from grader.model import Excerpt, Finding
 from grader.text.shown import clip, excerpt, plural
 
@@ -26,16 +28,17 @@ def explain(
 ) -> tuple[Finding, ...]:
     """Report the first one to three faults of a failed build, each as a finding with `code`."""
     files = read_code(sources, provided)
-    kinds: dict[str, list[Fault]] = {}
-    for fault in read_faults(log, files):
-        kinds.setdefault(fault[1].kind, []).append(fault)
-    if not kinds:
+    program = read_facts(log, files)
+    if not (faults := read_faults(log, program, files)):
         first = tuple(clip(line, 200) for line in tidied(log) if line)[:8]
         hint = "run `make` yourself and start with the first message"
         return (Finding(code, "the build failed", hint, detail=first, headline=_HEADLINES[code]),)
-    shown = list(kinds.values())[:MOST_FINDINGS]
+    stated, kinds = _by_kind(faults), _by_kind(traced(faults, program, files))
+    if _undecoded(stated, files) != _undecoded(kinds, files):
+        kinds = stated  # The file's encoding may be the cause, which a person is asked about.
+    shown = kinds[:MOST_FINDINGS]
     findings = [_finding(code, repeats, files) for repeats in shown]
-    if _in_doubt([repeats[0] for repeats in shown], findings, provided):
+    if _in_doubt([repeats[0] for repeats in stated[:MOST_FINDINGS]], files):
         findings = [replace(finding, review=True) for finding in findings]
     if left_out := len(kinds) - len(shown):
         more = f"{plural(left_out, 'more problem')} not shown; fix these and build again"
@@ -43,17 +46,30 @@ def explain(
     return tuple(findings)
 
 
-def _in_doubt(
-    faults: Sequence[Fault], findings: Sequence[Finding], provided: Collection[str]
-) -> bool:
+def _by_kind(faults: Sequence[Fault]) -> list[list[Fault]]:
+    kinds: dict[str, list[Fault]] = {}
+    for fault in faults:
+        kinds.setdefault(fault[1].kind, []).append(fault)
+    return list(kinds.values())
+
+
+def _undecoded(kinds: Sequence[Sequence[Fault]], files: Code) -> set[tuple[str, int]]:
+    """Collect the lines that would be shown and whose code is not UTF-8."""
+    places = filter(None, (best_place(repeats[0], files) for repeats in kinds[:MOST_FINDINGS]))
+    return {(file, line) for file, line, _ in places if "\ufffd" in files.lines[file][line - 1]}
+
+
+def _in_doubt(faults: Sequence[Fault], files: Code) -> bool:
     """Tell whether every fault may lie outside the student's files, so that a person should look.
 
     The student cannot change a provided file, though their code may still be the cause. What seems
     to be missing from theirs counts only if no unexplained error came before it.
     """
     blames = [advice.blame for _, advice in faults]
+    places = (best_place(fault, files) for fault in faults)
     outside = (
-        blame or found.file in provided for blame, found in zip(blames, findings, strict=True)
+        blame or (place and place.file in files.provided)
+        for blame, place in zip(blames, places, strict=True)
     )
     return blames[0] != "student" and all(outside)
 

@@ -17,6 +17,7 @@ from grader.checks.build.diagnostics.names import unknown_name
 from grader.checks.build.diagnostics.patterns import by_pattern
 from grader.checks.build.diagnostics.plain_c import plain_c
 from grader.checks.build.diagnostics.punctuation import punctuation
+from grader.checks.build.diagnostics.rewording import reworded
 from grader.checks.build.diagnostics.standards import newer_feature
 from grader.text.shown import clip
 
@@ -39,14 +40,11 @@ def advise(diagnostic: Diagnostic, program: ProgramFacts) -> Advice:
     for adviser in _ADVISERS:
         if advice := adviser(diagnostic, program):
             return advice
-    if diagnostic.in_library:
-        hint = "this line asks the library for something it cannot do; check the types you give it"
-    elif diagnostic.warning:
-        hint = "-Werror makes every warning stop the build; change the line until the warning goes"
-    else:
-        hint = "look at the marked place and just before it, where the cause often is"
+    is_misuse = diagnostic.in_library and not diagnostic.warning
+    hint = "this line asks the library for something it cannot do; check the types you give it"
     upsets = diagnostic.text.startswith("expected ")
-    message = clip(diagnostic.text, 160)
+    kind = clip(diagnostic.text, 160)
     about = re.match(r"'(\w+)' ", diagnostic.text)
     name = about[1] if about else ""
-    return Advice(message, message, hint, name, upsets="statement" if upsets else "line")
+    message, hint = reworded(diagnostic, program) or (kind, hint if is_misuse else "")
+    return Advice(kind, message, hint, name, upsets="statement" if upsets else "line")

@@ -1,4 +1,4 @@
-"""Advise on characters that are not part of C++."""
+"""Advise on characters that are not part of the language."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ _STRAY = re.compile(
 )
 
 
-def stray_character(diagnostic: Diagnostic, _: ProgramFacts) -> Advice | None:
+def stray_character(diagnostic: Diagnostic, program: ProgramFacts) -> Advice | None:
     if not _STRAY.match(diagnostic.text):
         return None
     if re.match(r"stray '\\(\d\d?|177)'|null character", diagnostic.text):
@@ -35,12 +35,18 @@ def stray_character(diagnostic: Diagnostic, _: ProgramFacts) -> Advice | None:
     found = re.search(re.escape(named[1] or named[2]) if named else r"[^\0-~]", diagnostic.after)
     offset = found.start() if found else 0
     character = diagnostic.after[offset : offset + 1]
-    what, hint = "this character", "delete it, or put it inside a string or a comment"
+    what, hint = "this character", "it can stand only inside a string or a comment"
+    if character == "\\" and re.match(r"\\[nt0]", diagnostic.after):
+        hint = f"`{diagnostic.after[:2]}` goes inside quotes"
+    elif character == "#":
+        hint = "a directive must start its line, and a comment is written `/* ... */`"
+    elif character.isalpha():
+        hint = "write names with the letters a to z, without accents"
     for characters, (name, plain) in _LOOKALIKES.items():
         if character and character in characters:
             what = name
-            remedy = "retype the line" if plain == "nothing" else f"type {plain} in its place"
-            hint = f"{remedy}; these come from pasting out of a web page, a PDF or a word processor"
+            hint = "retype the line" if plain == "nothing" else f"type {plain} in its place"
     place = diagnostic.place and diagnostic.place._replace(column=diagnostic.place.column + offset)
-    message = f"{what} is not part of C++"
+    message = f"{what} is not part of {program.language(diagnostic).name}"
+    message = "this `#` is not the first thing on its line" if character == "#" else message
     return Advice(what, message, hint, upsets="statement", certain=True, place=place)

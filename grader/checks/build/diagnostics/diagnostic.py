@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
 from grader.checks.build.diagnostics.code import Place
 from grader.checks.build.diagnostics.symbols import Symbols
+from grader.checks.build.diagnostics.words import Words
+from grader.cpp.language import CPP, C, Language
+from grader.grading.contract.fixes import Fix
 
 Reach = Literal["line", "statement", "file"]
 
@@ -60,9 +63,16 @@ class ProgramFacts:
     """The driver is the provided file that has a `main`."""
     symbols: Symbols
     only_c: bool
+    c90: bool
+    """The build is by the first standard of C."""
+    words: Callable[[str], Words]
+    """This gives the words of a file, by its name."""
 
     def is_c(self, diagnostic: Diagnostic) -> bool:
         return self.only_c or bool(diagnostic.place and diagnostic.place.file.endswith(".c"))
+
+    def language(self, diagnostic: Diagnostic) -> Language:
+        return C if self.is_c(diagnostic) else CPP
 
     def predates(self, year: int | None) -> bool:
         return bool(self.standard and year and self.standard < year)
@@ -88,3 +98,7 @@ class Advice:
     detail: tuple[str, ...] = ()
     blame: Literal["student", "unclear"] | None = None
     """With no blame stated, a fault is the student's if it lies in a file of theirs."""
+    traced: bool = False
+    """The advice names a slip in the code, for which the compiler's own fix is not the cure."""
+    fixes: tuple[Fix, ...] = ()
+    """These edits follow the hint, so that it can be tried."""

@@ -7,8 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from grader.checks.build.diagnostics.advice import advise
 from grader.checks.build.diagnostics.code import LONGEST, Code, Place
-from grader.checks.build.diagnostics.diagnostic import SEMICOLON, Advice, Diagnostic
-from grader.checks.build.diagnostics.program import read_facts
+from grader.checks.build.diagnostics.diagnostic import SEMICOLON, Advice, Diagnostic, ProgramFacts
 from grader.checks.build.diagnostics.reading import read_diagnostics
 
 Fault = tuple[Diagnostic, Advice]
@@ -20,9 +19,8 @@ _SYMPTOMS = (
 )
 
 
-def read_faults(log: str, code: Code) -> list[Fault]:
+def read_faults(log: str, program: ProgramFacts, code: Code) -> list[Fault]:
     """List a build's faults in the compiler's order, but with errors before warnings."""
-    program = read_facts(log, code)
     diagnostics = sorted(read_diagnostics(log, code), key=lambda one: one.warning)
     return list(_causes([(each, advise(each, program)) for each in diagnostics], code))
 

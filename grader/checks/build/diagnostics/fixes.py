@@ -1,4 +1,4 @@
-"""Read the compiler's own fixes for the errors of a failed build.
+"""Choose the fixes to try on a failed build: the compiler's own, or those that we advise.
 
 A source can print lines that look like fix-its. So a fix is never more than a word, some
 punctuation or a library's #include, in a file that the student could have changed anyway.
@@ -8,12 +8,14 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from grader.checks.build.diagnostics.code import LONGEST, Code, read_code
-from grader.checks.build.diagnostics.diagnostic import SEMICOLON, Diagnostic
+from grader.checks.build.diagnostics.diagnostic import SEMICOLON, Advice, Diagnostic
 from grader.checks.build.diagnostics.faults import Fault, best_place, read_faults
+from grader.checks.build.diagnostics.program import read_facts
+from grader.checks.build.diagnostics.slips import traced
 from grader.grading.contract.fixes import Fix
 from grader.text.shown import decode
 
@@ -24,11 +26,24 @@ _SMALL = re.compile(r"[\w:]{1,60}|[-;:,.()\[\]{}<>*&=]{0,3}", re.A)
 _WORD = re.compile(r"""^\s*#.*|"(\\.|[^"])*"?|'(\\.|[^'])*'?|(::|\.|->)\s*\w+|\w+""")
 
 
-def read_fixes(log: str, files: Mapping[str, bytes], provided: Collection[str]) -> list[Fix]:
-    """List the fixes, or none if the first error has none. Only its fix may be a guess."""
+def read_fixes(
+    log: str, files: Mapping[str, bytes], provided: Collection[str], *, graded: bool
+) -> list[Fix]:
+    """List the fixes, or none if the first error has none. Only its fix may be a guess.
+
+    A program is `graded` only with the compiler's own. Otherwise the fixes follow our advice.
+    """
     code = read_code({name: decode(data) for name, data in files.items()}, provided)
-    faults = read_faults(log, code)
-    offered = [_offered(fault, code) for fault in faults if not fault[0].warning]
+    program = read_facts(log, code)
+    faults = [fault for fault in read_faults(log, program, code) if not fault[0].warning]
+    advised = dict(traced(faults, program, code))
+    offered = []
+    for diagnostic, stated in faults:
+        fixes, advice = _offered((diagnostic, stated), code), advised.get(diagnostic)
+        if advice and not _agrees(advice, fixes):
+            stopgaps = [replace(fix, stopgap=advice.traced) for fix in fixes]
+            fixes = stopgaps if graded else [*advice.fixes]
+        offered.append(fixes if advice or graded else [])
     if not (offered and offered[0]) or any(fix.file in provided for fix in offered[0]):
         return []
     sure = (fixes for fixes in offered[1:] if not any(fix.guess for fix in fixes))
@@ -37,6 +52,17 @@ def read_fixes(log: str, files: Mapping[str, bytes], provided: Collection[str]) 
         if fix not in chosen:
             chosen |= dict.fromkeys(_spread(fix, code))
     return list(chosen)
+
+
+def _agrees(advice: Advice, fixes: Sequence[Fix]) -> bool:
+    """Tell whether the compiler's fixes are what the student is advised to do."""
+    if advice.traced:
+        ours = [(fix.line, fix.start, fix.text) for fix in advice.fixes]
+        return bool(ours) and ours == [(fix.line, fix.start, fix.text) for fix in fixes]
+    told = f"{advice.message} {advice.hint}"
+    return advice.kind == SEMICOLON or all(
+        not fix.guess or f"`{fix.text}`" in told for fix in fixes
+    )
 
 
 def _offered(fault: Fault, code: Code) -> list[Fix]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import difflib
 import re
 from dataclasses import replace
 
@@ -10,6 +11,8 @@ from grader.checks.build.diagnostics.library import HEADER_SINCE, INSTEAD
 from grader.checks.build.diagnostics.standards import too_new
 from grader.checks.build.diagnostics.windows import windows_header
 from grader.text.shown import clip
+
+_C_HEADERS = ("stdio.h", "stdlib.h", "string.h", "math.h", "ctype.h", "limits.h", "stdbool.h")
 
 
 def missing_header(diagnostic: Diagnostic, program: ProgramFacts) -> Advice | None:
@@ -23,12 +26,19 @@ def missing_header(diagnostic: Diagnostic, program: ProgramFacts) -> Advice | No
     if program.predates(year := HEADER_SINCE.get(header)):
         return replace(too_new(f"<{header}>", year, remedy, program), upsets="file")
     standard = header.lower().removesuffix(".h")
+    is_c = program.is_c(diagnostic)
+    known = _C_HEADERS if is_c else (*_C_HEADERS, *HEADER_SINCE)
+    close = difflib.get_close_matches(header.lower(), known, 1, 0.8)
     if year:
         hint = f"the assignment's compiler does not have it yet; {remedy}"
-    elif standard in HEADER_SINCE and (not quoted or standard.startswith("io")):  # not "list.h"
+    elif (
+        not is_c and standard in HEADER_SINCE and (not quoted or standard.startswith("io"))
+    ):  # not "list.h"
         hint = f"write `#include <{standard}>`"
     elif quoted:
         hint = "hand it in with your source, and check that its name and capitals match this line"
+    elif close:
+        hint = f"did you mean <{close[0]}>?"
     else:
         hint = 'check its spelling; a header of your own goes in quotes, as in `#include "mine.h"`'
     return Advice(header, f"the header {header} was not found", hint, upsets="file", certain=True)

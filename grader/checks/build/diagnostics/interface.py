@@ -87,12 +87,26 @@ def undefined_for_caller(symbol: str, symbols: Symbols) -> Advice | None:
     hint = "write its body, with exactly this name and these parameter types"
     if not (own := list(filter(symbols.has_body, symbols.own(name))) or _alike(name, symbols)):
         return Advice(symbol, message, hint, place=declared, blame="student")
-    hint = "yours must match in its name, parameter types and `const`"
+    hint = "yours must match in its name and parameter types"
+    hint = (
+        "yours must match in its name, parameter types and `const`" if "::" in qualified else hint
+    )
     hint += f", and be called `{clip(_plain(qualified), 40)}`" if "::" in qualified else ""
     if re.search(r"\b(static|inline)\b", symbols.quote(own[0])):
         hint = "other files cannot call a function that is `static` or `inline`; remove that word"
+    elif "::" in qualified and without_class(qualified, symbols) == own[0]:
+        hint = f"this is not a member until you write `{clip(_plain(qualified), 40)}`"
     detail = (symbols.cite(declared),)
     return Advice(symbol, message, hint, place=own[0], detail=detail, blame="student")
+
+
+def without_class(member: str, symbols: Symbols) -> Place | None:
+    """Find a definition that has a member function's name, but not its class in front."""
+    for place in filter(symbols.has_body, symbols.own(_bare(member))):
+        line = symbols.lines[place.file][place.line - 1]
+        if line[:1].strip() and not line[: place.column - 1].endswith("::"):
+            return place
+    return None
 
 
 def _against_declaration(diagnostic: Diagnostic, symbols: Symbols) -> Advice | None:
@@ -139,11 +153,11 @@ def _absent(diagnostic: Diagnostic, symbols: Symbols) -> Advice | None:
 
 def _lacked(name: str, full: str, home: Place | None, symbols: Symbols) -> Advice:
     message = f"uses `{clip(full, 60)}`, which you have not declared"
-    hint, place = "add it, with exactly this name", home
+    hint, place = "add it to your code, with exactly this name", home
     if same := symbols.own(name):
         hint, place = "yours is out of its sight: declare it in your header", same[0]
         hint += f", inside `{clip(full.rpartition('::')[0], 40)}`" if home else ""
-        hint += "" if home else ", outside every class and namespace"
+        hint += "" if home else ", outside all braces"
     elif alike := _alike(name, symbols):
         hint, place = "if this is it, rename it: spelling and capitals must match", alike[0]
     return Advice(full, message, hint, name=name, place=place)

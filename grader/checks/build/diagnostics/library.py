@@ -92,6 +92,27 @@ HEADER_OF = {name: header for name, header, _ in _ALL}
 NAME_SINCE = {name: year for name, _, year in _ALL}
 HEADER_SINCE = {header: year for _, header, year in reversed(_ALL)}
 
+_RARER = {
+    "algorithm": "binary_search copy_if equal equal_range fill_n find_if lower_bound "
+    "prev_permutation remove_if replace rotate shuffle stable_sort transform unique upper_bound",
+    "cctype": "isalnum isalpha isdigit islower ispunct isspace isupper tolower toupper",
+    "cfloat": "DBL_EPSILON DBL_MAX DBL_MIN FLT_EPSILON FLT_MAX FLT_MIN",
+    "climits": "LLONG_MAX LLONG_MIN LONG_MAX LONG_MIN UINT_MAX",
+    "cmath": "acos asin atan atan2 cbrt cos exp fmod hypot log log10 log2 round sin tan trunc",
+    "cstdio": "fclose fgets fopen fprintf freopen fscanf getc sprintf sscanf",
+    "cstdlib": "atof atol calloc qsort realloc strtod strtol",
+    "cstring": "memcmp memmove strcat strchr strncmp strncpy strstr strtok",
+    "limits": "numeric_limits",
+    "map": "multimap",
+    "queue": "priority_queue",
+    "set": "multiset",
+    "string": "stod stof stol stoll",
+}
+LIKELY_HEADER = HEADER_OF | {
+    name: header for header, names in _RARER.items() for name in names.split()
+}
+"""This adds the names that are taken for the library's only if the student declares no such one."""
+
 MEMBERS_SINCE = (
     (2017, "map", "extract insert_or_assign merge try_emplace"),
     (2017, "set", "extract merge"),

@@ -8,7 +8,9 @@ from grader.checks.build.diagnostics.diagnostic import Advice, Diagnostic, Progr
 from grader.checks.build.diagnostics.library import HEADER_OF, NAME_SINCE
 from grader.checks.build.diagnostics.punctuation import outside_function
 from grader.checks.build.diagnostics.standards import newer_name
+from grader.checks.build.diagnostics.undeclared import undeclared
 from grader.checks.build.diagnostics.windows import windows_name
+from grader.cpp.language import CPP
 from grader.text.shown import clip
 
 _UNDECLARED = re.compile(
@@ -31,7 +33,6 @@ def unknown_name(diagnostic: Diagnostic, program: ProgramFacts) -> Advice | None
     if not (match := _UNDECLARED.match(diagnostic.text)):
         return None
     name = next(group for group in match.groups() if group)
-    shown = f"`{clip(name, 40)}`"
     following = diagnostic.after.removeprefix(name).lstrip()
     if " type" in diagnostic.text and re.match(r"<<|>>|\+\+|--|[-+]?=|[.\[]", following):
         return outside_function(diagnostic, program)
@@ -45,31 +46,14 @@ def unknown_name(diagnostic: Diagnostic, program: ProgramFacts) -> Advice | None
     # `count` or `size` alone is far more often the student's own variable than the library's.
     as_type = re.match(r"[&*]? *[A-Za-z_]", following) and NAME_SINCE.get(name, 0) > 2011
     library_like = called or as_type or _UNMISTAKABLE.fullmatch(name) or "a namespace" in match[0]
-    if not own and (advice := windows_name(name)):
+    if not own and (advice := windows_name(name, CPP)):
         return advice
     meant_as_library = qualified or (not own and library_like)
     if meant_as_library and (advice := _library_name(name, qualified, diagnostic, program)):
         return advice
     if meant not in program.declarations and _miscapitalised(name, qualified, program):
         meant = name.lower()
-    message = f"{shown} has not been declared"
-    if declared and diagnostic.place and declared.file != diagnostic.place.file:
-        hint = f"it is declared in {clip(declared.file)}; include the header that declares it"
-    elif declared and diagnostic.place and declared > diagnostic.place:
-        message = f"{shown} is used before its declaration on line {declared.line}"
-        remedy = "put a prototype (its first line and a `;`)" if called else "move its declaration"
-        hint = f"C++ reads from top to bottom, so {remedy} above this use"
-    elif declared:
-        message = f"{shown} is not visible here"
-        hint = (
-            f"the {shown} on line {declared.line} exists only in its own loop, function or class; "
-            "declare it further out, or pass it as an argument"
-        )
-    elif meant in program.declarations or meant in HEADER_OF or meant.lower() == name.lower():
-        hint = f"did you mean `{clip(meant, 40)}`? spelling and capitals must match exactly"
-    else:
-        hint = "check its spelling and capitals, or declare it before this line"
-    return Advice(f"undeclared {name}", message, hint, name=name)
+    return undeclared(name, declared, meant, diagnostic, program)
 
 
 def _miscapitalised(name: str, qualified: bool, program: ProgramFacts) -> bool:

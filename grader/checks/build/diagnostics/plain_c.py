@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 
 from grader.checks.build.diagnostics.diagnostic import Advice, Diagnostic, ProgramFacts
 from grader.checks.build.diagnostics.library import HEADER_SINCE
+from grader.checks.build.diagnostics.undeclared import undeclared
 from grader.checks.build.diagnostics.windows import windows_name
+from grader.cpp.language import C
 from grader.text.shown import clip
 
 _UNKNOWN = re.compile(
     r"'(\w+)' undeclared|unknown type name '(\w+)'|use of undeclared identifier '(\w+)'"
     r"|(?:incompatible )?implicit declaration of (?:built-in )?function '(\w+)'"
+    r"|implicitly declaring library function '(\w+)'"
 )
 _INSTEAD = {
     "cin": "read with `scanf` or `fgets`",
@@ -23,36 +27,51 @@ _INSTEAD = {
     "string": "use an array of `char`",
     "using": "remove this line",
 }
+_LACKED = dict.fromkeys(("max", "min"), "compare the values with `if`, or write it yourself")
+_NOT_IN_C90 = "{} is not in the assignment's C standard, C90"
+_SINCE_C99 = {
+    **dict.fromkeys(("fmax", "fmaxf", "fmin", "fminf"), "compare the values with `if`"),
+    **dict.fromkeys(("round", "roundf", "lround"), "round with `floor(x + 0.5)`"),
+    **dict.fromkeys(
+        ("sqrtf", "powf", "fabsf", "floorf", "ceilf"), "leave the last `f` off its name"
+    ),
+    "INFINITY": "use `HUGE_VAL` from <math.h>",
+    "isblank": "compare with ' ' and '\\t'",
+    "snprintf": "use `sprintf`, with an array that is large enough",
+    "strdup": "use `malloc` and `strcpy`",
+}
 _RULES = (
     (r"'(\w+)' is a pointer; did you mean to use '->'",
      "`{}` is a pointer", "reach its members with `->`, not `.`"),
     (r"'.*' has no member named '(\w+)'",
      "this struct has no member `{}`", "check the spelling against the struct's declaration"),
     (r".* makes pointer from integer",
-     "a number is used where a pointer is needed", "look for a missing `&`, or a `*` too many"),
+     "a number is used where a pointer is needed",
+     "pass an array by its name alone, and a variable's address with `&`"),
     (r".* makes integer from pointer|comparison between pointer and integer",
      "a pointer or a string is used where a single value is needed",
-     "look for a missing `*` or `[ ]`; one character goes in single quotes ('a')"),
+     "an array's element needs `[ ]`, and what a pointer points to needs `*`"),
     (r".* incompatible pointer type",
-     "this pointer is not of the type that is needed", "compare the two types, and count the `*`"),
+     "this pointer is not of the type that is needed", ""),
     (r"format '.*' expects argument of type '[^']*\*', but .* type '[^'*]*'",
-     "the format needs an address here",
-     "`scanf` takes `&` before a variable, and `%s` takes a string"),
+     "the format needs an address or a string here", ""),
     (r"comparison (?:of integer\w* .*different sign|between signed and unsigned)",
      "this compares a signed number with an unsigned one",
-     "give both the same type; `strlen` and `sizeof` give a `size_t`"),
+     "put `(int)` before the unsigned one, such as a result of `strlen`"),
     (r"comparison with string literal",
-     "this compares addresses, not text", "compare strings with `strcmp(a, b) == 0`"),
+     "this compares addresses, not text",
+     "`strcmp(a, b)` from <string.h> gives 0 for equal strings"),
     (r"assignment to expression with array type",
      "an array cannot be assigned as a whole", "use a loop, or `strcpy` for a string"),
-    (r"variable-sized object|variably modified|ISO C90 forbids variable length",
-     "the size of this array is not a constant", "give the size with `#define`, or use `malloc`"),
+    (r"variable-sized object|variably modified|ISO C90 forbids variable length|variable length arr",
+     "the size of this array is not a constant",
+     "give it a fixed size that is large enough, or use `malloc`"),
     (r"'for' loop initial declarations|ISO C90 forbids mixed declarations",
      "the assignment's C standard does not allow a declaration here",
      "declare the variable at the top of its block"),
     (r"conflicting types for '(\w+)'",
      "`{}` does not match its earlier declaration or use",
-     "put one prototype above its first call, with the same return type and parameters"),
+     "declare it once, above its first use, with the same types as its definition"),
     (r"expected '[;,]', .*before '&' token",
      "C has no references", "take a pointer, and pass the variable's address with `&`"),
     (r"return type of 'main' is not 'int'", "`main` must return `int`", "write `int main(void)`"),
@@ -77,9 +96,8 @@ def plain_c(diagnostic: Diagnostic, program: ProgramFacts) -> Advice | None:
 
 def _unknown(name: str, diagnostic: Diagnostic, program: ProgramFacts) -> Advice:
     shown = f"`{clip(name, 40)}`"
-    if noted := re.search(r"include '?(<[\w./]{1,40}>)", diagnostic.notes):
-        hint = f"add `#include {noted[1]}` at the top of the file"
-        return Advice(noted[1], f"{shown} needs the header {noted[1]}", hint, certain=True)
+    if noted := re.search(r"include (?:the header )?'?(<[\w./]{1,40}>)", diagnostic.notes):
+        return _needs_header(name, noted[1], program)
     if "'struct' keyword" in diagnostic.text:
         hint = f"write `struct {clip(name, 40)}`, or give it that name with `typedef`"
         return Advice(f"struct {name}", f"{shown} needs `struct` in front", hint, name)
@@ -88,20 +106,26 @@ def _unknown(name: str, diagnostic: Diagnostic, program: ProgramFacts) -> Advice
     if not declared and name in _INSTEAD:
         message = f"{shown} is not part of C"
         return Advice(message, message, _INSTEAD[name], name, upsets="statement")
-    if not declared and (advice := windows_name(name)):
-        return Advice(advice.kind, advice.message, "remove it, or use standard C in its place")
-    message, hint = f"{shown} has not been declared", "check its spelling, or declare it above"
+    if not declared and (advice := windows_name(name, C)):
+        return replace(advice, certain=False)
     guess = re.search(r"did you mean '(\w+)'", diagnostic.text)
-    if declared and diagnostic.place and declared.file != diagnostic.place.file:
-        hint = f"it is declared in {clip(declared.file)}; include the header that declares it"
-    elif declared and diagnostic.place and declared > diagnostic.place:
-        message = f"{shown} is used before its declaration on line {declared.line}"
-        hint = "move its declaration, or for a function put its first line and a `;`, above this"
-    elif declared:
-        message = f"{shown} is not visible here"
-        hint = (
-            f"the one on line {declared.line} exists only in its own block; declare it further out"
-        )
-    elif guess and guess[1] in program.declarations:
-        hint = f"did you mean `{clip(guess[1], 40)}`? spelling and capitals must match exactly"
-    return Advice(f"undeclared {name}", message, hint, name)
+    advice = undeclared(name, declared, guess[1] if guess else "", diagnostic, program)
+    if not declared and name in _LACKED and diagnostic.after.startswith(f"{name}("):
+        return replace(advice, message=f"C has no `{name}` function", hint=_LACKED[name])
+    if not declared and program.c90 and name in _SINCE_C99:
+        return replace(advice, message=_NOT_IN_C90.format(shown), hint=_SINCE_C99[name])
+    return advice
+
+
+def _needs_header(name: str, header: str, program: ProgramFacts) -> Advice:
+    """Advise on a library name, which its header declares only if the standard has it."""
+    shown = f"`{clip(name, 40)}`"
+    message, hint = (
+        f"{shown} needs the header {header}",
+        f"add `#include {header}` at the top of the file",
+    )
+    if program.c90 and name in _SINCE_C99:
+        message, hint = _NOT_IN_C90.format(shown), _SINCE_C99[name]
+    elif header[1:-1] in program.headers and len(program.symbols.lines) == 1:
+        message, hint = f"{header} has not declared {shown} at this point", ""
+    return Advice(header, message, hint, certain=True)

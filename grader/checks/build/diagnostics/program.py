@@ -4,18 +4,21 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterator
+from functools import cache
 from posixpath import basename
 
 from grader.checks.build.diagnostics.code import LONGEST, Code, Place
 from grader.checks.build.diagnostics.diagnostic import ProgramFacts
 from grader.checks.build.diagnostics.standards import standard_year
 from grader.checks.build.diagnostics.symbols import Symbols
+from grader.checks.build.diagnostics.words import read_words
 from grader.cpp import syntax
 
 _NOT_TYPES = frozenset(
     {"case", "cin", "delete", "do", "else", "goto", "namespace", "new", "return"}
 )
 _MAIN = re.compile(r"(?:^|\b(?:int|auto|void)[ \t]+)(main)[ \t]*\(")
+_C90 = re.compile(r" -(?:ansi|std=(?:c|gnu)(?:89|90))\b| ISO C90 | in C99 or C11 mode")
 _HIDDEN_MAIN = re.compile(r"#[ \t]*define[ \t]+\w+_MAIN\b|\0main\0")  # a framework's, an object's
 
 
@@ -45,6 +48,8 @@ def read_facts(log: str, code: Code) -> ProgramFacts:
         driver=next(drivers, None),
         symbols=symbols,
         only_c={file.endswith(".c") for file in built if file.endswith(syntax.COMPILED)} == {True},
+        c90=bool(_C90.search(log)),
+        words=cache(lambda file: read_words(file, lines[file])),
     )
 
 

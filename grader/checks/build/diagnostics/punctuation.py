@@ -24,7 +24,7 @@ def punctuation(diagnostic: Diagnostic, program: ProgramFacts) -> Advice | None:
         if program.unclosed_braces(diagnostic) > 0:
             hint = "the function above it is missing a `}`"
         else:
-            hint = "define it outside the other one; to call it, leave out the types"
+            hint = "define it outside the other one"
         return Advice("nested", "this function starts inside another one", hint, upsets="file")
     if bracket := re.match(r"expected '([)\]])'", diagnostic.text):
         return _bracket(bracket[1], diagnostic)
@@ -43,9 +43,10 @@ def _bracket(closing: str, diagnostic: Diagnostic) -> Advice:
     words = syntax.tokens(diagnostic.before + diagnostic.after)
     if words.count("(" if closing == ")" else "[") == words.count(closing) > 0:
         message = f"the compiler expected the `{closing}` here already"
-        hint = "this line's brackets pair up, so look for a missing `,` or operator, or a stray `;`"
+        is_cut = diagnostic.after.lstrip().startswith(";")
+        hint = "a `;` cannot stand here" if is_cut else "a `,` or an operator may be missing here"
     else:
-        message, hint = f"a `{closing}` is missing", "check that every bracket here has its partner"
+        message, hint = f"a `{closing}` is missing", "close every bracket that this statement opens"
     return Advice(message, message, hint, upsets="statement")
 
 
@@ -60,9 +61,11 @@ def _semicolon(diagnostic: Diagnostic, program: ProgramFacts) -> Advice:
     rest = diagnostic.after.strip()
     if diagnostic.before.strip() and rest and not rest.startswith("}"):
         message = "something is missing here, such as a `;`"
-        hint = "end the statement with `;`, or join its parts with an operator such as `<<`"
-        if diagnostic.before.lstrip().startswith("for"):
-            hint = "a `for` has three parts with `;` between them: `for (start; test; step)`"
+        hint = "put a `;` between two statements, and an operator or `,` between two values"
+        if rest[0] == ":":
+            message, hint = "a statement ends with `;`, not `:`", "write `;`"
+        elif not re.match(r"""[\w"']""", rest):
+            message, hint = "the statement cannot go on like this", ""
         return Advice("joint", message, hint, upsets="statement")
-    hint = "every statement ends with `;`, and so does the `}` of a class or struct"
+    hint = "add it at the marked place"
     return Advice(SEMICOLON, "a `;` is missing", hint, upsets="statement")

@@ -57,8 +57,7 @@ def too_new(what: str, year: int | None, remedy: str, program: ProgramFacts) -> 
     message = f"{what} needs {needs}"
     if program.standard:
         message += f", but this assignment is built as C++{program.standard % 100:02}"
-    hint = f"{remedy}; your own compiler may allow it unless you use the assignment's flags"
-    return Advice(what, message, hint, certain=True)
+    return Advice(what, message, remedy, certain=True)
 
 
 def newer_name(name: str, diagnostic: Diagnostic, program: ProgramFacts) -> Advice | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from grader.checks.build.diagnostics.diagnostic import Advice
+from grader.cpp.language import Language
 
 _HEADERS = re.compile(
     r"(conio|crtdbg|direct|dos|intrin|mmsystem|sdkddkver|shellapi|synchapi|tchar|ws2tcpip"
@@ -13,16 +14,16 @@ _HEADERS = re.compile(
 _EVERYDAY_HEADERS = ("io.h", "process.h")
 _PROJECT_HEADERS = ("pch.h", "stdafx.h", "targetver.h")
 _NAMES = (
-    (r"_?getche?|_?kbhit", "read with `std::cin`, or remove it if it only keeps a window open"),
-    (r"Sleep", "remove it, or use `std::this_thread::sleep_for`"),
+    (r"_?getche?|_?kbhit", "read with `{0.stdin}`, or remove it if it only keeps a window open"),
+    (r"Sleep", "remove it, if it only slows the program down"),
     (r"(\w*(printf|scanf)|fopen|(str|mem)(n?cpy|n?cat|tok)|localtime|ctime)_s",
      "use the standard function without `_s`, whose arguments may differ"),
-    (r"_?(itoa|ltoa)(_s)?", "use `std::to_string`"),
-    (r"__int(8|16|32|64)", "use a type from <cstdint>, such as `int64_t`"),
-    (r"_tmain|wmain|w?WinMain|_TCHAR", "start the program at `int main()`"),
+    (r"_?(itoa|ltoa)(_s)?", "print the number with `{0.stdout}`, or format it with `sprintf`"),
+    (r"__int(8|16|32|64)", "use `long long`, or a type from <stdint.h> such as `int64_t`"),
+    (r"_tmain|wmain|w?WinMain|_TCHAR", "start the program at `{0.main}`"),
     (r"clrscr|gets_s|_countof|_?str(n?icmp|cmpi|lwr|upr|rev)|_Crt[A-Z]\w+|DWORD|HANDLE|COORD"
      r"|GetStdHandle|GetTickCount(64)?|GetAsyncKeyState|[GS]etConsole[A-Z]\w+|ZeroMemory",
-     "remove it, or use standard C++ in its place"),
+     "remove it, or use standard {0.name} in its place"),
 )  # fmt: skip
 
 
@@ -39,8 +40,10 @@ def windows_header(header: str, quoted: bool) -> Advice | None:
     return Advice(header, message, hint, upsets="file", certain=True)
 
 
-def windows_name(name: str) -> Advice | None:
+def windows_name(name: str, language: Language) -> Advice | None:
     for pattern, hint in _NAMES:
         if len(name) <= 40 and re.fullmatch(pattern, name):
-            return Advice(pattern, f"`{name}` exists only on Windows", hint, certain=True)
+            return Advice(
+                pattern, f"`{name}` exists only on Windows", hint.format(language), certain=True
+            )
     return None

@@ -1,0 +1,146 @@
+"""Trace a build's faults to the slips behind them, which the compiler's first guess may miss.
+
+A slip is recognised in the code around a diagnostic. It changes what a student reads, and never
+which of the compiler's fixes a program is graded with.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from grader.checks.build.diagnostics.code import LONGEST, Code
+from grader.checks.build.diagnostics.diagnostic import SEMICOLON, Advice, ProgramFacts
+from grader.checks.build.diagnostics.faults import Fault
+from grader.checks.build.diagnostics.slips import (
+    braces,
+    control,
+    declarations,
+    directives,
+    formats,
+    functions,
+    operators,
+    separators,
+    spelling,
+    streams,
+    values,
+)
+from grader.checks.build.diagnostics.slips.braces import BRACE
+from grader.checks.build.diagnostics.slips.provided import in_provided_file
+from grader.checks.build.diagnostics.slips.site import Site
+
+_SLIPS: tuple[Callable[[Site], Advice | None], ...] = (
+    directives.line_comment,
+    directives.include_without_hash,
+    directives.macro,
+    directives.merge_conflict,
+    spelling.boolean_in_c,
+    spelling.keyword_as_name,
+    spelling.misspelt_keyword,
+    control.else_with_condition,
+    braces.unpaired_brace,
+    control.for_header,
+    control.condition_without_brackets,
+    control.missing_body,
+    control.lone_else,
+    control.unguarded,
+    functions.semicolon_before_body,
+    functions.member_without_class,
+    functions.missing_return,
+    functions.main_type,
+    functions.overload_in_header,
+    functions.called_too_early,
+    functions.unused_parameter,
+    declarations.declaration_in_for,
+    declarations.late_declaration,
+    declarations.variable_size,
+    declarations.unset,
+    declarations.unused,
+    formats.format_mismatch,
+    values.uncalled,
+    values.types_in_call,
+    values.string_for_character,
+    values.character_for_string,
+    separators.quote_in_string,
+    separators.escaped_quote,
+    streams.stream_statement,
+    operators.reversed_operator,
+    operators.assignment_as_condition,
+    operators.no_effect,
+    separators.unended_declaration,
+    separators.declaration_list,
+    separators.untyped_parameter,
+    separators.lone_number,
+    separators.extra_bracket,
+    separators.unclosed_bracket,
+    separators.missing_comma,
+)
+_MOST_FAULTS = 100
+UNREADABLE: tuple[type[Exception], ...] = (LookupError, ValueError)
+"""Code that defeats a slip's search keeps the compiler's advice, and costs no grade."""
+
+
+def traced(faults: Sequence[Fault], program: ProgramFacts, code: Code) -> list[Fault]:
+    """Give each fault the advice of its slip, and leave out what only follows from another."""
+    first = faults[:_MOST_FAULTS]
+    said: dict[object, str] = defaultdict(str)
+    for diagnostic, _ in first:
+        said[diagnostic.place and diagnostic.place[:2]] += f"{diagnostic.text}\n"
+    told = [_traced(fault, said, program, code) for fault in first]
+    kinds: dict[str, str] = {}  # Faults that are told in the same words are told once.
+    alike = [
+        (each, replace(advice, kind=kinds.setdefault(advice.message, advice.kind)))
+        for each, advice in told
+    ]
+    return list(_independent(alike, code))
+
+
+def _traced(fault: Fault, said: Mapping[object, str], program: ProgramFacts, code: Code) -> Fault:
+    diagnostic, advice = fault
+    if not (place := diagnostic.place):
+        return fault
+    words = program.words(place.file)
+    site = Site(diagnostic, place, words, words.index(place), program, code, said[place[:2]])
+    found = None
+    with suppress(*UNREADABLE):
+        if place.file in code.provided:
+            found = in_provided_file(site, advice)
+        elif not (advice.certain or diagnostic.in_library):
+            found = next(filter(None, (slip(site) for slip in _SLIPS)), None)
+    return diagnostic, replace(found, traced=True) if found else advice
+
+
+def _independent(faults: Sequence[Fault], code: Code) -> Iterator[Fault]:
+    """Yield one fault for each line, and none that may come of an earlier error."""
+    kind_on = {
+        diagnostic.place[:2]: advice.kind
+        for diagnostic, advice in reversed(faults)
+        if diagnostic.place and not advice.certain and not (diagnostic.warning and advice.name)
+    }
+    lines = (code.lines[file][line - 1][:LONGEST] for file, line in kind_on)
+    involved = {word for line in lines for word in re.findall(r"\w+", line)}
+    errors: list[Advice] = []
+    for diagnostic, advice in faults:
+        if diagnostic.place and not advice.certain:
+            shares_line = kind_on.get(diagnostic.place[:2], advice.kind) != advice.kind
+            # A variable may be unused or unset only through the slip on a line that names it.
+            is_involved = diagnostic.warning and advice.name in involved
+            if shares_line or is_involved or any(_may_follow(advice, each) for each in errors):
+                continue
+        yield diagnostic, advice
+        if diagnostic.place and (
+            advice.upsets != "line" or not (diagnostic.warning or advice.certain)
+        ):
+            errors.append(advice)
+
+
+def _may_follow(later: Advice, earlier: Advice) -> bool:
+    """Tell whether an error may be the compiler stumbling on after an earlier one."""
+    if later.kind == earlier.kind:
+        return later.kind == BRACE
+    if earlier.kind == SEMICOLON:
+        return later.upsets != "line" or not later.hint
+    return earlier.upsets != "line" or (later.upsets != "line" and later.kind != SEMICOLON)

@@ -1,0 +1,78 @@
+"""Recognise a keyword that is misspelt, used as a name, or borrowed from another language."""
+
+from __future__ import annotations
+
+import difflib
+import re
+
+from grader.checks.build.diagnostics.diagnostic import Advice
+from grader.checks.build.diagnostics.slips.site import Site
+from grader.checks.build.diagnostics.words import CONTROLS, NAME, TYPES
+
+_UNKNOWN = (
+    r"implicit decl|.*(?:not declared|undeclared|not been declared|does not name a type)"
+    r"|unknown type"
+)
+_KEYWORDS = (*CONTROLS, "else", "return", "do", "break", "case", "continue", "default")
+_BEFORE_A_VALUE = ("return", "int", "char", "float", "double", "void", "const", "else", "using")
+_ALONE = {"elif": "else if", "elseif": "else if", "elsif": "else if", "return0": "return 0"}
+_IN_A_STREAM = {"end1": "endl", "end": "endl", "enl": "endl", "edl": "endl", "ednl": "endl"}
+_LOGICAL = {"and": "&&", "or": "||", "not": "!", "mod": "%"}
+
+
+def misspelt_keyword(site: Site) -> Advice | None:
+    words = site.words
+    if not (site.is_syntax_error or site.says(_UNKNOWN)):
+        return None
+    at = site.at
+    if words[at] in _IN_A_STREAM and words[at - 1] == "<<" and words[at + 1] == ";":
+        meant: str | None = _IN_A_STREAM[words[at]]
+    elif words[at] in _LOGICAL and site.is_c and words.header(at) is not None:
+        is_operator = site.is_syntax_error or NAME.fullmatch(words[at + 1])
+        meant = _LOGICAL[words[at]] if is_operator else None
+    else:
+        at = words.statement(at - 1).start if site.is_syntax_error else at
+        meant = _meant(site, at)
+    if not meant or meant == words[at] or words[at] in site.program.symbols.names:
+        return None
+    word, place = words[at], words.places[at]
+    fixes = (site.edit(place, word, meant, f"write `{meant}`"),)
+    message = f"`{word}` is not a word of {site.program.language(site.diagnostic).name}"
+    return Advice(word, message, f"write `{meant}`", upsets="file", place=place, fixes=fixes)
+
+
+def _meant(site: Site, at: int) -> str | None:
+    """Find the keyword that fits what follows the first word of a statement."""
+    words = site.words
+    word, following = words[at].lower(), words[at + 1]
+    if words.statement(at).start != at or following in ("=", ".", "[") or len(word) > 10:
+        return None
+    if word in _ALONE or word in _KEYWORDS:
+        return _ALONE.get(word, word)
+    if following == "(" and words[words.partners.get(at + 1, at) + 1] == "{" and words.function(at):
+        candidates: tuple[str, ...] = CONTROLS
+    elif re.match(r"[\w{]", following) and words[at] not in TYPES:
+        candidates = ("else",) if following == "{" else _BEFORE_A_VALUE
+    else:
+        return None
+    swapped = [each for each in candidates if sorted(each) == sorted(word)]
+    close = difflib.get_close_matches(word, candidates, 1, 0.8) if len(word) > 4 else []
+    return next(iter(swapped or close), None)
+
+
+def keyword_as_name(site: Site) -> Advice | None:
+    words, at = site.words, site.at
+    is_reserved = words[at] in _KEYWORDS or (not site.is_c and words[at] in ("new", "class"))
+    is_declared = words[at - 1] in (*TYPES, ",") and words[at + 1] in ("=", ",", ";", "[")
+    if not (site.is_syntax_error and is_reserved and is_declared):
+        return None
+    message = f"`{words[at]}` is a keyword, so it cannot name a variable"
+    return Advice(message, message, "choose another name", upsets="file")
+
+
+def boolean_in_c(site: Site) -> Advice | None:
+    word = site.words[site.at]
+    if not (site.is_c and site.says(_UNKNOWN) and word in ("bool", "true", "false")):
+        return None
+    hint = "add `#include <stdbool.h>` at the top of the file"
+    return Advice("<stdbool.h>", f"`{word}` needs the header <stdbool.h>", hint, upsets="statement")

@@ -1,0 +1,117 @@
+"""Advise on a name of the student's own that is not declared where it is used."""
+
+from __future__ import annotations
+
+import re
+
+from grader.checks.build.diagnostics.code import Place
+from grader.checks.build.diagnostics.diagnostic import Advice, Diagnostic, ProgramFacts
+from grader.checks.build.diagnostics.library import HEADER_OF, LIKELY_HEADER, NAME_SINCE
+from grader.checks.build.diagnostics.words import CONTROLS, TYPES
+from grader.cpp import syntax
+from grader.text.shown import clip
+
+_OF_C = ("cassert", "cctype", "cfloat", "climits", "cmath", "cstdio", "cstdlib", "cstring", "ctime")
+
+
+def undeclared(
+    name: str, declared: Place | None, guess: str, diagnostic: Diagnostic, program: ProgramFacts
+) -> Advice:
+    """Advise on `name`, which is `declared` somewhere or else may be a misspelling of `guess`."""
+    shown, place = f"`{clip(name, 40)}`", diagnostic.place
+    following = diagnostic.after.removeprefix(name).lstrip()
+    is_call = following.startswith("(")
+    declares = re.match(r"(<.*> *|[*&] ?|)[A-Za-z_]\w* *([;=,()\[{:]|$)", following)
+    is_type = declares and ("type" in diagnostic.text or following[0] not in "*&<")
+    header = library_header(name, diagnostic, program)
+    message = f"{shown} has not been declared"
+    if declared and place:
+        message, hint = _out_of_sight(shown, declared, place, is_call, program)
+    elif header and (is_call or name.isupper() or re.match(r"< *[A-Za-z].*>", following)):
+        message, hint = needs_header(name, header, diagnostic, program)
+    elif name in LIKELY_HEADER and is_call and not program.is_c(diagnostic):
+        hint = "" if program.opens_std else f"if you mean the library's, write `std::{name}`"
+    elif name == "gets":
+        message, hint = "`gets` is no longer in the language", "read a line with `fgets`"
+    elif _is_misspelling(name, guess, is_call, diagnostic, program):
+        hint = f"did you mean `{clip(guess, 40)}`? spelling and capitals must match"
+    elif is_call:
+        hint = "write this function above its first call, or correct the name"
+    elif is_type:
+        hint = "declare this type above its first use, or correct the name"
+    elif "type" in diagnostic.text or following.startswith("::") or re.match(r"\w", following):
+        hint = ""
+    elif name.isupper() and len(name) > 1:
+        hint = "define this constant at the top of the file, or correct the name"
+    else:
+        hint = "declare it, with its type, before this line, or correct the name"
+    return Advice(f"undeclared {name}", message, hint, name)
+
+
+def library_header(name: str, diagnostic: Diagnostic, program: ProgramFacts) -> str | None:
+    """Name the header that would declare a library name, unless it is included already."""
+    header = LIKELY_HEADER.get(name)
+    if header and program.is_c(diagnostic):
+        header = f"{header[1:]}.h" if header in _OF_C else None
+    is_included = {header, "bits/stdc++.h"} & program.headers
+    return None if is_included or NAME_SINCE.get(name, 0) > 2011 else header
+
+
+def needs_header(
+    name: str, header: str, diagnostic: Diagnostic, program: ProgramFacts
+) -> tuple[str, str]:
+    hint = f"add `#include <{header}>` at the top of the file"
+    is_reached = program.opens_std or diagnostic.before.endswith("std::")
+    if not (is_reached or header in _OF_C or program.is_c(diagnostic)):
+        hint += f", and write `std::{name}`"
+    return f"`{name}` needs the header <{header}>", hint
+
+
+def _out_of_sight(
+    shown: str, declared: Place, used: Place, is_call: bool, program: ProgramFacts
+) -> tuple[str, str]:
+    theirs, ours = program.words(declared.file), program.words(used.file)
+    at = theirs.index(declared)
+    owner = theirs.function(at)
+    is_local = owner and owner.name != at
+    where = f"on line {declared.line}"
+    where += "" if declared.file == used.file else f" of {clip(declared.file, 30)}"
+    hidden = f"{shown} is not visible here"
+    if owner and is_local and (theirs is not ours or owner != ours.function(ours.index(used))):
+        function = clip(theirs[owner.name], 30)
+        return (
+            hidden,
+            f"the one {where} belongs to `{function}`; pass it as an argument, or declare another",
+        )
+    if not is_local and (theirs.bracket(at) is not None or theirs.block(at) is not None):
+        return hidden, ""  # It is a member, or a prototype's parameter.
+    if declared.file != used.file:
+        if declared.file.endswith(syntax.HEADERS):
+            return hidden, f"it is declared in {clip(declared.file)}; include that before this line"
+        return hidden, f"it is in {clip(declared.file)}; this file needs a declaration of it too"
+    if declared > used:
+        remedy = "put a prototype (its first line and a `;`)" if is_call else "declare it"
+        above = "this function" if is_call or not is_local else "this line"
+        above = above if ours.function(ours.index(used)) else "this line"
+        return f"{shown} is used before its declaration {where}", f"{remedy} above {above}"
+    if not is_local:
+        return hidden, ""
+    return hidden, f"the one {where} ends with its block or loop; declare it further out"
+
+
+def _is_misspelling(
+    name: str, guess: str, is_call: bool, diagnostic: Diagnostic, program: ProgramFacts
+) -> bool:
+    """Trust the compiler's guess, unless the name may as well be one that was never declared."""
+    if guess.lower() == name.lower():
+        return True
+    words = program.words(diagnostic.place.file).words if diagnostic.place else ()
+    if guess in HEADER_OF and guess not in program.declarations:
+        return len(name) > 3 and (is_call or guess in ("cout", "endl", "string"))
+    if guess in (*TYPES, *CONTROLS, "main") or not (
+        guess in words or guess in program.declarations
+    ):
+        return False
+    is_sibling = re.sub(r"\d", "", name) == re.sub(r"\d", "", guess)
+    is_opposite = {"min", "max"} <= set(re.findall("min|max", f"{name} {guess}".lower()))
+    return len(name) > 3 and words.count(name) <= 2 and not (is_sibling or is_opposite)

@@ -1,0 +1,183 @@
+"""Advice follows the slip in the code, in the words of its language, and is given once."""
+
+import os
+import random
+import re
+import subprocess
+
+import pytest
+
+from grader.checks.build.diagnostics import explain, slips
+from grader.checks.build.diagnostics.fixes import read_fixes
+from tests.checks.build.assignments import write
+
+COMPILERS = {"main.c": "gcc -ansi", "main.cpp": "g++ -std=c++17"}
+ENVIRONMENT = {
+    "PATH": os.environ["PATH"],
+    "LC_ALL": "C",
+    "GCC_EXTRA_DIAGNOSTIC_OUTPUT": "fixits-v1",
+}
+
+
+@pytest.fixture(autouse=True)
+def nothing_is_suppressed(monkeypatch):
+    monkeypatch.setattr(slips, "UNREADABLE", ())
+
+
+@pytest.fixture
+def log_of(tmp_path):
+    def build(files, unit):
+        write(tmp_path, files)
+        command = f"{COMPILERS[unit]} -Wall -Wextra -Werror -pedantic -S -o out.s {unit}"
+        done = subprocess.run(
+            command.split(), cwd=tmp_path, env=ENVIRONMENT, capture_output=True, text=True
+        )
+        return f"{command}\n{done.stderr}" if done.returncode else ""
+
+    return build
+
+
+@pytest.fixture
+def told(log_of):
+    def tell(source, unit, given=None):
+        files = {unit: source} if given is None else {"own.h": source, unit: given}
+        provided = () if given is None else (unit,)
+        (finding,) = explain("compile-error", log_of(files, unit), files, provided)
+        return finding
+
+    return tell
+
+
+def program(body, top=""):
+    """Put `top` on line 2 and `body` from line 5."""
+    lines = "".join(f"    {line}\n" for line in body.split("\n"))
+    start = "int main(void) {\n    int n = 0, i = 0;\n"
+    return f"#include <stdio.h>\n{top}\n{start}{lines}    return n + i;\n}}\n"
+
+
+# Each slip has its source, the line to point at and a pattern for the message and the hint.
+# fmt: off
+FIXABLE = {
+    "else (": (program("if (n) {\n    i++;\n} else (i < 0) {\n    i--;\n}"), 7, "else if"),
+    "else ( alone": (program("if (n)\n    i++;\nelse (i < 0)\n    i--;"), 7, "else if"),
+    "elif": (program("if (n) {\n    i++;\n} elif (i) {\n    i--;\n}"), 7, "write `else if`"),
+    "define ;": (program("while (i < MOST) i++;", "#define MOST 9;"), 2, "#define MOST 9`"),
+    "define =": (program("n = MOST;", "#define MOST = 9"), 2, "without the `=`"),
+    "for ,": (program("for (i = 0, i < 3, i++) n++;"), 5, "`;`, not `,`"),
+    "if ; else": (program("if (n); {\n    i++;\n} else {\n    i--;\n}"), 5, "remove the `;`"),
+    "header ;": (program("n = f(1);", "int f(int a); { return a; }"), 2, "remove the `;`"),
+    "no }": (program("while (i < 2) {\n    i++;"), 5, "`}` belongs after line 6"),
+    "no } at else": (program("if (n) {\n    i++;\nelse {\n    i--;\n}"), 5, "after line 6"),
+    "no {": (program("while (i < 2)\n    i++;\n}"), 5, "`{` is missing.*line 7"),
+    "spare }": (program("if (n) {\n    i++;\n}\n}"), 8, "one too many"),
+    "declaration": (program("int a\nint b = 1;\na = b;\nn = a;"), 5, "`;` is missing"),
+    "keyword": (program("retrun 1;"), 5, "write `return`"),
+}
+BOTH = FIXABLE | {
+    "no ( )": (program("if n > 0 {\n    i++;\n}"), 5, r"needs `\( \)`"),
+    "no braces": (program("if (n)\n    i++;\n    n++;\nelse\n    i--;"), 5, "round its statements"),
+    "loop ;": (program("for (i = 0; i < 3; i++);\n    n++;"), 5, "remove the `;`"),
+    "indented": (program("if (n)\n    i++;\n    n++;"), 5, "if line 7 belongs"),
+    "= in if": (program("if (n % 2 = 0) i++;"), 5, "write `==`"),
+    "= in for": (program("for (i = 0; i = n; i++) n++;"), 5, "loop goes on"),
+    "= to read": (program("while (n = getchar()) i++;"), 5, r"\(n = getchar\(\)\) != EOF"),
+    "== alone": (program("n == 1;"), 5, "write `=` to assign"),
+    "idle start": (program("for (i; i < 3; i++) n++;"), 5, "`i` alone"),
+    "=<": (program("if (n =< 3) i++;"), 5, "write `<=`"),
+    "string": (program('if (n != "\\n") i++;'), 5, r"write '\\n'"),
+    "character": (program("printf('ab');"), 5, "double quotes"),
+    "no &": (program('float f;\nscanf("%f", f);\nn = f;'), 6, "write `&f`$"),
+    "needless &": (program('printf("%d", &n);'), 5, "without `&`"),
+    "whole number": (program('printf("%f", n);'), 5, "`double` if.*`%d`"),
+    "no comma": (program('scanf("%d" &n);'), 5, "`,` is missing"),
+    "unset": (program('int k;\nn = k;\nscanf("%d", &k);'), 6, "not read until line 7"),
+    "unused result": (program("int key = getchar();"), 5, "call `getchar` without"),
+    "no result": (program("f();", "int f(void) { putchar(1); }"), 2, "`void`"),
+    "another's": (program("n = f();", "int f(void) { return n; }"), 2, "belongs to `main`"),
+    "no sibling": (program("int side1 = 1;\nn = side1 + side2;"), 6, "declare it"),
+    "unindented": ("int main(void) {\nif (1) {\nreturn 1;\n}\n", None, "1 more `{`.*indent the"),
+}
+IN_C = {
+    "for (int": (program("for (int k = 0; ; ) {}\nfor (int k = 0; ; ) {}"), 5, "declare `k` at"),
+    "late": (program("n++;\nint k = n;\ni = k;"), 6, r"keep `k = \.\.\.;` here"),
+    "late array": (program("n++;\nint a[n];\ni = sizeof a;"), 6, "fixed size"),
+    "comment": (program("n++; // more"), 5, r"`/\* \.\.\. \*/`"),
+    "main": ("int main(void) {\n}\n", 2, "add `return 0;`"),
+    "void main": ("void main(void) {\n    return 0;\n}\n", 1, "in place of `void`"),
+    "uncalled": (program("while ((n = getchar) != EOF) i++;"), 5, r"write `getchar\(\)`"),
+    "C99": (program("n = round(1.5);", "#include <math.h>"), 5, "not in .* C90"),
+    "bool": (program("bool b = true;\nn = b;"), 5, "<stdbool.h>"),
+    "library": (program('n = atoi("1");'), 5, "<stdlib.h>"),
+    "windows": (program("n = getch();"), 5, "`scanf`"),
+    "curly quote": (program("n = “a”;"), 5, "not part of C "),
+}
+STREAMS = "#include <iostream>"
+STACK = "class Stack { int count; public: void push(); };"
+IN_CPP = {
+    "no <<": (program('std::cout << "n" n;', STREAMS), 5, "`<<` is missing"),
+    "cin prints": (program("std::cin >> n, i;", STREAMS), 5, "in place of `,`"),
+    "no class": (f"{STACK}\nvoid push() {{ count++; }}\n", 2, "write `Stack::push`"),
+    "deprecated": (program("f(1);\nf(1.0);", "template <class T> [[deprecated]] void f(T) {}"), 5,
+                   "`f` is deprecated"),
+}
+# fmt: on
+CASES = {
+    f"{name} in {unit}": (unit, *case)
+    for unit, cases in (("main.c", BOTH | IN_C), ("main.cpp", BOTH | IN_CPP))
+    for name, case in cases.items()
+}
+
+
+@pytest.mark.parametrize(("unit", "source", "line", "advice"), CASES.values(), ids=CASES)
+def test_one_slip_gets_one_cure_beside_the_compilers_words(told, unit, source, line, advice):
+    finding = told(source, unit)
+    said = f"{finding.message} - {finding.hint}"
+    assert re.search(advice, said)
+    assert line in (None, finding.line)
+    assert sum(each.startswith("compiler ") for each in finding.detail) == 1
+    assert "`= 0`" not in said
+    assert unit == "main.cpp" or not re.search(r"C\+\+|cout|cin|std::|<<|class", said)
+
+
+@pytest.mark.parametrize("unit", COMPILERS)
+@pytest.mark.parametrize("source", [case[0] for case in FIXABLE.values()], ids=FIXABLE)
+def test_the_advised_fix_builds_without_a_warning(log_of, unit, source):
+    log, lines = log_of({unit: source}, unit), source.split("\n")
+    fixes = read_fixes(log, {unit: source.encode()}, (), graded=False)
+    for fix in sorted(fixes, key=lambda fix: -fix.start):
+        line = lines[fix.line - 1]
+        lines[fix.line - 1] = line[: fix.start] + fix.text + line[fix.end :]
+    assert not log_of({unit: "\n".join(lines)}, unit)
+
+
+@pytest.mark.parametrize("unit", COMPILERS)
+@pytest.mark.parametrize(
+    ("header", "file", "hint"),
+    [
+        ("int f(int a) {\n    return a;\n", "own.h", "`}` belongs after line 2"),
+        ("int f(int a)\n", "own.h", "add it"),
+        ("unsigned f(int a);\n", None, "leave this file as it is"),
+    ],
+    ids=["brace", "semicolon", "other"],
+)
+def test_no_edit_of_a_provided_file_is_advised(told, unit, header, file, hint):
+    driver = '#include "own.h"\nint main(void) {\n    int n = -1;\n    return f(1) < n;\n}\n'
+    finding = told(header, unit, driver)
+    assert finding.file == (file or unit)
+    assert hint in finding.hint
+
+
+def test_a_diagnostic_may_point_anywhere_in_any_code():
+    pieces = ["{", "}", "(", ")", ";", ",", "\n", "\n    ", " else ", " if ", " for ", " int "]
+    pieces += ["n", "=", "&", '"a"', "'", "scanf(", "cout<<", "#define N 1;\n", " main", "["]
+    texts = ["expected ';' before 'n'", "expected '}' at end of input", "statement with no effect"]
+    texts += ["'n' undeclared", "'n' is used uninitialized", "unused parameter 'n'"]
+    texts += ["lvalue required as left operand", "this 'if' clause does not guard"]
+    texts += ["format '%d' expects argument of type 'int *', but argument 2 has type 'int'"]
+    texts += ["ISO C90 forbids mixed declarations", "'for' loop initial declarations"]
+    generator = random.Random(3)
+    for _ in range(3000):
+        source = "".join(generator.choices(pieces, k=generator.randrange(16)))
+        unit, line = generator.choice([*COMPILERS]), generator.randint(1, source.count("\n") + 1)
+        log = f"{unit}:{line}:{generator.randint(1, 20)}: error: {generator.choice(texts)}"
+        assert explain("compile-error", log, {unit: source})
