@@ -10,7 +10,7 @@ from grader.checks.run import STOP_CODES, fills, run_name
 from grader.cpp.tracing.failed_reads import FailedRead, failed_reads
 from grader.cpp.tracing.frames import Frame
 from grader.cpp.tracing.pointing import Sources, line_name
-from grader.cpp.tracing.uses import Uses
+from grader.cpp.tracing.uses import Uses, is_a_tally_member
 from grader.cpp.tracing.variables import Variable
 from grader.explain import reads
 from grader.explain.symptoms import symptoms
@@ -35,11 +35,11 @@ def for_variable(
         return replace(finding, message=message, hint=reads.read_hint(read), detail=())
     is_text = variable.is_array and variable.holds == "char" and not variable.member
     if is_text and _lacks_terminator(sources.trial, cases, uses, variable.size):
-        return _unterminated(finding, what)
+        return _unterminated(finding, what, uses)
     message = f"{what} is used before it has a value"
     if variable.is_array:
         message = f"elements of {what} are used before they have a value"
-    hint = _cure(sources.trial, cases[0], variable, uses)
+    hint = _cure(sources, cases[0], variable, uses)
     return replace(finding, message=message, hint=hint, detail=())
 
 
@@ -47,25 +47,26 @@ def for_block(sources: Sources, cases: Sequence[Case], finding: Finding, at: Fra
     """Word the finding of the first of `cases`, all of which depend on memory allocated `at`."""
     code = sources.code.get(at.file, "")
     made = _NEW_TEXT.search(sources.line(at))
-    is_text = made and re.search(rf"\bchar *\* *{made[1]}\b", code)
-    if (
-        made
-        and is_text
-        and _lacks_terminator(sources.trial, cases, Uses(code, made[1], at.line), 0)
-    ):
-        return _unterminated(finding, f"`{clip(made[1], 40)}`")
+    if made and re.search(rf"\bchar *\* *{made[1]}\b", code):
+        uses = Uses(code, made[1], at.line)
+        if _lacks_terminator(sources.trial, cases, uses, 0):
+            return _unterminated(finding, f"`{clip(made[1], 40)}`", uses)
     message = "part of the memory made here is used before it has a value"
     hint = "new memory is not cleared: set each member or element before its use"
     return replace(finding, message=message, hint=hint, detail=())
 
 
-def _unterminated(finding: Finding, what: str) -> Finding:
+def _unterminated(finding: Finding, what: str, uses: Uses) -> Finding:
     message = f"the text in {what} is not followed by a `'\\0'`"
     hint = "a string must end with `'\\0'`: store one right after its last character"
+    if uses.begin_by_appending():
+        message = f"text is added to {what} before it holds a string"
+        hint = f"start it as an empty string: `{clip(uses.name, 40)}[0] = '\\0';`"
     return replace(finding, message=message, hint=hint, detail=())
 
 
-def _cure(trial: Trial, case: Case, variable: Variable, uses: Uses) -> str:
+def _cure(sources: Sources, case: Case, variable: Variable, uses: Uses) -> str:
+    trial = sources.trial
     if variable.holds != "pointer" and not variable.is_array and uses.lack_an_ampersand():
         return ""  # the cure is the `&`, which the crash is told
     is_plain = not (variable.is_array or variable.member)
@@ -73,7 +74,7 @@ def _cure(trial: Trial, case: Case, variable: Variable, uses: Uses) -> str:
         return "start it at the first of the values that it is compared with"
     # A declaration in a loop would start it afresh on each pass, which the run at zero did not.
     can_start = variable.holds and uses.are_declared_once() and not variable.is_sized_at_run_time
-    if can_start and not uses.may_keep_an_extreme() and _right_at_zero(trial, case):
+    if can_start and _zero_is_natural(sources, variable, uses) and _right_at_zero(trial, case):
         zero = {"pointer": trial.language.null, "bool": "false"}.get(variable.holds, "0")
         if variable.member:
             return f"start {'its elements' if variable.is_array else 'that member'} at {zero}"
@@ -85,6 +86,15 @@ def _cure(trial: Trial, case: Case, variable: Variable, uses: Uses) -> str:
     if variable.member:
         return "give that member a value when its object is made"
     return "see that it is set, or read in, before its first use"
+
+
+def _zero_is_natural(sources: Sources, variable: Variable, uses: Uses) -> bool:
+    """Tell a sum, a count, a flag or a pointer from a variable for which 0 may be right by luck."""
+    if variable.holds == "pointer":
+        return True
+    if variable.member:
+        return is_a_tally_member(sources.code.values(), variable.member.rpartition(".")[2])
+    return uses.are_a_tally()
 
 
 def _right_at_zero(trial: Trial, case: Case) -> bool:

@@ -126,7 +126,8 @@ def _loop_hint(sources: Sources, read: FailedRead) -> str:
         if not read.ended:
             return "text that does not match stays unread: fix the format, or skip it"
         returned = _AT_THE_END.get(read.call, "EOF")
-        return f"`{read.call}` returns {returned} when no input is left: stop reading then"
+        call = "getchar" if "getchar" in sources.line(at) else read.call  # -O2 makes it `getc`
+        return f"`{call}` returns {returned} when no input is left: stop reading then"
     if not read.ended:
         return (
             "check that the variable's type suits that text. To skip it, call `cin.clear()` "

@@ -13,6 +13,15 @@ CASES = {
     "sum": ("c", "int x;" + EACH % "x += n", "1 2", "3", "`= 0`"),
     "product": ("c", "int x;" + EACH % "x *= n", "3 2", "6", "before its first use"),
     "lucky maximum": ("c", "int x;" + EACH % "if (n > x) x = n", "1 2", "2", "at the first of"),
+    "maximum by reference": (
+        "cpp",
+        "int x, n;\nauto see = [](int &best, int n) { if (n > best) best = n; };\n"
+        "while (cin >> n) see(x, n);\ncout << x;",
+        "1 2",
+        "2",
+        "before its first use",
+    ),
+    "appending": ("c", 'char s[40];\nputs(strcat(s, "ab"));', "", "ab\n", "`s[0] = '\\0';`"),
     "counts": ("c", 'int a[3];\na[1]++; printf("%d", a[1]);', "", "1", "`= {0}`"),
     "in a loop": (
         "c",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -19,6 +20,10 @@ _AS_A_STRING = re.compile(
 _ENDS_A_STRING = re.compile(
     r"@ \[ [^;]{1,40}? \] = (?:'\\0'|0|NULL) [;,]|\b(?:strn?(?:cpy|cat)|sn?printf|mem\w+) \( @"
 )
+_ELEMENT = r"@ (?:\[ [^;=]{1,60}? \] )*"
+_STEPPED = re.compile(rf"{_ELEMENT}(?:\+ \+|- -|[-+|^] =)|(?:\+ \+|- -) (?:\w+ \. )?@")
+_ASSIGNED = re.compile(rf"{_ELEMENT}= (?!=)([^;]{{0,200}}) ;")
+_TALLY_VALUE = re.compile(r"(?:- )?[\d. ]+|true|false|[A-Z_]{2,}|(?!.*(?:\?|min|max)).*@.*")
 
 
 @dataclass(frozen=True)
@@ -61,16 +66,17 @@ class Uses:
         return bool(
             re.search(r"@ [<>] (?:= )?(\D[^;@]{0,80}?) \) (?:\{ )?@ = \1 ;", self._code)
             or re.search(r"\( (\D[^;@]{0,80}?) [<>] (?:= )?@ \) (?:\{ )?@ = \1 ;", self._code)
+            or re.search(r"@ = [^;?]{0,80}[<>][^;?]{0,80}\? (?:@ :|[^;]{1,80} : @ ;)", self._code)
             or re.search(r"@ = (?:std : : )?f?(?:min|max) \([^;]{0,80}@", self._code)
         )
 
-    def may_keep_an_extreme(self) -> bool:
-        """Tell whether it is compared by size, and also set to something other than a constant."""
-        is_compared = re.search(
-            r"(?<![<>-] )[<>] (?:= )?@|@ [^;,()<>]{0,40}[<>] (?![<>])", self._code
-        )
-        is_set = re.search(r"@ (?:[.[][^;=]{0,40})?= (?![=\d@])", self._code)
-        return bool(is_compared and is_set) or self.keep_an_extreme()
+    def are_a_tally(self) -> bool:
+        """Tell whether it is only ever added to, as a sum is, or set to constants, as a flag is."""
+        return _is_a_tally(self._code)
+
+    def begin_by_appending(self) -> bool:
+        """Tell whether the first use is `strcat`, which looks for the end of what is there."""
+        return bool(re.match(r"[^@]*\bstrn?cat \( @", self._code))
 
     def need_a_terminator(self) -> bool:
         """Tell whether it is printed, measured or walked through as a string."""
@@ -90,6 +96,17 @@ class Uses:
         text = "".join(self.source.split("\n")[self.line - 1 : self.line])
         is_in_head = re.search(rf"\bfor *\([^;]*\b{re.escape(self.name)}\b", text)
         return len(loops) == (1 if is_in_head else 0)
+
+
+def is_a_tally_member(sources: Iterable[str], member: str) -> bool:
+    """Tell whether a member is only ever added to or set to constants, in any of the sources."""
+    words = (word for source in sources for word in syntax.tokens(source))
+    return _is_a_tally(" ".join("@" if word == member else word for word in words))
+
+
+def _is_a_tally(code: str) -> bool:
+    values = _ASSIGNED.findall(code)
+    return bool(values or _STEPPED.search(code)) and all(map(_TALLY_VALUE.fullmatch, values))
 
 
 def _format(literal: str) -> str:
