@@ -90,9 +90,14 @@ def _further(findings: Iterable[Finding]) -> list[Finding]:
         )
         for finding in distinct.values()
     ]
-    notes[1:] = [replace(note, hint="", excerpt=None, detail=()) for note in notes[1:]]
+    notes[1:] = map(_brief, notes[1:])
     if left_out := len(notes[MOST_FAULTS:]):
         notes[MOST_FAULTS:] = [
             Finding(CODE, f"once fixed, {plural(left_out, 'more problem')}, not shown")
         ]
     return notes
+
+
+def _brief(note: Finding) -> Finding:
+    line = note.line if note.file else None
+    return Finding(CODE, note.message, file=note.file, line=line, case=note.case)
