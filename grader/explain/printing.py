@@ -88,14 +88,18 @@ def _wrong_bytes(trial: Trial) -> list[_WrongByte]:
         is_layout = finding.code in layout or finding.headline == MISLAID
         if is_layout and finding.line and not (finding.file or finding.stream):
             case, run = runs[finding.case or next(iter(runs))]
-            lines = run.stdout.split(b"\n", finding.line)[: finding.line]
-            lines[-1] = decode(lines[-1])[: (finding.column or 1) - 1].encode(
-                errors="surrogateescape"
-            )
-            # Where something is missing at the very end, the last byte stands for it.
-            found.append(_WrongByte(finding, case, b"\n".join(lines)[: len(run.stdout) - 1]))
+            if run.stdout:
+                before = _before(run.stdout, finding.line, finding.column or 1)
+                found.append(_WrongByte(finding, case, before))
     found.sort(key=lambda wrong: wrong.case.hidden)  # as for grading, hidden cases run last
     return found[:_MOST_SLIPS] if _LIBRARY in trial.toolchain.libraries else []
+
+
+def _before(printed: bytes, line: int, column: int) -> bytes:
+    """Cut the output at a place. Where that is its very end, its last byte stands for the place."""
+    *above, last = printed.split(b"\n", line)[:line]
+    start = decode(last)[: column - 1].encode(errors="surrogateescape")
+    return b"\n".join((*above, start))[: len(printed) - 1]
 
 
 def _record(trial: Trial, wrong: _WrongByte) -> tuple[int, list[int]]:

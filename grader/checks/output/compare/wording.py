@@ -76,7 +76,7 @@ def worded(faults: Sequence[Fault], texts: Texts) -> Finding:
     finding = with_regions(_counted(first, Counter(f.cause for f in faults), texts), faults, texts)
     if first.cause in _ABSENT:
         return finding if finding.regions else _lacking(finding, first, texts)
-    if first.cause == "gap":
+    if finding.code == "blank-line" and (first.cause == "gap" or not texts.got[first.row]):
         return finding
     finding = replace(finding, column=first.start + 1)
     printed, expected = first_region(faults, texts)
