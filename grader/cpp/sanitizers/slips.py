@@ -22,7 +22,7 @@ _OF_BAD_VALUES = re.compile(
     r"format|(?:maybe-|sometimes-)?uninitialized|int-conversion|incompatible-pointer-types"
     r"|int-to-pointer-cast|div(?:ision)?-by-zero|nonnull"
 )
-_RETURNS_LOCAL = "return-local-addr"
+_RETURNS_LOCAL = "-Wreturn-local-addr"
 
 
 def named_slip(scene: Scene, found: Finding) -> Finding | None:
@@ -46,7 +46,7 @@ def beside_warnings(scene: Scene, found: Finding) -> Finding:
         is_shown = any(level == "error" for level, _ in here)
         quoted = () if is_shown else (f"compiler warning: {clip(here[0][1], 200)}",)
         return replace(found, hint="", detail=(*found.detail, *quoted))
-    returns = [(file, line) for file, line, *_, flag in warnings if flag == _RETURNS_LOCAL]
+    returns = [(file, line) for file, line, *_, flag in warnings if f"-W{flag}" == _RETURNS_LOCAL]
     if returns and scene.report.of_null:  # g++ returns null in place of that address
         file, line = returns[0]
         said = (
