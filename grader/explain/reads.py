@@ -29,6 +29,10 @@ _UNTIL = {
 }
 _AT_THE_END = {"fgets": "NULL", "gets": "NULL", "getline": "-1", "read": "0"}
 """These calls return this at the end of the input, and the C library's others return EOF."""
+_ENDS_WITH_THE_INPUT = re.compile(
+    r"\bwhile *\((?![^;]*\|\|) *(?:(?:std::)?(?:cin *>>|getline\b)|fgets\b"
+    r"|[^;]*\) *!= *EOF\b|f?scanf\b[^;]*\) *== *[1-9])"
+)
 
 
 def explain_stop(trial: Trial, case: Case, stop: Finding, placed: Finding) -> list[Explanation]:
@@ -39,12 +43,7 @@ def explain_stop(trial: Trial, case: Case, stop: Finding, placed: Finding) -> li
     if any(place.file in trial.assignment.all_provided for place in places):
         return []
     if read := _repeated(sources, reads, places):
-        ended = "the input ended" if case.stdin else "there was no input"
-        message = f"{ended}, but the program kept reading {_UNTIL[stop.code]}"
-        if not read.ended:
-            message = f"{failure(case, read, 'a read')}, and the program kept trying"
-        found = replace(stop, message=message, hint=_loop_hint(sources, read), detail=())
-        found = sources.placed(found, read.stack[: 1 if from_recursion(read.stack) else None])
+        found = _repeating(sources, case, stop, read)
         follows = bool(cause) and _shares_a_loop(sources, read, places[-1])
     elif read := _ignored(sources, reads, places):
         what = f"the read at {line_name(read.stack[0], places[0])}"
@@ -99,6 +98,25 @@ def _repeated(sources: Sources, reads: FailedReads, places: list[Frame]) -> Fail
     return read if is_own(sources, read) and is_own(sources, last) else None
 
 
+def _repeating(sources: Sources, case: Case, stop: Finding, read: FailedRead) -> Finding:
+    """Point at a read that keeps failing, or at the loop that keeps starting a sound one again."""
+    ended = "the input ended" if case.stdin else "there was no input"
+    message = f"{ended}, but the program kept reading {_UNTIL[stop.code]}"
+    if not read.ended:
+        message = f"{failure(case, read, 'a read')}, and the program kept trying"
+    found = replace(stop, message=message, hint=_loop_hint(sources, read), detail=())
+    loops = [
+        (replace(frame, line=loop.test), *read.stack[depth + 1 :])
+        for depth, frame in enumerate(read.stack)
+        for loop in reversed(loops_around(sources.code.get(frame.file, ""), [frame.line]))
+        if sources.is_own(frame)
+    ]
+    if read.ended and loops[1:] and _ENDS_WITH_THE_INPUT.search(sources.line(loops[0][0])):
+        hint = "the reading loop ends, but this one starts it again: check its condition"
+        return sources.placed(replace(found, hint=hint), loops[1])
+    return sources.placed(found, read.stack[: 1 if from_recursion(read.stack) else None])
+
+
 def _ignored(sources: Sources, reads: FailedReads, places: list[Frame]) -> FailedRead | None:
     """Return a failed read that nothing tests, and whose variable is used where the run stopped."""
     streak = reads.last_streak
@@ -133,7 +151,8 @@ def _loop_hint(sources: Sources, read: FailedRead) -> str:
             "check that the variable's type suits that text. To skip it, call `cin.clear()` "
             "and then `cin.ignore()`"
         )
-    test = "cin >> x" if ">>" in sources.line(read.stack[0]) else "cin"
+    written = re.search(r"\bcin *>> *\w{1,20}(?= *[;)>])", sources.line(at))
+    test = written[0] if written else "cin"
     return f"stop reading when no input is left: `{test}` is false then"
 
 

@@ -33,7 +33,7 @@ CASES = {
         "the read at line 2 failed at `;2`, and then the program divided",
         "format",
     ),
-    "cin": ("cpp", SUM % "cin >> n", "1 2", 3, ENDED, "`cin >> x` is false"),
+    "cin": ("cpp", SUM % "cin >> n", "1 2", 3, ENDED, "`cin >> n` is false"),
     "own buffer": (
         "cpp",
         OWN_BUFFER + "int n;\nwhile (!cin.eof())\ncin >> n;",
@@ -41,6 +41,14 @@ CASES = {
         3,
         "a read failed at `.5`",
         "cin.clear()",
+    ),
+    "outer loop": (
+        "cpp",
+        "int n, done = 0;\nwhile (!done)\nwhile (cin >> n) {}",
+        "1",
+        2,
+        ENDED,
+        "starts it again",
     ),
     "recursion": ("cpp", "int n = 0;\n\ncin >> n;\nif (n != 9) main();", "1", 3, ENDED, ""),
 }
