@@ -60,9 +60,18 @@ void write_down(const char *call, int stored, const Spot &spot) {
     if (getpid() == owner) (void)!write(record, line, at - line);
 }
 
+// So that the limit on output does not cut a streak short.
+void discard_output() {
+    int nowhere = open("/dev/null", O_WRONLY);
+    dup2(nowhere, STDOUT_FILENO);
+    dup2(nowhere, STDERR_FILENO);
+    close(nowhere);
+}
+
 void failed(const char *call, int stored, Spot spot) {
     static Spot last;
     int saved = errno;
+    if (!streak) discard_output();
     if (spot.ended) spot.next = spot.end = nullptr;
     bool same = spot.next == last.next && spot.end == last.end && spot.ended == last.ended;
     streak = same ? streak + 1 : 1;
@@ -120,10 +129,6 @@ Spot spot_of_cin(void *state, bool ended) {
 __attribute__((constructor)) void start() {
     owner = getpid();
     record = out_of_the_way(open(".failed-reads", O_WRONLY | O_CREAT | O_TRUNC, 0600));
-    int nowhere = open("/dev/null", O_WRONLY);  // so that no limit on output stops it
-    dup2(nowhere, STDOUT_FILENO);
-    dup2(nowhere, STDERR_FILENO);
-    close(nowhere);
     start_filling();
     symbols.file.release();
     errno = 0;
