@@ -66,9 +66,10 @@ class Causes(Explainer):
                 yield Explanation((crash_at(trial, case, seen[0], run, outcome.stack),), seen[0])
 
     def _wanted(self, trial: Trial) -> list[tuple[Case, Execution]]:
-        """List the runs to explain, failing ones first, since each finding is shown once."""
+        """List the runs to explain, the smallest failing one first: each finding is shown once."""
         failing, others = [], []
-        for case, run in trial.evidence.graded_runs:
+        runs = trial.evidence.graded_runs
+        for case, run in sorted(runs, key=lambda each: (each[0].hidden, len(each[0].stdin))):
             if is_failing(trial, case):
                 failing.append((case, run))
             elif self.always:

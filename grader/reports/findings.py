@@ -24,18 +24,23 @@ def slips_text(told: Sequence[Slip], paint: Paint = plain, style: str = "failed"
     """Write slips with empty lines between them, and the way to repeat a case only once."""
     blocks, repeated = [], set()
     for slip in told:
-        shown = replace(slip.shown, rerun=None) if slip.shown.case in repeated else slip.shown
+        shown, lead = slip.shown, []
+        if slip.cause:
+            lead = _head_lines(shown, paint, style)
+            shown = replace(slip.cause, rerun=shown.rerun)
+        if shown.case in repeated:
+            shown = replace(shown, rerun=None)
         if shown.rerun:
             repeated.add(shown.case)
-        blocks.append("\n".join((*finding_lines(shown, paint, style), *_other_cases(slip, paint))))
+        blocks.append(
+            "\n".join((*lead, *finding_lines(shown, paint, style), *_other_cases(slip, paint)))
+        )
     return "\n\n".join(blocks)
 
 
 def finding_lines(finding: Finding, paint: Paint = plain, style: str = "failed") -> list[str]:
     """Write a finding: what is wrong, where, an excerpt, and what to try."""
-    head, *more = wrap(f"{finding.code}: {finding.message}", "", "  ")
-    code, colon, message = head.partition(":")
-    lines = [paint("review" if finding.review else style, code + colon) + message, *more]
+    lines = _head_lines(finding, paint, style)
     if place := ", ".join(filter(None, (_place(finding), finding.within))):
         lines += [paint("faint", line) for line in wrap(place, "  ")]
     if finding.excerpt:
@@ -49,6 +54,12 @@ def finding_lines(finding: Finding, paint: Paint = plain, style: str = "failed")
     if finding.rerun:
         lines += _rerun_lines(finding.rerun, paint)
     return [line.rstrip() for line in lines]
+
+
+def _head_lines(finding: Finding, paint: Paint, style: str) -> list[str]:
+    head, *more = wrap(f"{finding.code}: {finding.message}", "", "  ")
+    code, colon, message = head.partition(":")
+    return [paint("review" if finding.review else style, code + colon) + message, *more]
 
 
 def _other_cases(slip: Slip, paint: Paint) -> list[str]:

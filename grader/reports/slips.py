@@ -12,6 +12,7 @@ _FIRST = ("build", "run")
 """What these criteria find is fixed first, since it may be the cause of the rest."""
 _ENDLESS = ("timeout", "output-limit")
 _STOPS = (*_ENDLESS, "crash", "memory-limit")
+_ERRORS = ("memory-error", "undefined-behaviour")
 _LEFT_UNDONE = ("output-missing", "wrong-exit-status")
 _WRONG_ANSWER = ("output-missing", "output-mismatch", "extra-text")
 
@@ -21,6 +22,8 @@ class Slip:
     shown: Finding
     """This is the finding of the smallest case."""
     others: tuple[Finding, ...] = ()
+    cause: Finding | None = None
+    """Where `shown` is a crash, this is the error that was found at its line."""
 
 
 def slips(findings: Iterable[Finding]) -> list[Slip]:
@@ -36,7 +39,21 @@ def slips(findings: Iterable[Finding]) -> list[Slip]:
             shown = min(alike, key=_size)
             found.append(Slip(shown, (*(each for each in alike if each is not shown), *bare)))
             bare = []
-    return found
+    return _with_causes(found)
+
+
+def _with_causes(found: Sequence[Slip]) -> list[Slip]:
+    """Join each crash that has only a line to the error at that line."""
+    errors = {_source_line(each.shown): each for each in found if each.shown.code in _ERRORS}
+    joined, absorbed = [], []
+    for slip in found:
+        error, crashes = errors.get(_source_line(slip.shown)), (slip.shown, *slip.others)
+        same = [each for each in crashes if error and each.case == error.shown.case]
+        if error and same and same[0].code == "crash" and same[0].file and not same[0].hint:
+            absorbed.append(error)
+            slip = Slip(same[0], tuple(f for f in crashes if f is not same[0]), error.shown)
+        joined.append(slip)
+    return [slip for slip in joined if slip not in absorbed]
 
 
 def in_order(criteria: Sequence[CriterionResult]) -> list[Slip]:
@@ -48,24 +65,36 @@ def in_order(criteria: Sequence[CriterionResult]) -> list[Slip]:
 
 def _unimplied(criteria: Sequence[CriterionResult]) -> Iterator[Finding]:
     """Yield the later criteria's findings, without those that follow from another of their case."""
-    stops = {
-        found.case or each.cases[0].name: found.code
-        for each in criteria
-        for found in each.findings
-        if each.id == "run" and each.cases and found.code in _STOPS
-    }
+    run = [each for each in criteria if each.id == "run"]
+    stops = {case: code for each in run for case, code in _stops(each).items()}
     for criterion in (each for each in criteria if each.id not in _FIRST):
-        stop, findings = stops.get(criterion.id), criterion.findings
-        implied = (
-            (*_LEFT_UNDONE, *(_WRONG_ANSWER if stop == "output-limit" else ())) if stop else ()
-        )
-        wrong_lines = {(f.case, f.stream, f.line) for f in findings if _is_wrong_answer(f)}
-        for each in findings:
-            ends_one = (each.case, each.stream, each.line) in wrong_lines and not each.hint
-            if each.review or not (
-                each.code in implied or (each.code == "trailing-blank" and ends_one)
-            ):
+        stop, stopped_tests = stops.get(criterion.id), _stops(criterion)
+        wrong_lines = {_output_line(each) for each in criterion.findings if _is_wrong_answer(each)}
+        for each in criterion.findings:
+            if each.code == "trailing-blank":
+                is_implied = _output_line(each) in wrong_lines and not each.hint
+            elif each.code == "test-failed":
+                is_implied = each.case in stopped_tests and not (each.file or each.detail)
+            elif stop == "output-limit":
+                is_implied = each.code in (*_LEFT_UNDONE, *_WRONG_ANSWER)
+            else:
+                is_implied = bool(stop) and each.code in _LEFT_UNDONE
+            if each.review or not is_implied:
                 yield each
+
+
+def _stops(criterion: CriterionResult) -> dict[str, str]:
+    """Map each case that a criterion saw stopped to the code for that."""
+    stops = (each for each in criterion.findings if each.code in _STOPS and criterion.cases)
+    return {each.case or criterion.cases[0].name: each.code for each in stops}
+
+
+def _source_line(finding: Finding) -> tuple[str | None, int | None, bool]:
+    return finding.file, finding.line, finding.hidden
+
+
+def _output_line(finding: Finding) -> tuple[str | None, str, int | None]:
+    return finding.case, finding.stream, finding.line
 
 
 def _is_wrong_answer(finding: Finding) -> bool:
@@ -74,7 +103,7 @@ def _is_wrong_answer(finding: Finding) -> bool:
 
 def _kind(finding: Finding) -> object:
     """Return what the findings of one slip share. A bug may show in another way in each case."""
-    what: object = (finding.code, finding.headline)
+    what: object = (finding.code, finding.headline == MISLAID)
     if finding.file and finding.code in _ENDLESS:
         what = _ENDLESS
     elif _is_wrong_answer(finding):

@@ -68,6 +68,24 @@ def test_output_that_a_stop_cut_short_is_no_second_slip():
     assert "wrong text" in told(stop, case("a", WRONG))
 
 
+def test_a_crash_and_the_error_at_its_line_are_one_slip():
+    error = Finding("memory-error", "index 5 is outside", "stop at 4", 3, file="main.cpp", case="b")
+    assert told(run(arising(CRASH, "a"), arising(CRASH, "b"), error), case("c")).split("\n\n")[
+        1
+    ] == (
+        "crash: it crashed\nmemory-error: index 5 is outside\n  case b, main.cpp line 3\n"
+        "  hint: stop at 4\n  to repeat it, run ./main with this input\n  | 1\n  also in case a"
+    )
+
+
+def test_tests_that_one_crash_stopped_are_only_named():
+    unfinished = Finding("test-failed", "the test could not finish")
+    found = [replace(each, case=name) for name in "ab" for each in (CRASH, unfinished)]
+    text = told(replace(run(*found), id="tests", max_score=Fraction(2)))
+    assert "also in case b" in text
+    assert "could not finish" not in text
+
+
 def test_wrong_answers_are_one_slip_however_they_show():
     text = told(case("a", WRONG), case("b", NOTHING), case("c", replace(WRONG, code="extra-text")))
     assert "also in case c\n  also in case b: the program printed nothing" in text

@@ -48,7 +48,7 @@ __attribute__((constructor)) void start() {
     unlink(".printed");
     lseek(printed, first_byte, SEEK_SET);
     dup2(printed, STDOUT_FILENO);
-    setbuffer(stdout, nullptr, 0);
+    setbuffer(*static_cast<FILE **>(dlsym(RTLD_NEXT, "stdout")), nullptr, 0);  // never the program's
     struct sigaction action = {};
     action.sa_sigaction = on_full;
     action.sa_flags = SA_SIGINFO;
