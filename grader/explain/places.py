@@ -6,7 +6,7 @@ That leaves its code and addresses as they were, and needs no sanitizer.
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from grader.checks.run import RECORD, STOP_CODES, fills, run_name
 from grader.cpp import sanitizers
@@ -70,6 +70,10 @@ def _stops(trial: Trial, wanted: Sequence[_Wanted]) -> Iterator[Explanation]:
         found = each.finding
         if each.lacks_place:
             found = stops.placed(trial, each.case, each.run, found)
+            if sanitizers.outcome(trial, each.case).error:
+                # The error may be what keeps a sound loop going, so the loop is only named.
+                is_provided = found.file in trial.assignment.all_provided
+                found = each.finding if is_provided else replace(found, hint="")
         after_read = reads.explain_stop(trial, each.case, each.finding, found)
         yield from after_read or [Explanation((found,), each.finding)]
 
@@ -107,7 +111,8 @@ def _wanted(trial: Trial) -> Iterator[_Wanted]:
             error = sanitizers.outcome(trial, case).error
             may_have_read = run.ending != "wall" and can_watch(trial, run_name(case))
             if finding.code != fills.CODE:
-                lacks_place = not (finding.file or error) and RECORD in run.fetched
+                is_explained = finding.file or (error and run.ending == "signalled")
+                lacks_place = not is_explained and RECORD in run.fetched
                 if lacks_place or may_have_read:
                     yield _Wanted(case, run, finding, lacks_place, may_have_read)
             elif not finding.file and not (error and error.code == "memory-error"):

@@ -92,9 +92,18 @@ def test_right_programs_in_a_class_are_built_once(local, empty_cache, monkeypatc
         return session(room)
 
     monkeypatch.setattr(local, "session", counting)
-    work = {name: CLASS[name] for name in ("right", "untidy")}
+    work = {name: CLASS[name] for name in ("right", "lucky")}
     grade(work, local, cache=empty_cache, explain="failing")
     assert len(builds) == 2
+
+
+def test_an_endless_loop_keeps_its_line_beside_an_unrelated_error(local):
+    source = queens(top="int spare[2], after[9];", first="spare[total + 2] = 0;", last=SPIN)
+    result = grade({"ada": source}, local, HASTY, explain="failing")["ada"]
+    assert places(result) == {
+        ("timeout", line_of(source, SPIN)),
+        ("memory-error", line_of(source, "spare[total")),
+    }
 
 
 def test_a_failure_while_explaining_loses_only_the_explanation(local, monkeypatch):

@@ -38,21 +38,26 @@ void on_full(int, siginfo_t *, void *) {
     _exit(0);
 }
 
-__attribute__((constructor)) void start() {
+void stop_before(off_t byte) {
     rlimit size;
     getrlimit(RLIMIT_FSIZE, &size);
-    first_byte = size.rlim_cur - strtoul(getenv("PRINTED_BYTE"), nullptr, 10);
-    unsetenv("PRINTED_BYTE");
+    first_byte = size.rlim_cur - byte;
     folder = out_of_the_way(open(".", O_RDONLY));
     printed = out_of_the_way(open(".printed", O_RDWR | O_CREAT | O_EXCL, 0600));
     unlink(".printed");
     lseek(printed, first_byte, SEEK_SET);
     dup2(printed, STDOUT_FILENO);
-    setbuffer(*static_cast<FILE **>(dlsym(RTLD_NEXT, "stdout")), nullptr, 0);  // never the program's
+    auto stream = static_cast<FILE **>(dlsym(RTLD_NEXT, "stdout"));  // the program may have its own
+    setbuffer(*stream, nullptr, 0);
     struct sigaction action = {};
     action.sa_sigaction = on_full;
     action.sa_flags = SA_SIGINFO;
     sigaction(SIGXFSZ, &action, nullptr);
+}
+
+__attribute__((constructor)) void start() {
+    if (const char *byte = getenv("PRINTED_BYTE")) stop_before(strtoul(byte, nullptr, 10));
+    unsetenv("PRINTED_BYTE");
     start_filling();
     symbols.file.release();
     errno = 0;
