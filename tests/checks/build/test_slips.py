@@ -98,6 +98,13 @@ BOTH = FIXABLE | {
     "unindented": ("int main(void) {\nif (1) {\nreturn 1;\n}\n", None, "1 more `{`.*indent the"),
 }
 IN_C = {
+    "string returned": (program("n = f(0);", "char f(char *s) { return s; }"), 2, "agree"),
+    "inner counter": (
+        program("for (i = 0; i < 2; i++) {\n    for (int i = 0; i < 2; i++) n++;\n}"),
+        6, "another name"),
+    "unknown in %s": (program('printf("%s", longer(n));'), 5, "`longer` has not been declared"),
+    "test in step": (program("for (i = 0; i < 3; i++ && n != 1) n++;"), 5, "between the two `;`"),
+    "char counter": (program('char k;\nfor (k = 0; k < 2; k++) n += "ab"[k];'), 6, "as an `int`"),
     "for (int": (program("for (int k = 0; ; ) {}\nfor (int k = 0; ; ) {}"), 5, "declare `k` at"),
     "late": (program("n++;\nint k = n;\ni = k;"), 6, r"keep `k = \.\.\.;` here"),
     "late array": (program("n++;\nint a[n];\ni = sizeof a;"), 6, "fixed size"),
@@ -113,7 +120,19 @@ IN_C = {
 }
 STREAMS = "#include <iostream>"
 STACK = "class Stack { int count; public: void push(); };"
+STD = "#include <algorithm>\n#include <string>\n#include <vector>\nusing namespace std;"
 IN_CPP = {
+    "stray text": (program("n++;") + "Sample input\n", 8, "not a declaration"),
+    "stray call": (program("n++;") + 'puts("a");\n', 8, "outside every function"),
+    "argument": (program("f(&n);", "void f(int a) { a++; }"), 5, r"1 of `f`.*is `int\*`"),
+    "too many": (program("f(n, i);", "void f(int a) { a++; }"), 5, "takes 1 argument.*line 2"),
+    "max of two types": (program("n = max(n, 1L);", STD), 8, "`int` and `long`.*max<long long>"),
+    "max of three": (program("n = max(n, i, 1);", STD), 8, "not three"),
+    "library's name": (program("int count = 0;\nn = count < max;", STD), 9, "no variable `max`"),
+    "member's arguments": (program("vector<int> v;\nv.erase(n);", STD), 9, r"`erase`.*`\(int\)`"),
+    "string as a test": (program("string s;\nif (s) n++;", STD), 9, "`bool` is needed - $"),
+    "operands": (program("n = 2.5 % i;"), 5, "between `double` and `int`"),
+    "taken name": (program("n++;", "int puts;"), 2, "name in the library"),
     "no <<": (program('std::cout << "n" n;', STREAMS), 5, "`<<` is missing"),
     "cin prints": (program("std::cin >> n, i;", STREAMS), 5, "in place of `,`"),
     "no class": (f"{STACK}\nvoid push() {{ count++; }}\n", 2, "write `Stack::push`"),
@@ -175,6 +194,7 @@ def test_a_diagnostic_may_point_anywhere_in_any_code():
     texts += ["lvalue required as left operand", "this 'if' clause does not guard"]
     texts += ["format '%d' expects argument of type 'int *', but argument 2 has type 'int'"]
     texts += ["ISO C90 forbids mixed declarations", "'for' loop initial declarations"]
+    texts += ["'n' does not name a type", "assignment of function 'int n()'"]
     generator = random.Random(3)
     for _ in range(3000):
         source = "".join(generator.choices(pieces, k=generator.randrange(16)))

@@ -30,9 +30,7 @@ def explain(
     files = read_code(sources, provided)
     program = read_facts(log, files)
     if not (faults := read_faults(log, program, files)):
-        first = tuple(clip(line, 200) for line in tidied(log) if line)[:8]
-        hint = "run `make` yourself and start with the first message"
-        return (Finding(code, "the build failed", hint, detail=first, headline=_HEADLINES[code]),)
+        return (_unplaced(code, log),)
     stated, kinds = _by_kind(faults), _by_kind(traced(faults, program, files))
     if _undecoded(stated, files) != _undecoded(kinds, files):
         kinds = stated  # The file's encoding may be the cause, which a person is asked about.
@@ -44,6 +42,16 @@ def explain(
         more = f"{plural(left_out, 'more problem')} not shown; fix these and build again"
         findings[-1] = replace(findings[-1], detail=(*findings[-1].detail, more))
     return tuple(findings)
+
+
+def _unplaced(code: str, log: str) -> Finding:
+    """Report a failure for which the log names no line."""
+    first = tuple(clip(line, 200) for line in tidied(log) if line)[:8]
+    message, hint = "the build failed", "run `make` yourself and start with the first message"
+    if "cc1plus: error: '::main' must return 'int'" in log:
+        message = "`main` must return `int`"
+        hint = "write `int main()`, or `signed main()` if `int` is a macro"
+    return Finding(code, message, hint, detail=first, headline=_HEADLINES[code])
 
 
 def _by_kind(faults: Sequence[Fault]) -> list[list[Fault]]:

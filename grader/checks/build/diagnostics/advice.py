@@ -46,5 +46,5 @@ def advise(diagnostic: Diagnostic, program: ProgramFacts) -> Advice:
     kind = clip(diagnostic.text, 160)
     about = re.match(r"'(\w+)' ", diagnostic.text)
     name = about[1] if about else ""
-    message, hint = reworded(diagnostic, program) or (kind, hint if is_misuse else "")
+    message, hint = reworded(diagnostic) or (kind, hint if is_misuse else "")
     return Advice(kind, message, hint, name, upsets="statement" if upsets else "line")

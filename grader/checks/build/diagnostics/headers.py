@@ -35,6 +35,8 @@ def missing_header(diagnostic: Diagnostic, program: ProgramFacts) -> Advice | No
         not is_c and standard in HEADER_SINCE and (not quoted or standard.startswith("io"))
     ):  # not "list.h"
         hint = f"write `#include <{standard}>`"
+        if header.endswith(".h") and not program.opens_std:
+            hint += ", and `using namespace std;` below your #include lines"
     elif quoted:
         hint = "hand it in with your source, and check that its name and capitals match this line"
     elif close:

@@ -11,11 +11,12 @@ _UNUSED = (
     (r"unused variable '(\w+)'|'(\w+)' defined but not used",
      "the variable `{}` is never used", "remove it, or use it where you meant to"),
     (r"(?:variable|parameter) '(\w+)' set but not used",
-     "`{}` is given a value that is never read", "remove it, or use it where you meant to"),
+     "`{}` is given a value that is never read",
+     "use it where you meant to, or remove it and what assigns to it"),
     (r"'.*?\b(\w+)\(.*' (?:defined but not used|declared 'static' but)|unused function '(\w+)'",
      "the function `{}` is never called", "remove it, or call it where you meant to"),
     (r"unused parameter '(\w+)'",
-     "the parameter `{}` is never used", "use it, or remove it from the function and its calls"),
+     "the parameter `{}` is never used", "use it where you meant to"),
 )  # fmt: skip
 _UNBALANCED = (
     (r"expected '}'(?: at end of input)?$",
@@ -55,7 +56,7 @@ _SINGLED_OUT = (
      "this code has no effect", "`==` only compares: it stores nothing"),
     (r"reference to '(\w+)' is ambiguous", r"\n.*\bstd::",
      "`{}` is also a name in the standard library",
-     "rename yours, or remove `using namespace std;`"),
+     "rename yours, everywhere"),
 )  # fmt: skip
 _OTHERS = (
     (r"comparison (?:of integer\w* .*different sign|between signed and unsigned)",
@@ -121,7 +122,7 @@ _OTHERS = (
      "check the number of `[ ]` against the declaration"),
     (r"too (few|many) arguments to function",
      "this call has too {} arguments", "give one for each parameter in the function's declaration"),
-    (r"no matching (?:member )?function for call to '(?:\w+::)*(\w+)",
+    (r"no matching (?:member )?function for call to '(?:[^(]*::)?(\w+)",
      "no version of `{}` takes these arguments",
      "compare their number, order and types with its declaration"),
     (r"no match for 'operator>>' .* are 'std::(?:basic_)?ostream",
@@ -159,7 +160,7 @@ _OTHERS = (
     (r"'(?:.*::)?(\w+).*' is (?:private|a private member)",
      "`{}` is private", "reach it through a public member function, if it should stay private"),
     (r"'.*' has no member named '(\w+)'|no member named '(\w+)'",
-     "this type has no member `{}`", "check the spelling against the type's declaration"),
+     "this type has no member `{}`", ""),
     (r"no declaration matches|prototype for .* does not match|out-of-line definition",
      "this function does not match any in its class",
      "make its name, return type, parameters and `const` the same in both places"),

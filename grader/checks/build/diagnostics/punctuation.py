@@ -45,6 +45,8 @@ def _bracket(closing: str, diagnostic: Diagnostic) -> Advice:
         message = f"the compiler expected the `{closing}` here already"
         is_cut = diagnostic.after.lstrip().startswith(";")
         hint = "a `;` cannot stand here" if is_cut else "a `,` or an operator may be missing here"
+        if closing == "]" and diagnostic.after.startswith(","):
+            hint = "each dimension has its own brackets, as in `[rows][columns]`"
     else:
         message, hint = f"a `{closing}` is missing", "close every bracket that this statement opens"
     return Advice(message, message, hint, upsets="statement")

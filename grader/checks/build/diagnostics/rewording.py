@@ -7,10 +7,10 @@ from __future__ import annotations
 
 import re
 
-from grader.checks.build.diagnostics.diagnostic import Diagnostic, ProgramFacts
+from grader.checks.build.diagnostics.diagnostic import Diagnostic
 from grader.text.shown import clip
 
-# `{0}` stands for the group that matched, and `{1}` for the language.
+# `{0}` stands for the group that matched.
 _WORDINGS = (
     (r"ISO C (?:forbids an empty|requires a) translation unit",
      "a file that was handed in has no code", "hand in the file with your program saved in it"),
@@ -67,11 +67,6 @@ _WORDINGS = (
     (r"this statement may fall through|unannotated fall-through",
      "this `case` runs on into the next one", "end it with `break;`, unless that is meant"),
     (r"division by zero", "this divides by zero", ""),
-    (r"invalid operands (?:to binary %.*'(?:float|double)'"
-     r"|of types .*'(?:float|double)'.*'operator%')",
-     "`%` works only on whole numbers", "use `int` values, or `fmod` from <math.h>"),
-    (r"invalid operands (?:to binary \^|of types .*'operator\^')",
-     "`^` is not a power in {1.name}", "multiply, or use `pow` from <math.h>"),
     (r"array subscript is not an integer", "this index is not a whole number",
      "use an `int` inside `[ ]`"),
     (r"array size missing in '(\w+)'|storage size of '(\w+)' isn't known",
@@ -89,8 +84,7 @@ _WORDINGS = (
     (r"jump to case label|cannot jump from switch|a label can only be part of a statement",
      "a `case` declares a variable without braces", "put `{{ }}` round that case's statements"),
     (r"duplicate case value", "two cases have the same value", ""),
-    (r"declaration of '.*?(\w+)(?: \[.*)?' shadows a parameter"
-     r"|'(\w+)' redeclared as different kind",
+    (r"declaration of '.*?(\w+)(?: \[.*)?' shadows a parameter",
      "the name `{0}` is taken already", "remove this declaration, or give it a name of its own"),
     (r"called object '(\w+)' is not a function|'(\w+)' cannot be used as a function",
      "`{0}` is a variable, but is called like a function",
@@ -110,14 +104,6 @@ _WORDINGS = (
     (r"cannot bind non-const lvalue reference",
      "a `&` parameter needs a variable of exactly its type",
      "pass one; if the function only reads it, make the parameter `const`"),
-    (r"(?:cannot convert|invalid cast from type) 'std::\w*(?:::basic_)?string[^']*' to (?:type )?"
-     r"'(int|long|long long|double|float)(?: int)?'",
-     "a `string` is used where a number is needed",
-     "`stoi` or `stod` reads the number in a string"),
-    (r"conversion from '(?:int|double|long.*)' to non-scalar type 'std::string'",
-     "a number is used where a `string` is needed", "`to_string` writes a number as a string"),
-    (r"invalid operands of types .*'[\w ]+\[\d+\](?:\[\d+\])*'.* 'operator([-*/%])'",
-     "`{0}` cannot take a whole array", "pick one element with `[ ]`"),
     (r"call of overloaded '(\w+).* is ambiguous",
      "this call fits several versions of `{0}`",
      "convert its arguments to the types of the one you mean"),
@@ -126,8 +112,46 @@ _WORDINGS = (
     (r"ambiguating new declaration of '.*?(\w+)\(",
      "`{0}` is declared elsewhere with another return type", "make them agree, or rename this one"),
     (r"extra qualification '(\w+::)'", "inside its class, a member has no `{0}`", "remove it"),
-    (r"expected .* at end of input", "the file ends in the middle of this",
-     "finish it, or remove it"),
+    (r"\"(\w+)\" redefined|'(\w+)' macro redefined",
+     "`{0}` is defined twice, with different values", "keep one of the `#define` lines"),
+    (r"data definition has no type", "this line is outside every function, and has no type",
+     "a declaration starts with a type; a statement goes inside a function"),
+    (r"array must be initialized with a brace|invalid initializer$",
+     "an array cannot take its first value like this",
+     "list its elements in `{{ }}`, or set them in a loop"),
+    (r"scalar object '(\w+)' requires one element|excess elements in scalar",
+     "this variable holds one value, but is given a list", "an array is declared with `[ ]`"),
+    (r"uninitialized 'const (\w+)'", "the constant `{0}` has no value",
+     "give it one here, or remove `const` if it is set later"),
+    (r"binding reference of type .* discards qualifiers",
+     "a `const` value cannot be passed to a `&` that may change it",
+     "if the function only reads it, make the parameter `const`"),
+    (r"invalid type argument of unary '\*'|indirection requires pointer",
+     "this `*` follows no value to multiply, and what comes after it is not a pointer", ""),
+    (r"no 'operator(\+\+|--)\(int\)' declared", "`{0}` does not work on this type", ""),
+    (r"no match for call to '\((?:const )?std::(?:__cxx11::)?(?:basic_)?(vector|string|map)",
+     "this `{0}` is called like a function", "an element is picked with `[ ]`"),
+    (r"class template argument deduction failed", "this template needs its `<...>`",
+     "name the type in `< >` after its name"),
+    (r"wrong number of template arguments \((\d+)",
+     "this `< >` holds the wrong number of types", ""),
+    (r"switch quantity (?:is )?not an integer", "`switch` takes only a whole number or a `char`",
+     "compare other values with `if` and `else if`"),
+    (r"the value of '(\w+)' is not usable in a constant",
+     "`{0}` is a variable, but a constant is needed here", ""),
+    (r"case label .*not within a switch", "this `case` is outside every `switch`", ""),
+    (r"'([\w ]+)' specified with|two or more data types",
+     "these type words do not go together", ""),
+    (r"structured binding declaration cannot have type",
+     "an array's `[ ]` comes after its name", "write it as in `int values[10]`"),
+    (r"size of array '(\w+)' (?:exceeds|is too large)",
+     "the array `{0}` is too large to exist", ""),
+    (r"operands to '\?:' have different types",
+     "the two results of this `? :` have different types", "use `if` and `else`"),
+    (r"expected ':' before ';'", "a `:` is missing before this `;`", ""),
+    (r"label '(\w+)' used but not defined", "this function has no label `{0}:` to go to", ""),
+    (r"expected .* at end of input", "the file ends in the middle of a declaration or statement",
+     "finish it"),
     (r"lvalue required as (?:in|de)crement", "`++` and `--` work only on a variable", ""),
     (r"'(?:[^'(]*[ :])?(\w+)[^']*' is deprecated", "`{0}` is deprecated", ""),
     (r"expected (?:primary-)?expression before '([^\w']{1,2})' token",
@@ -135,10 +159,10 @@ _WORDINGS = (
 )  # fmt: skip
 
 
-def reworded(diagnostic: Diagnostic, program: ProgramFacts) -> tuple[str, str] | None:
+def reworded(diagnostic: Diagnostic) -> tuple[str, str] | None:
     """Return a message and a hint, which is empty where the diagnostic does not show the cure."""
     for pattern, message, hint in _WORDINGS:
         if match := re.match(pattern, diagnostic.text):
-            parts = clip(next(filter(None, match.groups()), ""), 40), program.language(diagnostic)
-            return message.format(*parts), hint.format(*parts)
+            word = clip(next(filter(None, match.groups()), ""), 40)
+            return message.format(word), hint.format(word)
     return None

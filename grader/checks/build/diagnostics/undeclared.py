@@ -32,7 +32,10 @@ def undeclared(
     elif name in LIKELY_HEADER and is_call and not program.is_c(diagnostic):
         hint = "" if program.opens_std else f"if you mean the library's, write `std::{name}`"
     elif name == "gets":
-        message, hint = "`gets` is no longer in the language", "read a line with `fgets`"
+        message, hint = (
+            "`gets` is no longer in the language",
+            "use `fgets`, which keeps the line's '\\n'",
+        )
     elif _is_misspelling(name, guess, is_call, diagnostic, program):
         hint = f"did you mean `{clip(guess, 40)}`? spelling and capitals must match"
     elif is_call:

@@ -19,7 +19,7 @@ _NAMES = (
     (r"(\w*(printf|scanf)|fopen|(str|mem)(n?cpy|n?cat|tok)|localtime|ctime)_s",
      "use the standard function without `_s`, whose arguments may differ"),
     (r"_?(itoa|ltoa)(_s)?", "print the number with `{0.stdout}`, or format it with `sprintf`"),
-    (r"__int(8|16|32|64)", "use `long long`, or a type from <stdint.h> such as `int64_t`"),
+    (r"__int(8|16|32|64)", "use `long long`, whose format is `%lld`, not `%I64d`"),
     (r"_tmain|wmain|w?WinMain|_TCHAR", "start the program at `{0.main}`"),
     (r"clrscr|gets_s|_countof|_?str(n?icmp|cmpi|lwr|upr|rev)|_Crt[A-Z]\w+|DWORD|HANDLE|COORD"
      r"|GetStdHandle|GetTickCount(64)?|GetAsyncKeyState|[GS]etConsole[A-Z]\w+|ZeroMemory",

@@ -17,12 +17,16 @@ from grader.checks.build.diagnostics.diagnostic import SEMICOLON, Advice, Progra
 from grader.checks.build.diagnostics.faults import Fault
 from grader.checks.build.diagnostics.slips import (
     braces,
+    calls,
+    clashes,
     control,
+    conversions,
     declarations,
     directives,
     formats,
     functions,
     operators,
+    outside,
     separators,
     spelling,
     streams,
@@ -38,8 +42,10 @@ _SLIPS: tuple[Callable[[Site], Advice | None], ...] = (
     directives.macro,
     directives.merge_conflict,
     spelling.boolean_in_c,
+    spelling.borrowed_word,
     spelling.keyword_as_name,
     spelling.misspelt_keyword,
+    outside.stray_text,
     control.else_with_condition,
     braces.unpaired_brace,
     control.for_header,
@@ -59,6 +65,9 @@ _SLIPS: tuple[Callable[[Site], Advice | None], ...] = (
     declarations.variable_size,
     declarations.unset,
     declarations.unused,
+    declarations.char_counter,
+    clashes.taken_name,
+    clashes.variable_as_function,
     formats.format_mismatch,
     values.uncalled,
     values.types_in_call,
@@ -78,6 +87,16 @@ _SLIPS: tuple[Callable[[Site], Advice | None], ...] = (
     separators.unclosed_bracket,
     separators.missing_comma,
 )
+_MISMATCHES: tuple[Callable[[Site], Advice | None], ...] = (
+    clashes.function_as_variable,
+    calls.argument_count,
+    calls.no_version,
+    calls.third_value,
+    calls.missing_member,
+    conversions.conversion,
+    conversions.operands,
+)
+"""These name the types in a diagnostic that shows no slip, even one from inside the library."""
 _MOST_FAULTS = 100
 UNREADABLE: tuple[type[Exception], ...] = (LookupError, ValueError)
 """Code that defeats a slip's search keeps the compiler's advice, and costs no grade."""
@@ -108,9 +127,15 @@ def _traced(fault: Fault, said: Mapping[object, str], program: ProgramFacts, cod
     with suppress(*UNREADABLE):
         if place.file in code.provided:
             found = in_provided_file(site, advice)
-        elif not (advice.certain or diagnostic.in_library):
-            found = next(filter(None, (slip(site) for slip in _SLIPS)), None)
+        elif not advice.certain:
+            found = None if diagnostic.in_library else _first(_SLIPS, site)
+            if not (found or advice.blame):
+                advice = _first(_MISMATCHES, site) or advice
     return diagnostic, replace(found, traced=True) if found else advice
+
+
+def _first(slips: Sequence[Callable[[Site], Advice | None]], site: Site) -> Advice | None:
+    return next(filter(None, (slip(site) for slip in slips)), None)
 
 
 def _independent(faults: Sequence[Fault], code: Code) -> Iterator[Fault]:
@@ -118,7 +143,7 @@ def _independent(faults: Sequence[Fault], code: Code) -> Iterator[Fault]:
     kind_on = {
         diagnostic.place[:2]: advice.kind
         for diagnostic, advice in reversed(faults)
-        if diagnostic.place and not advice.certain and not (diagnostic.warning and advice.name)
+        if diagnostic.place and not advice.certain and not _is_about_use((diagnostic, advice))
     }
     lines = (code.lines[file][line - 1][:LONGEST] for file, line in kind_on)
     involved = {word for line in lines for word in re.findall(r"\w+", line)}
@@ -127,7 +152,7 @@ def _independent(faults: Sequence[Fault], code: Code) -> Iterator[Fault]:
         if diagnostic.place and not advice.certain:
             shares_line = kind_on.get(diagnostic.place[:2], advice.kind) != advice.kind
             # A variable may be unused or unset only through the slip on a line that names it.
-            is_involved = diagnostic.warning and advice.name in involved
+            is_involved = _is_about_use((diagnostic, advice)) and advice.name in involved
             if shares_line or is_involved or any(_may_follow(advice, each) for each in errors):
                 continue
         yield diagnostic, advice
@@ -135,6 +160,12 @@ def _independent(faults: Sequence[Fault], code: Code) -> Iterator[Fault]:
             advice.upsets != "line" or not (diagnostic.warning or advice.certain)
         ):
             errors.append(advice)
+
+
+def _is_about_use(fault: Fault) -> bool:
+    """Tell whether a fault is a warning on how a declared name is used, or is not."""
+    diagnostic, advice = fault
+    return bool(diagnostic.warning and advice.name) and "implicit decl" not in diagnostic.text
 
 
 def _may_follow(later: Advice, earlier: Advice) -> bool:

@@ -7,7 +7,8 @@ import re
 from grader.checks.build.diagnostics.diagnostic import Advice
 from grader.checks.build.diagnostics.slips.formats import NO_ADDRESS
 from grader.checks.build.diagnostics.slips.site import Site
-from grader.checks.build.diagnostics.words import NAME, TYPES, Words
+from grader.checks.build.diagnostics.words import TYPES, Words
+from grader.text.shown import clip
 
 _DECLARATION = re.compile(r"((?:\w+ )+?)(?:\* )*(\w+)(?= [=,\[]|$)")
 _UNSET = r"'(\w+)' (is|may be) used uninit|variable '(\w+)' (is) uninit|variable '(\w+)' is used un"
@@ -32,6 +33,8 @@ def declaration_in_for(site: Site) -> Advice | None:
     hint = f"declare `{name}` at the top of the function, and leave out `{kind}` here"
     if re.search(r" , \w+ =", words.spaced(parts[0])):
         hint = f"declare these at the top of the function, and leave out `{kind}` here"
+    elif _is_outer_counter(words, name, opening):
+        hint = f"an outer loop uses `{name}`: declare a counter with another name at the top"
     elif function and any(at < function.body.start for at in visible):
         hint = (
             f"declare it at the top of the function, with another name than the parameter `{name}`"
@@ -40,6 +43,17 @@ def declaration_in_for(site: Site) -> Advice | None:
         hint = f"`{name}` is declared above already, so leave out `{kind}` here"
     message = "the assignment's C standard, C90, has no declarations in a `for`"
     return Advice("for (int", message, hint, certain=True, place=words.places[opening + 1])
+
+
+def _is_outer_counter(words: Words, name: str, opening: int) -> bool:
+    block = words.block(opening)
+    ends = [opening - 2]
+    while block is not None:
+        ends.append(block - 1)
+        block = words.block(block)
+    headers = (range(words.partners[end], end) for end in ends if words.ends_header(end))
+    loops = (each for each in headers if words[each.start - 1] in ("for", "while"))
+    return any(any(words.find(name, each)) for each in loops)
 
 
 def late_declaration(site: Site) -> Advice | None:
@@ -124,13 +138,26 @@ def unused(site: Site) -> Advice | None:
         return None
     name = match[1] or match[2]
     for at in words.find(name, function.body):
-        if words[at + 1] == "=" and NAME.fullmatch(words[at + 2]) and words[at + 3] == "(":
-            message = f"the value of `{name}` is never used"
-            hint = (
-                f"use it where you meant to, or call `{words[at + 2]}` without storing its result"
-            )
-            return Advice("unused result", message, hint, name)
+        value = words.spaced(range(at + 1, words.statement(at).stop))
+        if effect := re.match(r"= [^,]*?(?:(?!sizeof)\b([A-Za-z_]\w*) \(|\+\+|--)", value):
+            hint = "use it where you meant to"
+            if effect[1]:
+                hint += f", or call `{clip(effect[1], 30)}` without storing its result"
+            return Advice("unused result", f"the value of `{name}` is never used", hint, name)
     return None
+
+
+def char_counter(site: Site) -> Advice | None:
+    words = site.words
+    if not site.says("array subscript (has|is of) type 'char'"):
+        return None
+    name = words[site.at + 1]
+    is_counted = any(words[at + 1] == "++" or words[at - 1] == "++" for at in words.find(name))
+    is_printed = any(words[at - 1] in ("<<", ">>") for at in words.find(name))
+    if words[site.at + 2] != "]" or not is_counted or is_printed:
+        return None
+    message = f"the index `{clip(name, 30)}` is a `char`, which counts only to 127"
+    return Advice("char counter", message, "declare it as an `int`")
 
 
 def _is_scanned(words: Words, at: int) -> bool:

@@ -131,6 +131,11 @@ def _printed(words: Words, argument: range, wanted: str, given: str) -> tuple[st
             message,
             f"work it out as a `double` if it needs decimals; if not, use `%{_CONVERSIONS[given]}`",
         )
+    if given == "int" and wanted == "char*" and words[argument.start + 1] == "(":
+        return (
+            f"`%s` is for a string, but `{words[argument.start]}` does not return one",
+            "a string is returned as `char *`; a number takes `%d`, and a character `%c`",
+        )
     if given == "int" and wanted == "char*":
         return (
             f"`%s` is for a string, but `{shown}` is not one",

@@ -29,7 +29,7 @@ def missing_return(site: Site) -> Advice | None:
         return Advice("main's return", message, "add `return 0;` before its closing `}`")
     if any(words.find("return", function.body)):
         message = f"`{name}` can reach its end without returning a value"
-        return Advice("path", message, "return one also when none of its conditions holds")
+        return Advice("path", message, "end it with a `return`, for when no other is reached")
     calls = [at for at in words.find(name) if not _is_declared(words, at)]
     is_dropped = calls and all(words.statement(at).start == at for at in calls)
     if is_dropped and name not in site.program.symbols.provided_words:
@@ -75,10 +75,10 @@ def unused_parameter(site: Site) -> Advice | None:
     parameters = set(filter(NAME.fullmatch, listed)) - {*TYPES, "const"}
     if owner == "main" and not any(words[at] in parameters for at in function.body):
         hint = f"write `{site.program.language(site.diagnostic).main}`"
-    elif owner == "main" or owner in site.program.symbols.provided_words:
-        hint = f"use it where you meant to, or write `(void) {name};` if it is not needed"
+    elif all(words[words.statement(at).start] in TYPES for at in function.body):
+        hint = f"`{clip(owner, 30)}` has no statements yet: write them"
     else:
-        return None
+        hint = f"use it where you meant to, or write `(void) {name};` if it is not needed"
     return Advice("unused parameter", message, hint, name)
 
 
@@ -150,9 +150,6 @@ def overload_in_header(site: Site) -> Advice | None:
         or site.words[site.at - 2] in (".", "->")
     ):
         return None
-    if match[1] in ("max", "min") and "deduced conflicting types" in site.diagnostic.notes:
-        message = f"`{match[1]}` needs two arguments of the same type"
-        return Advice("conflicting", message, "convert one of them to the other's type")
     header = library_header(match[1], site.diagnostic, site.program)
     if (
         header != "algorithm"

@@ -107,7 +107,12 @@ def no_effect(site: Site) -> Advice | None:
     ):
         message = "this `for` has its step before its condition"
         return Advice(message, message, "write `for (start; condition; step)`")
-    return _dropped(words, start) or _dropped(words, step)
+    if advice := _dropped(words, start) or _dropped(words, step):
+        return advice
+    if site.at in step and re.search(r" (?:[!<>]=|[<>]|&&) ", words.spaced(step)):
+        message = "a test in the third part of a `for` does not stop the loop"
+        return Advice(message, message, "the condition goes between the two `;`")
+    return Advice("idle part", "this part of the `for` has no effect", "")
 
 
 def _dropped(words: Words, part: range) -> Advice | None:

@@ -17,6 +17,7 @@ _KEYWORDS = (*CONTROLS, "else", "return", "do", "break", "case", "continue", "de
 _BEFORE_A_VALUE = ("return", "int", "char", "float", "double", "void", "const", "else", "using")
 _ALONE = {"elif": "else if", "elseif": "else if", "elsif": "else if", "return0": "return 0"}
 _IN_A_STREAM = {"end1": "endl", "end": "endl", "enl": "endl", "edl": "endl", "ednl": "endl"}
+_BORROWED = {"True": "true", "False": "false", "boolean": "bool", "null": "NULL", "Null": "NULL"}
 _LOGICAL = {"and": "&&", "or": "||", "not": "!", "mod": "%"}
 
 
@@ -68,6 +69,20 @@ def keyword_as_name(site: Site) -> Advice | None:
         return None
     message = f"`{words[at]}` is a keyword, so it cannot name a variable"
     return Advice(message, message, "choose another name", upsets="file")
+
+
+def borrowed_word(site: Site) -> Advice | None:
+    word = site.words[site.at]
+    if word not in _BORROWED or word in site.program.declarations or not site.says(_UNKNOWN):
+        return None
+    if site.is_c and _BORROWED[word] != "NULL":
+        return None
+    message = f"`{word}` is not a word of {site.program.language(site.diagnostic).name}"
+    is_pointer = _BORROWED[word] == "NULL"
+    hint = "a pointer to nothing is `NULL`" if is_pointer else f"write `{_BORROWED[word]}`"
+    meant = _BORROWED[word]
+    fix = site.edit(site.words.places[site.at], word, meant, f"write `{meant}`")
+    return Advice(word, message, hint, word, fixes=() if is_pointer else (fix,))
 
 
 def boolean_in_c(site: Site) -> Advice | None:
