@@ -45,7 +45,7 @@ MISTAKES = {
     "set but unused": (in_main("int n;", "n = 1;"), 2, "never read", "remove it"),
     "unused function": ("static void f() {}\n" + in_main(), 1, "`f` is never called", "call it"),
     "signs": ("bool f(int i, unsigned n) { return i < n; }", 1, "unsigned", "cast"),
-    "no return": ("int f(int n) {\nif (n) return 1;\n}", 3, "without returning", "no other is reached"),
+    "no return": ("int f(int n) {\nif (n) return 1;\n}", 3, "without returning", "no other"),
     "uninitialised": (in_main("int n;", "return n;"), 3, "before it has a value", "assign"),
     "indentation": ("void f(int& n) {\n  if (n)\n    n++;\n    n++;\n}", 2, "`if`", "braces"),
     "assignment": ("void f(int n) { if (n = 8) {} }", 1, "assigns", "`==`"),

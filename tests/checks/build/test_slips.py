@@ -131,6 +131,11 @@ IN_CPP = {
     "library's name": (program("int count = 0;\nn = count < max;", STD), 9, "no variable `max`"),
     "member's arguments": (program("vector<int> v;\nv.erase(n);", STD), 9, r"`erase`.*`\(int\)`"),
     "string as a test": (program("string s;\nif (s) n++;", STD), 9, "`bool` is needed - $"),
+    "called comparison": (
+        program("sort(&n, &n, f());", f"{STD}\nbool f(int a, int b) {{ return a < b; }}"),
+        9, r"without `\(\)`"),
+    "no range": (program("for (int k : n) i += k;", STD), 8, "not a container"),
+    "position": (program("vector<int> v;\nn = v.begin();", STD), 9, r"`\*` in front"),
     "operands": (program("n = 2.5 % i;"), 5, "between `double` and `int`"),
     "taken name": (program("n++;", "int puts;"), 2, "name in the library"),
     "no <<": (program('std::cout << "n" n;', STREAMS), 5, "`<<` is missing"),

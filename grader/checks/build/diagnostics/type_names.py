@@ -10,6 +10,7 @@ _SPELLINGS = (
     (r"\s+(?=[>*&\[])|&+$", ""),
     (r"basic_(string|[io]f?stream)<char>(?:::__[io]stream_type)?", r"\1"),
     (r"__alloc_traits<allocator<(.*)>, \1>::value_type", r"\1"),
+    (r"__normal_iterator<.*>|_Rb_tree_\w*iterator<.*>|.*>::(?:const_)?iterator", "iterator"),
     (r"__promote\w*<[^<>]*>::__type", "double"),
     (r"[\w<>, ]+::size_type|long unsigned int", "size_t"),
     (r"\b(long|short) int\b", r"\1"),
@@ -26,6 +27,7 @@ _KINDS = (
     ("pointer", r".*\*"),
     ("istream", r"if?stream"),
     ("ostream", r"of?stream"),
+    ("iterator", r"iterator"),
     ("void", r"void"),
 )
 _LONGEST = 40

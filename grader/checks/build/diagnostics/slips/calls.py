@@ -40,6 +40,12 @@ def argument_count(site: Site) -> Advice | None:
     message = f"this call gives `{name}` too {match[1]} arguments"
     if match[3] and match[1] == "many":
         message = f"`{name}` takes {plural(len(_listed(match[3][1:-1])), 'argument')}, not more"
+    words = site.words
+    outer = words.bracket(site.at)
+    is_bare = words.spaced(range(site.at, site.at + 3)) == "( ) )"
+    if is_bare and outer and words[outer - 1] in ("sort", "stable_sort", "qsort"):
+        message = f"`{words[outer - 1]}` takes the function itself, not a call of it"
+        return Advice(message, message, f"write `{name}`, without `()`")
     lines = [at.line for at, _ in site.diagnostic.noted if at.file == site.place.file]
     hint = f"the call and the declaration on line {lines[0]} must agree" if lines else ""
     return Advice(message, message, hint)
@@ -82,6 +88,15 @@ def third_value(site: Site) -> Advice | None:
         return Advice("comparison", "the last argument must be a function that compares two", "")
     message = f"`{name}` compares two values, not three"
     return Advice(message, message, f"write `{name}(a, {name}(b, c))`")
+
+
+def called_member(site: Site) -> Advice | None:
+    words, at = site.words, site.at
+    is_member = words[at - 2] in (".", "->") and words[at + 1] == ")"
+    if not (is_member and site.says("expression cannot be used as a function")):
+        return None
+    message = f"`{clip(words[at - 1], 30)}` is a value, not a function"
+    return Advice(message, message, "leave out the `()`")
 
 
 def missing_member(site: Site) -> Advice | None:

@@ -11,6 +11,7 @@ from grader.text.shown import clip
 _AS_VALUE = (
     r"overloaded function with no contextual|assignment of function|.*<unresolved overloaded"
     r"|(?:no match for 'operator|invalid operands).*'[\w *]+\([^']*\)(?: noexcept)?'"
+    r"|invalid conversion from '[^']*\(\*\)\([^']*' to '(?:int|double|char|long[\w ]*)'"
     r"|cannot resolve overloaded|no (?:post|pre)-(?:in|de)crement"
 )
 _OF_THE_LIBRARY = frozenset(
@@ -20,13 +21,13 @@ _OF_THE_LIBRARY = frozenset(
 
 
 def taken_name(site: Site) -> Advice | None:
-    match = site.says(r"'(?:[^']*[ *&])?(\w+)(?: \[[^']*)?' redeclared as different kind")
+    match = site.says(r"'(?:[^'(]*[ *&])?(\w+)(?: \[[^']*|\([^']*)?' redeclared as different kind")
     if not match:
         return None
     name = clip(match[1], 30)
     if site.diagnostic.noted:
         message = f"the name `{name}` is taken already, on line {site.diagnostic.noted[0][0].line}"
-        hint = "remove this declaration, or give it a name of its own"
+        hint = "give one of the two another name"
     else:
         message, hint = f"`{name}` is already a name in the library", "rename yours, everywhere"
     return Advice(message, message, hint, name, upsets="statement")

@@ -62,6 +62,16 @@ def for_header(site: Site) -> Advice | None:
     return Advice("for", message, hint, upsets="file", place=marks[0], fixes=fixes)
 
 
+def not_a_range(site: Site) -> Advice | None:
+    opening = site.words.header(site.at)
+    if opening is None or not site.says("'(begin|end)' was not declared"):
+        return None
+    if site.words[site.at] in ("begin", "end") or len(site.words.parts(opening, ":")) != 2:
+        return None
+    message = "what follows this `:` is not a container, or an array of known size"
+    return Advice("range", message, "count with an index: `for (int i = 0; i < n; i++)`")
+
+
 def condition_without_brackets(site: Site) -> Advice | None:
     words = site.words
     if not site.is_syntax_error:

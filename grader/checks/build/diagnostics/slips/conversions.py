@@ -28,9 +28,13 @@ _OPERANDS = (
     r"invalid operands to binary (?P<sign>\W{1,3}) \(have '(?P<left>[^']*)' and '(?P<right>[^']*)'",
     r"invalid types '(?P<left>.*)\[(?P<right>[^\[\]]*)\]' for array subscript",
 )
+_TOLD_ALREADY = r"ostream (?!<< iterator)|istream <|text \+"
+"""The patterns have better advice on these operands."""
+_AT_POSITION = "this is a position; a `*` in front gives the element there"
 _NUMBER = "(whole|decimal)"
 # Each pattern is for the kind that is given, then the kind that is needed.
 _CONVERSION_HINTS = (
+    (r"iterator (whole|decimal|char|string)", _AT_POSITION),
     (r"string text", "`.c_str()` gives a `string`'s text as a `const char*`"),
     (r"string char", "one character of a string is picked with `[ ]`"),
     (rf"string {_NUMBER}", "`stoi` or `stod` reads the number in a string"),
@@ -39,6 +43,8 @@ _CONVERSION_HINTS = (
 )
 # Each pattern is for the left kind, the operator and the right kind.
 _OPERAND_HINTS = (
+    (r"ostream << iterator", _AT_POSITION),
+    (r"istream [=!]= \w+", "a read is a condition by itself, as in `while (cin >> n)`"),
     (r"istream >> (container|array)", "read the elements one at a time, in a loop"),
     (
         r"(decimal % \w+|\w+ % decimal)",
@@ -62,6 +68,9 @@ def conversion(site: Site) -> Advice | None:
     if "converted constant" in site.diagnostic.text and kind_of(given) == "decimal":
         message = "this size is not a whole number"
         return Advice(message, message, "write it without a `.` or an `e`, as in `100000`")
+    if site.diagnostic.in_library:
+        message = f"this makes the library use a value of type `{given}` as `{wanted}`"
+        return Advice(message, message, "")
     if wanted.endswith("]"):
         hint = "copy a string with `strcpy`" if kind_of(given) == kind_of(wanted) == "text" else ""
         return Advice("whole array", "an array cannot be assigned as a whole", hint)
@@ -72,6 +81,8 @@ def conversion(site: Site) -> Advice | None:
         hint = "" if wanted == "char*" and given == "string" else hint
         if wanted.removeprefix("const ") == f"{given}*" and site.is_c:
             hint = "pass an array by its name alone, and a variable's address with `&`"
+        elif wanted.removeprefix("const ") == f"{given}*" and site.words[site.at] == "]":
+            hint = "with `[ ]` this is one element; the whole array is passed by its name alone"
         elif kind_of(given) == "text":
             hint = ""
     elif site.says(r"returning|.* in return$") or _is_returned(site):
@@ -99,12 +110,14 @@ def operands(site: Site) -> Advice | None:
     if sign == "[]" and kind_of(right) == "decimal":
         return Advice("index", f"this index is a `{right}`, not a whole number", "use an `int`")
     kinds = f"{kind_of(left)} {sign} {kind_of(right)}"
-    if not (left and right) or "void" in kinds or re.match(r"ostream|istream <|text \+", kinds):
+    if not (left and right) or "void" in kinds or re.match(_TOLD_ALREADY, kinds):
         return None
     hint = _hint(_OPERAND_HINTS, kinds)
     message = f"`{sign}` does not work between `{left}` and `{right}`"
     if sign == "[]":
-        if kind_of(left) in ("array", "pointer", "text", "container", "string"):
+        if re.match(r"(?:const )?(?:\w*set|list|stack|\w*queue)<", left):
+            message = f"a `{left}` has no `[ ]`"
+        elif kind_of(left) in ("array", "pointer", "text", "container", "string"):
             message = f"a value of type `{right}` cannot be an index here"
         else:
             message = f"what stands before this `[` is of type `{left}`, not an array"

@@ -6,7 +6,7 @@ import re
 
 from grader.checks.build.diagnostics.diagnostic import Advice, Reach
 from grader.checks.build.diagnostics.slips.site import Site
-from grader.checks.build.diagnostics.words import TYPES
+from grader.checks.build.diagnostics.words import CONTROLS, TYPES
 
 _ONE_CHARACTER = re.compile(r'"(\\.|[^"\\])"')
 _POINTER_FOR_NUMBER = (
@@ -21,7 +21,7 @@ _POINTER_FOR_NUMBER = (
 _NUMBER_FOR_POINTER = (
     r".*makes pointer from integer|invalid conversion from '(?:char|int)' to 'const char\*'"
     r"|.*comparison between pointer and integer|incompatible integer to pointer"
-    r"|conversion from 'char' to non-scalar type '.*string"
+    r"|conversion from '(?:char|int)' to non-scalar type '.*string"
     r"|no match for 'operator[=!]=' \(operand types are '.*string.*' and '(?:char|int)'"
 )
 _TOO_LONG = r"multi-character (?:character constant|literal)|character constant too long"
@@ -97,6 +97,18 @@ def uncalled(site: Site) -> Advice | None:
             upsets: Reach = "statement" if site.is_syntax_error else "line"
             return Advice("uncalled", message, hint, upsets=upsets, place=words.places[at])
     return None
+
+
+def empty_index(site: Site) -> Advice | None:
+    words, at = site.words, site.at
+    opening = words.bracket(at - 1)
+    is_argument = words[at - 3] in ("(", ",") and words[at + 1] in (")", ",")
+    if opening is None or not (site.is_syntax_error and is_argument):
+        return None
+    if words[at - 1] + words[at] != "[]" or words[opening - 1] in CONTROLS:
+        return None
+    hint = "pass a whole array by its name alone, and an element with its index"
+    return Advice("[]", "an empty `[]` cannot stand in a call", hint, upsets="statement")
 
 
 def types_in_call(site: Site) -> Advice | None:
