@@ -9,6 +9,7 @@ import struct
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from grader.checks.output.compare.layout import has_letters
 from grader.checks.output.comparison import LAYOUT_CODES
 from grader.checks.run import fills, run_name
 from grader.cpp.tracing.frames import Lines, look_up
@@ -31,7 +32,16 @@ class _WrongByte:
     finding: Finding
     case: Case
     before: bytes
-    """The graded run had printed this much when it came to the byte."""
+    """The graded run had printed this much when it came to the byte, and then the `rest`."""
+    rest: bytes
+
+    @property
+    def is_unwanted(self) -> bool:
+        """Tell whether it starts extra text, or words on a line where none are expected."""
+        lines = decode(self.case.expected or b"").split("\n")
+        expected = "".join(lines[self.before.count(b"\n") :][:1])
+        is_wordy = has_letters(decode(self.rest.partition(b"\n")[0])) and not has_letters(expected)
+        return self.finding.code == "extra-text" or (is_wordy and bool(expected))
 
     @property
     def name(self) -> str:
@@ -71,7 +81,7 @@ class Printing(Explainer):
                 continue
             others = f"; in the output, {finding.within}" if finding.within else ""
             found = replace(finding, within=f"printed by {line_name(stack[0])}{others}")
-            if finding.code == "extra-text" and 0 < unread == len(wrong.case.stdin):
+            if 0 < unread == len(wrong.case.stdin) and wrong.is_unwanted:
                 found = replace(found, hint=found.hint or _PROMPT)
             yield Explanation((found,), finding)
 
@@ -90,7 +100,7 @@ def _wrong_bytes(trial: Trial) -> list[_WrongByte]:
             case, run = runs[finding.case or next(iter(runs))]
             if run.stdout:
                 before = _before(run.stdout, finding.line, finding.column or 1)
-                found.append(_WrongByte(finding, case, before))
+                found.append(_WrongByte(finding, case, before, run.stdout[len(before) :]))
     found.sort(key=lambda wrong: wrong.case.hidden)  # as for grading, hidden cases run last
     return found[:_MOST_SLIPS] if _LIBRARY in trial.toolchain.libraries else []
 

@@ -79,7 +79,8 @@ def _named(
     frame = replace(stack[-1], line=variable.line)
     name = re.search(rf"\b{re.escape(variable.name)}\b", sources.line(frame))
     worded = cures.for_variable(sources, cases, finding, variable, frame)
-    return _placed(sources, finding, worded, (frame,), name.span() if name else None)
+    placed = _placed(sources, finding, worded, (frame,), name.span() if name else None)
+    return replace(placed, within=f"declared {placed.within}") if placed.file else placed
 
 
 def _placed(

@@ -8,7 +8,7 @@ from dataclasses import replace
 from grader.model import Diagram, Excerpt, Finding, Rerun
 from grader.reports.cases import more_places, region_part
 from grader.reports.layout import Paint, plain, wrap
-from grader.reports.slips import Slip, slips
+from grader.reports.slips import Slip, is_wrong_answer, slips
 from grader.text.shown import visible
 
 _REGION_LINES = 6
@@ -65,6 +65,7 @@ def _head_lines(finding: Finding, paint: Paint, style: str) -> list[str]:
 def _other_cases(slip: Slip, paint: Paint) -> list[str]:
     """Name the other cases that a slip cost, with their words only if those are all they have."""
     shown, lines = slip.shown, []
+    also = "also wrong" if is_wrong_answer(shown) else "also"  # though perhaps in another way
     apart = [f for f in slip.others if f.line is None and f.message != shown.message]
     by_message: dict[str, list[str]] = {"": [f.case or "" for f in slip.others if f not in apart]}
     for other in apart:
@@ -72,7 +73,9 @@ def _other_cases(slip: Slip, paint: Paint) -> list[str]:
     for message, cases in by_message.items():
         if names := [*dict.fromkeys(cases)]:
             lines += wrap(
-                f"also in case{'s' if names[1:] else ''} {', '.join(names)}{message}", "  ", "    "
+                f"{also} in case{'s' if names[1:] else ''} {', '.join(names)}{message}",
+                "  ",
+                "    ",
             )
     hints = {f.rerun.hint: f.case for f in reversed(slip.others) if f.rerun and f.rerun.hint}
     for hint, case in reversed(hints.items()):

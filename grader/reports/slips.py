@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import combinations
 
 from grader.model import CriterionResult, Finding
 from grader.model.findings import MISLAID
@@ -24,6 +25,10 @@ class Slip:
     others: tuple[Finding, ...] = ()
     cause: Finding | None = None
     """Where `shown` is a crash, this is the error that was found at its line."""
+
+    @property
+    def cases(self) -> list[str | None]:
+        return [each.case for each in (self.shown, *self.others)]
 
 
 def slips(findings: Iterable[Finding]) -> list[Slip]:
@@ -60,7 +65,33 @@ def in_order(criteria: Sequence[CriterionResult]) -> list[Slip]:
     """List a grade's slips: the build's, the run's, and then those that cost the most cases."""
     first = [found for each in criteria if each.id in _FIRST for found in each.findings]
     rest = slips(_unimplied(criteria))
-    return [*slips(first), *sorted(rest, key=lambda slip: -len(slip.others))]
+
+    def cost(slip: Slip) -> int:
+        """Count a slip's cases. An error ranks with the finding that it was found beside."""
+        beside = (each for each in rest if slip.shown.case in each.cases)
+        return len((next(beside) if slip.shown.code in _ERRORS else slip).cases)
+
+    return [*_with_one_cure(slips(first)), *sorted(rest, key=cost, reverse=True)]
+
+
+def _with_one_cure(found: list[Slip]) -> list[Slip]:
+    """Where a run met what the compiler warned of, give its cure there and only name the cases."""
+    for early, late in combinations(range(len(found)), 2):
+        warning, met = found[early].shown, found[late].cause or found[late].shown
+        if warning.code == "compile-warning" != met.code and _is_one_slip(warning, met):
+            found[early] = Slip(replace(warning, hint=met.hint or warning.hint))
+            bare = replace(found[late].shown, hint="", excerpt=None, detail=())
+            found[late] = Slip(bare, found[late].others)
+    return found
+
+
+def _is_one_slip(warning: Finding, met: Finding) -> bool:
+    """Tell whether two findings say the same, or advise writing the same thing at one line."""
+    if (warning.file, warning.hidden) != (met.file, met.hidden):
+        return False
+    advised, also_advised = (each.hint.split("`")[1:2] for each in (warning, met))
+    same_cure = warning.line == met.line and bool(advised) and advised == also_advised
+    return same_cure or warning.message == met.message
 
 
 def _unimplied(criteria: Sequence[CriterionResult]) -> Iterator[Finding]:
@@ -69,14 +100,14 @@ def _unimplied(criteria: Sequence[CriterionResult]) -> Iterator[Finding]:
     stops = {case: code for each in run for case, code in _stops(each).items()}
     for criterion in (each for each in criteria if each.id not in _FIRST):
         stop, stopped_tests = stops.get(criterion.id), _stops(criterion)
-        wrong_lines = {_output_line(each) for each in criterion.findings if _is_wrong_answer(each)}
+        wrong_lines = {_output_line(each) for each in criterion.findings if is_wrong_answer(each)}
         for each in criterion.findings:
             if each.code == "trailing-blank":
                 is_implied = _output_line(each) in wrong_lines and not each.hint
             elif each.code == "test-failed":
                 is_implied = each.case in stopped_tests and not (each.file or each.detail)
-            elif stop == "output-limit":
-                is_implied = each.code in (*_LEFT_UNDONE, *_WRONG_ANSWER)
+            elif stop in _ENDLESS and is_wrong_answer(each):
+                is_implied = True
             else:
                 is_implied = bool(stop) and each.code in _LEFT_UNDONE
             if each.review or not is_implied:
@@ -97,7 +128,7 @@ def _output_line(finding: Finding) -> tuple[str | None, str, int | None]:
     return finding.case, finding.stream, finding.line
 
 
-def _is_wrong_answer(finding: Finding) -> bool:
+def is_wrong_answer(finding: Finding) -> bool:
     return finding.code in _WRONG_ANSWER and finding.headline != MISLAID
 
 
@@ -106,7 +137,7 @@ def _kind(finding: Finding) -> object:
     what: object = (finding.code, finding.headline == MISLAID)
     if finding.file and finding.code in _ENDLESS:
         what = _ENDLESS
-    elif _is_wrong_answer(finding):
+    elif is_wrong_answer(finding):
         what = _WRONG_ANSWER
     place = (finding.file, finding.line) if finding.file else finding.stream
     return what, place, finding.hidden, finding.review

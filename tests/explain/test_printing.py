@@ -54,6 +54,15 @@ def test_only_what_comes_before_the_input_is_read_is_called_a_prompt(found):
     assert [name for name in found if "prompt" in found[name].hint] == ["prompt"]
 
 
+def test_a_prompt_is_named_where_it_stands_in_for_a_number(sandbox, tmp_path):
+    rules = one_case(tmp_path, 'stdin = "7"\nexpected = "7\\n"', "-w")
+    source = f'{HEAD}puts("Type one");\n{READ}\nprintf("It is %d\\n", n);\n}}\n'
+    (finding,) = grade({"ada": {"main.cpp": source}}, sandbox, rules, explain="failing")[
+        "ada"
+    ].findings
+    assert (finding.within, "prompt" in finding.hint) == ("printed by main.cpp line 6", True)
+
+
 def test_a_provided_line_is_never_named(sandbox, tmp_path):
     files = {
         "assignment.toml": '[build]\nsources = ["name.cpp"]\nprovided = ["drive.cpp"]\n'

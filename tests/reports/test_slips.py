@@ -1,5 +1,6 @@
 """Feedback tells each slip once, with the first thing to fix first."""
 
+import re
 from dataclasses import replace
 from fractions import Fraction
 
@@ -78,6 +79,18 @@ def test_a_crash_and_the_error_at_its_line_are_one_slip():
     )
 
 
+def test_what_the_compiler_warned_of_and_the_run_met_has_one_cure():
+    unset = Finding("uninitialised", "`n` has no value", "start it at 0", 2, file="main.cpp")
+    warning = replace(unset, code="compile-warning", hint="set it", line=5)
+
+    def hints(warned):
+        build = replace(run(), id="build", findings=(warned,))
+        return re.findall("hint: (.*)", told(build, run(arising(unset, "a")), case("b")))
+
+    assert hints(warning) == ["start it at 0"]
+    assert hints(replace(warning, message="`m` has no value")) == ["set it", "start it at 0"]
+
+
 def test_tests_that_one_crash_stopped_are_only_named():
     unfinished = Finding("test-failed", "the test could not finish")
     found = [replace(each, case=name) for name in "ab" for each in (CRASH, unfinished)]
@@ -88,7 +101,7 @@ def test_tests_that_one_crash_stopped_are_only_named():
 
 def test_wrong_answers_are_one_slip_however_they_show():
     text = told(case("a", WRONG), case("b", NOTHING), case("c", replace(WRONG, code="extra-text")))
-    assert "also in case c\n  also in case b: the program printed nothing" in text
+    assert "also wrong in case c\n  also wrong in case b: the program printed nothing" in text
 
 
 def test_a_blank_that_ends_a_wrong_line_is_part_of_that_fault():

@@ -23,12 +23,12 @@ def findings(got, want):
         ("456", "4 5 6", "wrong spacing"),
         ("Min:1", "min: 1", "wrong capitals"),
         ("sum is 7.", "sum is 7", "wrong punctuation"),
-        ("2.333333", "2.33", "a number written in another form"),
-        ("0:1:5", "00:01:05", "a number written in another form"),
+        ("2.333333", "2.33", "a wrong number of decimals"),
+        ("0:1:5", "00:01:05", "a number without its leading zeros"),
         ("The largest is 9", "9", "words that are not expected"),
         ("abc\0", "abc", "an unprintable character"),
-        ("1\n2", "1 2", "the output has 2 lines here, where 1 is expected"),
-        ("Type 3 numbers\nLargest is 9", "9", "the output has 2 lines here, where 1 is expected"),
+        ("1\n2", "1 2", "2 lines of text here, where 1 is expected"),
+        ("Type 3 numbers\nLargest is 9", "9", "2 lines of text here, where 1 is expected"),
     ],
 )
 def test_right_values_in_another_layout(got, want, said):
@@ -43,6 +43,7 @@ def test_right_values_in_another_layout(got, want, said):
         ("7 is not prime", "7 is prime"),
         ("3 < 5", "3 > 5"),
         ("-3", "3"),
+        ("01", "1"),
         ("2", "2.33"),
         ("2.35", "2.33"),
         ("1 2 3 4", "1 2 3"),
@@ -71,7 +72,12 @@ def test_text_in_place_of_an_empty_line_is_no_line_too_many():
 
 @pytest.mark.parametrize(
     ("got", "want", "has_hint"),
-    [("1 2 \n", "1 2\n", True), ("1 2 \n", "1 2 3\n", False), ("Number: ", "5\n", False)],
+    [
+        ("1 2 \n", "1 2\n", True),
+        ("1 2 \n", "1 2 3\n", False),
+        ("Number: ", "5\n", False),
+        ("1 \n", "1\n", False),
+    ],
 )
 def test_the_end_of_a_line_gets_a_hint_only_if_its_values_are_right(got, want, has_hint):
     assert bool(findings(got, want)[-1].hint) == has_hint

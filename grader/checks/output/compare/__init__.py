@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from grader.checks.output.compare.differences import Fault, Texts, faults
 from grader.checks.output.compare.wording import CAUSES, stopped_short, worded
-from grader.checks.output.comparison import CODES, Mode
+from grader.checks.output.comparison import CODES, LAYOUT_CODES, Mode
 from grader.model import Mark, Output
 from grader.text.shown import decode
 
@@ -29,7 +29,9 @@ def compare(
     by_code: dict[str, list[Fault]] = {code: [] for code in CODES}
     for fault in faults(replace(texts, got=got.split("\n"), want=want.split("\n")), tolerance):
         by_code[CAUSES[fault.cause].code].append(fault)
-    return Mark(tuple(worded(alike, texts) for alike in by_code.values() if alike))
+    found = {code: alike for code, alike in by_code.items() if alike}
+    has_wrong_text = not found.keys() <= set(LAYOUT_CODES)
+    return Mark(tuple(worded(alike, texts, has_wrong_text) for alike in found.values()))
 
 
 def folded(text: str) -> str:

@@ -34,7 +34,10 @@ def layout_cause(got: str, want: str) -> str | None:
         return "label"
     if _ITEM.sub("", packed) != _ITEM.sub("", expected):
         return "punctuation"
-    return "case" if [each[0] for each in mine] == [each[0] for each in theirs] else "digits"
+    unlike = [(a[0], b[0]) for a, b in zip(mine, theirs, strict=True) if a[0] != b[0]]
+    if not unlike:
+        return "case"
+    return "decimals" if _decimals(unlike[0][0]) != _decimals(unlike[0][1]) else "padding"
 
 
 def has_letters(text: str) -> bool:
@@ -42,9 +45,18 @@ def has_letters(text: str) -> bool:
 
 
 def _is_same(mine: re.Match[str], theirs: re.Match[str]) -> bool:
-    """Compare two items, and numbers with decimals only as far as both go."""
-    if not (mine["number"] and theirs["number"]):
+    """Compare two items, and numbers with decimals only as far as both go.
+
+    A zero too many in front of a number may be a value of its own, so only a missing one is layout.
+    """
+    if not (mine["number"] and theirs["number"]) or mine[0] == theirs[0]:
         return mine[0] == theirs[0]
-    fewer, more = sorted(len(item[0].partition(".")[2]) for item in (mine, theirs))
-    rounding = Decimal("0.5").scaleb(-fewer) if 0 < fewer < more else 0
+    fewer, more = sorted((_decimals(mine[0]), _decimals(theirs[0])))
+    if fewer == more:
+        return mine[0].zfill(len(theirs[0])) == theirs[0]
+    rounding = Decimal("0.5").scaleb(-fewer) if fewer else 0
     return abs(Decimal(mine[0]) - Decimal(theirs[0])) <= rounding
+
+
+def _decimals(number: str) -> int:
+    return len(number.partition(".")[2])

@@ -36,7 +36,8 @@ CAUSES = {
     "case": _mislaid("wrong capitals in {}"),
     "spacing": _mislaid("wrong spacing in {}"),
     "punctuation": _mislaid("wrong punctuation in {}"),
-    "digits": _mislaid("a number written in another form in {}"),
+    "decimals": _mislaid("a wrong number of decimals in {}"),
+    "padding": _mislaid("a number without its leading zeros in {}"),
     "label": _mislaid("words that are not expected in {}"),
     "stray": _mislaid("an unprintable character in {}"),
     "alike": _mislaid("a character that only looks right in {}", "print exactly the expected one"),
@@ -63,15 +64,20 @@ CAUSES = {
     "no trail": Cause("trailing-blank", "a blank missing at the end of {}", "each `·` is a space"),
     "cr": Cause("line-ending", "a carriage return at the end of {}", "end lines with `\\n` alone"),
     "no cr": Cause("line-ending", "no carriage return at the end of {}", "end lines with `\\r\\n`"),
-    "open": Cause("final-newline", "the last line has no newline", "end it with `\\n`"),
+    "open": Cause(
+        "final-newline", "the last line has no newline", "print `\\n` after its last item"
+    ),
     "closed": Cause("final-newline", "the last line should have no newline", "leave out its `\\n`"),
 }
 _ABSENT = ("missing", "dropped", "stopped")
 _EXTRA = ("extra", "extra words", "added", "filled")
 
 
-def worded(faults: Sequence[Fault], texts: Texts) -> Finding:
-    """Report faults that have one code, with the first one shown and the others' regions."""
+def worded(faults: Sequence[Fault], texts: Texts, has_wrong_text: bool) -> Finding:
+    """Report faults that have one code, with the first one shown and the others' regions.
+
+    `has_wrong_text` says whether the output has faults that are not of blanks and line ends.
+    """
     first = min(faults, key=lambda fault: fault.on_wrong_line)
     finding = with_regions(_counted(first, Counter(f.cause for f in faults), texts), faults, texts)
     if first.cause in _ABSENT:
@@ -83,7 +89,10 @@ def worded(faults: Sequence[Fault], texts: Texts) -> Finding:
     if first.cause == "text" and len(printed) != len(expected):
         return _uneven(finding, printed, expected)
     shown = excerpt(texts.got[first.row], first.start + 1, first.width, _wanted(first, texts))
-    return replace(finding, excerpt=shown, hint="" if first.on_wrong_line else finding.hint)
+    # A blank at the end of a line may have been meant to come before an item that is missing.
+    is_separator = not has_wrong_text and any(texts.got[f.row].split()[1:] for f in faults)
+    is_unsure = first.on_wrong_line or (first.cause == "trail" and not is_separator)
+    return replace(finding, excerpt=shown, hint="" if is_unsure else finding.hint)
 
 
 def stopped_short(row: int, left: int, texts: Texts) -> Finding:
@@ -118,7 +127,7 @@ def _uneven(finding: Finding, printed: Sequence[str], expected: Sequence[str]) -
     """Describe lines that cannot be paired off: the first may be a prompt, and not the answer."""
     surplus = max(len(printed) - len(expected), 0)
     wanted = "1 is" if len(expected) == 1 else f"{len(expected):,} are"
-    message = f"the output has {plural(len(printed), 'line')} here, where {wanted} expected"
+    message = f"{plural(len(printed), 'line')} of text here, where {wanted} expected"
     answers = [printed, *([printed[surplus:]] if all(map(has_letters, printed[:surplus])) else [])]
     is_mislaid = any(layout_cause("\n".join(each), "\n".join(expected)) for each in answers)
     return replace(finding, message=message, headline=MISLAID if is_mislaid else "")
