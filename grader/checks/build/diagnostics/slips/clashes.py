@@ -74,7 +74,9 @@ def variable_as_function(site: Site) -> Advice | None:
     match = site.says(r"called object '(\w+)' is not|'(\w+)' cannot be used as a function")
     name = match and (match[1] or match[2])
     own = {site.words[each.name] for each in site.words.functions}
-    if not name or not (name in own or (name in ("max", "min", "abs", "pow") and not site.is_c)):
+    opening = site.at if site.words[site.at] == "(" else site.at + 1
+    is_library = name in ("max", "min", "pow") and len(site.words.parts(opening, ",")) == 2
+    if not name or not (name in own or (is_library and not site.is_c)):
         return None
     message = f"the variable `{clip(name, 30)}` hides the function of that name"
     return Advice(message, message, "rename the variable")
