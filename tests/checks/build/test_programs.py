@@ -163,7 +163,7 @@ def test_c_is_graded_explained_and_advised_as_c(tmp_path, local):
         "di": (0, "review", "compile-error"),
     }
     leak, warning = results["bo"].findings[0], results["cy"].findings[0]
-    assert (leak.file, leak.line, "`free`" in leak.hint) == ("main.c", 4, True)
+    assert (leak.file, leak.line, "freed" in leak.hint) == ("main.c", 4, True)
     assert warning.hint.startswith("add `#include <string.h>`")
 
 
