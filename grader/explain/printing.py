@@ -19,12 +19,12 @@ from grader.grading.contract.requests import Request, Run
 from grader.grading.contract.verdict import Explanation
 from grader.model import Case, Finding
 from grader.model.findings import MISLAID
-from grader.reports.slips import in_order
+from grader.reports.order import in_order
 from grader.text.shown import decode
 
 _LIBRARY, _RECORD = "printing.so", ".printing"  # as in cpp/runtime/printing.cpp
 _MOST_SLIPS = 5
-_PROMPT = "this comes before any input is read: leave out prompts"
+_PROMPT = "no prompt or title is expected here: remove this one"
 
 
 @dataclass(frozen=True)

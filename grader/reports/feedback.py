@@ -10,8 +10,8 @@ from grader.reports.audience import HIDDEN, Audience, for_audience
 from grader.reports.decisions import remarks_text, sum_lines
 from grader.reports.findings import findings_text, slips_text
 from grader.reports.layout import WIDTH, Paint, plain, wrap
+from grader.reports.order import in_order
 from grader.reports.rubric import rubric_text, score_text
-from grader.reports.slips import in_order
 from grader.text.numbers import points
 from grader.text.shown import clip
 

@@ -66,10 +66,10 @@ def _other_cases(slip: Slip, paint: Paint) -> list[str]:
     """Name the other cases that a slip cost, with their words only if those are all they have."""
     shown, lines = slip.shown, []
     also = "also wrong" if is_wrong_answer(shown) else "also"  # though perhaps in another way
-    apart = [f for f in slip.others if f.line is None and f.message != shown.message]
-    by_message: dict[str, list[str]] = {"": [f.case or "" for f in slip.others if f not in apart]}
-    for other in apart:
-        by_message.setdefault(f": {other.message}", []).append(other.case or "")
+    by_message: dict[str, list[str]] = {"": []}
+    for other in slip.others:
+        is_apart = other.line is None and other.message != shown.message
+        by_message.setdefault(f": {other.message}" if is_apart else "", []).append(other.case or "")
     for message, cases in by_message.items():
         if names := [*dict.fromkeys(cases)]:
             lines += wrap(

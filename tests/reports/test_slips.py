@@ -5,6 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from grader.model import CaseResult, CriterionResult, Finding, Rerun
+from grader.model.findings import MISLAID
 from grader.reports import gradescope
 from grader.reports.feedback import result_text
 from tests.support import make_result
@@ -119,6 +120,15 @@ def test_the_case_that_is_shown_has_the_hint_if_any_has():
 def test_other_cures_and_other_lines_are_other_slips():
     assert told(case("a", OPEN), case("b", replace(OPEN, hint="no"))).count("final-newline:") == 2
     assert told(run(arising(CRASH, "a"), arising(replace(CRASH, line=9), "b"))).count("crash:") == 2
+
+
+def test_faults_of_layout_are_one_slip_only_if_they_are_of_one_kind():
+    said = ("wrong spacing in 1 line", "wrong spacing in 2 lines", "wrong capitals in 1 line")
+    cases = (
+        case(n, replace(WRONG, message=s, headline=MISLAID))
+        for n, s in zip("abc", said, strict=True)
+    )
+    assert re.findall("output-mismatch: (.*)", told(*cases)) == [said[0], said[2]]
 
 
 def test_every_case_keeps_the_instructors_hint():

@@ -66,7 +66,11 @@ def mark_contents(case: Case, output: Output, how: Comparison, unusable: Sequenc
             found = found or _wrong_text(name, written, expected, how)
             if name and found and written.data == case.files.get(name) != b"":
                 found[0] = replace(found[0], hint=f"{name} is still as it was given: write to it")
-            if not name and found and _is_misdirected(expected, output.data, output.stderr):
+            if (
+                found
+                and not (name or output.data)
+                and output.stderr.split() == expected.split() != []
+            ):
                 found[0] = replace(found[0], hint="it went to stderr: print it to standard output")
             if how.by_lines:
                 # Imported here, since most assignments never count lines.
@@ -84,12 +88,6 @@ def mark_contents(case: Case, output: Output, how: Comparison, unusable: Sequenc
     return Mark(
         tuple(findings), Fraction(matched, lines), f"{matched:,} of {plural(lines, 'line')}"
     )
-
-
-def _is_misdirected(expected: bytes, written: bytes, elsewhere: bytes) -> bool:
-    """Tell whether the expected text is absent from its stream, and is whole lines of another."""
-    text = expected.strip()
-    return text not in written and b"\n%b\n" % text in b"\n%b\n" % elsewhere
 
 
 def _did_nothing(case: Case, output: Output) -> bool:
@@ -118,10 +116,15 @@ def wrong_ending(
     """Report the differences in stderr and in the exit status."""
     if case.expected_stderr is not None:
         printed = Output(output.stderr, output.cut_off)
+        message_lines = set(case.expected_stderr.strip().splitlines())
         for found in _wrong_text("stderr", printed, case.expected_stderr, how):
             if not (output.stderr or output.cut_off):
                 found = replace(found, message="the program printed nothing to stderr")
-            if _is_misdirected(case.expected_stderr, output.stderr, output.data):
+            if (
+                not output.stderr
+                and message_lines
+                and message_lines <= set(output.data.splitlines())
+            ):
                 hint = f"it went to standard output: print it with `{language.stderr}`"
                 found = replace(found, hint=hint)
             yield replace(found, code=STDERR_CODE)

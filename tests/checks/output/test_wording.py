@@ -27,6 +27,7 @@ def findings(got, want):
         ("0:1:5", "00:01:05", "a number without its leading zeros"),
         ("The largest is 9", "9", "words that are not expected"),
         ("abc\0", "abc", "an unprintable character"),
+        ("[fig\n]", "[fig]", "2 lines of text here"),
         ("1\n2", "1 2", "2 lines of text here, where 1 is expected"),
         ("Type 3 numbers\nLargest is 9", "9", "2 lines of text here, where 1 is expected"),
     ],
@@ -44,6 +45,10 @@ def test_right_values_in_another_layout(got, want, said):
         ("3 < 5", "3 > 5"),
         ("-3", "3"),
         ("01", "1"),
+        ("Q...", ".Q.."),
+        ("Q.", ".Q"),
+        ("3 == 4", "3 != 4"),
+        ("(1+2)*3", "1+(2*3)"),
         ("2", "2.33"),
         ("2.35", "2.33"),
         ("1 2 3 4", "1 2 3"),
@@ -55,6 +60,11 @@ def test_right_values_in_another_layout(got, want, said):
 def test_a_wrong_value_is_no_fault_of_layout_and_gets_no_guess_at_its_cause(got, want):
     (finding,) = findings(f"{got}\n", f"{want}\n")
     assert (finding.headline, finding.hint) == ("", "")
+
+
+def test_items_without_their_spaces_are_no_wrong_number():
+    (finding,) = compare(Output(b"123\n"), b"1 2 3\n", "tokens").findings
+    assert (finding.message, finding.headline) == ("wrong spacing between items", MISLAID)
 
 
 def test_a_prompt_is_not_compared_with_the_answer():
@@ -84,7 +94,7 @@ def test_the_end_of_a_line_gets_a_hint_only_if_its_values_are_right(got, want, h
 
 
 @pytest.mark.parametrize(
-    ("stderr", "is_told"), [(b"", False), (b"no 42\n", False), (b"42\n", True)]
+    ("stderr", "is_told"), [(b"", False), (b"7\n42\n", False), (b"42\n", True)]
 )
 def test_output_is_said_to_be_on_stderr_only_if_it_is(stderr, is_told):
     mark = mark_contents(Case("a", expected=b"42\n"), Output(b"", stderr=stderr), EXACT, ())

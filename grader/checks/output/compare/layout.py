@@ -6,8 +6,8 @@ import re
 from decimal import Decimal
 
 _NUMBER = r"(?<![\w.)\]])-?[0-9]{1,30}(?:\.[0-9]{1,30})?(?![0-9])"
-_ITEM = re.compile(rf"""(?P<number>{_NUMBER})|(?P<word>[^\W\d_]+)|[0-9]+|[^\s.,:;!?'"()\[\]=]""")
-"""Punctuation is no item, but a symbol such as `<` or `*` may well be the answer."""
+_ITEM = re.compile(rf"""(?P<number>{_NUMBER})|(?P<word>[^\W\d_]+)|[0-9]+|[!.][=.]+|[^\s.,:;!?'"]""")
+"""Punctuation is no item, but a bracket, a row of dots or `<` may well be the answer."""
 _LONGEST = 2_000
 _LETTER = re.compile(r"[^\W\d_]")
 
@@ -27,7 +27,7 @@ def layout_cause(got: str, want: str) -> str | None:
     # Beside an answer in words, one more word can reverse it.
     has_label = has_letters(got) and not has_letters(want)
     if has_label:
-        mine = [item for item in mine if not item["word"]]
+        mine = [item for item in mine if not (item["word"] or item[0] == "=")]
     if not theirs or len(mine) != len(theirs) or not all(map(_is_same, mine, theirs)):
         return None
     if has_label:
@@ -36,7 +36,7 @@ def layout_cause(got: str, want: str) -> str | None:
         return "punctuation"
     unlike = [(a[0], b[0]) for a, b in zip(mine, theirs, strict=True) if a[0] != b[0]]
     if not unlike:
-        return "case"
+        return "case" if packed.lower() == expected.lower() else None
     return "decimals" if _decimals(unlike[0][0]) != _decimals(unlike[0][1]) else "padding"
 
 

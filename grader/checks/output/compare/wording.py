@@ -86,8 +86,10 @@ def worded(faults: Sequence[Fault], texts: Texts, has_wrong_text: bool) -> Findi
         return finding
     finding = replace(finding, column=first.start + 1)
     printed, expected = first_region(faults, texts)
-    if first.cause == "text" and len(printed) != len(expected):
+    if first.cause in ("text", "punctuation") and len(printed) != len(expected):
         return _uneven(finding, printed, expected)
+    if first.cause in ("text", "number") and _packed(printed) == _packed(expected):
+        finding = replace(finding, message="wrong spacing between items", headline=MISLAID)
     shown = excerpt(texts.got[first.row], first.start + 1, first.width, _wanted(first, texts))
     # A blank at the end of a line may have been meant to come before an item that is missing.
     is_separator = not has_wrong_text and any(texts.got[f.row].split()[1:] for f in faults)
@@ -131,6 +133,10 @@ def _uneven(finding: Finding, printed: Sequence[str], expected: Sequence[str]) -
     answers = [printed, *([printed[surplus:]] if all(map(has_letters, printed[:surplus])) else [])]
     is_mislaid = any(layout_cause("\n".join(each), "\n".join(expected)) for each in answers)
     return replace(finding, message=message, headline=MISLAID if is_mislaid else "")
+
+
+def _packed(lines: Sequence[str]) -> str:
+    return "".join("".join(lines).split())
 
 
 def _wanted(fault: Fault, texts: Texts) -> str | None:
