@@ -206,13 +206,13 @@ def test_what_a_student_reads(build):
     (finding,) = build(source, code="compile-warning")
     assert finding.count == 2
     assert finding_lines(finding) == [
-        "compile-warning: the variable `spare` is never used",
+        "compile-warning: the variables `spare` and `other` are never used",
         "  queens.cpp line 2, column 9",
         "  | int spare;",
         "  |     ^^^^^",
         "  | compiler warning: unused variable 'spare'",
         "  | likewise on line 3",
-        "  hint: remove it, or use it where you meant to",
+        "  hint: remove them, or use them where you meant to",
     ]
 
 

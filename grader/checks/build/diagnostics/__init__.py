@@ -16,6 +16,7 @@ from grader.text.shown import clip, excerpt, plural
 
 MOST_FINDINGS = 3
 
+_MOST_ITEMS = 6
 _HEADLINES = {
     "compile-error": "had code that does not compile or link",
     "compile-warning": "got a compiler warning",
@@ -89,9 +90,7 @@ def _finding(code: str, repeats: Sequence[Fault], files: Code) -> Finding:
     if advice.message != clip(diagnostic.text, 160) and not re.search(_MACHINERY, diagnostic.text):
         level = "warning" if diagnostic.warning else "error"
         detail.append(f"compiler {level}: {clip(diagnostic.text, 200)}")
-    finding = Finding(
-        code, advice.message, advice.hint, count=len(places), headline=_HEADLINES[code]
-    )
+    finding = Finding(code, *_wording(repeats), count=len(places), headline=_HEADLINES[code])
     if not (place := places[0]):
         return replace(finding, detail=tuple(detail))
     file, number, column = place
@@ -107,6 +106,19 @@ def _finding(code: str, repeats: Sequence[Fault], files: Code) -> Finding:
     return replace(
         finding, file=file, line=number, column=column, excerpt=shown, detail=tuple(detail)
     )
+
+
+def _wording(repeats: Sequence[Fault]) -> tuple[str, str]:
+    """Choose a message and a hint that hold for all the repeats of a fault."""
+    first = repeats[0][1]
+    if not first.several or len({(each.message, each.hint) for _, each in repeats}) == 1:
+        return first.message, first.hint
+    in_order = sorted(repeats, key=lambda fault: fault[0].place or ())
+    items = [*dict.fromkeys(f"`{each.several.item}`" for _, each in in_order if each.several)]
+    if len(items) < 2 and "{}" in first.several.message:
+        return first.message, first.hint
+    *others, last = items if len(items) <= _MOST_ITEMS else [*items[: _MOST_ITEMS - 1], "more"]
+    return first.several.message.format(f"{', '.join(others)} and {last}"), first.several.hint
 
 
 def _excerpt(line: str, column: int) -> Excerpt:

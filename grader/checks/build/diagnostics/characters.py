@@ -37,7 +37,10 @@ def stray_character(diagnostic: Diagnostic, program: ProgramFacts) -> Advice | N
     character = diagnostic.after[offset : offset + 1]
     what, hint = "this character", "it can stand only inside a string or a comment"
     if character == "\\" and re.match(r"\\[nt0]", diagnostic.after):
-        hint = f"`{diagnostic.after[:2]}` goes inside quotes"
+        escape = diagnostic.after[:2]
+        hint = f"write '{escape}', in single quotes"
+        if re.search(r'(printf|puts|scanf) *\( *$|" *$', diagnostic.before):
+            hint = f"`{escape}` goes inside the double quotes of a string"
     elif character == "#":
         hint = "a directive must start its line, and a comment is written `/* ... */`"
     elif character.isalpha():

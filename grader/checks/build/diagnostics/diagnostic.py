@@ -82,6 +82,15 @@ class ProgramFacts:
 
 
 @dataclass(frozen=True)
+class Several:
+    """Repeats that concern different items are told in these words, where `{}` lists the items."""
+
+    item: str
+    message: str
+    hint: str
+
+
+@dataclass(frozen=True)
 class Advice:
     kind: str
     """Diagnostics of one kind are reported once."""
@@ -102,3 +111,4 @@ class Advice:
     """The advice names a slip in the code, for which the compiler's own fix is not the cure."""
     fixes: tuple[Fix, ...] = ()
     """These edits follow the hint, so that it can be tried."""
+    several: Several | None = None

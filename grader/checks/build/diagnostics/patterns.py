@@ -4,7 +4,13 @@ from __future__ import annotations
 
 import re
 
-from grader.checks.build.diagnostics.diagnostic import Advice, Diagnostic, ProgramFacts, Reach
+from grader.checks.build.diagnostics.diagnostic import (
+    Advice,
+    Diagnostic,
+    ProgramFacts,
+    Reach,
+    Several,
+)
 from grader.text.shown import clip
 
 _UNUSED = (
@@ -18,6 +24,13 @@ _UNUSED = (
     (r"unused parameter '(\w+)'",
      "the parameter `{}` is never used", "use it where you meant to"),
 )  # fmt: skip
+_SEVERAL_UNUSED = {
+    "the variable `{}` is never used":
+        ("the variables {} are never used", "remove them, or use them where you meant to"),
+    "`{}` is given a value that is never read":
+        ("{} are given values that are never read",
+         "use them where you meant to, or remove them and what assigns to them"),
+}  # fmt: skip
 _UNBALANCED = (
     (r"expected '}'(?: at end of input)?$",
      "a `}` is missing, so this block never ends",
@@ -195,7 +208,10 @@ def by_pattern(diagnostic: Diagnostic, _: ProgramFacts) -> Advice | None:
         for pattern, message, hint in rules:
             if match := re.match(pattern, diagnostic.text):
                 name = _word(match) if rules is _UNUSED else ""
-                return Advice(message, message.replace("{}", _word(match)), hint, name, upsets)
+                told = message.replace("{}", _word(match))
+                plural = _SEVERAL_UNUSED.get(message)
+                several = Several(name, *plural) if plural else None
+                return Advice(message, told, hint, name, upsets, several=several)
     return None
 
 

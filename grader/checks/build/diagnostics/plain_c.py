@@ -45,9 +45,10 @@ _RULES = (
      "`{}` is a pointer", "reach its members with `->`, not `.`"),
     (r"'.*' has no member named '(\w+)'",
      "this struct has no member `{}`", "check the spelling against the struct's declaration"),
-    (r".* makes pointer from integer",
+    (r"passing .* makes pointer from integer",
      "a number is used where a pointer is needed",
      "pass an array by its name alone, and a variable's address with `&`"),
+    (r".* makes pointer from integer", "a number is used where a pointer is needed", ""),
     (r".* makes integer from pointer|comparison between pointer and integer",
      "a pointer or a string is used where a single value is needed",
      ""),
@@ -57,12 +58,12 @@ _RULES = (
      "the format needs an address or a string here", ""),
     (r"comparison (?:of integer\w* .*different sign|between signed and unsigned)",
      "this compares a signed number with an unsigned one",
-     "put `(int)` before the unsigned one, such as a result of `strlen`"),
+     "put `(int)` before {unsigned}"),
     (r"assignment to expression with array type",
      "an array cannot be assigned as a whole", "use a loop, or `strcpy` for a string"),
     (r"variable-sized object|variably modified|ISO C90 forbids variable length|variable length arr",
      "the size of this array is not a constant",
-     "give it a fixed size that is large enough, or use `malloc`"),
+     "give it a fixed size that is large enough for every input"),
     (r"'for' loop initial declarations|ISO C90 forbids mixed declarations",
      "the assignment's C standard does not allow a declaration here",
      "declare the variable at the top of its block"),
@@ -87,8 +88,18 @@ def plain_c(diagnostic: Diagnostic, program: ProgramFacts) -> Advice | None:
     for pattern, message, hint in _RULES:
         if match := re.match(pattern, diagnostic.text):
             name = clip(next(filter(None, match.groups()), ""), 40)
-            return Advice(message, message.format(name), hint, name)
+            return Advice(
+                message, message.format(name), hint.format(unsigned=_unsigned(diagnostic)), name
+            )
     return None
+
+
+def _unsigned(diagnostic: Diagnostic) -> str:
+    """Name the unsigned side of a comparison, where the line shows it."""
+    right = re.match(r"[<>=!]=? *(sizeof|strlen)\b", diagnostic.after)
+    left = re.search(r"\b(sizeof|strlen) *\(\w+\) *$", diagnostic.before)
+    side = right or left
+    return f"`{side[1]}`, whose result is unsigned" if side else "the unsigned one"
 
 
 def _unknown(name: str, diagnostic: Diagnostic, program: ProgramFacts) -> Advice:
@@ -101,8 +112,12 @@ def _unknown(name: str, diagnostic: Diagnostic, program: ProgramFacts) -> Advice
     declared = program.declarations.get(name)
     declared = None if declared == diagnostic.place else declared
     if not declared and name in _INSTEAD:
-        message = f"{shown} is not part of C"
-        return Advice(message, message, _INSTEAD[name], name, upsets="statement")
+        kind = message = f"{shown} is not part of C"
+        hint = _INSTEAD[name]
+        if name != "nullptr" and re.match(rf"{name} *([=,;)]|\[[^\]])", diagnostic.after):
+            variable = undeclared(name, None, "", diagnostic, program)
+            message, hint = variable.message, variable.hint
+        return Advice(kind, message, hint, name, upsets="statement")
     if not declared and (advice := windows_name(name, C)):
         return replace(advice, certain=False)
     guess = re.search(r"did you mean '(\w+)'", diagnostic.text)

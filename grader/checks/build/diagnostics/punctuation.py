@@ -64,7 +64,7 @@ def _semicolon(diagnostic: Diagnostic, program: ProgramFacts) -> Advice:
     if diagnostic.before.strip() and rest and not rest.startswith("}"):
         message = "something is missing here, such as a `;`"
         hint = "put a `;` between two statements, and an operator or `,` between two values"
-        if rest[0] == ":":
+        if rest == ":":
             message, hint = "a statement ends with `;`, not `:`", "write `;`"
         elif not re.match(r"""[\w"']""", rest):
             message, hint = "the statement cannot go on like this", ""

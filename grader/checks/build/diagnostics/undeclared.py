@@ -7,7 +7,7 @@ import re
 from grader.checks.build.diagnostics.code import Place
 from grader.checks.build.diagnostics.diagnostic import Advice, Diagnostic, ProgramFacts
 from grader.checks.build.diagnostics.library import HEADER_OF, LIKELY_HEADER, NAME_SINCE
-from grader.checks.build.diagnostics.words import CONTROLS, TYPES
+from grader.checks.build.diagnostics.words import CONTROLS, TYPES, Words
 from grader.cpp import syntax
 from grader.text.shown import clip
 
@@ -25,6 +25,8 @@ def undeclared(
     is_type = declares and ("type" in diagnostic.text or following[0] not in "*&<")
     header = library_header(name, diagnostic, program)
     message = f"{shown} has not been declared"
+    if place and not (declared or is_call):
+        declared = _listed_later(name, place, program.words(place.file))
     if declared and place:
         message, hint = _out_of_sight(shown, declared, place, is_call, program)
     elif header and (is_call or name.isupper() or re.match(r"< *[A-Za-z].*>", following)):
@@ -47,7 +49,8 @@ def undeclared(
     elif name.isupper() and len(name) > 1:
         hint = "define this constant at the top of the file, or correct the name"
     else:
-        hint = "declare it, with its type, before this line, or correct the name"
+        where = "at the top of the function" if program.c90 else "before this line"
+        hint = f"declare it, with its type, {where}, or correct the name"
     return Advice(f"undeclared {name}", message, hint, name)
 
 
@@ -68,6 +71,23 @@ def needs_header(
     if not (is_reached or header in _OF_C or program.is_c(diagnostic)):
         hint += f", and write `std::{name}`"
     return f"`{name}` needs the header <{header}>", hint
+
+
+def add_prototype(words: Words, call: Place) -> str:
+    return f"put its prototype (its first line and a `;`) above {_user(words, call)}"
+
+
+def _user(words: Words, used: Place) -> str:
+    """Name the function that holds a place, or else its line."""
+    function = words.function(words.index(used))
+    return f"`{clip(words[function.name], 30)}`" if function else "this line"
+
+
+def _listed_later(name: str, used: Place, words: Words) -> Place | None:
+    """Find a variable that is declared after a `,`, as `b` is in `int a, b;`."""
+    listed = (at for at in words.find(name) if words[at - 1] == "," and words.declares(at))
+    places = (words.places[at] for at in listed if words[at + 1] in (",", ";", "=", "["))
+    return next((place for place in places if place != used), None)
 
 
 def _out_of_sight(
@@ -93,10 +113,12 @@ def _out_of_sight(
             return hidden, f"it is declared in {clip(declared.file)}; include that before this line"
         return hidden, f"it is in {clip(declared.file)}; this file needs a declaration of it too"
     if declared > used:
-        remedy = "put a prototype (its first line and a `;`)" if is_call else "declare it"
-        above = "this function" if is_call or not is_local else "this line"
-        above = above if ours.function(ours.index(used)) else "this line"
-        return f"{shown} is used before its declaration {where}", f"{remedy} above {above}"
+        hint = f"move that declaration above {_user(ours, used)}"
+        if is_call:
+            hint = add_prototype(ours, used)
+        elif is_local:
+            hint = "declare it at the top of the function instead"
+        return f"{shown} is used before its declaration {where}", hint
     if not is_local:
         return hidden, ""
     return hidden, f"the one {where} ends with its block or loop; declare it further out"

@@ -128,6 +128,13 @@ class Words:
             stop += 1
         return range(start, stop)
 
+    def declares(self, at: int) -> bool:
+        """Tell whether a name stands in a declaration of a basic type, as what is declared."""
+        if self[at - 1] in TYPES:
+            return True
+        first = self[self.statement(at).start]
+        return self[at - 1] in (",", "*") and first in TYPES and self.bracket(at) is None
+
     def function(self, at: int) -> Function | None:
         """Find the function whose first line or body holds a word."""
         return next((each for each in self.functions if each.name <= at <= each.body.stop), None)

@@ -17,6 +17,7 @@ from grader.checks.build.diagnostics.diagnostic import SEMICOLON, Advice, Progra
 from grader.checks.build.diagnostics.faults import Fault
 from grader.checks.build.diagnostics.slips import (
     braces,
+    c90,
     calls,
     clashes,
     control,
@@ -61,9 +62,11 @@ _SLIPS: tuple[Callable[[Site], Advice | None], ...] = (
     functions.overload_in_header,
     functions.called_too_early,
     functions.unused_parameter,
-    declarations.declaration_in_for,
-    declarations.late_declaration,
-    declarations.variable_size,
+    c90.declaration_in_for,
+    c90.late_declaration,
+    c90.variable_size,
+    declarations.declared_again,
+    declarations.type_below,
     declarations.unset,
     declarations.unused,
     declarations.char_counter,
@@ -158,6 +161,10 @@ def _independent(faults: Sequence[Fault], code: Code) -> Iterator[Fault]:
             is_involved = _is_about_use((diagnostic, advice)) and advice.name in involved
             if shares_line or is_involved or any(_may_follow(advice, each) for each in errors):
                 continue
+        elif (
+            not diagnostic.place and diagnostic.warning and any(e.upsets == "file" for e in errors)
+        ):
+            continue
         yield diagnostic, advice
         if diagnostic.place and (
             advice.upsets != "line" or not (diagnostic.warning or advice.certain)

@@ -1,4 +1,4 @@
-"""Recognise slips in where and how a variable is declared, and in how it is used."""
+"""Recognise slips in how a name is declared, and in how it is used."""
 
 from __future__ import annotations
 
@@ -7,102 +7,73 @@ import re
 from grader.checks.build.diagnostics.diagnostic import Advice
 from grader.checks.build.diagnostics.slips.formats import NO_ADDRESS
 from grader.checks.build.diagnostics.slips.site import Site
-from grader.checks.build.diagnostics.words import TYPES, Words
+from grader.checks.build.diagnostics.words import NAME, Words
 from grader.text.shown import clip
 
-_DECLARATION = re.compile(r"((?:\w+ )+?)(?:\* )*(\w+)(?= [=,\[]|$)")
+_AGAIN = r"re(definition|declaration) of|.*redeclared as different|.*shadows a parameter"
+_UNKNOWN = (
+    r"'(\w+)' (?:undeclared|was not declared|has not been declared|does not name a type)"
+    r"|(?:use of undeclared identifier|unknown type name) '(\w+)'"
+)
+_INCOMPLETE = r".*(incomplete type|forward references to 'enum')|storage size of|use of enum"
+_TYPE_HEAD = re.compile(r"(?:typedef )?(enum|struct)(?: class)?(?: (\w+))?")
 _UNSET = r"'(\w+)' (is|may be) used uninit|variable '(\w+)' (is) uninit|variable '(\w+)' is used un"
 _UNUSED = r"unused variable '(\w+)'|variable '(\w+)' set but not used"
 
 
-def declaration_in_for(site: Site) -> Advice | None:
-    """Advise on C90's rule, by which a second such loop also defines its variable again."""
+def declared_again(site: Site) -> Advice | None:
+    """Advise on a second declaration, which may be meant as an assignment or a parameter's type."""
+    words, at = site.words, site.at
+    function = words.function(at)
+    if not (function and at in function.body and words.declares(at) and site.says(_AGAIN)):
+        return None
+    name = clip(words[at], 30)
+    parameters = [words.spaced(part) for part in words.parts(function.name + 1, ",")]
+    if any(each.endswith(f" {words[at]}") for each in parameters):
+        message = f"`{name}` is a parameter of this function already"
+        return Advice(message, message, "do not declare it again; a new variable needs a new name")
+    if words[at] in parameters:
+        message = "a parameter's type goes in the function's `( )`, not in its body"
+        hint = "write each parameter's type before its name there, and do not declare it here"
+        return Advice("untyped", message, hint, upsets="statement")
+    earlier = next((place for place, _ in site.diagnostic.noted), None)
+    if not earlier or earlier.file != site.place.file or words[at + 1] != "=":
+        return None
+    first, statement = words.index(earlier), words.statement(at)
+    is_alone = statement.start == at - 1 and not any(words.find(",", statement))
+    is_alike = words[words.statement(first).start] == words[at - 1] and words[first + 1] != "["
+    if not (is_alone and is_alike and words[first - 1] != "*" and words.bracket(first) is None):
+        return None
+    message = f"`{name}` is declared already, on line {earlier.line}"
+    hint = f"to assign to it, leave out `{words[at - 1]}`; a new variable needs a new name"
+    return Advice("declared again", message, hint)
+
+
+def type_below(site: Site) -> Advice | None:
+    """Advise on an `enum` or a `struct` that is needed above its definition."""
     words = site.words
-    stated = site.says(r"'for' loop initial decl|variable declaration in for loop")
-    if not (stated or (site.program.c90 and site.says(r"re(definition|declaration)|conflicting"))):
+    unknown = site.says(_UNKNOWN)
+    if not (unknown or site.says(_INCOMPLETE)):
         return None
-    opening = site.at + 1 if words[site.at] == "for" else words.header(site.at)
-    if opening is None or not (parts := words.parts(opening, ";")):
-        return None
-    if not (match := _DECLARATION.match(words.spaced(parts[0]))):
-        return None
-    kind, name = match[1].strip(), match[2]
-    function = words.function(opening)
-    above = words.find(name, range(function.name if function else opening, opening))
-    visible = [at for at in above if _is_declared(words, at) and _is_visible(words, at, opening)]
-    hint = f"declare `{name}` at the top of the function, and leave out `{kind}` here"
-    if re.search(r" , \w+ =", words.spaced(parts[0])):
-        hint = f"declare these at the top of the function, and leave out `{kind}` here"
-    elif _is_outer_counter(words, name, opening):
-        hint = f"an outer loop uses `{name}`: declare a counter with another name at the top"
-    elif function and any(at < function.body.start for at in visible):
-        hint = (
-            f"declare it at the top of the function, with another name than the parameter `{name}`"
-        )
-    elif visible:
-        hint = f"`{name}` is declared above already, so leave out `{kind}` here"
-    message = "the assignment's C standard, C90, has no declarations in a `for`"
-    return Advice("for (int", message, hint, certain=True, place=words.places[opening + 1])
-
-
-def _is_outer_counter(words: Words, name: str, opening: int) -> bool:
-    block = words.block(opening)
-    ends = [opening - 2]
-    while block is not None:
-        ends.append(block - 1)
-        block = words.block(block)
-    headers = (range(words.partners[end], end) for end in ends if words.ends_header(end))
-    loops = (each for each in headers if words[each.start - 1] in ("for", "while"))
-    return any(any(words.find(name, each)) for each in loops)
-
-
-def late_declaration(site: Site) -> Advice | None:
-    words = site.words
-    if not site.says(r"ISO C90 forbids mix|mixing declarations and code"):
-        return None
+    name = next(filter(None, unknown.groups())) if unknown else ""
     statement = words.statement(site.at)
-    text, start = words.spaced(statement), statement.start
-    if words[start - 1] == words[start - 2] == ";":
-        message = "this second `;` is a statement, and in C90 no declaration may follow one"
-        return Advice(";;", message, "remove it", place=words.places[start - 1])
-    match = _DECLARATION.match(text)
-    size = re.search(r"\[ ([A-Za-z_]\w*) ", text.partition("=")[0])
-    if size and any(_is_declared(words, at) for at in words.find(size[1])):
-        return _variable_size(site, size[1])
-    if match and re.match(r"(?!const [^*]*=|static )[^\[]* = ", text):
-        hint = f"declare `{match[2]}` at the top of the block, and keep `{match[2]} = ...;` here"
-        if re.fullmatch(r"[^=,]* = (- )?(\d\w*|'')( \. \w+)?", text):
-            hint = "move this line up, above the first statement of its block"
-        elif len(re.findall(r" , \w+(?: =| ,|$)", re.sub(r"\(.*\)", "", text))):
-            hint = "declare them at the top of the block, and keep only the assignments here"
-    elif re.match(r"const [^\[]* = .*[A-Za-z]", text):
-        hint = "declare it at the top of the block, without `const`, and assign it here"
-    else:
-        hint = "move this line up, above the first statement of its block"
-    message = "in C90, the assignment's standard, declarations precede statements"
-    return Advice("late declaration", message, hint, certain=True)
-
-
-def variable_size(site: Site) -> Advice | None:
-    if not (
-        site.is_c and site.says(r"ISO C90 forbids (variable length|array)|variable length arr")
-    ):
-        return None
-    size = re.search(r"\[ ([A-Za-z_]\w*) ", site.words.spaced(site.words.statement(site.at)))
-    return _variable_size(site, size[1] if size else "")
-
-
-def _variable_size(site: Site, size: str) -> Advice:
-    words = site.words
-    message = "in C90, the assignment's standard, an array's size is a constant"
-    hint = "declare it at the top, with a fixed size that is large enough, or use `malloc`"
-    declarations = (words.spaced(words.statement(at)) for at in words.find(size))
-    constant = re.fullmatch(r"const .* = (\d{1,9})", next(declarations, ""))
-    if words.bracket(site.at) is not None:
-        hint = "leave a parameter's first `[]` empty; any other needs a constant"
-    elif constant:
-        hint = f"`const` is not enough in C: write `#define {size} {constant[1]}` instead"
-    return Advice("variable size", message, hint, certain=True)
+    tags = {words[at + 1] for at in statement if words[at] in ("enum", "struct")}
+    for opening in words.find("{", range(site.at, len(words.words))):
+        head = _TYPE_HEAD.fullmatch(words.spaced(words.statement(opening)))
+        if not head or words.block(opening) is not None:
+            continue
+        names = {head[2], *(words[part.start] for part in words.parts(opening, ","))}
+        if head[1] == "struct":
+            names = {head[2]}
+        if head[0].startswith("typedef") and NAME.fullmatch(
+            words[words.partners.get(opening, -2) + 1]
+        ):
+            names.add(words[words.partners[opening] + 1])
+        if name in names if unknown else head[2] in tags:
+            line = words.line(words.statement(opening).start)
+            message = f"the `{head[1]}` on line {line} is used before its definition"
+            return Advice(message, message, f"move that `{head[1]}` up, above its first use")
+    return None
 
 
 def unset(site: Site) -> Advice | None:
@@ -119,10 +90,11 @@ def unset(site: Site) -> Advice | None:
     read = next(is_read, None)
     if read is not None and words[read - 1] == ",":
         message, hint = f"`scanf` needs the address of `{name}`", f"write `&{name}`"
-        if not any(words[at - 1] == "*" and _is_declared(words, at) for at in uses):
+        declared = filter(words.declares, uses)
+        if not any(words[at - 1] == "*" or words[at + 1] == "[" for at in declared):
             return Advice(NO_ADDRESS, message, hint, place=words.places[read])
     elif read is not None and words.line(read) > site.place.line:
-        hint = f"it is not read until line {words.line(read)}; it needs a value before this line"
+        hint = f"it is not read until line {words.line(read)}; use it only after that read"
         return Advice("unset", message, hint, name)
     hint = "assign it, or read it from the input, before this line"
     if match[2] == "may be" or match[5]:
@@ -164,17 +136,3 @@ def _is_scanned(words: Words, at: int) -> bool:
     opening = words.bracket(at)
     is_argument = words[at - 1] in (",", "&") and words[at + 1] in (",", ")")
     return opening is not None and words[opening - 1] == "scanf" and is_argument
-
-
-def _is_declared(words: Words, at: int) -> bool:
-    """Tell whether a name stands in a declaration of a basic type, as what is declared."""
-    if words[at - 1] in TYPES:
-        return True
-    first = words[words.statement(at).start]
-    return words[at - 1] in (",", "*") and first in TYPES and words.bracket(at) is None
-
-
-def _is_visible(words: Words, declared: int, used: int) -> bool:
-    block = words.block(declared)
-    is_open = block is None or words.partners.get(block, used) >= used
-    return is_open and words.header(declared) is None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from grader.checks.build.diagnostics.diagnostic import Advice
+from grader.checks.build.diagnostics.diagnostic import Advice, Several
 from grader.checks.build.diagnostics.slips.site import Site
 from grader.checks.build.diagnostics.words import Words
 
@@ -37,6 +37,8 @@ _DECIMAL = ("float", "double", "long double")
 def format_mismatch(site: Site) -> Advice | None:
     words = site.words
     calls = (at for at in words.brackets(site.at) if _CALLS.fullmatch(words[at - 1]))
+    if advice := _split_format(site):
+        return advice
     if (opening := next(calls, None)) is None:
         return None
     arguments, reads = words.parts(opening, ","), "scanf" in words[opening - 1]
@@ -62,9 +64,30 @@ def format_mismatch(site: Site) -> Advice | None:
     wanted = wanted.replace(" *", "*")
     message, hint = (_read if reads else _printed)(words, argument, wanted, given)
     kind = NO_ADDRESS if hint.startswith("write `&") else re.sub(r"`[^`]*`", "", message)
-    if kind == NO_ADDRESS and site.alongside.count("format ") > 1 and len(arguments) > 2:
-        hint += ", and likewise for the others"
-    return Advice(kind, message, hint, place=words.places[argument.start])
+    shown, several = words.quote(argument), None
+    if kind == NO_ADDRESS:
+        several = Several(shown, "`scanf` needs the addresses of {}", "write `&` before each")
+    elif not reads and hint.endswith("without `&`"):
+        several = Several(shown, "`printf` takes values, not {}", "leave out each `&`")
+    return Advice(kind, message, hint, place=words.places[argument.start], several=several)
+
+
+def _split_format(site: Site) -> Advice | None:
+    words = site.words
+    # The compiler points at the call's name, at its `(` or at an argument.
+    opening = words.bracket(site.at + 2)
+    if opening is None or words[opening - 1] not in ("printf", "scanf"):
+        return None
+    if not site.says(r".*format|writing into constant|data argument not used"):
+        return None
+    parts = words.parts(opening, ",")
+    if len(parts) < 3 or not all(
+        re.match(r'".*%[.\d]*[a-z]', words[each.start]) for each in parts[:2]
+    ):
+        return None
+    message = f"`{words[opening - 1]}` takes one format, and this is a second"
+    hint = "put every `%` in the first pair of quotes, and the variables after it"
+    return Advice("two formats", message, hint, place=words.places[parts[1].start])
 
 
 def _without_format(site: Site, opening: int) -> Advice | None:
@@ -88,6 +111,9 @@ def _read(words: Words, argument: range, wanted: str, given: str) -> tuple[str, 
     name = shown.removeprefix("&")
     if "string" in given:
         return f"`scanf` cannot read into the `string` `{name}`", f"write `cin >> {name}`"
+    is_variable = re.fullmatch(r"[A-Za-z_]\w*( \[ .* \]| (\.|->) \w+)*", words.spaced(argument))
+    if given in _CONVERSIONS and not is_variable:
+        return f"`scanf` needs a variable's address in place of `{shown}`", ""
     if given in _CONVERSIONS:  # The compiler may name a wider type than the variable's own.
         hint = f"write `&{shown}`"
         if wanted == "char*" and "%c" not in words[(words.bracket(argument.start) or 0) + 1]:

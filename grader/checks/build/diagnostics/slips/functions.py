@@ -6,7 +6,7 @@ import re
 
 from grader.checks.build.diagnostics.diagnostic import Advice
 from grader.checks.build.diagnostics.slips.site import Site
-from grader.checks.build.diagnostics.undeclared import library_header, needs_header
+from grader.checks.build.diagnostics.undeclared import add_prototype, library_header, needs_header
 from grader.checks.build.diagnostics.words import NAME, TYPES, Words
 from grader.text.shown import clip
 
@@ -51,12 +51,15 @@ def main_type(site: Site) -> Advice | None:
     function = words.function(site.at) or words.function(site.at + 1)
     if not (function and words[function.name] == "main"):
         return None
+    written = words.spaced(range(words.statement(function.name).start, function.name))
     hint = "write `int` in front of `main`"
-    if words[function.name - 1] == "void":
-        is_returning = not site.program.c90 or any(words.find("return", function.body))
-        hint = "write `int` in place of `void`" + (
-            "" if is_returning else ", and end with `return 0;`"
-        )
+    if written:
+        hint = f"write `int` in place of `{clip(written, 30)}`"
+    returns = [words[at + 1] for at in words.find("return", function.body)]
+    if ";" in returns:
+        hint += ", and `return 0;` in place of `return;`"
+    elif site.program.c90 and not returns:
+        hint += ", and end with `return 0;`"
     place = words.places[function.name]
     return Advice("main's type", "`main` must return `int`", hint, place=place)
 
@@ -137,7 +140,7 @@ def called_too_early(site: Site) -> Advice | None:
     if not (match and calls):
         return None
     message = f"`{clip(match[1], 40)}` is used before its declaration on line {site.place.line}"
-    hint = "put a prototype (its first line and a `;`) above this function"
+    hint = add_prototype(site.program.words(calls[0].file), calls[0])
     return Advice(f"undeclared {match[1]}", message, hint, place=calls[0])
 
 

@@ -42,7 +42,7 @@ def assignment_as_condition(site: Site) -> Advice | None:
         hint = f"put `( )` round `{name} = {words[sign + 1]}(...)`".replace(
             "getchar(...)", "getchar()"
         )
-    elif words[sign + 1] in _READS and not re.search(r"[=!<>]=|[<>]", value):
+    elif words[sign + 1] in _READS and keyword != "if" and not re.search(r"[=!<>]=|[<>]", value):
         message = f"this condition tests whether `{name}` is 0, which is not the end of the input"
         hint = f"to read to the end, write `({name} = {words[sign + 1]}(...)) != EOF`"
         hint = hint.replace("getchar(...)", "getchar()")
@@ -50,7 +50,7 @@ def assignment_as_condition(site: Site) -> Advice | None:
         message = f"this stores the result of the `{call[2]}` in `{name}`"
         hint = f"put the assignment in brackets: `({name} = {call[1]}(...)) {call[2]} ...`"
         hint = hint.replace("getchar(...)", "getchar()")
-    elif re.match(r"\w+ \(|\w+ ->|\* |\w+ \[", value) and keyword != "if":
+    elif re.match(r"\w+ \(" if keyword == "if" else r"\w+ \(|\w+ ->|\* |\w+ \[", value):
         hint = "write `==` to compare; to assign and then test, write `(... = ...) != 0`"
     elif keyword == "if" or site.says(_NOT_ASSIGNABLE):
         hint = "write `==` to compare"
@@ -136,7 +136,8 @@ def _comma(site: Site) -> Advice | None:
     if opening is not None:
         parts = words.parts(opening, ";")
         condition = words.spaced(parts[1] if len(parts) == 3 else parts[0]) if parts else ""
-        if re.fullmatch(r"[^,]*[<>=][^,]* , .*[<>=].*", condition):
+        tests = [re.search(r" (?:[=!<>]=|[<>]) ", each) for each in condition.split(",")]
+        if len(tests) > 1 and all(tests):
             message = "a `,` in a condition drops the test before it"
             return Advice(message, message, "join the tests with `&&` or `||`")
     return None

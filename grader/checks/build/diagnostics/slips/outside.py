@@ -31,8 +31,9 @@ def stray_text(site: Site) -> Advice | None:
     place = words.places[first]
     if text == "* /":
         return Advice("*/", "this `*/` closes no comment", "", upsets="file", place=place)
-    if re.fullmatch(r"\w+ \( .*\) ;", text) and site.says("expected (constr|declaration spec)"):
+    if re.fullmatch(r"\w+ \( .*\)( ;)?", text) and site.says("expected (constr|declaration spec)"):
         is_call = any(re.match(r"""["'\d&]""", words[each]) for each in line)
+        is_call = is_call and not _OF_CODE & {*text.split()} and words[line[-1] + 1] != "{"
         return outside_function(site.diagnostic, site.program) if is_call else None
     # A declaration may go on in the next line, as in `Node*` above `find(...)`.
     following = line[-1] + 1

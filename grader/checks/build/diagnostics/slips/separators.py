@@ -46,7 +46,7 @@ def declaration_list(site: Site) -> Advice | None:
         return None
     for comma in words.find(",", statement):
         following = words[comma + 1]
-        if words.bracket(comma) is None and following in (*TYPES, *_STATEMENTS, ";"):
+        if words.bracket(comma) is None and following in (*TYPES, *_STATEMENTS, ";", "}"):
             hint = "remove it" if following == ";" else "end the declaration with `;` in its place"
             message = "this `,` is not followed by another variable's name"
             return Advice(", type", message, hint, upsets="file", place=words.places[comma])
