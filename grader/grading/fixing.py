@@ -9,7 +9,7 @@ from grader.grading.contract.check import Check, Plan, Trial
 from grader.grading.contract.evidence import Evidence
 from grader.grading.contract.fixes import Fix
 from grader.grading.contract.verdict import Verdict
-from grader.grading.if_fixed import graded_as_fixed, told_if_fixed
+from grader.grading.if_fixed import graded_as_fixed, told_if_fixed, without_failed_hints
 
 MOST_ROUNDS = 5
 """A fix may uncover the next error, and each round is another build."""
@@ -22,6 +22,7 @@ def with_fixes(
     trial: Trial, plan: Plan, grade: Grade, on_unexplained: Callable[[GraderFault], None]
 ) -> Verdict:
     """`trial.verdict`, with what comes of fixing. Raises only if points depend on that."""
+    verdict = trial.verdict
     for check in () if trial.verdict.fault else plan.checks:
         try:
             again, fixes = _fix(trial, check, grade)
@@ -30,11 +31,13 @@ def with_fixes(
                 raise
             on_unexplained(as_fault(error))
             continue
+        if fixes and not check.applies_fixes:
+            verdict = without_failed_hints(verdict, again.verdict, fixes)
         if fixes and len(again.evidence.failed_builds) < len(trial.evidence.failed_builds):
             if check.applies_fixes:
-                return graded_as_fixed(trial.verdict, again.verdict, fixes, check.criteria)
-            return told_if_fixed(trial.verdict, again.verdict, fixes)
-    return trial.verdict
+                return graded_as_fixed(verdict, again.verdict, fixes, check.criteria)
+            return told_if_fixed(verdict, again.verdict, fixes)
+    return verdict
 
 
 def _fix(trial: Trial, check: Check, grade: Grade) -> tuple[Trial, list[Fix]]:

@@ -45,6 +45,27 @@ def graded_as_fixed(
     return Verdict(criteria, (*handed_in.notes, note, *further, *later))
 
 
+def without_failed_hints(handed_in: Verdict, fixed: Verdict, fixes: Sequence[Fix]) -> Verdict:
+    """Withdraw the hint of each finding that is still there after its line was fixed as advised."""
+    edited = {(fix.file, fix.line) for fix in fixes if fix.line}
+    remaining = {
+        _identity(finding)
+        for each in fixed.criteria
+        for finding in each.findings
+        if (finding.file, finding.line) in edited
+    }
+
+    def checked(finding: Finding) -> Finding:
+        return replace(finding, hint="") if _identity(finding) in remaining else finding
+
+    criteria = (replace(c, findings=tuple(map(checked, c.findings))) for c in handed_in.criteria)
+    return replace(handed_in, criteria=tuple(criteria))
+
+
+def _identity(finding: Finding) -> object:
+    return finding.code, finding.message, finding.file, finding.line, finding.column
+
+
 def _these(fixes: Sequence[Fix]) -> str:
     return "this change" if len(fixes) == 1 else "these changes"
 

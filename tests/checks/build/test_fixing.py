@@ -5,10 +5,12 @@ from dataclasses import dataclass, replace
 import pytest
 
 from grader.checks import KINDS, make_plan
+from grader.checks.build.diagnostics import fixes
 from grader.errors import GraderFault
 from grader.files.cache import Cache, cache_folder
 from grader.grading import batch
 from grader.grading.contract.check import Check, Explainer
+from grader.grading.contract.fixes import Fix
 from grader.grading.contract.verdict import Explanation
 from grader.model import Finding
 from grader.reports.feedback import notes_text
@@ -48,6 +50,15 @@ def test_the_score_stays_and_the_student_reads_what_it_would_be_and_why(local):
         "if-mended: once fixed, trailing-blank: 736 lines end with a space",
         "  output line 2, column 16",
     ]
+
+
+def test_a_hint_is_withdrawn_if_its_fix_leaves_the_error(local, monkeypatch):
+    idle = Fix("queens.cpp", 23, 0, 0, "", "change nothing")
+    (advised,) = graded(TYPO, local).criteria[0].findings
+    monkeypatch.setattr(fixes, "read_fixes", lambda *_, graded: [idle])
+    (tried,) = graded(TYPO, local).criteria[0].findings
+    assert advised.hint
+    assert tried == replace(advised, hint="")
 
 
 def test_with_mend_only_the_build_is_lost(local):
