@@ -35,7 +35,11 @@ def result_text(result: Result, paint: Paint = plain, audience: Audience = "stud
     if result.error is not None:
         apology = f"The grader failed, through no fault of this submission: {result.error}"
         blocks.append("\n".join(wrap(apology)))
-    blocks.append(slips_text(in_order([*map(_with_own_findings, result.criteria)]), paint))
+    criteria = [*map(_with_own_findings, result.criteria)]
+    if audience == "staff":  # who may be asking about any one criterion
+        blocks += (findings_text(criterion.findings, paint) for criterion in criteria)
+    else:
+        blocks.append(slips_text(in_order(criteria), paint))
     blocks.append(findings_text(_said_once(result.criteria), paint))
     blocks.append(notes_text([_labelled(note) for note in result.notes], paint))
     blocks.append(remarks_text(result, paint))

@@ -296,7 +296,7 @@ def test_every_case_reports_its_own_fault_and_feedback_says_each_once(local, tmp
     wanted = [(code, name) for code in ("crash", "output-missing") for name in "abc"]
     assert [(found.code, found.case) for found in result.findings] == wanted
     said = result_text(result)
-    assert (said.count("crash:"), "likewise in case c" in said) == (2, True)
+    assert (said.count("crash:"), "also in case c" in said) == (2, True)
 
 
 def test_a_checker_may_use_generators_floats_and_bytes(local, tmp_path):

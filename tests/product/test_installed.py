@@ -207,7 +207,7 @@ def test_a_compiler_that_cannot_be_had_fails_the_set_up(site, compiler, reason, 
     site.shell("echo 'Acquire::Retries 0;' > /etc/apt/apt.conf.d/offline")
     said = set_up(site, compiler, tmp_path)
     assert reason in said
-    assert said.endswith("exit 1\n")
+    assert "exit 1" in said.splitlines()  # stdout and stderr arrive in either order
 
 
 @pytest.mark.slow

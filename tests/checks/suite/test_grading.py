@@ -238,12 +238,11 @@ def test_each_shown_test_has_its_own_time(hiding):
 def test_each_test_is_a_junit_case_and_a_gradescope_test(hiding):
     tests = gradescope.render(hiding["pries"])["tests"]
     assert [(t["name"], t["score"], t["max_score"]) for t in tests] == [
-        ("build", 0, 0),
         ("A.shown", 0, 2),
         ("A.easy", 2, 2),
         ("A.large", 0, 4),
     ]
-    assert "Which is: 12" in tests[1]["output"]
+    assert "Which is: 12" in tests[0]["output"]
     cases = ElementTree.fromstring(as_junit(hiding["pries"])).iter("testcase")
     failed = {case.get("name"): case.find("failure") is not None for case in cases}
     assert failed == {"build": False, "A.shown": True, "A.easy": False, "A.large": True}
