@@ -16,6 +16,7 @@ from grader.grading.contract.requests import Request
 from grader.grading.contract.verdict import Explanation
 from grader.model import Case, Finding
 from grader.sandbox.execution import Execution
+from grader.sandbox.limits import SANITIZER_BYTES
 
 _FLAGS = ("-g", "-gdwarf-4", "-w")
 _MOST_IN_PROVIDED = 3
@@ -40,6 +41,8 @@ class _Wanted:
 class Places(Explainer):
     """Its helpers are imported late, since a right program needs none and a student is waiting."""
 
+    headroom_bytes = SANITIZER_BYTES
+
     def gather(self, trial: Trial) -> Iterator[Request]:
         for build, wanted in _by_build(trial).items():
             from grader.cpp.tracing import failed_reads
@@ -50,7 +53,10 @@ class Places(Explainer):
                 continue
             for each in wanted:
                 if each.may_have_read:
-                    yield from failed_reads.watch(trial, run_name(each.case), build)
+                    run = run_name(each.case)
+                    yield from failed_reads.watch(trial, run, build)
+                    if not each.is_unset and (erring := sanitizers.failing_run(trial, each.case)):
+                        yield from failed_reads.watch_sanitized(trial, run, erring)
                 if each.lacks_place and not each.is_unset:
                     yield stops.ask(each.case, each.run, build)
             if cases := [each.case for each in wanted if each.is_unset]:

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from grader.checks.run import run_name
 from grader.cpp import sanitizers
-from grader.cpp.tracing.failed_reads import FailedRead, FailedReads, failed_reads
-from grader.cpp.tracing.frames import Frame
-from grader.cpp.tracing.loops import loops_around
+from grader.cpp.tracing.conditions import advances, may_wait_for_input
+from grader.cpp.tracing.failed_reads import FailedRead, FailedReads, failed_reads, precede_error
+from grader.cpp.tracing.frames import Frame, Stack
+from grader.cpp.tracing.loops import Loop, loops_around
 from grader.cpp.tracing.pointing import Sources, from_recursion, line_name
 from grader.cpp.tracing.read_calls import ReadCall, read_at
-from grader.explain.stops import condition_hint
+from grader.explain.stops import condition_hint, loop_hint
 from grader.explain.symptoms import symptoms
 from grader.grading.contract.check import Trial
 from grader.grading.contract.verdict import Explanation
@@ -42,10 +43,12 @@ def explain_stop(trial: Trial, case: Case, stop: Finding, placed: Finding) -> li
     places = [Frame("", f.file, f.line) for f in (placed, cause) if f and f.file and f.line]
     if any(place.file in trial.assignment.all_provided for place in places):
         return []
+    # An error that came first owes nothing to the read, and may even be why the read failed.
+    error_is_first = bool(cause) and not precede_error(trial, run_name(case))
     if read := _repeated(sources, reads, places):
-        found = _repeating(sources, case, stop, read)
-        follows = bool(cause) and _shares_a_loop(sources, read, places[-1])
-    elif read := _ignored(sources, reads, places):
+        found = _repeating(sources, case, stop, read, error_is_first)
+        follows = bool(cause) and not error_is_first and _shares_a_loop(sources, read, places[-1])
+    elif not error_is_first and (read := _ignored(sources, reads, places)):
         what = f"the read at {line_name(read.stack[0], places[0])}"
         message = f"{failure(case, read, what)}, and then {placed.message}"
         found, follows = replace(placed, message=message, hint=read_hint(read)), True
@@ -98,23 +101,50 @@ def _repeated(sources: Sources, reads: FailedReads, places: list[Frame]) -> Fail
     return read if is_own(sources, read) and is_own(sources, last) else None
 
 
-def _repeating(sources: Sources, case: Case, stop: Finding, read: FailedRead) -> Finding:
-    """Point at a read that keeps failing, or at the loop that keeps starting a sound one again."""
+def _repeating(
+    sources: Sources, case: Case, stop: Finding, read: FailedRead, error_is_first: bool
+) -> Finding:
+    """Point at a read that keeps failing, or at the loop whose condition is at fault."""
     ended = "the input ended" if case.stdin else "there was no input"
     message = f"{ended}, but the program kept reading {_UNTIL[stop.code]}"
     if not read.ended:
         message = f"{failure(case, read, 'a read')}, and the program kept trying"
-    found = replace(stop, message=message, hint=_loop_hint(sources, read), detail=())
+    found = replace(stop, message=message, hint=_stopping_hint(sources, read), detail=())
     loops = [
-        (replace(frame, line=loop.test), *read.stack[depth + 1 :])
+        (loop, (replace(frame, line=loop.test), *read.stack[depth + 1 :]))
         for depth, frame in enumerate(read.stack)
         for loop in reversed(loops_around(sources.code.get(frame.file, ""), [frame.line]))
         if sources.is_own(frame)
     ]
-    if read.ended and loops[1:] and _ENDS_WITH_THE_INPUT.search(sources.line(loops[0][0])):
-        hint = "the reading loop ends, but this one starts it again: check its condition"
-        return sources.placed(replace(found, hint=hint), loops[1])
-    return sources.placed(found, read.stack[: 1 if from_recursion(read.stack) else None])
+    if from_recursion(read.stack):
+        return sources.placed(found, read.stack[:1])
+    hint, stack = _faulty_loop(sources, stop, read, loops, error_is_first) or (found.hint, ())
+    return sources.placed(replace(found, hint=hint), stack or read.stack)
+
+
+def _faulty_loop(
+    sources: Sources,
+    stop: Finding,
+    read: FailedRead,
+    loops: Sequence[tuple[Loop, Stack]],
+    error_is_first: bool,
+) -> tuple[str, Stack] | None:
+    """Return a hint and a place, if one of `loops`, innermost first, is at fault and not the read."""
+    for _, stack in loops:
+        if hint := condition_hint(sources, stack[0]):
+            return hint, stack
+    if not (read.ended and loops):
+        return None
+    if loops[1:] and _ENDS_WITH_THE_INPUT.search(sources.line(loops[0][1][0])):
+        return "the reading loop ends, but this one starts it again: check its condition", loops[1][
+            1
+        ]
+    for loop, stack in loops:
+        if may_wait_for_input(loop):
+            return None
+        if not (advances(loop) and loops[1:]):
+            return "" if error_is_first else loop_hint(stop, loop, has_rivals=False), stack
+    return "", ()
 
 
 def _ignored(sources: Sources, reads: FailedReads, places: list[Frame]) -> FailedRead | None:
@@ -135,11 +165,8 @@ def _shares_a_loop(sources: Sources, read: FailedRead, place: Frame) -> bool:
     return any(loops_around(sources.code.get(place.file, ""), [n, place.line]) for n in lines)
 
 
-def _loop_hint(sources: Sources, read: FailedRead) -> str:
+def _stopping_hint(sources: Sources, read: FailedRead) -> str:
     at = read.stack[0]
-    for loop in loops_around(sources.code.get(at.file, ""), [at.line]):
-        if hint := condition_hint(sources, replace(at, line=loop.test)):
-            return hint
     if read.call != "cin":
         if not read.ended:
             return "text that does not match stays unread: fix the format, or skip it"

@@ -83,7 +83,7 @@ def _going_round(sources: Sources, finding: Finding, stacks: Sequence[Stack]) ->
     places = (other[0] for _, other in reversed(loops))
     others = dict.fromkeys(at for at in places if at != stack[0] and at.function not in moving)
     detail = (*finding.detail, *_also(list(others), stack[0]))
-    hint = condition_hint(sources, stack[0]) or _loop_hint(finding, loop, bool(others))
+    hint = condition_hint(sources, stack[0]) or loop_hint(finding, loop, bool(others))
     found = replace(finding, hint=hint if sources.is_own(stack[0]) else "", detail=detail)
     return _doing("going round this loop", sources.placed(found, stack))
 
@@ -94,7 +94,7 @@ def condition_hint(sources: Sources, test: Frame) -> str:
     return condition and f"`{clip(condition)}` is always true: join the tests with `&&`"
 
 
-def _loop_hint(finding: Finding, loop: Loop, has_rivals: bool) -> str:
+def loop_hint(finding: Finding, loop: Loop, has_rivals: bool) -> str:
     which = "each of these loops" if has_rivals else "this loop"
     if not loop.counted:
         return f"check that every pass brings {which} nearer to its end"

@@ -19,10 +19,20 @@ CASES = {
         "c",
         "int c = 0;\nwhile (c != EOF || c != '.')\nc = getchar();",
         "a",
-        3,
+        2,
         ENDED,
         "`c != EOF || c != '.'` is always true",
     ),
+    "flag": (
+        "c",
+        "int on = 1;\nwhile (on) {\nif (getchar() == 'q') on = 0; }",
+        "a",
+        3,
+        ENDED,
+        "EOF",
+    ),
+    "break": ("c", "\nfor (;;) {\nif (getchar() == 'q') break; }", "a", 3, ENDED, "EOF"),
+    "rows": ("c", SUM % 'for (int i = 0; i < 2; i++) scanf("%d", &n)', "1", 3, ENDED, "EOF"),
     "flood": ("c", ASKS, "", 3, "there was no input", "`scanf`"),
     "letter": ("c", ASKS, "ten 10", 3, "a read failed at `ten`", "format"),
     "literal": (
@@ -85,6 +95,35 @@ def test_an_unrelated_failed_read_is_not_blamed(body, local, tmp_path):
     stop, *_ = told(local, tmp_path, "c", body, ("4", "?")).findings
     assert stop.line == 2
     assert "read" not in stop.message + stop.hint
+
+
+@pytest.mark.parametrize(
+    ("language", "loop"),
+    [
+        ("c", 'while (i < n) {\nscanf("%d", &all[i]); if (all[i] < 0) break; }'),
+        ("c", 'for (i = 1; i <= n; n++)\nscanf("%d", all);'),
+        ("cpp", "while (i < n) {\ncin >> all[0]; }"),
+    ],
+)
+def test_a_count_that_never_ends_is_not_told_to_stop_reading(language, loop, local, tmp_path):
+    body = f"int i = 0, n = 2, all[2];\n{loop}"
+    stop, *_ = told(local, tmp_path, language, body, ("4 5", "?")).findings
+    assert stop.message.startswith(ENDED)
+    assert (stop.line, stop.hint) == (2, "check that every pass brings this loop nearer to its end")
+
+
+@pytest.mark.parametrize(
+    ("body", "first"),
+    [
+        ('int n = 0, a[n];\nscanf("%d %d", &c, &n);\nreturn c / n;', "the program divided"),
+        ("int a[1];\nwhile ((c = getchar()) != '.')\nc += a[c / 50];", ENDED),
+    ],
+)
+def test_an_error_that_came_before_the_failed_read_stands_apart(body, first, local, tmp_path):
+    stop, error, *_ = told(local, tmp_path, "c", f"int c; {body}", ("4", "?")).findings
+    assert stop.message.startswith(first)
+    assert error.code in ("memory-error", "undefined-behaviour")
+    assert not stop.detail
 
 
 def test_a_drivers_reading_is_not_the_students(local, tmp_path):

@@ -129,7 +129,8 @@ Spot spot_of_cin(void *state, bool ended) {
 __attribute__((constructor)) void start() {
     owner = getpid();
     record = out_of_the_way(open(".failed-reads", O_WRONLY | O_CREAT | O_TRUNC, 0600));
-    start_filling();
+    if (getenv("FILL_WORD")) start_filling();  // a sanitized program is left as it is
+    else program = loaded_program();
     symbols.file.release();
     errno = 0;
 }

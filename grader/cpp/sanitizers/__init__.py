@@ -15,7 +15,7 @@ from grader.cpp.sanitizers import builds
 from grader.cpp.sanitizers.report import SanitizerReport, childrens_reports, ran_clean, read_report
 from grader.cpp.tracing.frames import Lines, Stack, inspection, look_up
 from grader.grading.contract.check import Trial
-from grader.grading.contract.requests import Request
+from grader.grading.contract.requests import Request, Run
 from grader.model import Case, Finding
 from grader.sandbox.execution import Execution
 
@@ -85,6 +85,12 @@ def sanitize(trial: Trial, case: Case, graded: Execution, slowdown: int) -> Iter
             yield inspection(_allocator(case), program, *command)
     elif not (ran_clean(done) or _stopped_alike(graded, done)):
         yield from builds.smoke_test(trial)
+
+
+def failing_run(trial: Trial, case: Case) -> Run | None:
+    """Return the request for a case's sanitized run, if that found an error."""
+    asked = trial.evidence.requests.get(_name(case))
+    return asked if isinstance(asked, Run) and outcome(trial, case).error else None
 
 
 def outcome(trial: Trial, case: Case) -> SanitizedRun:

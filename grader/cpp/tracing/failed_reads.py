@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from grader.cpp.tracing.frames import Lines, Stack, look_up
 from grader.grading.contract.check import Trial
-from grader.grading.contract.requests import Run
+from grader.grading.contract.requests import Request, Run
 
 _LIBRARY, _RECORD, _ENDLESS = "reads.so", ".failed-reads", 1 << 17  # as in reads.cpp
 _SECONDS = 0.3
@@ -75,15 +75,39 @@ def watch(trial: Trial, run: str, build: str) -> Iterator[Run]:
         parting_signal=0,
         graded=False,
     )
-    if addresses := {int(word) for fields in _record(trial, run) for word in fields[-1].split()}:
+    if addresses := {
+        int(word) for fields in _record(trial, _name(run)) for word in fields[-1].split()
+    }:
         yield look_up(_lines(run), build, addresses)
+
+
+def watch_sanitized(trial: Trial, run: str, sanitized: Run) -> Iterator[Request]:
+    """Ask for what `precede_error` needs. The run `sanitized` was stopped by an error."""
+    if _lines(run) not in trial.evidence or _sanitized(run) in trial.evidence:
+        return
+    build = f"{sanitized.build}, again"  # the first went with the sandbox that it was built in
+    if build not in trial.evidence:
+        yield replace(trial.evidence.requests[sanitized.build], id=build)
+    if trial.evidence[build].succeeded:
+        yield replace(
+            sanitized, id=_sanitized(run), build=build, preload=_LIBRARY, wanted_files=(_RECORD,)
+        )
+
+
+def precede_error(trial: Trial, run: str) -> bool:
+    """Tell whether the last streak of failed reads had begun by the sanitizers' first error."""
+
+    def streaks(name: str) -> int:
+        return sum(number == "1" for _, number, *_ in _record(trial, name))
+
+    return _sanitized(run) in trial.evidence and streaks(_sanitized(run)) >= streaks(_name(run))
 
 
 def failed_reads(trial: Trial, run: str) -> FailedReads:
     """Read what `watch` found. Nothing is known of a run that was not watched."""
     if _lines(run) not in trial.evidence:
         return FailedReads()
-    lines, record = Lines.read(trial, _lines(run)), _record(trial, run)
+    lines, record = Lines.read(trial, _lines(run)), _record(trial, _name(run))
     reads = tuple(
         FailedRead(
             call,
@@ -102,13 +126,17 @@ def failed_reads(trial: Trial, run: str) -> FailedReads:
     return FailedReads(reads, is_slow or reads[-1].number == _ENDLESS, ending == "signalled")
 
 
-def _record(trial: Trial, run: str) -> list[tuple[str, ...]]:
-    text = trial.evidence[_name(run)].fetched.get(_RECORD, b"").decode("ascii", "replace")
+def _record(trial: Trial, name: str) -> list[tuple[str, ...]]:
+    text = trial.evidence[name].fetched.get(_RECORD, b"").decode("ascii", "replace")
     return _LINE.findall(text)[-_MOST_LINES:]
 
 
 def _name(run: str) -> str:
     return f"failed reads of {run}"
+
+
+def _sanitized(run: str) -> str:
+    return f"failed reads of {run} under the sanitizers"
 
 
 def _lines(run: str) -> str:

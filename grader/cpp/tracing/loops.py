@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from grader.cpp import syntax
 
@@ -28,6 +29,9 @@ class Loop:
     """The test is the line of the loop's `for` or `while`."""
     counted: bool
     """A counted loop steps through a range, so it is less likely to be the endless one."""
+    condition: tuple[str, ...]
+    words: tuple[str, ...]
+    """These are the tokens of the whole loop, but for what a `for` does before its first pass."""
 
 
 def loops_around(source: str, lines: Sequence[int]) -> list[Loop]:
@@ -41,7 +45,13 @@ def loops_around(source: str, lines: Sequence[int]) -> list[Loop]:
             tails.add(test)
             if max(lines) <= numbers[end - 1]:
                 counted = word == "for" and _is_counted(words[at:end])
-                found.append(Loop(numbers[at], numbers[end - 1], numbers[test], counted))
+                head = words[test + 2 : _past_brackets(words, test + 1) - 1]
+                start, condition = at, head
+                if ";" in head:
+                    start = test + 3 + head.index(";")
+                    condition = tuple(takewhile(";".__ne__, words[start:end]))
+                span = numbers[at], numbers[end - 1], numbers[test]
+                found.append(Loop(*span, counted, condition, words[start:end]))
     return found
 
 
