@@ -13,8 +13,6 @@ class Language:
     name: str
     main: str
     """This is the first line of a `main` without parameters."""
-    stdin: str
-    """This reads from standard input."""
     null: str
     allocate: str
     release: str
@@ -29,12 +27,13 @@ class Language:
     """This holds an array that is too large for the stack."""
     zeros: str
     """This starts every element of an array at zero."""
+    has_containers: bool
+    """The library allocates and releases memory for the program, as a vector does."""
 
 
 C = Language(
     name="C",
     main="int main(void)",
-    stdin="scanf",
     null="NULL",
     allocate="malloc",
     release="free",
@@ -44,11 +43,11 @@ C = Language(
     wide_integer="long",
     large_array="malloc",
     zeros="= {0}",
+    has_containers=False,
 )
 CPP = Language(
     name="C++",
     main="int main()",
-    stdin="cin",
     null="nullptr",
     allocate="new",
     release="delete",
@@ -58,7 +57,13 @@ CPP = Language(
     wide_integer="long long",
     large_array="std::vector",
     zeros="= {}",
+    has_containers=True,
 )
+
+
+def owner_of(word: str) -> Language:
+    """Return the language from which a word such as `new`, `delete[]` or `realloc` comes."""
+    return CPP if word.startswith((CPP.allocate, CPP.release)) else C
 
 
 def language_of(files: Iterable[str]) -> Language:

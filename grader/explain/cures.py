@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from grader.checks.run import STOP_CODES, fills, run_name
 from grader.cpp.tracing.failed_reads import FailedRead, failed_reads
+from grader.cpp.tracing.formats import Mismatch, mismatches
 from grader.cpp.tracing.frames import Frame
 from grader.cpp.tracing.pointing import Sources, line_name
 from grader.cpp.tracing.uses import Uses, is_a_tally_member
@@ -18,7 +19,12 @@ from grader.grading.contract.check import Trial
 from grader.model import Case, Finding
 from grader.text.shown import clip
 
-_NEW_TEXT = re.compile(r"(\w+) *= *(?:new +char *\[|(?:\( *char *\* *\) *)?malloc\b)")
+TERMINATOR_HINT = "a string must end with `'\\0'`: store one right after its last character"
+_NEW_TEXT = re.compile(
+    r"(\.|->|\bchar *\*)? *(\w+) *[=({] *(?:new +char *\[|(?:\( *char *\* *\) *)?malloc\b)"
+)
+_WIDER = {("float", "double"): "l", ("int", "long"): "l", ("int", "long long"): "ll"}
+"""A conversion for the first type suits the second once it has these letters."""
 _LEAST_OVERRUN = 3
 
 
@@ -33,9 +39,15 @@ def for_variable(
         lacks = "is not all set" if variable.is_array else "has no value"
         message = f"{failed}, so {what} {lacks}"
         return replace(finding, message=message, hint=reads.read_hint(read), detail=())
-    is_text = variable.is_array and variable.holds == "char" and not variable.member
-    if is_text and _lacks_terminator(sources.trial, cases, uses, variable.size):
-        return _unterminated(finding, what, uses)
+    for each in mismatches(sources.trial, sources.program, at.file):
+        stored = each.call.targets(each.call.items.index(each.argument))[:1]
+        is_its = uses.include(each.call) and stored and _is_named(variable, stored[0])
+        if is_its and not each.is_harmless:
+            return _misread(finding, what, each)
+    if variable.is_array and variable.holds == "char":
+        text = _member(sources, variable.member.rpartition(".")[2]) if variable.member else uses
+        if _lacks_terminator(sources.trial, cases, text, variable.size):
+            return _unterminated(finding, what, text)
     message = f"{what} is used before it has a value"
     if variable.is_array:
         message = f"elements of {what} are used before they have a value"
@@ -47,18 +59,42 @@ def for_block(sources: Sources, cases: Sequence[Case], finding: Finding, at: Fra
     """Word the finding of the first of `cases`, all of which depend on memory allocated `at`."""
     code = sources.code.get(at.file, "")
     made = _NEW_TEXT.search(sources.line(at))
-    if made and re.search(rf"\bchar *\* *{made[1]}\b", code):
-        uses = Uses(code, made[1], at.line)
-        if _lacks_terminator(sources.trial, cases, uses, 0):
-            return _unterminated(finding, f"`{clip(made[1], 40)}`", uses)
+    if made:
+        before, name = made[1] or "", made[2]
+        is_member = before in (".", "->") or (not before and "::" in at.function)
+        uses = _member(sources, name) if is_member else Uses(code, name, at.line)
+        is_text = re.search(rf"\bchar *\* *{name}\b", uses.source)
+        if is_text and _lacks_terminator(sources.trial, cases, uses, 0):
+            return _unterminated(finding, f"`{clip(name, 40)}`", uses)
     message = "part of the memory made here is used before it has a value"
     hint = "new memory is not cleared: set each member or element before its use"
     return replace(finding, message=message, hint=hint, detail=())
 
 
+def _member(sources: Sources, name: str) -> Uses:
+    return Uses("\n".join(sources.code.values()), name, 0)
+
+
+def _misread(finding: Finding, what: str, mismatch: Mismatch) -> Finding:
+    """Word a finding for a variable that is given to a conversion which does not suit it."""
+    conversion, where = clip(mismatch.conversion, 20), f"line {mismatch.line}"
+    if mismatch.lacks_ampersand:
+        message = f"scanf is given the value of {what} at {where}, where it needs the address"
+        hint = f"write `&{clip(''.join(mismatch.argument), 40)}`"
+        return replace(finding, message=message, hint=hint, detail=())
+    wanted, given = (
+        re.sub(r"(?<=long) int| ?\*$", "", each) for each in (mismatch.wanted, mismatch.given)
+    )
+    message = f"`{conversion}` at {where} does not suit the type of {what}, `{clip(given, 30)}`"
+    hint = "make the `%` conversion match the variable's type"
+    if letters := _WIDER.get((wanted, given)):
+        hint = f"read it with `{conversion[:-1]}{letters}{conversion[-1]}`"
+    return replace(finding, message=message, hint=hint, detail=())
+
+
 def _unterminated(finding: Finding, what: str, uses: Uses) -> Finding:
     message = f"the text in {what} is not followed by a `'\\0'`"
-    hint = "a string must end with `'\\0'`: store one right after its last character"
+    hint = TERMINATOR_HINT
     if uses.begin_by_appending():
         message = f"text is added to {what} before it holds a string"
         hint = f"start it as an empty string: `{clip(uses.name, 40)}[0] = '\\0';`"
@@ -67,8 +103,6 @@ def _unterminated(finding: Finding, what: str, uses: Uses) -> Finding:
 
 def _cure(sources: Sources, case: Case, variable: Variable, uses: Uses) -> str:
     trial = sources.trial
-    if variable.holds != "pointer" and not variable.is_array and uses.lack_an_ampersand():
-        return ""  # the cure is the `&`, which the crash is told
     is_plain = not (variable.is_array or variable.member)
     if is_plain and uses.keep_an_extreme():
         return "start it at the first of the values that it is compared with"
@@ -123,6 +157,8 @@ def _passed(trial: Trial, case: Case) -> bool:
 
 def _lacks_terminator(trial: Trial, cases: Sequence[Case], uses: Uses, size: int) -> bool:
     """Tell whether a string is never ended, is right with zeros after it, or prints too far."""
+    if not uses.line and uses.append():
+        return False  # which use of a member comes first is not known
     return uses.need_a_terminator() and (
         uses.store_no_terminator()
         or any(_passed(trial, case) or _runs_on(trial, case, size) for case in cases)

@@ -129,7 +129,7 @@ def _faulty_loop(
     loops: Sequence[tuple[Loop, Stack]],
     error_is_first: bool,
 ) -> tuple[str, Stack] | None:
-    """Return a hint and a place, if one of `loops`, innermost first, is at fault and not the read."""
+    """Return a hint and a place, if the fault is in one of `loops`, innermost first."""
     for _, stack in loops:
         if hint := condition_hint(sources, stack[0]):
             return hint, stack

@@ -13,6 +13,7 @@ from itertools import pairwise
 
 from grader.checks.run import fills, run_name
 from grader.cpp.probe.executable import end_address
+from grader.cpp.tracing.formats import check_formats
 from grader.cpp.tracing.frames import Lines, Stack, look_up
 from grader.cpp.tracing.pointing import Sources, Span
 from grader.cpp.tracing.variables import Variable, list_variables, read_variables
@@ -52,6 +53,8 @@ def search(trial: Trial, cases: Sequence[Case], build: str) -> Iterator[Request]
                 key = found[0]
                 address = key - _HEAP if key >= _HEAP else key >> 32
                 yield look_up(_lines(build, found), build, [address])
+    if any(low < _HEAP for low, _ in known):
+        yield from check_formats(trial, cases[0].program)
 
 
 def named(trial: Trial, findings: Sequence[tuple[Case, Finding]], build: str) -> Iterator[Finding]:
@@ -95,6 +98,8 @@ def _placed(
     if classes.intersection(re.findall(r"\w+", sources.line(stack[0]))):
         return plain
     hint = "this memory is the provided code's: if your code is to set it, do so on every path"
+    if worded.hint == cures.TERMINATOR_HINT:
+        hint = "if your code writes this text, store a `'\\0'` right after its last character"
     return sources.placed(worded, stack, span, if_provided=hint)
 
 

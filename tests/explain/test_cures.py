@@ -52,6 +52,35 @@ CASES = {
         "2",
         NO_END,
     ),
+    "member string": (
+        "c",
+        "struct W { char s[20]; };\nstruct W w;\n" + COPIES.replace("s[", "w.s[") + "puts(w.s);",
+        "ab",
+        "ab\n",
+        "the text in `w.s` is not followed",
+    ),
+    "member on the heap": (
+        "cpp",
+        "struct B { char *s; B() { s = new char[8]; } } b;\nb.s[0] = 'a'; cout << b.s;",
+        "",
+        "a",
+        NO_END,
+    ),
+    "narrow format": (
+        "c",
+        'int n; double x;\nscanf("%d", &n); scanf("%*c%f", &x);\nprintf("%.1f", x);',
+        "1 2",
+        "2.0",
+        "`%f` at line 2 does not suit the type of `x`, `double` read it with `%lf`",
+    ),
+    "harmless format": (
+        "c",
+        'char s[9];\nscanf("%s", &s); putchar(s[5]);',
+        "ab",
+        "x",
+        "elements of `s`",
+    ),
+    "narrow integer": ("cpp", 'long x;\nscanf("%d", &x); cout << x;', "1", "1", "with `%ld`"),
     "gap in a string": (
         "c",
         "char s[9];\ns[1] = 'a'; s[2] = 0; puts(s);",
@@ -103,6 +132,13 @@ def test_zero_must_be_right_in_every_case_and_all_are_told_alike(local, tmp_path
     ((line, hint),) = {(finding.line, finding.hint) for finding in found}
     assert (len(found), line) == (7, 1)
     assert "0" not in hint
+
+
+def test_a_drivers_string_is_to_be_ended_by_the_code_that_writes_it(local, tmp_path):
+    driver = "void name(char *);\nint main(void) { char s[9];\nname(s); puts(s); }"
+    own = "void name(char *to) { to[0] = 'a'; }"
+    (found,) = unset(told(local, tmp_path, "c", own, ("", "a\n"), driver=driver))
+    assert found.hint.startswith("if your code writes this text, store a `'\\0'`")
 
 
 def test_without_explanations_no_value_is_advised(local, tmp_path):

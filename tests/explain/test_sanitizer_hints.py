@@ -22,6 +22,7 @@ IN_C = {
         "&p",
     ),
     "null pointer": ('int *p = 0;\nscanf("%d", p);', "test for NULL", "`&"),
+    "namesake": ('int *p = 0; { int p = c; c = p; }\nscanf("%d", p);', "test for NULL", "`&"),
     "unset pointer": ("int *p;\n*p = 1;", "null or unset", "`&"),
     "no terminator": (
         'char s[2] = "ab";\nputs(s);',
@@ -196,6 +197,15 @@ def test_a_provided_line_is_never_the_students_to_fix(local, tmp_path):
     assert all("provided" in hint for hint in hints.values())
     assert hints["malloc"].endswith("make it with `new[]`")
     assert hints["busy"].endswith("it calls your `busy`")
+
+
+def test_without_explanations_no_provided_line_is_addressed(local, tmp_path):
+    work = {"busy": {"mine.h": "bool busy() { return true; }\nint *make() { return 0; }"}}
+    work["null"] = {"mine.h": IDLE + "int *make() { return 0; }"}
+    given = rules(tmp_path, "mine.h", provided={"main.cpp": DRIVER})
+    for result in grade(work, local, given, explain="never").values():
+        assert result.findings
+        assert "main.cpp" not in result_text(result)
 
 
 TESTS = """#define DOCTEST_CONFIG_IMPLEMENT

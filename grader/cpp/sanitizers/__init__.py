@@ -76,6 +76,10 @@ def sanitize(trial: Trial, case: Case, graded: Execution, slowdown: int) -> Iter
     if addresses := [address for report in (*own, *children) for address in report.addresses]:
         libraries = trial.assignment.target_of(case.program).libraries
         yield look_up(_lines(case), program, addresses, libraries)
+        if any(report.text.startswith("SEGV") for report in (*own, *children)):
+            from grader.cpp.tracing.formats import check_formats  # only a crash needs it
+
+            yield from check_formats(trial, case.program)
         if own and own[0].is_off_by_a_count and (made := own[0].allocation):
             address, module = made
             is_program = basename(module) == basename(

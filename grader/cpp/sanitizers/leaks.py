@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 
-from grader.cpp.language import C
+from grader.cpp.language import owner_of
 from grader.cpp.sanitizers.scene import MEMORY_LEAK, Scene
 from grader.cpp.tracing.frames import Stack
 from grader.model import Finding
@@ -37,8 +37,7 @@ def _leak(scene: Scene, stack: Stack, count: int, more: str) -> Finding:
     line = scene.sources.line(stack[0]) if stack else ""
     makers = list(re.finditer(r"\b(?:new|[mc]alloc|realloc|strdup|make_shared)\b", line))
     maker = makers[0][0] if makers else ""
-    by_new = maker == "new" or (maker in ("", "make_shared") and scene.words is not C)
-    gone = "deleted" if by_new else "freed"
+    gone = (scene.words if maker in ("", "make_shared") else owner_of(maker)).released
     things = plural(count, "block of memory was", "blocks of memory were")
     message = f"{more}{things} made {'here' if stack else 'by the program'} and never {gone}"
     hint = f"find where the last pointer to it is lost, and have it {gone} by then" if maker else ""

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 
 from grader.cpp.sanitizers.releases import mismatch
-from grader.cpp.sanitizers.scans import conversions
 from grader.cpp.sanitizers.scene import MEMORY_ERROR, Scene
 from grader.cpp.tracing.loops import loops_around
 from grader.cpp.tracing.pointing import Span
+from grader.cpp.tracing.read_calls import reads_at
 from grader.model import Finding
 from grader.text.shown import plural
 
@@ -43,16 +43,21 @@ def overrun(scene: Scene) -> Finding:
 def _in_a_call(scene: Scene, what: str) -> tuple[str, str] | None:
     """Return a message and a hint if the line shows why a library function ran off the end."""
     size, used, line = scene.neighbour.size, scene.report.access_bytes, scene.statement
-    if _OF_BYTES.search(line):
+    if _OF_BYTES.search(line) or not scene.stack:
         return None
     if not scene.report.writes:
         if used < 2 or not _READS_STRING.search(line):
             return None
         hint = "leave room for a '\\0' after the last character, and put one there"
         return f"{what} is read as a string, but has no '\\0' to end it", hint if size > 1 else ""
-    stored = conversions(line)
-    kinds = {each.is_string for each in stored if scene.neighbour.name in each.argument}
-    kinds = kinds or {each.is_string for each in stored}
+    calls = reads_at(scene.sources.code.get(scene.stack[0].file, ""), scene.stack[0].line)
+    stored = [
+        (item, conversion.endswith(("s", "]")))
+        for call in calls
+        for item, conversion in zip(call.items, call.conversions, strict=False)
+    ]
+    kinds = {is_string for item, is_string in stored if scene.neighbour.name in item}
+    kinds = kinds or {is_string for _, is_string in stored}
     if kinds == {True} or (not kinds and _WRITES_STRING.search(line)):
         message = f"{what} has room for {plural(size, 'byte')}, too few for the string put in it"
         return message, "a string takes a byte for each character, and one for its '\\0'"

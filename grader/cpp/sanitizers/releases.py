@@ -6,7 +6,7 @@ import re
 from dataclasses import replace
 
 from grader.cpp import syntax
-from grader.cpp.language import C
+from grader.cpp.language import owner_of
 from grader.cpp.sanitizers.scene import FREED, MADE, MEMORY_ERROR, Scene
 from grader.cpp.tracing.frames import Stack
 from grader.cpp.tracing.loops import loops_around
@@ -19,15 +19,15 @@ _MAKER_OF = {release: maker for maker, release in _RELEASE_OF.items()}
 
 def already_released(scene: Scene, twice: bool) -> Finding:
     freed, release = _release(scene, scene.stack_of(FREED))
-    gone = "deleted" if release.startswith("delete") else "freed"
+    gone = owner_of(release).released
     verb, hint = scene.verb, f"use it only before it is {gone}, and keep no pointer to it after"
     if twice:
         again = _release(scene, scene.stack_of(""))[1]
-        verb = "deletes" if again.startswith("delete") else "frees"
+        verb = f"{owner_of(again).release}s"
         hint = f"a block may be {gone} only once: decide which pointer owns it"
     elif release == "realloc":
         hint = "realloc may move the block: from then on, use the pointer that it returns"
-    elif not release and scene.words is not C:
+    elif not release and scene.words.has_containers:
         hint = (
             "a pointer or reference into a container, string or smart pointer lasts only until "
             "that grows, drops the element or ends"
@@ -51,13 +51,13 @@ def wrong_release(scene: Scene) -> Finding:
         message = "this deletes an object through a pointer to another type"
         hint = "if that type is a base class, give it a virtual destructor"
         return scene.finding(MEMORY_ERROR, message, hint, *scene.where_made)
-    frees = release in ("free", "realloc") or scene.words is C
-    verb, maker = ("frees", "malloc") if frees else ("deletes", "new")
+    words = owner_of(release) if release else scene.words
+    verb, maker = f"{words.release}s", words.allocate
     message = f"this {verb} an address that did not come from `{maker}`"
     hint = f"give back only the very pointer that `{maker}` returned"
     if name := scene.neighbour.quoted:
         message = f"this {verb} {name}, a variable that `{maker}` did not make"
-    elif scene.allocator == "new" and scene.report.is_off_by_a_count and not frees:
+    elif scene.allocator == maker and scene.report.is_off_by_a_count:
         hint += ", or give a base class a virtual destructor"
     return scene.finding(MEMORY_ERROR, message, hint, *scene.where_made)
 

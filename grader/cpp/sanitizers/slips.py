@@ -9,8 +9,9 @@ import re
 from dataclasses import replace
 
 from grader.cpp import syntax
-from grader.cpp.sanitizers.scans import conversions, is_number
 from grader.cpp.sanitizers.scene import MEMORY_ERROR, Scene
+from grader.cpp.tracing.formats import mismatches
+from grader.cpp.tracing.read_calls import reads_at
 from grader.grading.contract.requests import Build
 from grader.model import Finding
 from grader.text.shown import clip, decode
@@ -67,11 +68,14 @@ def _logs(scene: Scene) -> list[str]:
 def _missing_ampersand(scene: Scene) -> Finding | None:
     if not (scene.report.text.startswith("SEGV") and scene.in_library):
         return None
-    frame = scene.stack[0]
-    headers = (text for name, text in scene.sources.code.items() if name.endswith(syntax.HEADERS))
-    above = "\n".join((*headers, *scene.sources.code.get(frame.file, "").split("\n")[: frame.line]))
-    numbers = (each.argument for each in conversions(scene.statement) if not each.is_string)
-    if not (names := [clip("".join(each), 40) for each in numbers if is_number(each, above)]):
+    frame, sources = scene.stack[0], scene.sources
+    here = reads_at(sources.code.get(frame.file, ""), frame.line)
+    names = [
+        clip("".join(each.argument), 40)
+        for each in mismatches(sources.trial, sources.program, frame.file)
+        if each.lacks_ampersand and each.call in here
+    ]
+    if not names:
         return None
     message = f"this gives scanf the value of `{names[0]}`, where it needs the address"
     hint = "write " + ", ".join(f"`&{name}`" for name in names)

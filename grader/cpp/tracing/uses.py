@@ -33,10 +33,13 @@ class Uses:
     source: str
     name: str
     line: int
+    """With 0 here the name is a member's, and its uses in the whole source count."""
 
     @cached_property
     def _scope(self) -> tuple[int, tuple[str, ...]]:
         """Return the index of the token after the declared name, and the tokens from there."""
+        if not self.line:
+            return 0, (*syntax.tokens(self.source), "")
         numbered = list(syntax.numbered_tokens(self.source))
         declared = (self.line, self.name)
         start = numbered.index(declared) + 1 if declared in numbered else len(numbered)
@@ -49,6 +52,8 @@ class Uses:
         # `scanf` adds the terminator itself, so its `%s` says nothing of how a string is used.
         words = ("@" if word == self.name else word for word in self._scope[1])
         code = " ".join(_format(word) if word.startswith('"') else word for word in words)
+        if not self.line:
+            code = re.sub(r"\b(?:\w+ (?:\[ [^][]* \] )?(?:\.|- >) ){1,4}@", "@", code)
         return code.replace('scanf ( "%s"', 'scanf ( ""')
 
     def come_before(self, read: ReadCall) -> bool:
@@ -56,10 +61,10 @@ class Uses:
         start, words = self._scope
         return self.name in words[: max(read.start - start, 0)]
 
-    def lack_an_ampersand(self) -> bool:
-        """Tell whether `scanf` is given the bare name."""
-        reads = (read for read, _ in reads_in(self._scope[1]) if read.name.endswith("scanf"))
-        return any((self.name,) in read.items for read in reads)
+    def include(self, read: ReadCall) -> bool:
+        """Tell whether a read lies between the declaration and the end of its block."""
+        start, words = self._scope
+        return start <= read.start < start + len(words)
 
     def keep_an_extreme(self) -> bool:
         """Tell whether it is given a value only if that is larger, or smaller, than its own."""
@@ -78,6 +83,9 @@ class Uses:
         """Tell whether the first use is `strcat`, which looks for the end of what is there."""
         return bool(re.match(r"[^@]*\bstrn?cat \( @", self._code))
 
+    def append(self) -> bool:
+        return bool(re.search(r"\bstrn?cat \( @", self._code))
+
     def need_a_terminator(self) -> bool:
         """Tell whether it is printed, measured or walked through as a string."""
         return bool(_AS_A_STRING.search(self._code))
@@ -88,7 +96,9 @@ class Uses:
         return bool(re.search(r"@ \[ [^;]{1,40}? \] = (?!=)", self._code)) and not may_end
 
     def _is_read_whole(self) -> bool:
-        return any((self.name,) in read.items for read, _ in reads_in(self._scope[1]))
+        return any(
+            i[-1:] == (self.name,) for read, _ in reads_in(self._scope[1]) for i in read.items
+        )
 
     def are_declared_once(self) -> bool:
         """Tell whether the declaration is reached only once in a call, being in no loop's body."""
