@@ -90,7 +90,8 @@ def _placed(
     sources: Sources, plain: Finding, worded: Finding, stack: Stack, span: Span | None = None
 ) -> Finding:
     """Point at the memory, unless provided code only made an object of the student's class."""
-    if sources.is_own(stack[0]):
+    # `struct Item one;` looks like the head of a class, but here it declares the name at `span`.
+    if sources.is_own(stack[0]) or (span and not sources.is_provided(stack[0].file)):
         return sources.placed(worded, stack, span)
     files, provided = sources.trial.files, sources.trial.assignment.all_provided
     texts = (sources.code.get(file, "") for file in files if file not in provided)

@@ -8,7 +8,7 @@
 
 #include <cerrno>
 
-#include "fill.h"
+#include "fill_only.h"
 #include "token.h"
 
 namespace {
@@ -87,7 +87,3 @@ __attribute__((constructor)) void start() {
 }
 
 }  // namespace
-
-extern "C" __attribute__((used)) void on_entry(uint32_t index, void **frame) {
-    if (!fill_frame(index, frame)) unpatch(symbols.each[index].address);
-}

@@ -11,7 +11,7 @@
 #include <cerrno>
 #include <cstdio>
 
-#include "fill.h"
+#include "fill_only.h"
 
 namespace {
 
@@ -64,10 +64,6 @@ __attribute__((constructor)) void start() {
 }
 
 }  // namespace
-
-extern "C" __attribute__((used)) void on_entry(uint32_t index, void **frame) {
-    if (!fill_frame(index, frame)) unpatch(symbols.each[index].address);
-}
 
 // With a buffer of the program's own, the byte would seem to come from whatever flushes it.
 EXPORTED int setvbuf(FILE *, char *, int, size_t) noexcept { return 0; }

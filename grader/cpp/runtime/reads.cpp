@@ -10,7 +10,7 @@
 #include <cstdarg>
 #include <cstdio>
 
-#include "fill.h"
+#include "fill_only.h"
 
 namespace {
 
@@ -136,10 +136,6 @@ __attribute__((constructor)) void start() {
 }
 
 }  // namespace
-
-extern "C" __attribute__((used)) void on_entry(uint32_t index, void **frame) {
-    if (!fill_frame(index, frame)) unpatch(symbols.each[index].address);
-}
 
 // Each is named by a label, since the headers rename or inline some of these functions.
 #define STANDS_FOR(name, result, parameters)                \

@@ -22,7 +22,7 @@ _WIDTH = 76
 _LONGEST = 1000
 _MOST_CALLERS = 3
 _KEYWORDS = ("if", "for", "while", "switch", "catch")
-_CLASS_HEAD = re.compile(r" *(?:struct|class) \w+(?: final)? *(?:[:{][^()=]*)?")
+_CLASS_HEAD = re.compile(r" *(?:struct|class) \w+[^()=]*")
 
 
 @dataclass(frozen=True)
