@@ -7,7 +7,6 @@ from dataclasses import replace
 from grader.checks.memory import MemoryCheck
 from grader.explain.causes import Causes
 from grader.explain.places import Places
-from grader.explain.printing import Printing
 from grader.grading.contract.check import Plan
 
 
@@ -19,4 +18,4 @@ def with_explanations(plan: Plan, when: str, alone: bool = False) -> Plan:
     always = when == "always"
     builds_anyway = any(isinstance(check, MemoryCheck) for check in plan.checks)
     causes = Causes(always=always, early=alone and always and not builds_anyway)
-    return replace(plan, explainers=(causes, Places(), Printing()), tells_causes=when != "never")
+    return replace(plan, explainers=(causes, Places()), tells_causes=when != "never")

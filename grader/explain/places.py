@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 
 from grader.checks.run import RECORD, STOP_CODES, fills, run_name
 from grader.cpp import sanitizers
+from grader.explain.debug_build import built, debug_build
 from grader.explain.symptoms import symptoms
 from grader.grading.contract.check import Explainer, Trial
 from grader.grading.contract.requests import Request
@@ -18,7 +19,6 @@ from grader.model import Case, Finding
 from grader.sandbox.execution import Execution
 from grader.sandbox.limits import SANITIZER_BYTES
 
-_FLAGS = ("-g", "-gdwarf-4", "-w")
 _MOST_IN_PROVIDED = 3
 """A place in provided code may send its case to review, so only this many cases can get one."""
 
@@ -48,8 +48,7 @@ class Places(Explainer):
             from grader.cpp.tracing import failed_reads
             from grader.explain import stops, unset
 
-            yield trial.build(build, wanted[0].case.program).instrumented(*_FLAGS)
-            if not trial.evidence[build].succeeded:
+            if not (yield from built(trial, wanted[0].case)):
                 continue
             for each in wanted:
                 if each.may_have_read:
@@ -61,12 +60,24 @@ class Places(Explainer):
                     yield stops.ask(each.case, each.run, build)
             if cases := [each.case for each in wanted if each.is_unset]:
                 yield from unset.search(trial, cases, build)
+        if _has_findings(trial):
+            from grader.explain import printing
+
+            yield from printing.gather(trial)
 
     def explain(self, trial: Trial) -> Iterator[Explanation]:
         for build, wanted in _by_build(trial).items():
             if trial.evidence[build].succeeded:
                 yield from _stops(trial, [each for each in wanted if not each.is_unset])
                 yield from _unset(trial, [each for each in wanted if each.is_unset], build)
+        if _has_findings(trial):
+            from grader.explain import printing
+
+            yield from printing.explain(trial)
+
+
+def _has_findings(trial: Trial) -> bool:
+    return any(criterion.findings for criterion in trial.verdict.criteria)
 
 
 def _stops(trial: Trial, wanted: Sequence[_Wanted]) -> Iterator[Explanation]:
@@ -101,8 +112,7 @@ def _unset(trial: Trial, wanted: Sequence[_Wanted], build: str) -> Iterator[Expl
 def _by_build(trial: Trial) -> dict[str, list[_Wanted]]:
     builds: dict[str, list[_Wanted]] = {}
     for each in _wanted(trial):
-        name = f"{each.case.program or trial.assignment.program} with -g"
-        builds.setdefault(name, []).append(each)
+        builds.setdefault(debug_build(trial, each.case), []).append(each)
     return builds
 
 

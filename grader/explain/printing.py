@@ -14,7 +14,8 @@ from grader.checks.output.comparison import LAYOUT_CODES
 from grader.checks.run import fills, run_name
 from grader.cpp.tracing.frames import Lines, look_up
 from grader.cpp.tracing.pointing import Sources, line_name
-from grader.grading.contract.check import Explainer, Trial
+from grader.explain.debug_build import built, debug_build
+from grader.grading.contract.check import Trial
 from grader.grading.contract.requests import Request, Run
 from grader.grading.contract.verdict import Explanation
 from grader.model import Case, Finding
@@ -48,42 +49,39 @@ class _WrongByte:
         return f"printing of byte {len(self.before)} in {self.case.key}"
 
 
-class Printing(Explainer):
-    def gather(self, trial: Trial) -> Iterator[Request]:
-        for wrong in _wrong_bytes(trial):
-            if (build := f"{wrong.case.program} for its printing") not in trial.evidence:
-                yield trial.build(build, wrong.case.program).instrumented("-g", "-gdwarf-4", "-w")
-            if not trial.evidence[build].succeeded or wrong.name in trial.evidence:
-                continue
-            graded = trial.evidence.requests[run_name(wrong.case)]
-            assert isinstance(graded, Run)
-            again = fills.filled(graded, fills.ZERO, wrong.name)
-            yield replace(
-                again,
-                build=build,
-                preload=_LIBRARY,
-                wanted_files=(_RECORD,),
-                environment={**again.environment, "PRINTED_BYTE": str(len(wrong.before))},
-            )
-            if addresses := _record(trial, wrong)[1]:
-                yield look_up(f"lines of the {wrong.name}", build, addresses)
+def gather(trial: Trial) -> Iterator[Request]:
+    for wrong in _wrong_bytes(trial):
+        if wrong.name in trial.evidence or not (yield from built(trial, wrong.case)):
+            continue
+        build = debug_build(trial, wrong.case)
+        graded = trial.evidence.requests[run_name(wrong.case)]
+        assert isinstance(graded, Run)
+        again = fills.filled(graded, fills.ZERO, wrong.name)
+        yield replace(
+            again,
+            build=build,
+            preload=_LIBRARY,
+            wanted_files=(_RECORD,),
+            environment={**again.environment, "PRINTED_BYTE": str(len(wrong.before))},
+        )
+        if addresses := _record(trial, wrong)[1]:
+            yield look_up(f"lines of the {wrong.name}", build, addresses)
 
-    def explain(self, trial: Trial) -> Iterator[Explanation]:
-        for wrong in _wrong_bytes(trial):
-            unread, addresses = _record(trial, wrong)
-            if not addresses:
-                continue
-            sources, finding = Sources(trial, wrong.case.program), wrong.finding
-            stack = sources.from_own(
-                Lines.read(trial, f"lines of the {wrong.name}").stack(addresses)
-            )
-            if not (stack and sources.is_own(stack[0])):
-                continue
-            others = f"; in the output, {finding.within}" if finding.within else ""
-            found = replace(finding, within=f"printed by {line_name(stack[0])}{others}")
-            if 0 < unread == len(wrong.case.stdin) and wrong.is_unwanted:
-                found = replace(found, hint=found.hint or _PROMPT)
-            yield Explanation((found,), finding)
+
+def explain(trial: Trial) -> Iterator[Explanation]:
+    for wrong in _wrong_bytes(trial):
+        unread, addresses = _record(trial, wrong)
+        if not addresses:
+            continue
+        sources, finding = Sources(trial, wrong.case.program), wrong.finding
+        stack = sources.from_own(Lines.read(trial, f"lines of the {wrong.name}").stack(addresses))
+        if not (stack and sources.is_own(stack[0])):
+            continue
+        others = f"; in the output, {finding.within}" if finding.within else ""
+        found = replace(finding, within=f"printed by {line_name(stack[0])}{others}")
+        if 0 < unread == len(wrong.case.stdin) and wrong.is_unwanted:
+            found = replace(found, hint=found.hint or _PROMPT)
+        yield Explanation((found,), finding)
 
 
 def _wrong_bytes(trial: Trial) -> list[_WrongByte]:
