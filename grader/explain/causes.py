@@ -21,7 +21,7 @@ from grader.sandbox.limits import SANITIZER_BYTES
 
 _MOST_FINDINGS = 5
 _MEMORY_SIGNALS = (7, SEGMENTATION_FAULT)
-_TRAPS = (4, 5)
+_TRAPS = (4, 5, 8)
 _DAMAGE = re.compile(rb"stack smashing|(?:free|alloc|munmap_chunk)\(\): |double free|corrupted ")
 
 

@@ -11,7 +11,7 @@ from grader.cpp import sanitizers
 from grader.cpp.tracing.conditions import advances, may_wait_for_input
 from grader.cpp.tracing.failed_reads import FailedRead, FailedReads, failed_reads, precede_error
 from grader.cpp.tracing.frames import Frame, Stack
-from grader.cpp.tracing.loops import Loop, loops_around
+from grader.cpp.tracing.loops import Loop, ends_with_the_input, loops_around
 from grader.cpp.tracing.pointing import Sources, from_recursion, line_name
 from grader.cpp.tracing.read_calls import ReadCall, read_at
 from grader.explain.stops import condition_hint, loop_hint
@@ -30,10 +30,6 @@ _UNTIL = {
 }
 _AT_THE_END = {"fgets": "NULL", "gets": "NULL", "getline": "-1", "read": "0"}
 """These calls return this at the end of the input, and the C library's others return EOF."""
-_ENDS_WITH_THE_INPUT = re.compile(
-    r"\bwhile *\((?![^;]*\|\|) *(?:(?:std::)?(?:cin *>>|getline\b)|fgets\b"
-    r"|[^;]*\) *!= *EOF\b|f?scanf\b[^;]*\) *== *[1-9])"
-)
 
 
 def explain_stop(trial: Trial, case: Case, stop: Finding, placed: Finding) -> list[Explanation]:
@@ -135,10 +131,9 @@ def _faulty_loop(
             return hint, stack
     if not (read.ended and loops):
         return None
-    if loops[1:] and _ENDS_WITH_THE_INPUT.search(sources.line(loops[0][1][0])):
-        return "the reading loop ends, but this one starts it again: check its condition", loops[1][
-            1
-        ]
+    if loops[1:] and ends_with_the_input(sources.line(loops[0][1][0])):
+        hint = "the reading loop ends, but this one starts it again: check its condition"
+        return hint, loops[1][1]
     for loop, stack in loops:
         if may_wait_for_input(loop):
             return None

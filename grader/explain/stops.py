@@ -10,7 +10,7 @@ from itertools import groupby
 from grader.checks.run import RECORD
 from grader.checks.run.crashes import RECURSION_HINT, SEGMENTATION_FAULT
 from grader.cpp.tracing.frames import Frame, Lines, Stack, look_up
-from grader.cpp.tracing.loops import Loop, always_true, loops_around
+from grader.cpp.tracing.loops import Loop, always_true, ends_with_the_input, loops_around
 from grader.cpp.tracing.pointing import Sources, from_recursion, line_name
 from grader.grading.contract.check import Trial
 from grader.grading.contract.requests import Run
@@ -79,6 +79,12 @@ def _going_round(sources: Sources, finding: Finding, stacks: Sequence[Stack]) ->
         return _doing("still recursing", sources.placed(finding, (again[0],)))
     if not loops:
         return finding
+    # A loop that ends with the input is waiting for one inside it, if that holds every sample too.
+    *outer, innermost = loops
+    loops = [
+        *(each for each in outer if not ends_with_the_input(sources.line(each[1][0]))),
+        innermost,
+    ]
     loop, stack = min(reversed(loops), key=lambda each: each[0].counted)
     places = (other[0] for _, other in reversed(loops))
     others = dict.fromkeys(at for at in places if at != stack[0] and at.function not in moving)
@@ -97,7 +103,8 @@ def condition_hint(sources: Sources, test: Frame) -> str:
 def loop_hint(finding: Finding, loop: Loop, has_rivals: bool) -> str:
     which = "each of these loops" if has_rivals else "this loop"
     if not loop.counted:
-        return f"check that every pass brings {which} nearer to its end"
+        hint = f"check that every pass brings {which} nearer to its end"
+        return f"{hint}, and how many it takes" if finding.code == "timeout" else hint
     hint = f"check how far {which} counts"
     return f"{hint}, and how much work a pass does" if finding.code == "timeout" else hint
 

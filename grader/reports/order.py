@@ -34,8 +34,9 @@ def _with_one_cure(found: list[Slip]) -> list[Slip]:
         warning, met = found[early].shown, found[late].cause or found[late].shown
         if warning.code == "compile-warning" != met.code and _is_one_slip(warning, met):
             found[early] = Slip(replace(warning, hint=met.hint or warning.hint))
-            bare = replace(found[late].shown, hint="", excerpt=None, detail=())
-            found[late] = Slip(bare, found[late].others)
+            bare = replace(met, hint="", excerpt=None, detail=())
+            slip = found[late]
+            found[late] = replace(slip, cause=bare) if slip.cause else replace(slip, shown=bare)
     return found
 
 
@@ -43,8 +44,8 @@ def _is_one_slip(warning: Finding, met: Finding) -> bool:
     """Tell whether two findings say the same, or advise writing the same thing at one line."""
     if (warning.file, warning.hidden) != (met.file, met.hidden):
         return False
-    advised, also_advised = (each.hint.split("`")[1:2] for each in (warning, met))
-    same_cure = warning.line == met.line and bool(advised) and advised == also_advised
+    advised, also_advised = ("".join(each.hint.split("`")[1:2]) for each in (warning, met))
+    same_cure = warning.line == met.line and bool(advised) and also_advised.startswith(advised)
     return same_cure or warning.message == met.message
 
 
@@ -62,6 +63,9 @@ def _unimplied(criteria: Sequence[CriterionResult]) -> Iterator[Finding]:
         for each in criterion.findings:
             if each.code == "trailing-blank":
                 is_implied = not each.hint and any(_covers(f, each) for f in criterion.findings)
+            elif each.code == "blank-line":
+                wrong = (f for f in criterion.findings if is_wrong_answer(f))
+                is_implied = not each.hint and any(f.case == each.case for f in wrong)
             elif each.code == "test-failed":
                 is_implied = each.case in explained and not (each.file or each.detail)
             elif stop in ENDLESS and each.code in WRONG_ANSWER:

@@ -31,18 +31,21 @@ class Slip:
 
 def slips(findings: Iterable[Finding]) -> list[Slip]:
     """Group what several cases repeat. A finding without a hint joins one that has a hint."""
-    groups: dict[object, dict[str, list[Finding]]] = {}
+    groups: dict[object, list[Finding]] = {}
     for at, finding in enumerate(findings):
-        by_hint = groups.setdefault(_kind(finding) if finding.case else at, {})
-        by_hint.setdefault(finding.hint, []).append(finding)
+        groups.setdefault(_kind(finding) if finding.case else at, []).append(finding)
     found = []
-    for by_hint in groups.values():
-        bare = by_hint.pop("", []) if len(by_hint) > 1 else []
-        for alike in by_hint.values():
-            shown = min(alike, key=_size)
-            found.append(Slip(shown, (*(each for each in alike if each is not shown), *bare)))
-            bare = []
+    for group in groups.values():
+        hints = [*dict.fromkeys(each.hint for each in group if each.hint)] or [""]
+        for hint in hints:
+            alike = [each for each in group if (each.hint or hints[0]) == hint]
+            shown = min(alike, key=lambda each: (not each.hint, _size(each)))
+            found.append(_showing(shown, alike))
     return _with_causes(found)
+
+
+def _showing(shown: Finding, alike: Iterable[Finding], cause: Finding | None = None) -> Slip:
+    return Slip(shown, tuple(each for each in alike if each is not shown), cause)
 
 
 def _with_causes(found: Sequence[Slip]) -> list[Slip]:
@@ -53,7 +56,7 @@ def _with_causes(found: Sequence[Slip]) -> list[Slip]:
             every = (slip.shown, *slip.others)
             bare = next((each for each in every if _is_left_to(each, error.shown)), None)
             if bare and not slip.cause:
-                joined[at] = Slip(bare, tuple(f for f in every if f is not bare), error.shown)
+                joined[at] = _showing(bare, every, error.shown)
                 joined.remove(error)
                 break
     return joined
@@ -73,7 +76,7 @@ def is_wrong_answer(finding: Finding) -> bool:
 def _kind(finding: Finding) -> object:
     """Return what the findings of one slip share. A bug may show in another way in each case."""
     what: object = finding.code
-    if finding.headline == MISLAID:
+    if finding.headline == MISLAID or finding.code == "if-mended":
         what = _COUNTS.sub("", finding.message)
     elif finding.file and finding.code in ENDLESS:
         what = ENDLESS

@@ -97,6 +97,19 @@ def test_right_programs_in_a_class_are_built_once(local, empty_cache, monkeypatc
     assert len(builds) == 2
 
 
+def test_a_slow_loop_is_named_and_not_the_reading_loop_around_it(local, tmp_path):
+    rules = one_case(tmp_path, 'stdin = "9000000000000000"\nexpected = ""\ncpu_seconds = 0.3')
+    source = """#include <iostream>
+    int main() {
+        long most, sum = 0;
+        while (std::cin >> most)
+            for (long n = 0; n < most; n++) sum ^= n;
+        return sum;
+    }"""
+    result = grade({"ada": {"main.cpp": source}}, local, rules, explain="failing")["ada"]
+    assert places(result) == {("timeout", 5)}
+
+
 def test_an_endless_loop_keeps_its_line_beside_an_unrelated_error(local):
     source = queens(top="int spare[2], after[9];", first="spare[total + 2] = 0;", last=SPIN)
     result = grade({"ada": source}, local, HASTY, explain="failing")["ada"]

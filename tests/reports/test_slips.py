@@ -111,6 +111,12 @@ def test_a_blank_that_ends_a_wrong_line_is_part_of_that_fault():
     assert "a space at the end" in told(case("a", WRONG, replace(blank, line=2)))
 
 
+def test_blank_lines_among_wrong_answers_are_part_of_that_fault():
+    gap = Finding("blank-line", "1 blank line missing", line=3)
+    assert "1 blank line" not in told(case("a", WRONG, gap))
+    assert "1 blank line" in told(case("a", WRONG), case("b", gap))
+
+
 def test_the_case_that_is_shown_has_the_hint_if_any_has():
     text = told(case("a", replace(OPEN, hint="")), case("b", OPEN, stdin="1000"))
     assert text.count("final-newline:") == 1

@@ -89,7 +89,7 @@ def _ran_out_of_memory(run: Execution, calls: Calls, limits: Limits) -> bool:
 
 
 def _timeout(run: Execution, limits: Limits, count_lines: bool) -> Finding:
-    printed = plural(run.stdout.count(b"\n"), "line") if run.stdout else "nothing"
+    printed = plural(len(run.stdout.splitlines()), "line") if run.stdout else "nothing"
     so_far = f"; it had printed {printed}" if count_lines else ""
     if run.ending == "wall":
         return Finding(

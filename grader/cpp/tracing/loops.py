@@ -19,6 +19,10 @@ _EITHER_DIFFERS = re.compile(
     rf"(?:\( *(?P<set>\w+) *= *\w+\(\w*\) *\)|(?<![\w.>*])(?P<name>\w+)) *!= *(?P<one>{_CONSTANT})"
     rf" *\)? *\|\| *\(? *(?P<again>\w+) *!= *(?P<other>{_CONSTANT})(?= *[);|])"
 )
+_ENDS_WITH_THE_INPUT = re.compile(
+    r"\bwhile *\((?![^;]*\|\|) *(?:(?:std::)?(?:cin *>>|getline\b)|fgets\b"
+    r"|[^;]*\) *!= *EOF\b|f?scanf\b[^;]*\) *== *[1-9])"
+)
 
 
 @dataclass(frozen=True)
@@ -62,6 +66,11 @@ def always_true(line: str) -> str:
         return ""
     name, one, other = found.group("again", "one", "other")
     return f"{name} != {one} || {name} != {other}" if one != other else ""
+
+
+def ends_with_the_input(line: str) -> bool:
+    """Tell whether a line starts a loop that goes on only while a read works."""
+    return bool(_ENDS_WITH_THE_INPUT.search(line))
 
 
 def _is_counted(words: Sequence[str]) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from decimal import Decimal
+from itertools import accumulate, pairwise
 
 _NUMBER = r"(?<![\w.)\]])-?[0-9]{1,30}(?:\.[0-9]{1,30})?(?![0-9])"
 _ITEM = re.compile(rf"""(?P<number>{_NUMBER})|(?P<word>[^\W\d_]+)|[0-9]+|[!.][=.]+|[^\s.,:;!?'"]""")
@@ -18,7 +19,8 @@ def layout_cause(got: str, want: str) -> str | None:
         return "case"
     packed, expected = "".join(got.split()), "".join(want.split())
     if packed == expected:
-        return "spacing"
+        cuts, expected_cuts = _cuts(got), _cuts(want)
+        return "spacing" if cuts <= expected_cuts or cuts >= expected_cuts else None
     if "".join(filter(str.isprintable, packed)) == expected:
         return "stray"
     if max(len(got), len(want)) > _LONGEST:
@@ -44,16 +46,24 @@ def has_letters(text: str) -> bool:
     return bool(_LETTER.search(text))
 
 
+def _cuts(text: str) -> set[int]:
+    """Locate the blanks that part two digits. Where one has moved, the numbers are others."""
+    words = text.split()
+    pairs = zip(accumulate(map(len, words)), pairwise(words), strict=False)
+    return {at for at, (left, right) in pairs if left[-1].isdigit() and right[0].isdigit()}
+
+
 def _is_same(mine: re.Match[str], theirs: re.Match[str]) -> bool:
     """Compare two items, and numbers with decimals only as far as both go.
 
-    A zero too many in front of a number may be a value of its own, so only a missing one is layout.
+    A zero too many in front of a number may be a value of its own, so only a lack of all of them is
+    layout.
     """
     if not (mine["number"] and theirs["number"]) or mine[0] == theirs[0]:
         return mine[0] == theirs[0]
     fewer, more = sorted((_decimals(mine[0]), _decimals(theirs[0])))
     if fewer == more:
-        return mine[0].zfill(len(theirs[0])) == theirs[0]
+        return mine[0] == str(Decimal(mine[0])) and mine[0].zfill(len(theirs[0])) == theirs[0]
     rounding = Decimal("0.5").scaleb(-fewer) if fewer else 0
     return abs(Decimal(mine[0]) - Decimal(theirs[0])) <= rounding
 

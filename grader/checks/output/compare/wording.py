@@ -65,7 +65,7 @@ CAUSES = {
     "cr": Cause("line-ending", "a carriage return at the end of {}", "end lines with `\\n` alone"),
     "no cr": Cause("line-ending", "no carriage return at the end of {}", "end lines with `\\r\\n`"),
     "open": Cause(
-        "final-newline", "the last line has no newline", "print `\\n` after its last item"
+        "final-newline", "the last line has no newline", "print one `\\n` after everything else"
     ),
     "closed": Cause("final-newline", "the last line should have no newline", "leave out its `\\n`"),
 }
@@ -88,7 +88,7 @@ def worded(faults: Sequence[Fault], texts: Texts, has_wrong_text: bool) -> Findi
     printed, expected = first_region(faults, texts)
     if first.cause in ("text", "punctuation") and len(printed) != len(expected):
         return _uneven(finding, printed, expected)
-    if first.cause in ("text", "number") and _packed(printed) == _packed(expected):
+    if texts.mode == "tokens" and layout_cause(" ".join(printed), " ".join(expected)) == "spacing":
         finding = replace(finding, message="wrong spacing between items", headline=MISLAID)
     shown = excerpt(texts.got[first.row], first.start + 1, first.width, _wanted(first, texts))
     # A blank at the end of a line may have been meant to come before an item that is missing.
@@ -133,10 +133,6 @@ def _uneven(finding: Finding, printed: Sequence[str], expected: Sequence[str]) -
     answers = [printed, *([printed[surplus:]] if all(map(has_letters, printed[:surplus])) else [])]
     is_mislaid = any(layout_cause("\n".join(each), "\n".join(expected)) for each in answers)
     return replace(finding, message=message, headline=MISLAID if is_mislaid else "")
-
-
-def _packed(lines: Sequence[str]) -> str:
-    return "".join("".join(lines).split())
 
 
 def _wanted(fault: Fault, texts: Texts) -> str | None:
