@@ -18,6 +18,8 @@ class Language:
     release: str
     released: str
     """This is the past participle of `release`."""
+    stdin: str
+    """This reads from standard input."""
     stdout: str
     """This prints to standard output, and `stderr` to standard error."""
     stderr: str
@@ -38,6 +40,7 @@ C = Language(
     allocate="malloc",
     release="free",
     released="freed",
+    stdin="scanf",
     stdout="printf",
     stderr="fprintf(stderr, ...)",
     wide_integer="long",
@@ -52,6 +55,7 @@ CPP = Language(
     allocate="new",
     release="delete",
     released="deleted",
+    stdin="cin",
     stdout="cout",
     stderr="cerr",
     wide_integer="long long",
