@@ -59,7 +59,7 @@ MISTAKES = {
     "capitals": (in_main("Printf(0);"), 2, "`Printf`", "mean `printf`"),
     "own name like the library's": (in_main("count++;"), 2, "not been declared", "type"),
     "declared later": (in_main("show();") + "void show() {}", 2, "on line 4", "prototype"),
-    "out of scope": (in_main("for (int i = 0; ; i++) {}", "return i;"), 3, "visible", "line 2"),
+    "out of scope": (in_main("for (int i = 0; ; i++) {}", "return i;"), 3, "line 2", "visible"),
     "semicolon": (in_main("int a = 1 // one", "", "int b = a;", "return b;"), 2, "`;`", "add"),
     "class semicolon": ("struct A { int a; }\n" + in_main(), 1, "`;`", "add"),
     "inner brace": ("void f() {\nif (1) {\n}\n" + in_main(), 4, "more `{`", "`}`"),

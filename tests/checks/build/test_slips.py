@@ -114,6 +114,20 @@ BOTH = FIXABLE | {
     "stored result": (program("if (n = puts(\"a\")) i++;"), 5, "to assign and then test"),
     "two in a char": (program("n = 'ab';"), 5, "keep one"),
     "float main": ("float main(void) {\n    return 0;\n}\n", 1, "in place of `float`$"),
+    "stray digit": (program("if (n) {\n    i++;4\n}"), 6, "`4` stands alone"),
+    "cut include": (program("n++;", "clude <math.h>"), 2, "`#include <math.h>`"),
+    "macro without #": (program("n++;", "define twice(x) x + x"), 2, "write `#define`"),
+    "odd quotes": (program('puts("a"b");'), 5, "lacks one, or has one too many"),
+    "ended block": (program("{ int k = 1; n = k; }\ni = k;"), 6, "line 5 ends.* - use a variable"),
+    "unrelated": (program("n++;", "int f(void) { return i; }"), 2, "not been declared in `f`"),
+    "unknown names": (program("n = p + q;"), 5, "`p` and `q` have not"),
+    "keyword function": (program("n++;", "void union(int a) { }"), 2, "`union` is a keyword"),
+    "misspelt type": (program("unsiged long k = 1;"), 5, "write `unsigned`"),
+    "spare )": (program("if (n == 1) || i == 2) n++;"), 5, r"more `\)` than"),
+    "empty printf": (program("printf();"), 5, "needs a format"),
+    "literal": (program('printf("%d", "a");'), 5, "with `%s`$"),
+    "main's parameter": ("int main(int n) {\n    return n;\n}\n", 1, "cannot have these"),
+    "members": (program("struct P p;\nn = p.z;", "struct P { int x, y; };"), 6, "`x`, `y`|struct"),
     "unindented": ("int main(void) {\nif (1) {\nreturn 1;\n}\n", None, "1 more `{`.*indent the"),
 }
 IN_C = {
@@ -152,6 +166,15 @@ STREAMS = "#include <iostream>"
 STACK = "class Stack { int count; public: void push(); };"
 STD = "#include <algorithm>\n#include <string>\n#include <vector>\nusing namespace std;"
 IN_CPP = {
+    "size": (program("n = size(int);"), 5, "`sizeof`"),
+    "own count": (program("n = count(i);"), 5, "`count` with 1 argument.* - $"),
+    "loop macro": (program("each(k, n) {\n    i += k;\n}"), 5, "`each` is used like a loop"),
+    "one header": (program("n = log(2);\ni = fabs(2);"), 5, "`log` and `fabs` need the header"),
+    "cout and endl": (program("cout << n << endl;"), 5, "`cout` and `endl`.*before each"),
+    "itoa": (program("itoa(n, 0, 2);"), 5, "yourself"),
+    "__int64": (program("__int64 k;"), 5, "`long long` in its place$"),
+    "wide types": (program("n = max(1ULL, 1LL);", STD), 8, "`unsigned long long` and `long long`"),
+    "unexpected": (program("n = i.;"), 5, "expected a name here, but found `;`"),
     "stray text": (program("n++;") + "Sample input\n", 8, "not a declaration"),
     "stray call": (program("n++;") + 'puts("a");\n', 8, "outside every function"),
     "argument": (program("f(&n);", "void f(int a) { a++; }"), 5, r"1 of `f`.*is `int\*`"),

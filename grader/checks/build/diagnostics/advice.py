@@ -10,6 +10,7 @@ from collections.abc import Callable
 
 from grader.checks.build.diagnostics.characters import stray_character
 from grader.checks.build.diagnostics.diagnostic import Advice, Diagnostic, ProgramFacts
+from grader.checks.build.diagnostics.expected import unexpected
 from grader.checks.build.diagnostics.headers import missing_header
 from grader.checks.build.diagnostics.interface import mismatch
 from grader.checks.build.diagnostics.linking import second_main, undefined
@@ -41,10 +42,12 @@ def advise(diagnostic: Diagnostic, program: ProgramFacts) -> Advice:
         if advice := adviser(diagnostic, program):
             return advice
     is_misuse = diagnostic.in_library and not diagnostic.warning
-    hint = "this line asks the library for something it cannot do; check the types you give it"
+    hint = "the error is inside the library, and comes of the types that this line uses"
     upsets = diagnostic.text.startswith("expected ")
     kind = clip(diagnostic.text, 160)
     about = re.match(r"'(\w+)' ", diagnostic.text)
     name = about[1] if about else ""
-    message, hint = reworded(diagnostic) or (kind, hint if is_misuse else "")
+    message, hint = (
+        reworded(diagnostic) or unexpected(diagnostic) or (kind, hint if is_misuse else "")
+    )
     return Advice(kind, message, hint, name, upsets="statement" if upsets else "line")

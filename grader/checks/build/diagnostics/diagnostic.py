@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -55,6 +55,8 @@ class ProgramFacts:
     opens_std: bool
     """Some file says `using namespace std`."""
     declarations: Mapping[str, Place]
+    unknown: Mapping[tuple[str, int], Sequence[str]]
+    """A file and line map to the names that the compiler does not know there."""
     braces: Mapping[str, int]
     """Each file maps to how many more `{` than `}` it has."""
     mains: tuple[Place, ...]

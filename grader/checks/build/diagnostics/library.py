@@ -113,6 +113,23 @@ LIKELY_HEADER = HEADER_OF | {
 }
 """This adds the names that are taken for the library's only if the student declares no such one."""
 
+ARGUMENTS = {
+    name: counts
+    for counts, names in (
+        ((0,), "clock rand"),
+        ((1,), "abs ceil empty exit exp floor free log round size sqrt system time"),
+        ((2,), "gcd lcm pow reverse swap"),
+        ((1, 2, 3), "max min"),
+        ((2, 3), "sort unique"),
+        ((3,), "copy count fill find rotate"),
+        ((3, 4), "accumulate binary_search equal"),
+        ((4,), "replace"),
+        ((4, 5), "transform"),
+    )
+    for name in names.split()
+}
+"""The library's functions with everyday names take these numbers of arguments."""
+
 MEMBERS_SINCE = (
     (2017, "map", "extract insert_or_assign merge try_emplace"),
     (2017, "set", "extract merge"),

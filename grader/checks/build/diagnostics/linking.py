@@ -47,6 +47,10 @@ def undefined(diagnostic: Diagnostic, program: ProgramFacts) -> Advice | None:
         for name, place in program.declarations.items():
             if name.lower().endswith("main") and (advice := windows_name(name, language)):
                 return replace(advice, place=place)
+        own = program.symbols.lines.keys() - program.symbols.provided
+        if own and not any(program.words(file).words for file in own):
+            message = "what you handed in is empty of code, so there is no `main`"
+            return Advice("main", message, "hand in the file with your program saved in it")
         hint = f"every program starts at `{language.main}`, spelt exactly so, in lower case"
         return Advice("main", "the program has no `main` function", hint)
     if advice := undefined_for_caller(symbol, program.symbols):

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 
-from grader.checks.build.diagnostics.diagnostic import Advice, Diagnostic, ProgramFacts
+from grader.checks.build.diagnostics.diagnostic import Advice, Diagnostic, ProgramFacts, Several
 from grader.checks.build.diagnostics.library import HEADER_OF, NAME_SINCE
 from grader.checks.build.diagnostics.punctuation import outside_function
 from grader.checks.build.diagnostics.standards import newer_name
-from grader.checks.build.diagnostics.undeclared import undeclared
+from grader.checks.build.diagnostics.undeclared import needs_header, undeclared
 from grader.checks.build.diagnostics.windows import windows_name
 from grader.cpp.language import CPP
 from grader.text.shown import clip
@@ -46,7 +46,7 @@ def unknown_name(diagnostic: Diagnostic, program: ProgramFacts) -> Advice | None
     # `count` or `size` alone is far more often the student's own variable than the library's.
     as_type = re.match(r"[&*]? *[A-Za-z_]", following) and NAME_SINCE.get(name, 0) > 2011
     library_like = called or as_type or _UNMISTAKABLE.fullmatch(name) or "a namespace" in match[0]
-    if not own and (advice := windows_name(name, CPP)):
+    if not own and (advice := windows_name(name, CPP, _text(diagnostic, program))):
         return advice
     meant_as_library = qualified or (not own and library_like)
     if meant_as_library and (advice := _library_name(name, qualified, diagnostic, program)):
@@ -54,6 +54,10 @@ def unknown_name(diagnostic: Diagnostic, program: ProgramFacts) -> Advice | None
     if meant not in program.declarations and _miscapitalised(name, qualified, program):
         meant = name.lower()
     return undeclared(name, declared, meant, diagnostic, program)
+
+
+def _text(diagnostic: Diagnostic, program: ProgramFacts) -> str:
+    return program.words(diagnostic.place.file).text if diagnostic.place else ""
 
 
 def _miscapitalised(name: str, qualified: bool, program: ProgramFacts) -> bool:
@@ -80,10 +84,11 @@ def _library_name(
     needs_std = not (qualified or from_c or program.opens_std)
     if needs_std and (header in program.headers or f"'std::{name}'" in diagnostic.text):
         hint = f"write `std::{name}`, or put `using namespace std;` below your #include lines"
-        return Advice("std", f"{shown} needs `std::` in front", hint, certain=True)
-    if header in program.headers:
-        hint = f"put `#include <{header}>`, and any `using namespace std;`, above this line"
-    else:
-        hint = f"add `#include <{header}>` at the top of the file"
-        hint += f", and write `std::{name}`" if needs_std else ""
-    return Advice(f"<{header}>", f"{shown} needs the header <{header}>", hint, certain=True)
+        for_all = "write `std::` before each, or put `using namespace std;` below your #includes"
+        several = Several(clip(name, 40), "{} need `std::` in front", for_all)
+        return Advice("std", f"{shown} needs `std::` in front", hint, certain=True, several=several)
+    if header not in program.headers:
+        return needs_header(name, header, needs_std=needs_std)
+    message = f"<{header}> has not declared {shown} at this point"
+    hint = f"`#include <{header}>`, and any `using namespace std;`, must stand above this line"
+    return Advice(f"<{header}>", message, hint, certain=True)

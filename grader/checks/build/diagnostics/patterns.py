@@ -18,7 +18,7 @@ _UNUSED = (
      "the variable `{}` is never used", "remove it, or use it where you meant to"),
     (r"(?:variable|parameter) '(\w+)' set but not used",
      "`{}` is given a value that is never read",
-     "use it where you meant to, or remove it and what assigns to it"),
+     "see whether another line should use it; remove it only if none should"),
     (r"'.*?\b(\w+)\(.*' (?:defined but not used|declared 'static' but)|unused function '(\w+)'",
      "the function `{}` is never called", "remove it, or call it where you meant to"),
     (r"unused parameter '(\w+)'",
@@ -29,7 +29,7 @@ _SEVERAL_UNUSED = {
         ("the variables {} are never used", "remove them, or use them where you meant to"),
     "`{}` is given a value that is never read":
         ("{} are given values that are never read",
-         "use them where you meant to, or remove them and what assigns to them"),
+         "see whether other lines should use them; remove them only if none should"),
 }  # fmt: skip
 _UNBALANCED = (
     (r"expected '}'(?: at end of input)?$",
@@ -38,7 +38,8 @@ _UNBALANCED = (
     (r"expected unqualified-id before '\{'",
      "this `{` belongs to no function", ""),
     (r"missing terminating '?(.)'? character",
-     "the quote {} is never closed", "close it on the same line"),
+     "the quote {} is never closed",
+     "quotes pair up on the same line: this line lacks one, or has one too many"),
     (r"unterminated (?:/\* )?comment", "this comment never ends", "close it with `*/`"),
     (r"unterminated (#\w+)", "`{}` has no `#endif`", "add `#endif`, usually as the last line"),
 )  # fmt: skip

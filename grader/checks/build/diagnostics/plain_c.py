@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from grader.checks.build.diagnostics.diagnostic import Advice, Diagnostic, ProgramFacts
 from grader.checks.build.diagnostics.library import HEADER_SINCE
-from grader.checks.build.diagnostics.undeclared import undeclared
+from grader.checks.build.diagnostics.undeclared import needs_header, undeclared
 from grader.checks.build.diagnostics.windows import windows_name
 from grader.cpp.language import C
 from grader.text.shown import clip
@@ -132,12 +132,10 @@ def _unknown(name: str, diagnostic: Diagnostic, program: ProgramFacts) -> Advice
 def _needs_header(name: str, header: str, program: ProgramFacts) -> Advice:
     """Advise on a library name, which its header declares only if the standard has it."""
     shown = f"`{clip(name, 40)}`"
-    message, hint = (
-        f"{shown} needs the header {header}",
-        f"add `#include {header}` at the top of the file",
-    )
     if program.c90 and name in _SINCE_C99:
         message, hint = _NOT_IN_C90.format(shown), _SINCE_C99[name]
     elif header[1:-1] in program.headers and len(program.symbols.lines) == 1:
         message, hint = f"{header} has not declared {shown} at this point", ""
+    else:
+        return needs_header(name, header[1:-1])
     return Advice(header, message, hint, certain=True)

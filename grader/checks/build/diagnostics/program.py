@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterator
 from functools import cache
-from posixpath import basename
+from posixpath import basename, normpath
 
 from grader.checks.build.diagnostics.code import LONGEST, Code, Place
 from grader.checks.build.diagnostics.diagnostic import ProgramFacts
@@ -19,6 +19,10 @@ _NOT_TYPES = frozenset(
 )
 _MAIN = re.compile(r"(?:^|\b(?:int|auto|void)[ \t]+)(main)[ \t]*\(")
 _C90 = re.compile(r" -(?:ansi|std=(?:c|gnu)(?:89|90))\b| ISO C90 | in C99 or C11 mode")
+_UNKNOWN = re.compile(
+    r"([^\s:]+):(\d{1,9}):\d+: error: "
+    r"(?:'(\w+)' (?:was not declared|undeclared)|use of undeclared identifier '(\w+)')"
+)
 _HIDDEN_MAIN = re.compile(r"#[ \t]*define[ \t]+\w+_MAIN\b|\0main\0")  # a framework's, an object's
 
 
@@ -43,6 +47,7 @@ def read_facts(log: str, code: Code) -> ProgramFacts:
         headers=frozenset(include.name for include in symbols.includes if not include.quoted),
         opens_std=bool(re.search(r"\busing\s+namespace\s+std\b", whole)),
         declarations=dict(reversed(list(_declarations(code)))),
+        unknown=_unknown(log),
         braces={file: _unclosed(text) for file, text in built.items()},
         mains=tuple(main for main in mains if main.file not in provided),
         driver=next(drivers, None),
@@ -51,6 +56,13 @@ def read_facts(log: str, code: Code) -> ProgramFacts:
         c90=bool(_C90.search(log)),
         words=cache(lambda file: read_words(file, lines[file])),
     )
+
+
+def _unknown(log: str) -> dict[tuple[str, int], list[str]]:
+    names: dict[tuple[str, int], list[str]] = {}
+    for match in filter(None, (_UNKNOWN.match(line[:LONGEST]) for line in log.split("\n"))):
+        names.setdefault((normpath(match[1]), int(match[2])), []).append(match[3] or match[4])
+    return names
 
 
 def _declarations(code: Code) -> Iterator[tuple[str, Place]]:

@@ -12,7 +12,8 @@ _SPELLINGS = (
     (r"__alloc_traits<allocator<(.*)>, \1>::value_type", r"\1"),
     (r"__normal_iterator<.*>|_Rb_tree_\w*iterator<.*>|.*>::(?:const_)?iterator", "iterator"),
     (r"__promote\w*<[^<>]*>::__type", "double"),
-    (r"[\w<>, ]+::size_type|long unsigned int", "size_t"),
+    (r"[\w<>, ]+::size_type", "size_t"),
+    (r"\b(long long|long|short) unsigned int\b", r"unsigned \1"),
     (r"\b(long|short) int\b", r"\1"),
 )
 _WHOLE = r"(?:unsigned |signed |long |short )*(?:int|long|short|unsigned|size_t|u?int\d+_t)"

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 
 from grader.checks.build.diagnostics.code import Place
-from grader.checks.build.diagnostics.diagnostic import Advice, Diagnostic, ProgramFacts
+from grader.checks.build.diagnostics.diagnostic import Advice, Diagnostic, ProgramFacts, Several
 from grader.checks.build.diagnostics.library import HEADER_OF, LIKELY_HEADER, NAME_SINCE
 from grader.checks.build.diagnostics.words import CONTROLS, TYPES, Words
 from grader.cpp import syntax
@@ -20,6 +21,7 @@ def undeclared(
     """Advise on `name`, which is `declared` somewhere or else may be a misspelling of `guess`."""
     shown, place = f"`{clip(name, 40)}`", diagnostic.place
     following = diagnostic.after.removeprefix(name).lstrip()
+    following = re.sub(r"^(?:and|or)\b", "||", following)
     is_call = following.startswith("(")
     declares = re.match(r"(<.*> *|[*&] ?|)[A-Za-z_]\w* *([;=,()\[{:]|$)", following)
     is_type = declares and ("type" in diagnostic.text or following[0] not in "*&<")
@@ -28,9 +30,13 @@ def undeclared(
     if place and not (declared or is_call):
         declared = _listed_later(name, place, program.words(place.file))
     if declared and place:
+        declared = _nearest(name, place, program.words(place.file)) or declared
         message, hint = _out_of_sight(shown, declared, place, is_call, program)
     elif header and (is_call or name.isupper() or re.match(r"< *[A-Za-z].*>", following)):
-        message, hint = needs_header(name, header, diagnostic, program)
+        is_reached = program.opens_std or diagnostic.before.endswith("std::")
+        needs_std = not (is_reached or header in _OF_C or program.is_c(diagnostic))
+        advice = needs_header(name, header, needs_std=needs_std)
+        return replace(advice, kind=f"undeclared {name}", name=name, certain=False)
     elif name in LIKELY_HEADER and is_call and not program.is_c(diagnostic):
         hint = "" if program.opens_std else f"if you mean the library's, write `std::{name}`"
     elif name == "gets":
@@ -43,9 +49,12 @@ def undeclared(
     elif is_call:
         hint = "write this function above its first call, or correct the name"
     elif is_type:
-        hint = "declare this type above its first use, or correct the name"
-    elif "type" in diagnostic.text or following.startswith("::") or re.match(r"\w", following):
-        hint = ""
+        message = f"{shown} stands where a type belongs, but no such type is declared"
+        hint = "correct the name, or define the type above this line"
+    elif following.startswith("::"):
+        message, hint = f"no class or namespace called {shown} is declared above this line", ""
+    elif "type" in diagnostic.text or re.match(r"\w", following):
+        message, hint = f"{shown} is neither a keyword nor a name declared above this line", ""
     elif name.isupper() and len(name) > 1:
         hint = "define this constant at the top of the file, or correct the name"
     else:
@@ -63,14 +72,15 @@ def library_header(name: str, diagnostic: Diagnostic, program: ProgramFacts) -> 
     return None if is_included or NAME_SINCE.get(name, 0) > 2011 else header
 
 
-def needs_header(
-    name: str, header: str, diagnostic: Diagnostic, program: ProgramFacts
-) -> tuple[str, str]:
-    hint = f"add `#include <{header}>` at the top of the file"
-    is_reached = program.opens_std or diagnostic.before.endswith("std::")
-    if not (is_reached or header in _OF_C or program.is_c(diagnostic)):
+def needs_header(name: str, header: str, *, needs_std: bool = False) -> Advice:
+    hint = for_all = f"add `#include <{header}>` at the top of the file"
+    name = clip(name, 40)
+    if needs_std:
         hint += f", and write `std::{name}`"
-    return f"`{name}` needs the header <{header}>", hint
+        for_all += ", and write `std::` before each"
+    several = Several(name, f"{{}} need the header <{header}>", for_all)
+    message = f"`{name}` needs the header <{header}>"
+    return Advice(f"<{header}>", message, hint, certain=True, several=several)
 
 
 def add_prototype(words: Words, call: Place) -> str:
@@ -90,6 +100,14 @@ def _listed_later(name: str, used: Place, words: Words) -> Place | None:
     return next((place for place in places if place != used), None)
 
 
+def _nearest(name: str, used: Place, words: Words) -> Place | None:
+    """Find the last declaration of a variable above a use, in the same function."""
+    at = words.index(used)
+    function = words.function(at)
+    above = words.find(name, range(at - 1, function.name if function else at, -1))
+    return next((words.places[each] for each in above if words.declares(each)), None)
+
+
 def _out_of_sight(
     shown: str, declared: Place, used: Place, is_call: bool, program: ProgramFacts
 ) -> tuple[str, str]:
@@ -100,12 +118,13 @@ def _out_of_sight(
     where = f"on line {declared.line}"
     where += "" if declared.file == used.file else f" of {clip(declared.file, 30)}"
     hidden = f"{shown} is not visible here"
-    if owner and is_local and (theirs is not ours or owner != ours.function(ours.index(used))):
-        function = clip(theirs[owner.name], 30)
-        return (
-            hidden,
-            f"the one {where} belongs to `{function}`; pass it as an argument, or declare another",
-        )
+    user = ours.function(ours.index(used))
+    if owner and is_local and (theirs is not ours or owner != user):
+        if user and any(theirs.find(ours[user.name], owner.body)):
+            hidden += f": the one {where} belongs to `{clip(theirs[owner.name], 30)}`"
+        elif user:
+            hidden = f"{shown} has not been declared in {_user(ours, used)}"
+        return hidden, "declare it here or as a parameter, or correct the name" if user else ""
     if not is_local and (theirs.bracket(at) is not None or theirs.block(at) is not None):
         return hidden, ""  # It is a member, or a prototype's parameter.
     if declared.file != used.file:
@@ -117,11 +136,15 @@ def _out_of_sight(
         if is_call:
             hint = add_prototype(ours, used)
         elif is_local:
-            hint = "declare it at the top of the function instead"
+            hint = "if you mean that one, declare it above this line; if not, correct the name"
         return f"{shown} is used before its declaration {where}", hint
     if not is_local:
-        return hidden, ""
-    return hidden, f"the one {where} ends with its block or loop; declare it further out"
+        return f"the compiler does not know {shown} here, although it appears {where}", ""
+    message = f"{hidden}: the one {where} ends with its block or loop"
+    return (
+        message,
+        f"use a variable that is visible here, or declare {shown} where this line sees it",
+    )
 
 
 def _is_misspelling(

@@ -31,17 +31,26 @@ from grader.checks.build.diagnostics.slips import (
     separators,
     spelling,
     streams,
+    unknown,
     values,
 )
 from grader.checks.build.diagnostics.slips.braces import BRACE
 from grader.checks.build.diagnostics.slips.provided import in_provided_file
 from grader.checks.build.diagnostics.slips.site import Site
 
+_OVERRULING: tuple[Callable[[Site], Advice | None], ...] = (
+    unknown.size_of_type,
+    unknown.unlike_the_library,
+)
+"""These apply even where a name alone made the advice certain."""
 _SLIPS: tuple[Callable[[Site], Advice | None], ...] = (
     directives.line_comment,
     directives.include_without_hash,
+    directives.broken_include,
     directives.macro,
     directives.merge_conflict,
+    unknown.java,
+    unknown.undefined_macro,
     spelling.boolean_in_c,
     spelling.borrowed_word,
     spelling.keyword_as_name,
@@ -91,6 +100,7 @@ _SLIPS: tuple[Callable[[Site], Advice | None], ...] = (
     separators.extra_bracket,
     separators.unclosed_bracket,
     separators.missing_comma,
+    unknown.several_unknown,
 )
 _MISMATCHES: tuple[Callable[[Site], Advice | None], ...] = (
     clashes.function_as_variable,
@@ -117,7 +127,10 @@ def traced(faults: Sequence[Fault], program: ProgramFacts, code: Code) -> list[F
     told = [_traced(fault, said, program, code) for fault in first]
     kinds: dict[str, str] = {}  # Faults that are told in the same words are told once.
     alike = [
-        (each, replace(advice, kind=kinds.setdefault(advice.message, advice.kind)))
+        (
+            each,
+            replace(advice, kind=kinds.setdefault((advice.several or advice).message, advice.kind)),
+        )
         for each, advice in told
     ]
     return list(_independent(alike, code))
@@ -133,7 +146,7 @@ def _traced(fault: Fault, said: Mapping[object, str], program: ProgramFacts, cod
     with suppress(*UNREADABLE):
         if place.file in code.provided:
             found = in_provided_file(site, advice)
-        elif not advice.certain:
+        elif not (found := _first(_OVERRULING, site)) and not advice.certain:
             found = None if diagnostic.in_library else _first(_SLIPS, site)
             if not (found or advice.blame):
                 advice = _first(_MISMATCHES, site) or advice

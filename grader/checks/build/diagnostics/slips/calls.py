@@ -8,6 +8,7 @@ import re
 from grader.checks.build.diagnostics.diagnostic import Advice
 from grader.checks.build.diagnostics.slips.site import Site
 from grader.checks.build.diagnostics.type_names import kind_of, spelt
+from grader.checks.build.diagnostics.words import Words
 from grader.text.shown import clip, plural
 
 # Each pattern is for a library function's name and the kinds of its arguments.
@@ -46,6 +47,9 @@ def argument_count(site: Site) -> Advice | None:
     if is_bare and outer and words[outer - 1] in ("sort", "stable_sort", "qsort"):
         message = f"`{words[outer - 1]}` takes the function itself, not a call of it"
         return Advice(message, message, f"write `{name}`, without `()`")
+    if name in ("printf", "scanf") and match[1] == "few":
+        message = f"the `( )` of this `{name}` are empty"
+        return Advice(message, message, "it needs a format in quotes, then a value for each `%`")
     lines = [at.line for at, _ in site.diagnostic.noted if at.file == site.place.file]
     hint = f"the call and the declaration on line {lines[0]} must agree" if lines else ""
     return Advice(message, message, hint)
@@ -63,6 +67,7 @@ def no_version(site: Site) -> Advice | None:
         message += f", not `{given[0]}` and `{given[1]}`"
         kinds = {kind_of(each) for each in given}
         wide = "double" if "decimal" in kinds else "long long"
+        wide = "long double" if "long double" in given else wide
         is_numeric = kinds <= {"whole", "decimal", "char"}
         return Advice(message, message, f"write `{name}<{wide}>(...)`" if is_numeric else "")
     listed = ", ".join(given)
@@ -114,7 +119,31 @@ def missing_member(site: Site) -> Advice | None:
     guess = re.search(r"did you mean '(\w+)'", site.diagnostic.text)
     is_close = guess and difflib.get_close_matches(member.lower(), [guess[1].lower()], 1, 0.8)
     spelling = f"did you mean `{clip(guess[1], 30)}`?" if guess and is_close else ""
-    return Advice(message, message, next(hints, spelling))
+    return Advice(message, message, next(hints, spelling or _members(site.words, owner)))
+
+
+def _members(words: Words, owner: str) -> str:
+    """List the members of a small type that is defined in this file and has no base class."""
+    name = owner.removeprefix("const ")
+    heads = (at for at in words.find(name) if words[at - 1] in ("struct", "class"))
+    opening = next((at + 1 for at in heads if words[at + 1] == "{"), None)
+    if opening is None:  # It may be named by a `typedef`, after its `}`.
+        closings = (at - 1 for at in words.find(name) if words[at - 1] == "}")
+        openings = (words.partners.get(at, 0) for at in closings)
+        opening = next((at for at in openings if "struct" in (words[at - 1], words[at - 2])), None)
+    if opening is None or words.partners.get(opening, 0) not in range(opening + 1, opening + 200):
+        return ""
+    ends = (
+        at
+        for at in range(opening + 1, words.partners[opening])
+        if words[at + 1] in (";", ",", "[", "(", "=", "{") and words[at].isidentifier()
+    )
+    own = [at for at in ends if words.block(at) == opening and words.bracket(at) is None]
+    named = [words[at] for at in own if words[at] not in (name, "operator", "const")]
+    if any(words[at - 1] in ("=", "<", "::") or words[at] in ("union", "struct") for at in own):
+        return ""
+    members = [f"`{clip(each, 20)}`" for each in dict.fromkeys(named)]
+    return f"its members are: {', '.join(members)}" if 0 < len(members) <= 8 else ""
 
 
 def _listed(types: str) -> list[str]:

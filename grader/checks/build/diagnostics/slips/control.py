@@ -89,7 +89,10 @@ def condition_without_brackets(site: Site) -> Advice | None:
     elif not (words.ends_header(site.at - 2) and words[site.at - 1] == "&&"):
         return None
     message = "the condition's brackets close before the condition ends"
-    return Advice("short (", message, "put one pair of `( )` round all of it", upsets="file")
+    hint = "put one pair of `( )` round all of it"
+    if any(each not in words.partners for each in words.find(")", words.statement(site.at))):
+        hint = "there are more `)` than `(`: the `(` that starts it must pair with the last `)`"
+    return Advice("short (", message, hint, upsets="file")
 
 
 def missing_body(site: Site) -> Advice | None:

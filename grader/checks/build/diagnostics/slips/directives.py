@@ -62,13 +62,22 @@ def line_comment(site: Site) -> Advice | None:
 
 def include_without_hash(site: Site) -> Advice | None:
     line = site.code.lines[site.place.file][site.place.line - 1]
-    match = re.match(r"\s*(include(?=\s*[<\"])|define(?= +\w+ +\S))", line[:LONGEST])
+    match = re.match(r"\s*(include(?=\s*[<\"])|define(?= +\w+(?:\(| +\S)))", line[:LONGEST])
     if not match or site.words.function(site.at):
         return None
     place = site.place._replace(column=match.start(1) + 1)
     message, hint = f"`{match[1]}` needs a `#` in front", f"write `#{match[1]}`"
     fixes = (site.edit(place, "", "#", "add `#`"),)
     return Advice("#", message, hint, upsets="file", place=place, fixes=fixes)
+
+
+def broken_include(site: Site) -> Advice | None:
+    line = site.code.lines[site.place.file][site.place.line - 1]
+    match = re.fullmatch(r"\s*[^\s#<]{0,9}\s*(<(?:[\w/+]{1,30}\.h|iostream)>)\s*", line[:LONGEST])
+    if not match or site.words.function(site.at):
+        return None
+    message = f"this line names the header {match[1]}, but does not start with `#include`"
+    return Advice("include", message, f"write `#include {match[1]}`", upsets="file")
 
 
 def merge_conflict(site: Site) -> Advice | None:

@@ -129,6 +129,9 @@ def _read(words: Words, argument: range, wanted: str, given: str) -> tuple[str, 
     message = f"the format does not fit `{name}`, whose type is `{target}`"
     if wanted == "char*":
         return message, f"read a number with `%{_CONVERSIONS[target]}`, and characters into `char`"
+    if wanted[:-1] in _DECIMAL and target not in _DECIMAL:
+        whole = f"if not, read it with `%{_CONVERSIONS[target]}`"
+        return message, f"declare it `{wanted[:-1]}` if the input can have decimals; {whole}"
     return message, f"read it with `%{_CONVERSIONS[target]}`, or declare it `{wanted[:-1]}`"
 
 
@@ -139,6 +142,8 @@ def _printed(words: Words, argument: range, wanted: str, given: str) -> tuple[st
     if "string" in given:
         return f"`printf` cannot print the `string` `{shown}`", f"write `{shown}.c_str()`"
     message = f"the format does not fit `{shown}`, whose type is `{given}`"
+    if given == "char*" and shown.startswith('"'):
+        return f"the format is not for a string, but `{shown}` is one", "print it with `%s`"
     if given == "char*":
         return message, "print a string with `%s`, or one element of it with `[ ]`"
     if "(" in given and "[" not in given:
@@ -155,7 +160,7 @@ def _printed(words: Words, argument: range, wanted: str, given: str) -> tuple[st
         message = f"the format is for decimals, but `{shown}` is a whole number"
         return (
             message,
-            f"work it out as a `double` if it needs decimals; if not, use `%{_CONVERSIONS[given]}`",
+            f"make it `float` or `double` if it needs decimals; else use `%{_CONVERSIONS[given]}`",
         )
     if given == "int" and wanted == "char*" and words[argument.start + 1] == "(":
         return (

@@ -160,5 +160,6 @@ def overload_in_header(site: Site) -> Advice | None:
         or match[1] in ("max", "min", "swap")
     ):
         return None
-    message, hint = needs_header(match[1], "algorithm", site.diagnostic, site.program)
-    return Advice("<algorithm>", message, hint)
+    needs_std = not (site.program.opens_std or site.diagnostic.before.endswith("std::"))
+    advice = needs_header(match[1], header, needs_std=needs_std)
+    return Advice(advice.kind, advice.message, advice.hint, several=advice.several)

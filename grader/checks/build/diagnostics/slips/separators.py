@@ -83,9 +83,12 @@ def untyped_parameter(site: Site) -> Advice | None:
 def lone_number(site: Site) -> Advice | None:
     words, last = site.words, site.at - 1
     is_first = site.is_syntax_error and words.statement(last).start == last
-    if not (is_first and words[last].isdecimal() and NAME.fullmatch(words[site.at])):
+    is_left_over = words[last - 1] == ";" and words[site.at] == "}"
+    if not (
+        is_first and words[last].isdecimal() and (is_left_over or NAME.fullmatch(words[site.at]))
+    ):
         return None
-    message = f"`{words.quote(range(last, site.at))}` stands alone before this statement"
+    message = f"`{words.quote(range(last, site.at))}` stands alone, and is part of no statement"
     return Advice("lone", message, "remove it", upsets="statement", place=words.places[last])
 
 
@@ -128,6 +131,7 @@ def quote_in_string(site: Site) -> Advice | None:
         return None
     for at in range(site.at - 1, site.at + 3):
         is_between = words[at - 1][:1] == words[at + 1][:1] == '"' and words[at].isalnum()
+        is_between = is_between and words[at + 1][1:].endswith('"')
         if is_between and (words.after(at - 1), words.after(at)) == (*words.places[at : at + 2],):
             joint = "a `,`" if site.is_c else "`<<`"
             hint = f'write `\\"` to print a quote, or put {joint} between text and a variable'

@@ -14,7 +14,15 @@ _UNKNOWN = (
     r"|unknown type"
 )
 _KEYWORDS = (*CONTROLS, "else", "return", "do", "break", "case", "continue", "default")
-_BEFORE_A_VALUE = ("return", "int", "char", "float", "double", "void", "const", "else", "using")
+_BEFORE_A_VALUE = (
+    *("return", "int", "char", "float", "double", "void", "const", "else", "using"),
+    *("unsigned", "long", "bool", "struct", "typedef", "template"),
+)
+_RESERVED = (*_KEYWORDS, "union", "struct", "enum", "goto", "register", "auto", "extern")
+_RESERVED_IN_CPP = (
+    *("new", "class", "delete", "this", "friend", "template", "try", "catch", "throw", "export"),
+    *("public", "private", "and", "or", "xor", "not", "true", "false", "namespace", "using"),
+)
 _ALONE = {"elif": "else if", "elseif": "else if", "elsif": "else if", "return0": "return 0"}
 _IN_A_STREAM = {"end1": "endl", "end": "endl", "enl": "endl", "edl": "endl", "ednl": "endl"}
 _BORROWED = {"True": "true", "False": "false", "boolean": "bool", "null": "NULL", "Null": "NULL"}
@@ -62,13 +70,20 @@ def _meant(site: Site, at: int) -> str | None:
 
 
 def keyword_as_name(site: Site) -> Advice | None:
-    words, at = site.words, site.at
-    is_reserved = words[at] in _KEYWORDS or (not site.is_c and words[at] in ("new", "class"))
-    is_declared = words[at - 1] in (*TYPES, ",") and words[at + 1] in ("=", ",", ";", "[")
-    if not (site.is_syntax_error and is_reserved and is_declared):
+    words = site.words
+    if not (site.is_syntax_error or site.says("multiple types|two or more data types")):
         return None
-    message = f"`{words[at]}` is a keyword, so it cannot name a variable"
-    return Advice(message, message, "choose another name", upsets="file")
+    for at in (site.at, site.at - 1):
+        word, following = words[at], words[at + 1]
+        is_reserved = word in _RESERVED or (not site.is_c and word in _RESERVED_IN_CPP)
+        is_function = following == "(" and not words.function(at - 2)
+        is_named = is_function or following in ("=", ",", ";", "[", ")")
+        if is_reserved and is_named and (words[at - 1] == "void" or words.declares(at)):
+            what = "function" if is_function else "variable"
+            message = f"`{word}` is a keyword, so it cannot name a {what}"
+            hint = "choose another name"
+            return Advice(message, message, hint, upsets="file", place=words.places[at])
+    return None
 
 
 def borrowed_word(site: Site) -> Advice | None:
