@@ -13,6 +13,8 @@ from grader.checks.build.diagnostics.diagnostic import (
 )
 from grader.text.shown import clip
 
+PAIR_QUOTES = "quotes pair up on the same line: this line lacks one, or has one too many"
+
 _UNUSED = (
     (r"unused variable '(\w+)'|'(\w+)' defined but not used",
      "the variable `{}` is never used", "remove it, or use it where you meant to"),
@@ -39,7 +41,7 @@ _UNBALANCED = (
      "this `{` belongs to no function", ""),
     (r"missing terminating '?(.)'? character",
      "the quote {} is never closed",
-     "quotes pair up on the same line: this line lacks one, or has one too many"),
+     PAIR_QUOTES),
     (r"unterminated (?:/\* )?comment", "this comment never ends", "close it with `*/`"),
     (r"unterminated (#\w+)", "`{}` has no `#endif`", "add `#endif`, usually as the last line"),
 )  # fmt: skip

@@ -49,6 +49,7 @@ _SLIPS: tuple[Callable[[Site], Advice | None], ...] = (
     directives.broken_include,
     directives.macro,
     directives.merge_conflict,
+    separators.odd_quotes,
     unknown.java,
     unknown.undefined_macro,
     spelling.boolean_in_c,

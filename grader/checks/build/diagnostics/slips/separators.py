@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+import re
+
+from grader.checks.build.diagnostics.code import LONGEST
 from grader.checks.build.diagnostics.diagnostic import Advice
+from grader.checks.build.diagnostics.patterns import PAIR_QUOTES
 from grader.checks.build.diagnostics.slips.site import Site
 from grader.checks.build.diagnostics.words import CONTROLS, NAME, TYPES
 
 _STARTS = (*TYPES, "void", "struct", "static", "const", "typedef")
 _STATEMENTS = (*CONTROLS, "return", "do", "printf", "scanf", "cin", "cout")
+_LITERAL = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*["]"""
 _IN_PARAMETERS = (
     r"expected (?:'=', ','|declaration specifiers|'\{')|old-style param|parameter '\w+' is init"
     r"|storage class specified for param|declaration for parameter"
@@ -140,6 +145,16 @@ def quote_in_string(site: Site) -> Advice | None:
                 "quote", "the string ends at this quote", hint, upsets="file", place=place
             )
     return None
+
+
+def odd_quotes(site: Site) -> Advice | None:
+    """Advise on a string that never ends, where the compiler first stumbles on the code by it."""
+    line = site.code.lines[site.place.file][site.place.line - 1]
+    if not site.is_syntax_error or len(line) > LONGEST or re.search(r'R"|\\\r?\n', site.words.text):
+        return None
+    if '"' not in re.sub(_LITERAL, "", line):
+        return None
+    return Advice("odd quotes", 'the quote " is never closed', PAIR_QUOTES, upsets="file")
 
 
 def escaped_quote(site: Site) -> Advice | None:
