@@ -74,7 +74,7 @@ def character_for_string(site: Site) -> Advice | None:
         message = "single quotes make a character, but a string is needed here"
         message = "single quotes hold exactly one character" if site.says(_TOO_LONG) else message
         is_text = words[literal - 1] == "<<" or re.search(_NUMBER_FOR_POINTER, site.alongside)
-        hint = "put text in double quotes" if is_text else "keep one, or use a string for the text"
+        hint = "put text in double quotes" + ("" if is_text else "; a number needs none")
     return Advice("quotes", message, hint, place=place)
 
 
