@@ -103,8 +103,7 @@ def condition_hint(sources: Sources, test: Frame) -> str:
 def loop_hint(finding: Finding, loop: Loop, has_rivals: bool) -> str:
     which = "each of these loops" if has_rivals else "this loop"
     if not loop.counted:
-        hint = f"check that every pass brings {which} nearer to its end"
-        return f"{hint}, and how many it takes" if finding.code == "timeout" else hint
+        return f"check that {which} can end, and after how many passes"
     hint = f"check how far {which} counts"
     return f"{hint}, and how much work a pass does" if finding.code == "timeout" else hint
 

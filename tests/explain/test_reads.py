@@ -109,7 +109,7 @@ def test_a_count_that_never_ends_is_not_told_to_stop_reading(language, loop, loc
     body = f"int i = 0, n = 2, all[2];\n{loop}"
     stop, *_ = told(local, tmp_path, language, body, ("4 5", "?")).findings
     assert stop.message.startswith(ENDED)
-    assert (stop.line, stop.hint) == (2, "check that every pass brings this loop nearer to its end")
+    assert (stop.line, stop.hint) == (2, "check that this loop can end, and after how many passes")
 
 
 @pytest.mark.parametrize(
