@@ -161,7 +161,8 @@ def _lacks_terminator(trial: Trial, cases: Sequence[Case], uses: Uses, size: int
         return False  # which use of a member comes first is not known
     return uses.need_a_terminator() and (
         uses.store_no_terminator()
-        or any(_passed(trial, case) or _runs_on(trial, case, size) for case in cases)
+        or all(_passed(trial, case) for case in cases)
+        or any(_runs_on(trial, case, size) for case in cases)
     )
 
 

@@ -21,6 +21,7 @@ from grader.grading.contract.verdict import Explanation
 from grader.model import Case, Finding
 from grader.model.findings import MISLAID
 from grader.reports.order import in_order
+from grader.reports.slips import is_wrong_answer
 from grader.text.shown import decode
 
 _LIBRARY, _RECORD = "printing.so", ".printing"  # as in cpp/runtime/printing.cpp
@@ -35,6 +36,8 @@ class _WrongByte:
     before: bytes
     """The graded run had printed this much when it came to the byte, and then the `rest`."""
     rest: bytes
+    is_layout: bool
+    """If this is false, the byte starts words that are no answer if they precede every read."""
 
     @property
     def is_unwanted(self) -> bool:
@@ -71,7 +74,8 @@ def gather(trial: Trial) -> Iterator[Request]:
 def explain(trial: Trial) -> Iterator[Explanation]:
     for wrong in _wrong_bytes(trial):
         unread, addresses = _record(trial, wrong)
-        if not addresses:
+        is_early = 0 < unread == len(wrong.case.stdin)
+        if not (addresses and (wrong.is_layout or is_early)):
             continue
         sources, finding = Sources(trial, wrong.case.program), wrong.finding
         stack = sources.from_own(Lines.read(trial, f"lines of the {wrong.name}").stack(addresses))
@@ -79,7 +83,7 @@ def explain(trial: Trial) -> Iterator[Explanation]:
             continue
         others = f"; in the output, {finding.within}" if finding.within else ""
         found = replace(finding, within=f"printed by {line_name(stack[0])}{others}")
-        if 0 < unread == len(wrong.case.stdin) and wrong.is_unwanted:
+        if is_early and wrong.is_unwanted:
             found = replace(found, hint=found.hint or _PROMPT)
         yield Explanation((found,), finding)
 
@@ -94,13 +98,22 @@ def _wrong_bytes(trial: Trial) -> list[_WrongByte]:
     found = []
     for finding in (slip.shown for slip in in_order(trial.verdict.criteria)):
         is_layout = finding.code in layout or finding.headline == MISLAID
-        if is_layout and finding.line and not (finding.file or finding.stream):
+        is_first = is_wrong_answer(finding) and (finding.line, finding.column) == (1, 1)
+        if (is_layout or is_first) and finding.line and not (finding.file or finding.stream):
             case, run = runs[finding.case or next(iter(runs))]
-            if run.stdout:
+            if run.stdout and (is_layout or _may_start_with_a_prompt(trial, case, run.stdout)):
                 before = _before(run.stdout, finding.line, finding.column or 1)
-                found.append(_WrongByte(finding, case, before, run.stdout[len(before) :]))
+                rest = run.stdout[len(before) :]
+                found.append(_WrongByte(finding, case, before, rest, is_layout))
     found.sort(key=lambda wrong: wrong.case.hidden)  # as for grading, hidden cases run last
     return found[:_MOST_SLIPS] if _LIBRARY in trial.toolchain.libraries else []
+
+
+def _may_start_with_a_prompt(trial: Trial, case: Case, printed: bytes) -> bool:
+    """Tell whether a case has input, and its output starts with letters that all shown ones do."""
+    start, runs = printed[:2], trial.evidence.graded_runs
+    is_constant = all(run.stdout.startswith(start) for other, run in runs if not other.hidden)
+    return bool(case.stdin) and has_letters(decode(start)) and is_constant
 
 
 def _before(printed: bytes, line: int, column: int) -> bytes:

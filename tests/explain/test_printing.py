@@ -63,6 +63,15 @@ def test_a_prompt_is_named_where_it_stands_in_for_a_number(sandbox, tmp_path):
     assert (finding.within, "prompt" in finding.hint) == ("printed by main.cpp line 6", True)
 
 
+def test_a_prompt_is_named_even_if_the_answer_after_it_is_wrong(sandbox, tmp_path):
+    rules = one_case(tmp_path, 'stdin = "7"\nexpected = "7\\n"', "-w")
+    ways = {"prompt": f'puts("Type one");\n{READ}\nputs("8");', "word": f'{READ}\nputs("none");'}
+    work = {name: {"main.cpp": f"{HEAD}{body}\n}}\n"} for name, body in ways.items()}
+    results = grade(work, sandbox, rules, explain="failing")
+    places = {name: result.findings[0].within for name, result in results.items()}
+    assert places == {"prompt": "printed by main.cpp line 6", "word": ""}
+
+
 def test_a_provided_line_is_never_named(sandbox, tmp_path):
     files = {
         "assignment.toml": '[build]\nsources = ["name.cpp"]\nprovided = ["drive.cpp"]\n'
