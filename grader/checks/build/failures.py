@@ -10,7 +10,7 @@ from grader.grading.contract.check import Trial
 from grader.model import Finding, Mark
 from grader.sandbox.execution import Execution
 from grader.sandbox.limits import Limits, size_text
-from grader.text.shown import clip, decode
+from grader.text.shown import clip, decode, plural
 
 _TOOL = rb"(?:cc1(?:plus)?|g\+\+|g?cc|collect2|\S*\b(?:as|ld)): "
 _OUT_OF_MEMORY = re.compile(
@@ -36,14 +36,17 @@ def judge_build(strict: Execution, last: Execution, trial: Trial, program: str) 
     """Mark a program's build. `last` is the build without -Werror, if there was one."""
     if strict.succeeded:
         return Mark()
-    from grader.checks.build.diagnostics import explain
+    from grader.checks.build.diagnostics import diagnose
 
     files = trial.files_of(program)
     sources = {name: data.decode(errors="replace") for name, data in files.items()}
     provided, doubt = trial.assignment.all_provided, trial.evidence.doubt
     if last.succeeded:
-        warnings = explain("compile-warning", _log(strict), sources, provided)
-        return Mark(warnings, summary="the rest was graded without -Werror")
+        warnings = diagnose("compile-warning", _log(strict), sources, provided)
+        return Mark(
+            warnings.findings,
+            summary=f"the rest was graded without -Werror{_more(warnings.left_out)}",
+        )
     if unsent := _unsent(last, trial, program):
         hint = "hand it in under that name; the programs that do without it were graded"
         message = f"{' and '.join(unsent)} {'were' if unsent[1:] else 'was'} not found"
@@ -56,13 +59,17 @@ def judge_build(strict: Execution, last: Execution, trial: Trial, program: str) 
     if problem := _exceeded(last, trial.assignment.build_limits):
         mark = Mark((Finding("compile-limit", f"the compiler {problem}", _HINT),))
     else:
-        errors = explain("compile-error", _log(last), sources, provided)
-        mark = Mark(errors, summary="does not compile")
+        errors = diagnose("compile-error", _log(last), sources, provided)
+        mark = Mark(errors.findings, summary=f"does not compile{_more(errors.left_out)}")
     if not doubt:
         return mark
     first, *others = mark.findings
     detail = (*first.detail, f"an instructor will look: {doubt}")
     return replace(mark, findings=(replace(first, detail=detail, review=True), *others))
+
+
+def _more(left_out: int) -> str:
+    return f"; {plural(left_out, 'more message')} not shown" if left_out else ""
 
 
 def _unsent(build: Execution, trial: Trial, program: str) -> list[str]:

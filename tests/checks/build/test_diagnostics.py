@@ -240,10 +240,9 @@ def test_errors_come_before_promoted_warnings(build):
     assert "`spare`" in second.message
 
 
-def test_at_most_three_are_shown_and_the_rest_are_counted(build):
+def test_at_most_three_are_shown(build):
     findings = build(in_main(*(f"{name} = 1;" for name in "abcde")))
     assert [finding.line for finding in findings] == [2, 3, 4]
-    assert findings[-1].detail[-1].startswith("2 more problems not shown")
 
 
 def test_an_error_inside_the_library_is_traced_to_the_students_line(build):

@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from grader.checks.build.diagnostics import explain, slips
+from grader.checks.build.diagnostics import diagnose, explain, slips
 from grader.checks.build.diagnostics.fixes import read_fixes
 from tests.checks.build.assignments import write
 
@@ -112,7 +112,7 @@ BOTH = FIXABLE | {
     "open list": ("int main(void) {\n    int a, b,\n}\n", 2, "`;` in its place"),
     "bit test": (program("if (n & 1 == i) i++;"), 5, "for bits"),
     "stored result": (program("if (n = puts(\"a\")) i++;"), 5, "to assign and then test"),
-    "two in a char": (program("n = 'ab';"), 5, "keep one"),
+    "two in a char": (program("n = 'ab';"), 5, "a number needs none"),
     "float main": ("float main(void) {\n    return 0;\n}\n", 1, "in place of `float`$"),
     "stray digit": (program("if (n) {\n    i++;4\n}"), 6, "`4` stands alone"),
     "cut include": (program("n++;", "clude <math.h>"), 2, "`#include <math.h>`"),
@@ -259,3 +259,64 @@ def test_a_diagnostic_may_point_anywhere_in_any_code():
         unit, line = generator.choice([*COMPILERS]), generator.randint(1, source.count("\n") + 1)
         log = f"{unit}:{line}:{generator.randint(1, 20)}: error: {generator.choice(texts)}"
         assert explain("compile-error", log, {unit: source})
+
+
+# fmt: off
+WINDOWS_NAMES = (
+    "getch", "_getche", "kbhit", "Sleep", "scanf_s", "strcpy_s", "itoa", "__int64", "_tmain",
+    "clrscr", "stricmp", "GetTickCount",
+)
+STD = "#include <utility>\nusing namespace std;\n"
+TOLD_ALONE = {
+    "misspelt type": (STD + 'struct A { A(const stirng& s) {} };\nvoid f() { A a("x"); }',
+                      3, "mean `string`"),
+    "pointer to no type": ("void f() {\nLink* a = 0;\n\n\nLink* b = a;\n}", 2, "where a type"),
+    "hidden class": ("struct A {};\nstruct B {\nB() : a() {}\nint A;\nA a;\n};", 5, "line 4 hides"),
+    "name in a string": ('#include <utility>\nvoid f() {\npair<int, int> p;\n"a pair:";\n}',
+                         3, "`std::`"),
+    "unfinished include": ("#include<\n", 1, "no closing `>`"),
+    "own swap": (STD + "template <class T> void swap(T&, T&) {}\nvoid f(int a) { swap(a, a); }",
+                 4, "`std::swap`.*rename"),
+    "using": ("#include <utility>\nusing name space std;\npair<int, int> p;", 2, "mistyped"),
+    "joined strings": ('void f() {\nputs("a \\\nputs(" \\_ b\n}', 2, "never closed"),
+    "private": ("int main() {\nprivate:\nint n;\n}", 2, "belongs in a class"),
+    "no template": ("template <class T>\nint Box<T>::size() { return 0; }", 2, "called `Box`"),
+    "const list": ("#include <list>\nvoid f(const std::list<int>& a) { a.clear(); }",
+                   2, "`list` is `const`"),
+    "member": ("struct A { int size; };\nint f() { return size; }", 2, "member of `A`"),
+}
+# fmt: on
+
+
+@pytest.mark.parametrize("unit", COMPILERS)
+@pytest.mark.parametrize("name", WINDOWS_NAMES)
+def test_a_name_from_windows_is_told_as_that(told, name, unit):
+    finding = told(f"int main(void) {{\n    return {name}(0);\n}}\n", unit)
+    assert finding.message == f"`{name}` exists only on Windows"
+    assert finding.hint
+    assert "{" not in finding.hint
+
+
+@pytest.mark.parametrize(("source", "line", "pattern"), TOLD_ALONE.values(), ids=TOLD_ALONE)
+def test_a_slip_is_told_without_what_follows_from_it(told, source, line, pattern):
+    finding = told(source, "main.cpp")
+    assert finding.line == line
+    assert re.search(pattern, f"{finding.message} {finding.hint}")
+
+
+def test_after_an_unknown_type_only_other_functions_are_shown_and_the_rest_counted(log_of):
+    files = {"main.cpp": "void f() {\nLink a;\n\n\nb = 1;\n}\nvoid g() {\nc = 1;\n}\n"}
+    found = diagnose("compile-error", log_of(files, "main.cpp"), files)
+    assert ([finding.line for finding in found.findings], found.left_out) == ([2, 8], 1)
+
+
+@pytest.mark.parametrize(
+    ("body", "hint"),
+    [
+        ("int v 1;\nv1 = 2;", "if you mean `v1`, write it without the space"),
+        ('float x;\nscanf("%d", &x);', "read it with `%f`"),
+        ('printf("%d", 1.5);', "print it with `%f`"),
+    ],
+)
+def test_a_cure_keeps_the_students_names_and_types(told, body, hint):
+    assert told(program(body), "main.c").hint == hint

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
+from grader.checks.build.diagnostics.advice import advise
 from grader.checks.build.diagnostics.code import Code, read_code
+from grader.checks.build.diagnostics.consequences import sure_faults
 from grader.checks.build.diagnostics.faults import Fault, best_place, read_faults
-from grader.checks.build.diagnostics.program import read_facts
+from grader.checks.build.diagnostics.program import outside_literals, read_facts
 from grader.checks.build.diagnostics.reading import tidied
 from grader.checks.build.diagnostics.slips import traced
 from grader.model import Excerpt, Finding
-from grader.text.shown import clip, excerpt, plural
+from grader.text.shown import clip, excerpt
 
 MOST_FINDINGS = 3
 
@@ -24,25 +26,39 @@ _HEADLINES = {
 _MACHINERY = r"'(doctest::detail|Catch)::\w*(Decomposer|Expr)"
 
 
+@dataclass(frozen=True)
+class Diagnosis:
+    findings: tuple[Finding, ...]
+    left_out: int = 0
+    """This many further faults are not shown, some of which may only follow from these."""
+
+
 def explain(
     code: str, log: str, sources: Mapping[str, str], provided: Collection[str] = ()
 ) -> tuple[Finding, ...]:
     """Report the first one to three faults of a failed build, each as a finding with `code`."""
+    return diagnose(code, log, sources, provided).findings
+
+
+def diagnose(
+    code: str, log: str, sources: Mapping[str, str], provided: Collection[str] = ()
+) -> Diagnosis:
+    """Choose the faults of a failed build to report, and count the others."""
     files = read_code(sources, provided)
     program = read_facts(log, files)
     if not (faults := read_faults(log, program, files)):
-        return (_unplaced(code, log),)
-    stated, kinds = _by_kind(faults), _by_kind(traced(faults, program, files))
+        return Diagnosis((_unplaced(code, log),))
+    # `faults` also decide what is fixed and reviewed, so only a copy gets the stricter reading.
+    strict = outside_literals(program, files)
+    told = traced([(each, advise(each, strict)) for each, _ in faults], strict, files)
+    stated, kinds = _by_kind(faults), _by_kind([*sure_faults(told, strict)])
     if _undecoded(stated, files) != _undecoded(kinds, files):
         kinds = stated  # The file's encoding may be the cause, which a person is asked about.
     shown = kinds[:MOST_FINDINGS]
     findings = [_finding(code, repeats, files) for repeats in shown]
     if _in_doubt([repeats[0] for repeats in stated[:MOST_FINDINGS]], files):
         findings = [replace(finding, review=True) for finding in findings]
-    if left_out := len(kinds) - len(shown):
-        more = f"{plural(left_out, 'more problem')} not shown; fix these and build again"
-        findings[-1] = replace(findings[-1], detail=(*findings[-1].detail, more))
-    return tuple(findings)
+    return Diagnosis(tuple(findings), max(len(kinds), len(_by_kind(told))) - len(shown))
 
 
 def _unplaced(code: str, log: str) -> Finding:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 from functools import cache
 from posixpath import basename, normpath
 
@@ -23,6 +24,7 @@ _UNKNOWN = re.compile(
     r"([^\s:]+):(\d{1,9}):\d+: error: "
     r"(?:'(\w+)' (?:was not declared|undeclared)|use of undeclared identifier '(\w+)')"
 )
+_LITERAL = re.compile(r"""'(?:\\.|[^'\\])'|"(?:\\.|[^"\\])*["]?""")
 _HIDDEN_MAIN = re.compile(r"#[ \t]*define[ \t]+\w+_MAIN\b|\0main\0")  # a framework's, an object's
 
 
@@ -56,6 +58,16 @@ def read_facts(log: str, code: Code) -> ProgramFacts:
         c90=bool(_C90.search(log)),
         words=cache(lambda file: read_words(file, lines[file])),
     )
+
+
+def outside_literals(program: ProgramFacts, code: Code) -> ProgramFacts:
+    """Drop the declarations that are only words in a string."""
+    lines = {
+        file: [_LITERAL.sub(lambda text: '"' * len(text[0]), line[:LONGEST]) for line in lines]
+        for file, lines in code.lines.items()
+    }
+    found = list(_declarations(replace(code, lines=lines)))
+    return replace(program, declarations=dict(reversed(found)))
 
 
 def _unknown(log: str) -> dict[tuple[str, int], list[str]]:

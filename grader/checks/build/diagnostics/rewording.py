@@ -112,7 +112,7 @@ _WORDINGS = (
      "pass one; if the function only reads it, make the parameter `const`"),
     (r"call of overloaded '(\w+).* is ambiguous",
      "this call fits several versions of `{0}`",
-     "convert its arguments to the types of the one you mean"),
+     ""),
     (r"narrowing conversion of", "this value may not fit the type inside `{{ }}`",
      "convert it with `static_cast`, or use a wider type"),
     (r"ambiguating new declaration of '.*?(\w+)\(",

@@ -13,6 +13,8 @@ from grader.cpp import syntax
 from grader.text.shown import clip
 
 _OF_C = ("cassert", "cctype", "cfloat", "climits", "cmath", "cstdio", "cstdlib", "cstring", "ctime")
+_COMMON = ("int", "char", "bool", "void", "long", "float", "double", "unsigned")
+_COMMON_IN_CPP = ("string", "vector", "ifstream", "ofstream", "stringstream")
 
 
 def undeclared(
@@ -25,6 +27,8 @@ def undeclared(
     is_call = following.startswith("(")
     declares = re.match(r"(<.*> *|[*&] ?|)[A-Za-z_]\w* *([;=,()\[{:]|$)", following)
     is_type = declares and ("type" in diagnostic.text or following[0] not in "*&<")
+    starts_declaration = not diagnostic.before.strip() and re.match(r"[*&]+ ?\w+ *[=;]", following)
+    is_type = is_type or bool(starts_declaration)
     header = library_header(name, diagnostic, program)
     message = f"{shown} has not been declared"
     if place and not (declared or is_call):
@@ -44,6 +48,9 @@ def undeclared(
             "`gets` is no longer in the language",
             "use `fgets`, which keeps the line's '\\n'",
         )
+    elif is_type and (meant := _common_type(name, program.is_c(diagnostic))):
+        message = f"{shown} stands where a type belongs, but no such type is declared"
+        hint = f"if you mean `{meant}`, correct the spelling"
     elif _is_misspelling(name, guess, is_call, diagnostic, program):
         hint = f"did you mean `{clip(guess, 40)}`? spelling and capitals must match"
     elif is_call:
@@ -126,6 +133,10 @@ def _out_of_sight(
             hidden = f"{shown} has not been declared in {_user(ours, used)}"
         return hidden, "declare it here or as a parameter, or correct the name" if user else ""
     if not is_local and (theirs.bracket(at) is not None or theirs.block(at) is not None):
+        block = theirs.block(at)
+        is_member = block is not None and theirs[block - 2] in ("class", "struct")
+        if block is not None and is_member and theirs.bracket(at) is None:
+            hidden += f": the one {where} is a member of `{clip(theirs[block - 1], 30)}`"
         return hidden, ""  # It is a member, or a prototype's parameter.
     if declared.file != used.file:
         if declared.file.endswith(syntax.HEADERS):
@@ -145,6 +156,18 @@ def _out_of_sight(
         message,
         f"use a variable that is visible here, or declare {shown} where this line sees it",
     )
+
+
+def _common_type(name: str, is_c: bool) -> str | None:
+    """Find the everyday type that a name is one slip of the finger from."""
+    for meant in _COMMON if is_c else (*_COMMON, *_COMMON_IN_CPP):
+        at = next(at for at in range(len(meant), -1, -1) if name.startswith(meant[:at]))
+        typed, right = name[at:], meant[at:]
+        is_swapped = typed[1::-1] + typed[2:] == right
+        is_edited = typed[1:] in (right, right[1:]) or typed == right[1:]
+        if name != meant and (is_swapped or (is_edited and len(meant) > 4)):
+            return meant
+    return None
 
 
 def _is_misspelling(

@@ -20,6 +20,7 @@ from grader.checks.build.diagnostics.slips import (
     c90,
     calls,
     clashes,
+    classes,
     control,
     conversions,
     declarations,
@@ -39,6 +40,7 @@ from grader.checks.build.diagnostics.slips.provided import in_provided_file
 from grader.checks.build.diagnostics.slips.site import Site
 
 _OVERRULING: tuple[Callable[[Site], Advice | None], ...] = (
+    separators.unclosed_before_stray,
     unknown.size_of_type,
     unknown.unlike_the_library,
 )
@@ -47,6 +49,7 @@ _SLIPS: tuple[Callable[[Site], Advice | None], ...] = (
     directives.line_comment,
     directives.include_without_hash,
     directives.broken_include,
+    directives.unfinished_include,
     directives.macro,
     directives.merge_conflict,
     separators.odd_quotes,
@@ -55,10 +58,14 @@ _SLIPS: tuple[Callable[[Site], Advice | None], ...] = (
     spelling.boolean_in_c,
     spelling.borrowed_word,
     spelling.keyword_as_name,
+    spelling.misspelt_using,
     spelling.misspelt_keyword,
     outside.stray_text,
     control.else_with_condition,
     braces.unpaired_brace,
+    classes.access_outside_class,
+    classes.unknown_template,
+    classes.hidden_class,
     control.for_header,
     control.not_a_range,
     control.condition_without_brackets,
@@ -105,6 +112,8 @@ _SLIPS: tuple[Callable[[Site], Advice | None], ...] = (
 )
 _MISMATCHES: tuple[Callable[[Site], Advice | None], ...] = (
     clashes.function_as_variable,
+    clashes.library_overload,
+    classes.constant_container,
     calls.argument_count,
     calls.no_version,
     calls.third_value,

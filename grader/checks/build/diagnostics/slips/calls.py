@@ -117,6 +117,7 @@ def missing_member(site: Site) -> Advice | None:
     asked = f"{owner.removeprefix('const ')} {member}"
     hints = (hint.format(member) for each, hint in _MEMBER_HINTS if re.fullmatch(each, asked))
     guess = re.search(r"did you mean '(\w+)'", site.diagnostic.text)
+    guess = None if member in site.program.declarations else guess
     is_close = guess and difflib.get_close_matches(member.lower(), [guess[1].lower()], 1, 0.8)
     spelling = f"did you mean `{clip(guess[1], 30)}`?" if guess and is_close else ""
     return Advice(message, message, next(hints, spelling or _members(site.words, owner)))

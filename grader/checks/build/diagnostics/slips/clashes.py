@@ -80,3 +80,13 @@ def variable_as_function(site: Site) -> Advice | None:
         return None
     message = f"the variable `{clip(name, 30)}` hides the function of that name"
     return Advice(message, message, "rename the variable")
+
+
+def library_overload(site: Site) -> Advice | None:
+    match = site.says(r"call (?:of overloaded|to) '(\w+).* is ambiguous")
+    own = {site.words[each.name] for each in site.words.functions}
+    if not (match and match[1] in own and f" std::{match[1]}(" in site.diagnostic.notes):
+        return None
+    name = clip(match[1], 30)
+    message = f"this call fits both your `{name}` and the library's `std::{name}`"
+    return Advice(message, message, "rename yours, everywhere")

@@ -85,3 +85,10 @@ def merge_conflict(site: Site) -> Advice | None:
         return None
     hint = "keep one version, and remove the `<<<<<<<`, `=======` and `>>>>>>>` lines"
     return Advice("conflict", "this file has a merge conflict left in it", hint, upsets="file")
+
+
+def unfinished_include(site: Site) -> Advice | None:
+    if not site.says("missing terminating > |expected '>'") or "#" not in site.diagnostic.marked:
+        return None
+    hint = "write the header's name between `<` and `>`, or remove the line"
+    return Advice("no >", "this `#include` has no closing `>`", hint, upsets="file")

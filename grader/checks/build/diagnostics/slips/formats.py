@@ -132,7 +132,7 @@ def _read(words: Words, argument: range, wanted: str, given: str) -> tuple[str, 
     if wanted[:-1] in _DECIMAL and target not in _DECIMAL:
         whole = f"if not, read it with `%{_CONVERSIONS[target]}`"
         return message, f"declare it `{wanted[:-1]}` if the input can have decimals; {whole}"
-    return message, f"read it with `%{_CONVERSIONS[target]}`, or declare it `{wanted[:-1]}`"
+    return message, f"read it with `%{_CONVERSIONS[target]}`"
 
 
 def _printed(words: Words, argument: range, wanted: str, given: str) -> tuple[str, str]:
@@ -153,7 +153,7 @@ def _printed(words: Words, argument: range, wanted: str, given: str) -> tuple[st
     if given in _DECIMAL:
         message = f"the format does not fit `{shown}`, which has decimals"
         conversion = "Lf" if given == "long double" else "f"
-        return message, f"print it with `%{conversion}`, or convert it with `(int)` to drop them"
+        return message, f"print it with `%{conversion}`"
     if given not in _CONVERSIONS:
         return message, ""
     if wanted in _DECIMAL:

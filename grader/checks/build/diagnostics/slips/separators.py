@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import re
 
-from grader.checks.build.diagnostics.code import LONGEST
+from grader.checks.build.diagnostics.code import LONGEST, Place
 from grader.checks.build.diagnostics.diagnostic import Advice
 from grader.checks.build.diagnostics.patterns import PAIR_QUOTES
 from grader.checks.build.diagnostics.slips.site import Site
 from grader.checks.build.diagnostics.words import CONTROLS, NAME, TYPES
+from grader.text.shown import clip
 
 _STARTS = (*TYPES, "void", "struct", "static", "const", "typedef")
 _STATEMENTS = (*CONTROLS, "return", "do", "printf", "scanf", "cin", "cout")
 _LITERAL = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*["]"""
+_OPENS_STRING = re.compile(r'\s*(?:(?:std::)?cout *<<|(?:printf|puts) *\() *(")[^"]*')
 _IN_PARAMETERS = (
     r"expected (?:'=', ','|declaration specifiers|'\{')|old-style param|parameter '\w+' is init"
     r"|storage class specified for param|declaration for parameter"
@@ -66,7 +68,12 @@ def declaration_list(site: Site) -> Advice | None:
     ):
         return None
     if words[at][:1].isdecimal():
-        return Advice("no =", "a `=` is missing before this value", "add it", upsets="file")
+        name, joined = words[at - 1], words[at - 1] + words[at]
+        if joined in words.words and NAME.fullmatch(joined):
+            hint = f"if you mean `{clip(joined, 30)}`, write it without the space"
+        else:
+            hint = f"to give `{clip(name, 30)}` this value, write `=`; a name cannot hold a space"
+        return Advice("no =", "a number stands straight after this name", hint, upsets="file")
     if NAME.fullmatch(words[at]) and words[at + 1] in (",", ";", "="):
         hint = "put a `,` between two variables; a name cannot hold a space"
         return Advice("two names", "two names stand side by side", hint, upsets="file")
@@ -155,6 +162,22 @@ def odd_quotes(site: Site) -> Advice | None:
     if '"' not in re.sub(_LITERAL, "", line):
         return None
     return Advice("odd quotes", 'the quote " is never closed', PAIR_QUOTES, upsets="file")
+
+
+def unclosed_before_stray(site: Site) -> Advice | None:
+    """Advise on a string that a final `\\` joins to the next line, whose text becomes code."""
+    file, number, _ = site.place
+    lines, place = site.code.written[file], None
+    if not site.says("stray '"):
+        return None
+    while number and (place is None or lines[number - 1].rstrip().endswith("\\")):
+        if not (match := _OPENS_STRING.fullmatch(lines[number - 1][:LONGEST])):
+            break
+        place, number = Place(file, number, match.start(1) + 1), number - 1
+    if not place or place.line == site.place.line:
+        return None
+    message = 'the quote " is never closed'
+    return Advice("odd quotes", message, PAIR_QUOTES, upsets="file", place=place)
 
 
 def escaped_quote(site: Site) -> Advice | None:

@@ -9,6 +9,9 @@ from grader.checks.build.diagnostics.diagnostic import Advice
 from grader.checks.build.diagnostics.slips.site import Site
 from grader.checks.build.diagnostics.words import CONTROLS, NAME, TYPES
 
+USING = "using namespace"
+"""Advice of this kind is on a mistyped `using namespace std;`."""
+
 _UNKNOWN = (
     r"implicit decl|.*(?:not declared|undeclared|not been declared|does not name a type)"
     r"|unknown type"
@@ -27,6 +30,22 @@ _ALONE = {"elif": "else if", "elseif": "else if", "elsif": "else if", "return0":
 _IN_A_STREAM = {"end1": "endl", "end": "endl", "enl": "endl", "edl": "endl", "ednl": "endl"}
 _BORROWED = {"True": "true", "False": "false", "boolean": "bool", "null": "NULL", "Null": "NULL"}
 _LOGICAL = {"and": "&&", "or": "||", "not": "!", "mod": "%"}
+
+
+def misspelt_using(site: Site) -> Advice | None:
+    file, number, _ = site.place
+    match = re.fullmatch(r"\s*(\w[\w ]{12,24};)\s*", site.code.lines[file][number - 1], re.A)
+    if site.is_c or not match or not (site.is_syntax_error or site.says(_UNKNOWN)):
+        return None
+    right, typed = "using namespace std;", match[1]
+    is_other = typed.split()[:2] == ["using", "namespace"]
+    is_close = difflib.get_close_matches(typed.lower(), [right], 1, 0.85)
+    if is_other or not is_close or not re.search(r"std ?;", typed.lower()):
+        return None
+    place, hint = site.place._replace(column=match.start(1) + 1), f"write `{right}`"
+    fixes = (site.edit(place, typed, right, hint),)
+    message = "this `using` line is mistyped"
+    return Advice(USING, message, hint, upsets="file", certain=True, place=place, fixes=fixes)
 
 
 def misspelt_keyword(site: Site) -> Advice | None:

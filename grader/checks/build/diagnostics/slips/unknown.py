@@ -11,7 +11,10 @@ from grader.checks.build.diagnostics.words import NAME, TYPES
 from grader.text.shown import clip, plural
 
 _UNDECLARED = r"'(\w+)' (?:was not declared|undeclared)|use of undeclared identifier '(\w+)'"
-_OF_JAVA = re.compile(r"\s*(?:import +java\.|public +(?:final +)?class +\w+|package +[\w.]+;)")
+_OF_JAVA = re.compile(
+    r"\s*(?:import +java\.|public +(?:final +)?class +\w+|package +[\w.]+;"
+    r"|.*\bpublic +static +void +main *\( *String\b)"
+)
 _MOST_NAMES = 6
 
 
