@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from grader.checks.build.diagnostics import explain
+from grader.checks.build.diagnostics import diagnose
 from grader.reports.findings import finding_lines
 
 
@@ -26,7 +26,7 @@ def build(tmp_path):
             stderr=subprocess.STDOUT,
         )
         assert made.returncode != 0
-        return explain(code, made.stdout.decode(errors="replace"), sources, given or ())
+        return diagnose(code, made.stdout.decode(errors="replace"), sources, given or ()).findings
 
     return build
 
@@ -272,7 +272,9 @@ def test_a_place_outside_the_sources_is_not_taken_for_a_line_of_output(build):
     ids=["clang", "g++ 9"],
 )
 def test_compilers_that_count_bytes_get_the_same_caret(printed):
-    (finding,) = explain("compile-warning", printed, {"queens.cpp": in_main("\tint spare;")})
+    (finding,) = diagnose(
+        "compile-warning", printed, {"queens.cpp": in_main("\tint spare;")}
+    ).findings
     assert (finding.column, underlined(finding)) == (6, "spare")
     assert finding.message == "the variable `spare` is never used"
 
@@ -287,13 +289,13 @@ def test_compilers_that_count_bytes_get_the_same_caret(printed):
     ids=["gold", "lld", "macOS"],
 )
 def test_other_linkers_are_understood(printed):
-    (finding,) = explain("compile-error", printed, {"queens.cpp": "void show(int);"})
+    (finding,) = diagnose("compile-error", printed, {"queens.cpp": "void show(int);"}).findings
     assert (finding.message, finding.line) == ("`show` is declared but never defined", 1)
 
 
 def test_unknown_output_is_passed_on_without_temporary_names():
     printed = "/var/tmp/ccXy12Zq.s: Assembler messages:\n\x1b[2Jodd\n"
-    (finding,) = explain("compile-error", printed, {})
+    (finding,) = diagnose("compile-error", printed, {}).findings
     assert finding.detail == ("(temporary file): Assembler messages:", "\\e[2Jodd")
 
 
@@ -304,7 +306,7 @@ def test_any_text_gives_one_to_three_printable_findings():
     generator = random.Random(8)
     for _ in range(300):
         printed = "".join(generator.choices(pieces, k=generator.randrange(12)))
-        findings = explain("compile-error", printed, {"q.cpp": "\x1b\tx\udcff\n"})
+        findings = diagnose("compile-error", printed, {"q.cpp": "\x1b\tx\udcff\n"}).findings
         assert 1 <= len(findings) <= 3
         for finding in findings:
             assert "".join([finding.message, finding.hint, *finding.detail]).isprintable()

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from grader.checks.build.diagnostics import explain
+from grader.checks.build.diagnostics import diagnose
 from grader.reports.findings import findings_text
 from tests.checks.build.assignments import FLAGS, case, graded, outcomes, plan_for, write
 
@@ -52,7 +52,7 @@ def told(tmp_path):
         )
         assert done.returncode
         log = f"{compiler} {' '.join(units)}\n{done.stderr}"
-        return explain("compile-error", log, {**own, **given}, given)
+        return diagnose("compile-error", log, {**own, **given}, given).findings
 
     return build
 

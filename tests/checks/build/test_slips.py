@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from grader.checks.build.diagnostics import diagnose, explain, slips
+from grader.checks.build.diagnostics import diagnose, slips
 from grader.checks.build.diagnostics.fixes import read_fixes
 from tests.checks.build.assignments import write
 
@@ -42,7 +42,7 @@ def told(log_of):
     def tell(source, unit, given=None):
         files = {unit: source} if given is None else {"own.h": source, unit: given}
         provided = () if given is None else (unit,)
-        (finding,) = explain("compile-error", log_of(files, unit), files, provided)
+        (finding,) = diagnose("compile-error", log_of(files, unit), files, provided).findings
         return finding
 
     return tell
@@ -258,7 +258,7 @@ def test_a_diagnostic_may_point_anywhere_in_any_code():
         source = "".join(generator.choices(pieces, k=generator.randrange(16)))
         unit, line = generator.choice([*COMPILERS]), generator.randint(1, source.count("\n") + 1)
         log = f"{unit}:{line}:{generator.randint(1, 20)}: error: {generator.choice(texts)}"
-        assert explain("compile-error", log, {unit: source})
+        assert diagnose("compile-error", log, {unit: source}).findings
 
 
 # fmt: off

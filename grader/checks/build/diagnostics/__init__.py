@@ -33,17 +33,10 @@ class Diagnosis:
     """This many further faults are not shown, some of which may only follow from these."""
 
 
-def explain(
-    code: str, log: str, sources: Mapping[str, str], provided: Collection[str] = ()
-) -> tuple[Finding, ...]:
-    """Report the first one to three faults of a failed build, each as a finding with `code`."""
-    return diagnose(code, log, sources, provided).findings
-
-
 def diagnose(
     code: str, log: str, sources: Mapping[str, str], provided: Collection[str] = ()
 ) -> Diagnosis:
-    """Choose the faults of a failed build to report, and count the others."""
+    """Report the first few faults of a failed build as findings with `code`, and count the rest."""
     files = read_code(sources, provided)
     program = read_facts(log, files)
     if not (faults := read_faults(log, program, files)):
