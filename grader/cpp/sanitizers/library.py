@@ -16,7 +16,7 @@ _PAST_END = "end() is no element, and a failed find returns it: compare with it 
 _MISUSES = (
     (r"empty container|'!(?:this->)?empty\(\)'", MEMORY_ERROR,
      "this asks for an element of an empty {}",
-     "find why it is empty; only if it may be, test empty() first"),
+     "find why it is empty; if that is a valid case, test empty() first"),
     (r"state = singular \(value-init|[Aa]ttempt to \w+ a singular \(value-init", MEMORY_ERROR,
      "an iterator is used before it has been given a place", "set it first, as with begin()"),
     (r"(?:dereference|increment) a past-the-end|erase .* past-the-end", MEMORY_ERROR,

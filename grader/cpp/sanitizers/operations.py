@@ -11,13 +11,13 @@ from grader.cpp.tracing.pointing import Span
 from grader.model import Finding
 from grader.text.shown import clip
 
-_NULL_HINT = "find why it is null or unset; only if it may be null, test for {null}"
+_NULL_HINT = "find why it is null or unset; if null is a valid case, test for {null}"
 _WILD_HINT = "check that it has been set, and that what it points at still exists"
 # The groups of each pattern fill the `{}` of its message, and the language's words its hint.
 _OTHERS = (
     (r"division by zero", UNDEFINED,
      "this divides by zero",
-     "find why {divisor} is 0; only if it may be, test for that first"),
+     "find why {divisor} is 0; if that is a valid case, test for it first"),
     (r"signed integer overflow: (.*) cannot be represented in type '(int)'", UNDEFINED,
      "{} does not fit in an `{}`", "{widening}"),
     (r"(?:signed integer overflow: )?(.*) cannot be represented in type '(.*?)'", UNDEFINED,

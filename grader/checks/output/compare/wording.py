@@ -65,7 +65,7 @@ CAUSES = {
     "cr": Cause("line-ending", "a carriage return at the end of {}", "end lines with `\\n` alone"),
     "no cr": Cause("line-ending", "no carriage return at the end of {}", "end lines with `\\r\\n`"),
     "open": Cause(
-        "final-newline", "the last line has no newline", "print one `\\n` after everything else"
+        "final-newline", "the last line has no newline", "the output must end with one `\\n`"
     ),
     "closed": Cause("final-newline", "the last line should have no newline", "leave out its `\\n`"),
 }
