@@ -14,6 +14,8 @@ from grader.text.shown import decode
 CODE = "encoding-unclear"
 
 _NOT_UTF8 = re.compile("[\udc80-\udcff]")
+_NO_BREAK_SPACE = re.compile("[^\"'\udc80-\udcff]*\udca0(?![\udc80-\udc9f\udca1-\udcff])")
+"""Outside a literal, this space compiles in no encoding, so saving the file again is no cure."""
 _RESAVE = "save the file as UTF-8; meanwhile an instructor will look"
 
 
@@ -59,7 +61,8 @@ def _legacy_code(files: Mapping[str, bytes]) -> Iterator[Finding]:
         for number, line in enumerate(syntax.without_comments(text).split("\n"), 1):
             if _NOT_UTF8.search(line):
                 message = "this line holds text that is not UTF-8, which may have cost the points"
-                yield Finding(CODE, message, _RESAVE, number, file=name, review=True)
+                hint = "an instructor will look" if _NO_BREAK_SPACE.match(line) else _RESAVE
+                yield Finding(CODE, message, hint, number, file=name, review=True)
 
 
 def _joined_lines(files: Mapping[str, bytes]) -> Iterator[Finding]:

@@ -76,7 +76,7 @@ MISTAKES = {
     "no body": ("void f(int);\n" + in_main("f(1);", "f(2);"), 1, "never defined", "body"),
     "curly quotes": (in_main("const char* s = “a é”;", "return *s;"), 2, "curly quote", '(")'),
     "dash": (in_main("return 2 – 1;"), 2, "dash", "minus"),
-    "no-break space": (in_main("int\u00a0n = 1;", "return n;"), 2, "special space", "ordinary"),
+    "no-break space": (in_main("int\u00a0n = 1;", "return n;"), 2, "no-break", "ordinary"),
     "binary": ("\x7fELF\x02\x01\0\0@@\n\x10", 1, "not text", "compiled program"),
     "open dimensions": ("void f(int b[][]) {\nb[0][0] = 1;\n}", 1, "second dimension", "[][SIZE]"),
     "int**": ("void f(int**);\n" + in_main("int b[8][8];", "f(b);"), 4, "2-D array", "[][SIZE]"),

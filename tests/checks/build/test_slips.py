@@ -9,6 +9,7 @@ import pytest
 
 from grader.checks.build.diagnostics import diagnose, slips
 from grader.checks.build.diagnostics.fixes import read_fixes
+from grader.checks.encoding import doubt_build
 from tests.checks.build.assignments import write
 
 COMPILERS = {"main.c": "gcc -ansi", "main.cpp": "g++ -std=c++17"}
@@ -268,6 +269,33 @@ WINDOWS_NAMES = (
 )
 STD = "#include <utility>\nusing namespace std;\n"
 TOLD_ALONE = {
+    "main without ( )": ("int main\n{\n}", 1, r"write `main\(\)`"),
+    "function without ( )": ("int f\n{\n    return 1;\n}", 1, "`f` needs"),
+    "no } after else": ("void f(int n) {\n  if (n)\n  {\n    if (n > 1) n++;\n    else\n"
+                        "  {\n    n--;\n  }\n}", 1, "1 more `{`"),
+    "no opening quote": (program('printf(\\n");'), 5, 'opening `"` is missing'),
+    "escape by a value": (program('printf("%d", n\\n);'), 5, "inside the double quotes"),
+    "no-break space": ("int\u00a0n = 1;", 1, "no-break space"),
+    "unfinished new": ("int* p;\nvoid f() {\n    p = new\n}", 3, "stops at `new`"),
+    "unfinished >>": ("void f(int n) {\n    n >>\n    return;\n}", 2, "stops at `>>`"),
+    "protected": ("class A { protected: int n; };\nint f(A a) { return a.n; }", 2, "`n` is prot"),
+    "no public": ("class A { A() {} };\nA a;", 2, "constructor of `A` is private.*`public:`"),
+    "private base": ("struct A { int n; };\nclass B : A {};\nint f(B b) { return b.n; }",
+                     3, "`n` is inherited"),
+    "pointer parameter": ("void f(int *a, *b);", 1, r"`\*b` has no type"),
+    "two constructors": ("struct A { A(); };\nA::A() {}\nA::A() {}", 3, "already, on line 2"),
+    "constructor's braces": ("struct A {\nint n;\nA(int m)\nn = m;\n};", 3, "no `{`"),
+    "member differs": ("struct A { void f(); };\nvoid A::f(int) {}", 2, r"declares `void f\(\)`"),
+    "prototype differs": ("int f();\nint g() { return f(1); }\nint f(int n) { return n; }",
+                          1, "defined on line 3 with 1"),
+    "member's head ;": ("struct A { void f(); };\nvoid A::f(); {}", 2, "parts the function"),
+    "class's head ;": ("struct A {};\nclass B : public A;\n{};", 2, "parts the class"),
+    "using another word": ("using library std;", 1, "`using namespace std;`"),
+    "template on main": ("template <class T>\nint main() {}\nT f(T a);", 1, "applies to `main`"),
+    "template used up": ("template <class T>\nT f(T a);\nT g(T a);", 3, "only one function"),
+    "decimal comma": ("double half = 0,5;", 1, r"`0\.5`"),
+    "two fit": ("void f();\nvoid f(int = 0);\nvoid g() { f(); }", 3, "line 1 and .* line 2"),
+    "void pointer": ("void* p;\nint* q = p;", 2, r"static_cast<int\*>"),
     "misspelt type": (STD + 'struct A { A(const stirng& s) {} };\nvoid f() { A a("x"); }',
                       3, "mean `string`"),
     "pointer to no type": ("void f() {\nLink* a = 0;\n\n\nLink* b = a;\n}", 2, "where a type"),
@@ -320,3 +348,15 @@ def test_after_an_unknown_type_only_other_functions_are_shown_and_the_rest_count
 )
 def test_a_cure_keeps_the_students_names_and_types(told, body, hint):
     assert told(program(body), "main.c").hint == hint
+
+
+def test_a_no_break_space_of_one_byte_is_named_and_saving_again_is_not_advised(tmp_path):
+    data = b"int main() {\n\xa0\xa0return 0;\n}\n"
+    (tmp_path / "main.cpp").write_bytes(data)
+    command = ["g++", "-fsyntax-only", "main.cpp"]
+    log = subprocess.run(command, cwd=tmp_path, env=ENVIRONMENT, capture_output=True).stderr
+    sources = {"main.cpp": data.decode(errors="replace")}
+    (finding,) = diagnose("compile-error", log.decode(errors="replace"), sources).findings
+    assert "no-break space" in finding.message
+    doubt = doubt_build([finding], {"main.cpp": data})
+    assert (doubt.review, doubt.hint) == (True, "an instructor will look")

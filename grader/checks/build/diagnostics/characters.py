@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from grader.checks.build.diagnostics.diagnostic import Advice, Diagnostic, ProgramFacts
+from grader.checks.build.diagnostics.patterns import PAIR_QUOTES
 
 _LOOKALIKES = {
     "“”„": ("a curly quote", 'a straight quote (")'),
@@ -37,10 +38,7 @@ def stray_character(diagnostic: Diagnostic, program: ProgramFacts) -> Advice | N
     character = diagnostic.after[offset : offset + 1]
     what, hint = "this character", "it can stand only inside a string or a comment"
     if character == "\\" and re.match(r"\\[nt0]", diagnostic.after):
-        escape = diagnostic.after[:2]
-        hint = f"write '{escape}', in single quotes"
-        if re.search(r'(printf|puts|scanf) *\( *$|" *$', diagnostic.before):
-            hint = f"`{escape}` goes inside the double quotes of a string"
+        hint = _bare_escape(diagnostic.before, diagnostic.after)
     elif character == "#":
         hint = "a directive must start its line, and a comment is written `/* ... */`"
     elif character.isalpha():
@@ -53,3 +51,15 @@ def stray_character(diagnostic: Diagnostic, program: ProgramFacts) -> Advice | N
     message = f"{what} is not part of {program.language(diagnostic).name}"
     message = "this `#` is not the first thing on its line" if character == "#" else message
     return Advice(what, message, hint, upsets="statement", certain=True, place=place)
+
+
+def _bare_escape(before: str, after: str) -> str:
+    """Advise on an escape outside quotes, between the code `before` it and `after` its start."""
+    escape = after[:2]
+    if len(re.findall(r"""(?<![\\'])"|(?<=')"(?!')""", before + after)) % 2:
+        is_opening = '"' not in before and re.search(r"(<<|[(=,]) *$", before)
+        return f'the opening `"` is missing before `{escape}`' if is_opening else PAIR_QUOTES
+    is_alone = re.search(r"(<<|[(=,]) *$", before) and re.match(r" *(<<|&&|\|\||[;,)])", after[2:])
+    if is_alone and not re.search(r"(printf|puts|scanf) *\( *$", before):
+        return f"write '{escape}', in single quotes"
+    return f"`{escape}` goes inside the double quotes of a string"

@@ -83,7 +83,8 @@ def _unclosed(site: Site, misfit: _Misfit) -> Advice | None:
     words, (_, brace, at) = site.words, misfit
     is_empty = at == brace + 1 and words[at] != "}"
     is_statement = words[at] in (*CONTROLS, "return") or words[at + 1] in ("(", "=", "<<", ">>")
-    if is_empty or (is_statement and _depth(words, at) == 1):
+    follows_statement = words[at - 1] in (";", "{", "}") and words.bracket(at) is None
+    if is_empty or not follows_statement or (is_statement and _depth(words, at) == 1):
         return None
     is_type = {"struct", "class"} & {words[each] for each in words.statement(brace)}
     closing = "};" if is_type and words[brace - 1] != ")" else "}"

@@ -59,5 +59,28 @@ def constant_container(site: Site) -> Advice | None:
     return Advice(message, message, hint if "map" in match[1] else "")
 
 
+def closed_member(site: Site) -> Advice | None:
+    """Advise on a member that is protected, or is private for want of any label."""
+    words = site.words
+    match = site.says(r"'(?:[^(]*?(\w+)(?:<[^(]*>)?)::(~?\w+)([( ][^']*)?' is (private|protected) ")
+    if not match:
+        return None
+    name, is_function = clip(match[2], 30), (match[3] or "").startswith("(")
+    what = f"this constructor of `{name}`" if match[1] == match[2] else f"`{name}`"
+    if match[4] == "protected":
+        message = f"{what} is protected, so it cannot be used here"
+        hint = "reach it through a public member function, if it should stay protected"
+        return Advice(message, message, "" if is_function else hint)
+    declared = [words.index(at) for at, _ in site.diagnostic.noted if at.file == site.place.file]
+    opening = words.block(declared[0]) if declared else None
+    if opening is None or not is_function or words[words.statement(opening).start] != "class":
+        return None
+    if {"public", "private", "protected"} & {*words.words[opening : declared[0]]}:
+        return None
+    message = f"{what} is private, as is all in a `class` until `public:`"
+    hint = f"to use it here, declare it below a `public:` (it is on line {words.line(declared[0])})"
+    return Advice(message, message, hint)
+
+
 def _is_class(words: Words, name: str, before: int) -> bool:
     return any(words[at - 1] in ("class", "struct") for at in words.find(name, range(before)))

@@ -76,6 +76,8 @@ def conversion(site: Site) -> Advice | None:
         return Advice("whole array", "an array cannot be assigned as a whole", hint)
     hint = _hint(_CONVERSION_HINTS, f"{kind_of(given)} {kind_of(wanted)}")
     message = f"this is of type `{given}`, but `{wanted}` is needed"
+    if given == "void*" and wanted.endswith("*") and not site.is_c:
+        hint = f"a `void*` needs a cast: `static_cast<{wanted}>(...)`"
     if passed := _parameter(said):
         message = f"{passed} must be `{wanted}`, but this is `{given}`"
         hint = "" if wanted == "char*" and given == "string" else hint

@@ -85,17 +85,6 @@ def unused_parameter(site: Site) -> Advice | None:
     return Advice("unused parameter", message, hint, name)
 
 
-def semicolon_before_body(site: Site) -> Advice | None:
-    words, at = site.words, site.at
-    is_outside = site.is_syntax_error and not words.function(at)
-    if not (is_outside and words.spaced(range(at - 2, at + 1)) == ") ; {"):
-        return None
-    place = words.places[at - 1]
-    fixes = (site.edit(place, ";", "", "remove `;`"),)
-    message = "this `;` parts the function from its body"
-    return Advice("; {", message, "remove the `;`", upsets="file", place=place, fixes=fixes)
-
-
 def member_without_class(site: Site) -> Advice | None:
     """Advise on a member function that is defined without `Class::`, and so sees no members."""
     words = site.words

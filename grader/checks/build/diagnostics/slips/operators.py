@@ -7,7 +7,7 @@ import re
 from grader.checks.build.diagnostics.diagnostic import Advice
 from grader.checks.build.diagnostics.slips.control import NO_EFFECT
 from grader.checks.build.diagnostics.slips.site import Site
-from grader.checks.build.diagnostics.words import Words
+from grader.checks.build.diagnostics.words import CONTROLS, Words
 
 _VARIABLE = r"(?:\* )?\w+(?: \[ [^=]* \]| (?:\.|->) \w+)*"
 _ASSIGNS = r"suggest parentheses around assignment|using the result of an assignment"
@@ -15,6 +15,9 @@ _NOT_ASSIGNABLE = r"lvalue required as left operand|expression is not assignable
 _REVERSED = {"= <": "<=", "= >": ">=", "< >": "!=", "< =": "<=", "> =": ">=", "! =": "!="}
 _REVERSED |= {"= =": "==", "== =": "==", "!= =": "!="}
 _READS = ("getchar", "getc", "fgetc")
+_NEEDS = {"new": "type", ">>": "variable"} | dict.fromkeys(
+    ("<<", "=", "+", "-", "*", "/", "%", "+=", "-=", "return"), "value"
+)
 
 
 def assignment_as_condition(site: Site) -> Advice | None:
@@ -141,3 +144,18 @@ def _comma(site: Site) -> Advice | None:
             message = "a `,` in a condition drops the test before it"
             return Advice(message, message, "join the tests with `&&` or `||`")
     return None
+
+
+def unfinished_statement(site: Site) -> Advice | None:
+    """Advise on a line that stops at an operator, which the compiler sees only on the next one."""
+    words, at = site.words, site.at
+    if not (
+        site.says(r"expected (type-specifier|(primary-)?expression)") and words.starts_line(at)
+    ):
+        return None
+    last = words[at - 1]
+    if last not in _NEEDS or words[at] not in ("}", "return", "else", "do", *CONTROLS):
+        return None
+    message = f"this statement stops at `{last}`, with no {_NEEDS[last]} after it"
+    hint = "finish the statement, and end it with `;`"
+    return Advice("unfinished", message, hint, upsets="statement", place=words.places[at - 1])

@@ -15,6 +15,7 @@ _STARTS = (*TYPES, "void", "struct", "static", "const", "typedef")
 _STATEMENTS = (*CONTROLS, "return", "do", "printf", "scanf", "cin", "cout")
 _LITERAL = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*["]"""
 _OPENS_STRING = re.compile(r'\s*(?:(?:std::)?cout *<<|(?:printf|puts) *\() *(")[^"]*')
+_OWN_TYPE = "write the type before each parameter's name"
 _IN_PARAMETERS = (
     r"expected (?:'=', ','|declaration specifiers|'\{')|old-style param|parameter '\w+' is init"
     r"|storage class specified for param|declaration for parameter"
@@ -83,13 +84,17 @@ def declaration_list(site: Site) -> Advice | None:
 def untyped_parameter(site: Site) -> Advice | None:
     words, at = site.words, site.at
     function = words.function(at)
+    is_pointer = words[at - 1] == "," and words[at] in ("*", "&") and site.is_syntax_error
+    if is_pointer and not (function and at in function.body) and words[at + 2] in (",", ")"):
+        message = f"the parameter `{words.quote(range(at, at + 2))}` has no type"
+        return Advice("untyped", message, _OWN_TYPE, upsets="file")
     if not (function and words.bracket(at) == function.name + 1):
         return None
     is_alone = words[at - 1] in (",", "(") and words[at + 1] in (",", ")")
     if not (is_alone and site.says(r"unknown type|.*not (been )?declared|type specifier missing")):
         return None
     message = f"the parameter `{words.quote(range(at, at + 1))}` has no type"
-    return Advice("untyped", message, "write the type before each parameter's name", upsets="file")
+    return Advice("untyped", message, _OWN_TYPE, upsets="file")
 
 
 def lone_number(site: Site) -> Advice | None:
@@ -187,3 +192,30 @@ def escaped_quote(site: Site) -> Advice | None:
         return None
     message = "the `\\` takes the closing quote as its character"
     return Advice("backslash", message, "a backslash is written '\\\\'", upsets="file")
+
+
+def decimal_comma(site: Site) -> Advice | None:
+    words, at = site.words, site.at
+    number = words.quote(range(at - 2, at + 1))
+    if not (site.is_syntax_error and re.fullmatch(r"\d+,\d{1,2}", number)):
+        return None
+    if words[words.statement(at).start] not in ("float", "double") or words[at + 1] != ";":
+        return None
+    if words[at - 3] != "=":
+        return None
+    message = "a `,` is not a decimal point"
+    hint = f"if this is one number, write `{number.replace(',', '.')}`"
+    return Advice("1,5", message, hint, upsets="statement", place=words.places[at - 1])
+
+
+def no_break_space(site: Site) -> Advice | None:
+    """Advise on a no-break space, whether it is saved in UTF-8 or as the single byte 0xA0."""
+    is_byte = set(re.findall(r"stray '\\(\d+)'", site.alongside)) == {"240"}
+    if not ((is_byte and site.says(r"stray '\\240'")) or site.says("extended character \u00a0")):
+        return None
+    place = site.place
+    if not is_byte:  # g++ points at the start of the word that the space has become part of.
+        place = place._replace(column=place.column + max(site.diagnostic.after.find("\u00a0"), 0))
+    message = "this is a no-break space, which only looks like an ordinary one"
+    hint = "replace each with an ordinary space"
+    return Advice("no-break space", message, hint, upsets="statement", certain=True, place=place)

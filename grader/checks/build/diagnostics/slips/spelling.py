@@ -39,7 +39,8 @@ def misspelt_using(site: Site) -> Advice | None:
         return None
     right, typed = "using namespace std;", match[1]
     is_other = typed.split()[:2] == ["using", "namespace"]
-    is_close = difflib.get_close_matches(typed.lower(), [right], 1, 0.85)
+    is_close = bool(difflib.get_close_matches(typed.lower(), [right], 1, 0.85))
+    is_close = is_close or bool(re.fullmatch(r"(using +\w+|\w+ +namespace) +std *;", typed))
     if is_other or not is_close or not re.search(r"std ?;", typed.lower()):
         return None
     place, hint = site.place._replace(column=match.start(1) + 1), f"write `{right}`"
