@@ -78,6 +78,8 @@ def _kind(finding: Finding) -> object:
     what: object = finding.code
     if finding.headline == MISLAID or finding.code == "if-mended":
         what = _COUNTS.sub("", finding.message)
+    elif finding.code == "crash" and not finding.file:  # only its words tell it from another
+        what = _COUNTS.sub("", finding.message)
     elif finding.file and finding.code in ENDLESS:
         what = ENDLESS
     elif is_wrong_answer(finding):
