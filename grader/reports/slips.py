@@ -76,10 +76,9 @@ def is_wrong_answer(finding: Finding) -> bool:
 def _kind(finding: Finding) -> object:
     """Return what the findings of one slip share. A bug may show in another way in each case."""
     what: object = finding.code
-    if finding.headline == MISLAID or finding.code == "if-mended":
-        what = _COUNTS.sub("", finding.message)
-    elif finding.code == "crash" and not finding.file:  # only its words tell it from another
-        what = _COUNTS.sub("", finding.message)
+    is_unplaced_crash = finding.code == "crash" and not finding.file
+    if finding.headline == MISLAID or finding.code == "if-mended" or is_unplaced_crash:
+        what = _COUNTS.sub("", finding.message)  # only its words tell it from another
     elif finding.file and finding.code in ENDLESS:
         what = ENDLESS
     elif is_wrong_answer(finding):
