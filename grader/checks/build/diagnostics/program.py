@@ -14,6 +14,7 @@ from grader.checks.build.diagnostics.standards import standard_year
 from grader.checks.build.diagnostics.symbols import Symbols
 from grader.checks.build.diagnostics.words import read_words
 from grader.cpp import syntax
+from grader.cpp.language import C, language_of
 
 _NOT_TYPES = frozenset(
     {"case", "cin", "delete", "do", "else", "goto", "namespace", "new", "return"}
@@ -54,7 +55,7 @@ def read_facts(log: str, code: Code) -> ProgramFacts:
         mains=tuple(main for main in mains if main.file not in provided),
         driver=next(drivers, None),
         symbols=symbols,
-        only_c={file.endswith(".c") for file in built if file.endswith(syntax.COMPILED)} == {True},
+        only_c=language_of(built) is C,
         c90=bool(_C90.search(log)),
         words=cache(lambda file: read_words(file, lines[file])),
     )
