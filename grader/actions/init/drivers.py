@@ -11,12 +11,12 @@ from grader.actions.init.hollow import Body, bodies, emptied
 from grader.actions.init.parts import Part, Program, Sample
 from grader.actions.init.probing import Probe, Steps
 from grader.actions.init.project import Project
+from grader.actions.init.selecting import listed_tests, selected_runs
 from grader.cpp import syntax
 from grader.errors import InputError
 from grader.sandbox.execution import Execution
 from grader.text.shown import clip, decode
 
-_LISTING = ("--show_test_names", "--list", "--list-tests", "--list_tests")
 _TEST = re.compile(r"test|check|spec\b|grade|driver|unit", re.IGNORECASE)
 _ASSERTION = re.compile(r"\b(?!static_|_Static)\w*(?i:assert)\w* \(|\babort \(")
 _FAILURE = re.compile(
@@ -65,13 +65,17 @@ def _mains(source: str) -> list[Body]:
 
 def driver_parts(probe: Probe, program: Program) -> Steps[list[Part]]:
     """Grade by the tests that a driver lists, or else by its status, or else by its output."""
-    if listed := (yield from _listed(probe, program)):
+    if listed := (yield from listed_tests(probe, program)):
         return [listed]
-    runs = list(dict.fromkeys(replace(each, name="") for each in program.samples)) or [Sample("")]
-    done = []
+    runs = list(dict.fromkeys(replace(each, name="") for each in program.samples))
+    if not any(each.arguments or each.stdin or each.stdin_file for each in runs):
+        runs = (yield from selected_runs(probe, program)) or [Sample("")]
+    done, must_pass = [], is_test(program, probe.project)
     for sample in runs:
         done.append((yield from probe.run(program.target, sample)))
-        if why := _unusable(done[-1], sample, is_test(program, probe.project), program.target):
+        if must_pass and done[-1].ending == "signalled":
+            return _by_status(program, [sample])  # Grading the solution finds the crash's line.
+        if why := _unusable(done[-1], sample, must_pass, program.target):
             probe.left_out.append(f"{program.target}, which {why}")
             return []
     empty = yield from _with_nothing(probe, program, runs)
@@ -82,23 +86,6 @@ def driver_parts(probe: Probe, program: Program) -> Steps[list[Part]]:
     if has_verdict or (notices and asserts):
         return _by_status(program, runs)
     return (yield from _by_output(probe, program, runs, done))
-
-
-def _listed(probe: Probe, program: Program) -> Steps[Part | None]:
-    """Ask a harness for its tests, with an option that its own code spells out."""
-    code = "".join(map(probe.project.text, program.code))
-    for option in (each for each in _LISTING if f'"{each}"' in code or f'"{each[2:]}"' in code):
-        listing = yield from probe.run(program.target, Sample("", (option,)))
-        lines = decode(listing.stdout).splitlines()
-        names = [line.strip() for line in lines if re.fullmatch(r"\s*\w[\w./:-]*(?<!:)\s*", line)]
-        if not (listing.succeeded and names):
-            continue
-        whole = yield from probe.run(program.target, Sample(""))
-        one = yield from probe.run(program.target, Sample("", (names[0],)))
-        if (one.stdout, one.status) != (whole.stdout, whole.status) or len(names) == 1:
-            keys = {"list_arguments": [option]} if names == lines else {"tests": names}
-            return Part("", program.target, "custom", keys, size=1)
-    return None
 
 
 def _unusable(done: Execution, sample: Sample, must_pass: bool, target: str) -> str:

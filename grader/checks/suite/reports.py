@@ -10,7 +10,7 @@ from typing import cast
 from xml.etree.ElementTree import Element, ParseError, XMLPullParser
 
 # From the root on, so that no entity is ever declared.
-_ROOT = re.compile(r"<(?:Catch|Catch2TestRun|MatchingTests|doctest|testsuites)[\s>]")
+_ROOT = re.compile(r"<[A-Za-z]\w*[\s>]")
 _NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _GTEST_PLACE = re.compile(r"(?:(.*):(\d{1,9})|unknown file)(?:: Failure)?\n")
 _GTEST_PRINTED = re.compile(
