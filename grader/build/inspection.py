@@ -239,7 +239,8 @@ def _output(name: str, programs: Sequence[str], record: Record, uses_cmake: bool
         named = [file for file in left if posixpath.basename(file).partition(".")[0] == stem]
         moved = [file for file in record.written if posixpath.basename(file) == stem]
         moved.sort(key=lambda file: file != name)
-        chosen = [name] if name in left else named or left or moved[:1]
+        ending = sorted((file for file in left if f"/{name}".endswith(f"/{file}")), key=len)
+        chosen = ending[-1:] or named or left or moved[:1]
     if len(chosen) == 1:
         return chosen[0]
     if chosen:

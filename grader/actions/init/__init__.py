@@ -6,21 +6,25 @@ import re
 import shutil
 import tempfile
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from grader.actions.init import packages
+from grader.actions.init.builds import Build, builds_of
 from grader.actions.init.cmake import survey_cmake
 from grader.actions.init.copies import find_copies
 from grader.actions.init.drafting import ROOMY_BUILD, switches
 from grader.actions.init.finding import Found, find_parts
+from grader.actions.init.improvising import improvised
 from grader.actions.init.make import survey_make
+from grader.actions.init.overlaps import without_repeats
 from grader.actions.init.parts import Survey
 from grader.actions.init.project import Project, read_project
 from grader.actions.init.providing import case_files, choices
 from grader.actions.init.proving import Prover
 from grader.actions.init.writing import Layout, write
-from grader.assignment.bundled import CMAKE_LISTS, MAKEFILES, refuse_occupied
+from grader.assignment.bundled import MAKEFILES, refuse_occupied
 from grader.build.inspection import Inspector
 from grader.cpp import syntax
 from grader.errors import InputError
@@ -42,6 +46,10 @@ class Started:
     notes: Sequence[str]
     left_out: Sequence[str]
 
+    @property
+    def has_tests(self) -> bool:
+        return not all(part.is_recorded for part in self.layout.parts)
+
 
 def make_assignment(
     source: Path,
@@ -57,66 +65,75 @@ def make_assignment(
         problem = f"{target} lies inside the project, which is to stay as it is"
         raise InputError(problem, f"choose a folder outside it, such as ../{target.name or 'hw1'}")
     project = read_project(source, typed_sources)
-    errors: list[InputError] = []
-    best = None
-    for build in project.builds:
-        try:
-            started = _start(project, build, open_sandbox, cache, notify)
-        except InputError as error:
-            if not (best or isinstance(error, _NothingToGrade)):
-                raise
-            errors = [error] if "/" not in build else errors or [error]
-            continue
-        has_tests = not all(part.is_recorded for part in started.layout.parts)
-        best = started if has_tests else best or started
-        if has_tests:
-            break
-    if best is None:
-        raise errors[0]
-    _publish(best.layout, target)
-    return best
+    started = _Starter(open_sandbox, cache, notify).best(project)
+    _publish(started.layout, target)
+    return started
 
 
 class _NothingToGrade(InputError):
     pass
 
 
-def _start(
-    project: Project, build: str, open_sandbox: OpenSandbox, cache: Cache, notify: Notify
-) -> Started:
-    installed = packages.of_code(project.files, project) | (
-        {"cmake"} if build == CMAKE_LISTS else set()
-    )
-    while True:
-        sandbox = open_sandbox(tuple(sorted(installed)))
-        with sandbox.reusing(), tempfile.TemporaryDirectory(prefix="grader-init-") as scratch:
+@dataclass(frozen=True)
+class _Starter:
+    open_sandbox: OpenSandbox
+    cache: Cache
+    notify: Notify
+    built: set[str] = field(default_factory=set)
+    """These files go into a program of some build that has been tried."""
+
+    def best(self, project: Project) -> Started:
+        """Take the first build that has tests, or else the first whose output can be recorded."""
+        best: Started | None = None
+        refusal: InputError | None = None
+        for build in builds_of(project):
             try:
-                survey = _survey(project, build, installed, sandbox, cache, notify)
-            except packages.Lacking as lack:
-                installed |= lack.packages
+                started = self._start(build)
+            except InputError as error:
+                if not (best or isinstance(error, _NothingToGrade)):
+                    raise
+                refusal = error if build.is_top else refusal or error
                 continue
-            return _grade(project, survey, Prover(Path(scratch), sandbox, cache, notify))
+            if started.has_tests:
+                return started
+            best = best or started
+        for build in improvised(project, self.built):
+            with suppress(InputError):  # which may be the fault of our makefile
+                started = self._start(build)
+                best = started if started.has_tests else best or started
+        if best is None:
+            problem = f"no Makefile or CMakeLists.txt builds {some(project.sources, 5)}"
+            raise refusal or InputError(problem, "add one at the top, which builds your tests")
+        return best
 
+    def _start(self, build: Build) -> Started:
+        project = build.project
+        installed = packages.of_code(project.files, project)
+        installed |= set() if build.makefiles else {"cmake"}
+        while True:
+            sandbox = self.open_sandbox(tuple(sorted(installed)))
+            with sandbox.reusing(), tempfile.TemporaryDirectory(prefix="grader-init-") as scratch:
+                try:
+                    survey = self._survey(build, installed, sandbox)
+                except packages.Lacking as lack:
+                    installed |= lack.packages
+                    continue
+                prover = Prover(Path(scratch), sandbox, self.cache, self.notify)
+                return _grade(project, survey, prover)
 
-def _survey(
-    project: Project,
-    build: str,
-    installed: Collection[str],
-    sandbox: Sandbox,
-    cache: Cache,
-    notify: Notify,
-) -> Survey:
-    notify(f"Asking {'CMake' if build == CMAKE_LISTS else 'make'} for the programs...")
-    try:
-        if build == CMAKE_LISTS:
-            survey = survey_cmake(project, installed, sandbox, cache)
-        else:
-            survey = survey_make(project, build, installed, sandbox, cache)
-    except InputError as error:
-        raise _unbuilt(error, installed, sandbox) from None
-    if not survey.programs:
-        raise _unbuilt(InputError(f"cannot build {survey.left_out[0]}"), installed, sandbox)
-    return survey
+    def _survey(self, build: Build, installed: Collection[str], sandbox: Sandbox) -> Survey:
+        self.notify(f"Asking {'make' if build.makefiles else 'CMake'} for the programs...")
+        try:
+            if build.makefiles:
+                survey = survey_make(build.project, build.makefiles, installed, sandbox, self.cache)
+            else:
+                survey = survey_cmake(build.project, installed, sandbox, self.cache)
+        except InputError as error:
+            raise _unbuilt(error, installed, sandbox) from None
+        if not survey.programs:
+            raise _unbuilt(InputError(f"cannot build {survey.left_out[0]}"), installed, sandbox)
+        self.built.update(name for program in survey.programs for name in program.code)
+        return without_repeats(replace(survey, notes=(*build.notes, *survey.notes)), build.project)
 
 
 def _unbuilt(error: InputError, installed: Collection[str], sandbox: Sandbox) -> InputError:

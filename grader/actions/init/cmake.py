@@ -14,6 +14,7 @@ from grader.actions.init.drafting import ask, draft_of, require, switches
 from grader.actions.init.fetching import stand_in
 from grader.actions.init.parts import Program, Sample, Survey, some_tests
 from grader.actions.init.project import Project
+from grader.actions.init.scripts import cmake_script_runs
 from grader.actions.init.spying import from_top
 from grader.assignment.build_table import FILE_NAME
 from grader.assignment.definition import Assignment, Files
@@ -99,7 +100,7 @@ def survey_cmake(
     inspector, files = Inspector(draft, sandbox, cache), {**project.solution, **draft.provided}
     executables = [each for each in configured.replies if each.get("type") == "EXECUTABLE"]
     targets, programs, used = {}, [], set[str]()
-    graded = set[str]()
+    graded, places = set[str](), {}
     for described in (each for each in executables if FILE_NAME.fullmatch(each["name"])):
         name = described["name"]
         try:
@@ -116,12 +117,17 @@ def survey_cmake(
             needed = packages.of_tools(target.system_files) | configured.packages
             targets[name] = target
             graded.add(path)
+            places[name] = described["artifacts"][0]["path"].rpartition("/.source/")[2]
             is_unwanted = bool(tests) and not samples
             programs.append(Program(name, code, samples, tuple(needed), is_unwanted))
     if not programs:
         problem = f"no program that CMake builds uses {some(project.sources, 5)}"
         hint = f"give --source some of these: {some(sorted(used))}" if used else ""
         raise InputError("; it cannot build ".join([problem, *left_out[:1]]), hint)
+    runs = cmake_script_runs(project, draft, places, sandbox)
+    for at, program in enumerate(programs):
+        scripted = (sample for name, sample in runs if name == program.target)
+        programs[at] = replace(program, samples=(*program.samples, *dict.fromkeys(scripted)))
     inputs = (each["path"] for each in configured.reply("cmakeFiles").get("inputs", ()))
     added = {name: data for name, data in draft.provided.items() if name not in project.files}
     build_files = (*(name for name in inputs if name in project.files), *added)

@@ -12,18 +12,18 @@ from functools import cached_property
 from pathlib import Path
 
 from grader.assignment.build_table import FILE_NAME
-from grader.assignment.bundled import BUILD_FILES, CMAKE_LISTS, MAKEFILES
+from grader.assignment.bundled import BUILD_FILES, CMAKE_LISTS
 from grader.assignment.definition import Files
 from grader.cpp import syntax
 from grader.errors import InputError
 from grader.files.decoding import plain_data, plain_source
 from grader.files.settings import MOST_FILE_MIB, suggestion
-from grader.text.shown import decode, some
+from grader.text.shown import decode
 
 MOST_FILES = 4000
 
 _MADE_FOLDER = re.compile(r"\..*|__pycache__|__MACOSX|CMakeFiles|grader-results.*|.*\.dSYM")
-_TESTS_FOLDER = re.compile(r"[\w-]*test[\w-]*", re.IGNORECASE | re.ASCII)
+_MAKEFILE = re.compile(r"(?i)(gnu)?makefile([._-](?!(am|in|inc|common|config|md)$)\w+)?|\w+\.make?")
 _CMAKE_CACHE = "CMakeCache.txt"
 _LEFT_OVER = re.compile(
     r"\..*|.*~|#.*#|.*\.(bak|orig|old|sw[op]|d|gch|pch|gc(da|no|ov)|exe|obj|pdb|ilk|dll|dylib"
@@ -52,42 +52,40 @@ class Project:
     def others(self) -> dict[str, bytes]:
         return {name: data for name, data in self.files.items() if name not in self.sources}
 
-    @property
-    def builds(self) -> list[str]:
-        """List the builds to try. A Makefile may only call CMake, or leave the tests to another."""
-        inner = (name for name in self.folders if _TESTS_FOLDER.fullmatch(name))
-        kinds = [MAKEFILES, [CMAKE_LISTS], *([f"{f}/{name}" for name in MAKEFILES] for f in inner)]
-        return [name for kind in kinds for name in [n for n in kind if n in self.files][:1]]
+    @cached_property
+    def mains(self) -> list[str]:
+        """List the files that define `main`."""
+        units = (name for name in self.files if name.endswith(syntax.COMPILED))
+        return [n for n in units if b"main" in self.files[n] and syntax.has_main(self.text(n))]
 
     def text(self, name: str) -> str:
         return decode(self.files.get(name, b""))
 
 
+def is_build_file(name: str) -> bool:
+    """Say whether a build may start from a file, as from Makefile, Makefile.linux or lab.mak."""
+    file = posixpath.basename(name)
+    return file == CMAKE_LISTS or bool(_MAKEFILE.fullmatch(file))
+
+
 def read_project(folder: Path, typed_sources: Sequence[str]) -> Project:
     """Read a project without changing it. Nothing is read until its size is known to fit."""
-    below = sorted({path.parent.name for name in BUILD_FILES for path in folder.glob(f"*/{name}")})
-    hint = "add one that builds your tests, such as: tests: tests.cpp list.cpp"
-    hint = f"give --from a folder that has one: {some(below, 5)}" if below else hint
-    no_build = InputError(f"{folder} has no Makefile or CMakeLists.txt of its own", hint)
-    is_there = any((folder / name).is_file() for name in BUILD_FILES)
-    if not (is_there or any(map(_TESTS_FOLDER.fullmatch, below))):
-        raise no_build
     names, folders, skipped = _survey(folder)
+    if not any(map(is_build_file, names)):
+        hint = "add one that builds your tests, such as: tests: tests.cpp list.cpp"
+        raise InputError(f"{folder} has no Makefile or CMakeLists.txt", hint)
     files = {}
     for name in names:
         data = (folder / name).read_bytes()
         if syntax.is_binary(data) and not _is_given_object(name, names):
             skipped.append(name)
         else:
-            is_source = syntax.is_code(name) or posixpath.basename(name) in BUILD_FILES
+            is_source = syntax.is_code(name) or is_build_file(name)
             files[name] = plain_source(data) if is_source else plain_data(data)
     sources = [name for typed in typed_sources for name in _sources(typed, folder, files)]
     executable = frozenset(n for n in files if (folder / n).stat().st_mode & stat.S_IXUSR)
     unique = tuple(dict.fromkeys(sources))
-    project = Project(folder, files, unique, executable, tuple(folders), tuple(skipped))
-    if not project.builds:
-        raise no_build
-    return project
+    return Project(folder, files, unique, executable, tuple(folders), tuple(skipped))
 
 
 def _survey(top: Path) -> tuple[list[str], list[str], list[str]]:
