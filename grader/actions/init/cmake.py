@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from grader.actions.init import packages
-from grader.actions.init.drafting import ask, draft_of, require, switches
+from grader.actions.init.drafting import ask, draft_of, inspect_all, require, switches
 from grader.actions.init.fetching import stand_in
 from grader.actions.init.parts import Program, Sample, Survey, some_tests
 from grader.actions.init.project import Project
@@ -21,7 +21,7 @@ from grader.assignment.definition import Assignment, Files
 from grader.assignment.targets import BUILD_FILE
 from grader.build.inspection import Inspector
 from grader.build.record import Folder
-from grader.errors import GraderFault, InputError
+from grader.errors import InputError
 from grader.files.cache import Cache
 from grader.sandbox.base import Sandbox
 from grader.text.shown import clip, decode, some
@@ -97,27 +97,26 @@ def survey_cmake(
 ) -> Survey:
     configured = _configure(project, draft_of(project, None, installed), sandbox)
     draft, left_out = configured.draft, []
-    inspector, files = Inspector(draft, sandbox, cache), {**project.solution, **draft.provided}
     executables = [each for each in configured.replies if each.get("type") == "EXECUTABLE"]
     targets, programs, used = {}, [], set[str]()
     graded, places = set[str](), {}
-    for described in (each for each in executables if FILE_NAME.fullmatch(each["name"])):
-        name = described["name"]
-        try:
-            target = inspector.target(name, files)
-        except GraderFault as fault:
-            left_out.append(f"{name}, since {clip(str(fault), 400)}")
+    named = {each["name"]: each for each in executables if FILE_NAME.fullmatch(each["name"])}
+    for name, target in inspect_all(list(named), Inspector(draft, sandbox, cache)).items():
+        if isinstance(target, str):
+            left_out.append(f"{name}, since {target}")
             continue
         code = tuple(file for file in target.files if file in project.files)
         used.update(code)
         if not set(code).isdisjoint(project.sources):
-            path = _path(described, configured)
+            path = _path(named[name], configured)
             tests = [each for each in configured.tests if each.program == path]
             samples = tuple(_sample(t, configured, project) for t in tests if not t.unwanted)
             needed = packages.of_tools(target.system_files) | configured.packages
             targets[name] = target
             graded.add(path)
-            places[name] = described["artifacts"][0]["path"].rpartition("/.source/")[2]
+            places[name] = named[name]["artifacts"][0]["path"].rpartition(
+                f"/.source/{draft.name}/"
+            )[2]
             is_unwanted = bool(tests) and not samples
             programs.append(Program(name, code, samples, tuple(needed), is_unwanted))
     if not programs:

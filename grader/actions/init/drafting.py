@@ -3,20 +3,29 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from typing import TypeVar
 
 from grader.actions.init.packages import Lacking
 from grader.actions.init.project import Project
 from grader.assignment.bundled import MAKEFILES, SETTINGS_NAME
 from grader.assignment.definition import Assignment, Files
+from grader.assignment.targets import Target
+from grader.build.inspection import Inspector
 from grader.cpp import syntax
 from grader.cpp.frameworks import is_framework
+from grader.errors import GraderFault
 from grader.files.settings import Table
 from grader.sandbox.base import Sandbox
 from grader.sandbox.execution import Execution
 from grader.sandbox.limits import BUILD_LIMITS, MIB, RUN_LIMITS
 from grader.sandbox.steps import step
+from grader.text.shown import clip
+
+T = TypeVar("T")
+R = TypeVar("R")
 
 ROOMY_BUILD = replace(BUILD_LIMITS, cpu_seconds=180, wall_seconds=360, memory_bytes=2048 * MIB)
 _SWITCH = re.compile(r"(?m)^\s*#\s*if(?:def\b|\s+defined\b|\b)[ (]*(\w*ALL_TESTS\w*)")
@@ -52,6 +61,29 @@ def ask(script: str, words: Sequence[str], files: Files, sandbox: Sandbox) -> Ex
     asked = step(["sh", "-c", script, "sh", *words], sandbox.toolchain, limits)
     asked["files"] = dict(files)
     return sandbox.execute(asked)
+
+
+def side_by_side(work: Callable[[T], R], items: Sequence[T], sandbox: Sandbox) -> dict[T, R]:
+    """Map each item to its result, with as many sessions at once as the sandbox is good for."""
+    with ThreadPoolExecutor(sandbox.default_jobs) as pool:
+        try:
+            return dict(zip(items, pool.map(work, items), strict=True))
+        except (KeyboardInterrupt, SystemExit):
+            sandbox.stop()
+            raise
+
+
+def inspect_all(names: Sequence[str], inspector: Inspector) -> dict[str, Target | str]:
+    """Map each name to its target, or else to the reason why the build cannot make it."""
+    draft = inspector.assignment
+
+    def inspect(name: str) -> Target | str:
+        try:
+            return inspector.target(name, {**draft.solution, **draft.provided})
+        except GraderFault as fault:
+            return clip(str(fault), 400)
+
+    return side_by_side(inspect, names, inspector.sandbox)
 
 
 def require(packages: Iterable[str], draft: Assignment, sandbox: Sandbox) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from grader.actions.init import packages
-from grader.actions.init.drafting import draft_of, require
+from grader.actions.init.drafting import draft_of, inspect_all, require, side_by_side
 from grader.actions.init.goals import TESTING, Database, Goal, read_database
 from grader.actions.init.links import Linked, linked_by
 from grader.actions.init.makefile import alias, forwarding, portable, top_makefile
@@ -20,7 +20,7 @@ from grader.assignment.definition import Assignment
 from grader.assignment.targets import BUILD_FILE
 from grader.build.inspection import Inspector
 from grader.build.log import messages
-from grader.errors import GraderFault, InputError
+from grader.errors import InputError
 from grader.files.cache import Cache
 from grader.sandbox.base import Sandbox
 from grader.text.shown import clip, decode, some
@@ -92,14 +92,17 @@ class _Maker:
 
     def _make(self, goals: Sequence[Goal], database: Database) -> list[Linked]:
         """Make the goals that are new, and list all that their makefile has linked so far."""
-        files = {**self.draft.provided, **self.project.solution}
         new = [goal for goal in goals if not (goal in self.spied or goal.word in database.chores)]
-        for goal in new[:_MOST_GOALS]:
-            draft = self.with_rules([forwarding(goal, self._avoided())])
-            if seen := spy_on(goal.name, draft, files, database.chores, self.sandbox):
+        for goal, seen in side_by_side(self._spy, new[:_MOST_GOALS], self.sandbox).items():
+            if seen:
                 self.spied[goal] = seen
-                require(seen.packages, draft, self.sandbox)
+                require(seen.packages, self.draft, self.sandbox)
         return [each for each in self.linked if each.goal.makefile == database.makefile]
+
+    def _spy(self, goal: Goal) -> Spied | None:
+        draft = self.with_rules([forwarding(goal, self._avoided())])
+        files = {**draft.provided, **draft.solution}
+        return spy_on(goal.name, draft, files, self.chores, self.sandbox)
 
     def _avoided(self) -> list[str]:
         """List the goals that count as made, since nothing would contain what they do."""
@@ -174,14 +177,14 @@ def _with_programs(maker: _Maker, linked: Sequence[Linked], cache: Cache) -> Sur
     chosen = [min(each, key=lambda way: way.cost) for each in ways.values()]
     named = [maker.target_for(way, chosen) for way in chosen]
     draft, spied = maker.with_rules(dict(named).values()), maker.spied
-    inspector, later = Inspector(draft, maker.sandbox, cache), maker.later_runs(linked)
+    inspected = inspect_all(list(dict(named)), Inspector(draft, maker.sandbox, cache))
+    later = maker.later_runs(linked)
     targets, programs, left_out = {}, {}, []
     for (name, _), way, alike in zip(named, chosen, ways.values(), strict=True):
-        try:
-            targets[name] = inspector.target(name, {**draft.solution, **draft.provided})
-        except GraderFault as fault:
-            left_out.append(f"{way.output}, since {clip(str(fault), 400)}")
+        if isinstance(target := inspected[name], str):
+            left_out.append(f"{way.output}, since {target}")
             continue
+        targets[name] = target
         runs = (r for each in alike for path, r in spied[each.goal].runs if path == each.output)
         samples = dict.fromkeys([*runs, *(run for path, run in later if path == way.output)])
         code, needed = tuple(sorted(way.code)), tuple(spied[way.goal].packages)
