@@ -104,7 +104,9 @@ def _mentions(case: Case, given: Assignment) -> Iterator[tuple[str, bool]]:
     """Yield each path that a line may start, and whether the build may have a target for it."""
     files = {**given.provided, **case.files}
     code = (name for name in (*given.sources, *files) if name.endswith(syntax.COMPILED))
-    stems = {splitext(basename(name))[0] for name in code}
+    known = {**files, **given.solution}
+    mains = (name for name in code if name not in known or syntax.has_main(decode(known[name])))
+    stems = {splitext(basename(name))[0] for name in mains}
     scripts, data = named_by(case, files)
     for script in scripts:
         started = {*commands_in(script)}

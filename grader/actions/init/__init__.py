@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 import shutil
 import tempfile
@@ -30,7 +31,7 @@ from grader.cpp import syntax
 from grader.errors import InputError
 from grader.files.cache import Cache
 from grader.sandbox.base import Notify, Sandbox
-from grader.sandbox.limits import BUILD_LIMITS, MIB
+from grader.sandbox.limits import BUILD_LIMITS, MIB, RUN_LIMITS
 from grader.sandbox.packages import lacking
 from grader.text.shown import plural, some
 
@@ -152,7 +153,7 @@ def _grade(project: Project, survey: Survey, prover: Prover) -> Started:
     left_out = [*survey.left_out, *found.left_out]
     _refuse_if_empty(found.parts, left_out)
     prover.notify("Grading it, and then a solution that does nothing...")
-    layout = Layout(project, survey, found.parts, (), _build_limits(found))
+    layout = Layout(project, survey, found.parts, (), _limits(found))
     proof = prover.leanest(layout, choices(project, survey, found, copies))
     prover.refuse_unsound(proof)
     parts, idle = prover.weighed(proof)
@@ -185,14 +186,21 @@ def _refuse_if_empty(parts: Sequence[object], left_out: Sequence[str]) -> None:
         raise _NothingToGrade(f"there is nothing to grade by{why}", hint)
 
 
-def _build_limits(found: Found) -> dict[str, int]:
-    """Raise the limits that the solution's builds came near."""
-    limits = {}
+def _limits(found: Found) -> dict[str, dict[str, int]]:
+    """Raise the limits that the solution's builds and runs came near."""
+    build, run = {}, {}
     if any(each.seconds > BUILD_LIMITS.cpu_seconds / 2 for each in found.builds):
-        limits["cpu_seconds"] = int(ROOMY_BUILD.cpu_seconds)
+        build["cpu_seconds"] = int(ROOMY_BUILD.cpu_seconds)
     if any(each.peak_memory_bytes > BUILD_LIMITS.memory_bytes * 0.6 for each in found.builds):
-        limits["memory_mib"] = ROOMY_BUILD.memory_bytes // MIB
-    return limits
+        build["memory_mib"] = ROOMY_BUILD.memory_bytes // MIB
+    if (
+        seconds := max((each.seconds for each in found.runs), default=0)
+    ) > RUN_LIMITS.cpu_seconds / 3:
+        run["cpu_seconds"] = math.ceil(seconds * 3 / 10) * 10
+    peak = max((each.peak_memory_bytes for each in found.runs), default=0)
+    if peak > RUN_LIMITS.memory_bytes / 2:
+        run["memory_mib"] = 2 ** math.ceil(math.log2(2 * peak / MIB))
+    return {"build": build, "run": run}
 
 
 def _ungraded(layout: Layout) -> Iterator[str]:

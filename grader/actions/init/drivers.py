@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import re
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from grader.actions.init.commands import is_plain
 from grader.actions.init.hollow import Body, bodies, emptied
 from grader.actions.init.parts import Part, Program, Sample
-from grader.actions.init.probing import Probe, Steps
+from grader.actions.init.probing import PATIENT_SECONDS, Probe, Steps
 from grader.actions.init.project import Project
 from grader.actions.init.selecting import listed_tests, selected_runs
 from grader.cpp import syntax
 from grader.errors import InputError
 from grader.sandbox.execution import Execution
+from grader.sandbox.limits import RUN_LIMITS
 from grader.text.shown import clip, decode
 
 _TEST = re.compile(r"test|check|spec\b|grade|driver|unit", re.IGNORECASE)
@@ -23,6 +25,7 @@ _FAILURE = re.compile(
     r"(?m)^(?!.*(?:\b0 \w* ?(?i:fail)|(?i:fail\w*\W+0\b|expect))).*\bFAIL(ED)?\b.*"
 )
 _PASS = re.compile(r"(?m)^.*\bPASS(?:ED)?\b.*\n")
+_VERDICT = "pass|fail|success|correct|wrong|error"
 _STOP = re.compile(r"\b(?:assert|abort|_?[Ee]xit|raise|terminate) \(|\bthrow\b")
 _FULL_SCORE = re.compile(r"(?<![\d./])([1-9]\d*)[^\d.]*(?:/|\bof\b)[^\d.]*\1(?![./]?\d)")
 
@@ -71,14 +74,15 @@ def driver_parts(probe: Probe, program: Program) -> Steps[list[Part]]:
     if not any(each.arguments or each.stdin or each.stdin_file for each in runs):
         runs = (yield from selected_runs(probe, program)) or [Sample("")]
     done, must_pass = [], is_test(program, probe.project)
+    seconds = PATIENT_SECONDS if must_pass else RUN_LIMITS.cpu_seconds
     for sample in runs:
-        done.append((yield from probe.run(program.target, sample)))
-        if must_pass and done[-1].ending == "signalled":
-            return _by_status(program, [sample])  # Grading the solution finds the crash's line.
+        done.append((yield from probe.run(program.target, sample, seconds=seconds)))
+        if must_pass and done[-1].ending != "exited":
+            return _by_status(program, runs)  # Grading the solution finds the cause, and its line.
         if why := _unusable(done[-1], sample, must_pass, program.target):
             probe.left_out.append(f"{program.target}, which {why}")
             return []
-    empty = yield from _with_nothing(probe, program, runs)
+    empty = yield from _with_nothing(probe, program, dict(zip(runs, done, strict=True)))
     given = [name for name in program.code if name not in probe.project.sources]
     has_verdict = any(each.ending == "exited" and each.status for each in empty)
     notices = not empty or not all(each.succeeded for each in empty)
@@ -86,6 +90,34 @@ def driver_parts(probe: Probe, program: Program) -> Steps[list[Part]]:
     if has_verdict or (notices and asserts):
         return _by_status(program, runs)
     return (yield from _by_output(probe, program, runs, done))
+
+
+def command_parts(probe: Probe, program: Program, commands: Sequence[Sample]) -> Steps[list[Part]]:
+    """Grade by the project's own commands, that the solution passes, and an empty one fails."""
+    passed = {}
+    for sample in commands:
+        done = yield from probe.run(program.target, sample, seconds=PATIENT_SECONDS)
+        if done.succeeded and not _FAILURE.search(decode(done.stdout + done.stderr)):
+            passed[sample] = done
+        else:
+            last = " ".join(decode(done.stdout + done.stderr).strip().splitlines()[-1:])
+            said = f": {clip(last, 200)}" if last else ""
+            line = f"`{clip(sample.command, 200)}`"
+            # Other statuses are those of a missing file or tool.
+            if is_plain(sample.command, probe.project) and done.status == 1:
+                raise InputError(f"the solution does not pass {line}{said}")
+            probe.left_out.append(f"{line}, which does not succeed with your solution{said}")
+    parts: list[Part] = []
+    empty = yield from _with_nothing(probe, program, passed) if passed else ()
+    for (sample, done), hollow in zip(passed.items(), empty or (), strict=False):
+        if not is_plain(sample.command, probe.project) and hollow.stdout != done.stdout:
+            found = yield from _by_output(probe, program, [sample], [done])
+        else:
+            found = []
+        if not (found or hollow.succeeded):
+            found = [Part("", program.target, samples=(sample,), size=1)]
+        parts += (replace(each, name=sample.name) for each in found)
+    return parts
 
 
 def _unusable(done: Execution, sample: Sample, must_pass: bool, target: str) -> str:
@@ -106,14 +138,16 @@ def _unusable(done: Execution, sample: Sample, must_pass: bool, target: str) -> 
     return why
 
 
-def _with_nothing(probe: Probe, program: Program, runs: Sequence[Sample]) -> Steps[list[Execution]]:
+def _with_nothing(
+    probe: Probe, program: Program, runs: Mapping[Sample, Execution]
+) -> Steps[list[Execution]]:
     """Run a driver with a solution that does nothing, if one can be built."""
     done: list[Execution] = []
     for files in emptied(probe.project.solution):
         build = yield from probe.build(program, files)
         if probe.trial.evidence[build].succeeded:
-            for sample in runs:
-                done.append((yield from probe.run(build, sample, seconds=2)))
+            for sample, solved in runs.items():
+                done.append((yield from probe.run(build, sample, seconds=2 + 2 * solved.seconds)))
             break
     return done
 
@@ -136,7 +170,7 @@ def _by_output(
     parts: list[Part] = []
     time.sleep(1)  # or both runs would get the same from time(0), the usual seed
     for sample, done in zip(runs, first, strict=True):
-        again = yield from probe.run(program.target, sample)
+        again = yield from probe.run(program.target, sample, seconds=PATIENT_SECONDS)
         score, printed = _full_score(done.stdout), decode(done.stdout).strip()
         passes = _PASS.findall(decode(done.stdout))
         if printed not in ("", score) and again.stdout == done.stdout:
@@ -146,6 +180,9 @@ def _by_output(
             cases, remark = [sample.containing(score)], "It must print its full score."
         elif passes and passes == _PASS.findall(decode(again.stdout)) == [*dict.fromkeys(passes)]:
             cases, remark = [*map(sample.containing, passes)], "It must print that it passed."
+        elif not sample.command and (verdicts := _verdicts(done)) == _verdicts(again) != b"":
+            cases = [replace(sample, suffix=f"| grep -aiE '{_VERDICT}'").recorded(verdicts)]
+            remark = "It must print the same verdicts as with the solution."
         else:
             how = "what it prints varies" if printed else "it prints nothing"
             why = f"which was not seen to report a failure by its status, and {how}"
@@ -154,6 +191,11 @@ def _by_output(
         size = 1 if cases[1:] else 0
         parts += (Part("", program.target, samples=(c,), remark=remark, size=size) for c in cases)
     return parts
+
+
+def _verdicts(done: Execution) -> bytes:
+    lines = done.stdout.split(b"\n")
+    return b"".join(each + b"\n" for each in lines if re.search(_VERDICT.encode(), each.lower()))
 
 
 def _full_score(output: bytes) -> str:

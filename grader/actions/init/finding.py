@@ -8,10 +8,11 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from grader.actions.init import packages
-from grader.actions.init.drivers import driver_parts, is_driver, is_test
+from grader.actions.init.commands import ignores_order, own_commands
+from grader.actions.init.drivers import command_parts, driver_parts, is_driver, is_test
 from grader.actions.init.matching import Match, command_files, match_samples, record_inputs
 from grader.actions.init.parts import Part, Program, Sample, Survey, some_tests
-from grader.actions.init.probing import MODES, Probe, Steps
+from grader.actions.init.probing import MODES, PATIENT_SECONDS, Probe, Steps
 from grader.actions.init.project import Project
 from grader.assignment.definition import Program as Built
 from grader.build.inspection import Inspector
@@ -33,7 +34,6 @@ _FRAMEWORKS = {
     "doctest": r"doctest\.h",
 }
 _TEST_MACRO = re.compile(r"\b(\w*TEST(_[FP]|_CASE\w*)?|SCENARIO) \(")
-_WHOLE_SECONDS = 60.0
 _FEW = 3
 """Up to this many cases with arguments are written out, and more get a `.run` file each."""
 
@@ -45,6 +45,7 @@ class Found:
     opened: set[str] = field(default_factory=set)
     """The parts' runs open these files of the project, beside the inputs that they are given."""
     builds: list[Execution] = field(default_factory=list)
+    runs: list[Execution] = field(default_factory=list)
 
 
 def find_parts(
@@ -87,7 +88,9 @@ class _Finder(Check):
         ]
         rest = [each for each in plain if each.target not in commands]
         matches = yield from match_samples(probe, rest, self.survey.has_other_programs)
-        parts += _case_parts(matches, project)
+        for program in rest:
+            own = [each for each in matches if each.program == program.target]
+            parts += yield from self._cases(probe, program, own)
         idle = [each for each in plain if all(each.target != part.program for part in parts)]
         for program in (each for each in idle if is_test(each, project)):
             parts += yield from driver_parts(probe, program)
@@ -104,7 +107,22 @@ class _Finder(Check):
         self.found.parts.extend(_named(parts))
         for part in parts:
             inputs = {name for each in part.samples for name in (*each.arguments, each.read)}
-            self.found.opened.update(probe.opened_by(part.program, part.samples) - inputs)
+            done = probe.runs_of(part.program, part.samples)
+            self.found.opened.update({name for each in done for name in each.opened} - inputs)
+            self.found.runs.extend(each for each in done if each.ending == "exited")
+
+    def _cases(self, probe: Probe, program: Program, matches: Sequence[Match]) -> Steps[list[Part]]:
+        """Take a program's matches, or the project's own commands if those judge in another way."""
+        if matches or not is_test(program, self.project):
+            commands = yield from own_commands(probe, program, self.survey, self.sandbox)
+            if commands and matches and all(each.likeness == 1 for each in matches):
+                outputs = (self.project.text(each.sample.expected_file) for each in matches)
+                has_order = any(len({*each.strip().splitlines()}) > 1 for each in outputs)
+                if not (has_order and (yield from ignores_order(probe, program, commands[0]))):
+                    commands = []
+            if parts := (yield from command_parts(probe, program, commands)):
+                return parts
+        return list(_case_parts(matches, self.project))
 
     def _builds(self, probe: Probe, program: Program) -> Steps[bool]:
         """Build a program. One that is no test may fail, unless the solution is to blame."""
@@ -156,7 +174,9 @@ def _suite(probe: Probe, program: Program, framework: str) -> Steps[list[Part]]:
     if not any(_TEST_MACRO.search(syntax.spaced_code(project.text(name))) for name in given):
         probe.left_out.append(f"{program.target}, which has no tests but those that students write")
         return []
-    yield from probe.run(program.target, Sample(""), seconds=_WHOLE_SECONDS)  # to see what it opens
+    yield from probe.run(
+        program.target, Sample(""), seconds=PATIENT_SECONDS
+    )  # to see what it opens
     return [Part("", program.target, framework, size=1)]
 
 

@@ -51,7 +51,8 @@ def survey_make(
         raise maker.no_program()
     survey = _with_programs(maker, theirs, cache)
     notes = [f"In the copy of {name}, commands for Windows have been changed." for name in edited]
-    return replace(survey, notes=tuple(notes))
+    goals = (goal.name for goal in maker.spied if TESTING.search(goal.word) and not goal.folder)
+    return replace(survey, notes=tuple(notes), test_goals=tuple(goals))
 
 
 @dataclass(frozen=True)

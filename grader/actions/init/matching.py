@@ -5,6 +5,7 @@ from __future__ import annotations
 import difflib
 import posixpath
 import re
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -19,7 +20,7 @@ from grader.actions.init.pairs import (
     natural,
 )
 from grader.actions.init.parts import Program, Sample
-from grader.actions.init.probing import MODES, Probe, Steps, answer, strictest
+from grader.actions.init.probing import MODES, PATIENT_SECONDS, Probe, Steps, answer, strictest
 from grader.actions.init.project import Project
 from grader.sandbox.execution import Execution
 from grader.text.shown import decode, plural, some
@@ -31,6 +32,8 @@ _STDERR = (".err", ".stderr")
 _MOST_MISSES = 6
 """A folder is given up if none of this many pairs in it is passed."""
 _MOST_LOOSE = 20
+_MOST_STOPS = 2
+"""A way to run a program is given up once it has been stopped at a limit this often."""
 _SECONDS = 4.0
 """A program that is run in the wrong way may never end."""
 
@@ -53,15 +56,15 @@ def match_samples(
     matches: list[Match] = []
     for program in programs:
         for sample in (s for s in program.samples if s.expected_file or s.expected is not None):
-            done = yield from probe.run(program.target, sample, paired)
             if sample.comparison == "contains":
+                done = yield from probe.run(program.target, sample, paired, PATIENT_SECONDS)
                 matches += _containing(probe, program, sample, done)
                 continue
-            mode = strictest(answer(done, sample), files.get(sample.expected_file, b""))
+            match, _ = yield from _compare(probe, program.target, sample, paired, PATIENT_SECONDS)
             # Only "tokens" passes over blank lines in the middle, as `diff -B` does.
-            is_looser = (sample.comparison, mode) == ("trailing-whitespace", "tokens")
-            taken = replace(sample, comparison="tokens") if is_looser else sample
-            matches.append(Match(program.target, taken))
+            if (sample.comparison, match.sample.comparison) != ("trailing-whitespace", "tokens"):
+                match = replace(match, sample=replace(match.sample, comparison=sample.comparison))
+            matches.append(match)
     used = {name for each in matches for name in _files_of(each.sample)}
     pairs = [pair for pair in pairs if used.isdisjoint((pair.input, pair.output))]
     tried = yield from _try_pairs(probe, programs, pairs, paired)
@@ -70,6 +73,24 @@ def match_samples(
     idle = [each for each in programs if all(each.target != m.program for m in matches)]
     matches += yield from _try_loose(probe, idle, files.keys() - used)
     return (yield from _with_endings(probe, matches, paired))
+
+
+def _compare(
+    probe: Probe, target: str, sample: Sample, paired: Collection[str], seconds: float
+) -> Steps[tuple[Match, Execution]]:
+    """Find how strictly a run gives its expected file, with or without stderr, or how nearly."""
+    expected = probe.project.files.get(sample.expected_file, b"")
+    done = first = yield from probe.run(target, sample, paired, seconds)
+    taken, mode = sample, strictest(answer(done, sample), expected)
+    if not (mode or sample.written) and done.stderr and done.ending == "exited":
+        taken = replace(sample, suffix="2>&1")
+        done = yield from probe.run(target, taken, paired, seconds)
+        mode = strictest(done.stdout, expected)
+    if mode and done.ending == "exited":
+        return Match(target, replace(taken, comparison=mode)), done
+    printed = answer(first, sample)
+    near = difflib.SequenceMatcher(None, printed.split()[:500], expected.split()[:500])
+    return Match(target, sample, min(near.quick_ratio(), 0.99)), first
 
 
 def _containing(probe: Probe, program: Program, sample: Sample, done: Execution) -> list[Match]:
@@ -99,12 +120,12 @@ def _with_endings(
         sample, status = match.sample, f"{stem}.rc"
         errors = next((stem + each for each in _STDERR if has_errors and stem + each in files), "")
         if stem and (errors or status in files):
-            done = yield from probe.run(match.program, sample, paired)
+            done = yield from probe.run(match.program, sample, paired, PATIENT_SECONDS)
             mode = strictest(done.stderr, files[errors]) if errors else None
             if mode and MODES.index(mode) <= MODES.index(sample.comparison):
                 sample = replace(sample, stderr_file=errors)
             if files.get(status, b"").strip() == str(done.status).encode():
-                sample = replace(sample, status_file=status)
+                sample = replace(sample, status_file=status, status=done.status)
             for name in sorted({errors, status} & {*files} - {*_files_of(sample)}):
                 probe.left_out.append(f"{name}, which is not what your solution gives")
         found.append(replace(match, sample=sample))
@@ -146,23 +167,24 @@ def _try_pairs(
     names = {program.target: _fixed_names(program, probe.project) for program in programs}
     best: dict[Pair, Match] = {}
     proven: set[tuple[str, str]] = set()
+    stops: Counter[tuple[str, str]] = Counter()
     outcomes: dict[str, list[bool]] = {}
     # Any way passes a pair that expects nothing, so those come once the right way is known.
-    for pair in sorted(pairs, key=lambda pair: not files[pair.output].strip()):
+    # So do large inputs, which may rightly take long.
+    for pair in sorted(pairs, key=lambda p: (not files[p.output].strip(), len(files[p.input]))):
         earlier = outcomes.setdefault(posixpath.dirname(pair.input), [])
         for target, way in list(ways) if any(earlier) or len(earlier) < _MOST_MISSES else ():
             sample = _sample(pair, way, names[target])
-            seconds = None if (target, way) in proven else _SECONDS
-            done = yield from probe.run(target, sample, paired, seconds)
-            printed, expected = answer(done, sample), files[pair.output]
-            if done.ending == "exited" and (mode := strictest(printed, expected)):
-                best[pair] = Match(target, replace(sample, comparison=mode))
+            seconds = PATIENT_SECONDS if (target, way) in proven else _SECONDS
+            match, done = yield from _compare(probe, target, sample, paired, seconds)
+            best[pair] = max(best.get(pair, match), match, key=lambda each: each.likeness)
+            if match.likeness == 1:
                 ways.sort(key=lambda each: each != (target, way))
                 proven.add((target, way))
                 break
-            near = difflib.SequenceMatcher(None, printed.split()[:500], expected.split()[:500])
-            match = Match(target, sample, min(near.quick_ratio(), 0.99))
-            best[pair] = max(best.get(pair, match), match, key=lambda each: each.likeness)
+            stops[target, way] += done.ending not in ("exited", "signalled")
+            if stops[target, way] == _MOST_STOPS and (target, way) not in proven:
+                ways.remove((target, way))
         earlier.append(pair in best and best[pair].likeness == 1)
     return {pair: best[pair] for pair in pairs if pair in best}
 
@@ -182,7 +204,9 @@ def _meant(
         return bool(beside) or (is_all and not passed and is_input(pair.input))
 
     meant = [pair for pair in tried if is_meant(pair)]
-    if stray := [p.input for p in tried if all(p.output != each.output for each in meant)]:
+    if meant and not passed:  # One is enough to show why.
+        meant = [max(meant, key=lambda pair: tried[pair].likeness)]
+    elif stray := [p.input for p in tried if all(p.output != each.output for each in meant)]:
         inputs = f"{plural(len(stray), 'input')} ({some(stray, 3)})"
         probe.left_out.append(f"{inputs}, for which no program prints the output of a like name")
     return [tried[pair] for pair in meant]
@@ -205,8 +229,11 @@ def _try_loose(
     for program in programs if outputs else ():
         runs = [Sample(""), *program.samples, *(Sample("", stdin_file=name) for name in inputs)]
         runs += [Sample("", (name,)) for name in inputs]
+        stops = 0
         for sample in runs:
             done = yield from probe.run(program.target, sample, seconds=_SECONDS)
+            if (stops := stops + (done.ending not in ("exited", "signalled"))) > _MOST_STOPS:
+                break
             # A program that echoes a file has not been checked against it.
             read = (*done.opened, *_files_of(sample))
             modes = ((name, strictest(done.stdout, files[name])) for name in outputs)
@@ -235,7 +262,7 @@ def record_inputs(probe: Probe, program: Program) -> Steps[list[Match]]:
             is_read = sample.stdin or sample.stdin_file or {*done.opened} & {*sample.arguments}
             if done.succeeded and is_read and done.stdout.strip() and done.stdout != bare.stdout:
                 matches.append(Match(program.target, sample.recorded(done.stdout)))
-            elif not matches and samples.index(sample) >= _MOST_MISSES:
+            elif not matches and (done.out_of_time or samples.index(sample) >= _MOST_MISSES):
                 break
         if matches:
             return matches

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
@@ -27,12 +28,21 @@ class Sample:
     """The program opens its `stdin_file` by this name, and does not get it on stdin."""
     stderr_file: str = ""
     status_file: str = ""
+    status: int | None = None
+    suffix: str = ""
+    """This follows the program's arguments in a shell line, as `2>&1` does."""
+    command: str = ""
+    """This shell line of the project's is run in place of the program."""
     varies: str = ""
     """Any text that this pattern matches is as good as what is expected."""
 
     @property
     def is_recorded(self) -> bool:
         return self.expected is not None and self.comparison != "contains"
+
+    def line(self, program: str) -> str:
+        """Return the shell line for this run, given the path of its program."""
+        return self.command or f"{shlex.join([program, *self.arguments])} {self.suffix}".strip()
 
     def recorded(self, output: bytes) -> Sample:
         """Expect what the solution printed, but for blanks that no student could know of."""
@@ -69,6 +79,8 @@ class Survey:
     """These files of ours stand in for what the build would download."""
     notes: tuple[str, ...] = ()
     left_out: tuple[str, ...] = ()
+    test_goals: tuple[str, ...] = ()
+    """These goals of make's are named as tests."""
 
 
 @dataclass(frozen=True)
@@ -91,6 +103,12 @@ class Part:
     def is_recorded(self) -> bool:
         """Say whether its right output is only what the solution printed."""
         return any(each.is_recorded for each in self.samples)
+
+
+def path_of(program: str, draft: Assignment) -> str:
+    """Return the path by which a shell line starts a target's program."""
+    target = draft.target(program)
+    return f"./{target.output if draft.makefile else target.linked}"
 
 
 def some_tests(names: Iterable[str]) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Collection, Generator
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
-from grader.actions.init.parts import Program, Sample
+from grader.actions.init.parts import Program, Sample, path_of
 from grader.actions.init.project import Project
 from grader.api import Output
 from grader.assignment.definition import Files
@@ -17,12 +17,16 @@ from grader.grading.contract.check import Trial
 from grader.grading.contract.requests import Request
 from grader.model import Case
 from grader.sandbox.execution import Execution
+from grader.sandbox.limits import MIB, RUN_LIMITS
 
 T = TypeVar("T")
 Steps = Generator[Request, None, T]
 """A function of this type yields builds and runs, and returns what it has learnt from them."""
 
 MODES: tuple[Mode, ...] = ("exact", "trailing-whitespace", "tokens")
+PATIENT_SECONDS = 60.0
+"""A run that is surely one of the project's tests gets this long."""
+_MEMORY_BYTES = 2048 * MIB
 
 
 @dataclass
@@ -31,14 +35,16 @@ class Probe:
     project: Project
     left_out: list[str] = field(default_factory=list)
     """Each entry names something that earns no points, and says why."""
-    opened: dict[tuple[str, Sample], list[str]] = field(default_factory=dict)
-    """Each program's runs opened these files of the project."""
+    targets: dict[str, str] = field(default_factory=dict)
+    """Each build's name maps to its target."""
+    runs: dict[tuple[str, Sample], Execution] = field(default_factory=dict)
 
     def build(self, program: Program, other: Files | None = None) -> Steps[str]:
         """Build with the solution, or with `other` files in its place. Return the build's name."""
         name = f"{program.target} {len(self.trial.evidence.requests)}" if other else program.target
         build = replace(self.trial, files=other or self.trial.files).build(name, program.target)
         yield replace(build, drop=WERROR)
+        self.targets[name] = program.target
         return name
 
     def run(
@@ -46,35 +52,34 @@ class Probe:
         build: str,
         sample: Sample,
         without: Collection[str] = (),
-        seconds: float | None = None,
+        seconds: float = RUN_LIMITS.cpu_seconds,
     ) -> Steps[Execution]:
         """Run a program beside the project's files, but for some that are none of its business."""
         stdin = self.project.files.get(sample.stdin_file, sample.stdin.encode(errors="replace"))
         case = Case("", sample.arguments, stdin, stdin_file=sample.stdin_file, cpu_seconds=seconds)
+        if sample.command or sample.suffix:
+            path = path_of(self.targets[build], self.trial.assignment)
+            case = replace(case, arguments=(), command=sample.line(path))
         run = self.trial.run(f"run {len(self.trial.evidence.requests)}", build, case)
+        run = replace(run, limits=replace(run.limits, memory_bytes=_MEMORY_BYTES))
         absent = {*without, sample.expected_file, sample.written}
         absent -= {sample.stdin_file, *sample.arguments} - {sample.written}
         files = {name: data for name, data in run.files.items() if name not in absent}
         files |= {sample.read: stdin} if sample.read else {}
         wanted = (sample.written,) if sample.written else ()
         yield replace(run, files=files, wanted_files=wanted, graded=False)
-        done = self.trial.evidence[run.id]
-        self.opened[build, _as_run(sample)] = done.opened
+        done = self.runs[build, _as_run(sample)] = self.trial.evidence[run.id]
         return done
 
-    def opened_by(self, target: str, samples: Collection[Sample]) -> set[str]:
-        """List what some runs of a program opened, or all of its runs if none is given."""
-        runs = set(map(_as_run, samples))
-        return {
-            name
-            for (build, run), names in self.opened.items()
-            if build == target and (run in runs or not runs)
-            for name in names
-        }
+    def runs_of(self, target: str, samples: Collection[Sample]) -> list[Execution]:
+        """List how some runs of a program went, or all of its runs if none is given."""
+        wanted = set(map(_as_run, samples))
+        own = ((run, done) for (build, run), done in self.runs.items() if build == target)
+        return [done for run, done in own if run in wanted or not wanted]
 
 
 def _as_run(sample: Sample) -> Sample:
-    return Sample("", sample.arguments, sample.stdin_file, sample.stdin)
+    return Sample("", sample.arguments, sample.stdin_file, sample.stdin, command=sample.command)
 
 
 def answer(done: Execution, sample: Sample) -> bytes:
@@ -85,6 +90,6 @@ def strictest(printed: bytes, expected: bytes) -> Mode | None:
     """Return the strictest comparison under which some output is right, if there is one."""
     if printed == expected:
         return "exact"
-    if printed.split() != expected.split():
+    if len(printed.split()) != len(expected.split()):
         return None
     return next((m for m in MODES if not compare(Output(printed), expected, Comparison(m))), None)

@@ -33,6 +33,11 @@ def choices(
     own = case_files(parts, project) - found.opened - alone
     usable = {name for name in draft.provided if FILE_NAME.fullmatch(name.partition("/")[0])}
     usable -= {*copies, *own, *(name for target in targets for name in target.products)}
+    # A library with the name of one that the build makes is the solution, compiled.
+    made = {posixpath.basename(name) for target in targets for name in target.products}
+    usable -= {
+        n for n in usable if posixpath.basename(n) in made and syntax.is_binary(draft.provided[n])
+    }
     if draft.makefile is not None and not any(name.endswith(CMAKE_LISTS) for name in read):
         usable.discard(CMAKE_LISTS)
     safe = {name for name in usable if name in read or not _may_tell(name, project, draft)}

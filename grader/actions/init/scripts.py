@@ -51,16 +51,23 @@ class Stage:
     avoided: Sequence[str] = ()
 
 
+def testing_scripts(project: Project, sandbox: str) -> dict[str, list[str]]:
+    """List, for bash and for Python, the scripts that are named as tests."""
+    # Without a sandbox, a script that no recipe runs could do anything to this machine.
+    names = [name for name in project.files if sandbox != "none" and _is_for_testing(name)]
+    return {
+        "bash": [name for name in names if name.endswith((".sh", ".bash"))],
+        "python3": [name for name in names if _is_python_runner(name, project)],
+    }
+
+
 def script_runs(
     project: Project, stage: Stage, sandbox: Sandbox, recipes: Sequence[str] = ()
 ) -> list[Run]:
     """List the runs that some further recipes, and the scripts, compare with something."""
-    # Without a sandbox, a script that no recipe runs could do anything to this machine.
-    names = [name for name in project.files if sandbox.name != "none" and _is_for_testing(name)]
-    shell = [name for name in names if name.endswith((".sh", ".bash"))]
-    python = [name for name in names if _is_python_runner(name, project)]
-    compared = _spy([*recipes, *_lines("bash", shell, project, stage)], stage, sandbox)
-    started = _spy([*_lines("python3", python, project, stage)], stage, sandbox)
+    scripts = testing_scripts(project, sandbox.name)
+    compared = _spy([*recipes, *_lines("bash", scripts["bash"], project, stage)], stage, sandbox)
+    started = _spy([*_lines("python3", scripts["python3"], project, stage)], stage, sandbox)
     seen = [run for run in (*compared, *started) if run[1].expected_file]
     return seen or _with_answers(started, project)
 

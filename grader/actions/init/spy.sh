@@ -10,7 +10,7 @@ field "$(printf '\036')spied" "$tool" $$ "$(pwd -P)"
 case $tool in
 program)
     field "$(readlink /proc/$$/fd/0)"
-    start 65536
+    if [ -t 0 ]; then field ""; else start 65536; fi
     field "$@"
     echo "spied-$$"
     ;;

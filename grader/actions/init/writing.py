@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 import posixpath
-import shlex
 import textwrap
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path, PurePosixPath
 
 import tomlkit
 
 from grader.actions.init import packages
-from grader.actions.init.parts import Part, Survey
+from grader.actions.init.parts import Part, Survey, path_of
 from grader.actions.init.project import Project
 from grader.actions.init.providing import case_files, empty_folders
 from grader.assignment.build_table import FILE_NAME
@@ -32,7 +31,8 @@ class Layout:
     survey: Survey
     parts: Sequence[Part]
     provided: Collection[str]
-    build_limits: Mapping[str, int]
+    limits: Mapping[str, Mapping[str, int]]
+    """These are raised, for builds and for runs."""
 
     def spare(self, wish: str) -> str:
         """Return a name for a folder of ours, which none of the project's that are kept has."""
@@ -102,6 +102,8 @@ def describe(part: Part) -> str:
         return plural(part.size, f"{_TITLES[part.framework]} test")
     if part.framework:
         return f"{plural(part.size, 'test')} in your own harness" if part.size else "your driver"
+    if part.samples and part.samples[0].command:
+        return "your own command"
     return plural(part.size, "case") if part.size else "your driver"
 
 
@@ -136,12 +138,13 @@ def _sections(layout: Layout, tables: Sequence[str], files: Mapping[str, bytes])
         _key("arguments", list(draft.build_arguments)),
         _key("packages", layout.packages, "from Debian"),
     )
-    if layout.build_limits:
-        keys = (_key(key, value) for key, value in layout.build_limits.items())
-        yield _lines("[limits.build]  # your tests are slow to compile", *keys)
+    limits = {kind: dict(raised) for kind, raised in layout.limits.items()}
     answers = (data for name, data in files.items() if name.endswith((".out", ".ans", ".expected")))
     if (longest := max(map(len, answers), default=0)) > RUN_LIMITS.output_bytes // 2:
-        yield _lines("[limits.run]", _key("output_kib", min(2 * longest // KIB + 1, 16384)))
+        limits["run"]["output_kib"] = min(2 * longest // KIB + 1, 16384)
+    for kind in filter(limits.get, limits):
+        keys = (_key(key, value) for key, value in limits[kind].items())
+        yield _lines(f"[limits.{kind}]  # your solution comes near the usual ones", *keys)
     yield from tables
     yield _lines(
         "[[examples]]  # your solution, which is never handed out",
@@ -182,20 +185,20 @@ def _group_keys(layout: Layout, part: Part, files: dict[str, bytes]) -> dict[str
     given, folder = layout.project.files, layout.spare("cases")
     if sum(bool(each.samples) for each in layout.parts) > 1:
         folder += f"/{part.name}"
-    first = part.samples[0]
+    first, program = part.samples[0], path_of(part.program, layout.survey.draft)
+    is_redirected = first.stdin_file and not any(each.suffix for each in part.samples)
     for sample in part.samples:
         stem, expected = f"{folder}/{sample.name}", given.get(sample.expected_file, sample.expected)
         assert expected is not None
         source = sample.stdin_file or next(word for word in sample.arguments if word in given)
         files |= {f"{stem}.in": given[source], f"{stem}.out": expected}
-        endings = {"err": sample.stderr_file, "rc": sample.status_file}
-        files |= {f"{stem}.{ending}": given[name] for ending, name in endings.items() if name}
-        if not sample.stdin_file:
-            target = layout.survey.draft.target(part.program)
-            program = target.output if layout.survey.draft.makefile else target.linked
+        files |= {f"{stem}.err": given[sample.stderr_file]} if sample.stderr_file else {}
+        files |= {} if sample.status is None else {f"{stem}.rc": b"%d\n" % sample.status}
+        if not is_redirected:
             words = (f"{stem}.in" if word == source else word for word in sample.arguments)
-            files[f"{stem}.run"] = f"{shlex.join([f'./{program}', *words])}\n".encode()
-    if first.stdin_file:
+            line = replace(sample, arguments=tuple(words)).line(program)
+            files[f"{stem}.run"] = f"{line}\n".encode()
+    if is_redirected:
         return {"each": f"{folder}/*.in", "arguments": list(first.arguments)}
     return {"each": f"{folder}/*.run"}
 
@@ -203,7 +206,10 @@ def _group_keys(layout: Layout, part: Part, files: dict[str, bytes]) -> dict[str
 def _case_keys(layout: Layout, part: Part, files: dict[str, bytes]) -> dict[str, object]:
     (sample,), given = part.samples, layout.project.files
     stem = f"{layout.spare('cases')}/{part.name}"
-    keys: dict[str, object] = {"arguments": list(sample.arguments), "stdin": sample.stdin}
+    keys: dict[str, object] = {"arguments": list(sample.arguments)}
+    if sample.command or sample.suffix:
+        keys = {"command": sample.line(path_of(part.program, layout.survey.draft))}
+    keys["stdin"] = sample.stdin
     if sample.stdin_file:
         files[path := f"{stem}.in"] = given[sample.stdin_file]
         keys |= {"files": {sample.read: path}} if sample.read else {"stdin_file": path}
@@ -214,8 +220,8 @@ def _case_keys(layout: Layout, part: Part, files: dict[str, bytes]) -> dict[str,
         return {**keys, "expected": expected.decode(errors="replace"), "varies": varies}
     if sample.stderr_file:
         keys["expected_stderr"] = layout.project.text(sample.stderr_file)
-    if sample.status_file:
-        keys["exit_status"] = int(given[sample.status_file])
+    if sample.status is not None:
+        keys["exit_status"] = sample.status
     files[path := f"{stem}.out"] = expected
     return keys | (
         {"expected_files": {sample.written: path}} if sample.written else {"expected_file": path}
