@@ -25,7 +25,9 @@ _DRY_RUNS = r"""made=$1 && shift
 for goal; do printf '\036'; make -ns --no-print-directory $made "$goal" 2> /dev/null; done"""
 
 
-def own_commands(probe: Probe, program: Program, survey: Survey, sandbox: str) -> Steps[list[Sample]]:
+def own_commands(
+    probe: Probe, program: Program, survey: Survey, sandbox: str
+) -> Steps[list[Sample]]:
     """List the recipes of the test goals that run a program, or else the scripts that do."""
     name = posixpath.basename(probe.trial.assignment.target(program.target).output)
     recipes = _smallest((yield from _recipes(probe, survey.test_goals)))
