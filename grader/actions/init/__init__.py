@@ -193,9 +193,8 @@ def _limits(found: Found) -> dict[str, dict[str, int]]:
         build["cpu_seconds"] = int(ROOMY_BUILD.cpu_seconds)
     if any(each.peak_memory_bytes > BUILD_LIMITS.memory_bytes * 0.6 for each in found.builds):
         build["memory_mib"] = ROOMY_BUILD.memory_bytes // MIB
-    if (
-        seconds := max((each.seconds for each in found.runs), default=0)
-    ) > RUN_LIMITS.cpu_seconds / 3:
+    seconds = max((each.seconds for each in found.runs), default=0)
+    if seconds > RUN_LIMITS.cpu_seconds / 3:
         run["cpu_seconds"] = math.ceil(seconds * 3 / 10) * 10
     peak = max((each.peak_memory_bytes for each in found.runs), default=0)
     if peak > RUN_LIMITS.memory_bytes / 2:

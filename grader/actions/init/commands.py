@@ -92,7 +92,7 @@ def _smallest(recipes: Mapping[str, Sequence[str]]) -> dict[str, str]:
 
 def _scripts_in(command: str, project: Project) -> list[str]:
     named = (name for name in map(posixpath.normpath, words_in(command)) if name in project.others)
-    return [n for n in named if n.endswith(".sh", ".py") or project.files[n][:2] == b"#!"]
+    return [n for n in named if n.endswith((".sh", ".py")) or project.files[n][:2] == b"#!"]
 
 
 def _names(command: str, program: str, project: Project) -> bool:

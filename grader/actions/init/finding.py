@@ -10,8 +10,8 @@ from dataclasses import dataclass, field, replace
 from grader.actions.init import packages
 from grader.actions.init.commands import ignores_order, own_commands
 from grader.actions.init.drivers import command_parts, driver_parts, is_driver, is_test
-from grader.actions.init.matching import Match, command_files, match_samples, record_inputs
-from grader.actions.init.parts import Part, Program, Sample, Survey, some_tests
+from grader.actions.init.matching import command_files, match_samples, record_inputs
+from grader.actions.init.parts import Match, Part, Program, Sample, Survey, some_tests
 from grader.actions.init.probing import MODES, PATIENT_SECONDS, Probe, Steps
 from grader.actions.init.project import Project
 from grader.assignment.definition import Program as Built

@@ -8,8 +8,9 @@ import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from grader.actions.init.endings import with_endings
 from grader.actions.init.pairs import (
     Pair,
     certainty,
@@ -19,8 +20,8 @@ from grader.actions.init.pairs import (
     is_input,
     natural,
 )
-from grader.actions.init.parts import Program, Sample
-from grader.actions.init.probing import MODES, PATIENT_SECONDS, Probe, Steps, answer, strictest
+from grader.actions.init.parts import Match, Program, Sample
+from grader.actions.init.probing import PATIENT_SECONDS, Probe, Steps, answer, strictest
 from grader.actions.init.project import Project
 from grader.sandbox.execution import Execution
 from grader.text.shown import decode, plural, some
@@ -28,7 +29,6 @@ from grader.text.shown import decode, plural, some
 _WAYS = ("stdin", "argument", "arguments", "fixed")
 _OPENED = re.compile(r'(?:open|stream\s+\w+)\s*[({]\s*"(\w[\w.-]*)"')
 _REOPENED = re.compile(r"freopen\s*\(\s*\w+\s*\[\s*2\s*\]")
-_STDERR = (".err", ".stderr")
 _MOST_MISSES = 6
 """A folder is given up if none of this many pairs in it is passed."""
 _MOST_LOOSE = 20
@@ -36,14 +36,6 @@ _MOST_STOPS = 2
 """A way to run a program is given up once it has been stopped at a limit this often."""
 _SECONDS = 4.0
 """A program that is run in the wrong way may never end."""
-
-
-@dataclass(frozen=True)
-class Match:
-    program: str
-    sample: Sample
-    likeness: float = 1.0
-    """This is 1 if the solution passes."""
 
 
 def match_samples(
@@ -65,14 +57,14 @@ def match_samples(
             if (sample.comparison, match.sample.comparison) != ("trailing-whitespace", "tokens"):
                 match = replace(match, sample=replace(match.sample, comparison=sample.comparison))
             matches.append(match)
-    used = {name for each in matches for name in _files_of(each.sample)}
+    used = {name for each in matches for name in each.sample.files}
     pairs = [pair for pair in pairs if used.isdisjoint((pair.input, pair.output))]
     tried = yield from _try_pairs(probe, programs, pairs, paired)
-    matches += _meant(probe, tried, has_other_programs, is_all=not matches)
-    used = {name for each in matches for name in _files_of(each.sample)}
+    matches += _meant(probe, tried, has_other_programs, used)
+    used = {name for each in matches for name in each.sample.files}
     idle = [each for each in programs if all(each.target != m.program for m in matches)]
     matches += yield from _try_loose(probe, idle, files.keys() - used)
-    return (yield from _with_endings(probe, matches, paired))
+    return (yield from with_endings(probe, matches, paired))
 
 
 def _compare(
@@ -106,35 +98,6 @@ def _containing(probe: Probe, program: Program, sample: Sample, done: Execution)
         probe.left_out.append(f'"{sample.name}", since no line of stdout matches its pattern')
         return []
     return [Match(program.target, sample)]
-
-
-def _with_endings(
-    probe: Probe, matches: Sequence[Match], paired: Collection[str]
-) -> Steps[list[Match]]:
-    """Expect the stderr and the status that lie beside an output, if the solution gives them."""
-    files, found = probe.project.files, []
-    stems = [posixpath.splitext(each.sample.expected_file)[0] for each in matches]
-    # Files that are all empty are what a script has left, and would forbid messages for debugging.
-    has_errors = any(files.get(stem + ending) for stem in stems for ending in _STDERR)
-    for match, stem in zip(matches, stems, strict=True):
-        sample, status = match.sample, f"{stem}.rc"
-        errors = next((stem + each for each in _STDERR if has_errors and stem + each in files), "")
-        if stem and (errors or status in files):
-            done = yield from probe.run(match.program, sample, paired, PATIENT_SECONDS)
-            mode = strictest(done.stderr, files[errors]) if errors else None
-            if mode and MODES.index(mode) <= MODES.index(sample.comparison):
-                sample = replace(sample, stderr_file=errors)
-            if files.get(status, b"").strip() == str(done.status).encode():
-                sample = replace(sample, status_file=status, status=done.status)
-            for name in sorted({errors, status} & {*files} - {*_files_of(sample)}):
-                probe.left_out.append(f"{name}, which is not what your solution gives")
-        found.append(replace(match, sample=sample))
-    return found
-
-
-def _files_of(sample: Sample) -> tuple[str, ...]:
-    answers = (sample.expected_file, sample.stderr_file, sample.status_file)
-    return (sample.stdin_file, *answers, *sample.arguments)
 
 
 def _fixed_names(program: Program, project: Project) -> tuple[str, str]:
@@ -190,18 +153,21 @@ def _try_pairs(
 
 
 def _meant(
-    probe: Probe, tried: Mapping[Pair, Match], has_other_programs: bool, is_all: bool
+    probe: Probe, tried: Mapping[Pair, Match], has_other_programs: bool, compared: Collection[str]
 ) -> list[Match]:
     """Keep what the solution passes, and what it fails though that is plainly a test of it."""
     passed = [pair for pair in tried if tried[pair].likeness == 1]
+    chosen_from = set(map(_kind, compared))
 
     def is_meant(pair: Pair) -> bool:
         beside = [p for p in passed if _kind(p.input) == _kind(pair.input)]
         if pair in passed or any(each.output == pair.output for each in passed):
             return pair in passed
+        if _kind(pair.output) in chosen_from:
+            return False  # The project's own tests take others in this folder, and not this one.
         if has_other_programs:
             return any(family(each.input) == family(pair.input) for each in beside)
-        return bool(beside) or (is_all and not passed and is_input(pair.input))
+        return bool(beside) or (not (compared or passed) and is_input(pair.input))
 
     meant = [pair for pair in tried if is_meant(pair)]
     if meant and not passed:  # One is enough to show why.
@@ -235,7 +201,7 @@ def _try_loose(
             if (stops := stops + (done.ending not in ("exited", "signalled"))) > _MOST_STOPS:
                 break
             # A program that echoes a file has not been checked against it.
-            read = (*done.opened, *_files_of(sample))
+            read = (*done.opened, *sample.files)
             modes = ((name, strictest(done.stdout, files[name])) for name in outputs)
             found = next(((name, mode) for name, mode in modes if mode and name not in read), None)
             if found and done.ending == "exited":
@@ -252,7 +218,7 @@ def record_inputs(probe: Probe, program: Program) -> Steps[list[Match]]:
     names = sorted(
         (n for n in files if is_data(n) and is_input(n) and n not in paired), key=natural
     )
-    given = [each for each in program.samples if each.stdin or any(map(files.get, _files_of(each)))]
+    given = [each for each in program.samples if each.stdin or any(map(files.get, each.files))]
     bare = yield from probe.run(program.target, Sample(""), seconds=_SECONDS)
     redirected = [Sample("", stdin_file=name) for name in names] if bare.read_stdin else []
     for samples in (given, redirected, [Sample("", (name,)) for name in names]):

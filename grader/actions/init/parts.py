@@ -40,6 +40,12 @@ class Sample:
     def is_recorded(self) -> bool:
         return self.expected is not None and self.comparison != "contains"
 
+    @property
+    def files(self) -> tuple[str, ...]:
+        """List the words of this run that may name a file of the project."""
+        answers = (self.expected_file, self.stderr_file, self.status_file)
+        return (self.stdin_file, *answers, *self.arguments)
+
     def line(self, program: str) -> str:
         """Return the shell line for this run, given the path of its program."""
         return self.command or f"{shlex.join([program, *self.arguments])} {self.suffix}".strip()
@@ -50,6 +56,16 @@ class Sample:
 
     def containing(self, text: str) -> Sample:
         return replace(self, expected=text.encode(errors="replace"), comparison="contains")
+
+
+@dataclass(frozen=True)
+class Match:
+    """A run that has an expected output, and the program that comes closest to it."""
+
+    program: str
+    sample: Sample
+    likeness: float = 1.0
+    """This is 1 if the solution passes."""
 
 
 @dataclass(frozen=True)

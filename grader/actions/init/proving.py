@@ -17,6 +17,7 @@ from grader.assignment.definition import Files
 from grader.assignment.load import with_time_limit
 from grader.checks import load_plan
 from grader.errors import GraderFault, InputError
+from grader.explain import with_explanations
 from grader.files.cache import Cache
 from grader.grading.batch import grade_all
 from grader.grading.contract.check import Plan
@@ -64,7 +65,8 @@ class Prover:
         write(layout, folder := Path(tempfile.mkdtemp(dir=self.scratch), "assignment"))
         try:
             plan, sandbox = prepare(load_plan(folder), self.sandbox, self.cache, self.notify)
-            ((result, mismatches),) = try_examples(plan, sandbox, self.cache)
+            explaining = with_explanations(plan, "failing")
+            ((result, mismatches),) = try_examples(explaining, sandbox, self.cache)
         except (InputError, GraderFault) as error:
             said = re.sub(rf"{re.escape(str(folder))}/?(assignment\.toml[^:]*: )?", "", str(error))
             raise InputError(f"the solution cannot be graded: {said}") from None

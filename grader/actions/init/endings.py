@@ -1,0 +1,53 @@
+"""Add to a case the stderr and the exit status that the project expects of it."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from grader.actions.init.parts import Match, path_of
+from grader.actions.init.probing import MODES, PATIENT_SECONDS, Probe, Steps, strictest
+
+_STDERR = (".err", ".stderr")
+_KEPT_STATUS = r"{}(?![\w.-]).*[\n;]\s*(?:local )?(\w+)=\$\?"
+_COMPARED_STATUS = r'\$\{{?{}\}}?"? +(?:-ne|-eq|!=|==?) +"?\$'
+
+
+def with_endings(
+    probe: Probe, matches: Sequence[Match], paired: Collection[str]
+) -> Steps[list[Match]]:
+    """Expect the stderr and the status that lie beside an output, if the solution gives them."""
+    files, found = probe.project.files, []
+    stems = [posixpath.splitext(each.sample.expected_file)[0] for each in matches]
+    # Files that are all empty are what a script has left, and would forbid messages for debugging.
+    has_errors = any(files.get(stem + ending) for stem in stems for ending in _STDERR)
+    checked = {name for name in {m.program for m in matches} if _is_status_checked(probe, name)}
+    for match, stem in zip(matches, stems, strict=True):
+        sample, status = match.sample, f"{stem}.rc"
+        errors = next((stem + each for each in _STDERR if has_errors and stem + each in files), "")
+        if stem and (errors or status in files or match.program in checked):
+            done = yield from probe.run(match.program, sample, paired, PATIENT_SECONDS)
+            mode = strictest(done.stderr, files[errors]) if errors else None
+            if mode and MODES.index(mode) <= MODES.index(sample.comparison):
+                sample = replace(sample, stderr_file=errors)
+            if files.get(status, b"").strip() == str(done.status).encode():
+                sample = replace(sample, status_file=status, status=done.status)
+            elif match.program in checked and done.ending == "exited":
+                sample = replace(sample, status=done.status)
+            for name in sorted({errors, status} & {*files} - {*sample.files}):
+                probe.left_out.append(f"{name}, which is not what your solution gives")
+        found.append(replace(match, sample=sample))
+    return found
+
+
+def _is_status_checked(probe: Probe, program: str) -> bool:
+    """Say whether a script keeps a program's status, and compares it with one for each test."""
+    kept = _KEPT_STATUS.format(re.escape(path_of(program, probe.trial.assignment)))
+    scripts = (probe.project.text(name) for name in probe.project.others if name.endswith(".sh"))
+    return any(
+        re.search(_COMPARED_STATUS.format(variable), script)
+        for script in scripts
+        for variable in re.findall(kept, script)
+    )

@@ -1,0 +1,128 @@
+"""`init --from` takes a project's tests as its own harness, recipes and scripts run them."""
+
+import json
+
+from tests.actions.test_init import MAIN, MAKEFILE, PROJECT, TWICE, init, project, settings
+from tests.support import cli
+
+COUNTING = """#include <stdio.h>
+int main(int count, char **words) {
+    FILE *out = count > 1 ? fopen(words[1], "w") : stdout;
+    for (int n = 1; n <= 3; n++) fprintf(out, "%d\\n", n);
+}
+"""
+COUNTER = {"Makefile": "count: count.c\n", "count.c": COUNTING}
+BACKWARDS = COUNTING.replace(", n);", ", 4 - n);")
+
+
+def scores(tmp_path, name, *sources):
+    for number, source in enumerate(sources):
+        project(tmp_path / f"class/student{number}", {name: source})
+    cli("check", "class", "--assignment=hw", "--sandbox=local", cwd=tmp_path)
+    results = json.loads((tmp_path / "grader-results/results.json").read_text())
+    return [each["score"] for each in results["results"]]
+
+
+def test_a_harness_that_needs_a_name_and_cannot_list_them(local, tmp_path):
+    harness = """#include <stdio.h>
+#include <string.h>
+int twice(int);
+static int small(void) { return twice(1) != 2; }
+static int large(void) { return twice(50) != 100; }
+#define TEST(name) if (!strcmp(argv[1], #name)) return name()
+int main(int argc, char **argv) {
+    if (argc == 2) { TEST(small); TEST(large); }
+    return puts("Which");
+}
+"""
+    files = {"Makefile": "tests: tests.c calc.c\n", "tests.c": harness, "calc.c": TWICE}
+    project(tmp_path / "lab", files)
+    init(tmp_path, "calc.c")
+    assert settings(tmp_path)["criteria"]["tests"]["tests"] == ["small", "large"]
+    assert scores(tmp_path, "calc.c", TWICE.replace("n + n", "2")) == [50]
+
+
+def test_a_crash_of_the_solution_is_shown_at_its_line(local, tmp_path):
+    driver = "int twice(int);\nint main(void) { return twice(1) != 2; }\n"
+    crashing = TWICE.replace("n + n", "*(volatile int *)0")
+    files = {"Makefile": "tests: tests.c calc.c\n", "tests.c": driver, "calc.c": crashing}
+    project(tmp_path / "lab", files)
+    assert "calc.c line 2" in init(tmp_path, "calc.c", exits=2)
+
+
+def test_a_recipe_that_sorts_a_written_file_becomes_a_shell_line(local, tmp_path):
+    goal = "test: test1\ntest1: count\n\t./count got\n\tsort got | diff - right\n"
+    files = COUNTER | {"Makefile": f"count: count.c\n{goal}", "right": "1\n2\n3\n"}
+    project(tmp_path / "lab", files)
+    init(tmp_path, "count.c")
+    (case,) = settings(tmp_path)["cases"]
+    assert case["command"] == "./count got && sort got | diff - right"
+    assert scores(tmp_path, "count.c", BACKWARDS, COUNTING.replace("<= 3", "< 3")) == [100, 0]
+
+
+def test_a_solution_that_fails_such_a_recipe_is_refused(local, tmp_path):
+    goal = "test: count\n\t./count got\n\tsort got | diff - right\n"
+    project(tmp_path / "lab", COUNTER | {"Makefile": f"count: count.c\n{goal}", "right": "1\n"})
+    assert "the solution does not pass `./count got" in init(tmp_path, "count.c", exits=2)
+
+
+def test_a_script_that_ignores_the_order_of_lines_still_does(local, tmp_path):
+    script = "make || exit\n./count < 1.in | sort | cmp -s - 1.out && echo good\n"
+    project(tmp_path / "lab", COUNTER | {"test.sh": script, "1.in": "", "1.out": "1\n2\n3\n"})
+    init(tmp_path, "count.c")
+    assert scores(tmp_path, "count.c", BACKWARDS, COUNTING.replace("<= 3", "< 3")) == [100, 0]
+
+
+def test_an_expected_output_may_have_stderr_in_it(local, tmp_path):
+    main = MAIN.replace("    printf(", '    if (n > 1) fputs("large\\n", stderr);\n    printf(')
+    project(tmp_path / "lab", PROJECT | {"main.c": main, "t/output2.txt": "large\n8\n"})
+    init(tmp_path, "calc.c")
+    assert (tmp_path / "hw/cases/input2.run").read_text() == "./calc 2>&1\n"
+
+
+def test_a_script_chooses_the_pairs_and_checks_each_status(local, tmp_path):
+    script = """one() {
+  ./calc < t/input$1.txt > got
+  STATUS=$?
+  diff got t/output$1.txt && [ $STATUS -eq $2 ]
+}
+one 1 0; one 2 0; one 3 1
+"""
+    more = {"test.sh": script, "t/input3.txt": "50\n", "t/output3.txt": ""}
+    more["main.c"] = MAIN.replace("    printf(", "    if (twice(n) > 99) return 1;\n    printf(")
+    project(tmp_path / "lab", PROJECT | more | {"t/input4.txt": "5\n", "t/output4.txt": "old\n"})
+    assert "1 input (t/input4.txt)" in init(tmp_path, "calc.c")
+    assert (tmp_path / "hw/cases/input3.rc").read_text() == "1\n"
+
+
+def test_the_verdicts_of_a_driver_count_though_the_rest_varies(local, tmp_path):
+    driver = """#include <stdio.h>
+#include <time.h>
+int twice(int);
+int main(void) {
+    printf("at %ld\\n", (long)time(0));
+    for (int n = 1; n < 3; n++) puts(twice(n) == 2 * n ? "Test passed" : "Test failed");
+}
+"""
+    files = {"Makefile": "tests: tests.c calc.c\n", "tests.c": driver, "calc.c": TWICE}
+    project(tmp_path / "lab", files)
+    init(tmp_path, "calc.c")
+    assert scores(tmp_path, "calc.c", TWICE, TWICE.replace("n + n", "2")) == [100, 0]
+
+
+def test_a_compiled_solution_is_not_provided(local, tmp_path):
+    rules = "calc: main.c libcalc.a\n\t$(CC) main.c -L. -ltwice -o $@\n"
+    rules += "libcalc.a: calc.o\n\tar rcs libtwice.a calc.o\n"
+    lab = project(tmp_path / "lab", PROJECT | {"Makefile": rules})
+    project(lab, {"solved/libtwice.a": "!<arch>\n"})
+    init(tmp_path, "calc.c")
+    assert settings(tmp_path)["build"]["provided"] == ["main.c"]
+
+
+def test_a_solution_that_needs_much_memory_gets_it(local, tmp_path):
+    hungry = "#include <string.h>\nchar table[300 << 20];\n" + TWICE.replace(
+        "    return", "    memset(table, n, sizeof table);\n    return"
+    )
+    project(tmp_path / "lab", PROJECT | {"Makefile": MAKEFILE, "calc.c": hungry})
+    init(tmp_path, "calc.c")
+    assert settings(tmp_path)["limits"]["run"]["memory_mib"] == 1024
