@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from grader.cpp import syntax
 from grader.cpp.frameworks import caller_name, is_framework
@@ -72,20 +72,29 @@ class Lines:
     """Addresses map to frames. One in a library has no frame, and an inlined one has several."""
 
     frames: Mapping[int, Stack]
+    mains: Mapping[int, Stack] = field(default_factory=dict)
+    """These addresses lie in the `main` of a provided framework, whose lines have no frames."""
 
     @classmethod
     def read(cls, trial: Trial, name: str) -> Lines:
         provided = trial.assignment.all_provided
-        files = (*trial.files, *(file for file in provided if not is_framework(provided[file])))
-        own = {f"{BUILD_FOLDER}/{file}": file for file in files}
-        frames = {}
+        frameworks = {file for file in provided if is_framework(provided[file])} - {*trial.files}
+        known = {f"{BUILD_FOLDER}/{file}": file for file in (*trial.files, *provided)}
+        frames, mains = {}, {}
         for address, said in _ANSWER.findall(answer(trial, name)):
-            frames[int(address, 16)] = tuple(
+            found = [
                 Frame(caller_name(syntax.function_name(function)), file, int(line))
                 for function, path, line in _FRAME.findall(said)
-                if (file := own.get(posixpath.normpath(path))) and line not in "0?"
-            )
-        return cls(frames)
+                if (file := known.get(posixpath.normpath(path))) and line not in "0?"
+            ]
+            frames[int(address, 16)] = tuple(each for each in found if each.file not in frameworks)
+            if found and found[-1].function == "main" and found[-1].file in frameworks:
+                mains[int(address, 16)] = (found[-1],)
+        return cls(frames, mains)
 
     def stack(self, addresses: Iterable[int]) -> Stack:
-        return tuple(frame for address in addresses for frame in self.frames.get(address, ()))
+        """Return the frames of some calls. A framework's `main` counts only as the sole call."""
+        calls = tuple(addresses)
+        if len(calls) == 1 and calls[0] in self.mains:
+            return self.mains[calls[0]]
+        return tuple(frame for address in calls for frame in self.frames.get(address, ()))
