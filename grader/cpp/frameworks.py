@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 
 MACRO_PREFIXES = ("CATCH_", "DOCTEST_", "GTEST_", "GMOCK_", "GOOGLETEST_")
 """The frameworks keep these prefixes for their own macros, and for those that configure them."""
@@ -16,12 +17,19 @@ _OWN = re.compile(
 )
 _SAMPLE = re.compile(rb"^TEST(?:_[FP])?\(", re.M)
 _TEST_FUNCTION = re.compile(r"DOCTEST_ANON_|C_A_T_C_H|CATCH2_INTERNAL_|_Test::TestBody$")
+_OVERRUN = re.compile(rb'std::string\( "(:=\\0", 5|\\0", 3) \)')
 _RUNNER = ("doctest::GraderContext::", "Catch::GraderSession::")  # from checks/suite/entry.py
 
 
 def is_framework(source: bytes) -> bool:
     """Tell whether a source is a framework's. A test copied from Google's samples is not."""
     return bool(_OWN.search(source)) and (len(source) > 1 << 16 or not _SAMPLE.search(source))
+
+
+def mended(files: Mapping[str, bytes]) -> dict[str, bytes]:
+    """Correct Catch 1.5.2 to 1.5.5, which read past two strings as they parse their arguments."""
+    faulty = (name for name, data in files.items() if _OVERRUN.search(data) and is_framework(data))
+    return {name: _OVERRUN.sub(rb'std::string( "\1 - 2 )', files[name]) for name in faulty}
 
 
 def is_framework_path(path: str) -> bool:

@@ -162,8 +162,6 @@ def _why_ungraded(probe: Probe, program: Program) -> Steps[str]:
 def _framework(program: Program, project: Project) -> str:
     code = [project.files[name] for name in program.code if syntax.is_code(name)]
     included = syntax.included_names(code)
-    if any(b"Catch v1." in data[:500] for data in code):
-        return ""  # which cannot be told to run one test as Catch2 is
     known = (k for k, name in _FRAMEWORKS.items() if any(re.fullmatch(name, h) for h in included))
     return next(known, "")
 

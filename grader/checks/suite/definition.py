@@ -11,6 +11,7 @@ from grader.checks.run.leaving import Driver
 from grader.model import Case
 
 CUSTOM = "custom"
+CATCH_1 = "catch2 1"
 FRAMEWORKS = ("catch2", "doctest", "gtest", CUSTOM)
 
 
@@ -51,8 +52,8 @@ class Suite:
     tests: tuple[TestCase, ...] = ()
     public_files: Mapping[str, bytes] = field(default_factory=dict)
     """Each provided file with hidden tests of any suite maps to its text without them."""
-    lister: str = ""
-    """This key of listing.py's options makes the framework's release list its tests."""
+    release: str = ""
+    """This is the framework, with its major version where that matters."""
     checks_list: bool = False
     """Each student's program must list the same tests, since the author has not named them."""
     known: tuple[str, ...] = ()

@@ -23,6 +23,10 @@ _KEEPING = (
     "__attribute__((constructor)) static void grader_keep(int count, char **words) "
     "{ grader_argc = count; grader_argv = words; } "
 )
+# Releases of Catch differ in where the type of the arguments has its `const`.
+_ANY_CONST = (
+    "struct Words { template <class T> operator T *() { return const_cast<T *>(grader_argv); } }; "
+)
 _RUNNERS = {"doctest": ("doctest", "Context"), "catch2": ("Catch", "Session")}
 
 
@@ -50,8 +54,8 @@ def passing_arguments(framework: str, file: str, source: Source) -> Iterator[Edi
             clearing = "clearFilters(); " if has_reporter else ""
             preface += (
                 f"namespace {space} {{ struct Grader{runner} : {runner} {{ "
-                f"using {runner}::{runner}; "
-                f"int run() {{ {clearing}applyCommandLine(grader_argc, grader_argv); "
+                f"using {runner}::{runner}; {_ANY_CONST}"
+                f"int run() {{ {clearing}applyCommandLine(grader_argc, Words()); "
                 f"return {runner}::run(); }} }}; }} "
             )
             named = (source.starts[each] for each in body if words[each] == runner)

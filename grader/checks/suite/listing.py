@@ -32,13 +32,13 @@ class Listed(NamedTuple):
 class ListingCheck(Check):
     """This check builds the tests with the solution or with empty files, and lists them."""
 
-    lister: str
+    release: str
     program: str
 
     def gather(self, trial: Trial) -> Iterator[Request]:
         yield listing_build(trial, self.program)
         if trial.built(self.program):
-            yield list_run(trial, self.lister, self.program)
+            yield list_run(trial, self.release, self.program)
 
 
 def listing_build(trial: Trial, program: str) -> Build:
@@ -50,19 +50,19 @@ def listing_build(trial: Trial, program: str) -> Build:
     return replace(build, target=replace(build.target, linked=""), link_flags=UNRESOLVED)
 
 
-def list_run(trial: Trial, lister: str, program: str) -> Run:
+def list_run(trial: Trial, release: str, program: str) -> Run:
     hidden = trial.assignment.program_named(program).hidden
-    case = Case("list", tuple(_OPTIONS[lister].split()), hidden=hidden)
+    case = Case("list", tuple(_OPTIONS[release].split()), hidden=hidden)
     run = trial.run(_name(program), trial.built(program) or "", case)
     return replace(run, streams="log", wanted_files=(REPORT,), case=None, graded=False)
 
 
-def listed(evidence: Evidence, lister: str, program: str) -> list[Listed]:
+def listed(evidence: Evidence, release: str, program: str) -> list[Listed]:
     """Read the answer to `list_run`. It is empty if the program could not give one."""
     run = evidence.get(_name(program))
     if not run or run.ending != "exited":
         return []
-    if lister == "catch2 2":
+    if release == "catch2 2":
         lines = re.findall(r"(?m)^(.*)\t@(.*):\d+$", run.stdout.decode(errors="replace"))
         return [Listed(re.sub(r'^"(#.*)"$', r"\1", name), file) for name, file in lines]
     found, group = [], ""

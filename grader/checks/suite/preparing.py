@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -11,14 +11,15 @@ from typing import TYPE_CHECKING
 from grader.assignment.definition import Program
 from grader.build.step import STATIC
 from grader.checks.suite import entry, selecting
-from grader.checks.suite.definition import Suite, TestCase
+from grader.checks.suite.definition import CATCH_1, Suite, TestCase
 from grader.checks.suite.hiding import hiding
 from grader.checks.suite.keys import hidden_program, refuse_unfit_tests
 from grader.checks.suite.listing import ListingCheck, is_listing_of, listed
 from grader.checks.suite.source import Edit, Source, edited
 from grader.checks.suite.written import Test, read_tests, sites
 from grader.cpp import syntax
-from grader.cpp.frameworks import is_framework
+from grader.cpp.frameworks import is_framework, mended
+from grader.cpp.preprocessed import Line
 from grader.files.settings import Table, suggestion
 from grader.text.shown import decode
 
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 Sources = Mapping[str, Source]
 
 _EXITS = frozenset({"exit", "_exit", "_Exit", "quick_exit"})
+_GUARD = re.compile(r"#define (?:(TWOBLUECUBES_CATCH_HPP)|CATCH_TEST_MACROS_HPP)")
 _IN_THE_WAY = (*STATIC, "-static-libstdc++", "-s")
 """These flags keep our preloaded library from seeing `main` return, or Catch2 take over cout."""
 
@@ -101,15 +103,11 @@ def _find(suite: Suite, table: Table, sources: Sources, preparation: Preparation
     target, marked = given.target(suite.target), sites(framework, sources)
     files = {**given.solution, **given.provided, **edited(sources, marked)}
     units = dict(preparation.inspector.preprocessed(target, files))
-    tests = read_tests(framework, units.values(), marked, sources)
+    release = _release(framework, units.values())
+    tests = read_tests(framework, units.values(), marked, sources, release == CATCH_1)
     mains = tuple(unit for unit, lines in units.items() if entry.defines_main(lines))
-    lister = framework
-    if framework == "catch2":
-        texts = (line.text for lines in units.values() for line in lines)
-        is_third = any("CATCH_TEST_MACROS_HPP" in text for text in texts)
-        lister = "catch2 3" if is_third else "catch2 2"
     exits = any(_EXITS.intersection(sources[main].words) for main in mains if main in sources)
-    suite = replace(suite, lister=lister, mains=mains, may_exit=exits)
+    suite = replace(suite, release=release, mains=mains, may_exit=exits)
     tests = [replace(test, label=selecting.label(framework, test, tests)) for test in tests]
     found = _as_listed(_Found(suite, table, tests), sources, preparation)
     if not found.counted:
@@ -123,16 +121,24 @@ def _find(suite: Suite, table: Table, sources: Sources, preparation: Preparation
     return found
 
 
+def _release(framework: str, units: Iterable[Sequence[Line]]) -> str:
+    if framework != "catch2":
+        return framework
+    guards = (_GUARD.match(line.text) for lines in units for line in lines)
+    return next((CATCH_1 if each[1] else "catch2 3" for each in guards if each), "catch2 2")
+
+
 def _as_listed(found: _Found, sources: Sources, preparation: Preparation) -> _Found:
     """Let the author's `tests`, or else the framework, say which tests there are."""
     suite, table = found.suite, found.table
+    can_list = suite.release != CATCH_1  # whose list does not say in which file a test is
     known = [test.listed_as for test in found.tests]
     if "tests" in table.values:
         names = table.strings("tests")
         ons = [not {test.name, _title(test)}.isdisjoint(names) for test in found.tests]
         titles = {title for test in found.tests for title in (test.name, _title(test))}
         more = [name for name in names if name not in titles]
-    elif names := _framework_list(found, sources, preparation):
+    elif can_list and (names := _framework_list(found, sources, preparation)):
         ons = [
             test.macro.endswith("TEST_P") or any(is_listing_of(test.listed_as, n) for n in names)
             for test in found.tests
@@ -142,12 +148,13 @@ def _as_listed(found: _Found, sources: Sources, preparation: Preparation) -> _Fo
     else:
         for test in (test for test in found.tests if test.on is None):
             problem = f"{test.file} line {test.line}: only the built program can list this test"
-            hint = "add your solution under [[examples]], or name the tests with `tests = [...]`"
+            hint = "name the tests with `tests = [...]`"
+            hint = f"add your solution under [[examples]], or {hint}" if can_list else hint
             table.refuse("framework", problem, hint)
         ons, more = [bool(test.on) for test in found.tests], []
     tests = [replace(t, on=on and not t.skips) for t, on in zip(found.tests, ons, strict=True)]
     tests += [Test(name, "", "", 0, (0, 0)) for name in more]
-    checks_list = not table.values.keys() & {"tests", "files"}
+    checks_list = can_list and not table.values.keys() & {"tests", "files"}
     suite = replace(suite, known=(*known, *more), checks_list=checks_list)
     return _Found(suite, table, tests)
 
@@ -160,8 +167,8 @@ def _framework_list(found: _Found, sources: Sources, preparation: Preparation) -
         return ()
     program = Program(suite.target, suite.target, edited(sources, _edits(found, sources)))
     files = given.solution or dict.fromkeys(given.sources, b"")
-    evidence = preparation.collect(ListingCheck((), suite.lister, program.name), files, [program])
-    tests = listed(evidence, suite.lister, program.name)
+    evidence = preparation.collect(ListingCheck((), suite.release, program.name), files, [program])
+    tests = listed(evidence, suite.release, program.name)
     own = (test for test in tests if not any(f"/{test.file}".endswith(f"/{f}") for f in files))
     return tuple(dict.fromkeys(test.name for test in own))
 
@@ -199,16 +206,17 @@ def _suite(
     plain = Program(suite.target, suite.target, drop=_IN_THE_WAY, link_flags=tracing)
     changed = {edit.file for edit in kept}
     own_cuts = [cut for cut in cuts if cut.file in changed]
-    public = replace(plain, files=edited(sources, [*own_cuts, *kept]))
-    whole = replace(plain, name=hidden_program(suite.target), files=edited(sources, edits))
-    whole = replace(whole, hidden=True, without_shown=without_shown)
+    headers = mended(given.provided)
+    public = replace(plain, files={**headers, **edited(sources, [*own_cuts, *kept])})
+    whole = replace(plain, name=hidden_program(suite.target), hidden=True)
+    whole = replace(whole, files={**headers, **edited(sources, edits)}, without_shown=without_shown)
 
     ignores_arguments = any("grader_argv" in edit.text for edit in edits)
     output = given.command_of(suite.target)
 
     def case_of(title: str, test: Test) -> TestCase:
         is_hidden = suite.hidden or test.place not in shown
-        arguments = selecting.arguments(suite.framework, test)
+        arguments = selecting.arguments(suite, test)
         has_command = not (test.label or ignores_arguments)
         return TestCase(
             title,

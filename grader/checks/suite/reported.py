@@ -27,7 +27,7 @@ def run_test(trial: Trial, suite: Suite, test: TestCase) -> Iterator[Request]:
 def cross_check(trial: Trial, suite: Suite) -> Iterator[Request]:
     for program in (each.name for each in suite.programs if suite.checks_list):
         if trial.built(program):
-            yield list_run(trial, suite.lister, program)
+            yield list_run(trial, suite.release, program)
 
 
 def judge(trial: Trial, suite: Suite) -> Iterator[Marked | Remark]:

@@ -12,6 +12,7 @@ from xml.etree.ElementTree import Element, ParseError, XMLPullParser
 # From the root on, so that no entity is ever declared.
 _ROOT = re.compile(r"<[A-Za-z]\w*[\s>]")
 _NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_CATCH_ESCAPES = re.compile(r"(?:&#xFFFFFF[89A-F][\dA-F];?)+|&#x(?:7F|[01][\dA-F]|[1-8EF])?;?")
 _GTEST_PLACE = re.compile(r"(?:(.*):(\d{1,9})|unknown file)(?:: Failure)?\n")
 _GTEST_PRINTED = re.compile(
     r"^(?:\S+:\d+|unknown file): Failure\n(?:(?!\S+:\d+: Failure|\[).*\n){1,20}", re.M
@@ -69,8 +70,19 @@ def xml_events(data: bytes | None) -> Iterator[tuple[str, Element]]:
     if root := _ROOT.search(text):
         parser: XMLPullParser[Element] = XMLPullParser(("start", "end"))
         with suppress(ParseError):
-            parser.feed(_NOT_XML.sub("?", text[root.start() :]))
+            text = text[root.start() :]
+            parser.feed(_NOT_XML.sub("?", _mended(text) if text.startswith("<Catch") else text))
             yield from cast(Iterator[tuple[str, Element]], parser.read_events())
+
+
+def _mended(text: str) -> str:
+    """Make XML of what Catch wrote before 1.7, which escaped bytes wrongly or not at all."""
+    return _CATCH_ESCAPES.sub(_unescaped, text.replace("]]>", "]]&gt;"))
+
+
+def _unescaped(escapes: re.Match[str]) -> str:
+    high = bytes.fromhex("".join(re.findall(r"xFFFFFF(..)", escapes[0])))
+    return high.decode(errors="replace") or "?"
 
 
 def _of_catch_or_doctest(events: Iterable[tuple[str, Element]]) -> TestReport:

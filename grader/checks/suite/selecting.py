@@ -6,6 +6,7 @@ import re
 import shlex
 from collections.abc import Sequence
 
+from grader.checks.suite.definition import CATCH_1, Suite
 from grader.checks.suite.written import Test
 
 REPORT = ".test-report.xml"
@@ -38,17 +39,20 @@ def label(framework: str, test: Test, everyone: Sequence[Test]) -> str:
     return f"@{everyone.index(test)}@"
 
 
-def _selector(framework: str, test: Test) -> str:
+def _selector(suite: Suite, test: Test) -> str:
+    framework = suite.framework
     if framework == "gtest":
         pattern = _GTEST.get(test.macro, "{}.{}").format(*test.name.split(".", 1), "")
         return f"--gtest_filter={pattern}"
-    pattern = f"*{test.label}*" if test.label else _pattern(framework, test)
+    pattern = f"*{test.label}*" if test.label else _pattern(suite, test)
     return pattern if framework == "catch2" else f"--dt-test-case={pattern}"
 
 
-def _pattern(framework: str, test: Test) -> str:
+def _pattern(suite: Suite, test: Test) -> str:
     """Select a test by its name, where that has no place for a label."""
-    if framework == "catch2":
+    if suite.release == CATCH_1:  # which at first had no escapes
+        return test.name if _PLAIN.fullmatch(test.name) else f'"{test.name}"'
+    if suite.framework == "catch2":
         name = re.sub(r'[\\,\[\]"~*]|^-', r"\\\g<0>", test.name)
         return f"{name} - *" if "TEMPLATE" in test.macro else name
     name = re.sub(r"[\\,]", "?", test.name)
@@ -56,8 +60,8 @@ def _pattern(framework: str, test: Test) -> str:
     return f"{name}<*" if "TEMPLATE" in test.macro else name
 
 
-def arguments(framework: str, test: Test) -> tuple[str, ...]:
-    return (_selector(framework, test), *_OPTIONS[framework].split())
+def arguments(suite: Suite, test: Test) -> tuple[str, ...]:
+    return (_selector(suite, test), *_OPTIONS[suite.framework].split())
 
 
 def command(target: str, selector: str) -> str:

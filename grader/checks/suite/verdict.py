@@ -54,7 +54,7 @@ def unlisted(trial: Trial, suite: Suite) -> Iterator[Finding]:
     """Ask for review if a student's program has a test of the instructor's that is not known."""
     provided = trial.assignment.all_provided
     for program in suite.programs:
-        for name, file in listed(trial.evidence, suite.lister, program.name):
+        for name, file in listed(trial.evidence, suite.release, program.name):
             is_known = any(is_listing_of(each, name) for each in suite.known)
             if not is_known and "DISABLED_" not in name and find_file(file, provided):
                 hint = "add your solution under [[examples]], or name the tests with `tests`"

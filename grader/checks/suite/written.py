@@ -95,6 +95,7 @@ def read_tests(
     units: Iterable[Sequence[Line]],
     marked: Sequence[Edit],
     sources: Mapping[str, Source],
+    is_catch_1: bool,
 ) -> list[Test]:
     """List the tests of preprocessed units, which were marked by the edits of `sites`."""
     tests: dict[object, Test] = {}
@@ -112,7 +113,7 @@ def read_tests(
                 begun = _is_on(use.arguments[0])
             else:
                 around = (s for s in suites if s.file == use.file and use.span[1] <= s.span[1])
-                test = _test(framework, use, sources[use.file])
+                test = _test(framework, use, sources[use.file], is_catch_1)
                 switches = {test.on, begun, *(_is_on(suite.arguments[0]) for suite in around)}
                 on = False if False in switches else None if None in switches else True
                 tests[test.place] = replace(test, on=on)
@@ -146,7 +147,7 @@ def _name_position(framework: str, macro: str) -> int | None:
     return next((position for pattern, position in known if re.fullmatch(pattern, macro)), None)
 
 
-def _test(framework: str, use: _Use, source: Source) -> Test:
+def _test(framework: str, use: _Use, source: Source, is_catch_1: bool) -> Test:
     position = _name_position(framework, use.macro) or 0
     body = source.code[use.span[0] : use.span[1]]
     skips = bool(re.match(r"[^{]*\{\s*(GTEST_|CATCH_)?SKIP\s*\(", body))
@@ -159,6 +160,8 @@ def _test(framework: str, use: _Use, source: Source) -> Test:
     if not (all(map(_LITERAL.fullmatch, named)) and (name := _text(named)).strip()):
         return replace(test, on=None)
     on = not re.search(r"\[(\.|!hide\]|!benchmark\])", _text(tags), re.I) and _is_on(words)
+    if is_catch_1 and (name.startswith("./") or "[hide]" in _text(tags)):
+        on = False
     if use.at is not None and source.words[use.at + 1] == "(":
         written = [*arguments(source.words, use.at + 1), range(0)][position:][0]
         last = next((at for at in written if source.words[at] == "*"), written.stop) - 1

@@ -40,6 +40,17 @@ bool is_catchs_call(void *caller) {
     return slot->answer;
 }
 
+// Catch 1.2 directs its own report in the same way. A stream's std::ios follows one pointer.
+bool is_standard(void *stream) {
+    static void *standard[3];
+    const char *names[] = {"_ZSt4cout", "_ZSt4cerr", "_ZSt4clog"};
+    for (int each = 0; each < 3; each++) {
+        if (!standard[each]) standard[each] = dlsym(RTLD_DEFAULT, names[each]);
+        if (standard[each] == static_cast<void **>(stream) - 1) return true;
+    }
+    return false;
+}
+
 void *(*library_set_buffer)(void *stream, void *buffer);
 struct {
     void *stream, *buffer;
@@ -67,7 +78,7 @@ void *set_buffer(void *stream, void *buffer) {
     if (!library_set_buffer)
         library_set_buffer = reinterpret_cast<decltype(&set_buffer)>(dlsym(RTLD_NEXT, SET_BUFFER));
     void *last = library_set_buffer(stream, buffer);
-    if (is_catchs_call(__builtin_return_address(0))) {
+    if (is_standard(stream) && is_catchs_call(__builtin_return_address(0))) {
         library_set_buffer(stream, last);
         remember(stream, last);
     }

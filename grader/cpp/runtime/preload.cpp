@@ -48,7 +48,7 @@ void on_crash(int number, siginfo_t *, void *context) {
         unfinished = nullptr;
         write_down(*taken);
     }
-    signal(dying, SIG_DFL);
+    handle(dying, nullptr, SA_NODEFER);  // the default; token.h's signal() is not safe here
     raise(dying);
 }
 

@@ -3,6 +3,7 @@
 // forged or rewritten does not match.
 #pragma once
 #include <fcntl.h>
+#include <signal.h>
 #include <unwind.h>
 
 #include <cstdio>
@@ -58,4 +59,10 @@ EXPORTED void exit(int status) noexcept {
     }
     reinterpret_cast<void (*)(int)>(dlsym(RTLD_NEXT, "exit"))(status);
     end_process(status);
+}
+
+// Before 1.7, Catch answers a crash by calling exit(), which would hide what happened and where.
+EXPORTED sighandler_t signal(int number, sighandler_t handler) noexcept {
+    if (tester && lies_in_catch(reinterpret_cast<void *>(handler))) return SIG_DFL;
+    return reinterpret_cast<decltype(&signal)>(dlsym(RTLD_NEXT, "signal"))(number, handler);
 }

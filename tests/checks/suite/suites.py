@@ -5,6 +5,7 @@ from pathlib import Path
 from grader.assignment.load import load_assignment
 
 HEADERS = {
+    "catch": "catch/catch.hpp",
     "catch2": "catch2/catch.hpp",
     "doctest": "doctest/doctest.h",
     "gtest": "gtest/gtest.h",
