@@ -1,9 +1,7 @@
 """`init --from` takes a project's tests as its own harness, recipes and scripts run them."""
 
-import json
-
 from tests.actions.test_init import MAIN, MAKEFILE, PROJECT, TWICE, init, project, settings
-from tests.support import cli
+from tests.support import cli, stored
 
 COUNTING = """#include <stdio.h>
 int main(int count, char **words) {
@@ -19,8 +17,7 @@ def scores(tmp_path, name, *sources):
     for number, source in enumerate(sources):
         project(tmp_path / f"class/student{number}", {name: source})
     cli("check", "class", "--assignment=hw", "--sandbox=local", cwd=tmp_path)
-    results = json.loads((tmp_path / "grader-results/results.json").read_text())
-    return [each["score"] for each in results["results"]]
+    return [each["score"] for each in stored(tmp_path / "grader-results").values()]
 
 
 def test_a_harness_that_needs_a_name_and_cannot_list_them(local, tmp_path):
