@@ -19,11 +19,11 @@ from grader.actions.init.drafting import ROOMY_BUILD, switches
 from grader.actions.init.finding import Found, find_parts
 from grader.actions.init.improvising import improvised
 from grader.actions.init.make import survey_make
-from grader.actions.init.overlaps import without_repeats
 from grader.actions.init.parts import Survey
 from grader.actions.init.project import Project, read_project
 from grader.actions.init.providing import case_files, choices
 from grader.actions.init.proving import Prover
+from grader.actions.init.suites import without_repeats
 from grader.actions.init.writing import Layout, write
 from grader.assignment.bundled import MAKEFILES, refuse_occupied
 from grader.build.inspection import Inspector

@@ -14,11 +14,11 @@ from grader.actions.init.matching import command_files, match_samples, record_in
 from grader.actions.init.parts import Match, Part, Program, Sample, Survey, some_tests
 from grader.actions.init.probing import MODES, PATIENT_SECONDS, Probe, Steps
 from grader.actions.init.project import Project
+from grader.actions.init.suites import framework_of, test_files
 from grader.assignment.definition import Program as Built
 from grader.build.inspection import Inspector
 from grader.build.log import first_error
 from grader.cpp import syntax
-from grader.cpp.frameworks import is_framework
 from grader.errors import InputError
 from grader.grading.contract.check import Check, Trial
 from grader.grading.contract.requests import Request
@@ -28,12 +28,6 @@ from grader.sandbox.execution import Execution
 from grader.sandbox.packages import lacking
 from grader.text.shown import clip, decode
 
-_FRAMEWORKS = {
-    "gtest": r"(gtest|gmock)\.h",
-    "catch2": r"catch(_\w+)?\.hpp",
-    "doctest": r"doctest\.h",
-}
-_TEST_MACRO = re.compile(r"\b(\w*TEST(_[FP]|_CASE\w*)?|SCENARIO) \(")
 _FEW = 3
 """Up to this many cases with arguments are written out, and more get a `.run` file each."""
 
@@ -78,7 +72,7 @@ class _Finder(Check):
                 continue
             if not (yield from self._builds(probe, program)):
                 continue
-            if framework := _framework(program, project):
+            if framework := framework_of(program, project):
                 parts += yield from _suite(probe, program, framework)
             else:
                 plain.append(program)
@@ -159,17 +153,8 @@ def _why_ungraded(probe: Probe, program: Program) -> Steps[str]:
     return "has no tests or expected output"
 
 
-def _framework(program: Program, project: Project) -> str:
-    code = [project.files[name] for name in program.code if syntax.is_code(name)]
-    included = syntax.included_names(code)
-    known = (k for k, name in _FRAMEWORKS.items() if any(re.fullmatch(name, h) for h in included))
-    return next(known, "")
-
-
 def _suite(probe: Probe, program: Program, framework: str) -> Steps[list[Part]]:
-    project = probe.project
-    given = (n for n in program.code if n in project.others and not is_framework(project.files[n]))
-    if not any(_TEST_MACRO.search(syntax.spaced_code(project.text(name))) for name in given):
+    if not test_files(program, probe.project):
         probe.left_out.append(f"{program.target}, which has no tests but those that students write")
         return []
     yield from probe.run(

@@ -16,6 +16,7 @@ _HEADERS = {
     r"gtest/.+": "libgtest-dev",
     r"gmock/.+": "libgmock-dev",
     r"catch2/.+": "catch2",
+    r"catch\.hpp": "catch",
     r"(doctest/)?doctest\.h": "doctest-dev",
     r"boost/test/.+": "libboost-test-dev",
     r"boost/(?!test/).+": "libboost-dev",

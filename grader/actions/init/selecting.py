@@ -25,7 +25,9 @@ def listed_tests(probe: Probe, program: Program) -> Steps[Part | None]:
     for option in (each for each in _LISTING if f'"{each}"' in code or f'"{each[2:]}"' in code):
         listing = yield from probe.run(program.target, Sample("", (option,)))
         lines = decode(listing.stdout).splitlines()
-        names = [line.strip() for line in lines if re.fullmatch(r"\s*[\w/][\w./:-]*(?<!:)\s*", line)]
+        names = [
+            line.strip() for line in lines if re.fullmatch(r"\s*[\w/][\w./:-]*(?<!:)\s*", line)
+        ]
         if not (listing.succeeded and names):
             continue
         whole = yield from probe.run(program.target, Sample(""))

@@ -1,4 +1,4 @@
-"""Count a test once, though a build links it into several programs."""
+"""Recognise the programs that use a test framework, and count each of their tests once."""
 
 from __future__ import annotations
 
@@ -11,9 +11,25 @@ from grader.cpp import syntax
 from grader.cpp.frameworks import is_framework
 from grader.text.shown import some
 
-_FRAMEWORK = re.compile(r"(gtest|gmock|doctest)\.h|catch(_\w+)?\.hpp")
-"""These frameworks run every test that is linked in."""
+_FRAMEWORKS = {
+    "gtest": r"(gtest|gmock)\.h",
+    "catch2": r"catch(_\w+)?\.hpp",
+    "doctest": r"doctest\.h",
+}
 _TEST = re.compile(r"\b(\w*TEST(_[FP]|_CASE\w*)?|SCENARIO) \(")
+
+
+def framework_of(program: Program, project: Project) -> str:
+    code = [project.files[name] for name in program.code if syntax.is_code(name)]
+    included = syntax.included_names(code)
+    known = (k for k, name in _FRAMEWORKS.items() if any(re.fullmatch(name, h) for h in included))
+    return next(known, "")
+
+
+def test_files(program: Program, project: Project) -> set[str]:
+    """List the instructor's files in a program that define a framework's tests."""
+    given = (n for n in program.code if n in project.others and not is_framework(project.files[n]))
+    return {name for name in given if _TEST.search(syntax.spaced_code(project.text(name)))}
 
 
 def without_repeats(survey: Survey, project: Project) -> Survey:
@@ -43,13 +59,10 @@ def without_repeats(survey: Survey, project: Project) -> Survey:
 
 def _contents(program: Program, project: Project) -> frozenset[str]:
     """List a suite's files of tests and its sources. Any other program has none."""
-    code = [name for name in program.code if syntax.is_code(name)]
-    included = syntax.included_names(project.files[name] for name in code)
-    if program.is_unwanted or not any(map(_FRAMEWORK.fullmatch, included)):
+    if program.is_unwanted or not framework_of(program, project):
         return frozenset()
-    given = (n for n in code if n in project.others and not is_framework(project.files[n]))
-    tests = {name for name in given if _TEST.search(syntax.spaced_code(project.text(name)))}
-    return frozenset(tests and tests | {name for name in code if name in project.sources})
+    tests = test_files(program, project)
+    return frozenset(tests and tests | {*program.code} & {*project.sources})
 
 
 def _macros(name: str, survey: Survey) -> set[str]:
