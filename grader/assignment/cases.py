@@ -113,10 +113,11 @@ def _with_files(case: Case, given: Mapping[str, bytes], table: Table, build: Tab
     wanted = read_files(table, "expected_files")
     own = build.get("program", str, PurePosixPath(build.strings("sources")[0]).stem)
     program = case.program or own
+    provided = [n for n in build.strings("provided", []) if not (build.path.parent / n).is_dir()]
     for key, names in (("files", given), ("expected_files", wanted)):
         if program in names:
             table.refuse(key, f"{program} is the name of the program", "choose another")
-        check_names(table, key, names, [program, *given, *build.strings("provided", [])])
+        check_names(table, key, names, [program, *given, *provided])
     folders = {f"{folder}/": b"" for folder in sorted(folders_of(wanted) - folders_of(given))}
     texts = {"input": case.stdin, **given, **{f"expected {name}": wanted[name] for name in wanted}}
     texts["expected stderr"] = case.expected_stderr or b""

@@ -123,3 +123,26 @@ def test_a_solution_that_needs_much_memory_gets_it(local, tmp_path):
     project(tmp_path / "lab", PROJECT | {"Makefile": MAKEFILE, "calc.c": hungry})
     init(tmp_path, "calc.c")
     assert settings(tmp_path)["limits"]["run"]["memory_mib"] == 1024
+
+
+def test_times_and_addresses_in_a_drivers_output_are_free(local, tmp_path):
+    driver = """#include <stdio.h>
+#include <time.h>
+int twice(int);
+int main(void) { printf("%d at %p\\ntook %ld ms\\n", twice(2), (void *)twice, clock() / 9999999); }
+"""
+    files = {"Makefile": "tests: tests.c calc.c\n", "tests.c": driver, "calc.c": TWICE}
+    project(tmp_path / "lab", files)
+    init(tmp_path, "calc.c")
+    slow = "#include <stdio.h>\nlong clock(void) { return 99999999; }\n" + TWICE
+    assert scores(tmp_path, "calc.c", slow, TWICE.replace("n + n", "2")) == [100, 0]
+
+
+def test_an_outputs_name_may_give_the_options(local, tmp_path):
+    main = MAIN.replace("int n = count;", 'int n; if (words[1]) puts(words[1] + sizeof "-v" - 2);')
+    main = main.replace("count == 1 && ", "")
+    outputs = {"spec-in.txt": "1\n", "spec-out.txt": "2\n", "spec-v-out.txt": "v\n2\n"}
+    files = {"Makefile": MAKEFILE, "main.c": main, "calc.c": TWICE, "old-out.txt": "3\n"}
+    project(tmp_path / "lab", files | outputs)
+    assert "old-out.txt: named like expected outputs" in init(tmp_path, "calc.c")
+    assert [case.get("arguments") for case in settings(tmp_path)["cases"]] == [None, ["-v"]]

@@ -89,3 +89,13 @@ def test_text_files_are_made_plain_and_others_stay_as_they_are(tmp_path):
     keys = 'expected_files = { "./a.txt" = "key.txt", "b.bin" = "packed", c = "empty" }'
     (case,) = make_plan(one_case(tmp_path, keys)).assignment.cases
     assert case.expected_files == {"a.txt": b"1\n", "b.bin": b"\1\r\n", "c": b""}
+
+
+def test_a_file_may_be_expected_in_a_provided_folder(tmp_path):
+    (tmp_path / "out").mkdir()
+    (tmp_path / "out/.gitkeep").touch()
+    (tmp_path / "key").write_text("1\n")
+    settings = one_case(tmp_path, 'expected_files."out/a" = "key"') / "assignment.toml"
+    settings.write_text(settings.read_text().replace("[build]\n", '[build]\nprovided = ["out"]\n'))
+    (case,) = make_plan(tmp_path).assignment.cases
+    assert case.expected_files == {"out/a": b"1\n"}

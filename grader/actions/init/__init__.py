@@ -19,6 +19,7 @@ from grader.actions.init.drafting import ROOMY_BUILD, switches
 from grader.actions.init.finding import Found, find_parts
 from grader.actions.init.improvising import improvised
 from grader.actions.init.make import survey_make
+from grader.actions.init.pairs import certainty, is_data
 from grader.actions.init.parts import Survey
 from grader.actions.init.project import Project, read_project
 from grader.actions.init.providing import case_files, choices
@@ -223,7 +224,10 @@ def _unused(layout: Layout, copies: Mapping[str, str]) -> Iterator[str]:
         yield f"{some(sorted(copies), 5)}, in which the solution can be read"
     used = {*layout.provided, *copies, *MAKEFILES, *case_files(layout.parts, project)}
     used |= {each.stdin_file for part in layout.parts for each in part.samples}
-    if unused := [name for name in project.others if name not in used]:
+    unused = [name for name in project.others if name not in used]
+    if outputs := [name for name in unused if is_data(name) and certainty(name)]:
+        yield f"{some(outputs, 5)}: named like expected outputs, but no case compares with them"
+    if unused := [name for name in unused if name not in outputs]:
         yield f"{some(unused, 5)}, which no build or run needs"
     if project.skipped:
         yield f"{some(project.skipped, 5)}: products of builds, backups, archives and documents"

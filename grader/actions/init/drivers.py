@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-import time
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from grader.actions.init.commands import is_plain
 from grader.actions.init.hollow import Body, bodies, emptied
 from grader.actions.init.parts import Part, Program, Sample
+from grader.actions.init.printing import by_output
 from grader.actions.init.probing import PATIENT_SECONDS, Probe, Steps
 from grader.actions.init.project import Project
 from grader.actions.init.selecting import listed_tests, selected_runs
@@ -24,10 +24,7 @@ _ASSERTION = re.compile(r"\b(?!static_|_Static)\w*(?i:assert)\w* \(|\babort \(")
 _FAILURE = re.compile(
     r"(?m)^(?!.*(?:\b0 \w* ?(?i:fail)|(?i:fail\w*\W+0\b|expect))).*\bFAIL(ED)?\b.*"
 )
-_PASS = re.compile(r"(?m)^.*\bPASS(?:ED)?\b.*\n")
-_VERDICT = "pass|fail|success|correct|wrong|error"
 _STOP = re.compile(r"\b(?:assert|abort|_?[Ee]xit|raise|terminate) \(|\bthrow\b")
-_FULL_SCORE = re.compile(r"(?<![\d./])([1-9]\d*)[^\d.]*(?:/|\bof\b)[^\d.]*\1(?![./]?\d)")
 
 
 def is_driver(program: Program, project: Project) -> bool:
@@ -89,7 +86,7 @@ def driver_parts(probe: Probe, program: Program) -> Steps[list[Part]]:
     asserts = _asserts(given, probe.project) and not _only_prints(given, probe.project)
     if has_verdict or (notices and asserts):
         return _by_status(program, runs)
-    return (yield from _by_output(probe, program, runs, done))
+    return (yield from by_output(probe, program, runs, done))
 
 
 def command_parts(probe: Probe, program: Program, commands: Sequence[Sample]) -> Steps[list[Part]]:
@@ -111,7 +108,7 @@ def command_parts(probe: Probe, program: Program, commands: Sequence[Sample]) ->
     empty = yield from _with_nothing(probe, program, passed) if passed else ()
     for (sample, done), hollow in zip(passed.items(), empty or (), strict=False):
         if not is_plain(sample.command, probe.project) and hollow.stdout != done.stdout:
-            found = yield from _by_output(probe, program, [sample], [done])
+            found = yield from by_output(probe, program, [sample], [done])
         else:
             found = []
         if not (found or hollow.succeeded):
@@ -162,46 +159,3 @@ def _by_status(program: Program, runs: Sequence[Sample]) -> list[Part]:
         return [Part("", program.target, "custom", keys, size=len(runs))]
     keys = {"test_arguments": list(runs[0].arguments)}
     return [Part("", program.target, "custom", keys, remark="It passes or fails as a whole.")]
-
-
-def _by_output(
-    probe: Probe, program: Program, runs: Sequence[Sample], first: Sequence[Execution]
-) -> Steps[list[Part]]:
-    parts: list[Part] = []
-    time.sleep(1)  # or both runs would get the same from time(0), the usual seed
-    for sample, done in zip(runs, first, strict=True):
-        again = yield from probe.run(program.target, sample, seconds=PATIENT_SECONDS)
-        score, printed = _full_score(done.stdout), decode(done.stdout).strip()
-        passes = _PASS.findall(decode(done.stdout))
-        if printed not in ("", score) and again.stdout == done.stdout:
-            cases = [sample.recorded(done.stdout)]
-            remark = "Its status may hide a failure, so it must print as with the solution."
-        elif score and score == _full_score(again.stdout):
-            cases, remark = [sample.containing(score)], "It must print its full score."
-        elif passes and passes == _PASS.findall(decode(again.stdout)) == [*dict.fromkeys(passes)]:
-            cases, remark = [*map(sample.containing, passes)], "It must print that it passed."
-        elif not sample.command and (verdicts := _verdicts(done)) == _verdicts(again) != b"":
-            cases = [replace(sample, suffix=f"| grep -aiE '{_VERDICT}'").recorded(verdicts)]
-            remark = "It must print the same verdicts as with the solution."
-        else:
-            how = "what it prints varies" if printed else "it prints nothing"
-            why = f"which was not seen to report a failure by its status, and {how}"
-            probe.left_out.append(f"{program.target}, {why}")
-            continue
-        size = 1 if cases[1:] else 0
-        parts += (Part("", program.target, samples=(c,), remark=remark, size=size) for c in cases)
-    return parts
-
-
-def _verdicts(done: Execution) -> bytes:
-    lines = done.stdout.split(b"\n")
-    return b"".join(each + b"\n" for each in lines if re.search(_VERDICT.encode(), each.lower()))
-
-
-def _full_score(output: bytes) -> str:
-    """Return a last line such as "Passed 9 of 9", unless it is one test's among others like it."""
-    *earlier, last = decode(output).strip().splitlines() or [""]
-    shapes = {re.sub(r"\d+", "", line).strip() for line in earlier}
-    is_total = re.sub(r"\d+", "", last).strip() not in shapes
-    is_score = re.search(r"(?i)pass|point|score|test", last) and _FULL_SCORE.search(last[:200])
-    return last.strip() if is_total and is_score else ""

@@ -201,6 +201,7 @@ def _case_name(sample: Sample, files: Collection[str]) -> str:
     inputs = [sample.stdin_file, *(word for word in sample.arguments if word in files)]
     # The same file, such as a pack of cards, may be an argument of every case.
     is_shared = len(sample.arguments) > 1 and not sample.stdin_file
+    is_shared |= any(word.startswith("-") for word in sample.arguments)
     path = next(filter(None, [*([] if is_shared else inputs), sample.expected_file]), "")
     return sample.name or posixpath.basename(path).partition(".")[0]
 

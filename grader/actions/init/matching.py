@@ -11,6 +11,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from grader.actions.init.endings import with_endings
+from grader.actions.init.loose import loose_matches, option_matches
 from grader.actions.init.pairs import (
     Pair,
     certainty,
@@ -21,7 +22,15 @@ from grader.actions.init.pairs import (
     natural,
 )
 from grader.actions.init.parts import Match, Program, Sample
-from grader.actions.init.probing import PATIENT_SECONDS, Probe, Steps, answer, strictest
+from grader.actions.init.probing import (
+    GUESS_SECONDS,
+    MOST_STOPS,
+    PATIENT_SECONDS,
+    Probe,
+    Steps,
+    answer,
+    strictest,
+)
 from grader.actions.init.project import Project
 from grader.sandbox.execution import Execution
 from grader.text.shown import decode, plural, some
@@ -31,11 +40,6 @@ _OPENED = re.compile(r'(?:open|stream\s+\w+)\s*[({]\s*"(\w[\w.-]*)"')
 _REOPENED = re.compile(r"freopen\s*\(\s*\w+\s*\[\s*2\s*\]")
 _MOST_MISSES = 6
 """A folder is given up if none of this many pairs in it is passed."""
-_MOST_LOOSE = 20
-_MOST_STOPS = 2
-"""A way to run a program is given up once it has been stopped at a limit this often."""
-_SECONDS = 4.0
-"""A program that is run in the wrong way may never end."""
 
 
 def match_samples(
@@ -63,7 +67,9 @@ def match_samples(
     matches += _meant(probe, tried, has_other_programs, used)
     used = {name for each in matches for name in each.sample.files}
     idle = [each for each in programs if all(each.target != m.program for m in matches)]
-    matches += yield from _try_loose(probe, idle, files.keys() - used)
+    matches += yield from loose_matches(probe, idle, files.keys() - used)
+    used |= {each.sample.expected_file for each in matches}
+    matches += yield from option_matches(probe, programs, files.keys() - used)
     return (yield from with_endings(probe, matches, paired))
 
 
@@ -138,7 +144,7 @@ def _try_pairs(
         earlier = outcomes.setdefault(posixpath.dirname(pair.input), [])
         for target, way in list(ways) if any(earlier) or len(earlier) < _MOST_MISSES else ():
             sample = _sample(pair, way, names[target])
-            seconds = PATIENT_SECONDS if (target, way) in proven else _SECONDS
+            seconds = PATIENT_SECONDS if (target, way) in proven else GUESS_SECONDS
             match, done = yield from _compare(probe, target, sample, paired, seconds)
             best[pair] = max(best.get(pair, match), match, key=lambda each: each.likeness)
             if match.likeness == 1:
@@ -146,7 +152,7 @@ def _try_pairs(
                 proven.add((target, way))
                 break
             stops[target, way] += done.ending not in ("exited", "signalled")
-            if stops[target, way] == _MOST_STOPS and (target, way) not in proven:
+            if stops[target, way] == MOST_STOPS and (target, way) not in proven:
                 ways.remove((target, way))
         earlier.append(pair in best and best[pair].likeness == 1)
     return {pair: best[pair] for pair in pairs if pair in best}
@@ -183,34 +189,6 @@ def _kind(name: str) -> tuple[str, str]:
     return posixpath.dirname(name), posixpath.splitext(name)[1].rstrip("0123456789")
 
 
-def _try_loose(
-    probe: Probe, programs: Sequence[Program], names: Collection[str]
-) -> Steps[list[Match]]:
-    """Look for a program's output in any file, as infix.in may give postfix.key."""
-    files = probe.project.files
-    data = sorted(filter(is_data, names), key=lambda name: (-certainty(name), name))
-    outputs = [name for name in data if files[name].strip() and not is_input(name)]
-    inputs = [name for name in data if is_input(name)][:_MOST_LOOSE]
-    matches = []
-    for program in programs if outputs else ():
-        runs = [Sample(""), *program.samples, *(Sample("", stdin_file=name) for name in inputs)]
-        runs += [Sample("", (name,)) for name in inputs]
-        stops = 0
-        for sample in runs:
-            done = yield from probe.run(program.target, sample, seconds=_SECONDS)
-            if (stops := stops + (done.ending not in ("exited", "signalled"))) > _MOST_STOPS:
-                break
-            # A program that echoes a file has not been checked against it.
-            read = (*done.opened, *sample.files)
-            modes = ((name, strictest(done.stdout, files[name])) for name in outputs)
-            found = next(((name, mode) for name, mode in modes if mode and name not in read), None)
-            if found and done.ending == "exited":
-                outputs.remove(found[0])
-                sample = replace(sample, expected_file=found[0], comparison=found[1])
-                matches.append(Match(program.target, sample))
-    return matches
-
-
 def record_inputs(probe: Probe, program: Program) -> Steps[list[Match]]:
     """Run a program on the inputs that have no output, in the first way that it takes note of."""
     files = probe.project.others
@@ -219,7 +197,7 @@ def record_inputs(probe: Probe, program: Program) -> Steps[list[Match]]:
         (n for n in files if is_data(n) and is_input(n) and n not in paired), key=natural
     )
     given = [each for each in program.samples if each.stdin or any(map(files.get, each.files))]
-    bare = yield from probe.run(program.target, Sample(""), seconds=_SECONDS)
+    bare = yield from probe.run(program.target, Sample(""), seconds=GUESS_SECONDS)
     redirected = [Sample("", stdin_file=name) for name in names] if bare.read_stdin else []
     for samples in (given, redirected, [Sample("", (name,)) for name in names]):
         matches: list[Match] = []

@@ -67,6 +67,12 @@ def find_pairs(names: Iterable[str]) -> list[Pair]:
     return pairs
 
 
+def telling_words(name: str) -> list[str]:
+    """List the words of a file's name, as written, that say more than that it is a test's."""
+    words = re.split(r"[-_. ]+", posixpath.splitext(posixpath.basename(name))[0])
+    return [word for word in words if not {*_words(word)} <= _ROLES | _FILLER]
+
+
 def family(name: str) -> tuple[str, ...]:
     """Return what a case's name shares with those that differ only in their last number."""
     key = _key(name)

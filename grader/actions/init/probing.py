@@ -26,6 +26,10 @@ Steps = Generator[Request, None, T]
 MODES: tuple[Mode, ...] = ("exact", "trailing-whitespace", "tokens")
 PATIENT_SECONDS = 60.0
 """A run that is surely one of the project's tests gets this long."""
+GUESS_SECONDS = 4.0
+"""A program that is run in the wrong way may never end."""
+MOST_STOPS = 2
+"""A way to run a program is given up once it has been stopped at a limit this often."""
 _MEMORY_BYTES = 2048 * MIB
 
 

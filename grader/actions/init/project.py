@@ -43,6 +43,8 @@ class Project:
     folders: tuple[str, ...]
     skipped: tuple[str, ...]
     """These files and folders were not read: programs, build folders, backups and archives."""
+    with_crlf: frozenset[str] = frozenset()
+    """These files were saved with CRLF line ends, and are read with LF."""
 
     @property
     def solution(self) -> dict[str, bytes]:
@@ -74,7 +76,7 @@ def read_project(folder: Path, typed_sources: Sequence[str]) -> Project:
     if not any(map(is_build_file, names)):
         hint = "add one that builds your tests, such as: tests: tests.cpp list.cpp"
         raise InputError(f"{folder} has no Makefile or CMakeLists.txt", hint)
-    files = {}
+    files, with_crlf = {}, set()
     for name in names:
         data = (folder / name).read_bytes()
         if syntax.is_binary(data) and not _is_given_object(name, names):
@@ -82,10 +84,13 @@ def read_project(folder: Path, typed_sources: Sequence[str]) -> Project:
         else:
             is_source = syntax.is_code(name) or is_build_file(name)
             files[name] = plain_source(data) if is_source else plain_data(data)
+            with_crlf |= {name} if b"\r\n" in data and b"\r\n" not in files[name] else set()
     sources = [name for typed in typed_sources for name in _sources(typed, folder, files)]
     executable = frozenset(n for n in files if (folder / n).stat().st_mode & stat.S_IXUSR)
     unique = tuple(dict.fromkeys(sources))
-    return Project(folder, files, unique, executable, tuple(folders), tuple(skipped))
+    return Project(
+        folder, files, unique, executable, (*folders,), (*skipped,), frozenset(with_crlf)
+    )
 
 
 def _survey(top: Path) -> tuple[list[str], list[str], list[str]]:

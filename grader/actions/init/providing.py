@@ -32,6 +32,7 @@ def choices(
     # A case's file stays in its place too if another criterion reads it there.
     own = case_files(parts, project) - found.opened - alone
     usable = {name for name in draft.provided if FILE_NAME.fullmatch(name.partition("/")[0])}
+    own |= {each.written for part in parts for each in part.samples}
     usable -= {*copies, *own, *(name for target in targets for name in target.products)}
     # A library with the name of one that the build makes is the solution, compiled.
     made = {posixpath.basename(name) for target in targets for name in target.products}

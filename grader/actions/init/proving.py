@@ -71,7 +71,7 @@ class Prover:
             said = re.sub(rf"{re.escape(str(folder))}/?(assignment\.toml[^:]*: )?", "", str(error))
             raise InputError(f"the solution cannot be graded: {said}") from None
         if mismatches:
-            raise _failure(result)
+            raise _failure(result, layout)
         return Proof(layout, plan, sandbox, result)
 
     def leanest(self, layout: Layout, choices: Sequence[set[str]]) -> Proof:
@@ -174,11 +174,15 @@ def _without(part: Part, tests: Sequence[str]) -> Part:
     return replace(part, samples=kept, size=len(kept))
 
 
-def _failure(result: Result) -> InputError:
+def _failure(result: Result, layout: Layout) -> InputError:
     lost = [each for each in result.criteria if each.lost_points or each.status == "review"]
     failed = [case.name for each in lost for case in each.cases if case.share < 1]
     findings = [*(f for each in lost for f in each.findings), *result.findings, *result.notes]
     problem = "the solution does not pass"
     if failed:
         problem += f" {plural(len(failed), 'test')} ({some_tests(failed)})"
+    samples = (each for part in layout.parts for each in part.samples)
+    inputs = {name for each in samples for name in (each.stdin_file, *each.arguments)}
+    if converted := sorted(inputs & layout.project.with_crlf):
+        problem += f". Programs get LF line ends, where {converted[0]} has CRLF"
     return Unproven(problem, findings)

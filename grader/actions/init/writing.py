@@ -215,9 +215,9 @@ def _case_keys(layout: Layout, part: Part, files: dict[str, bytes]) -> dict[str,
         keys |= {"files": {sample.read: path}} if sample.read else {"stdin_file": path}
     if (expected := given.get(sample.expected_file, sample.expected)) is None:
         return {**keys, "exit_status": 0}
+    keys["varies"] = [sample.varies] if sample.varies else []
     if sample.comparison == "contains":
-        varies = [sample.varies] if sample.varies else []
-        return {**keys, "expected": expected.decode(errors="replace"), "varies": varies}
+        return {**keys, "expected": expected.decode(errors="replace")}
     if sample.stderr_file:
         keys["expected_stderr"] = layout.project.text(sample.stderr_file)
     if sample.status is not None:
