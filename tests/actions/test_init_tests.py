@@ -146,3 +146,37 @@ def test_an_outputs_name_may_give_the_options(local, tmp_path):
     project(tmp_path / "lab", files | outputs)
     assert "old-out.txt: named like expected outputs" in init(tmp_path, "calc.c")
     assert [case.get("arguments") for case in settings(tmp_path)["cases"]] == [None, ["-v"]]
+
+
+def test_a_harness_may_list_names_with_spaces_and_run_each_in_a_child(local, tmp_path):
+    harness = """#include <stdio.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+int twice(int);
+int main(int argc, char **argv) {
+    const char *names[] = {"twice 1", "twice 2"};
+    int failures = 0, status;
+    if (argc > 1 && !strcmp(argv[1], "--list")) return !puts("Tests:\\n  twice 1\\n  twice 2");
+    for (int n = 1; n <= 2; n++) {
+        if (argc > 1 && !strstr(names[n - 1], argv[1])) continue;
+        if (!fork()) _exit(twice(n) != 2 * n);
+        failures += wait(&status) && status;
+        puts("done");
+    }
+    return failures;
+}
+"""
+    files = {"Makefile": "tests: tests.c calc.c\n", "tests.c": harness, "calc.c": TWICE}
+    project(tmp_path / "lab", files)
+    assert "2 tests in your own harness" in init(tmp_path, "calc.c")
+    assert scores(tmp_path, "calc.c", TWICE.replace("n + n", "2")) == [50]
+
+
+def test_a_lucky_output_is_left_out_beside_real_tests(local, tmp_path):
+    overrun = "    char *room = calloc(4, 1);\n    if (n > 9) room[4] = 1;\n    return"
+    driver = '#include <stdio.h>\nint twice(int);\nint main(void) { printf("%d", twice(10)); }\n'
+    files = {"Makefile": MAKEFILE + "tests: tests.c calc.c\n", "tests.c": driver}
+    files["calc.c"] = "#include <stdlib.h>\n" + TWICE.replace("    return", overrun)
+    project(tmp_path / "lab", PROJECT | files)
+    assert "tests, whose output cannot be recorded: calc.c line 5" in init(tmp_path, "calc.c")

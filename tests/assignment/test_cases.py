@@ -2,6 +2,7 @@
 
 import pytest
 
+from grader.assignment.load import load_assignment
 from grader.checks import make_plan
 from grader.errors import InputError
 from tests.support import one_case
@@ -95,7 +96,8 @@ def test_a_file_may_be_expected_in_a_provided_folder(tmp_path):
     (tmp_path / "out").mkdir()
     (tmp_path / "out/.gitkeep").touch()
     (tmp_path / "key").write_text("1\n")
-    settings = one_case(tmp_path, 'expected_files."out/a" = "key"') / "assignment.toml"
+    one_case(tmp_path, 'expected_files."out/a" = "key"')
+    settings = tmp_path / "assignment.toml"
     settings.write_text(settings.read_text().replace("[build]\n", '[build]\nprovided = ["out"]\n'))
-    (case,) = make_plan(tmp_path).assignment.cases
+    (case,) = load_assignment(tmp_path).cases
     assert case.expected_files == {"out/a": b"1\n"}

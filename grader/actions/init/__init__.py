@@ -156,7 +156,6 @@ def _grade(project: Project, survey: Survey, prover: Prover) -> Started:
     prover.notify("Grading it, and then a solution that does nothing...")
     layout = Layout(project, survey, found.parts, (), _limits(found))
     proof = prover.leanest(layout, choices(project, survey, found, copies))
-    prover.refuse_unsound(proof)
     parts, idle = prover.weighed(proof)
     _refuse_if_empty(parts, left_out := [*left_out, *idle])
     if [part.samples for part in parts] != [part.samples for part in found.parts]:

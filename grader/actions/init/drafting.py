@@ -81,6 +81,8 @@ def inspect_all(names: Sequence[str], inspector: Inspector) -> dict[str, Target 
         try:
             return inspector.target(name, {**draft.solution, **draft.provided})
         except GraderFault as fault:
+            if library := re.search(r"cannot find (-l[\w+.-]+)", str(fault)):
+                return f"it is linked with {library[1]}, which this sandbox lacks"
             return clip(str(fault), 400)
 
     return side_by_side(inspect, names, inspector.sandbox)

@@ -32,6 +32,11 @@ _HEADERS = {
     r"png\.h": "libpng-dev",
     r"gmp(xx)?\.h": "libgmp-dev",
     r"fmt/.+": "libfmt-dev",
+    r"expat\.h": "libexpat1-dev",
+    r"sqlite3\.h": "libsqlite3-dev",
+    r"openssl/.+": "libssl-dev",
+    r"gsl/gsl_.+": "libgsl-dev",
+    r"nlohmann/.+": "nlohmann-json3-dev",
 }
 _CLANG = r"clang(?:\+\+)?(-\d+)?"
 

@@ -90,21 +90,30 @@ class Prover:
                 continue
         return proof
 
-    def refuse_unsound(self, proof: Proof) -> None:
-        """Refuse outputs that were recorded from a solution with a memory error."""
+    def _unsound(self, proof: Proof) -> tuple[set[str], str]:
+        """Name the recorded parts, and why, if the solution's output is luck in any of them."""
         names = {part.name for part in proof.layout.parts if part.is_recorded}
         given = proof.plan.assignment
         if cases := tuple(case for case in given.cases if case.name.partition("/")[0] in names):
             run = run_reference(given.solution, replace(given, cases=cases), proof.sandbox)
             if faults := [*run.failures, *(f for f in run.doubts if f.code == "runs-differ")]:
-                problem = "the solution's output cannot be recorded as the right one"
-                raise Unproven(problem, faults)
+                if len(names) == len(proof.layout.parts):
+                    problem = "the solution's output cannot be recorded as the right one"
+                    raise Unproven(problem, faults)
+                first = faults[0]
+                place = f"{first.file} line {first.line}: " if first.line else ""
+                return names, place + first.message
+        return set(), ""
 
     def weighed(self, proof: Proof) -> tuple[list[Part], list[str]]:
         """Return the parts with the tests that count, and say what has been left out."""
+        lucky, fault = self._unsound(proof)
         idle, free = self._passed_without_work(proof)
         parts, left_out = [], []
         for part in proof.layout.parts:
+            if part.name in lucky:
+                left_out.append(f"{part.name}, whose output cannot be recorded: {fault}")
+                continue
             every = _tests(proof.result, part.name)
             unused, easy = idle.get(part.name, []), free.get(part.name, [])
             if len({*unused, *easy}) == len(every) and not _has_partner(part, proof, free):

@@ -3,20 +3,19 @@
 from __future__ import annotations
 
 import re
-import signal
 
 from grader.actions.init.hollow import trapping
 from grader.actions.init.parts import Part, Program, Sample
-from grader.actions.init.probing import Probe, Steps
+from grader.actions.init.probing import GUESS_SECONDS, Probe, Steps
+from grader.checks.suite.custom.listing import names_in
 from grader.cpp import syntax
-from grader.text.shown import decode
+from grader.sandbox.execution import Execution
 
 _LISTING = ("--show_test_names", "--list", "--list-tests", "--list_tests")
 _NAME = re.compile(r'"(\w[\w.-]*)"|\b(?:case|==) (\d+)\b|[({,] (\w+) [,)]')
 """A test may be named by a string, a number, or a macro's argument that becomes a string."""
 _NO_TEST = "no_such_test"
 _MOST_NAMES = 400
-_TRAPS = (signal.SIGILL, signal.SIGTRAP)
 
 
 def listed_tests(probe: Probe, program: Program) -> Steps[Part | None]:
@@ -24,18 +23,23 @@ def listed_tests(probe: Probe, program: Program) -> Steps[Part | None]:
     code = "".join(map(probe.project.text, program.code))
     for option in (each for each in _LISTING if f'"{each}"' in code or f'"{each[2:]}"' in code):
         listing = yield from probe.run(program.target, Sample("", (option,)))
-        lines = decode(listing.stdout).splitlines()
-        names = [
-            line.strip() for line in lines if re.fullmatch(r"\s*[\w/][\w./:-]*(?<!:)\s*", line)
-        ]
-        if not (listing.succeeded and names):
+        names = list(names_in(listing.stdout))
+        if not (listing.succeeded and names and all(map(str.isprintable, names))):
+            continue
+        unknown = yield from probe.run(program.target, Sample("", (_NO_TEST,)))
+        if _shown(listing, option) == _shown(unknown, _NO_TEST):
             continue
         whole = yield from probe.run(program.target, Sample(""))
-        one = yield from probe.run(program.target, Sample("", (names[0],)))
-        if (one.stdout, one.status) != (whole.stdout, whole.status) or len(names) == 1:
-            keys = {"list_arguments": [option]} if names == lines else {"tests": names}
-            return Part("", program.target, "custom", keys, size=1)
+        first = yield from probe.run(program.target, Sample("", (names[0],)))
+        if len({_shown(first, names[0]), _shown(unknown, _NO_TEST), _shown(whole, "")}) > 1:
+            return Part("", program.target, "custom", {"list_arguments": [option]}, size=1)
     return None
+
+
+def _shown(done: Execution, name: str) -> tuple[object, ...]:
+    """Return what a run shows, but for the name that it was given and numbers, which vary."""
+    said = (done.stdout + done.stderr).replace(name.encode(errors="replace"), b"")
+    return done.ending, done.status, re.sub(rb"\d\w*", b"", said)
 
 
 def selected_runs(probe: Probe, program: Program) -> Steps[list[Sample]]:
@@ -49,18 +53,21 @@ def selected_runs(probe: Probe, program: Program) -> Steps[list[Sample]]:
     if "argv [" not in code:
         return []
     trapped = yield from probe.build(program, trapping(project.solution))
-
-    def reaches_solution(*arguments: str) -> Steps[bool]:
-        done = yield from probe.run(trapped, Sample("", arguments), seconds=1)
-        return done.ending == "signalled" and done.status in _TRAPS
-
-    if not probe.trial.evidence[trapped].succeeded or (yield from reaches_solution()):
+    if not probe.trial.evidence[trapped].succeeded:
         return []
-    if (yield from reaches_solution(_NO_TEST)):
-        return []
+
+    def shown(build: str, *arguments: str) -> Steps[tuple[object, ...]]:
+        done = yield from probe.run(build, Sample("", arguments), seconds=GUESS_SECONDS)
+        return _shown(done, "".join(arguments))
+
+    for arguments in ((), (_NO_TEST,)):
+        unknown = yield from shown(trapped, *arguments)
+        if unknown != (yield from shown(program.target, *arguments)):
+            return []  # It runs the solution without a name.
     words = dict.fromkeys("".join(each) for each in _NAME.findall(code))
     runs = []
     for word in [each for each in words if each not in project.files][:_MOST_NAMES]:
-        if (yield from reaches_solution(word)):
+        crashing = yield from shown(trapped, word)
+        if crashing != unknown and crashing[:2] != (yield from shown(program.target, word))[:2]:
             runs.append(Sample("", (word,)))
     return runs

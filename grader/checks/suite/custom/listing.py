@@ -34,6 +34,12 @@ class _Listing(Check):
             yield replace(run, case=None, graded=False)
 
 
+def names_in(listing: bytes) -> tuple[str, ...]:
+    """Read a name a line. Where names are indented, as Unity's are, other lines are headings."""
+    lines = [line for line in listing.decode(errors="replace").splitlines() if line.strip()]
+    return tuple(dict.fromkeys(map(str.strip, [n for n in lines if n[0].isspace()] or lines)))
+
+
 def listed_names(target: str, table: Table, preparation: Preparation) -> tuple[str, ...]:
     given, arguments = preparation.assignment, table.strings("list_arguments")
     files = given.solution or dict.fromkeys(given.sources, b"")
@@ -58,9 +64,7 @@ def listed_names(target: str, table: Table, preparation: Preparation) -> tuple[s
         how = f"ended with status {run.status}" if run.ending == "exited" else "did not finish"
         said = clip((run.stderr or run.stdout).strip(), 200)
         refuse(f"`{command}` {how}" + (f": {said}" if said else ""))
-    lines = [line for line in run.stdout.decode(errors="replace").splitlines() if line.strip()]
-    # Where names are indented, as Unity's are, the other lines are headings.
-    names = tuple(dict.fromkeys(map(str.strip, [n for n in lines if n[0].isspace()] or lines)))
+    names = names_in(run.stdout)
     if not 0 < len(names) <= MOST_TESTS:
         refuse(f"`{command}` listed " + (f"more than {MOST_TESTS:,} tests" if names else "no test"))
     for name in (name for name in names if not name.isprintable()):

@@ -139,14 +139,14 @@ def _leaves(line: Line) -> bool:
 
 
 def _ignores_arguments(code: Sequence[Line]) -> bool:
-    """Say whether `main` has no parameters, or never uses them."""
+    """Say whether no `main` that the target compiles makes use of its parameters."""
     words = syntax.tokens("\n".join(line.text for line in code))
+    ignoring = []
     for at in (at for at in range(len(words)) if words[at : at + 3] == ["int", "main", "("]):
         last = syntax.closing(words, at + 2)
         if words[last + 1 : last + 2] == ["{"]:
             parameters = set(filter(str.isidentifier, words[at + 3 : last]))
             body = " ".join(words[last + 1 : syntax.closing(words, last + 1)])
             used = set(re.sub(r"\( void \) \w+ ;", "", body).split())
-            if used.isdisjoint(parameters - {"int", "char", "const", "void"}):
-                return "/proc/self/cmdline" not in "".join(words)
-    return False
+            ignoring.append(used.isdisjoint(parameters - {"int", "char", "const", "void"}))
+    return bool(ignoring) and all(ignoring) and "/proc/self/cmdline" not in "".join(words)
