@@ -74,9 +74,9 @@ def driver_parts(probe: Probe, program: Program) -> Steps[list[Part]]:
     seconds = PATIENT_SECONDS if must_pass else RUN_LIMITS.cpu_seconds
     for sample in runs:
         done.append((yield from probe.run(program.target, sample, seconds=seconds)))
-        if must_pass and done[-1].ending != "exited":
+        if not (why := _lacking(done[-1], sample)) and must_pass and done[-1].ending != "exited":
             return _by_status(program, runs)  # Grading the solution finds the cause, and its line.
-        if why := _unusable(done[-1], sample, must_pass, program.target):
+        if why := why or _failing(done[-1], sample, must_pass, program.target):
             probe.left_out.append(f"{program.target}, which {why}")
             return []
     empty = yield from _with_nothing(probe, program, dict(zip(runs, done, strict=True)))
@@ -117,12 +117,16 @@ def command_parts(probe: Probe, program: Program, commands: Sequence[Sample]) ->
     return parts
 
 
-def _unusable(done: Execution, sample: Sample, must_pass: bool, target: str) -> str:
-    said = decode((done.stdout + done.stderr).strip())
+def _lacking(done: Execution, sample: Sample) -> str:
     if done.read_stdin and not (sample.stdin or sample.stdin_file):
         return "reads input, and has no file of input and output"
-    if not done.succeeded and re.search(r"(?i)\busage\b", said):
+    if not done.succeeded and re.search(r"(?i)\busage\b", decode(done.stdout + done.stderr)):
         return "needs arguments that the build does not give"
+    return ""
+
+
+def _failing(done: Execution, sample: Sample, must_pass: bool, target: str) -> str:
+    said = decode((done.stdout + done.stderr).strip())
     failure = _FAILURE.search(said)
     if done.succeeded and not failure:
         return ""
