@@ -180,3 +180,21 @@ def test_a_lucky_output_is_left_out_beside_real_tests(local, tmp_path):
     files["calc.c"] = "#include <stdlib.h>\n" + TWICE.replace("    return", overrun)
     project(tmp_path / "lab", PROJECT | files)
     assert "tests, whose output cannot be recorded: calc.c line 5" in init(tmp_path, "calc.c")
+
+
+def test_a_run_of_a_driver_that_checks_nothing_earns_nothing(local, tmp_path):
+    driver = """#include <stdio.h>
+int twice(int);
+int main(int count, char **words) { printf("%d\\n", twice(2) * (count == 1)); }
+"""
+    rules = "tests: tests.c calc.c\nrun: tests\n\t./tests\n\t./tests -m\n"
+    project(tmp_path / "lab", {"Makefile": rules, "tests.c": driver, "calc.c": TWICE})
+    assert "tests-2, which an empty solution passes too" in init(tmp_path, "calc.c")
+    assert scores(tmp_path, "calc.c", TWICE.replace("n + n", "0")) == [0]
+
+
+def test_a_script_needs_no_ending(local, tmp_path):
+    script = "#!/bin/sh\nfor n in 1 2; do ./calc < t$n | diff - o$n; done\n"
+    files = {"Makefile": MAKEFILE, "main.c": MAIN, "calc.c": TWICE, "Grade": script}
+    project(tmp_path / "lab", files | {"t1": "1", "o1": "2\n", "t2": "2", "o2": "4\n"})
+    assert "output: 2 cases" in init(tmp_path, "calc.c")

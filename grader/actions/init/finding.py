@@ -110,7 +110,8 @@ class _Finder(Check):
         if matches or not is_test(program, self.project):
             commands = yield from own_commands(probe, program, self.survey, self.sandbox)
             if commands and matches and all(each.likeness == 1 for each in matches):
-                outputs = (self.project.text(each.sample.expected_file) for each in matches)
+                printed = (each.sample for each in matches if not each.sample.written)
+                outputs = (self.project.text(each.expected_file) for each in printed)
                 has_order = any(len({*each.strip().splitlines()}) > 1 for each in outputs)
                 if not (has_order and (yield from ignores_order(probe, program, commands[0]))):
                     commands = []

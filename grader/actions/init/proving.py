@@ -165,7 +165,8 @@ def _is_all(proof: Proof, name: str, passed: Passed) -> bool:
 def _has_partner(part: Part, proof: Proof, free: Passed) -> bool:
     """Say whether a single case, which may rightly expect 0 or nothing, has others beside it."""
     others = (each for each in proof.layout.parts if each.program == part.program)
-    return bool(part.samples) and not part.samples[1:] and any(not free.get(p.name) for p in others)
+    is_case = len(part.samples) == part.size == 1
+    return is_case and any(not free.get(each.name) for each in others)
 
 
 def _tests(result: Result, name: str) -> list[str]:

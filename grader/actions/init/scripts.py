@@ -56,7 +56,7 @@ def testing_scripts(project: Project, sandbox: str) -> dict[str, list[str]]:
     # Without a sandbox, a script that no recipe runs could do anything to this machine.
     names = [name for name in project.files if sandbox != "none" and _is_for_testing(name)]
     return {
-        "bash": [name for name in names if name.endswith((".sh", ".bash"))],
+        "bash": [name for name in names if _is_for_bash(name, project)],
         "python3": [name for name in names if _is_python_runner(name, project)],
     }
 
@@ -94,6 +94,12 @@ def cmake_script_runs(
 def _is_for_testing(name: str) -> bool:
     file = posixpath.basename(name)
     return bool(FILE_NAME.fullmatch(name) and TESTING.search(file) and not CHORE.search(file))
+
+
+def _is_for_bash(name: str, project: Project) -> bool:
+    return name.endswith((".sh", ".bash")) or bool(
+        re.match(rb"#!.*\b(ba)?sh\b", project.files[name])
+    )
 
 
 def _is_python_runner(name: str, project: Project) -> bool:
