@@ -10,7 +10,7 @@ from pathlib import Path
 import typer
 
 from grader.actions.init import Started, make_assignment
-from grader.actions.init.proving import Unproven
+from grader.actions.init.verdicts import Unproven
 from grader.actions.init.writing import describe, shares
 from grader.assignment.bundled import (
     BUILD_FILES,
@@ -56,7 +56,8 @@ def from_project(
         started = make_assignment(project, sources, folder, open_sandbox, cache, notify)
     except Unproven as error:
         complain(str(error))
-        say(findings_text(error.findings[:1], painter(sys.stderr)), sys.stderr)
+        if error.findings:
+            say(findings_text(error.findings[:1], painter(sys.stderr)), sys.stderr)
         raise typer.Exit(ExitCode.BAD_INPUT) from None
     _report(started, folder)
 

@@ -74,7 +74,7 @@ def test_an_expected_output_may_have_stderr_in_it(local, tmp_path):
     main = MAIN.replace("    printf(", '    if (n > 1) fputs("large\\n", stderr);\n    printf(')
     project(tmp_path / "lab", PROJECT | {"main.c": main, "t/output2.txt": "large\n8\n"})
     init(tmp_path, "calc.c")
-    assert (tmp_path / "hw/cases/input2.run").read_text() == "./calc 2>&1\n"
+    assert (tmp_path / "hw/cases/input2.run").read_text() == "./calc 2>&1 | cat\n"
 
 
 def test_a_script_chooses_the_pairs_and_checks_each_status(local, tmp_path):

@@ -7,7 +7,6 @@ import re
 import shutil
 import tempfile
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -25,6 +24,7 @@ from grader.actions.init.project import Project, read_project
 from grader.actions.init.providing import case_files, choices
 from grader.actions.init.proving import Prover
 from grader.actions.init.suites import without_repeats
+from grader.actions.init.verdicts import Unproven
 from grader.actions.init.writing import Layout, write
 from grader.assignment.bundled import MAKEFILES, refuse_occupied
 from grader.build.inspection import Inspector
@@ -92,7 +92,7 @@ class _Starter:
             try:
                 started = self._start(build)
             except InputError as error:
-                if not (best or isinstance(error, _NothingToGrade)):
+                if isinstance(error, Unproven) or not (best or isinstance(error, _NothingToGrade)):
                     raise
                 refusal = error if build.is_top else refusal or error
                 continue
@@ -100,9 +100,13 @@ class _Starter:
                 return started
             best = best or started
         for build in improvised(project, self.built):
-            with suppress(InputError):  # which may be the fault of our makefile
+            try:
                 started = self._start(build)
-                best = started if started.has_tests else best or started
+            except Unproven:
+                raise
+            except InputError:  # which may be the fault of our makefile
+                continue
+            best = started if started.has_tests else best or started
         if best is None:
             problem = f"no Makefile or CMakeLists.txt builds {some(project.sources, 5)}"
             raise refusal or InputError(problem, "add one at the top, which builds your tests")

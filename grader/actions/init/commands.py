@@ -1,51 +1,40 @@
-"""Find the project's own commands that test a program, for where its tests cannot be told apart."""
+"""Grade by a project's own commands, where they judge in a way that cases cannot."""
 
 from __future__ import annotations
 
-import posixpath
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 
-from grader.actions.init.parts import Program, Sample, Survey, path_of
+from grader.actions.init.parts import Match, Part, Program, Sample, path_of
+from grader.actions.init.printing import by_output
 from grader.actions.init.probing import PATIENT_SECONDS, Probe, Steps
-from grader.actions.init.project import Project
-from grader.actions.init.scripts import testing_scripts
-from grader.assignment.build_table import FILE_NAME
-from grader.assignment.shell_line import words_in
-from grader.grading.contract.requests import Command
-from grader.sandbox.limits import BUILD_LIMITS
-from grader.text.shown import decode
+from grader.actions.init.recipes import is_plain
+from grader.actions.init.verdicts import Unproven, failure_in
+from grader.sandbox.execution import Execution
+from grader.text.shown import clip, decode
 
-_NO_TEST = re.compile(r"(\S*(make|cc|g\+\+|c\+\+|clang\S*)|echo|printf|clear|chmod|:)(\s[^;&|]*)?")
-"""Such a line of a recipe only builds, or only talks."""
-_NO_MAKE = "make() { :; }; export -f make; "
 _REVERSING = """mv {0} {0}.real; printf '#!/bin/bash\\nset -o pipefail\\n"$0.real" "$@" | tac' > {0}
 chmod +x {0}; """
-_DRY_RUNS = r"""made=$1 && shift
-for goal; do printf '\036'; make -ns --no-print-directory $made "$goal" 2> /dev/null; done"""
 
 
-def own_commands(
-    probe: Probe, program: Program, survey: Survey, sandbox: str
-) -> Steps[list[Sample]]:
-    """List the recipes of the test goals that run a program, or else the scripts that do."""
-    name = posixpath.basename(probe.trial.assignment.target(program.target).output)
-    recipes = _smallest((yield from _recipes(probe, survey.test_goals)))
-    scripts = {
-        posixpath.basename(script).partition(".")[0]: f"{tool} {script}"
-        for tool, found in testing_scripts(probe.project, sandbox).items()
-        for script in found
-    }
-    for commands in (recipes, scripts):
-        naming = {key: line for key, line in commands.items() if _names(line, name, probe.project)}
-        if naming:
-            return [
-                Sample(key, command=_without_make(naming[key], probe.project)) for key in naming
-            ]
-    return []
+def beside_commands(
+    probe: Probe, program: Program, commands: Sequence[Sample], matches: Sequence[Match]
+) -> Steps[tuple[list[Part], Sequence[Match]]]:
+    """Return the parts that a program's commands become, and the matches that still count."""
+    if commands and matches and all(each.likeness == 1 for each in matches):
+        printed = (each.sample for each in matches if not each.sample.written)
+        outputs = (probe.project.text(each.expected_file) for each in printed)
+        has_order = any(len({*each.strip().splitlines()}) > 1 for each in outputs)
+        if not (has_order and (yield from _ignores_order(probe, program, commands[0]))):
+            answers = {each.sample.expected_file for each in matches} - {""}
+            plain = (each for each in commands if is_plain(each.command, probe.project))
+            more = [each for each in plain if not any(name in each.command for name in answers)]
+            return (yield from _parts(probe, program, more)), matches
+    parts = yield from _parts(probe, program, commands)
+    return parts, () if parts else matches
 
 
-def ignores_order(probe: Probe, program: Program, command: Sample) -> Steps[bool]:
+def _ignores_order(probe: Probe, program: Program, command: Sample) -> Steps[bool]:
     """Say whether a command goes just the same if the program prints its lines in reverse."""
     path = path_of(program.target, probe.trial.assignment)
     reversing = Sample("", command=_REVERSING.format(path) + command.command)
@@ -56,52 +45,32 @@ def ignores_order(probe: Probe, program: Program, command: Sample) -> Steps[bool
     return second.succeeded and second.stdout == first.stdout
 
 
-def is_plain(command: str, project: Project) -> bool:
-    """Say whether a command surely fails if any step of it does, as a loop or a script may not."""
-    is_branched = re.search(r"\b(for|while|if|xargs|find)\b|\|\||;|\n", command)
-    return not (is_branched or _scripts_in(command, project))
+def _parts(probe: Probe, program: Program, commands: Sequence[Sample]) -> Steps[list[Part]]:
+    """Take each command that the solution passes. A plain one is judged by its status."""
+    passed = yield from _passed(probe, program, commands)
+    parts = []
+    for sample, done in passed.items():
+        is_sure = is_plain(sample.command, probe.project)
+        found = [] if is_sure else (yield from by_output(probe, program, [sample], [done]))
+        whole = Part(sample.name, program.target, samples=(replace(sample, status=0),))
+        parts += found or [whole]
+    return parts
 
 
-def _recipes(probe: Probe, goals: Sequence[str]) -> Steps[dict[str, list[str]]]:
-    """Ask make what it would run for each goal, once the programs are built."""
-    draft = probe.trial.assignment
-    if draft.makefile is None or not goals:
-        return {}
-    products = (file for target in draft.targets.values() for file in target.products)
-    made = " ".join(f"-o {file}" for file in products if FILE_NAME.fullmatch(file))
-    files = {**probe.trial.all_files, "Makefile": draft.makefile.encode(errors="surrogateescape")}
-    name = f"recipes {len(probe.trial.evidence.requests)}"
-    yield Command(name, ("sh", "-c", _DRY_RUNS, "sh", made, *goals), files, BUILD_LIMITS)
-    printed = decode(probe.trial.evidence[name].stdout).replace("\\\n", " ").split("\x1e")[1:]
-    lines = ([" ".join(line.split("\t")).strip() for line in each.splitlines()] for each in printed)
-    steps = ([line for line in each if line and not _NO_TEST.fullmatch(line)] for each in lines)
-    return dict(zip(goals, steps, strict=False))
-
-
-def _smallest(recipes: Mapping[str, Sequence[str]]) -> dict[str, str]:
-    """Join each recipe into one line. A goal that only makes others is passed over."""
-    joined: dict[str, str] = {}
-    covered: set[str] = set()
-    for goal, lines in sorted(recipes.items(), key=lambda each: len(each[1])):
-        if not covered.issuperset(lines):
-            apart = (f"({line})" if re.search(r"\bcd\b|;|\|\||#", line) else line for line in lines)
-            joined[goal] = " && ".join(apart) if lines[1:] else lines[0]
-            covered.update(lines)
-    return {goal: joined[goal] for goal in recipes if goal in joined}
-
-
-def _scripts_in(command: str, project: Project) -> list[str]:
-    named = (name for name in map(posixpath.normpath, words_in(command)) if name in project.others)
-    return [n for n in named if n.endswith((".sh", ".py")) or project.files[n][:2] == b"#!"]
-
-
-def _names(command: str, program: str, project: Project) -> bool:
-    """Say whether a command, or a file that it names, has a program's name."""
-    texts = (command, *(project.text(posixpath.normpath(word)) for word in words_in(command)))
-    return any(re.search(rf"(?<![\w.-]){re.escape(program)}(?![\w.-])", text) for text in texts)
-
-
-def _without_make(command: str, project: Project) -> str:
-    """Keep a script from building the program again, since grading has done that."""
-    texts = (command, *map(project.text, _scripts_in(command, project)))
-    return _NO_MAKE + command if any(re.search(r"\bmake\b", text) for text in texts) else command
+def _passed(
+    probe: Probe, program: Program, commands: Sequence[Sample]
+) -> Steps[dict[Sample, Execution]]:
+    """Run some commands, and refuse a solution that surely fails one."""
+    runs = {}
+    for sample in commands:
+        runs[sample] = yield from probe.run(program.target, sample, seconds=PATIENT_SECONDS)
+    passed = {s: done for s, done in runs.items() if done.succeeded and not failure_in(done)}
+    for sample, done in ((s, done) for s, done in runs.items() if s not in passed):
+        last = decode(done.stdout + done.stderr).strip().rpartition("\n")[2]
+        said = f": {clip(line, 200)}" if (line := failure_in(done) or last) else ""
+        command = f"`{clip(sample.command, 200)}`"
+        # Other statuses are those of a missing file or tool, which may stop a whole script too.
+        if done.status <= 1 and (passed or is_plain(sample.command, probe.project)):
+            raise Unproven(f"the solution does not pass {command}{said}")
+        probe.left_out.append(f"{command}, which does not succeed with your solution{said}")
+    return passed

@@ -11,6 +11,7 @@ from grader.actions.init.parts import Match, path_of
 from grader.actions.init.probing import MODES, PATIENT_SECONDS, Probe, Steps, strictest
 
 _STDERR = (".err", ".stderr")
+_STATUS = (".rc", ".status", ".ret")
 _KEPT_STATUS = r"{}(?![\w.-]).*[\n;]\s*(?:local )?(\w+)=\$\?"
 _COMPARED_STATUS = r'\$\{{?{}\}}?"? +(?:-ne|-eq|!=|==?) +"?\$'
 
@@ -25,15 +26,17 @@ def with_endings(
     has_errors = any(files.get(stem + ending) for stem in stems for ending in _STDERR)
     checked = {name for name in {m.program for m in matches} if _is_status_checked(probe, name)}
     for match, stem in zip(matches, stems, strict=True):
-        sample, status = match.sample, f"{stem}.rc"
+        sample = match.sample
+        status = next((stem + each for each in _STATUS if stem + each in files), "")
         errors = next((stem + each for each in _STDERR if has_errors and stem + each in files), "")
-        if stem and (errors or status in files or match.program in checked):
+        if stem and (errors or status or match.program in checked):
             done = yield from probe.run(match.program, sample, paired, PATIENT_SECONDS)
             mode = strictest(done.stderr, files[errors]) if errors else None
             if mode and MODES.index(mode) <= MODES.index(sample.comparison):
-                sample = replace(sample, stderr_file=errors)
-            if files.get(status, b"").strip() == str(done.status).encode():
-                sample = replace(sample, status_file=status, status=done.status)
+                sample = replace(sample, stderr_file=errors, stderr=files[errors])
+            wanted = files.get(status, b"").strip()
+            if wanted.isdigit() and (int(wanted) == done.status or match.program in checked):
+                sample = replace(sample, status_file=status, status=int(wanted))
             elif match.program in checked and done.ending == "exited":
                 sample = replace(sample, status=done.status)
             for name in sorted({errors, status} & {*files} - {*sample.files}):

@@ -8,12 +8,13 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from grader.actions.init import packages
-from grader.actions.init.commands import ignores_order, own_commands
-from grader.actions.init.drivers import command_parts, driver_parts, is_driver, is_test
+from grader.actions.init.commands import beside_commands
+from grader.actions.init.drivers import driver_parts, is_driver, is_test
 from grader.actions.init.matching import command_files, match_samples, record_inputs
 from grader.actions.init.parts import Match, Part, Program, Sample, Survey, some_tests
 from grader.actions.init.probing import MODES, PATIENT_SECONDS, Probe, Steps
 from grader.actions.init.project import Project
+from grader.actions.init.recipes import own_commands
 from grader.actions.init.suites import framework_of, test_files
 from grader.assignment.definition import Program as Built
 from grader.build.inspection import Inspector
@@ -107,17 +108,11 @@ class _Finder(Check):
 
     def _cases(self, probe: Probe, program: Program, matches: Sequence[Match]) -> Steps[list[Part]]:
         """Take a program's matches, or the project's own commands if those judge in another way."""
-        if matches or not is_test(program, self.project):
-            commands = yield from own_commands(probe, program, self.survey, self.sandbox)
-            if commands and matches and all(each.likeness == 1 for each in matches):
-                printed = (each.sample for each in matches if not each.sample.written)
-                outputs = (self.project.text(each.expected_file) for each in printed)
-                has_order = any(len({*each.strip().splitlines()}) > 1 for each in outputs)
-                if not (has_order and (yield from ignores_order(probe, program, commands[0]))):
-                    commands = []
-            if parts := (yield from command_parts(probe, program, commands)):
-                return parts
-        return list(_case_parts(matches, self.project))
+        if not matches and is_test(program, self.project):
+            return []
+        commands = yield from own_commands(probe, program, self.survey, self.sandbox)
+        parts, matches = yield from beside_commands(probe, program, commands, matches)
+        return [*_case_parts(matches, self.project), *parts]
 
     def _builds(self, probe: Probe, program: Program) -> Steps[bool]:
         """Build a program. One that is no test may fail, unless the solution is to blame."""
@@ -147,7 +142,7 @@ class _Finder(Check):
 def _why_ungraded(probe: Probe, program: Program) -> Steps[str]:
     if program.samples:
         return "the build runs, but compares with no expected output"
-    if any("argv [" in syntax.spaced_code(probe.project.text(name)) for name in program.code):
+    if any(map(probe.project.reads_arguments, program.code)):
         done = yield from probe.run(program.target, Sample(""), seconds=2)
         if not (done.succeeded or done.read_stdin):
             return "needs arguments that the build does not give"

@@ -14,7 +14,7 @@ from grader.cpp import syntax
 from grader.text.shown import some
 
 _TEST = re.compile(r"(?i)test")
-_FLAG = re.compile(r"(?<![\w-])(?:-std=[\w+]+|-pthread|-D_\w+_SOURCE(?:=\w+)?)(?!\S)")
+_FLAG = re.compile(r"(?<![\w-])(?:-std=[\w+]+|-pthread|-D(?!NDEBUG)\w+(?:=\w+)?)(?!\S)")
 _MOST_TESTS = 40
 
 

@@ -19,6 +19,7 @@ from grader.actions.init.pairs import (
     find_pairs,
     is_data,
     is_input,
+    kind,
     natural,
 )
 from grader.actions.init.parts import Match, Program, Sample
@@ -81,7 +82,7 @@ def _compare(
     done = first = yield from probe.run(target, sample, paired, seconds)
     taken, mode = sample, strictest(answer(done, sample), expected)
     if not (mode or sample.written) and done.stderr and done.ending == "exited":
-        taken = replace(sample, suffix="2>&1")
+        taken = replace(sample, suffix="2>&1 | cat")
         done = yield from probe.run(target, taken, paired, seconds)
         mode = strictest(done.stdout, expected)
     if mode and done.ending == "exited":
@@ -163,13 +164,13 @@ def _meant(
 ) -> list[Match]:
     """Keep what the solution passes, and what it fails though that is plainly a test of it."""
     passed = [pair for pair in tried if tried[pair].likeness == 1]
-    chosen_from = set(map(_kind, compared))
+    chosen_from = set(map(kind, compared))
 
     def is_meant(pair: Pair) -> bool:
-        beside = [p for p in passed if _kind(p.input) == _kind(pair.input)]
+        beside = [p for p in passed if kind(p.input) == kind(pair.input)]
         if pair in passed or any(each.output == pair.output for each in passed):
             return pair in passed
-        if _kind(pair.output) in chosen_from:
+        if kind(pair.output) in chosen_from:
             return False  # The project's own tests take others in this folder, and not this one.
         if has_other_programs:
             return any(family(each.input) == family(pair.input) for each in beside)
@@ -182,11 +183,6 @@ def _meant(
         inputs = f"{plural(len(stray), 'input')} ({some(stray, 3)})"
         probe.left_out.append(f"{inputs}, for which no program prints the output of a like name")
     return [tried[pair] for pair in meant]
-
-
-def _kind(name: str) -> tuple[str, str]:
-    """Return a file's folder and ending, which tell input1.txt from its picture, input1.png."""
-    return posixpath.dirname(name), posixpath.splitext(name)[1].rstrip("0123456789")
 
 
 def record_inputs(probe: Probe, program: Program) -> Steps[list[Match]]:

@@ -79,6 +79,11 @@ def family(name: str) -> tuple[str, ...]:
     return key[:-1] if key and key[-1].isdigit() else key
 
 
+def kind(name: str) -> tuple[str, str]:
+    """Return a file's folder and ending, which tell input1.txt from its picture, input1.png."""
+    return posixpath.dirname(name), posixpath.splitext(name)[1].rstrip("0123456789")
+
+
 def natural(name: str) -> list[tuple[int, str]]:
     return [
         (int(each), "") if each.isdecimal() else (-1, each) for each in re.split(r"(\d+)", name)

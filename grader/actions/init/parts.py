@@ -27,6 +27,7 @@ class Sample:
     read: str = ""
     """The program opens its `stdin_file` by this name, and does not get it on stdin."""
     stderr_file: str = ""
+    stderr: bytes | None = None
     status_file: str = ""
     status: int | None = None
     suffix: str = ""

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Generator
+from collections.abc import Collection, Generator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
+from grader.actions.init.hollow import emptied
 from grader.actions.init.parts import Program, Sample, path_of
 from grader.actions.init.project import Project
 from grader.api import Output
@@ -73,6 +74,19 @@ class Probe:
         wanted = (sample.written,) if sample.written else ()
         yield replace(run, files=files, wanted_files=wanted, graded=False)
         done = self.runs[build, _as_run(sample)] = self.trial.evidence[run.id]
+        return done
+
+    def run_emptied(
+        self, program: Program, runs: Mapping[Sample, Execution]
+    ) -> Steps[list[Execution]]:
+        """Repeat some runs with a solution that does nothing, if one can be built."""
+        done: list[Execution] = []
+        for files in emptied(self.project.solution):
+            build = yield from self.build(program, files)
+            if self.trial.evidence[build].succeeded:
+                for sample, solved in runs.items():
+                    done.append((yield from self.run(build, sample, (), 2 + 2 * solved.seconds)))
+                break
         return done
 
     def runs_of(self, target: str, samples: Collection[Sample]) -> list[Execution]:

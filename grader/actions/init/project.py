@@ -30,6 +30,7 @@ _LEFT_OVER = re.compile(
     r"|zip|tar|t?gz|bz2|xz|7z|rar|pdf|docx?|pptx?|mp4|mov)",
     re.IGNORECASE,
 )
+_ARGUMENTS = re.compile(r"\bmain \( [^,()]+ ,[^,()]* (\w+)(?: \[ \])? [,)]")
 _LINKED = (*syntax.OBJECTS, ".so")
 
 
@@ -59,6 +60,12 @@ class Project:
         """List the files that define `main`."""
         units = (name for name in self.files if name.endswith(syntax.COMPILED))
         return [n for n in units if b"main" in self.files[n] and syntax.has_main(self.text(n))]
+
+    def reads_arguments(self, name: str) -> bool:
+        """Say whether a file has a `main` that looks at its arguments."""
+        code = syntax.spaced_code(self.text(name))
+        found = _ARGUMENTS.search(code)
+        return bool(found and code.split().count(found[1]) > 1)
 
     def text(self, name: str) -> str:
         return decode(self.files.get(name, b""))

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from grader.actions.init.hollow import emptied, trapping
 from grader.actions.init.parts import Part, some_tests
+from grader.actions.init.verdicts import Unproven
 from grader.actions.init.writing import Layout, write
 from grader.actions.reference_run import run_reference
 from grader.actions.selftest import try_examples
@@ -22,7 +23,7 @@ from grader.files.cache import Cache
 from grader.grading.batch import grade_all
 from grader.grading.contract.check import Plan
 from grader.grading.preparation import prepare
-from grader.model import Finding, Result, Student, Submission
+from grader.model import Result, Student, Submission
 from grader.sandbox.base import Notify, Sandbox
 from grader.text.shown import plural
 
@@ -33,14 +34,6 @@ _UNTRAPPED = re.compile(rb"constexpr|consteval|#\s*define\s+\w+\(")
 """What a macro or a constant expression works out, no trap can stop."""
 _HOLLOW_SECONDS = 1.0
 """Code that does nothing is quick, unless a test waits for it for ever."""
-
-
-class Unproven(InputError):
-    """The solution is at fault, as these findings show."""
-
-    def __init__(self, message: str, findings: Sequence[Finding]) -> None:
-        super().__init__(message)
-        self.findings = findings
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from grader.actions.init.goals import CHORE, TESTING
-from grader.actions.init.pairs import Pair, find_pairs
+from grader.actions.init.pairs import Pair, find_pairs, kind
 from grader.actions.init.parts import Sample
 from grader.actions.init.project import Project
 from grader.actions.init.spying import spy_on
@@ -144,18 +144,12 @@ def _with_answers(runs: Sequence[Run], project: Project) -> list[Run]:
             continue  # the answer may be written there
         if len(names) == 1 and uses[names[0]] == 1 and others:
             # A script that stops at its first failure shows one run, which stands for the rest.
-            alike = _beside(names[0], pairs.values()) if len(runs) == 1 else [pairs[names[0]]]
+            beside = [pair for pair in pairs.values() if kind(pair.input) == kind(names[0])]
+            alike = beside if len(runs) == 1 else [pairs[names[0]]]
             found += [(program, _for_pair(sample, names[0], pair)) for pair in alike]
         elif not names and len(runs) > 1:
             found.append((program, sample))
     return found
-
-
-def _beside(name: str, pairs: Collection[Pair]) -> list[Pair]:
-    def kind(name: str) -> tuple[str, str]:
-        return posixpath.dirname(name), posixpath.splitext(name)[1]
-
-    return [pair for pair in pairs if kind(pair.input) == kind(name)]
 
 
 def _for_pair(sample: Sample, given: str, pair: Pair) -> Sample:

@@ -5,21 +5,23 @@ from __future__ import annotations
 import re
 
 from grader.actions.init.hollow import trapping
-from grader.actions.init.parts import Part, Program, Sample
+from grader.actions.init.parts import Program, Sample
 from grader.actions.init.probing import GUESS_SECONDS, Probe, Steps
 from grader.checks.suite.custom.listing import names_in
 from grader.cpp import syntax
 from grader.sandbox.execution import Execution
 
 _LISTING = ("--show_test_names", "--list", "--list-tests", "--list_tests")
-_NAME = re.compile(r'"(\w[\w.-]*)"|\b(?:case|==) (\d+)\b|[({,] (\w+) [,)]')
+_NAME = re.compile(
+    r'"(?<![^ ]")([\w/][\w ./:-]{0,60})"(?= )|\b(?:case|==) (\d+)\b|[({,] (\w+) [,)]'
+)
 """A test may be named by a string, a number, or a macro's argument that becomes a string."""
 _NO_TEST = "no_such_test"
 _MOST_NAMES = 400
 
 
-def listed_tests(probe: Probe, program: Program) -> Steps[Part | None]:
-    """Ask a harness for its tests, with an option that its own code spells out."""
+def listed_tests(probe: Probe, program: Program) -> Steps[tuple[str, list[str]]]:
+    """Find an option in a harness's code that makes it list its tests. Return it, and those."""
     code = "".join(map(probe.project.text, program.code))
     for option in (each for each in _LISTING if f'"{each}"' in code or f'"{each[2:]}"' in code):
         listing = yield from probe.run(program.target, Sample("", (option,)))
@@ -32,8 +34,8 @@ def listed_tests(probe: Probe, program: Program) -> Steps[Part | None]:
         whole = yield from probe.run(program.target, Sample(""))
         first = yield from probe.run(program.target, Sample("", (names[0],)))
         if len({_shown(first, names[0]), _shown(unknown, _NO_TEST), _shown(whole, "")}) > 1:
-            return Part("", program.target, "custom", {"list_arguments": [option]}, size=1)
-    return None
+            return option, names
+    return "", []
 
 
 def _shown(done: Execution, name: str) -> tuple[object, ...]:
@@ -48,9 +50,9 @@ def selected_runs(probe: Probe, program: Program) -> Steps[list[Sample]]:
     Each word of its code is tried with a solution in which every function crashes.
     """
     project = probe.project
-    given = (name for name in program.code if name not in project.sources)
+    given = [name for name in program.code if name not in project.sources]
     code = " ".join(word for name in given for word in syntax.tokens(project.text(name)))
-    if "argv [" not in code:
+    if not any(map(project.reads_arguments, given)):
         return []
     trapped = yield from probe.build(program, trapping(project.solution))
     if not probe.trial.evidence[trapped].succeeded:

@@ -192,7 +192,7 @@ def _group_keys(layout: Layout, part: Part, files: dict[str, bytes]) -> dict[str
         assert expected is not None
         source = sample.stdin_file or next(word for word in sample.arguments if word in given)
         files |= {f"{stem}.in": given[source], f"{stem}.out": expected}
-        files |= {f"{stem}.err": given[sample.stderr_file]} if sample.stderr_file else {}
+        files |= {} if sample.stderr is None else {f"{stem}.err": sample.stderr}
         files |= {} if sample.status is None else {f"{stem}.rc": b"%d\n" % sample.status}
         if not is_redirected:
             words = (f"{stem}.in" if word == source else word for word in sample.arguments)
@@ -216,12 +216,12 @@ def _case_keys(layout: Layout, part: Part, files: dict[str, bytes]) -> dict[str,
     if (expected := given.get(sample.expected_file, sample.expected)) is None:
         return {**keys, "exit_status": 0}
     keys["varies"] = [sample.varies] if sample.varies else []
-    if sample.comparison == "contains":
-        return {**keys, "expected": expected.decode(errors="replace")}
-    if sample.stderr_file:
-        keys["expected_stderr"] = layout.project.text(sample.stderr_file)
+    if sample.stderr is not None:
+        keys["expected_stderr"] = sample.stderr.decode(errors="replace")
     if sample.status is not None:
         keys["exit_status"] = sample.status
+    if sample.comparison == "contains":
+        return {**keys, "expected": expected.decode(errors="replace")}
     files[path := f"{stem}.out"] = expected
     return keys | (
         {"expected_files": {sample.written: path}} if sample.written else {"expected_file": path}
@@ -233,8 +233,8 @@ def _lines(*lines: str) -> str:
 
 
 def _key(key: str, value: object, comment: str = "") -> str:
-    """Write a key, or nothing if its value is empty. A long list or table gets lines of its own."""
-    if value in ("", []):
+    """Write a key, unless an empty value is its default. A long one gets lines of its own."""
+    if value in ("", []) and key != "expected_stderr":
         return ""
     note = f"  # {comment}" if comment else ""
     line = f"{key} = {_value(value)}{note}"
