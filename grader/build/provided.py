@@ -36,7 +36,7 @@ def without_student(asked: Files, assignment: Assignment) -> dict[str, bytes]:
     """
     read = (file for target in assignment.targets.values() for file in target.files)
     theirs = (file for file in (*assignment.sources, *read) if file not in assignment.all_provided)
-    absent = {file: _ABSENT for file in theirs if not file.startswith(".")}
+    absent = {file: _ABSENT for file in theirs if not file.startswith((".", "/"))}
     ours = {n: data for n, data in asked.items() if n == "Makefile" or n.startswith(OWN_FOLDER)}
     folders = dict.fromkeys(assignment.folders, b"")
     return {**folders, **absent, **instructors(asked, assignment), **ours, STUB_RULES: RULES}

@@ -134,7 +134,11 @@ class _Finder(Check):
             needed = sorted(packages.of_code(program.code, project))
             lack = None if self.sandbox == "docker" else lacking(needed)
             problem = f"the solution does not build: {name}: {clip(said, 400)}"
-            raise InputError(f"{lack[0]}; {problem}", lack[1]) if lack else InputError(problem)
+            if lack:
+                raise InputError(f"{lack[0]}; {problem}", lack[1])
+            unread = [each for each in project.skipped if "." in each and each in said]
+            hint = f"archives and programs, such as {unread[0]}, are not copied" if unread else ""
+            raise InputError(problem, hint)
         probe.left_out.append(f"{name}, which does not build: {clip(said, 200)}")
         return False
 
