@@ -71,3 +71,10 @@ def test_a_script_that_runs_another_solution_is_not_handed_out(local, tmp_path):
     script = '[ "$(echo 2 | ./calc)" = "$(echo 2 | sh slow.sh)" ]\n'
     project(tmp_path / "lab", BARE | {"test.sh": script, "slow.sh": "read n; echo $((n + n))\n"})
     assert "needs slow.sh, and so might give away" in init(tmp_path, "calc.c", exits=2)
+
+
+def test_a_goal_that_tests_nothing_does_not_replace_the_pairs(local, tmp_path):
+    main = MAIN.replace("    printf(", '    puts("twice:");\n    printf(')
+    outputs = {"t/output1.txt": "twice:\n2\n", "t/output2.txt": "twice:\n8\n"}
+    project(tmp_path / "lab", PROJECT | outputs | {"main.c": main} | recipe("test -f calc"))
+    assert "output: 2 cases, 100 points" in init(tmp_path, "calc.c")

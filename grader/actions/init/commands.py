@@ -46,10 +46,13 @@ def _ignores_order(probe: Probe, program: Program, command: Sample) -> Steps[boo
 
 
 def _parts(probe: Probe, program: Program, commands: Sequence[Sample]) -> Steps[list[Part]]:
-    """Take each command that the solution passes. A plain one is judged by its status."""
+    """Take each command that is seen to tell the solution from one that does nothing."""
     passed = yield from _passed(probe, program, commands)
     parts = []
-    for sample, done in passed.items():
+    empty = (yield from probe.run_emptied(program, passed)) if passed else []
+    for (sample, done), hollow in zip(passed.items(), empty, strict=False):
+        if hollow.succeeded and hollow.stdout == done.stdout:
+            continue
         is_sure = is_plain(sample.command, probe.project)
         found = [] if is_sure else (yield from by_output(probe, program, [sample], [done]))
         whole = Part(sample.name, program.target, samples=(replace(sample, status=0),))
