@@ -23,7 +23,7 @@ NOT_CODES = {"grader-results", "no-new-privileges", "queens-grader", "trailing-w
 NOT_CODES |= {"dpkg-query", "inline-calls", "linked-list", "main-returned", "markdown-it-py"}
 NOT_CODES |= {"clang-format", "clang-tidy"}
 NOT_CODES |= {"class-name"}  # as g++ words it
-NOT_CODES |= {"function-comments", "pkg-config"}
+NOT_CODES |= {"cmake-build-debug", "function-comments", "pkg-config"}
 NOT_CODES |= {  # AddressSanitizer's names
     *("double-free", "heap-use-after-free", "new-delete-type-mismatch", "stack-use-after-return")
 }
