@@ -49,11 +49,12 @@ def test_wrong_work_earns_nothing(files, local, tmp_path):
         driver('printf("FAIL: expected 5, got %d\\n", twice(2));'),
         driver('printf("Passed %d of 3\\n", twice(1));'),
         PROJECT | recipe(LOOP) | {"t/output2.txt": "9\n"},
+        PROJECT | recipe("./calc a b | grep -qx 6") | {"t/output2.txt": "9\n"},
         driver('printf("%d\\n", twice(2));', "demo")
         | {"calc.h": "int twice(int);\n"}
         | {"test.c": '#include "calc.h"\nint main(void) { return twice(2) != 5; }\n'},
     ],
-    ids=["expected", "score", "loop", "no goal"],
+    ids=["expected", "score", "loop", "other goal", "no goal"],
 )
 def test_a_failing_solution_is_refused(files, local, tmp_path):
     project(tmp_path / "lab", files)

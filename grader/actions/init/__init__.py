@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import math
-import re
 import shutil
 import tempfile
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -14,32 +13,29 @@ from grader.actions.init import packages
 from grader.actions.init.builds import Build, builds_of
 from grader.actions.init.cmake import survey_cmake
 from grader.actions.init.copies import find_copies
-from grader.actions.init.drafting import ROOMY_BUILD, switches
+from grader.actions.init.drafting import ROOMY_BUILD
 from grader.actions.init.finding import Found, find_parts
 from grader.actions.init.improvising import improvised
 from grader.actions.init.make import survey_make
-from grader.actions.init.pairs import certainty, is_data
 from grader.actions.init.parts import Survey
 from grader.actions.init.project import Project, read_project
-from grader.actions.init.providing import case_files, choices
+from grader.actions.init.providing import choices
 from grader.actions.init.proving import Prover
 from grader.actions.init.suites import without_repeats
+from grader.actions.init.summary import ungraded, unused_files
 from grader.actions.init.verdicts import Unproven
 from grader.actions.init.writing import Layout, write
-from grader.assignment.bundled import MAKEFILES, refuse_occupied
+from grader.assignment.bundled import refuse_occupied
 from grader.build.inspection import Inspector
-from grader.cpp import syntax
 from grader.errors import InputError
 from grader.files.cache import Cache
 from grader.sandbox.base import Notify, Sandbox
 from grader.sandbox.limits import BUILD_LIMITS, MIB, RUN_LIMITS
 from grader.sandbox.packages import lacking
-from grader.text.shown import plural, some
+from grader.text.shown import some
 
 OpenSandbox = Callable[[tuple[str, ...]], Sandbox]
 """A function of this type opens a sandbox with some Debian packages."""
-
-_IGNORED = re.compile(r"\bTEST_IGNORE(?:_MESSAGE)? \(")
 
 
 @dataclass(frozen=True)
@@ -167,8 +163,8 @@ def _grade(project: Project, survey: Survey, prover: Prover) -> Started:
         proof = prover.leanest(replace(layout, parts=parts), fewer)
     else:
         proof = prover.prove(replace(proof.layout, parts=parts))
-    notes = [*survey.notes, *_ungraded(proof.layout)]
-    return Started(proof.layout, notes, [*left_out, *_unused(proof.layout, copies)])
+    notes = [*survey.notes, *ungraded(proof.layout)]
+    return Started(proof.layout, notes, [*left_out, *unused_files(proof.layout, copies)])
 
 
 def _without_stale(survey: Survey, inspector: Inspector) -> Survey:
@@ -204,36 +200,6 @@ def _limits(found: Found) -> dict[str, dict[str, int]]:
     if peak > RUN_LIMITS.memory_bytes / 2:
         run["memory_mib"] = 2 ** math.ceil(math.log2(2 * peak / MIB))
     return {"build": build, "run": run}
-
-
-def _ungraded(layout: Layout) -> Iterator[str]:
-    """Tell of the sources that no test reaches, and of the tests that are switched off."""
-    project, draft = layout.project, layout.survey.draft
-    read = {file for part in layout.parts for file in draft.target(part.program).files}
-    if unread := [name for name in project.sources if name not in read]:
-        yield f"No points depend on {some(unread)}."
-    flags = " ".join(draft.flags)
-    for macro in (each for each in switches(project) if each not in flags):
-        yield f"Tests that need {macro} do not count, since the build does not define it."
-    for name in sorted(n for n in layout.provided if n.endswith(syntax.COMPILED)):
-        if count := len(_IGNORED.findall(syntax.spaced_code(project.text(name)))):
-            ignored = f"TEST_IGNORE switches off {plural(count, 'test')} in {name}"
-            yield f"{ignored}. Delete those lines to make them count."
-
-
-def _unused(layout: Layout, copies: Mapping[str, str]) -> Iterator[str]:
-    project = layout.project
-    if copies:
-        yield f"{some(sorted(copies), 5)}, in which the solution can be read"
-    used = {*layout.provided, *copies, *MAKEFILES, *case_files(layout.parts, project)}
-    used |= {each.stdin_file for part in layout.parts for each in part.samples}
-    unused = [name for name in project.others if name not in used]
-    if outputs := [name for name in unused if is_data(name) and certainty(name)]:
-        yield f"{some(outputs, 5)}: named like expected outputs, but no case compares with them"
-    if unused := [name for name in unused if name not in outputs]:
-        yield f"{some(unused, 5)}, which no build or run needs"
-    if project.skipped:
-        yield f"{some(project.skipped, 5)}: products of builds, backups, archives and documents"
 
 
 def _publish(layout: Layout, target: Path) -> None:

@@ -20,7 +20,7 @@ chmod +x {0}; """
 def beside_commands(
     probe: Probe, program: Program, commands: Sequence[Sample], matches: Sequence[Match]
 ) -> Steps[tuple[list[Part], Sequence[Match]]]:
-    """Return the parts that a program's commands become, and the matches that still count."""
+    """Return the parts that a program's commands become, and the matches that none replaces."""
     if commands and matches and all(each.likeness == 1 for each in matches):
         printed = (each.sample for each in matches if not each.sample.written)
         outputs = (probe.project.text(each.expected_file) for each in printed)
@@ -31,7 +31,9 @@ def beside_commands(
             more = [each for each in plain if not any(name in each.command for name in answers)]
             return (yield from _parts(probe, program, more)), matches
     parts = yield from _parts(probe, program, commands)
-    return parts, () if parts else matches
+    runs = (done for part in parts for done in probe.runs_of(part.program, part.samples))
+    read = {name for done in runs for name in done.opened}
+    return parts, [each for each in matches if each.sample.expected_file not in read]
 
 
 def _ignores_order(probe: Probe, program: Program, command: Sample) -> Steps[bool]:

@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-import posixpath
-import re
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from grader.actions.init import packages
 from grader.actions.init.commands import beside_commands
 from grader.actions.init.drivers import driver_parts, is_driver, is_test
+from grader.actions.init.grouping import case_parts, with_names
 from grader.actions.init.matching import command_files, match_samples, record_inputs
 from grader.actions.init.parts import Match, Part, Program, Sample, Survey, some_tests
-from grader.actions.init.probing import MODES, PATIENT_SECONDS, Probe, Steps
+from grader.actions.init.probing import PATIENT_SECONDS, Probe, Steps
 from grader.actions.init.project import Project
-from grader.actions.init.recipes import own_commands
+from grader.actions.init.recipes import commands_for, testing_lines
 from grader.actions.init.suites import framework_of, test_files
 from grader.assignment.definition import Program as Built
 from grader.build.inspection import Inspector
@@ -28,9 +27,6 @@ from grader.sandbox.base import Notify
 from grader.sandbox.execution import Execution
 from grader.sandbox.packages import lacking
 from grader.text.shown import clip, decode
-
-_FEW = 3
-"""Up to this many cases with arguments are written out, and more get a `.run` file each."""
 
 
 @dataclass
@@ -83,9 +79,11 @@ class _Finder(Check):
         ]
         rest = [each for each in plain if each.target not in commands]
         matches = yield from match_samples(probe, rest, self.survey.has_other_programs)
+        lines = (yield from testing_lines(probe, self.survey, self.sandbox)) if rest else []
         for program in rest:
             own = [each for each in matches if each.program == program.target]
-            parts += yield from self._cases(probe, program, own)
+            if own or not is_test(program, project):
+                parts += yield from _cases(probe, program, own, lines)
         idle = [each for each in plain if all(each.target != part.program for part in parts)]
         for program in (each for each in idle if is_test(each, project)):
             parts += yield from driver_parts(probe, program)
@@ -99,20 +97,12 @@ class _Finder(Check):
         runs = (run for p in plain if p not in idle or p in ungraded for run in p.samples)
         if bare := [run.name for run in runs if run.name and run.expected is None]:
             probe.left_out.append(f"{some_tests(bare)}, for which add_test expects no output")
-        self.found.parts.extend(_named(parts))
+        self.found.parts.extend(with_names(parts))
         for part in parts:
             inputs = {name for each in part.samples for name in (*each.arguments, each.read)}
             done = probe.runs_of(part.program, part.samples)
             self.found.opened.update({name for each in done for name in each.opened} - inputs)
             self.found.runs.extend(each for each in done if each.ending == "exited")
-
-    def _cases(self, probe: Probe, program: Program, matches: Sequence[Match]) -> Steps[list[Part]]:
-        """Take a program's matches, or the project's own commands if those judge in another way."""
-        if not matches and is_test(program, self.project):
-            return []
-        commands = yield from own_commands(probe, program, self.survey, self.sandbox)
-        parts, matches = yield from beside_commands(probe, program, commands, matches)
-        return [*_case_parts(matches, self.project), *parts]
 
     def _builds(self, probe: Probe, program: Program) -> Steps[bool]:
         """Build a program. One that is no test may fail, unless the solution is to blame."""
@@ -143,6 +133,15 @@ class _Finder(Check):
         return False
 
 
+def _cases(
+    probe: Probe, program: Program, matches: Sequence[Match], lines: Sequence[Mapping[str, str]]
+) -> Steps[list[Part]]:
+    """Take a program's matches, and the project's own commands where those judge in another way."""
+    commands = commands_for(program, lines, probe)
+    parts, matches = yield from beside_commands(probe, program, commands, matches)
+    return [*case_parts(matches, probe.project), *parts]
+
+
 def _why_ungraded(probe: Probe, program: Program) -> Steps[str]:
     if program.samples:
         return "the build runs, but compares with no expected output"
@@ -169,61 +168,7 @@ def _recorded_parts(probe: Probe, programs: Sequence[Program]) -> Steps[list[Par
     parts: list[Part] = []
     for program in programs:
         matches = yield from record_inputs(probe, program)
-        parts += (replace(each, remark=remark) for each in _case_parts(matches, probe.project))
+        parts += (replace(each, remark=remark) for each in case_parts(matches, probe.project))
         if not matches and is_driver(program, probe.project):
             parts += yield from driver_parts(probe, program)
     return parts
-
-
-def _case_parts(matches: Sequence[Match], project: Project) -> Iterator[Part]:
-    """Join a program's cases that differ only in their input file, under one comparison."""
-    groups: dict[tuple[str, object], list[Sample]] = {}
-    for number, match in enumerate(matches):
-        sample = match.sample
-        named = [word for word in sample.arguments if word in project.files]
-        shape = tuple(word if word not in named else None for word in sample.arguments)
-        has_one_input = len(named) + bool(sample.stdin_file) == 1 and not sample.stdin
-        is_piped = not (sample.read or sample.written)
-        is_plain = has_one_input and is_piped and (sample.expected_file or sample.is_recorded)
-        groups.setdefault((match.program, shape if is_plain else number), []).append(sample)
-    by_strictness: list[str] = [*MODES, "contains"]
-    for (program, arguments), samples in groups.items():
-        mode = max((each.comparison for each in samples), key=by_strictness.index)
-        names = _unique(_case_name(each, project.files) for each in samples)
-        alike = [replace(s, name=n, comparison=mode) for s, n in zip(samples, names, strict=True)]
-        if len(alike) > (_FEW if arguments else 1):
-            yield Part("", program, samples=tuple(alike), size=len(alike))
-        else:
-            yield from (Part(each.name, program, samples=(each,), size=1) for each in alike)
-
-
-def _case_name(sample: Sample, files: Collection[str]) -> str:
-    inputs = [sample.stdin_file, *(word for word in sample.arguments if word in files)]
-    # The same file, such as a pack of cards, may be an argument of every case.
-    is_shared = len(sample.arguments) > 1 and not sample.stdin_file
-    is_shared |= any(word.startswith("-") for word in sample.arguments)
-    path = next(filter(None, [*([] if is_shared else inputs), sample.expected_file]), "")
-    return sample.name or posixpath.basename(path).partition(".")[0]
-
-
-def _named(parts: Sequence[Part]) -> list[Part]:
-    def name(part: Part) -> str:
-        is_only = sum(bool(each.commands or each.samples[1:]) for each in parts) == 1
-        if is_only and (part.commands or part.samples[1:]):
-            return "output"
-        return part.name or posixpath.basename(part.program).partition(".")[0]
-
-    names = _unique(map(name, parts), taken=("build", "run", "recursion"))
-    return [replace(part, name=each) for part, each in zip(parts, names, strict=True)]
-
-
-def _unique(wishes: Iterable[str], taken: Collection[str] = ()) -> list[str]:
-    names: list[str] = []
-    used = set(taken)
-    for wish in (re.sub(r"[^\w-]+", "-", each).strip("-") or "case" for each in wishes):
-        name, count = wish, 1
-        while name.casefold() in used:
-            name, count = f"{wish}-{count + 1}", count + 1
-        used.add(name.casefold())
-        names.append(name)
-    return names

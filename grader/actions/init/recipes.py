@@ -17,7 +17,9 @@ from grader.grading.contract.requests import Command
 from grader.sandbox.limits import BUILD_LIMITS
 from grader.text.shown import clip, decode
 
-_NO_TEST = re.compile(r"(\S*(make|cc|g\+\+|c\+\+|clang\S*)|echo|printf|clear|chmod|:)(\s[^;&|>]*)?")
+_NO_TEST = re.compile(
+    r"((/\S*/)?(make|g?cc|[cg]\+\+|clang\S*)|echo|printf|clear|chmod|:)(\s[^;&|>]*)?"
+)
 """Such a line of a recipe only builds, or only talks."""
 _COMPARING = re.compile(r"(?:^|[\s(|])(?:diff|cmp|comm|[ef]?grep|test|\[\[?|\w+sum) ")
 _PROGRAMS = (*syntax.COMPILED, ".py", ".sh", ".pl", ".rb", ".js", ".java", ".awk")
@@ -28,16 +30,20 @@ _DRY_RUNS = r"""made=$1 && shift
 for goal; do printf '\036'; make -ns --no-print-directory $made "$goal" 2> /dev/null; done"""
 
 
-def own_commands(
-    probe: Probe, program: Program, survey: Survey, sandbox: str
-) -> Steps[list[Sample]]:
-    """List the recipes of the test goals that run a program, or else the scripts that do."""
-    name = posixpath.basename(probe.trial.assignment.target(program.target).output)
+def testing_lines(probe: Probe, survey: Survey, sandbox: str) -> Steps[list[dict[str, str]]]:
+    """Map the test goals, and then the test scripts, to the shell lines that do their work."""
     recipes = _smallest((yield from _recipes(probe, survey.test_goals)))
     found = testing_scripts(probe.project, sandbox)
-    scripts = {script: f"{tool} {script}" for tool in found for script in found[tool]}
+    return [recipes, {script: f"{tool} {script}" for tool in found for script in found[tool]}]
+
+
+def commands_for(
+    program: Program, kinds: Sequence[Mapping[str, str]], probe: Probe
+) -> list[Sample]:
+    """List the lines that test a program, of the first kind that has any."""
+    name = posixpath.basename(probe.trial.assignment.target(program.target).output)
     commands = []
-    for lines in (recipes, scripts):
+    for lines in kinds:
         for key, line in lines.items():
             if not (_names(line, name, probe.project) and _judges(line, probe.project)):
                 continue

@@ -12,9 +12,7 @@ from grader.cpp import syntax
 from grader.sandbox.execution import Execution
 
 _LISTING = ("--show_test_names", "--list", "--list-tests", "--list_tests")
-_NAME = re.compile(
-    r'"(?<![^ ]")([\w/][\w ./:-]{0,60})"(?= )|\b(?:case|==) (\d+)\b|[({,] (\w+) [,)]'
-)
+_NAME = re.compile(r'(?<!\S)"([\w/][\w ./:-]{0,60})"(?= )|\b(?:case|==) (\d+)\b|[({,] (\w+) [,)]')
 """A test may be named by a string, a number, or a macro's argument that becomes a string."""
 _NO_TEST = "no_such_test"
 _MOST_NAMES = 400
