@@ -113,7 +113,8 @@ def _with_files(case: Case, given: Mapping[str, bytes], table: Table, build: Tab
     wanted = read_files(table, "expected_files")
     own = build.get("program", str, PurePosixPath(build.strings("sources")[0]).stem)
     program = case.program or own
-    provided = [n for n in build.strings("provided", []) if not (build.path.parent / n).is_dir()]
+    listed = build.strings("provided", []) if given or wanted else ()
+    provided = [name for name in listed if not (build.path.parent / name).is_dir()]
     for key, names in (("files", given), ("expected_files", wanted)):
         if program in names:
             table.refuse(key, f"{program} is the name of the program", "choose another")

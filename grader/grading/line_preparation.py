@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from posixpath import basename, normpath, splitext
 from typing import NoReturn
 
-from grader.assignment.definition import Assignment
+from grader.assignment.definition import Assignment, Files
 from grader.assignment.shell_line import commands_in, named_by, words_in
 from grader.assignment.targets import Target
 from grader.build.inspection import Inspector, NoProgram
@@ -60,6 +60,9 @@ class _Programs:
     def __init__(self, inspector: Inspector) -> None:
         self._inspector, self._given = inspector, (given := inspector.assignment)
         self._targets: dict[str, Target | None] = {}
+        unsolved = (name for name in given.sources if name not in given.solution)
+        solved = {name: given.solution[name] for name in given.sources if name in given.solution}
+        self._stems = _stems_with_main({**given.provided, **solved}) | _stems(unsolved)
         self.by_path: dict[str, str] = {}
         for name in (given.program, *(case.program for case in given.cases)):
             self._ask(name or given.program)
@@ -67,7 +70,8 @@ class _Programs:
     def needed_by(self, case: Case) -> list[str]:
         """List the programs that a case names. The student's come first, and there is one."""
         names = [case.program] if case.program else []
-        for path, may_be_new in _mentions(case, self._given):
+        stems = self._stems | _stems_with_main(case.files)
+        for path, may_be_new in _mentions(case, self._given, stems):
             if may_be_new and path not in self.by_path:
                 self._ask(path)
             names += [self.by_path[path]] if path in self.by_path else []
@@ -100,13 +104,18 @@ class _Programs:
             self.by_path.setdefault(path, name)
 
 
-def _mentions(case: Case, given: Assignment) -> Iterator[tuple[str, bool]]:
+def _stems(names: Iterable[str]) -> set[str]:
+    return {splitext(basename(name))[0] for name in names if name.endswith(syntax.COMPILED)}
+
+
+def _stems_with_main(files: Files) -> set[str]:
+    units = (name for name in files if name.endswith(syntax.COMPILED))
+    return _stems(name for name in units if syntax.has_main(decode(files[name])))
+
+
+def _mentions(case: Case, given: Assignment, stems: Collection[str]) -> Iterator[tuple[str, bool]]:
     """Yield each path that a line may start, and whether the build may have a target for it."""
     files = {**given.provided, **case.files}
-    code = (name for name in (*given.sources, *files) if name.endswith(syntax.COMPILED))
-    known = {**files, **given.solution}
-    mains = (name for name in code if name not in known or syntax.has_main(decode(known[name])))
-    stems = {splitext(basename(name))[0] for name in mains}
     scripts, data = named_by(case, files)
     for script in scripts:
         started = {*commands_in(script)}

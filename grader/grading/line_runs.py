@@ -106,7 +106,7 @@ def outcome(done: Execution, case: Case, all_members: Sequence[Member]) -> Execu
     crashes = [each for each in log.starts if each.ending == "signalled" and each.status in _FAULTS]
     status = done.status + (128 if done.ending == "signalled" else 0)
     records = {start: its.fetched for start, its in done.each_start()}
-    if done.ending not in ("exited", "signalled"):
+    if done.was_stopped:
         deciding = [each for each in starts if not each.ending and any(records[each].values())]
     elif status == case.exit_status and (status - 128 in _FAULTS or done.ending == "signalled"):
         return replace(done, ending="exited", status=status)  # the author asks for this signal
@@ -151,7 +151,7 @@ class _Log:
                 self._end(pid, "signalled", signal, bool(detail))
             elif kind == _CHILD_ENDED:
                 self._end(pid, "exited", value >> 8, bool(detail))
-        if shell and done.ending in ("exited", "signalled"):
+        if shell and not done.was_stopped:
             self._end(shell, done.ending, done.status, False)
 
     def _end(self, pid: int, ending: Ending, status: int, is_students: bool) -> None:

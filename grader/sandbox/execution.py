@@ -64,6 +64,11 @@ class Execution:
         return self.ending == "exited" and self.status == 0
 
     @property
+    def was_stopped(self) -> bool:
+        """Say whether the command neither exited nor died of a signal, as at a limit."""
+        return self.ending not in ("exited", "signalled")
+
+    @property
     def out_of_time(self) -> bool:
         return self.ending in ("cpu", "wall")
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from grader.actions.init.parts import Match, Part, Program, Sample, path_of
 from grader.actions.init.printing import by_output
@@ -57,7 +56,7 @@ def _parts(probe: Probe, program: Program, commands: Sequence[Sample]) -> Steps[
             continue
         is_sure = is_plain(sample.command, probe.project)
         found = [] if is_sure else (yield from by_output(probe, program, [sample], [done]))
-        whole = Part(sample.name, program.target, samples=(replace(sample, status=0),))
+        whole = Part(sample.name, program.target, samples=(sample,))
         parts += found or [whole]
     return parts
 

@@ -156,9 +156,8 @@ def _suite(probe: Probe, program: Program, framework: str) -> Steps[list[Part]]:
     if not test_files(program, probe.project):
         probe.left_out.append(f"{program.target}, which has no tests but those that students write")
         return []
-    yield from probe.run(
-        program.target, Sample(""), seconds=PATIENT_SECONDS
-    )  # to see what it opens
+    # This shows which files it opens, and how long it takes.
+    yield from probe.run(program.target, Sample(""), seconds=PATIENT_SECONDS)
     return [Part("", program.target, framework, size=1)]
 
 

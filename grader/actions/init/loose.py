@@ -67,7 +67,7 @@ def _giving(
         if not outputs or stops > MOST_STOPS:
             break
         done = yield from probe.run(program.target, sample, seconds=GUESS_SECONDS)
-        stops += done.ending not in ("exited", "signalled")
+        stops += done.was_stopped
         # A program that echoes a file has not been checked against it.
         read = (*done.opened, *sample.files)
         modes = ((name, strictest(done.stdout, files[name])) for name in outputs)

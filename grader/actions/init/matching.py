@@ -152,7 +152,7 @@ def _try_pairs(
                 ways.sort(key=lambda each: each != (target, way))
                 proven.add((target, way))
                 break
-            stops[target, way] += done.ending not in ("exited", "signalled")
+            stops[target, way] += done.was_stopped
             if stops[target, way] == MOST_STOPS and (target, way) not in proven:
                 ways.remove((target, way))
         earlier.append(pair in best and best[pair].likeness == 1)

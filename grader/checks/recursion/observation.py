@@ -55,7 +55,7 @@ class Observation:
             return True
         if self.case.criterion:  # a framework prints how long each test took
             return False
-        if run.ending in ("exited", "signalled"):
+        if not run.was_stopped:
             return (probe.status, self._steady(probe)) != (run.status, self._steady(run))
         return not probe.stdout.startswith(run.stdout)  # both were stopped; it got at least as far
 

@@ -47,7 +47,7 @@ def judge_run(trial: Trial, case: Case, run: Execution, count_lines: bool = True
 
 def _stop(trial: Trial, case: Case, run: Execution, count_lines: bool) -> Finding:
     limits, calls = trial.limits(case), read_calls(probe.watched(trial, case))
-    if run.ending in ("exited", "signalled") and probe.cannot_start(trial, case):
+    if not run.was_stopped and probe.cannot_start(trial, case):
         build = trial.evidence[trial.built(case.program) or ""]
         return Finding(
             "memory-limit",
