@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.actions.test_init import MAIN, MAKEFILE, PROJECT, TWICE, init, project
-from tests.actions.test_init_tests import scores
+from tests.actions.test_init import MAIN, MAKEFILE, PROJECT, TWICE, init, project, settings
+from tests.actions.test_init_tests import BACKWARDS, COUNTER, COUNTING, scores
 
 WRONG = TWICE.replace("n + n", "2")
 BARE = {"Makefile": MAKEFILE, "main.c": MAIN, "calc.c": TWICE}
@@ -79,3 +79,33 @@ def test_a_goal_that_tests_nothing_does_not_replace_the_pairs(local, tmp_path):
     outputs = {"t/output1.txt": "twice:\n2\n", "t/output2.txt": "twice:\n8\n"}
     project(tmp_path / "lab", PROJECT | outputs | {"main.c": main} | recipe("test -f calc"))
     assert "output: 2 cases, 100 points" in init(tmp_path, "calc.c")
+
+
+def test_another_solution_is_found_through_a_second_script(local, tmp_path):
+    scripts = {"test.sh": "sh one_run.sh ./calc\n", "slow.sh": "read n; echo $((n + n))\n"}
+    scripts["one_run.sh"] = '[ "$(echo 2 | $1)" = "$(echo 2 | sh slow.sh)" ]\n'
+    project(tmp_path / "lab", BARE | scripts)
+    assert "needs slow.sh, and so might give away" in init(tmp_path, "calc.c", exits=2)
+
+
+@pytest.mark.parametrize(("tool", "backwards"), [("sort", 100), ("cat", 0)])
+def test_a_script_that_builds_for_itself_keeps_its_rule_on_order(tool, backwards, local, tmp_path):
+    script = f"cc count.c -o count && diff <(./count < 1.in | {tool}) <({tool} 1.out)\n"
+    project(tmp_path / "lab", COUNTER | {"test.sh": script, "1.in": "", "1.out": "1\n2\n3\n"})
+    init(tmp_path, "count.c")
+    assert ("command" in settings(tmp_path)["cases"][0]) == (tool == "sort")
+    short = COUNTING.replace("<= 3", "< 3")
+    assert scores(tmp_path, "count.c", BACKWARDS, short) == [backwards, 0]
+
+
+def test_a_script_with_no_ending_may_check_statuses(local, tmp_path):
+    script = "#!/bin/sh\n./calc < t/input1.txt > got\nS=$?\n[ $S -eq $WANTED ]\n"
+    project(tmp_path / "lab", PROJECT | {"Grade": script})
+    init(tmp_path, "calc.c")
+    assert (tmp_path / "hw/cases/input1.rc").read_text() == "0\n"
+
+
+def test_a_failing_pair_at_the_top_counts_beside_a_recipe(local, tmp_path):
+    pairs = {"in1": "1\n", "out1": "2\n", "in2": "2\n", "out2": "5\n", "t/six.correct": "6\n"}
+    project(tmp_path / "lab", BARE | pairs | recipe("./calc a b | diff - t/six.correct"))
+    assert "the solution does not pass" in init(tmp_path, "calc.c", exits=2)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import shlex
+from collections.abc import Collection, Sequence
 
 from grader.actions.init.parts import Match, Part, Program, Sample, path_of
 from grader.actions.init.printing import by_output
@@ -12,8 +13,13 @@ from grader.actions.init.verdicts import Unproven, failure_in
 from grader.sandbox.execution import Execution
 from grader.text.shown import clip, decode
 
-_REVERSING = """mv {0} {0}.real; printf '#!/bin/bash\\nset -o pipefail\\n"$0.real" "$@" | tac' > {0}
-chmod +x {0}; """
+_REVERSING_OUTPUT = """mv {0} {0}.real; export REVERSED=$PWD/.reversed
+printf '#!/bin/bash\\nset -o pipefail\\n: > "$REVERSED"\\n"$0.real" "$@" | tac' > {0}; chmod +x {0}
+( {1}
+) && test -e "$REVERSED"
+"""
+"""This fails if the command builds a program of its own, and so runs no reversed one."""
+_REVERSING_ANSWERS = 'for f in {0}; do awk 1 "$f" | tac > .r && mv .r "$f"; done; {1}'
 
 
 def beside_commands(
@@ -21,10 +27,9 @@ def beside_commands(
 ) -> Steps[tuple[list[Part], Sequence[Match]]]:
     """Return the parts that a program's commands become, and the matches that none replaces."""
     if commands and matches and all(each.likeness == 1 for each in matches):
-        printed = (each.sample for each in matches if not each.sample.written)
-        outputs = (probe.project.text(each.expected_file) for each in printed)
-        has_order = any(len({*each.strip().splitlines()}) > 1 for each in outputs)
-        if not (has_order and (yield from _ignores_order(probe, program, commands[0]))):
+        printed = (each.sample.expected_file for each in matches if not each.sample.written)
+        ordered = {n for n in printed if len({*probe.project.text(n).strip().splitlines()}) > 1}
+        if not (ordered and (yield from _ignores_order(probe, program, commands[0], ordered))):
             answers = {each.sample.expected_file for each in matches} - {""}
             plain = (each for each in commands if is_plain(each.command, probe.project))
             more = [each for each in plain if not any(name in each.command for name in answers)]
@@ -35,15 +40,20 @@ def beside_commands(
     return parts, [each for each in matches if each.sample.expected_file not in read]
 
 
-def _ignores_order(probe: Probe, program: Program, command: Sample) -> Steps[bool]:
-    """Say whether a command goes just the same if the program prints its lines in reverse."""
-    path = path_of(program.target, probe.trial.assignment)
-    reversing = Sample("", command=_REVERSING.format(path) + command.command)
+def _ignores_order(
+    probe: Probe, program: Program, command: Sample, answers: Collection[str]
+) -> Steps[bool]:
+    """Say whether a command goes just the same if the output, or else each answer, is reversed."""
     first = yield from probe.run(program.target, command, seconds=PATIENT_SECONDS)
-    if not first.succeeded:
-        return False
-    second = yield from probe.run(program.target, reversing, seconds=PATIENT_SECONDS)
-    return second.succeeded and second.stdout == first.stdout
+    path = path_of(program.target, probe.trial.assignment)
+    lines = [_REVERSING_OUTPUT.format(path, command.command)]
+    if read := [name for name in first.opened if name in answers]:
+        lines.append(_REVERSING_ANSWERS.format(shlex.join(read), command.command))
+    for line in lines if first.succeeded else ():
+        second = yield from probe.run(program.target, Sample("", command=line), (), PATIENT_SECONDS)
+        if second.succeeded and second.stdout == first.stdout:
+            return True
+    return False
 
 
 def _parts(probe: Probe, program: Program, commands: Sequence[Sample]) -> Steps[list[Part]]:

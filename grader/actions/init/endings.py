@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from grader.actions.init.parts import Match, path_of
 from grader.actions.init.probing import MODES, PATIENT_SECONDS, Probe, Steps, strictest
+from grader.actions.init.scripts import is_shell_script
 
 _STDERR = (".err", ".stderr")
 _STATUS = (".rc", ".status", ".ret")
@@ -48,7 +49,8 @@ def with_endings(
 def _is_status_checked(probe: Probe, program: str) -> bool:
     """Say whether a script keeps a program's status, and compares it with one for each test."""
     kept = _KEPT_STATUS.format(re.escape(path_of(program, probe.trial.assignment)))
-    scripts = (probe.project.text(name) for name in probe.project.others if name.endswith(".sh"))
+    project = probe.project
+    scripts = (project.text(name) for name in project.others if is_shell_script(name, project))
     return any(
         re.search(_COMPARED_STATUS.format(variable), script)
         for script in scripts

@@ -164,7 +164,7 @@ def _meant(
 ) -> list[Match]:
     """Keep what the solution passes, and what it fails though that is plainly a test of it."""
     passed = [pair for pair in tried if tried[pair].likeness == 1]
-    chosen_from = set(map(kind, compared))
+    chosen_from = {kind(name) for name in compared if name in probe.project.files}
 
     def is_meant(pair: Pair) -> bool:
         beside = [p for p in passed if kind(p.input) == kind(pair.input)]

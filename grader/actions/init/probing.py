@@ -40,16 +40,16 @@ class Probe:
     project: Project
     left_out: list[str] = field(default_factory=list)
     """Each entry names something that earns no points, and says why."""
-    targets: dict[str, str] = field(default_factory=dict)
-    """Each build's name maps to its target."""
+    builds: dict[str, tuple[str, Trial]] = field(default_factory=dict)
+    """Each build's name maps to its target, and to a trial with the sources that it was given."""
     runs: dict[tuple[str, Sample], Execution] = field(default_factory=dict)
 
     def build(self, program: Program, other: Files | None = None) -> Steps[str]:
         """Build with the solution, or with `other` files in its place. Return the build's name."""
         name = f"{program.target} {len(self.trial.evidence.requests)}" if other else program.target
-        build = replace(self.trial, files=other or self.trial.files).build(name, program.target)
-        yield replace(build, drop=WERROR)
-        self.targets[name] = program.target
+        trial = replace(self.trial, files=other or self.trial.files)
+        yield replace(trial.build(name, program.target), drop=WERROR)
+        self.builds[name] = program.target, trial
         return name
 
     def run(
@@ -62,10 +62,11 @@ class Probe:
         """Run a program beside the project's files, but for some that are none of its business."""
         stdin = self.project.files.get(sample.stdin_file, sample.stdin.encode(errors="replace"))
         case = Case("", sample.arguments, stdin, stdin_file=sample.stdin_file, cpu_seconds=seconds)
+        target, trial = self.builds[build]
         if sample.command or sample.suffix:
-            path = path_of(self.targets[build], self.trial.assignment)
+            path = path_of(target, trial.assignment)
             case = replace(case, arguments=(), command=sample.line(path))
-        run = self.trial.run(f"run {len(self.trial.evidence.requests)}", build, case)
+        run = trial.run(f"run {len(self.trial.evidence.requests)}", build, case)
         run = replace(run, limits=replace(run.limits, memory_bytes=_MEMORY_BYTES))
         absent = {*without, sample.expected_file, sample.written}
         absent -= {sample.stdin_file, *sample.arguments} - {sample.written}

@@ -11,9 +11,10 @@ from grader.actions.init.probing import Probe, Steps
 from grader.actions.init.project import Project
 from grader.actions.init.scripts import testing_scripts
 from grader.assignment.build_table import FILE_NAME
-from grader.assignment.shell_line import words_in
+from grader.assignment.shell_line import named_by, words_in
 from grader.cpp import syntax
 from grader.grading.contract.requests import Command
+from grader.model import Case
 from grader.sandbox.limits import BUILD_LIMITS
 from grader.text.shown import clip, decode
 
@@ -66,8 +67,7 @@ def _unfit(command: str, program: Program, project: Project) -> str:
     """Say why a command cannot be handed out, if it cannot."""
     if command != command.encode(errors="replace").decode():
         return "is not UTF-8"
-    texts = (command, *map(project.text, _scripts_in(command, project)))
-    named = {word for text in texts for word in re.findall(r"[\w.+-]+", text)}
+    named = set(re.findall(r"[\w.+-]+", _with_scripts(command, project)))
     for name in sorted(project.others.keys() - {*program.code}):
         file = posixpath.basename(name)
         is_program = name.endswith(_PROGRAMS) or project.files[name][:2] == b"#!"
@@ -115,6 +115,12 @@ def _scripts_in(command: str, project: Project) -> list[str]:
     return [n for n in named if n.endswith((".sh", ".py")) or project.files[n][:2] == b"#!"]
 
 
+def _with_scripts(command: str, project: Project) -> str:
+    """Join a command to the whole of its scripts, and to the start of those that they lead to."""
+    reached, _ = named_by(Case("", command=command), project.others)
+    return "\n".join([*reached, *map(project.text, _scripts_in(command, project))])
+
+
 def _names(command: str, program: str, project: Project) -> bool:
     """Say whether a command, or a file that it names, has a program's name."""
     texts = (command, *(project.text(posixpath.normpath(word)) for word in words_in(command)))
@@ -123,5 +129,5 @@ def _names(command: str, program: str, project: Project) -> bool:
 
 def _without_make(command: str, project: Project) -> str:
     """Keep a script from building the program again, since grading has done that."""
-    texts = (command, *map(project.text, _scripts_in(command, project)))
-    return _NO_MAKE + command if any(re.search(r"\bmake\b", text) for text in texts) else command
+    calls_make = re.search(r"\bmake\b", _with_scripts(command, project))
+    return _NO_MAKE + command if calls_make else command

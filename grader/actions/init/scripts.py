@@ -56,7 +56,7 @@ def testing_scripts(project: Project, sandbox: str) -> dict[str, list[str]]:
     # Without a sandbox, a script that no recipe runs could do anything to this machine.
     names = [name for name in project.files if sandbox != "none" and _is_for_testing(name)]
     return {
-        "bash": [name for name in names if _is_for_bash(name, project)],
+        "bash": [name for name in names if is_shell_script(name, project)],
         "python3": [name for name in names if _is_python_runner(name, project)],
     }
 
@@ -96,7 +96,7 @@ def _is_for_testing(name: str) -> bool:
     return bool(FILE_NAME.fullmatch(name) and TESTING.search(file) and not CHORE.search(file))
 
 
-def _is_for_bash(name: str, project: Project) -> bool:
+def is_shell_script(name: str, project: Project) -> bool:
     return name.endswith((".sh", ".bash")) or bool(
         re.match(rb"#!.*\b(ba)?sh\b", project.files[name])
     )
