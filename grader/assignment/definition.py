@@ -94,6 +94,8 @@ class Assignment:
     """The programs that its cases and checks run, by name and with the shown ones first."""
     extra_credit: frozenset[str] = frozenset()
     """The criteria that give extra credit."""
+    secret: tuple[str, ...] = ()
+    """Checks read these files of its folder, which are never provided or handed out."""
     is_handout: bool = False
     """Whether it is the students' copy, from which everything hidden has been left out."""
 

@@ -8,6 +8,7 @@
 #   GRADER_STUB_FLAGS  words to put after the build's own, where stubs are built
 #   GRADER_TOOLS       the linked files that the build may go on to run
 #   GRADER_ASK         options with which to ask about each source, which a stub then replaces
+#   GRADER_ASK_ALOUD   set if the errors that asking meets belong in the log
 #   GRADER_LOG         a descriptor that leads to the build's log
 #   GRADER_LAUNCHER    a script to which each command that compiles or links is handed
 compiler=$1
@@ -61,7 +62,10 @@ if [ "$GRADER_ASK" ]; then
         printf '%s\037' "$inputs" "$options"
         for source in $sources; do
             printf '\036%s\037%s\037' source "$source"
-            "$compiler" $options -w -idirafter "$own/include" $GRADER_ASK "$source" 2> /dev/null
+            (
+                [ "$GRADER_ASK_ALOUD" ] || exec 2> /dev/null
+                exec "$compiler" $options -w -idirafter "$own/include" $GRADER_ASK "$source"
+            )
             ln -sf "$own/stub" "$own/$$/${source##*/}"
         done
     } > "$own/$$/record"

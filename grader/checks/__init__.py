@@ -15,6 +15,7 @@ from grader.checks.build import BuildCheck
 from grader.checks.command import CommandCheck
 from grader.checks.manual import ManualCheck
 from grader.checks.memory import MemoryCheck
+from grader.checks.mutation import MutationCheck
 from grader.checks.output import OutputCheck
 from grader.checks.recursion import RecursionCheck
 from grader.checks.rules import RulesCheck
@@ -33,6 +34,7 @@ KINDS: tuple[type[Check], ...] = (
     RecursionCheck,
     RulesCheck,
     MemoryCheck,
+    MutationCheck,
     CommandCheck,
     ManualCheck,
 )
@@ -79,6 +81,9 @@ def make_plan(assignment: Assignment, kinds: Sequence[type[Check]] = KINDS) -> P
     for files in filter(None, (check.decisive_files() for check in checks)):
         digest = digest_of({**files, "": assignment.digest.encode()})[:16]
         assignment = replace(assignment, digest=digest)
+    secret = tuple(path for check in checks for path in check.secret_files())
+    provided = {name: data for name, data in assignment.provided.items() if name not in secret}
+    assignment = replace(assignment, provided=provided, secret=secret) if secret else assignment
     plan = Plan(assignment, checks).with_programs(assignment)
     _check_requirements(plan)
     if all(check.implied for check in checks if check.criteria):
@@ -89,7 +94,7 @@ def make_plan(assignment: Assignment, kinds: Sequence[type[Check]] = KINDS) -> P
     for criterion in plan.criteria:
         if criterion.id in (*dealt[RunCheck.kind], *dealt[OutputCheck.kind]):
             refuse_if_only_extra(criterion, are_extra, assignment)
-    if not plan.max_score:
+    if not (plan.max_score or assignment.is_handout):
         top.refuse(
             "criteria",
             "the points add up to 0",

@@ -105,6 +105,7 @@ def grades_alike(engine, with_doctest, tmp_path_factory):
         "Hidden cases, tests and criteria",
         "Rules",
         "Your own harness",
+        "Students' own tests",
         "A folder of cases",
         "A shell line",
         "Extra credit",

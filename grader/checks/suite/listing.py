@@ -8,18 +8,21 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from grader.build.step import UNRESOLVED, WERROR
+from grader.checks.suite.definition import CATCH_1
 from grader.checks.suite.reports import gtest_name, xml_events
 from grader.checks.suite.selecting import REPORT
 from grader.grading.contract.check import Check, Trial
 from grader.grading.contract.evidence import Evidence
 from grader.grading.contract.requests import Build, Request, Run
 from grader.model import Case
+from grader.sandbox.execution import Execution
 
-_OPTIONS = {
+LIST_OPTIONS = {
     "gtest": f"--gtest_list_tests --gtest_output=xml:{REPORT}",
     "doctest": f"--dt-list-test-cases --dt-reporters=xml --dt-out={REPORT}",
     "catch2 2": "--list-test-names-only --verbosity high",
     "catch2 3": f"--list-tests --reporter xml --out {REPORT}",
+    CATCH_1: "--list-test-names-only ~[.]",
 }
 
 
@@ -52,7 +55,7 @@ def listing_build(trial: Trial, program: str) -> Build:
 
 def list_run(trial: Trial, release: str, program: str) -> Run:
     hidden = trial.assignment.program_named(program).hidden
-    case = Case("list", tuple(_OPTIONS[release].split()), hidden=hidden)
+    case = Case("list", tuple(LIST_OPTIONS[release].split()), hidden=hidden)
     run = trial.run(_name(program), trial.built(program) or "", case)
     return replace(run, streams="log", wanted_files=(REPORT,), case=None, graded=False)
 
@@ -60,8 +63,15 @@ def list_run(trial: Trial, release: str, program: str) -> Run:
 def listed(evidence: Evidence, release: str, program: str) -> list[Listed]:
     """Read the answer to `list_run`. It is empty if the program could not give one."""
     run = evidence.get(_name(program))
-    if not run or run.ending != "exited":
+    return read_listing(run, release) if run else []
+
+
+def read_listing(run: Execution, release: str) -> list[Listed]:
+    if run.ending != "exited":
         return []
+    if release == CATCH_1:  # which does not say in which file a test is
+        names = run.stdout.decode(errors="replace").splitlines()
+        return [Listed(re.sub(r'^"(#.*)"$', r"\1", name), "") for name in names]
     if release == "catch2 2":
         lines = re.findall(r"(?m)^(.*)\t@(.*):\d+$", run.stdout.decode(errors="replace"))
         return [Listed(re.sub(r'^"(#.*)"$', r"\1", name), file) for name, file in lines]

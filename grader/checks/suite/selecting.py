@@ -13,7 +13,7 @@ REPORT = ".test-report.xml"
 MOST_FAILURES = 100
 """A test is stopped after this many, so that a loop of them cannot fill the report."""
 
-_OPTIONS = {
+OPTIONS = {
     "catch2": f"--reporter xml --out {REPORT} --abortx {MOST_FAILURES} --order decl --rng-seed 1",
     "doctest": f"--dt-reporters=xml --dt-out={REPORT} --dt-abort-after={MOST_FAILURES}",
     "gtest": f"--gtest_output=xml:{REPORT} --gtest_print_time=0 --gtest_color=no",
@@ -61,7 +61,7 @@ def _pattern(suite: Suite, test: Test) -> str:
 
 
 def arguments(suite: Suite, test: Test) -> tuple[str, ...]:
-    return (_selector(suite, test), *_OPTIONS[suite.framework].split())
+    return (_selector(suite, test), *OPTIONS[suite.framework].split())
 
 
 def command(target: str, selector: str) -> str:

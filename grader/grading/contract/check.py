@@ -188,6 +188,10 @@ class Check:
         """Return the files that decide its marks, other than provided ones, for the digest."""
         return {}
 
+    def secret_files(self) -> Collection[str]:
+        """List the files that it keeps from students, even if a provided folder holds them."""
+        return ()
+
     def public_files(self) -> Mapping[str, bytes]:
         """Return the provided files from which it cuts hidden parts, as students get them."""
         return {}
@@ -273,7 +277,8 @@ class Plan:
     def has_hidden(self) -> bool:
         given = self.assignment
         return any(
-            [each.hidden for each in self.criteria]
+            [bool(given.secret)]
+            + [each.hidden for each in self.criteria]
             + [case.hidden for case in given.cases]
             + [program.hidden for program in given.programs.values()]
         )

@@ -30,7 +30,7 @@ def build_bundle(assignment: Assignment, minutes: int) -> bytes:
         if name.suffix not in (".zip", ".pyz"):  # an earlier bundle, or a handout
             members[f"assignment/{name.as_posix()}"] = (assignment.folder / name).read_bytes()
     parts = (path for table in assignment.case_tables.values() for path in table.parts)
-    for path in (*parts, *assignment.all_provided):  # also a dot file, or one behind a link
+    for path in (*parts, *assignment.all_provided, *assignment.secret):  # also dot files and links
         members[f"assignment/{path}"] = (assignment.folder / path).read_bytes()
     members |= {f"assignment/{folder}.gitkeep": b"" for folder in assignment.folders}
     if assignment.checker and "checker" in assignment.table.values:

@@ -56,6 +56,8 @@ def shown_folder(plan: Plan, extra: Sequence[str], with_checker: bool) -> Folder
     build = _build_table(given, rubric, files)
     files |= _build_files(given, plan.has_hidden)
     for name in extra:
+        if posixpath.normpath(name) in given.secret:
+            raise InputError(f"--include: {name} is always hidden", "hand out a copy, if you must")
         files.setdefault(posixpath.normpath(name), _included(given.folder, name))
     if withheld := [name for name in given.watched if not files.get(name)]:
         files[WITHHELD_LIST] = json.dumps(withheld).encode()
