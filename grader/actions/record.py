@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from grader.actions.recorded_inputs import GeneratedFolder, rewriting, with_generated_input
 from grader.actions.reference_run import findings_of, run_reference, unmatched
 from grader.assignment.bundled import BUILD_FILES, SETTINGS_NAME, bundled_assignments
 from grader.assignment.case_files import INPUT_KEYS, OUTPUT_KEYS, CaseFile, case_files
@@ -20,7 +21,8 @@ from grader.course.intake import gather
 from grader.errors import InputError
 from grader.files.decoding import plain_data
 from grader.files.writing import update_file
-from grader.grading.contract.check import Plan, Trial
+from grader.grading.collect import collect
+from grader.grading.contract.check import Check, Plan, Trial
 from grader.model import Finding, Submission
 from grader.sandbox.base import Sandbox
 from grader.sandbox.execution import Execution
@@ -45,6 +47,7 @@ class Recording:
     changes: Sequence[Change] = ()
     disagreements: Sequence[Finding] = ()
     """The solution still has these findings, by the assignment as it now stands."""
+    generated: Sequence[GeneratedFolder] = ()
 
 
 def record(
@@ -54,11 +57,14 @@ def record(
         hint = f"record into a copy, made with `grader init DIR --from {folder.resolve().name}`"
         raise InputError(f"{folder.resolve().name} is a bundled assignment", hint)
     top = read_top(folder)
-    if not top.tables("cases"):
+    plan = make_plan(draft := load_assignment(folder, top, recording=True))
+    of_checks = [each for check in plan.checks for each in check.own_cases()]
+    if not (top.tables("cases") or of_checks):
         top.refuse("cases", "there are none to record", "add a [[cases]] entry")
-    draft = load_assignment(folder, top, recording=True)
-    cases = draft.case_tables.values()
-    plan, sandbox = prepare(make_plan(draft))
+    tables = {**draft.case_tables, **{case.name: table for case, table in of_checks}}
+    cases = tables.values()
+    plan, sandbox = prepare(plan)
+    every = (*plan.assignment.cases, *(case for case, _ in of_checks))
     submission = _submission(solution, plan.assignment)
     outputs = [file for case in cases for file in case_files(case, OUTPUT_KEYS)]
     outputs += [
@@ -75,20 +81,41 @@ def record(
     ]
     _refuse_unwritable(outputs, folder, inputs)
 
-    reference = run_reference(submission.files, plan.assignment, sandbox)
+    whole = replace(plan.assignment, cases=every, case_tables=tables)
+    reference = run_reference(submission.files, whole, sandbox)
     outputs = [file for file in outputs if not _is_chosen(file, folder)]
     recorded = {file.case.get("name", str) for file in outputs}
     if failures := reference.failures or unmatched(reference.trial, _judges(plan), recorded):
-        told = set(failures)
-        return Recording(failures, [each for each in reference.doubts if each not in told])
+        doubts = [each for each in reference.doubts if each not in {*failures}]
+        return Recording(with_generated_input(failures, whole), with_generated_input(doubts, whole))
     changes = _changes(outputs, folder, reference.trial)
-    for path, change in changes.items():
-        if change.old != change.new:
-            update_file(path, change.new)
+    more = {path: data for case in cases for path, data in case.unwritten.items()}
+    for check in (check for check in plan.checks if [*check.own_cases()]):
+        more |= _of_check(check, replace(reference.trial, assignment=plan.assignment), sandbox)
+    generated = [case for case in cases if case.size]
+    with rewriting(folder, generated, more) as recordings:
+        for path, change in changes.items():
+            if change.old != change.new:
+                update_file(path, change.new)
+    theirs = {path for case in generated for path in case.parts}
+    listed = [c for c in changes.values() if c.name not in theirs or _is_new_answer(c, recordings)]
     written = make_plan(load_assignment(folder))
     given = replace(plan.assignment, cases=written.assignment.cases)
     wrong = findings_of(_judges(written), replace(reference.trial, assignment=given))
-    return Recording((), reference.doubts, list(changes.values()), wrong)
+    doubts = with_generated_input(reference.doubts, whole)
+    return Recording((), doubts, listed, wrong, recordings)
+
+
+def _of_check(check: Check, solution: Trial, sandbox: Sandbox) -> Mapping[str, bytes]:
+    plan = Plan(solution.assignment, (check,))
+    evidence = collect(solution.files, plan, sandbox, earlier=solution)
+    return check.recorded(replace(solution, evidence=evidence))
+
+
+def _is_new_answer(change: Change, recordings: Sequence[GeneratedFolder]) -> bool:
+    """Tell whether the output for a generated input has changed, though the input has not."""
+    is_same = any(change.name.startswith(f"{r.path}/") for r in recordings if not r.new_inputs)
+    return is_same and change.old not in (None, change.new)
 
 
 def _judges(plan: Plan) -> list[OutputCheck]:

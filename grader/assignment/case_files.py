@@ -26,6 +26,14 @@ class CaseTable(Table):
     """Among the parts, these hold the right "stdout", "stderr" and "status"."""
     setup: str = ""
     """This line for bash runs before the case's command."""
+    size: int = 0
+    """A generator made the input for this size, unless it is 0."""
+    all_or_nothing: bool = False
+    unwritten: Mapping[str, bytes] = field(default_factory=dict, repr=False)
+    """A generator has just made these parts, which `record` has yet to write."""
+
+    def read(self, key: str, name: str) -> bytes:
+        return self.unwritten[name] if name in self.unwritten else super().read(key, name)
 
 
 def case_table(entry: Table, values: Mapping[str, Any], **origin: Any) -> CaseTable:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Iterable, Mapping, Sequence
 
-from grader.assignment import each
+from grader.assignment import each, generated
 from grader.assignment.build_table import file_names
 from grader.assignment.case_files import INPUT_KEYS, OUTPUT_KEYS, CaseTable, case_files, case_table
 from grader.files.settings import Table
@@ -13,14 +13,21 @@ from grader.files.settings import Table
 
 def case_tables(top: Table, has_checker: bool, recording: bool = False) -> list[CaseTable]:
     entries = top.tables("cases")
-    if has_checker and not entries:
+    criteria = top.table("criteria")
+    has_inputs = any(generated.KEY in criteria.table(name).values for name in criteria.values)
+    if has_checker and not (entries or has_inputs):
         return [CaseTable(top.path, {"name": "default"})]
     provided = file_names(top.table("build"), "provided", [])
     tables: list[CaseTable] = []
     names: set[str] = set()
     for entry in entries:
         own = [case_table(entry, entry.values)]
-        if each.KEY in entry.values:
+        if generated.KEY in entry.values:
+            _check_name(own[0], names)
+            own += generated.counted_cases(entry, recording)
+        elif generated.COUNT in entry.values:
+            entry.refuse(generated.COUNT, "has no effect here", f"add `{generated.KEY}`")
+        elif each.KEY in entry.values:
             own += each.folder_cases(entry, provided, has_checker, recording)
         for table in own:
             _check_name(table, names)

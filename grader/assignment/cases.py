@@ -105,6 +105,8 @@ def _case(table: CaseTable, stdin: str | bytes, settings: Mapping[str, Any]) -> 
         command=read_command(table),
         setup=table.setup,
         group=table.group,
+        generated=bool(table.size),
+        all_or_nothing=table.all_or_nothing,
     )
 
 

@@ -2,32 +2,23 @@
 
 from __future__ import annotations
 
-import contextlib
 import functools
 import hashlib
-import importlib
-import itertools
 import pickle
-import re
-import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from fractions import Fraction
-from importlib.machinery import ModuleSpec
-from importlib.util import module_from_spec
 from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeVar, cast
 
 from grader.api import SettingError
+from grader.assignment.authors_code import AuthorsCode
 from grader.assignment.bundled import CHECKER_NAME, bundled_checkers
 from grader.assignment.workers import Lost, Workers
-from grader.errors import GraderFault, InputError
 from grader.files.settings import Table, suggestion
 from grader.model import Case, Finding, Mark, Output
 from grader.text.shown import visible
-
-_PACKAGE_NUMBERS = itertools.count()
 
 T = TypeVar("T")
 
@@ -41,6 +32,10 @@ class Checker:
     _workers: Workers = field(default_factory=Workers)
     _marks: dict[tuple[str, bytes], dict[str, Mark]] = field(default_factory=dict)
     """Students who make the same mistake print the same bytes, which are checked once."""
+
+    @property
+    def code(self) -> AuthorsCode:
+        return AuthorsCode("checker", self.path)
 
     @property
     def is_bundled(self) -> bool:
@@ -76,7 +71,7 @@ class Checker:
     def expected(self, case: Case) -> bytes | None:
         if not hasattr(self.module, "expected"):
             return None
-        with _blamed(self.path, passing=SettingError):
+        with self.code.blamed(passing=SettingError):
             output = self.module.expected(case)
             if not isinstance(output, bytes):
                 raise TypeError("expected must return bytes")
@@ -91,10 +86,7 @@ class Checker:
         try:
             return cast(T, self._workers.call(_in_worker, self.path, function, *arguments))
         except Lost as lost:
-            folder = re.escape(str(self.path.parent.absolute()))
-            places = re.findall(rf'File "{folder}.(.*)", line (\d+)', lost.said)
-            place = " at {} line {}".format(*places[0]) if places else ""
-            raise GraderFault(f"the checker {lost}{place}", _remedy(self.path)) from None
+            raise self.code.lost(lost) from None
 
 
 def _in_worker(path: Path, function: Callable[..., T], *arguments: object) -> T:
@@ -107,20 +99,16 @@ def _loaded(path: Path) -> Checker:
 
 
 def _check(checker: Checker, case: Case, output: Output) -> dict[str, Mark]:
-    with _blamed(checker.path):
+    with checker.code.blamed():
         answer = checker.module.check(case, output)
         marks = dict(answer) if isinstance(answer, Mapping) else {case.name: answer}
         return {name: _settled(mark) for name, mark in marks.items()}
 
 
 def _stored_answers(checker: Checker, case: Case, source: str) -> Finding | None:
-    with _blamed(checker.path):
+    with checker.code.blamed():
         finding = checker.module.stored_answers(case, source)
         return None if finding is None else _as_text(finding)
-
-
-def _remedy(path: Path) -> str:
-    return f"fix {path}, then run the same command again"
 
 
 def _settled(mark: object) -> Mark:
@@ -163,37 +151,4 @@ def find_checker(top: Table) -> Checker | None:
 
 
 def load_checker(path: Path) -> Checker:
-    """Import a checker, with its folder as a private package for its neighbours."""
-    package = ModuleSpec(f"_grader_assignment_{next(_PACKAGE_NUMBERS)}", None, is_package=True)
-    package.submodule_search_locations = [str(path.parent.absolute())]
-    sys.modules[package.name] = module_from_spec(package)
-    try:
-        with _blamed(path):
-            module = importlib.import_module(f"{package.name}.{path.stem}")
-    except GraderFault as fault:
-        raise InputError(str(fault), "import its neighbours as `from . import name`") from None
-    if not callable(getattr(module, "check", None)):
-        raise InputError(f"{path} has no function `check`", "add `def check(case, output):`")
-    return Checker(path, module)
-
-
-@contextlib.contextmanager
-def _blamed(path: Path, passing: type[Exception] | tuple[()] = ()) -> Iterator[None]:
-    try:
-        yield
-    except passing:
-        raise
-    except (Exception, SystemExit) as error:
-        import traceback
-
-        frames = traceback.extract_tb(error.__traceback__)
-        theirs = [
-            frame for frame in frames if path.parent.absolute() in Path(frame.filename).parents
-        ]
-        place = (
-            f"{Path(theirs[-1].filename).name} line {theirs[-1].lineno}" if theirs else path.name
-        )
-        raise GraderFault(
-            f"the checker failed at {place}: {type(error).__name__}: {error}",
-            _remedy(path),
-        ) from None
+    return Checker(path, AuthorsCode("checker", path).load("check", "case, output"))

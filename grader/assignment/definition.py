@@ -17,6 +17,7 @@ from grader.assignment.executable import Executable
 from grader.assignment.targets import CMAKE_FOLDER, Target, Unit
 from grader.files.settings import Table
 from grader.model import Case, LatePolicy, Wanted
+from grader.model.cases import as_counted
 from grader.sandbox.limits import Limits
 
 Files = Mapping[str, bytes]
@@ -98,6 +99,8 @@ class Assignment:
     """Checks read these files of its folder, which are never provided or handed out."""
     is_handout: bool = False
     """Whether it is the students' copy, from which everything hidden has been left out."""
+    recording: bool = False
+    """Whether it was read for `record`, and so with new inputs and no expected outputs."""
 
     targets: Mapping[str, Target] = field(default_factory=dict)
     solution: Files = field(default_factory=dict)
@@ -173,7 +176,7 @@ class Assignment:
     @property
     def shown_share(self) -> Fraction:
         """Return the share of its cases that are shown, of those that shared criteria count."""
-        cases = [case for case in self.cases if not self.is_extra_credit(case)] or self.cases
+        cases = as_counted([c for c in self.cases if not self.is_extra_credit(c)] or self.cases)
         return Fraction(sum(not case.hidden for case in cases), len(cases) or 1)
 
     @property

@@ -49,7 +49,7 @@ def load_assignment(folder: Path, top: Table | None = None, recording: bool = Fa
     checker = find_checker(top)
     tables = case_tables(top, bool(checker), recording)
     provided = without_answers(provided, tables)
-    cases = read_cases(top, [*map(_unrecorded, tables)] if recording else tables, checker, provided)
+    cases = read_cases(top, [*map(unrecorded, tables)] if recording else tables, checker, provided)
     name = top.get("name", str, folder.resolve().name)
     rules = {key: value for key, value in top.values.items() if key not in _NOT_GRADING}
     decisive: list[object] = [rules, makefile, provided, cases]
@@ -80,6 +80,7 @@ def load_assignment(folder: Path, top: Table | None = None, recording: bool = Fa
         executable=read_executable(folder, tables, provided),
         build_arguments=build_table.read_arguments(build, uses_cmake),
         late=read_late(top),
+        recording=recording,
     )
     for case in cases:
         if len(case.expected or b"") > assignment.run_limits.output_bytes:
@@ -88,7 +89,8 @@ def load_assignment(folder: Path, top: Table | None = None, recording: bool = Fa
     return assignment
 
 
-def _unrecorded(table: CaseTable) -> CaseTable:
+def unrecorded(table: CaseTable) -> CaseTable:
+    """Return a case's table with every expected file empty, as `record` starts from."""
     return replace(table, values=with_paths(table, OUTPUT_KEYS, lambda path: os.devnull))
 
 

@@ -36,8 +36,10 @@ class _Worker:
 
         code = f"import sys; sys.path[:] = {sys.path!a}; import {module}; {__name__}.serve()"
         self.log = tempfile.TemporaryFile()  # noqa: SIM115
+        variables = {name: value for name, value in os.environ.items() if name[:6] != "PYTHON"}
         self.process = subprocess.Popen(
-            [sys.executable, "-I", "-S", "-c", code],
+            [sys.executable, "-s", "-S", "-c", code],
+            env={**variables, "PYTHONHASHSEED": "0"},  # so a set has the same order in every run
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self.log,
@@ -67,8 +69,9 @@ class _Worker:
 class Workers:
     """A pool that has as many processes as there are calls at once."""
 
-    def __init__(self) -> None:
+    def __init__(self, patience_seconds: float | None = None) -> None:
         self.started = False
+        self._patience_seconds = patience_seconds
         self._idle: list[_Worker] = []
 
     def start(self, module: str) -> None:
@@ -82,18 +85,19 @@ class Workers:
             worker = self._idle.pop()
         except IndexError:
             worker = _Worker(__name__)
-        backstop = threading.Timer(PATIENCE_SECONDS + 5, worker.kill)
+        seconds = self._patience_seconds or PATIENCE_SECONDS
+        backstop = threading.Timer(seconds + 5, worker.kill)
         backstop.daemon = True
         backstop.start()
         try:
-            pickle.dump((PATIENCE_SECONDS, function, arguments), worker.questions)
+            pickle.dump((seconds, function, arguments), worker.questions)
             worker.questions.flush()
             answer, error = pickle.load(worker.answers)
         except (EOFError, OSError, pickle.UnpicklingError):
             worker.log.seek(max(0, worker.log.seek(0, os.SEEK_END) - (1 << 16)))
             _, timed_out, said = worker.log.read().decode(errors="replace").rpartition("Timeout (")
             worker.close()
-            late = f"had not answered after {PATIENCE_SECONDS:g} s"
+            late = f"had not answered after {seconds:g} s"
             raise Lost(late if timed_out else "ended its own process", said) from None
         finally:
             backstop.cancel()
@@ -101,6 +105,10 @@ class Workers:
         if error:
             raise error
         return cast(T, answer)
+
+    def close(self) -> None:
+        while self._idle:
+            self._idle.pop().close()
 
 
 def serve() -> None:

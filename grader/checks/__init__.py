@@ -13,6 +13,8 @@ from grader.assignment.keys import read_top
 from grader.assignment.load import load_assignment, with_time_limit
 from grader.checks.build import BuildCheck
 from grader.checks.command import CommandCheck
+from grader.checks.generated import GeneratedCheck
+from grader.checks.growth import GrowthCheck
 from grader.checks.manual import ManualCheck
 from grader.checks.memory import MemoryCheck
 from grader.checks.mutation import MutationCheck
@@ -30,11 +32,13 @@ KINDS: tuple[type[Check], ...] = (
     BuildCheck,
     RunCheck,
     OutputCheck,
+    GeneratedCheck,
     SuiteCheck,
     RecursionCheck,
     RulesCheck,
     MemoryCheck,
     MutationCheck,
+    GrowthCheck,
     CommandCheck,
     ManualCheck,
 )
@@ -60,7 +64,7 @@ def make_plan(assignment: Assignment, kinds: Sequence[type[Check]] = KINDS) -> P
     top, checker = assignment.table, assignment.checker
     criteria = top.table("criteria")
     implied = [kind.kind for kind in kinds if kind.implied]
-    named = [kind.kind for kind in kinds if kind.any_name or not kind.implied]
+    named = [kind.kind for kind in kinds if kind.named and (kind.any_name or not kind.implied)]
     dealt: dict[str, dict[str, Table]] = {kind.kind: {} for kind in kinds}
     for name in criteria.values:
         table = criteria.table(name)

@@ -20,6 +20,9 @@ _COMPARED_LINES = 2000
 def describe(recording: Recording) -> ExitCode:
     for change in recording.changes:
         _describe_change(change)
+    for each in recording.generated:
+        state = f"{each.new_inputs:,} new" if each.new_inputs else "none new"
+        say(f"{'recorded':<9}  {each.path}/  ({plural(each.inputs, 'input')}, {state})")
     if recording.doubts:
         warn("the solution may not be a sound one to record from")
         _explain(recording.doubts, "review")
@@ -30,7 +33,7 @@ def describe(recording: Recording) -> ExitCode:
     if recording.changes:
         written = sum(change.old != change.new for change in recording.changes)
         say(f"Wrote {written} of {plural(len(recording.changes), 'expected file')}.")
-    else:
+    elif not recording.generated:
         tell("No case has an `expected_file` or `expected_files`, so nothing was written.")
     if recording.disagreements:
         hint = "only expected files are recorded; fix the solution, or what else the case expects"

@@ -88,6 +88,8 @@ def _verdict(heard: Sequence[Marked | Remark], trial: Trial, plan: Plan) -> Verd
             said = replace(said, mark=replace(said.mark, findings=findings), hidden=hidden)
             marks.setdefault(said.criterion, []).append(said)
     _add_unbuilt(trial, marks)
+    for check in plan.checks:
+        check.combine(marks, trial, plan)
     groups = {case.name: case.group for case in plan.assignment.cases}
     criteria = {
         each.id: _score(each, marks.get(each.id, []), [*remarks.get(each.id, {}).values()], groups)
@@ -204,7 +206,7 @@ def _score(
     summary = marks[0].mark.summary if len(marks) == 1 else ""
     if marks[0].weight is not None:
         summary = f"{shares.count(Fraction(1))} of {plural(len(marks), 'test')}"
-    elif cases and cases[0].group == criterion.id:
+    elif cases and cases[0].group == criterion.id and not summary:
         summary = f"{shares.count(Fraction(1)):,} of {plural(len(marks), 'case')}"
     doubtful = (criterion.manual and criterion.points) or any(
         finding.review for finding in findings
@@ -215,5 +217,7 @@ def _score(
         findings=findings,
         summary=summary,
         cases=cases,
+        misses=marks[0].misses,
+        counts=marks[0].counts,
         hidden=criterion.hidden or all(each.hidden for each in marks),
     )

@@ -46,6 +46,7 @@ def _lost_cases(result: CriterionResult, trial: Trial) -> Iterator[str]:
     for case in result.cases:
         if case.share < 1 and not (result.max_score and case.max_score == 0):
             yield case.name
+    yield from (miss.case for miss in result.misses)
     if result.lost_points and not result.cases and result.id != "build":
         # It has one mark for all cases. A finding names its case, unless there is only one.
         cases = trial.assignment.cases

@@ -11,8 +11,10 @@ from grader.model.results import (
     CriterionResult,
     CriterionStatus,
     GradedWith,
+    Miss,
     Result,
     Status,
+    StepCount,
 )
 from grader.model.students import Student
 from grader.model.submissions import STAKES, Doubt, FileFate, Stake, Submission, Wanted, digest_of

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -47,6 +47,9 @@ class Case:
     """A prepared line needs these programs. `program` is one of them, and a student's."""
     group: str = field(default="", repr=False)
     """If one `[[cases]]` entry stands for this case and others, this is its name."""
+    generated: bool = field(default=False, repr=False)
+    all_or_nothing: bool = field(default=False, repr=False)
+    """Its entry earns what the worst of its generated inputs does."""
 
     @property
     def owner(self) -> str:
@@ -67,6 +70,11 @@ class Case:
     def key(self) -> str:
         """Return a name that tells this case from a test of the same name in another program."""
         return f"{self.name} of {self.program}" if self.program and not self.command else self.name
+
+
+def as_counted(cases: Iterable[Case]) -> list[Case]:
+    """List cases as the criteria that they share count them: a generator's inputs are one."""
+    return [*{case.group if case.generated else at: case for at, case in enumerate(cases)}.values()]
 
 
 @dataclass(frozen=True)

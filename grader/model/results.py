@@ -35,6 +35,29 @@ class CaseResult:
 
 
 @dataclass(frozen=True)
+class Miss:
+    """A program got this generated input wrong. Each text is cut to its first lines."""
+
+    case: str
+    input: str
+    expected: str
+    printed: str = ""
+    answer: str = ""
+    """This is a checksum of all the words printed. It is empty if the program did not end."""
+
+
+@dataclass(frozen=True)
+class StepCount:
+    """A program took this many steps on an input of this size."""
+
+    size: int
+    steps: int
+    solution: int
+    """The instructor's solution took this many."""
+    stopped: bool = False
+
+
+@dataclass(frozen=True)
 class Automatic:
     """This is what the grader made of a criterion, before a person's mark changed that."""
 
@@ -66,6 +89,9 @@ class CriterionResult:
     """Its `max_score` is no part of the result's, and to miss it is no failure."""
     item_texts: Mapping[str, str] = field(default_factory=dict)
     """The student reads these sentences in place of the items' names."""
+    misses: tuple[Miss, ...] = ()
+    counts: tuple[StepCount, ...] = ()
+    """The misses and the counts are for the class report, and no student gets them."""
 
     @property
     def is_met(self) -> bool:

@@ -60,7 +60,8 @@ def _criterion(criterion: CriterionResult, groups: Mapping[str, str]) -> Criteri
         or finding.review
         or (criterion.status != "passed" and (finding.case in lost or not lost or not finding.case))
     )
-    shown = replace(criterion, findings=_public(telling, groups), cases=(*_cases(criterion),))
+    findings, cases = _public(telling, groups), (*_cases(criterion),)
+    shown = replace(criterion, findings=findings, cases=cases, misses=(), counts=())
     count = criterion.summary if criterion.is_group else ""
     return (
         replace(shown, summary=count, items={}, item_texts={}, doubt="")

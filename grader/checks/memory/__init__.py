@@ -26,6 +26,7 @@ from grader.grading.contract.requests import Request
 from grader.grading.contract.rubric import read_criterion, with_share
 from grader.grading.extra_credit import refuse_if_only_extra
 from grader.model import Case
+from grader.model.cases import as_counted
 from grader.sandbox.limits import SANITIZER_BYTES
 
 if TYPE_CHECKING:
@@ -69,7 +70,7 @@ class MemoryCheck(Check):
 
     def for_handout(self, name: str, table: Table, plan: Plan) -> Mapping[str, Any] | None:
         given = plan.assignment
-        cases = self._cases(given)
+        cases = as_counted(self._cases(given))
         # A harness with a hidden test is left out whole, with its shown tests.
         left = (c for c in cases if not (c.hidden or given.program_named(c.program).hidden))
         shown = [targets_of(case, given) for case in left]

@@ -88,10 +88,22 @@ def ordinary_runs(trial: Trial) -> list[tuple[Case, Execution]]:
     return [(as_run(case, run), run) for case, run in runs]
 
 
-def _runnable(trial: Trial) -> list[Case]:
-    """List the built cases, shown ones first so that a hidden one's leftovers cannot reach them."""
-    cases = (case for case in trial.assignment.cases if trial.can_run(case))
-    return sorted(cases, key=lambda case: case.hidden)
+def _runnable(trial: Trial) -> Iterator[Case]:
+    """Yield the cases to run, shown ones first so that a hidden one's leftovers cannot reach them.
+
+    Each must have been run before the next is asked for.
+    """
+    given_up = set()
+    for case in sorted(trial.assignment.cases, key=lambda case: case.hidden):
+        if trial.can_run(case) and case.owner not in given_up:
+            yield case
+            if case.generated and ends_its_entry(case, trial.evidence[run_name(case)]):
+                given_up.add(case.owner)
+
+
+def ends_its_entry(case: Case, run: Execution) -> bool:
+    """Tell whether a run loses all of its entry's points, so the later inputs need not be run."""
+    return case.all_or_nothing and run.out_of_time
 
 
 def rival_runs(trial: Trial, case: Case) -> list[Execution]:

@@ -17,7 +17,7 @@ UNRESOLVED = -fno-canonical-system-headers
 HEADERS = g++ -M -include bits/stdc++.h -x c++ /dev/null 2>&1
 
 all: toolchain.txt inputs.txt probe.so preload.so reads.so leaks.so token.so intercept.so locales \
-	printing.so line.so $(PRECOMPILED:%=%.h.gch) $(PRECOMPILED:%=sanitized-%.h.gch)
+	printing.so line.so counting.so $(PRECOMPILED:%=%.h.gch) $(PRECOMPILED:%=sanitized-%.h.gch)
 
 toolchain.txt:
 	g++ --version | sed 1q > $@

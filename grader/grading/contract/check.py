@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from grader.assignment.case_files import CaseTable
 from grader.assignment.definition import Assignment, Program
 from grader.build.macros import shielded
 from grader.build.sources import to_link, usable
@@ -18,7 +19,7 @@ from grader.grading.contract.fixes import Fix
 from grader.grading.contract.requests import Build, Request, Run
 from grader.grading.contract.rubric import Criterion, read_criterion
 from grader.grading.contract.verdict import Explanation, Verdict
-from grader.model import Case, Finding, Mark
+from grader.model import Case, Finding, Mark, Miss, StepCount
 from grader.sandbox.limits import Limits
 from grader.sandbox.toolchain import Toolchain
 
@@ -133,6 +134,9 @@ class Marked:
     """Whether its words come of something hidden. That is implied for a hidden case."""
     extra_credit: bool = False
     """Whether it is about work that only extra credit needs. That is implied for such a case."""
+    misses: tuple[Miss, ...] = ()
+    counts: tuple[StepCount, ...] = ()
+    """The class report draws the misses and the counts."""
 
 
 @dataclass(frozen=True)
@@ -158,6 +162,8 @@ class Check:
     """A criterion is of this kind if it gives this name as its `check`."""
     implied: ClassVar[bool] = False
     """Whether the criterion that is called `kind` is of this kind, with no `check` key."""
+    named: ClassVar[bool] = True
+    """Whether it has criteria at all, so that `check` may name it."""
     any_name: ClassVar[bool] = False
     """Whether an implied kind may also be given as the `check` of other criteria."""
     keys: ClassVar[tuple[str, ...]] = ()
@@ -183,6 +189,14 @@ class Check:
     def programs(self) -> Iterable[Program]:
         """List the programs that it needs, beside those of the cases. `build` builds them all."""
         return ()
+
+    def own_cases(self) -> Iterable[tuple[Case, CaseTable]]:
+        """List the cases that it alone runs. `record` writes their files, for the handout too."""
+        return ()
+
+    def recorded(self, solution: Trial) -> Mapping[str, bytes]:
+        """Return more files for `record` to write, from what it has gathered of the solution."""
+        return {}
 
     def decisive_files(self) -> Mapping[str, bytes]:
         """Return the files that decide its marks, other than provided ones, for the digest."""
@@ -214,6 +228,9 @@ class Check:
     def judge(self, trial: Trial) -> Iterator[Marked | Remark]:
         """Yield marks and remarks. The same evidence must always give the same ones."""
         return iter(())
+
+    def combine(self, marks: dict[str, list[Marked]], trial: Trial, plan: Plan) -> None:
+        """Replace several of a criterion's marks by one, once every check has judged."""
 
     def suspicion(self, trial: Trial) -> str:
         """Say why its criterion's loss may be the author's fault, which holds until one passes."""

@@ -91,7 +91,11 @@ def shown_folder(plan: Plan, extra: Sequence[str], with_checker: bool) -> Folder
         "cases": [with_paths(case, _FILE_KEYS, carried) for case in rubric.cases],
     }
     shown = {case.name: given.table_of(case) for case in given.cases if not case.hidden}
-    for table in (table for table in shown.values() if table.group):
+    kept_checks = (
+        each for each in plan.checks if any(c.id in rubric.criteria for c in each.criteria)
+    )
+    of_checks = (table for check in kept_checks for _, table in check.own_cases())
+    for table in (table for table in (*shown.values(), *of_checks) if table.group):
         inputs = (file.path for file in case_files(table, ["files"]) if not _leads_out(file.path))
         for path in (*table.parts, *inputs):
             carried(path)
