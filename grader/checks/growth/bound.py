@@ -16,8 +16,10 @@ from grader.checks.growth.counting import Count
 POWERS = {"log n": 0, "n": 1, "n log n": 1, "n^2": 2, "n^3": 3}
 """A factor of log n cannot be seen in counts, so each bound allows one."""
 
-_PASS_FACTOR, _FAIL_FACTOR = 1.28, 1.58
+_PASS_FACTOR, _FAIL_FACTOR = 1.1, 1.58
 """Steps may pass what the bound allows by the first of these. Past the second, they fail."""
+_LIBRARY_FACTOR = 1.4
+"""The library's work may pass it by this much, since containers are copied as they double."""
 _USUAL_RATIO = 4
 """Sizes further apart than this get no narrower margins."""
 _NEAR = 0.25
@@ -72,7 +74,8 @@ class Bound:
         own = self._exponent(counts, [each.steps - each.in_library for each in counts])
         library = self._exponent(counts, [each.in_library for each in counts])
         exponent = max(own, library)
-        if exponent <= passing:
+        leeway = math.log(_LIBRARY_FACTOR / _PASS_FACTOR, min(ratio, _USUAL_RATIO))
+        if own <= passing and library <= passing + leeway:
             return Growth("meets", factor)
         # What is left of a large fixed cost may be chance, unless it is just the next power.
         is_sure = overall > passing or abs(exponent - self.power - 1) <= _NEAR

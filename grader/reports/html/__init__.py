@@ -16,8 +16,8 @@ from grader.model import ClassResults, Result
 from grader.reports.html.data import class_data, student_data
 
 _SCRIPTS = (
-    *("data", "dom", "view", "table", "faults", "overview", "source", "finding"),
-    *("decisions", "command", "student", "main"),
+    *("data", "dom", "view", "table", "faults", "splits", "plots", "overview"),
+    *("source", "finding", "decisions", "command", "student", "main"),
 )
 
 

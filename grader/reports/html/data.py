@@ -15,6 +15,8 @@ from grader.reports.cases import case_groups, more_places, one_rerun_each, regio
 from grader.reports.html.decisions import about_criterion, about_student
 from grader.reports.html.faults import common_faults
 from grader.reports.html.listing import LINE_WIDTH, budget, listings
+from grader.reports.html.plots import growth_plots
+from grader.reports.html.splits import splitting_inputs
 from grader.reports.html.values import MOST_DETAIL_LINES, Json, block, present, prose
 from grader.text.numbers import points
 from grader.text.shell import shell_word
@@ -37,6 +39,8 @@ def class_data(results: ClassResults, sources: Callable[[str], Mapping[str, str]
         "max": points(maximum),
         "bands": [points(band) for band in _bands(maximum)],
         "faults": common_faults(students),
+        "splits": splitting_inputs(students),
+        "plots": growth_plots(students),
         "students": (
             student_data(each, sources(each.id), maximum, len(students)) for each in students
         ),

@@ -23,6 +23,8 @@ function overview(root) {
     masthead(),
     el("div.pair", distribution(toggle), commonestFaults(toggle)),
     reviewQueue(),
+    splittingInputs(),
+    growthPlots(),
     table.node,
     unusedFiles(),
   );
