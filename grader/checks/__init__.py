@@ -37,8 +37,8 @@ KINDS: tuple[type[Check], ...] = (
     RecursionCheck,
     RulesCheck,
     MemoryCheck,
-    MutationCheck,
     GrowthCheck,
+    MutationCheck,
     CommandCheck,
     ManualCheck,
 )

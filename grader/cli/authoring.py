@@ -30,7 +30,7 @@ def init(
             "--from",
             metavar="NAME|DIR",
             help="Your solved make or CMake project, or an assignment to copy: queens, hanoi, "
-            "linked-list, or a folder.",
+            "linked-list, commonest-number, or a folder.",
         ),
     ] = None,
     sources: Annotated[
@@ -73,7 +73,7 @@ def record(
     sandbox: SandboxOption = SandboxName.auto,
     base_image: BaseImageOption = None,
 ) -> None:
-    """Write the cases' expected files from your solution."""
+    """Write the cases' expected files and generated inputs from your solution."""
     from grader.actions import record as action
     from grader.assignment.bundled import find_assignment
     from grader.cli.recorded import describe

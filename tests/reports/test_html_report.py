@@ -25,10 +25,12 @@ from grader.model import (
     FileFate,
     Finding,
     LatePolicy,
+    Miss,
     Override,
     Region,
     Rerun,
     Signature,
+    StepCount,
 )
 from grader.reports.html import render
 from grader.reports.html.data import class_data
@@ -541,3 +543,30 @@ def test_a_bug_that_many_cases_meet_is_drawn_briefly(visit):
     page.click("and 176 more")
     assert len(page.texts(".finding")) == 200
     assert page.texts(".cases dd") == [", ".join(names)]
+
+
+def test_the_overview_shows_inputs_that_split_the_class_and_plots_its_steps(visit):
+    def graded(id, misses, steps, *findings):
+        cases = (CaseResult("any/2", Fraction(not misses), group="any"),)
+        counts = tuple(StepCount(size, each, 10 * size) for size, each in steps)
+        generated = CriterionResult("any", "passed", Fraction(), Fraction(), cases=cases)
+        fast = CriterionResult("fast", "passed", Fraction(), Fraction(), findings, counts=counts)
+        return make_result(id, (replace(generated, misses=misses), fast))
+
+    tie, slow = Miss("any/2", "5 5\n<b>", "0", "1", "x"), Finding("too-slow", "it is slow")
+    page = visit(
+        class_of(
+            graded("ivo", (), [(10, 90), (100, 900)]),
+            graded("mara", (tie,), [(10, 90), (100, 9000)], slow),
+            graded("zoe", (tie,), []),
+        )
+    ).driver
+    said = page.find_element(By.CLASS_NAME, "splits").text
+    assert "any/2: 2 of 3 students got it wrong" in said
+    assert "input\n5 5\n<b>\nyour solution printed\n0\n2 students printed\n1" in said
+    assert page.find_element(By.TAG_NAME, "figcaption").text.split("\n")[1:3] == [
+        "1 within the bound",
+        "1 too slow",
+    ]
+    heights = [line.rect["height"] for line in page.find_elements(By.CSS_SELECTOR, "a polyline")]
+    assert heights[1] == pytest.approx(2 * heights[0], rel=0.1)

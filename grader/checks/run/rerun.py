@@ -42,7 +42,11 @@ def _rerun(case: Case, assignment: Assignment) -> Rerun | None:
         inputs.append(_shown(f"the file {_SCRIPT}", f"{line}\n".encode()))
     else:
         words += [*variables, "bash", "-c", shell_word(line)] if variables else [line]
-    inputs += [_shown("this input", case.stdin, case.stdin_file)] if case.stdin else []
+    is_whole = (
+        case.generated and len(case.stdin) < _LINE_WIDTH and case.stdin.count(b"\n") < _MOST_LINES
+    )
+    origin = "" if is_whole else case.stdin_file
+    inputs += [_shown("this input", case.stdin, origin)] if case.stdin else []
     files = [name for name in case.files if not name.endswith("/")]
     inputs += [_shown(f"the file {name}", case.files[name]) for name in files[:_MOST_FILES]]
     if others := files[_MOST_FILES:]:

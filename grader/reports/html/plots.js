@@ -4,7 +4,7 @@ const PLOT = { width: 480, height: 240, left: 64, right: 36, top: 10, bottom: 24
 const PLOT_WORDS = { passed: "within the bound", review: "undecided", failed: "too slow" };
 
 /** Builds an element of a drawing. The page's empty drawing knows the namespace. */
-function drawn(tag, attributes, ...children) {
+function shape(tag, attributes, ...children) {
   const node = document.createElementNS(document.getElementById("drawing").namespaceURI, tag);
   for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
   return fill(node, children);
@@ -28,20 +28,20 @@ function growthPlot({ id, solution, lines }) {
   const compact = (count) => count.toLocaleString("en", { notation: "compact" });
 
   const grid = Array.from({ length: high - low + 1 }, (_, at) => 10 ** (low + at)).map((steps) => [
-    drawn("line", { x1: PLOT.left, x2: right, y1: y(steps), y2: y(steps) }),
-    drawn("text", { x: PLOT.left - 6, y: y(steps) + 4, "text-anchor": "end" }, compact(steps)),
+    shape("line", { x1: PLOT.left, x2: right, y1: y(steps), y2: y(steps) }),
+    shape("text", { x: PLOT.left - 6, y: y(steps) + 4, "text-anchor": "end" }, compact(steps)),
   ]);
   const sizes = solution.map(([size]) =>
-    drawn("text", { x: x(size), y: PLOT.height - 6, "text-anchor": "middle" }, number(size)),
+    shape("text", { x: x(size), y: PLOT.height - 6, "text-anchor": "middle" }, number(size)),
   );
   const students = lines.map(({ student: index, status, points, stopped }) => {
     const [student, [size, steps]] = [report.students[index], points.at(-1)];
-    return drawn(
+    return shape(
       "a",
       { href: linkTo({ student: student.key }), class: status, tabindex: -1 },
-      drawn("title", {}, `${student.label}: ${number(steps)} steps at size ${number(size)}`),
-      drawn("polyline", { points: through(points) }),
-      stopped && drawn("circle", { cx: x(size), cy: y(steps), r: 3 }),
+      shape("title", {}, `${student.label}: ${number(steps)} steps at size ${number(size)}`),
+      shape("polyline", { points: through(points) }),
+      stopped && shape("circle", { cx: x(size), cy: y(steps), r: 3 }),
     );
   });
   const legend = Object.entries(PLOT_WORDS).map(([status, words]) => {
@@ -50,13 +50,13 @@ function growthPlot({ id, solution, lines }) {
   });
   return el(
     "figure",
-    drawn(
+    shape(
       "svg",
       { viewBox: `0 0 ${PLOT.width} ${PLOT.height}`, "aria-label": `Steps against size in ${id}` },
       grid,
       sizes,
       students,
-      drawn("polyline", { class: "solution", points: through(solution) }),
+      shape("polyline", { class: "solution", points: through(solution) }),
     ),
     el("figcaption", el("strong", id), legend, el("span.quiet", "dashed: your solution")),
   );

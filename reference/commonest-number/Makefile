@@ -1,0 +1,3 @@
+CXXFLAGS += -Wall -Werror -std=c++17
+main: main.cpp mode.cpp
+mode_test: mode_test.cpp mode.cpp
