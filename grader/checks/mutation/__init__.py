@@ -55,7 +55,7 @@ class MutationCheck(Check):
         """Keep only what shows whether the tests compile."""
         if self.mutation.program.hidden:
             return None
-        names = dict.fromkeys(table.table("reference").values, "")
+        names = dict.fromkeys(self.mutation.replaced, "")
         keys = {"check": self.kind, "program": self.mutation.program.target, "reference": names}
         return {**keys, "points": 0, "extra_credit": self.criteria[0].extra_credit}
 

@@ -41,7 +41,9 @@ class Mutation:
     program: Program
     """`build` builds this. Its messages can be shown, unless it is hidden."""
     limits: Limits
-    reference: Files
+    replaced: tuple[str, ...]
+    """Students know the reference by these names. Its other files are headers of its own."""
+    reference: Files = field(default_factory=dict)
     paths: tuple[str, ...] = ()
     """The reference was read from these files of the assignment's folder."""
     bugs: tuple[Bug, ...] = ()

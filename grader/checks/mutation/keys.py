@@ -31,9 +31,9 @@ def read_mutation(criterion: Criterion, table: Table, given: Assignment) -> Muta
         table.refuse("program", f'"{target}" cannot be the name of a program')
     name = f"{target} of {criterion.id}{PROGRAM_SUFFIX}"
     program = Program(name, target, extra_credit=criterion.extra_credit)
+    stated = tuple(table.table("reference").values)
     if given.is_handout:
-        names = dict.fromkeys(table.table("reference").values, b"")
-        return Mutation(criterion.id, program, given.run_limits, names)
+        return Mutation(criterion.id, program, given.run_limits, stated)
 
     framework = table.choice("framework", FRAMEWORKS, CUSTOM)
     for key in (key for key in _HARNESS_KEYS if key in table.values and framework != CUSTOM):
@@ -49,6 +49,7 @@ def read_mutation(criterion: Criterion, table: Table, given: Assignment) -> Muta
         criterion.id,
         program,
         given.run_limits,
+        tuple(name for name in reference if name in (*stated, *given.sources)),
         reference,
         tuple(paths.values()),
         bugs,

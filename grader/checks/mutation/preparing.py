@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from posixpath import basename, dirname, relpath
 from typing import TYPE_CHECKING
 
@@ -48,6 +49,7 @@ def _prepared(mutation: Mutation, table: Table, preparation: Preparation) -> Mut
     files = {**given.solution, **given.provided, **reference}
     target = inspector.target(mutation.program.target, files)
     _refuse_unused(table, target, given)
+    _refuse_students_headers(table, target, reference, given)
     preparation.notify(f"Preparing the planted bugs of {mutation.name}. This happens once.")
     bugs = [replace(b, sanitize=b.sanitize and not target.has_sanitizer) for b in mutation.bugs]
     if target.has_sanitizer or any(bug.sanitize for bug in bugs):
@@ -56,7 +58,7 @@ def _prepared(mutation: Mutation, table: Table, preparation: Preparation) -> Mut
     rights: dict[bool, Variant] = {}
     variants: dict[int, Variant] = {}
     for sanitized in sorted({False, *(bug.sanitize for bug in bugs)}):
-        maker = _Maker(inspector, target, reference, table, sanitized)
+        maker = _Maker(inspector, target, reference, mutation.replaced, table, sanitized)
         its = {number: bug for number, bug in enumerate(bugs) if bug.sanitize == sanitized}
         rights[sanitized], made = maker.variants(its)
         variants |= made
@@ -80,7 +82,7 @@ def _prepared(mutation: Mutation, table: Table, preparation: Preparation) -> Mut
 
 def _with_program(mutation: Mutation, given: Assignment) -> Mutation:
     """Let `build` build the tests with the reference, unless its messages could quote that."""
-    secrets = [name for name in mutation.reference if mutation.right.files[name] != _STAND_IN]
+    secrets = [name for name in mutation.replaced if mutation.right.files[name] != _STAND_IN]
     cannot_do_without = any(name not in (*given.sources, *given.provided) for name in secrets)
     ours = {**mended(given.provided), **heeding_arguments(mutation.framework, given.provided)}
     if secrets and not cannot_do_without:
@@ -98,7 +100,7 @@ def _with_program(mutation: Mutation, given: Assignment) -> Mutation:
 
 def _with_own_code(mutation: Mutation, given: Assignment) -> Program:
     """Describe a build without the reference, which only shows whether the tests compile."""
-    absent = mutation.reference.keys() - {*given.sources, *given.provided}
+    absent = {*mutation.replaced} - {*given.sources, *given.provided}
     files = dict.fromkeys(sorted(absent), _STAND_IN)
     return replace(mutation.program, files=files, link_flags=UNRESOLVED if absent else ())
 
@@ -110,8 +112,22 @@ class _Maker:
     inspector: Inspector
     target: Target
     reference: Files
+    replaced: tuple[str, ...]
     table: Table
     sanitized: bool
+
+    @cached_property
+    def _sources(self) -> list[str]:
+        """List the files that the target compiles, and that no other file includes."""
+        given = self.inspector.assignment
+        code = {**given.solution, **given.provided, **self.reference}
+        included = syntax.included_names(code[name] for name in code if syntax.is_code(name))
+        found = (unit.source for unit in self.target.units)
+        return [n for n in found if n.endswith(syntax.COMPILED) and basename(n) not in included]
+
+    @property
+    def _units(self) -> list[str]:
+        return [name for name in self.reference if name in self._sources]
 
     def variants(self, bugs: dict[int, Bug]) -> tuple[Variant, dict[int, Variant]]:
         """Return the reference, and each bug by its number."""
@@ -120,7 +136,11 @@ class _Maker:
             is_whole, linked = self._first_linked(code)
         except DoesNotBuild as error:
             self.table.refuse("reference", f"does not compile: {error}", "fix it")
-        files = {**self.reference, **dict.fromkeys(code.assembly, _STAND_IN)}
+        files = dict.fromkeys(code.assembly, _STAND_IN)
+        for name in (waiting := [name for name in self.replaced if name not in files]):
+            files[name] = self.reference[name]
+            included = syntax.included_names([files[name]])
+            waiting += (n for n in self.reference if basename(n) in included and n not in waiting)
         files |= {library.HOLLOW: library.hollow(linked)} if linked else {}
         right = Variant(files, linked, self.sanitized)
         return right, {n: self._planted(n, bug, right, code, is_whole) for n, bug in bugs.items()}
@@ -137,10 +157,12 @@ class _Maker:
         if lost := code.symbols - changed.symbols:
             problem = f"{it} leaves {min(lost)} undefined, so tests would not link"
             entry.refuse("replace", problem, "keep each function's name and parameters")
-        if unit and linked == right.library:
+        is_apart = bug.file not in right.files or unit
+        if is_apart and linked == right.library:
             problem = f"{it} does not change the compiled code, so no test can catch it"
-            entry.refuse("replace", problem, "change what the code does")
-        files = right.files if unit else {**right.files, bug.file: bug.text}
+            hint = f"change what it does; if tests #include {bug.file}, add a solution that does so"
+            entry.refuse("replace", problem, hint)
+        files = right.files if is_apart else {**right.files, bug.file: bug.text}
         return Variant(files, linked, self.sanitized)
 
     def _first_linked(self, code: Compiled) -> tuple[bool, bytes]:
@@ -155,30 +177,25 @@ class _Maker:
     def _compiled(self, reference: Files, only: str | None) -> Compiled:
         """Compile one unit, or else all of the reference, with tests that use its headers."""
         given, toolchain = self.inspector.assignment, self.inspector.sandbox.toolchain
-        sources = [unit.source for unit in self.target.units]
-        included = {header for unit in self.target.units for header in unit.headers}
-        units = [name for name in reference if name in sources and name not in included]
-        files = {**given.solution, **given.provided, **dict.fromkeys(sources, b"")}
-        if only:
-            units = [only]
-            files |= {n: text for n, text in reference.items() if n == only or n not in sources}
-        else:
-            files |= {**self._tests(sources, reference), **reference}
+        units = [only] if only else self._units
+        files = {**given.solution, **given.provided, **reference}
+        files |= {name: b"" for name in self._sources if name not in units}
+        files |= {} if only else self._tests()
         flags = (*toolchain.sanitizer_flags, "-D_GLIBCXX_ASSERTIONS", "-O0", "-g0")
         apart = units if "linux" in toolchain.machine else []
         return library.compiled(
             self.inspector, self.target, files, apart, flags if self.sanitized else ()
         )
 
-    def _tests(self, sources: list[str], reference: Files) -> dict[str, bytes]:
+    def _tests(self) -> dict[str, bytes]:
         """Return the solution's tests, or else a unit that includes the reference's headers."""
-        given = self.inspector.assignment
-        tests = [name for name in sources if name not in (*reference, *given.provided)]
-        headers = [name for name in reference if name not in sources]
+        given, reference = self.inspector.assignment, self.reference
+        tests = [name for name in self._sources if name not in (*reference, *given.provided)]
+        headers = [name for name in self.replaced if name not in self._units]
         if not headers or given.solution:
             return {name: given.solution.get(name, b"") for name in tests if headers}
-        inner = syntax.included_names(reference.values())
-        outer = [name for name in headers if basename(name) not in inner]
+        inner = syntax.included_names(reference[name] for name in headers)
+        outer = [name for name in headers if basename(name) not in inner] or headers[:1]
         return {
             test: "".join(
                 f'#include "{relpath(n, dirname(test) or ".")}"\n' for n in outer
@@ -195,6 +212,16 @@ def _refuse_unused(table: Table, target: Target, given: Assignment) -> None:
         if meant or given.solution or name.endswith(syntax.COMPILED):
             hint = f"did you mean {meant}?" if meant else "give it the name that the build uses"
             stated.refuse(name, f"the build of {target.name} never reads this", hint)
+
+
+def _refuse_students_headers(
+    table: Table, target: Target, reference: Files, given: Assignment
+) -> None:
+    """Stop where the reference reaches a student's header by way of a provided one."""
+    for unit in (unit for unit in target.units if unit.source in reference):
+        for header in (n for n in unit.headers if n in given.sources and n not in reference):
+            problem = f"{unit.source} reads {header}, which each student writes differently"
+            table.refuse("reference", problem, f"add your own {header} to it")
 
 
 def _refuse_if_needed_elsewhere(mutation: Mutation, table: Table, given: Assignment) -> None:

@@ -133,7 +133,7 @@ def _unbuilt(trial: Trial, mutation: Mutation, build: Execution, own: Own) -> It
     needed = given.sources_of(given.target(program.target))
     is_whole = all(name in (*trial.files, *mutation.reference) for name in needed)
     is_unlinked = bool(error and not error[0])
-    message = f"your tests do not compile with the instructor's {' and '.join(mutation.reference)}"
+    message = f"your tests do not compile with the instructor's {' and '.join(mutation.replaced)}"
     hint = "use only what the assignment declares, and #include all that the tests themselves need"
     headline = "had tests that do not compile with the reference"
     found = Finding("compile-error", message, hint, private=_cause(build), headline=headline)

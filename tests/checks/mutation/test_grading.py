@@ -230,6 +230,34 @@ def test_a_bug_that_these_tests_cannot_be_built_with_goes_to_review(local, tmp_p
     assert "oops" not in read(result)
 
 
+@pytest.mark.parametrize(
+    ("header", "reference"),
+    [
+        ("int size_of(int);", SIZE),
+        (
+            '#pragma once\n#include "size.cpp"',
+            f"#pragma once\n{SIZE}".replace("int size_of", "inline int size_of"),
+        ),
+    ],
+)
+def test_a_build_that_also_compiles_what_is_included(header, reference, local, tmp_path):
+    makefile = "my_tests: my_tests.cpp size.h size.cpp\n\t$(CXX) -w $^ -o $@\n"
+    files = {"Makefile": makefile, "size.h": header, "staff/size.cpp": reference}
+    results = grade({"ann": work(ZERO, reference)}, local, planted(tmp_path, files=files))
+    assert scores(results) == {"ann": 3}
+
+
+def test_tests_that_include_the_source(local, tmp_path):
+    given = planted(tmp_path, files={"Makefile": "CXXFLAGS += -g\n"})
+    sources = {
+        "ann": work(asserting("return size_of(0);", header="size.cpp"), own="oops"),
+        "prying": work(asserting("", '#define n 1\n#include "size.cpp"')),
+    }
+    results = grade(sources, local, given)
+    assert scores(results) == {"ann": 3, "prying": 0}
+    assert "-n : n" not in read(results["prying"])
+
+
 def test_the_reference_never_gets_a_students_header(local, tmp_path):
     build = 'sources = ["my_tests.cpp", "size.cpp", "size.h"]'
     given = planted(

@@ -53,6 +53,13 @@ def test_a_mistake_in_the_keys_is_refused(changes, said, tmp_path):
         ({"reference": 'reference = { "sise.cpp" = "staff/size.cpp" }'}, "never reads this"),
         (
             {
+                "build": BUILD.replace('"size.cpp"', '"size.cpp", "own.h"'),
+                "files": {"size.h": '#include "own.h"'},
+            },
+            "size.cpp reads own.h, which each student writes differently",
+        ),
+        (
+            {
                 "build": 'sources = ["my_tests.cpp"]\nprovided = ["size.h", "size.cpp"]',
                 "reference": 'reference = { "size.cpp" = "size.cpp" }',
                 "keys": '[[cases]]\nname = "a"\nexpected = ""\npoints = 1',

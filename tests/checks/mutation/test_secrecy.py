@@ -62,6 +62,17 @@ def test_the_runs_differ_only_in_the_librarys_bytes_and_have_no_source(local, tm
     assert not any(b".debug_" in each.files[LOADED] for each in runs)
 
 
+def test_a_header_of_the_references_own_lies_beside_no_build(local, tmp_path):
+    files = {"staff/size.cpp": '#include "inner.h"\n', "staff/inner.h": SIZE}
+    sources = {
+        "ann": work(asserting("return size_of(0);")),
+        "prying": work(asserting("int size_of;", header="inner.h")),
+    }
+    results = grade(sources, local, planted(tmp_path, files=files))
+    assert scores(results) == {"ann": 3, "prying": 0}
+    assert "inner.h: No such file" in read(results["prying"])
+
+
 def test_a_checksum_of_the_library_catches_nothing(local, tmp_path):
     given = planted(tmp_path)
     known = prepared(given, local)[0].checks[-1].mutation.right.library
