@@ -42,7 +42,8 @@ def about_growth(bound: Bound, growth: Growth, counts: Sequence[Count]) -> Findi
     if growth.verdict == "unclear":
         message += "; that does not decide it"
         return Finding(UNCLEAR, message, "an instructor will look", detail=detail, review=True)
-    return Finding(TOO_SLOW, message, detail=detail, headline=f"grew faster than {bound.name}")
+    headline = f"had a program whose steps grow faster than {bound.name}"
+    return Finding(TOO_SLOW, message, detail=detail, headline=headline, headline_only=True)
 
 
 def uncounted(why: str) -> Finding:

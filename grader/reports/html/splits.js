@@ -1,10 +1,10 @@
-// The generated inputs that split the class, each with the answer that most of its losers share.
+// The generated inputs that split the class, each with the answer that most who missed it gave.
 
 const SPLITS_AT_ONCE = 3;
 
 function splittingInputs() {
   if (!report.splits.length) return null;
-  const side = (title, text) => el("div", el("span.quiet", title), el("pre", text ?? ""));
+  const side = (title, text) => el("div", el("span.quiet", title), el("pre", text ?? el("span.quiet", "nothing")));
   function row(split) {
     const student = report.students[split.student];
     const alike = split.alike > 0 && `, as they did ${plural(split.alike, "other input")}`;
