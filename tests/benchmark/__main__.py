@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import itertools
 import os
 import re
 import resource
@@ -23,7 +24,12 @@ from grader.sandbox.base import usable_cores
 from grader.sandbox.choose import Request, open_sandbox
 from grader.sandbox.docker.engine import connect
 from grader.sandbox.docker.volume import header_cache_mount
-from tests.benchmark.generate import generate_catch2_class, mixed_class, right_class
+from tests.benchmark.generate import (
+    generate_catch2_class,
+    mixed_class,
+    part_of_example,
+    right_class,
+)
 from tests.benchmark.stored import store_class
 from tests.support import QUEENS, SAMPLES, scores
 
@@ -33,6 +39,7 @@ PARTS = {
     "classes": "a mixed class of 200, and one of right programs",
     "student": "a self-check",
     "decisions": "a mark, at 500 and 5,000",
+    "deeper": "what generated inputs and planted bugs add",
     "catch2": "a class of 60 with unit tests; not by default",
     "scale": "time and memory at 500 and 5,000; not by default",
 }
@@ -139,6 +146,52 @@ def decisions(scratch, sandboxes, clock):
         row(f"mark at {size}, against {baseline}", paired(mark, partial(clock, other), count))
 
 
+def distinct_students(scratch, example, sources):
+    """Yield folders whose work no cache has seen, though it has seen the assignment."""
+    for number in itertools.count():
+        (folder := scratch / f"student{number}").mkdir()
+        for name in sources:
+            (folder / name).write_text(
+                f"{(example / name).read_text()}int unique{number}{name[:-4]};\n"
+            )
+        yield folder
+
+
+def generated_inputs(scratch, sandbox):
+    """One right student with explanations on, under one case, and under 40 generated ones more."""
+    plain, more = (part_of_example(scratch / str(count), count=count) for count in (0, 40))
+    right = plain / "examples/right"
+    seconds([GRADER, "record", right, "--assignment", more, "--sandbox", sandbox])
+    students = distinct_students(scratch, right, ["mode.cpp"])
+
+    def graded(rules):
+        work = next(students)
+        return seconds(check(work, sandbox, f"{work}-out", "--assignment", rules, "--fail-under=1"))
+
+    pairs = paired(partial(graded, more), partial(graded, plain), 12)[1:]
+    row(f"40 generated cases, {sandbox}", pairs)
+    print(f"{'  they add':<32}{statistics.median(a - b for a, b in pairs):>8.3f} s")
+
+
+def planted_bugs(scratch, sandbox):
+    """What 9 bugs add to one student's grading, against one plain build and run of their tests."""
+    plain, more = (part_of_example(scratch / str(bugs), bugs=bugs) for bugs in (False, True))
+    right = plain / "examples/right"
+    students = distinct_students(scratch, right, ["mode.cpp", "mode_test.cpp"])
+    bare = shutil.copytree(right, shutil.copytree(plain, scratch / "bare"), dirs_exist_ok=True)
+
+    def graded(rules, least):
+        work = next(students)
+        options = ("--assignment", rules, f"--fail-under={least}")
+        return seconds(check(work, sandbox, f"{work}-out", *options))
+
+    def added():
+        return graded(more, 4) - graded(plain, 1)
+
+    build_and_run = partial(seconds, "make -B mode_test && ./mode_test", shell=True, cwd=bare)
+    row(f"9 planted bugs add, {sandbox}", paired(added, build_and_run, 12)[1:])
+
+
 def catch2(scratch, count, sandboxes):
     """One round, since the baseline compiles the framework for every student."""
     print(f"{count} submissions with Catch2 tests on {usable_cores()} cores")
@@ -183,7 +236,7 @@ def main():
     parser.add_argument("--count", type=int, help="another class size")
     parser.add_argument("--sandbox", action="append", help="default: docker and local")
     options = parser.parse_args()
-    wanted = [part for part in PARTS if getattr(options, part)] or [*PARTS][:3]
+    wanted = [part for part in PARTS if getattr(options, part)] or [*PARTS][:4]
     sandboxes, count = options.sandbox or ["docker", "local"], options.count
     with tempfile.TemporaryDirectory() as temporary:
         scratch = Path(temporary)
@@ -198,6 +251,10 @@ def main():
             one_student(scratch)
         if "decisions" in wanted:
             decisions(scratch, sandboxes, cpu_seconds if options.cpu else seconds)
+        if "deeper" in wanted:
+            for sandbox in sandboxes:
+                generated_inputs(scratch / f"generated-{sandbox}", sandbox)
+                planted_bugs(scratch / f"bugs-{sandbox}", sandbox)
         if "catch2" in wanted:
             catch2(scratch, count or 60, sandboxes)
         if "scale" in wanted:

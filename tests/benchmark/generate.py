@@ -3,8 +3,12 @@
 import os
 import random
 import re
+import shutil
 from pathlib import Path
 
+import tomlkit
+
+from grader.assignment.bundled import find_assignment
 from tests.support import QUEENS, SAMPLES
 
 EXTRA_HEADERS = ("algorithm", "cmath", "cstdlib", "iomanip", "string", "vector")
@@ -129,3 +133,17 @@ def generate_catch2_class(folder, count):
         for file, text in (given | own).items():
             (folder / name / file).write_text(text)
     return folder / "assignment", folder / "class"
+
+
+def part_of_example(folder, count=0, bugs=False):
+    """Copy commonest-number with its shown case, `count` generated ones, and perhaps its bugs."""
+    shutil.copytree(find_assignment("commonest-number"), folder)
+    rules = tomlkit.loads((folder / "assignment.toml").read_text()).unwrap()
+    shown, generated = rules["cases"]
+    rules["cases"] = [shown, {**generated, "count": count}] if count else [shown]
+    rules["criteria"] = {"own-tests": rules["criteria"]["own-tests"]} if bugs else {}
+    if count:
+        rules["build"]["sources"] = ["mode.cpp"]
+    del rules["examples"]
+    (folder / "assignment.toml").write_text(tomlkit.dumps(rules))
+    return folder

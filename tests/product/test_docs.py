@@ -22,6 +22,7 @@ PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(DOCS.glob("*.md"))]
 NOT_CODES = {"grader-results", "no-new-privileges", "queens-grader", "trailing-whitespace"}
 NOT_CODES |= {"dpkg-query", "inline-calls", "linked-list", "main-returned", "markdown-it-py"}
 NOT_CODES |= {"clang-format", "clang-tidy"}
+NOT_CODES |= {"commonest-number"}
 NOT_CODES |= {"class-name"}  # as g++ words it
 NOT_CODES |= {"cmake-build-debug", "function-comments", "pkg-config"}
 NOT_CODES |= {  # AddressSanitizer's names

@@ -45,6 +45,9 @@ def cooked(name, folder):
     write_folder(folder, usual | files)
     right, mistake = WORK[name]["right"], WORK[name]["mistake"]
     wrong = {file: text.replace(*mistake) for file, text in right.items()}
+    if "generate.py" in files:
+        write_folder(folder / "solution", {file: text.encode() for file, text in right.items()})
+        cli("record", folder / "solution", "--assignment", folder, "--sandbox=local")
     return load_assignment(folder), {"right": right, "wrong": wrong}
 
 
@@ -109,6 +112,8 @@ def grades_alike(engine, with_doctest, tmp_path_factory):
         "A folder of cases",
         "A shell line",
         "Extra credit",
+        "Generated inputs",
+        "Growth",
     ],
 )
 @pytest.mark.slow

@@ -29,5 +29,5 @@ def test_only_a_starved_command_is_waited_for(
     monkeypatch.setattr(parting, "time", clock)
     monkeypatch.setattr(parting, "processes", system)
     monkeypatch.setattr(parting, "channel", SimpleNamespace(heartbeat=lambda: None))
-    parting.signal_and_wait(1, 64, True)
+    parting.signal_and_wait(1, 64, "cpu")
     assert sum(steps) == pytest.approx(waited, abs=0.05)

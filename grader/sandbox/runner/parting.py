@@ -12,12 +12,14 @@ GRACE_SECONDS = 1.0
 _MOST_SECONDS = 60.0
 _STEP_SECONDS = 0.01
 _BUSY_SHARE = 0.1
+_FLOOD_WAITS = 8
+"""A program that floods a slower reader takes little time, but waits whenever the pipe is full."""
 
 
-def signal_and_wait(leader: int, number: int, was_busy: bool) -> None:
+def signal_and_wait(leader: int, number: int, ending: str) -> None:
     """Send the parting signal, and wait until its receiver has ended or has used its grace."""
     usage = processes.Usage()
-    if not (pid := _receiver(usage, leader, number, was_busy)):
+    if not (pid := _receiver(usage, leader, number, ending)):
         return
     if pid != leader:  # or the shell would go on to its next command
         for other in set(usage.pids) - {pid}:
@@ -38,7 +40,7 @@ def signal_and_wait(leader: int, number: int, was_busy: bool) -> None:
             channel.heartbeat()
 
 
-def _receiver(usage: processes.Usage, leader: int, number: int, was_busy: bool) -> int | None:
+def _receiver(usage: processes.Usage, leader: int, number: int, ending: str) -> int | None:
     """Choose the command, or else the first program of its shell line that has a part in the stop.
 
     In a pipe, the later ones only keep up with the first.
@@ -47,5 +49,9 @@ def _receiver(usage: processes.Usage, leader: int, number: int, was_busy: bool) 
     if leader in ready or not ready:
         return leader
     seconds = {pid: processes.own_seconds(pid) for pid in usage.pids}
-    least = _BUSY_SHARE * max(usage.cpu_seconds, sum(seconds.values())) if was_busy else 0
-    return next((pid for pid in ready if seconds[pid] >= least), None)
+    least = _BUSY_SHARE * max(usage.cpu_seconds, sum(seconds.values()))
+    for pid in ready:
+        has_flooded = ending == "output" and processes.waits(pid) >= _FLOOD_WAITS
+        if ending == "wall" or seconds[pid] >= least or has_flooded:
+            return pid
+    return None

@@ -123,6 +123,12 @@ def own_seconds(pid: int) -> float:
     return max(ticks / _TICKS_PER_SECOND, nanoseconds / 1e9)
 
 
+def waits(pid: int) -> int:
+    """Count the times that a process has had to wait for something other than a processor."""
+    after = read(f"/proc/{pid}/status").partition(b"\nvoluntary_ctxt_switches:")[2]
+    return int(after.partition(b"\n")[0] or 0)
+
+
 def address_space(pid: int) -> int:
     return int(read(f"/proc/{pid}/statm").partition(b" ")[0] or 0) * _PAGE_BYTES
 

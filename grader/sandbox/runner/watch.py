@@ -120,7 +120,7 @@ def run(
         if step["parting_signal"] and meter.status is None and ending in ("cpu", "wall", "output"):
             stdout.mute()
             stderr.mute()
-            parting.signal_and_wait(meter.pid, step["parting_signal"], ending != "wall")
+            parting.signal_and_wait(meter.pid, step["parting_signal"], ending)
     finally:
         processes.end_all(meter.pid)
     stdout.drain()
