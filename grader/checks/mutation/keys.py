@@ -118,15 +118,17 @@ def _bugs(table: Table, reference: Files) -> tuple[Bug, ...]:
 
 def _bug(entry: Table, reference: Files) -> Bug:
     name = entry.get("name", str)
-    if not (name.strip() and name.isprintable()):
+    if not name.strip() or name.splitlines() != [name]:
         entry.refuse("name", "must be one line of text")
     old, new = (re.sub(rb"\r\n?", b"\n", entry.get(k, str).encode()) for k in ("find", "replace"))
     if not old:
         entry.refuse("find", "is empty", "to add code, find the text beside it, and repeat that")
+    # Spaces at the end of a line cannot be seen. No match begins in the middle of them.
+    pattern = rb"(?<![ \t])[ \t]*\n".join(map(re.escape, re.split(rb"[ \t]*\n", old)))
     places = [
         (file, text.count(b"\n", 0, found.start()) + 1)
         for file, text in reference.items()
-        for found in re.finditer(b"(?=%s)" % re.escape(old), text)
+        for found in re.finditer(b"(?=%s)" % pattern, text)
     ]
     if not places:
         problem = f'the text of the bug "{name}" is not in {" or ".join(reference)}'
@@ -136,7 +138,7 @@ def _bug(entry: Table, reference: Files) -> Bug:
         problem = f'the text of the bug "{name}" occurs {len(places)} times: {where}'
         entry.refuse("find", problem, "add some of the text around it, so that it occurs once")
     file = places[0][0]
-    text = reference[file].replace(old, new)
+    text = re.sub(pattern, lambda found: new, reference[file], count=1)
     before, after = (syntax.tokens(decode(each)) for each in (reference[file], text))
     if before == after:
         problem = f'the bug "{name}" does not change the code'

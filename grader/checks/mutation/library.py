@@ -113,9 +113,12 @@ def link_flags(target: Target, library: bytes) -> tuple[str, ...]:
     """List the flags that link a target to the library, and give that what it needs in turn."""
     made = (name for name in (*target.products, *target.objects) if name.endswith(".a"))
     archives = (f"{OWN_FOLDER}/../{name}" for name in made)
+    # A linker takes from a library only what the files before it need.
+    named = (flag for flag in target.link_flags if re.match(r"-l.", flag))
+    libraries = (re.sub(r"^-l:(?=/)", "", flag) for flag in named)
     # The sandbox leaves room for the stacks of threads if a program names this function.
     threads = re.search(rb"pthread_create|_M_start_thread|thrd_create", library)
-    return ("-rdynamic", HOLLOW, *archives, *(["-Wl,-u,pthread_create"] if threads else []))
+    return ("-rdynamic", HOLLOW, *archives, *libraries, *["-Wl,-u,pthread_create"] * bool(threads))
 
 
 def _execute(inspector: Inspector, asked: Step) -> Execution:

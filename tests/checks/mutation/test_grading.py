@@ -308,3 +308,9 @@ def test_other_criteria_still_grade_the_students_own_code(local, tmp_path):
     results = grade(sources, local, planted(tmp_path / "b", more), explain="always")
     assert [results["right"].score, results["slip"].score] == [10, 0]
     assert {each.id: each.score for each in results["broken"].criteria}["own"] == 6
+
+
+def test_a_library_that_only_the_reference_uses_is_linked(local, tmp_path):
+    uses = "#include <resolv.h>\nunsigned of(unsigned char *bytes) { return ns_get16(bytes); }\n"
+    files = {"staff/size.cpp": SIZE + uses, "Makefile": f"{MAKEFILE}LDLIBS = -lresolv\n"}
+    assert scores(grade({"ann": work(BOTH)}, local, planted(tmp_path, files=files))) == {"ann": 6}

@@ -84,7 +84,7 @@ def test_selftest_names_a_bug_that_does_not_compile(local, tmp_path):
 def test_a_find_of_several_lines_matches_whatever_ends_them(tmp_path):
     bugs = "[[criteria.own.bugs]]\r\nname = 'a'\r\nreplace = '{ return -'\r\n"
     bugs += "find = '''{\r\n    return'''"
-    files = {"staff/size.cpp": "\ufeff" + SIZE.replace("\n", "\r\n"), "Makefile": MAKEFILE}
+    files = {"staff/size.cpp": "\ufeff" + SIZE.replace("\n", " \r\n"), "Makefile": MAKEFILE}
     check = make_plan(planted(tmp_path, bugs=bugs, files=files)).checks[-1]
     assert b"{ return - n < 0" in check.mutation.bugs[0].text
 
