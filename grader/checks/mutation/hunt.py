@@ -34,7 +34,7 @@ MOST_SLOW = 5
 """Only this many tests get the whole of `limits.run`."""
 _MARGIN = 2
 _FIRST_REPEATS, _LATER_REPEATS = 5, 2
-"""A test's first catch is repeated so often that a tossed coin gets through once in 1,000."""
+"""A test's first catch is repeated 10 times, which a tossed coin survives once in 1,024."""
 _SANITIZED_SLOWDOWN = 5
 
 
