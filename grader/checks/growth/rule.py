@@ -33,7 +33,8 @@ KEYS = (generated.KEY, "sizes", "at_most", "hint", *_CASE_KEYS)
 _LEAST_SIZES = {0: 100, 1: 200, 2: 30, 3: 15}
 """Below these, by the bound's power, the cost of reading the input can hide the next power."""
 _MOST_SIZE = 10**18
-_TINY_SHARE = 8
+_TINY_SHARE, _LEAST_TINY = 8, 5
+"""The tiny size is an eighth of the small one, but no special case such as 1 or 2."""
 _WIDEST_MARGIN = 0.85
 
 
@@ -127,6 +128,6 @@ def _sizes(table: Table, bound: Bound) -> tuple[int, ...]:
     if large < 2 * small or bound.margins(small, large)[1] > bound.power + _WIDEST_MARGIN:
         problem = f"{small:,} and {large:,} are too close to tell {bound.name} from what is slower"
         table.refuse("sizes", problem, f"write, for example, [{small}, {4 * small}]")
-    if (tiny := sizes[0] if sizes[2:] else small // _TINY_SHARE) > small // 2:
+    if (tiny := sizes[0] if sizes[2:] else max(small // _TINY_SHARE, _LEAST_TINY)) > small // 2:
         table.refuse("sizes", "of three sizes, the first must be at most half the second")
     return tiny, small, large
