@@ -7,7 +7,12 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from grader.actions.recorded_inputs import GeneratedFolder, rewriting, with_generated_input
+from grader.actions.recorded_inputs import (
+    GeneratedFolder,
+    refuse_borrowing,
+    rewriting,
+    with_generated_input,
+)
 from grader.actions.reference_run import findings_of, run_reference, unmatched
 from grader.assignment.bundled import BUILD_FILES, SETTINGS_NAME, bundled_assignments
 from grader.assignment.case_files import INPUT_KEYS, OUTPUT_KEYS, CaseFile, case_files
@@ -80,6 +85,7 @@ def record(
         *(str(example.path.absolute()) for example in draft.examples),
     ]
     _refuse_unwritable(outputs, folder, inputs)
+    refuse_borrowing(folder, cases)
 
     whole = replace(plan.assignment, cases=every, case_tables=tables)
     reference = run_reference(submission.files, whole, sandbox)

@@ -5,11 +5,11 @@ from __future__ import annotations
 import contextlib
 import posixpath
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from grader.assignment.case_files import CaseTable
+from grader.assignment.case_files import INPUT_KEYS, OUTPUT_KEYS, CaseTable, case_files
 from grader.assignment.definition import Assignment
 from grader.assignment.generated import CHECKSUMS
 from grader.checks.run.rerun import with_rerun
@@ -23,6 +23,16 @@ class GeneratedFolder:
     path: str
     inputs: int
     new_inputs: int
+
+
+def refuse_borrowing(home: Path, tables: Collection[CaseTable]) -> None:
+    """Refuse a fixed case's file in a folder that recording rewrites."""
+    folders = {(home / table.stem).parent.resolve() for table in tables if table.size}
+    for table in (table for table in tables if not table.size):
+        for file in case_files(table, (*INPUT_KEYS, *OUTPUT_KEYS)):
+            if (home / file.path).parent.resolve() in folders:
+                problem = f"{file.path} lies among generated files, which this would replace"
+                table.refuse(file.key, problem, "copy it to another folder")
 
 
 @contextlib.contextmanager

@@ -36,7 +36,9 @@ class AuthorsCode:
             with self.blamed():
                 module = importlib.import_module(f"{package.name}.{self.path.stem}")
         except GraderFault as fault:
-            raise InputError(str(fault), "import its neighbours as `from . import name`") from None
+            is_import = re.search("ImportError|ModuleNotFoundError", str(fault))
+            hint = "import its neighbours as `from . import name`" if is_import else fault.hint
+            raise InputError(str(fault), hint) from None
         if not callable(getattr(module, function, None)):
             hint = f"add `def {function}({parameters}):`"
             raise InputError(f"{self.path} has no function `{function}`", hint)

@@ -10,6 +10,7 @@ from grader.files.settings import Table
 
 INPUT_KEYS = ("stdin_file", "transcript_file", "files")
 OUTPUT_KEYS = ("expected_file", "expected_files")
+GENERATOR = "generator"
 
 
 @dataclass(frozen=True)

@@ -10,11 +10,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NoReturn
 
-from grader.assignment.case_files import OUTPUT_KEYS, CaseTable, case_table
+from grader.assignment.case_files import GENERATOR, OUTPUT_KEYS, CaseTable, case_table
 from grader.files.decoding import plain_data
 from grader.files.settings import Table, read_file
 
-KEY, COUNT = "generator", "count"
+KEY, COUNT = GENERATOR, "count"
 FOLDER = "recorded"
 MOST_INPUTS = 1_000
 

@@ -14,12 +14,12 @@ from types import ModuleType
 from typing import Any
 
 from grader.assignment.authors_code import AuthorsCode
+from grader.assignment.case_files import GENERATOR as KEY
 from grader.assignment.workers import Lost, Workers
 from grader.errors import GraderFault, InputError
 from grader.files.decoding import plain_data
 from grader.files.settings import Table
 
-KEY = "generator"
 PATIENCE_SECONDS = 10.0
 MOST_INPUT_MIB, MOST_TOTAL_MIB = 8, 64
 

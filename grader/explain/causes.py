@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from grader.checks.memory.verdict import excused
 from grader.checks.run import STOP_CODES, fills
 from grader.checks.run.crashes import ABORT, SEGMENTATION_FAULT
+from grader.checks.run.rerun import with_rerun
 from grader.cpp import sanitizers
 from grader.cpp.sanitizers.builds import attempts
 from grader.explain.symptoms import is_failing, symptoms
@@ -54,6 +55,8 @@ class Causes(Explainer):
                 if f.file and not excused(trial, case, f)
             ]
             new = tuple(f for f in placed if _key(f) not in shown and len(shown) < room)
+            if case.generated and not seen:  # its name tells a student nothing
+                new = with_rerun(new, case, trial.assignment)
             shown.update(map(_key, new))
             same_crash = (run.ending, run.status) == ("signalled", outcome.signal)
             if seen and outcome.error:

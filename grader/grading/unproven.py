@@ -69,7 +69,8 @@ def suspicions(trial: Trial, plan: Plan, explained: Verdict, builds: Causes) -> 
         return
     at_stake = stakes(trial.verdict.criteria, trial)
     converted = {case.name: case.converted_input for case in given.cases}
-    recorded = {case.name for case in given.cases if case.generated}  # so a solution passed them
+    # A solution has passed each generated input, as it was recorded.
+    recorded = {case.name for case, _ in trial.evidence.graded_runs if case.generated}
     for program, cause in builds.items():
         if cause and "build" in at_stake.criteria and not _is_left_undone(trial, program, cause):
             enough = 1 if _may_be_a_slip(trial, program, cause) else _SEVERAL
@@ -79,8 +80,8 @@ def suspicions(trial: Trial, plan: Plan, explained: Verdict, builds: Causes) -> 
             part: Part = ("criterion", check.criteria[0].id)
             yield Suspicion(part, part[1], cause, 1, "nothing points at your code")
     for before, after in zip(trial.verdict.criteria, explained.criteria, strict=True):
-        lost = (case.name for case in before.cases if case.share < 1 and case.name not in recorded)
-        for case in filter(at_stake.lost_cases.__contains__, lost):
+        lost = (case.name for case in before.cases if case.share < 1)
+        for case in filter((at_stake.lost_cases - recorded).__contains__, lost):
             part = ("case", case)
             if name := converted.get(case):
                 cause = f'in "{case}", {name} was given as UTF-8 with LF line ends, not as saved'

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from grader.assignment import generated
 from grader.assignment.definition import Assignment
-from grader.checks.run import ends_its_entry, ordinary_runs
+from grader.checks.run import ordinary_runs
+from grader.checks.run.rerun import with_rerun
 from grader.files.settings import Table
 from grader.grading.contract.check import Check, Marked, Plan, Trial
 from grader.grading.contract.rubric import Criterion
@@ -37,27 +38,13 @@ class GeneratedCheck(Check):
         entries: dict[str, dict[str, Case]] = {}
         for case in (case for case in trial.assignment.cases if case.generated):
             entries.setdefault(case.group, {})[case.name] = case
-        required = {name for each in plan.criteria for name in each.requires}
         for name, cases in entries.items():
-            entry = _Entry(name, cases, runs)
-            shown: str | None = None
-            for criterion in sorted(
-                plan.criteria, key=lambda each: (each.id != name, -each.points)
-            ):
-                every = marks.get(criterion.id, [])
-                if not (own := [each for each in every if each.case in cases]):
-                    continue
-                one = entry.as_one(own, criterion, shown)
-                if shown not in (None, one.case) and not (
-                    criterion.points or criterion.id in required
-                ):
-                    one = replace(one, mark=replace(one.mark, findings=()))
-                shown = shown or (None if one.mark.faultless else one.case)
-                marks[criterion.id] = [
-                    one if each is own[0] else each
-                    for each in every
-                    if each is own[0] or each.case not in cases
-                ]
+            entry = _Entry(name, cases, runs, trial.assignment)
+            for criterion, one in entry.marks(marks, plan):
+                others = [each for each in marks[criterion] if each.case not in cases]
+                marks[criterion] = [*others, one]
+            for given in marks.values():
+                given[:] = map(entry.with_inputs, given)
 
 
 @dataclass(frozen=True)
@@ -65,8 +52,36 @@ class _Entry:
     name: str
     cases: Mapping[str, Case]
     runs: Mapping[str, Execution]
+    assignment: Assignment
 
-    def as_one(self, marks: Sequence[Marked], criterion: Criterion, shown: str | None) -> Marked:
+    def marks(self, marks: Mapping[str, list[Marked]], plan: Plan) -> Iterator[tuple[str, Marked]]:
+        """Yield the entry's one mark in each criterion, its own first.
+
+        A second input is told of only by a criterion on which points hang.
+        """
+        required = {name for each in plan.criteria for name in each.requires}
+        shown: str | None = None
+        for criterion in sorted(plan.criteria, key=lambda c: (c.id != self.name, -c.points)):
+            if own := [each for each in marks.get(criterion.id, ()) if each.case in self.cases]:
+                one = self._as_one(own, criterion, shown)
+                if (
+                    shown
+                    and one.case != shown
+                    and not (criterion.points or criterion.id in required)
+                ):
+                    one = replace(one, mark=replace(one.mark, findings=()))
+                shown = shown or (None if one.mark.faultless else one.case)
+                yield criterion.id, one
+
+    def with_inputs(self, marked: Marked) -> Marked:
+        """Give each finding about one of the inputs that input, since students know no name."""
+        findings: list[Finding] = []
+        for found in marked.mark.findings:
+            case = self.cases.get(marked.case or found.case or "")
+            findings += with_rerun([found], case, self.assignment) if case else [found]
+        return replace(marked, mark=replace(marked.mark, findings=(*findings,)))
+
+    def _as_one(self, marks: Sequence[Marked], criterion: Criterion, shown: str | None) -> Marked:
         """Make one mark, with the findings of the smallest of the worst inputs.
 
         An input that another criterion has `shown` is preferred, if it is as bad.
@@ -93,9 +108,10 @@ class _Entry:
         return replace(worst, mark=Mark(findings, credit, summary), misses=misses)
 
     def _share(self, marked: Marked, criterion: Criterion) -> Fraction:
-        """Return an input's share. One at which the entry was given up earns it nothing."""
+        """Return an input's share. If it is all or nothing, to run out of time is to fail."""
         name = marked.case or ""
-        if criterion.id == self.name and ends_its_entry(self.cases[name], self.runs[name]):
+        is_strict = criterion.id == self.name and self.cases[name].all_or_nothing
+        if is_strict and self.runs[name].out_of_time:
             return Fraction()
         return criterion.share(marked.mark)
 

@@ -10,12 +10,11 @@ from fractions import Fraction
 from grader.assignment.case_files import CaseTable
 from grader.assignment.definition import Assignment, Program
 from grader.checks.growth import counting, wording
+from grader.checks.growth.answers import fault_of, is_right
 from grader.checks.growth.bound import Growth
 from grader.checks.growth.counting import Count
 from grader.checks.growth.rule import KEYS, GrowthRule, read_rule, refuse_unmet, solution_file
-from grader.checks.output.streams import mark_contents
-from grader.checks.run.endings import judge_run
-from grader.checks.run.rerun import with_rerun
+from grader.checks.run import graded_run, learn_cause
 from grader.cpp import syntax
 from grader.cpp.tracing.frames import Lines, look_up
 from grader.cpp.tracing.pointing import Sources
@@ -24,7 +23,7 @@ from grader.files.settings import Table
 from grader.grading.contract.check import Check, Marked, Trial
 from grader.grading.contract.requests import Request
 from grader.grading.contract.rubric import read_criterion
-from grader.model import Case, Finding, Mark, Output, StepCount
+from grader.model import Case, Finding, Mark, StepCount
 from grader.sandbox.execution import Execution
 from grader.sandbox.limits import RUN_LIMITS, Limits
 from grader.text.shown import decode
@@ -40,8 +39,10 @@ _MEDDLING = re.compile(r"\b(?:__)?(?:no_sanitize|disable_sanitizer|sanitizer_cov
 @dataclass(frozen=True)
 class _Measured:
     counts: tuple[Count, ...]
-    fault: Finding | None = None
-    """The graded program gave a wrong answer, or did not end by itself."""
+    findings: tuple[Finding, ...] = ()
+    """These are about the program's answers."""
+    failed: str | None = None
+    """In this case, the graded program gave a wrong answer or did not end by itself."""
     doubt: str = ""
     """This says why the counts cannot decide."""
 
@@ -75,7 +76,7 @@ class GrowthCheck(Check):
 
     def recorded(self, solution: Trial) -> Mapping[str, bytes]:
         measured, name = _replayed(self._measure(solution)), self.criteria[0].id
-        if why := measured.fault.message if measured.fault else measured.doubt:
+        if why := measured.findings[0].message if measured.failed else measured.doubt:
             raise GraderFault(f"the solution's steps could not be counted for {name}: {why}")
         refuse_unmet(self.rule.tables[0], self.rule.bound, measured.counts)
         return solution_file(name, measured.counts)
@@ -87,7 +88,7 @@ class GrowthCheck(Check):
         if not trial.built(self.program):
             return
         measured = yield from self._measure(trial)
-        if not (measured.fault or measured.doubt) and self._growth(measured).verdict != "meets":
+        if not (measured.failed or measured.doubt) and self._growth(measured).verdict != "meets":
             samples = (sample for count in measured.counts[-2:] for sample in count.samples)
             addresses = (address for sample in samples for address in sample.addresses)
             yield look_up(self._lines, counting.build(trial, self.program).id, addresses)
@@ -98,12 +99,14 @@ class GrowthCheck(Check):
         measured = _replayed(self._measure(trial))
         pairs = zip(measured.counts, self.rule.solution, strict=False)
         counts = tuple(StepCount(own.size, own.steps, its.steps, own.stopped) for own, its in pairs)
-        mark = self._mark(trial, measured)
-        yield Marked(self.criteria[0].id, mark, counts=() if measured.fault else counts)
+        if measured.failed:
+            mark = Mark(measured.findings, Fraction(), "speed counts only with the right output")
+        else:
+            mark = self._mark(trial, measured)
+            mark = replace(mark, findings=(*mark.findings, *measured.findings))
+        yield Marked(self.criteria[0].id, mark, measured.failed, counts=counts)
 
     def _mark(self, trial: Trial, measured: _Measured) -> Mark:
-        if measured.fault:
-            return Mark((measured.fault,), Fraction(), "speed counts only with the right output")
         if measured.doubt:
             return Mark((wording.uncounted(measured.doubt),))
         growth = self._growth(measured)
@@ -116,55 +119,54 @@ class GrowthCheck(Check):
         lines = Lines.read(trial, self._lines)
         stack, is_librarys = wording.hot_line(growth, measured.counts, lines, sources)
         if not found.review:
-            hints = (wording.advice(is_librarys) if stack else "", self.rule.hint)
+            hints = (wording.advice(growth, is_librarys) if stack else "", self.rule.hint)
             found = replace(found, hint="; ".join(filter(None, hints)))
         return Mark((sources.placed(found, stack, if_provided=self.rule.hint),))
 
     def _measure(self, trial: Trial) -> Generator[Request, None, _Measured]:
-        """Count each size. Only the graded program can show that an answer is wrong."""
+        """Count the steps at each size, and ask the graded program for its answer."""
         evidence, made = trial.evidence, counting.build(trial, self.program)
         if made.id not in evidence:
             yield made
         doubt = "" if evidence[made.id].succeeded else "the program does not build with the counter"
         counts: list[Count] = []
+        queries: list[Finding] = []
         for case, size in zip(self.rule.cases, self.rule.sizes, strict=True):
             if not doubt:
                 yield (run := counting.counted_run(trial, case, made, self._budget(counts)))
                 count = counting.read_count(evidence[run.id], size)
-                if count and (count.stopped or not self._fault(trial, case, evidence[run.id])):
+                if count and count.stopped:
                     counts.append(count)
-                    if count.stopped:
-                        break
-                    continue
-                doubt = "the program behaves differently when they are, as a memory error can do"
-            yield (run := counting.plain_run(trial, case))
-            if fault := self._fault(trial, case, evidence[run.id]):
-                return _Measured((), replace(fault, within=f"on an input of size {size:,}"))
+                    break
+                if count and is_right(self._fault(trial, case, evidence[run.id])):
+                    counts.append(count)
+                else:
+                    doubt = "the program then behaves differently, as it can after a memory error"
+            fault = yield from self._answer(trial, case, is_counted=not doubt)
+            if fault and not is_right(fault):
+                return _Measured((), (fault,), case.name)
+            queries += [fault] if fault else []
         if len(counts) == 1 and not doubt:  # so nothing shows that its steps grow at all
             yield (run := counting.plain_run(trial, self.rule.cases[-1]))
-            if not self._fault(trial, self.rule.cases[-1], evidence[run.id]):
+            if is_right(self._fault(trial, self.rule.cases[-1], evidence[run.id])):
                 doubt = "even the smallest input passes the budget, yet the largest is answered"
-        return _Measured(tuple(counts), doubt=doubt)
+        return _Measured((*counts,), (*queries[:1],), doubt=doubt)
+
+    def _answer(
+        self, trial: Trial, case: Case, is_counted: bool
+    ) -> Generator[Request, None, Finding | None]:
+        """Find the graded program's fault. Time is none, if the counted one gave the answer."""
+        yield (run := counting.plain_run(trial, case))
+        done = trial.evidence[run.id]
+        if done.out_of_time and is_counted:
+            return None
+        if not (done.out_of_time or is_right(self._fault(trial, case, done))):
+            yield graded_run(trial, case)  # which is then explained, like any case's
+            yield from learn_cause(trial, case, done)
+        return self._fault(trial, case, done)
 
     def _fault(self, trial: Trial, case: Case, run: Execution) -> Finding | None:
-        """Say what is wrong with a run, other than its layout."""
-        given, found = trial.assignment, judge_run(trial, case, run)
-        if not (found or given.recording):
-            found = self._wrong_answer(
-                case, Output(run.stdout, False, run.stderr, run.status), given
-            )
-        return found and with_rerun([found], case, given)[0]
-
-    def _wrong_answer(self, case: Case, output: Output, given: Assignment) -> Finding | None:
-        if not given.checker:
-            return next(iter(mark_contents(case, output, self.rule.comparison, ()).findings), None)
-        for mark in given.checker.check(case, output).values():
-            if not (mark.faultless or mark.findings):
-                return Finding("output-mismatch", "the output is not right")
-            for found in mark.findings if mark.credit != 1 else ():
-                if not (found.review or found.code in given.checker.layout):
-                    return found
-        return None
+        return fault_of(trial, case, run, self.rule.comparison)
 
     def _budget(self, counts: Sequence[Count]) -> int:
         ceiling = self._ceiling(len(counts))

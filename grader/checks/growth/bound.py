@@ -18,8 +18,6 @@ POWERS = {"log n": 0, "n": 1, "n log n": 1, "n^2": 2, "n^3": 3}
 
 _PASS_FACTOR, _FAIL_FACTOR = 1.1, 1.58
 """Steps may pass what the bound allows by the first of these. Past the second, they fail."""
-_LIBRARY_FACTOR = 1.4
-"""The library's work may pass it by this much, since containers are copied as they double."""
 _USUAL_RATIO = 4
 """Sizes further apart than this get no narrower margins."""
 _NEAR = 0.25
@@ -52,6 +50,8 @@ class Bound:
     def margins(self, small: int, large: int) -> tuple[float, float]:
         """Return the exponent up to which a program passes, and the one above which it fails."""
         allowed = self.power + math.log(_logs(small, large), large / small)
+        if self.power == 1:  # a container that doubles may do so once more than the size has
+            allowed = max(allowed, math.ceil(math.log2(large / small)) / math.log2(large / small))
         ratio = min(large / small, _USUAL_RATIO)
         return allowed + math.log(_PASS_FACTOR, ratio), allowed + math.log(_FAIL_FACTOR, ratio)
 
@@ -71,12 +71,13 @@ class Bound:
         if large.stopped:
             return Growth("exceeds" if overall > failing else "unclear", factor)
         # A sum grows as its fastest part does, which a larger part may hide at these sizes.
-        own = self._exponent(counts, [each.steps - each.in_library for each in counts])
-        library = self._exponent(counts, [each.in_library for each in counts])
+        least = small.size**self.power + _LEAST_WORK
+        own = _exponent(counts, [each.steps - each.in_library for each in counts], least)
+        library = _exponent(counts, [each.in_library for each in counts], least)
         exponent = max(own, library)
-        leeway = math.log(_LIBRARY_FACTOR / _PASS_FACTOR, min(ratio, _USUAL_RATIO))
-        if own <= passing and library <= passing + leeway:
-            return Growth("meets", factor)
+        if exponent <= passing:  # though so few steps may be chance either way
+            seems_slow = min(overall, _exponent(counts, [each.steps for each in counts], 1))
+            return Growth("unclear" if seems_slow > (passing + failing) / 2 else "meets", factor)
         # What is left of a large fixed cost may be chance, unless it is just the next power.
         is_sure = overall > passing or abs(exponent - self.power - 1) <= _NEAR
         verdict: Literal["unclear", "exceeds"] = "unclear"
@@ -86,15 +87,16 @@ class Bound:
             return Growth(verdict, factor)
         return Growth(verdict, ratio**exponent, "own" if own > library else "library")
 
-    def _exponent(self, counts: Sequence[Count], steps: Sequence[int]) -> float:
-        """Find the e with which a + b * size^e fits the steps. Little work counts as some."""
-        tiny, small, large = (each.size for each in counts)
-        work = max(steps[1] - steps[0], small**self.power + _LEAST_WORK)
 
-        def ratio(e: float) -> float:
-            return float(((large / tiny) ** e - 1) / ((small / tiny) ** e - 1))
+def _exponent(counts: Sequence[Count], steps: Sequence[int], least: int) -> float:
+    """Find the e with which a + b * size^e fits the steps, if the first rise is at `least` that."""
+    tiny, small, large = (each.size for each in counts)
 
-        return bisect(_EXPONENTS, (steps[2] - steps[0]) / work, key=ratio) / 100
+    def ratio(e: float) -> float:
+        return float(((large / tiny) ** e - 1) / ((small / tiny) ** e - 1))
+
+    rises = (steps[2] - steps[0]) / max(steps[1] - steps[0], least)
+    return bisect(_EXPONENTS, rises, key=ratio) / 100
 
 
 def _logs(small: int, large: int) -> float:

@@ -32,6 +32,7 @@ KEYS = (generated.KEY, "sizes", "at_most", "hint", *_CASE_KEYS)
 
 _LEAST_SIZES = {0: 100, 1: 200, 2: 30, 3: 15}
 """Below these, by the bound's power, the cost of reading the input can hide the next power."""
+_USUAL_SIZES = {0: [1000, 10**9], 1: [2000, 8000], 2: [100, 400], 3: [30, 120]}
 _MOST_SIZE = 10**18
 _TINY_SHARE, _LEAST_TINY = 8, 5
 """The tiny size is an eighth of the small one, but no special case such as 1 or 2."""
@@ -86,7 +87,7 @@ def refuse_unmet(table: Table, bound: Bound, solution: Sequence[Count]) -> None:
         table.refuse("sizes", f"{problem} {solution[-1].size:,}", "choose smaller sizes")
     hint = "reading the input counts too; raise the bound, or record a faster solution"
     if growth.verdict == "unclear":
-        hint = "that is too near the bound to decide: choose larger sizes, or raise the bound"
+        hint = "that is too near the bound to decide: choose larger sizes, 4 or more times apart"
     problem = f"the solution itself does not meet it: {comparison(bound, growth, solution)}"
     table.refuse("at_most", problem, hint)
 
@@ -117,7 +118,7 @@ def _path(name: str) -> str:
 def _sizes(table: Table, bound: Bound) -> tuple[int, ...]:
     """Read two sizes and add a tiny one, or read all three."""
     sizes, least = table.get("sizes", list), _LEAST_SIZES[bound.power]
-    usual = f"[{10 * least}, {40 * least}]" if bound.power < 2 else f"[{2 * least}, {8 * least}]"
+    usual = _USUAL_SIZES[bound.power]
     are_whole = all(type(size) is int and 0 < size <= _MOST_SIZE for size in sizes)
     if not (are_whole and len(sizes) in (2, 3) and sizes == sorted(set(sizes))):
         table.refuse("sizes", "must be two whole numbers, the smaller first", f"such as {usual}")

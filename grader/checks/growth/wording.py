@@ -72,7 +72,9 @@ def hot_line(
     return (), False
 
 
-def advice(is_librarys: bool) -> str:
+def advice(growth: Growth, is_librarys: bool) -> str:
+    if growth.factor is None:
+        return "most steps are taken at this line: see whether it ever ends, and how often it runs"
     if is_librarys:
         return "most of the growth is here: each call goes through a whole string or array"
     return "the steps grow most at this line: see how often it runs, and what each time costs"

@@ -112,7 +112,10 @@ class RecursionCheck(Check):
 
     def _runs(self, trial: Trial) -> Runs:
         runs = [run for run in trial.evidence.graded_runs if self._counts(run[0], trial.assignment)]
-        runs = [(case, run) for case, run in runs if self.rule.in_tests or not case.criterion]
+        own = trial.assignment.case_tables  # and not those that only a later check runs
+        runs = [
+            (c, run) for c, run in runs if (self.rule.in_tests if c.criterion else c.name in own)
+        ]
         idle = _without(self.rule.functions, trial)  # each would cost a build
         return [each for each in runs if each[0].command or each[0].program not in idle] or runs
 

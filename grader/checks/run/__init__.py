@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
@@ -23,6 +24,8 @@ from grader.sandbox.execution import Execution
 
 STOP_CODES = tuple(HEADLINES)
 
+_TIMEOUTS_IN_A_ROW = 3
+"""After these, the larger inputs of an entry that is all or nothing are not run."""
 _PRELOAD, RECORD, _PARTING = "preload.so", ".last-calls", 64  # as in cpp/runtime/preload.cpp
 
 
@@ -52,8 +55,7 @@ class RunCheck(Check):
                 yield from leaving.ask_who_left(trial, case)
             yield from fills.try_fills(trial, run)
         for case, done in ordinary_runs(trial):
-            if (done.ending, done.status) == ("signalled", SEGMENTATION_FAULT):
-                yield from probe.watch(trial, case, done)  # to learn the cause
+            yield from learn_cause(trial, case, done)
 
     def judge(self, trial: Trial) -> Iterator[Marked | Remark]:
         gives_input = any(case.stdin for case in trial.assignment.cases)
@@ -82,6 +84,12 @@ def graded_run(trial: Trial, case: Case, *wanted_files: str) -> Run:
     )
 
 
+def learn_cause(trial: Trial, case: Case, run: Execution) -> Iterator[Request]:
+    """Watch a case that ended in a segmentation fault, which may be a recursion without end."""
+    if (run.ending, run.status) == ("signalled", SEGMENTATION_FAULT):
+        yield from probe.watch(trial, case, run)
+
+
 def ordinary_runs(trial: Trial) -> list[tuple[Case, Execution]]:
     """List the graded run of each of the assignment's cases whose program was built."""
     runs = ((case, trial.evidence[run_name(case)]) for case in _runnable(trial))
@@ -93,17 +101,12 @@ def _runnable(trial: Trial) -> Iterator[Case]:
 
     Each must have been run before the next is asked for.
     """
-    given_up = set()
+    timeouts: Counter[str] = Counter()
     for case in sorted(trial.assignment.cases, key=lambda case: case.hidden):
-        if trial.can_run(case) and case.owner not in given_up:
+        if trial.can_run(case) and timeouts[case.owner] < _TIMEOUTS_IN_A_ROW:
             yield case
-            if case.generated and ends_its_entry(case, trial.evidence[run_name(case)]):
-                given_up.add(case.owner)
-
-
-def ends_its_entry(case: Case, run: Execution) -> bool:
-    """Tell whether a run loses all of its entry's points, so the later inputs need not be run."""
-    return case.all_or_nothing and run.out_of_time
+            is_lost = case.all_or_nothing and trial.evidence[run_name(case)].out_of_time
+            timeouts[case.owner] = timeouts[case.owner] + 1 if is_lost else 0
 
 
 def rival_runs(trial: Trial, case: Case) -> list[Execution]:

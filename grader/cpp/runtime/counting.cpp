@@ -7,6 +7,8 @@
 #include <pthread.h>
 
 #include <cerrno>
+#include <cstdarg>
+#include <cstdio>
 #include <cstdlib>
 
 #include "backtrace.h"
@@ -148,6 +150,29 @@ COUNTED(char *, strpbrk, (const char *s, const char *set), (s, set), result ? re
 COUNTED(char *, strstr, (const char *s, const char *part), (s, part), result ? result - s : length(s))
 COUNTED(int, strcmp, (const char *a, const char *b), (a, b), compared(a, b, SIZE_MAX, true))
 COUNTED(int, strncmp, (const char *a, const char *b, size_t n), (a, b, n), compared(a, b, n, true))
+
+EXPORTED int counted_sprintf(char *to, const char *format, ...) asm("sprintf");
+int counted_sprintf(char *to, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    int result = vsprintf(to, format, values);
+    va_end(values);
+    charge_bytes(result);
+    return result;
+}
+
+// std::list::reverse is the one loop of a container that lies in the C++ library's own code.
+struct Node {
+    Node *next, *previous;
+};
+EXPORTED void reverse_list(Node *head) asm("_ZNSt8__detail15_List_node_base10_M_reverseEv");
+void reverse_list(Node *head) {
+    Node *node = head;
+    do {
+        std::swap(node->next, node->previous);
+        charge_bytes(STEP);
+    } while ((node = node->previous) != head);
+}
 
 // Looking a function up may itself call calloc.
 EXPORTED void *calloc(size_t count, size_t size) noexcept {

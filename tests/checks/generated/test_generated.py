@@ -64,12 +64,22 @@ def test_it_counts_as_one_case_in_the_criteria_that_cases_share(local, tmp_path)
     assert {each.case for each in result.findings} == {"any/6"}
 
 
-def test_no_more_inputs_are_run_after_one_that_runs_out_of_time(local, tmp_path):
+def test_no_more_inputs_are_run_after_three_that_run_out_of_time(local, tmp_path):
     rules = recorded(tmp_path, f"{SHOWN}{ENTRY}cpu_seconds = 0.3", DIGITS, RIGHT)
     endless = program(f"{PRINT}\nif (v.size() > 2) {SPIN}")
     (result,) = grade({"b": endless}, local, rules).values()
     assert (result.score, result.status, result.codes) == (2, "failed", ("timeout",))
-    assert "2 of 8 inputs; 5 not run" in result_text(result)
+    assert "2 of 8 inputs; 3 not run" in result_text(result)
+
+
+def test_memory_is_checked_past_a_timeout_and_shows_the_input(local, tmp_path):
+    memory = '[criteria.memory]\ncheck = "memory"\npoints = 3'
+    rules = recorded(tmp_path, f"{ENTRY}cpu_seconds = 0.3\n{memory}", DIGITS, RIGHT)
+    late = f"if (v.size() == 1) {SPIN}\n{PRINT}\n"
+    work = {"a": program(late), "b": program(late + "if (v.size() > 7) v.data()[v.size()] = 0;")}
+    sound, unsound = grade(work, local, rules).values()
+    assert (sound.score, unsound.score) == (3, 0)
+    assert f"  | {rules.cases[7].stdin.decode()}" in result_text(unsound)
 
 
 CHECKER = """from grader.api import Finding, Mark

@@ -144,3 +144,13 @@ def test_recording_again_says_what_changed_and_leaves_no_old_input(local, tmp_pa
     assert "changed recorded/any/2.out (1 line) - 1 | 2 + 1 | 9" in said
     assert "(3 inputs, none new)" in said
     assert len([*(tmp_path / "rules/recorded/any").iterdir()]) == 7
+
+
+def test_a_generated_input_that_a_fixed_case_uses_is_not_lost(local, tmp_path):
+    record(tmp_path, ENTRY, DIGITS, COUNT)
+    kept = (
+        '[[cases]]\nname = "kept"\nstdin_file = "recorded/any/6.in"\nexpected = "6\\n"\npoints = 1'
+    )
+    said = record(tmp_path, ENTRY.replace("6", "3") + kept, DIGITS, COUNT, exits=2).stderr
+    assert "copy it to another folder" in said
+    assert (tmp_path / "rules/recorded/any/6.in").exists()

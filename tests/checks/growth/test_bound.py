@@ -51,3 +51,19 @@ def test_a_stop_at_the_budget_is_always_a_failure():
         small = Count(1000, 12345, 0)
         stopped = Count(3000, bound.budget(small, 3000), 0, stopped=True)
         assert bound.judge([Count(125, 1, 0), small, stopped]).verdict == "exceeds"
+
+
+@pytest.mark.parametrize("large", [4000, 5600, 6000, 8000, 9000, 10000, 20000])
+@pytest.mark.parametrize("first", [1, 3, 10, 15])
+def test_a_container_that_doubles_is_linear(first, large):
+    def count(size):
+        copied = 50 * first * 2 ** math.ceil(math.log2(size / first))
+        return Count(size, copied + 30 * size, copied)
+
+    assert Bound("n").judge([*map(count, (250, 2000, large))]).verdict == "meets"
+
+
+def test_a_square_root_does_not_pass_for_a_logarithm():
+    for large, verdict in ((4000, "unclear"), (10**9, "exceeds")):
+        counts = [Count(size, 8 + 2 * math.isqrt(size), 0) for size in (125, 1000, large)]
+        assert Bound("log n").judge(counts).verdict == verdict

@@ -58,6 +58,7 @@ QUADRATIC = {
     "strlen": "std::string s(v.size(), 1); for (size_t i = 0; i < strlen(s.c_str()); i++) s[i]++;",
     "plus": "std::string s; for (int x : v) s = s + char(x);",
     "rfind": "std::string s(v.size(), 1); for (int &x : v) x += s.rfind(2) + 1;",
+    "reverse": "std::list<int> l; for (int x : v) l.push_back(x), l.reverse();",
     "padded": f"{BUSY} for (int x : v) if (!std::count(v.begin(), v.end(), x)) abort();",
     "thread": "std::thread([&] { for (int &x : v) x += !std::count(&v[0], &x + 1, x); }).join();",
 }
@@ -89,6 +90,9 @@ def test_only_a_right_answer_earns_the_points_whatever_its_layout(local, rules):
         "unsorted": sorting(""),
         "wrong when large": sorting(f"if (v.size() < 1000) {SORT}"),
         "crash": sorting(f"{SORT} if (v.size() > 100) abort();"),
+        "deep": sorting(
+            f"{SORT} if (v.size() > 1000) {{ char a[v.size() * 6000]; sprintf(a, "a"); }}"
+        ),
         "one line": {"main.cpp": sorting(SORT)["main.cpp"].replace("%d\\n", "%d ")},
     }
     results = grade(work, local, rules, explain="always")
@@ -96,9 +100,11 @@ def test_only_a_right_answer_earns_the_points_whatever_its_layout(local, rules):
         "unsorted": (0, ("output-mismatch",)),
         "wrong when large": (0, ("output-mismatch",)),
         "crash": (0, ("crash",)),
+        "deep": (0, ("crash",)),
         "one line": (3, ()),
     }
-    assert "on an input of size 2,000" in result_text(results["wrong when large"])
+    assert "case fast/2000" in result_text(results["wrong when large"])
+    assert results["crash"].findings[0].line == 8
 
 
 def test_what_the_counts_cannot_decide_goes_to_review(local, rules):
@@ -148,13 +154,17 @@ def test_a_hidden_logarithmic_bound_in_c(compiler, local, require, tmp_path):
 
 
 def test_a_checker_judges_the_answer(local, tmp_path):
-    checker = """from grader.api import Mark
+    checker = """from grader.api import Finding, Mark
 def check(case, output):
-    return Mark(credit=int(sorted(output.data.split()) == sorted(case.expected.split())))
+    if output.data.startswith(b"about"):
+        return Mark((Finding("vague", "it may be right", review=True),))
+    same = sorted(output.data.split()) == sorted(case.expected.split())
+    return {case.name: Mark(credit=int(same)), "tidy": Mark(credit=0)}
 """
     rules = recorded(tmp_path, RULE, LARGE, sorting(SORT), {"checker.py": checker})
-    results = grade({"any order": sorting(""), "short": sorting("v.pop_back();")}, local, rules)
-    assert [each.score for each in results.values()] == [3, 0]
+    bodies = {"any order": "", "short": "v.pop_back();", "vague": 'puts("about");'}
+    results = grade({name: sorting(body) for name, body in bodies.items()}, local, rules).values()
+    assert [each.status for each in results] == ["passed", "failed", "review"]
 
 
 def test_record_refuses_a_solution_that_does_not_meet_the_bound(local, tmp_path):
@@ -170,6 +180,7 @@ def test_record_refuses_a_solution_that_does_not_meet_the_bound(local, tmp_path)
         (('"n log n"', '"O(n)"'), "is not known"),
         (("[1000, 4000]", "[10, 40]"), "10 is too small to tell"),
         (("[1000, 4000]", "[1000, 1200]"), "too close to tell"),
+        (("[1000, 4000]", "[4000, 9000]"), "too close to tell"),
         (("[1000, 4000]", "[4000, 1000]"), "the smaller first"),
         (("[1000, 4000]", "[1000, 4e3]"), "two whole numbers"),
         (("[1000, 4000]", "[900, 1000, 4000]"), "at most half"),
