@@ -142,7 +142,7 @@ def part_of_example(folder, count=0, bugs=False):
     shown, generated = rules["cases"]
     rules["cases"] = [shown, {**generated, "count": count}] if count else [shown]
     rules["criteria"] = {"own-tests": rules["criteria"]["own-tests"]} if bugs else {}
-    if count:
+    if not bugs:
         rules["build"]["sources"] = ["mode.cpp"]
     del rules["examples"]
     (folder / "assignment.toml").write_text(tomlkit.dumps(rules))

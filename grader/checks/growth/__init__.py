@@ -104,7 +104,9 @@ class GrowthCheck(Check):
         else:
             mark = self._mark(trial, measured)
             mark = replace(mark, findings=(*mark.findings, *measured.findings))
-        yield Marked(self.criteria[0].id, mark, measured.failed, counts=counts)
+        (criterion,) = self.criteria
+        case = None if criterion.hidden else measured.failed  # whose name has its size
+        yield Marked(criterion.id, mark, case, counts=counts)
 
     def _mark(self, trial: Trial, measured: _Measured) -> Mark:
         if measured.doubt:

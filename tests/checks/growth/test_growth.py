@@ -91,7 +91,7 @@ def test_only_a_right_answer_earns_the_points_whatever_its_layout(local, rules):
         "wrong when large": sorting(f"if (v.size() < 1000) {SORT}"),
         "crash": sorting(f"{SORT} if (v.size() > 100) abort();"),
         "deep": sorting(
-            f"{SORT} if (v.size() > 1000) {{ char a[v.size() * 6000]; sprintf(a, "a"); }}"
+            f"{SORT} if (v.size() > 1000) {{ char a[v.size() * 6000]; v[0] += *a = 0; }}"
         ),
         "one line": {"main.cpp": sorting(SORT)["main.cpp"].replace("%d\\n", "%d ")},
     }
@@ -132,6 +132,7 @@ def test_a_program_that_never_ends_meets_the_budget(local, tmp_path, monkeypatch
 
 
 POWER = """#include <stdio.h>
+#include <stdlib.h>
 long power(long n) { %s }
 int main(void) { long n; scanf("%%ld", &n); printf("%%ld\\n", power(n)); return 0; }
 """
@@ -147,9 +148,10 @@ def test_a_hidden_logarithmic_bound_in_c(compiler, local, require, tmp_path):
     generator = "def generate(random, size):\n    return str(size + random.randrange(9))\n"
     makefile = {"Makefile": f"CC = {compiler}"}
     rules = recorded(tmp_path, rule + "hidden = true", generator, work["a"], makefile)
-    right, slow = grade(work, local, rules).values()
-    assert (right.score, slow.score, slow.findings[0].line) == (3, 0, 2)
+    right, slow, wrong = grade(work | {"c": {"main.c": POWER % "abort();"}}, local, rules).values()
+    assert (right.score, slow.score, slow.findings[0].line) == (3, 0, 3)
     assert "1,000" not in result_text(slow)
+    assert "fast/" not in repr(for_audience(wrong, "student"))
     assert fast(for_audience(slow, "student")).counts == ()
 
 
