@@ -106,7 +106,7 @@ class Prebuilt:
     def prepare(self, asked: Step) -> list[_Part]:
         """Make the parts that a step lacks, and list those that are ready for it."""
         given = self._given(asked)
-        if not given:
+        if not (given and asked["keep"]):
             return []
         alone = asked.copy()
         alone["files"] = provided.without_student(asked["files"], self._assignment)
@@ -116,7 +116,7 @@ class Prebuilt:
         key = hashlib.sha256(marshal.dumps(dict(alone), 2)).hexdigest()
         with self._holding([key]):
             if key not in self._surveys:
-                units = provided.promising_units(given, self._assignment)
+                units = provided.promising_units(given, self._assignment, asked["keep"][0])
                 self._surveys[key] = self._survey(alone, units)
         parts = self._surveys[key]
         with self._holding(part.key for part in parts):

@@ -47,11 +47,12 @@ def hides_a_header(assignment: Assignment) -> bool:
     return any(name.endswith(HEADERS) for program in hidden for name in program.files)
 
 
-def promising_units(provided: Files, assignment: Assignment) -> list[str]:
-    """List the units that read nothing of a student's, or whose include prefix can be shared."""
+def promising_units(provided: Files, assignment: Assignment, output: str) -> list[str]:
+    """List a program's units that read nothing of a student's, or whose prefix can be shared."""
     if any(map(_UNREPEATABLE.search, provided.values())):
         return []
-    units = [unit for target in assignment.targets.values() for unit in target.units]
+    targets = (target for target in assignment.targets.values() if target.output == output)
+    units = [unit for target in targets for unit in target.units]
     built = {file for unit in units for file in unit.files if file.endswith(UNITS)}
     theirs = {unit.source for unit in units if assignment.is_students(unit)}
     return [n for n in provided if n in built and (n not in theirs or _prefix(provided[n]))]

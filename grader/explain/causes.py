@@ -77,7 +77,14 @@ class Causes(Explainer):
                 failing.append((case, run))
             elif self.always:
                 others.append((case, run))
-        return failing + others
+        return failing + _with_few_generated(others)
+
+
+def _with_few_generated(runs: list[tuple[Case, Execution]]) -> list[tuple[Case, Execution]]:
+    """Keep only the smallest and the largest of a generator's inputs, given in that order."""
+    ends = [{c.group: c.name for c, _ in order if c.generated} for order in (runs, runs[::-1])]
+    kept = {name for end in ends for name in end.values()}
+    return [(case, run) for case, run in runs if not case.generated or case.name in kept]
 
 
 def _beside(

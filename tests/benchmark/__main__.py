@@ -2,7 +2,6 @@
 
 import argparse
 import contextlib
-import itertools
 import os
 import re
 import resource
@@ -18,6 +17,7 @@ from pathlib import Path
 
 from docker.errors import NotFound
 
+from grader.checks import load_plan
 from grader.course.store.folder import OutFolder
 from grader.files.cache import cache_folder
 from grader.sandbox.base import usable_cores
@@ -146,50 +146,49 @@ def decisions(scratch, sandboxes, clock):
         row(f"mark at {size}, against {baseline}", paired(mark, partial(clock, other), count))
 
 
-def distinct_students(scratch, example, sources):
-    """Yield folders whose work no cache has seen, though it has seen the assignment."""
-    for number in itertools.count():
-        (folder := scratch / f"student{number}").mkdir()
+def new_class(scratch, example, sources, count):
+    """Make students whose work no cache has seen, though it has seen the assignment."""
+    folder = Path(tempfile.mkdtemp(dir=scratch))
+    for number in range(count):
+        (folder / str(number)).mkdir()
         for name in sources:
-            (folder / name).write_text(
-                f"{(example / name).read_text()}int unique{number}{name[:-4]};\n"
-            )
-        yield folder
+            text = f"{(example / name).read_text()}// {folder.name} {number}\n"
+            (folder / str(number) / name).write_text(text)
+    return folder
+
+
+def each_student(rules, sandbox, count=6):
+    """Time a class of right students who are graded one at a time, and divide by its size."""
+    plan = load_plan(rules)
+    work = new_class(rules.parent, rules / "examples/right", plan.assignment.sources, count)
+    taken = seconds(check(work, sandbox, f"{work}-out", "--assignment", rules, "--jobs=1"))
+    assert set(scores(Path(f"{work}-out")).values()) == {plan.max_score}
+    return taken / count
 
 
 def generated_inputs(scratch, sandbox):
-    """One right student with explanations on, under one case, and under 40 generated ones more."""
     plain, more = (part_of_example(scratch / str(count), count=count) for count in (0, 40))
-    right = plain / "examples/right"
-    seconds([GRADER, "record", right, "--assignment", more, "--sandbox", sandbox])
-    students = distinct_students(scratch, right, ["mode.cpp"])
-
-    def graded(rules):
-        work = next(students)
-        return seconds(check(work, sandbox, f"{work}-out", "--assignment", rules, "--fail-under=1"))
-
-    pairs = paired(partial(graded, more), partial(graded, plain), 12)[1:]
-    row(f"40 generated cases, {sandbox}", pairs)
-    print(f"{'  they add':<32}{statistics.median(a - b for a, b in pairs):>8.3f} s")
+    seconds([GRADER, "record", more / "examples/right", "--assignment", more, "--sandbox", sandbox])
+    pairs = paired(partial(each_student, more, sandbox), partial(each_student, plain, sandbox), 6)
+    row(f"40 generated cases, {sandbox}", pairs[1:])
+    print(f"{'  they add':<32}{statistics.median(a - b for a, b in pairs[1:]):>8.3f} s")
 
 
 def planted_bugs(scratch, sandbox):
-    """What 9 bugs add to one student's grading, against one plain build and run of their tests."""
+    """What the criterion adds, its build too, against one plain build and run of the tests."""
     plain, more = (part_of_example(scratch / str(bugs), bugs=bugs) for bugs in (False, True))
-    right = plain / "examples/right"
-    students = distinct_students(scratch, right, ["mode.cpp", "mode_test.cpp"])
-    bare = shutil.copytree(right, shutil.copytree(plain, scratch / "bare"), dirs_exist_ok=True)
-
-    def graded(rules, least):
-        work = next(students)
-        options = ("--assignment", rules, f"--fail-under={least}")
-        return seconds(check(work, sandbox, f"{work}-out", *options))
+    bare = shutil.copytree(plain, scratch / "bare")
+    shutil.copytree(plain / "examples/right", bare, dirs_exist_ok=True)
 
     def added():
-        return graded(more, 4) - graded(plain, 1)
+        return each_student(more, sandbox) - each_student(plain, sandbox)
 
-    build_and_run = partial(seconds, "make -B mode_test && ./mode_test", shell=True, cwd=bare)
-    row(f"9 planted bugs add, {sandbox}", paired(added, build_and_run, 12)[1:])
+    def build_and_run():
+        return statistics.median(
+            seconds("make -B mode_test && ./mode_test", shell=True, cwd=bare) for _ in range(5)
+        )
+
+    row(f"9 planted bugs add, {sandbox}", paired(added, build_and_run, 6)[1:])
 
 
 def catch2(scratch, count, sandboxes):

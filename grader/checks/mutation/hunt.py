@@ -6,6 +6,7 @@ The same evidence always leads to the same requests, so judging goes through the
 from __future__ import annotations
 
 import random
+from collections import Counter
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass, replace
 from typing import Literal, TypeVar
@@ -94,6 +95,9 @@ class Hunt:
             for bug in mutation.bugs:
                 if bug.name not in self.catchers and bug.name not in self.untried:
                     yield from self._chase(bug, tried)
+            for test, caught in Counter(self.catchers.values()).items():
+                if caught > 1:  # it may have begun to fail everything since its first catch
+                    yield from self._repeat(test, mutation.right, _LATER_REPEATS, [])
             if len(self._valid) == valid:
                 return
 
@@ -134,15 +138,21 @@ class Hunt:
                 return
 
     def _is_catch(self, bug: Bug, test: Test, failed: Execution) -> Asking[bool]:
-        """See that a test goes on failing a bug and passing the reference, in no fixed order."""
-        mutation, limits = self._mutation, self._valid[test]
-        right = mutation.right_sanitized if bug.sanitize else mutation.right
+        """See that a test goes on failing a bug, and at its first catch passing the reference."""
+        right = self._mutation.right_sanitized if bug.sanitize else self._mutation.right
         if bug.sanitize and not (yield from self._is_clean(bug, test)):
             return False
-        repeats = _LATER_REPEATS if test in self._proven else _FIRST_REPEATS
+        is_first = test not in self._proven
+        repeats = 1 if failed.was_stopped else _FIRST_REPEATS if is_first else _LATER_REPEATS
+        on_right = _FIRST_REPEATS if is_first else 0
+        return (yield from self._repeat(test, right, on_right, [bug.variant] * repeats))
+
+    def _repeat(self, test: Test, right: Variant, times: int, bugs: list[Variant]) -> Asking[bool]:
+        """See that a test passes `right` so many times, and fails `bugs`, in no fixed order."""
+        limits = self._valid[test]
         # A test that knows the reference by a checksum of its file fails this copy.
         twin = replace(right, library=right.library and right.library[:-1] + b"\1")
-        turns = [twin] * repeats + [bug.variant] * (1 if failed.was_stopped else repeats)
+        turns = [twin] * times + bugs
         self._random.shuffle(turns)
         for variant in turns:
             run = yield from self._run(variant, test.arguments, limits)

@@ -23,6 +23,8 @@ _TRUE = "01010101"  # every bool is true, and every int large
 _REAL = "41414141"  # as a float or a double, the other two are as good as zero
 _REPEATS = 6
 """With this many repeats, a program that tosses a coin is wrongly blamed once in 8,000."""
+_FILLED_SIZES = 4
+"""Generated inputs are many and alike, so larger ones get only the most telling fill."""
 _SLOWDOWN = 2
 """Repeats get this multiple of the time limit, so that a slow program does not differ by luck."""
 
@@ -61,7 +63,9 @@ def try_fills(trial: Trial, run: Run) -> Iterator[Request]:
     if "FILL_WORD" not in run.environment or zero.out_of_time or zero.ending == "starved":
         return
     has_reals = any(re.search(rb"\b(float|double)\b", data) for data in trial.all_files.values())
-    for fill in (_ONE, _TRUE, _REAL) if has_reals else (_ONE, _TRUE):
+    words = (_ONE, _TRUE, _REAL) if has_reals else (_ONE, _TRUE)
+    is_large = run.case and trial.assignment.table_of(run.case).size > _FILLED_SIZES
+    for fill in words[-1:] if is_large else words:
         yield filled(run, fill, _name(run.id, fill))
     if not (word := _first_to_differ(trial, run.id)):
         return

@@ -118,7 +118,7 @@ def _serve(setup: Setup, machine: Machine) -> None:
         # Tracing also slows each start, which could hide a peak of processes, so that comes last.
         if step["graded"] and unsure:
             _add_refusals(report, perform(step, "calls")[0])
-        if step["graded"] and _may_hide_a_refusal(step, report, kept):
+        if step["graded"] and _may_hide_a_refusal(step, report, kept, trees):
             _add_refusals(report, perform(step, "descendants")[0])
         channel.send(report)
     signal.set_wakeup_fd(-1)
@@ -133,11 +133,13 @@ def _add_refusals(report: Report, again: Report) -> None:
     report["refused"] = sorted(found.union(report["refused"]))
 
 
-def _may_hide_a_refusal(step: Step, report: Report, kept: Kept) -> bool:
+def _may_hide_a_refusal(step: Step, report: Report, kept: Kept, trees: Trees) -> bool:
+    """Say whether a built program may make calls that go unheard, as any tool of a shell may."""
     if report["refused"] or report["ending"] in ("cpu", "output", "starved"):
         return False
-    programs = (kept[name] for name in step["restore"].values())
-    return any(map(seccomp.may_go_unheard, programs))
+    programs = {f"./{path}": kept[name] for path, name in step["restore"].items() if name in trees}
+    is_shell = bool(programs) and step["command"][0] not in programs
+    return is_shell or any(map(seccomp.may_go_unheard, programs.values()))
 
 
 def _shield() -> tuple[int, int]:
