@@ -15,7 +15,7 @@ from grader.actions.recorded_inputs import (
 )
 from grader.actions.reference_run import findings_of, run_reference, unmatched
 from grader.assignment.bundled import BUILD_FILES, SETTINGS_NAME, bundled_assignments
-from grader.assignment.case_files import INPUT_KEYS, OUTPUT_KEYS, CaseFile, case_files
+from grader.assignment.case_files import INPUT_KEYS, OUTPUT_KEYS, CaseFile, CaseTable, case_files
 from grader.assignment.definition import Assignment
 from grader.assignment.keys import read_top
 from grader.assignment.load import load_assignment
@@ -71,13 +71,7 @@ def record(
     plan, sandbox = prepare(plan)
     every = (*plan.assignment.cases, *(case for case, _ in of_checks))
     submission = _submission(solution, plan.assignment)
-    outputs = [file for case in cases for file in case_files(case, OUTPUT_KEYS)]
-    outputs += [
-        CaseFile(case, _ENDING_KEYS[role], path)
-        for case in cases
-        for role, path in case.answers.items()
-        if role in _ENDING_KEYS
-    ]
+    outputs = [file for case in cases for file in _outputs(case)]
     inputs = [
         *(file.path for case in cases for file in case_files(case, INPUT_KEYS)),
         *(SETTINGS_NAME, *BUILD_FILES, *draft.provided, *draft.sources),
@@ -90,7 +84,7 @@ def record(
     whole = replace(plan.assignment, cases=every, case_tables=tables)
     reference = run_reference(submission.files, whole, sandbox)
     outputs = [file for file in outputs if not _is_chosen(file, folder)]
-    recorded = {file.case.get("name", str) for file in outputs}
+    recorded = {file.case.get("name", str) for file in outputs} & draft.case_tables.keys()
     if failures := reference.failures or unmatched(reference.trial, _judges(plan), recorded):
         doubts = [each for each in reference.doubts if each not in {*failures}]
         return Recording(with_generated_input(failures, whole), with_generated_input(doubts, whole))
@@ -98,13 +92,7 @@ def record(
     more = {path: data for case in cases for path, data in case.unwritten.items()}
     for check in (check for check in plan.checks if [*check.own_cases()]):
         more |= _of_check(check, replace(reference.trial, assignment=plan.assignment), sandbox)
-    generated = [case for case in cases if case.size]
-    with rewriting(folder, generated, more) as recordings:
-        for path, change in changes.items():
-            if change.old != change.new:
-                update_file(path, change.new)
-    theirs = {path for case in generated for path in case.parts}
-    listed = [c for c in changes.values() if c.name not in theirs or _is_new_answer(c, recordings)]
+    listed, recordings = _write(folder, changes, [case for case in cases if case.size], more)
     written = make_plan(load_assignment(folder))
     given = replace(plan.assignment, cases=written.assignment.cases)
     wrong = findings_of(_judges(written), replace(reference.trial, assignment=given))
@@ -112,16 +100,36 @@ def record(
     return Recording((), doubts, listed, wrong, recordings)
 
 
+def _outputs(case: CaseTable) -> list[CaseFile]:
+    endings = ((_ENDING_KEYS[r], path) for r, path in case.answers.items() if r in _ENDING_KEYS)
+    return [*case_files(case, OUTPUT_KEYS), *(CaseFile(case, *each) for each in endings)]
+
+
+def _write(
+    folder: Path,
+    changes: Mapping[Path, Change],
+    generated: Sequence[CaseTable],
+    more: Mapping[str, bytes],
+) -> tuple[list[Change], list[GeneratedFolder]]:
+    """Write everything. Of a generator's outputs, list only a new answer to the same input."""
+    with rewriting(folder, generated, more) as recordings:
+        for path, change in changes.items():
+            if change.old != change.new:
+                update_file(path, change.new)
+    theirs = {path for case in generated for path in case.parts}
+    same = tuple(f"{each.path}/" for each in recordings if not each.new_inputs)
+
+    def is_listed(change: Change) -> bool:
+        is_new_answer = change.name.startswith(same) and change.old not in (None, change.new)
+        return is_new_answer or change.name not in theirs
+
+    return [*filter(is_listed, changes.values())], recordings
+
+
 def _of_check(check: Check, solution: Trial, sandbox: Sandbox) -> Mapping[str, bytes]:
     plan = Plan(solution.assignment, (check,))
     evidence = collect(solution.files, plan, sandbox, earlier=solution)
     return check.recorded(replace(solution, evidence=evidence))
-
-
-def _is_new_answer(change: Change, recordings: Sequence[GeneratedFolder]) -> bool:
-    """Tell whether the output for a generated input has changed, though the input has not."""
-    is_same = any(change.name.startswith(f"{r.path}/") for r in recordings if not r.new_inputs)
-    return is_same and change.old not in (None, change.new)
 
 
 def _judges(plan: Plan) -> list[OutputCheck]:

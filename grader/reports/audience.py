@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from typing import Literal
@@ -25,7 +25,7 @@ def for_audience(result: Result, audience: Audience) -> Result:
     if audience == "staff":
         return result
     cases = (case for criterion in result.criteria for case in criterion.cases)
-    groups = {case.name: case.group for case in cases if case.hidden and case.group}
+    groups = sorted({case.group for case in cases if case.hidden and case.group}, reverse=True)
     settled = (_settled(note, note.code in result.accepted) for note in result.notes)
     notes = _public((note for note in settled if note.review or not note.hidden), groups)
     return replace(
@@ -49,7 +49,7 @@ def is_for_staff(decision: Decision, result: Result) -> bool:
     return all(hidden) if hidden else decision.hidden is None
 
 
-def _criterion(criterion: CriterionResult, groups: Mapping[str, str]) -> CriterionResult:
+def _criterion(criterion: CriterionResult, groups: Sequence[str]) -> CriterionResult:
     """Make the student's copy of a criterion, where what is hidden keeps only names and points."""
     lost = {case.name for case in criterion.cases if case.share < 1}
     marked = criterion.automatic is not None and criterion.status != "review"
@@ -89,11 +89,13 @@ def _settled(finding: Finding, decided: bool) -> Finding:
     return replace(finding, review=False) if decided and finding.review else finding
 
 
-def _public(findings: Iterable[Finding], groups: Mapping[str, str]) -> tuple[Finding, ...]:
+def _public(findings: Iterable[Finding], groups: Sequence[str]) -> tuple[Finding, ...]:
     public: list[Finding] = []
     for finding in findings:
         if finding.hidden:
-            case = groups.get(finding.case or "", finding.case)
+            case = next(
+                (g for g in groups if (finding.case or "").startswith(f"{g}/")), finding.case
+            )
             if (placeholder := _placeholder(replace(finding, case=case))) not in public:
                 public.append(placeholder)
         elif finding.code != IDENTICAL_SOURCE:

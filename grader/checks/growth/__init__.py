@@ -18,7 +18,6 @@ from grader.checks.run import graded_run, learn_cause
 from grader.cpp import syntax
 from grader.cpp.tracing.frames import Lines, look_up
 from grader.cpp.tracing.pointing import Sources
-from grader.errors import GraderFault
 from grader.files.settings import Table
 from grader.grading.contract.check import Check, Marked, Trial
 from grader.grading.contract.requests import Request
@@ -75,11 +74,14 @@ class GrowthCheck(Check):
         return {case.name: case.stdin + (case.expected or b"") for case in self.rule.cases}
 
     def recorded(self, solution: Trial) -> Mapping[str, bytes]:
-        measured, name = _replayed(self._measure(solution)), self.criteria[0].id
-        if why := measured.findings[0].message if measured.failed else measured.doubt:
-            raise GraderFault(f"the solution's steps could not be counted for {name}: {why}")
-        refuse_unmet(self.rule.tables[0], self.rule.bound, measured.counts)
-        return solution_file(name, measured.counts)
+        measured, table = _replayed(self._measure(solution)), self.rule.tables[0]
+        if measured.failed:
+            problem = f"the solution fails its own recording of {measured.failed}"
+            table.refuse("check", f"{problem}: {measured.findings[0].message}")
+        if measured.doubt:
+            table.refuse("check", f"the solution's steps cannot be counted: {measured.doubt}")
+        refuse_unmet(table, self.rule.bound, measured.counts)
+        return solution_file(self.criteria[0].id, measured.counts)
 
     def longest_steps(self) -> Iterable[Limits]:
         return [counting.counted_limits(RUN_LIMITS, self._ceiling(-1))]
@@ -162,7 +164,8 @@ class GrowthCheck(Check):
         done = trial.evidence[run.id]
         if done.out_of_time and is_counted:
             return None
-        if not (done.out_of_time or is_right(self._fault(trial, case, done))):
+        is_wrong = not is_right(self._fault(trial, case, done))
+        if is_wrong and not (done.out_of_time or trial.assignment.recording):
             yield graded_run(trial, case)  # which is then explained, like any case's
             yield from learn_cause(trial, case, done)
         return self._fault(trial, case, done)

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from grader.assignment.checker import Checker
 from grader.checks.output.comparison import Comparison
 from grader.checks.output.streams import mark_contents
+from grader.checks.run import run_name
 from grader.checks.run.endings import judge_run
 from grader.checks.run.rerun import with_rerun
 from grader.files.settings import Table
@@ -16,10 +19,10 @@ from grader.sandbox.execution import Execution
 def fault_of(trial: Trial, case: Case, run: Execution, how: Comparison) -> Finding | None:
     """Return what is wrong with a run, or else what a person should look at, if anything."""
     given, output = trial.assignment, Output(run.stdout, False, run.stderr, run.status)
+    if given.recording:
+        case = replace(case, expected=trial.evidence[run_name(case)].stdout)
     if stop := judge_run(trial, case, run):
         found = [stop]
-    elif given.recording:
-        found = []
     elif given.checker:
         found = _checked(given.checker, case, output, given.table.table("criteria"))
     else:

@@ -80,6 +80,8 @@ def test_memory_is_checked_past_a_timeout_and_shows_the_input(local, tmp_path):
     sound, unsound = grade(work, local, rules).values()
     assert (sound.score, unsound.score) == (3, 0)
     assert f"  | {rules.cases[7].stdin.decode()}" in result_text(unsound)
+    rules = recorded(tmp_path, f"{ENTRY}cpu_seconds = 0.3\nhidden = true\n{memory}", DIGITS, RIGHT)
+    assert "any/" not in result_text(grade(work, local, rules)["b"])
 
 
 CHECKER = """from grader.api import Finding, Mark

@@ -172,6 +172,9 @@ def check(case, output):
 def test_record_refuses_a_solution_that_does_not_meet_the_bound(local, tmp_path):
     said = unwrapped(record(tmp_path, RULE, LARGE, sorting(INSERTION), exits=2).stderr)
     assert "at_most: the solution itself does not meet it: 4 times the size took 1" in said
+    timed = sorting(f'{SORT} printf("%ld ", time(0));', "#include <bits/stdc++.h>")
+    said = unwrapped(record(tmp_path, RULE, LARGE, timed, exits=2).stderr)
+    assert "the solution fails its own recording of fast/62" in said
     assert not (tmp_path / "rules/recorded").exists()
 
 
