@@ -69,8 +69,7 @@ def suspicions(trial: Trial, plan: Plan, explained: Verdict, builds: Causes) -> 
         return
     at_stake = stakes(trial.verdict.criteria, trial)
     converted = {case.name: case.converted_input for case in given.cases}
-    # A solution has passed each generated input, as it was recorded.
-    recorded = {case.name for case, _ in trial.evidence.graded_runs if case.generated}
+    generated = {case.name for case, _ in trial.evidence.graded_runs if case.generated}
     for program, cause in builds.items():
         if cause and "build" in at_stake.criteria and not _is_left_undone(trial, program, cause):
             enough = 1 if _may_be_a_slip(trial, program, cause) else _SEVERAL
@@ -81,8 +80,9 @@ def suspicions(trial: Trial, plan: Plan, explained: Verdict, builds: Causes) -> 
             yield Suspicion(part, part[1], cause, 1, "nothing points at your code")
     for before, after in zip(trial.verdict.criteria, explained.criteria, strict=True):
         lost = (case.name for case in before.cases if case.share < 1)
-        for case in filter((at_stake.lost_cases - recorded).__contains__, lost):
-            part = ("case", case)
+        for case in filter(at_stake.lost_cases.__contains__, lost):
+            # A result names only one of a generator's inputs, so its criterion is the witness.
+            part = ("criterion", before.id) if case in generated else ("case", case)
             if name := converted.get(case):
                 cause = f'in "{case}", {name} was given as UTF-8 with LF line ends, not as saved'
                 yield Suspicion(part, name, cause, 1, "it may need its input's very bytes")

@@ -39,10 +39,12 @@ def test_credit_by_cases_shares_the_points(local, tmp_path):
     assert (wrong.score, len(wrong.findings)) == (2, 1)
 
 
-def test_a_failure_that_the_whole_class_shares_is_final(local, tmp_path):
+def test_a_failure_that_many_share_is_final_once_somebody_passes(local, tmp_path):
     rules = recorded(tmp_path, ENTRY, DIGITS, RIGHT)
     work = {str(n): {"main.cpp": f"{WRONG_FROM_5['main.cpp']}int copy{n};"} for n in range(5)}
-    assert {each.status for each in grade(work, local, rules).values()} == {"failed"}
+    assert {each.status for each in grade(work, local, rules).values()} == {"review"}
+    results = grade(work | {"right": RIGHT}, local, rules)
+    assert {each.status for each in results.values()} == {"failed", "passed"}
 
 
 def test_the_worst_input_decides_and_is_the_one_shown(local, tmp_path):
