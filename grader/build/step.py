@@ -62,6 +62,8 @@ class Build:
     """The name of the program that it is a build of, if that is not its target's."""
     executable: tuple[str, ...] = ()
     """These of its files have the execute bit."""
+    libraries: tuple[str, ...] = ()
+    """Each of these libraries of the runtime lies at the top, with a dot before its name."""
 
     def instrumented(self, *flags: str, drop: tuple[str, ...] = ()) -> Build:
         """Return an ungraded build with our flags, and without -Werror or its own sanitizers."""
@@ -110,8 +112,9 @@ def build_step(build: Build, toolchain: Toolchain) -> Step:
     asked["files"] = {**build.files, **{f"{OWN_FOLDER}/{name}": script(name) for name in scripts}}
     if build.makefile is not None:
         asked["files"]["Makefile"] = build.makefile.encode(errors="surrogateescape")
+    asked["restore"] = {f".{name}": name for name in build.libraries}
     if _INTERCEPT in toolchain.libraries:
-        asked["restore"] = {f"{OWN_FOLDER}/{_INTERCEPT}": _INTERCEPT}
+        asked["restore"][f"{OWN_FOLDER}/{_INTERCEPT}"] = _INTERCEPT
     asked["executable"] = list(build.executable)
     asked["keep"] = (target.output, build.id)
     asked["streams"] = "log"

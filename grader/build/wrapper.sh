@@ -106,7 +106,12 @@ if [ $stage = link ]; then
     case $IFS$GRADER_TOOLS$IFS in *"$IFS$linked$IFS"*) ;; *) [ "$GRADER_ASK" ] || umask 133 ;; esac
 fi
 
-set -- "$compiler" $GRADER_FLAGS "$@"
+flags=
+for word in $GRADER_FLAGS; do
+    case $word in .grader/*) word=$GRADER_ROOT/$word ;; esac
+    flags=$flags$IFS$word
+done
+set -- "$compiler" $flags "$@"
 [ -z "$GRADER_LAUNCHER" ] || set -- sh "$GRADER_ROOT/$GRADER_LAUNCHER" "$@"
 [ "$GRADER_IGNORING" ] || exec "$@"
 "$@" || { : > "$own/failed" && exit 1; }

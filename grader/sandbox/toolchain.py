@@ -35,8 +35,6 @@ class Toolchain:
     sanitizer_flags: tuple[str, ...] = ()
     hastening_flags: tuple[str, ...] = ()
     """These flags make headers quicker to find, and change nothing else."""
-    runtime: str = ""
-    """A command finds the runtime in this folder."""
 
     @property
     def levelling_flags(self) -> tuple[str, ...]:
@@ -96,5 +94,4 @@ def read_toolchain(
         locale,
         tuple(sanitizing.split()),
         tuple(hastening.split()),
-        runtime,
     )

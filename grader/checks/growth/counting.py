@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import struct
 from dataclasses import dataclass, replace
+from importlib import resources
 from itertools import takewhile
 
+from grader.build.step import OWN_FOLDER
 from grader.checks.run import graded_run
 from grader.errors import GraderFault
 from grader.grading.contract.check import Trial
@@ -45,8 +47,8 @@ def build(trial: Trial, program: str) -> Build:
     if _LIBRARY not in toolchain.libraries:
         hint = "use the Docker sandbox"
         raise GraderFault("steps cannot be counted here: our counter does not build", hint)
-    linked = ("--push-state", "--no-as-needed", f"{toolchain.runtime}/{_LIBRARY}", "--pop-state")
-    flags = [*_FLAGS, "-include", f"{toolchain.runtime}/{_HEADER}"]
+    linked = ("--push-state", "--no-as-needed", f"{OWN_FOLDER}/../.{_LIBRARY}", "--pop-state")
+    flags = [*_FLAGS, "-include", f"{OWN_FOLDER}/{_HEADER}"]
     flags += (word for each in linked for word in ("-Xlinker", each))
     flags += [] if toolchain.is_gnu else ["-fno-sanitize-link-runtime"]
     limits = replace(
@@ -55,7 +57,10 @@ def build(trial: Trial, program: str) -> Build:
         wall_seconds=plain.limits.wall_seconds * _BUILD_GROWTH,
         file_bytes=plain.limits.file_bytes * _BUILD_GROWTH,
     )
-    return replace(plain, limits=limits).instrumented(*flags, drop=_UNWANTED)
+    header = resources.files(__package__).joinpath(_HEADER).read_bytes()
+    files = {**plain.files, f"{OWN_FOLDER}/{_HEADER}": header}
+    counted = replace(plain, files=files, limits=limits, libraries=(_LIBRARY,))
+    return counted.instrumented(*flags, drop=_UNWANTED)
 
 
 def plain_run(trial: Trial, case: Case) -> Run:

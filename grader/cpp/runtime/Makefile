@@ -45,6 +45,8 @@ SELF_CONTAINED = binding.o -Wl,-Bsymbolic,-z,now,-z,norelro,--exclude-libs,ALL -
 	$(wildcard $(shell g++ -print-file-name=libsupc++.a))
 
 line.so: SELF_CONTAINED += -Wl,-z,initfirst
+# A program is linked to this one, and finds it where `Build.libraries` puts it.
+counting.so: SELF_CONTAINED += -Wl,-soname,./.counting.so
 
 binding.o: binding.cpp
 	-$(COMPILE) -c $<

@@ -52,6 +52,16 @@ def test_a_slow_program_is_stopped_and_told_its_hot_line(sandbox, rules):
     assert "where n log n takes 4.9 times" in found.message
 
 
+def test_it_is_counted_under_cmake_and_with_no_sandbox(open_real, require, tmp_path):
+    require("cmake", "" if shutil.which("cmake") else "it is not installed")
+    lists = "cmake_minimum_required(VERSION 3.16)\nproject(p CXX)\nadd_executable(main main.cpp)\n"
+    recorded(tmp_path, RULE, LARGE, sorting(SORT), {"CMakeLists.txt": lists})
+    (tmp_path / "rules/Makefile").unlink()
+    work = {"right": sorting(SORT), "slow": sorting(INSERTION)}
+    results = grade(work, open_real("none"), load_plan(tmp_path / "rules").assignment)
+    assert [(each.score, each.codes) for each in results.values()] == [(3, ()), (0, ("too-slow",))]
+
+
 WITH_STRINGS = "#include <bits/stdc++.h>"
 QUADRATIC = {
     "erase": "for (auto left = v; !left.empty();) left.erase(left.begin());",
