@@ -86,10 +86,12 @@ def record(
     outputs = [file for file in outputs if not _is_chosen(file, folder)]
     recorded = {file.case.get("name", str) for file in outputs} & draft.case_tables.keys()
     if failures := reference.failures or unmatched(reference.trial, _judges(plan), recorded):
-        doubts = [each for each in reference.doubts if each not in {*failures}]
+        told = set(failures)
+        doubts = [each for each in reference.doubts if each not in told]
         return Recording(with_generated_input(failures, whole), with_generated_input(doubts, whole))
     changes = _changes(outputs, folder, reference.trial)
-    more = {path: data for case in cases for path, data in case.unwritten.items()}
+    by_entry = {case.group: case.unwritten for case in cases}  # which its cases share
+    more = {path: data for files in by_entry.values() for path, data in files.items()}
     for check in (check for check in plan.checks if [*check.own_cases()]):
         more |= _of_check(check, replace(reference.trial, assignment=plan.assignment), sandbox)
     listed, recordings = _write(folder, changes, [case for case in cases if case.size], more)

@@ -65,6 +65,11 @@ class Build:
     libraries: tuple[str, ...] = ()
     """Each of these libraries of the runtime lies at the top, with a dot before its name."""
 
+    @property
+    def library_paths(self) -> dict[str, str]:
+        """Map the path of each of its `libraries`, in the build and in its runs, to its name."""
+        return {f".{name}": name for name in self.libraries}
+
     def instrumented(self, *flags: str, drop: tuple[str, ...] = ()) -> Build:
         """Return an ungraded build with our flags, and without -Werror or its own sanitizers."""
         dropped = (*self.drop, *WERROR, *SANITIZERS, *drop)
@@ -112,7 +117,7 @@ def build_step(build: Build, toolchain: Toolchain) -> Step:
     asked["files"] = {**build.files, **{f"{OWN_FOLDER}/{name}": script(name) for name in scripts}}
     if build.makefile is not None:
         asked["files"]["Makefile"] = build.makefile.encode(errors="surrogateescape")
-    asked["restore"] = {f".{name}": name for name in build.libraries}
+    asked["restore"] = build.library_paths
     if _INTERCEPT in toolchain.libraries:
         asked["restore"][f"{OWN_FOLDER}/{_INTERCEPT}"] = _INTERCEPT
     asked["executable"] = list(build.executable)

@@ -96,22 +96,25 @@ else
     export PWD=/proc/self/cwd
 fi
 
+# A build may work in any folder, so each word that names a file of ours gets its whole path.
+from_root() {
+    rooted=
+    for word; do
+        case $word in .grader/*) word=$GRADER_ROOT/$word ;; esac
+        rooted=$rooted$IFS$word
+    done
+}
+
 if [ $stage = link ]; then
     linked=${output:-a.out} && linked=${linked##*/}
-    [ "${GRADER_LINKED:-$linked}" != "$linked" ] || for word in $GRADER_LINK_FLAGS; do
-        case $word in .grader/*) word=$GRADER_ROOT/$word ;; esac # a build may link in any folder
-        set -- "$@" "$word"
-    done
+    from_root $GRADER_LINK_FLAGS
+    [ "${GRADER_LINKED:-$linked}" != "$linked" ] || set -- "$@" $rooted
     # A student's program is not executable until the build is over, so no recipe can run it.
     case $IFS$GRADER_TOOLS$IFS in *"$IFS$linked$IFS"*) ;; *) [ "$GRADER_ASK" ] || umask 133 ;; esac
 fi
 
-flags=
-for word in $GRADER_FLAGS; do
-    case $word in .grader/*) word=$GRADER_ROOT/$word ;; esac
-    flags=$flags$IFS$word
-done
-set -- "$compiler" $flags "$@"
+from_root $GRADER_FLAGS
+set -- "$compiler" $rooted "$@"
 [ -z "$GRADER_LAUNCHER" ] || set -- sh "$GRADER_ROOT/$GRADER_LAUNCHER" "$@"
 [ "$GRADER_IGNORING" ] || exec "$@"
 "$@" || { : > "$own/failed" && exit 1; }

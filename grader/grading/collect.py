@@ -148,8 +148,7 @@ def _run_step(run: Run, trial: Trial, others: Sequence[Build] = ()) -> Step:
     command = [*run.through, f"./{program}", *run.arguments]
     asked = step(command, trial.toolchain, limits, environment)
     asked["files"] = {name: data for name, data in run.files.items() if name != program}
-    asked["restore"], asked["beside"] = {program: build.id}, build.id
-    asked["restore"] |= {f".{name}": name for name in build.libraries}
+    asked["restore"], asked["beside"] = {program: build.id, **build.library_paths}, build.id
     asked["watched"] = [*trial.assignment.watched] if run.case else []
     if run.graded and run.case and trial.assignment.program_named(run.case.program).serves_shown:
         asked["watched"].append(program)  # it holds the text of its hidden tests

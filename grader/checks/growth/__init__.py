@@ -164,11 +164,12 @@ class GrowthCheck(Check):
         done = trial.evidence[run.id]
         if done.out_of_time and is_counted:
             return None
-        is_wrong = not is_right(self._fault(trial, case, done))
-        if is_wrong and not (done.out_of_time or trial.assignment.recording):
-            yield graded_run(trial, case)  # which is then explained, like any case's
-            yield from learn_cause(trial, case, done)
-        return self._fault(trial, case, done)
+        fault = self._fault(trial, case, done)
+        if is_right(fault) or done.out_of_time or trial.assignment.recording:
+            return fault
+        yield graded_run(trial, case)  # which is then explained, like any case's
+        yield from learn_cause(trial, case, done)
+        return self._fault(trial, case, done)  # now with the cause of a crash
 
     def _fault(self, trial: Trial, case: Case, run: Execution) -> Finding | None:
         return fault_of(trial, case, run, self.rule.comparison)

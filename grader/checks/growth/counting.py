@@ -21,7 +21,7 @@ _HEAD, _SAMPLE, _STEP = struct.Struct("<7Q"), struct.Struct("<64I"), 16
 _FLAGS = ("-fsanitize-coverage=trace-pc", "-fno-builtin", "-g", "-gdwarf-4", "-w")
 _UNWANTED = ("-O*", "-static*", "--static", "-flto*", "-s", "-D_GLIBCXX_DEBUG*", "-D_FORTIFY*")
 """An optimiser would change the growth of what was written, as would the library's own checks."""
-_BUILD_GROWTH = _STACK_GROWTH = 4
+_STACK_GROWTH = 4
 _STEPS_A_SECOND = 20_000_000
 """Machines count ten times as fast, so a run that is counting meets its budget before any clock."""
 
@@ -51,12 +51,7 @@ def build(trial: Trial, program: str) -> Build:
     flags = [*_FLAGS, "-include", f"{OWN_FOLDER}/{_HEADER}"]
     flags += (word for each in linked for word in ("-Xlinker", each))
     flags += [] if toolchain.is_gnu else ["-fno-sanitize-link-runtime"]
-    limits = replace(
-        plain.limits,
-        cpu_seconds=plain.limits.cpu_seconds * _BUILD_GROWTH,
-        wall_seconds=plain.limits.wall_seconds * _BUILD_GROWTH,
-        file_bytes=plain.limits.file_bytes * _BUILD_GROWTH,
-    )
+    limits = plain.limits.for_instrumented_build()
     header = resources.files(__package__).joinpath(_HEADER).read_bytes()
     files = {**plain.files, f"{OWN_FOLDER}/{_HEADER}": header}
     counted = replace(plain, files=files, limits=limits, libraries=(_LIBRARY,))

@@ -51,7 +51,7 @@ class Failure:
 
 def longest_steps(mutation: Mutation) -> list[Limits]:
     """List the limits that tests can reach by hanging, on the reference and on every bug."""
-    on_a_bug = _times(_quick(mutation.limits), _MARGIN)
+    on_a_bug = _quick(mutation.limits).with_time(_MARGIN)
     return [mutation.limits] * MOST_SLOW + [on_a_bug] * 2 * len(mutation.bugs)
 
 
@@ -118,7 +118,7 @@ class Hunt:
             self._slow += 1
             run = yield from self._run(right, test.arguments, limits := whole)
         if test.passed(run):
-            self._valid[test] = _times(limits, _MARGIN)
+            self._valid[test] = limits.with_time(_MARGIN)
         elif not test.was_skipped(run):
             self.failures[test] = Failure(test, run, limits)
 
@@ -213,7 +213,7 @@ class Hunt:
         run = Run(name, self._built(variant), words, b"", files, limits, "log", graded=False)
         if variant.sanitized or trial.assignment.target(mutation.program.target).has_sanitizer:
             slowdown = _SANITIZED_SLOWDOWN if variant.sanitized else 1
-            run = under_sanitizers(trial, replace(run, limits=_times(limits, slowdown)))
+            run = under_sanitizers(trial, replace(run, limits=limits.with_time(slowdown)))
         yield replace(run, wanted_files=(*run.wanted_files, REPORT))
         return trial.evidence[name]
 
@@ -223,9 +223,4 @@ def _build_alike(one: Variant, other: Variant) -> bool:
 
 
 def _quick(limits: Limits) -> Limits:
-    return _times(limits, min(1, QUICK_SECONDS / limits.cpu_seconds))
-
-
-def _times(limits: Limits, factor: float) -> Limits:
-    cpu, wall = limits.cpu_seconds * factor, limits.wall_seconds * factor
-    return replace(limits, cpu_seconds=cpu, wall_seconds=wall)
+    return limits.with_time(min(1, QUICK_SECONDS / limits.cpu_seconds))

@@ -30,12 +30,10 @@ _SLOWDOWN = 2
 
 
 def filled(run: Run, word: str, name: str) -> Run:
-    limits = run.limits
-    cpu, wall = limits.cpu_seconds * _SLOWDOWN, limits.wall_seconds * _SLOWDOWN
     return replace(
         run,
         id=name,
-        limits=replace(limits, cpu_seconds=cpu, wall_seconds=wall),
+        limits=run.limits.with_time(_SLOWDOWN),
         environment={**run.environment, "FILL_WORD": word},
         parting_signal=0,
         graded=False,

@@ -105,9 +105,7 @@ def _probed(trial: Trial, build: str, case: Case, run: Execution, to_the_end: bo
     limits = trial.limits(case)
     slowdown = 1 if run.out_of_time else _SLOWDOWN
     limits = replace(
-        limits,
-        cpu_seconds=limits.cpu_seconds * slowdown,
-        wall_seconds=limits.wall_seconds * slowdown,
+        limits.with_time(slowdown),
         memory_bytes=limits.memory_bytes + HEADROOM_BYTES,
         file_bytes=2 * MIB + limits.output_bytes if run.ending == "output" else limits.file_bytes,
     )

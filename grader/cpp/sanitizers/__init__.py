@@ -75,10 +75,10 @@ def _sanitize(trial: Trial, case: Case, graded: Execution, slowdown: int) -> Ite
     yield from builds.build(trial, case.program)
     program = builds.sanitized_program(trial, case.program) or ""
     run = trial.run(_name(case), program, case)
-    cpu, wall = run.limits.cpu_seconds * slowdown, run.limits.wall_seconds * slowdown
+    limits = run.limits.with_time(slowdown)
     if graded.out_of_time:
-        cpu = wall = min(run.limits.cpu_seconds, _GLANCE_SECONDS)
-    limits = replace(run.limits, cpu_seconds=cpu, wall_seconds=wall)
+        glance = min(run.limits.cpu_seconds, _GLANCE_SECONDS)
+        limits = replace(run.limits, cpu_seconds=glance, wall_seconds=glance)
     if case.criterion:  # a test may print freely
         run = replace(run, streams="log")
         if len(graded.stdout) >= limits.output_bytes:  # the library explains an abort at the end

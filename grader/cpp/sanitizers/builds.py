@@ -16,7 +16,6 @@ from grader.sandbox.limits import BUILD_LIMITS, MIB, RUN_LIMITS, SANITIZER_BYTES
 from grader.text.shown import clip
 
 _LIBRARY = "leaks.so"
-_BUILD_GROWTH = 4  # unit tests take that much longer to compile under them, and that much room
 _STACK_GROWTH = 8  # their frames are larger, and a deep recursion that works must go on working
 _SHARED = f"exitcode={STATUS}:symbolize=0:print_summary=0:stack_trace_format={FRAME_FORMAT}"
 _ADDRESS_OPTIONS = (
@@ -59,12 +58,7 @@ def attempts(trial: Trial, program: str = "") -> list[Build]:
     given, target = trial.assignment, trial.assignment.target_of(program)
     libraries = (flag for flag in target.link_flags if flag not in ("-lm", "-lpthread"))
     prebuilt = target.objects or any(flag.startswith("-l") for flag in libraries)
-    limits = replace(
-        given.build_limits,
-        cpu_seconds=given.build_limits.cpu_seconds * _BUILD_GROWTH,
-        wall_seconds=given.build_limits.wall_seconds * _BUILD_GROWTH,
-        file_bytes=given.build_limits.file_bytes * _BUILD_GROWTH,
-    )
+    limits = given.build_limits.for_instrumented_build()
     flags = trial.toolchain.sanitizer_flags
     return [
         replace(trial.build(_name(trial, program, checks), program), limits=limits).instrumented(
