@@ -115,7 +115,9 @@ def write_class(folder, sources):
     for submission in submissions(sources):
         (folder / submission.id).mkdir(parents=True, exist_ok=True)
         for name, data in submission.files.items():
-            (folder / submission.id / name).write_bytes(data)
+            path = folder / submission.id / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(data)
     return folder
 
 

@@ -6,7 +6,7 @@ import hashlib
 import json
 import os
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -89,13 +89,8 @@ def folder_of(name: str) -> str:
 def refuse_stale(tables: Iterable[CaseTable]) -> None:
     """Refuse a recording whose generator has changed. One that is absent is not needed."""
     for table in {each.group: each for each in tables if each.size and not each.unwritten}.values():
-        path = f"{folder_of(table.group)}/{CHECKSUMS}"
-        try:
-            record = json.loads(table.read(KEY, path))
-            generator, sums = record[KEY], dict(record["files"])
-        except (ValueError, LookupError, TypeError, RecursionError):
-            record_again(table, f"{path} is damaged")
-        if Path(str(generator)) != Path(table.get(KEY, str)):
+        generator, sums = _checksums(table)
+        if Path(generator) != Path(table.get(KEY, str)):
             record_again(table, f"its inputs were recorded with {generator}")
         for file, checksum in sums.items():
             source = table.path.parent / file
@@ -103,8 +98,33 @@ def refuse_stale(tables: Iterable[CaseTable]) -> None:
                 record_again(table, f"{file} has changed since its inputs were recorded")
 
 
+def private_files(tables: Sequence[CaseTable], listed: Collection[str]) -> dict[str, bool]:
+    """Map each file that would give away a generator's work to whether programs might open it.
+
+    Those are the recordings, the generators' modules, and the data behind hidden inputs unless it
+    is `listed` among the provided files.
+    """
+    private = {path: False for table in tables if table.size for path in table.parts}
+    for table in {each.group: each for each in tables if each.size}.values():
+        for file in _checksums(table)[1]:
+            is_data = not file.endswith(".py")
+            if not is_data or (table.get("hidden", bool, False) and file not in listed):
+                private[file] = is_data
+    return private
+
+
 def record_again(entry: Table, problem: str) -> NoReturn:
     entry.refuse(KEY, problem, f"run: grader record SOLUTION --assignment {entry.path.parent}")
+
+
+def _checksums(table: CaseTable) -> tuple[str, dict[str, str]]:
+    """Return the generator that an entry was recorded with, and a checksum of each file it read."""
+    path = f"{folder_of(table.group)}/{CHECKSUMS}"
+    try:
+        record = json.loads(table.read(KEY, path))
+        return str(record[KEY]), {**record["files"]}
+    except (ValueError, LookupError, TypeError, RecursionError):
+        record_again(table, f"{path} is damaged")
 
 
 def _checksum(path: Path) -> str:

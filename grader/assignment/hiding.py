@@ -12,7 +12,7 @@ from posixpath import basename, dirname, splitext
 
 from grader.assignment.case_files import INPUT_KEYS, OUTPUT_KEYS
 from grader.assignment.definition import Assignment, Files
-from grader.assignment.naming import Named, Names, literals_in, names_in
+from grader.assignment.naming import Named, Names, literals_in, names_in, with_imports
 from grader.assignment.targets import BUILD_FILE
 from grader.cpp import syntax
 from grader.cpp.frameworks import is_framework
@@ -51,7 +51,7 @@ def about_unsure(assignment: Assignment) -> tuple[str, str] | None:
     """Tell the author, with a hint, of hidden data that shown code may well open."""
     is_settled = assignment.solution or assignment.is_handout
     files = assignment.undecided or (() if is_settled else assignment.watched)
-    problem = "shown code works out the names of its files, and may open these hidden ones"
+    problem = "shown runs may open these hidden files"
     hint = "add your solution under [[examples]]"
     hint = "make your solution pass `grader selftest` in Docker" if assignment.solution else hint
     return (f"{problem}: {clip(', '.join(files), 2000)}", hint) if files else None
@@ -70,12 +70,13 @@ def find_hidden(
     public: Files,
     shown_reads: Collection[str],
     of_checks: Mapping[str, bool],
+    of_generators: Mapping[str, bool],
 ) -> Hidden:
     """Apply the rules to an inspected assignment, all of whose files are still in `provided`.
 
     `public` is those files with their hidden parts cut, and `shown_reads` lists what the shown
     programs then compile, include or link. `of_checks` has each file that a check names, and
-    whether only hidden checks do.
+    whether only hidden checks do. `of_generators` has some of those, and whether each is data.
     """
     provided, listed = assignment.provided, assignment.table.table("build").strings("provided", [])
     reads = {file for target in assignment.targets.values() for file in target.files}
@@ -100,9 +101,19 @@ def find_hidden(
     found, unnamed, only_answers = Hidden(), [], answers.paths - inputs.paths
     found.data = _of_hidden_stems(assignment) - {*code, *reads, *shown.paths}
     found.files = {*found.data}
+    of_tools = [file for file, is_hidden in of_checks.items() if not is_hidden]
+    for_shown = with_imports([*shown.paths, *of_tools], provided)
+    for_hidden = with_imports(inputs.paths, provided)
     for file in sorted(provided.keys() - code - found.files):
         claim = shown.claim(file)
         if claim.is_whole and file not in reads:
+            continue
+        if file in of_generators and file not in for_shown:
+            found.files.add(file)
+            if of_generators[file] or file in for_hidden:
+                found.data.add(file)
+            if of_generators[file]:
+                found.unsure.add(file)
             continue
         rival = max(inputs.claim(file), answers.claim(file))
         if rival == claim and claim.named == Named.BY_NUMBER and not syntax.is_code(file):

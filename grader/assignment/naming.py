@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
@@ -139,6 +139,18 @@ def literals_in(code: Iterable[bytes]) -> frozenset[str]:
         for string in (token.strip('"') for token in syntax.tokens(text) if token[0] == '"'):
             literals.update([string], (w for w in re.split(r"[\s<>|]+", string) if "." in w))
     return frozenset(filter(None, (_ABOVE.sub("", each) for each in literals)))
+
+
+def with_imports(files: Iterable[str], provided: Mapping[str, bytes]) -> set[str]:
+    """Add to some files each provided module that the Python scripts among them may import."""
+    modules = [file for file in provided if file.endswith(".py")]
+    found = [*files]
+    for file in found:
+        if file in modules:
+            lines = re.findall(r"(?m)^\s*(?:from|import)\s(?:\([^)]*|.)*", decode(provided[file]))
+            words = {"__init__", *re.findall(r"\w+", " ".join(lines))} if lines else set()
+            found += {each for each in modules if splitext(basename(each))[0] in words} - {*found}
+    return {*found}
 
 
 def copies(given: Assignment) -> Iterator[tuple[str, str]]:

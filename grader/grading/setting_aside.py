@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import partial
 
 from grader.assignment.definition import Assignment, Files
+from grader.assignment.generated import private_files
 from grader.assignment.hiding import WITHHELD_LIST, Hidden, find_hidden
 from grader.assignment.naming import copies
 from grader.assignment.solution import read_starter
@@ -32,7 +33,9 @@ def with_hidden_set_aside(
     names = dict.fromkeys(each.target for each in given.programs.values() if not each.hidden)
     _refuse_built_in_sight(given, names)
     reads = _shown_reads(given, names, public, inspector)
-    found = find_hidden(given, public, reads, _of_checks(plan, names, inspector))
+    of_generators = _of_generators(plan)
+    of_checks = _of_checks(plan, of_generators, names, inspector)
+    found = find_hidden(given, public, reads, of_checks, of_generators)
     set_aside = partial(_set_aside, given, public, names, inspector)
     can_watch = given.solution and "linux" in inspector.sandbox.toolchain.machine
     if can_watch and found.unsure and given.hidden_programs:
@@ -43,9 +46,19 @@ def with_hidden_set_aside(
     return set_aside(found)
 
 
-def _of_checks(plan: Plan, shown: Collection[str], inspector: Inspector) -> dict[str, bool]:
-    """Say of each file that checks name whether only hidden ones need it, and no shown build."""
-    provided, hidden = plan.assignment.provided, dict[str, bool]()
+def _of_generators(plan: Plan) -> dict[str, bool]:
+    given = plan.assignment
+    of_checks = (table for check in plan.checks for _, table in check.own_cases())
+    listed = given.table.table("build").strings("provided", [])
+    private = private_files([*given.case_tables.values(), *of_checks], listed)
+    return {file: is_data for file, is_data in private.items() if file in given.provided}
+
+
+def _of_checks(
+    plan: Plan, private: Collection[str], shown: Collection[str], inspector: Inspector
+) -> dict[str, bool]:
+    """Say of each `private` file, and each that checks name, whether nothing shown needs it."""
+    provided, hidden = plan.assignment.provided, dict.fromkeys(private, True)
     for check in plan.checks:
         for file in check.named_files():
             hidden[file] = hidden.get(file, True) and all(each.hidden for each in check.criteria)

@@ -10,7 +10,7 @@ from grader.reports.feedback import result_text
 from grader.reports.html.splits import splitting_inputs
 from tests.checks.generated.recording import NUMBERS, program, recorded
 from tests.packaging.test_handout import run
-from tests.support import SPIN, cli, grade, write_class
+from tests.support import SPIN, cli, grade, prepared, write_class
 
 ENTRY = '[[cases]]\nname = "any"\ngenerator = "generate.py"\ncount = 8\npoints = 4\n'
 SHOWN = '[[cases]]\nname = "shown"\nstdin = "3 9"\nexpected = "9\\n"\npoints = 2\n'
@@ -128,3 +128,40 @@ def test_hidden_inputs_are_their_own_and_reach_no_student(oldest_python, local, 
     said = run(oldest_python, "../check.pyz", "--sandbox=local", cwd=tmp_path / "work", exits=1)
     assert "case any/5" in said.stdout
     assert "Score: 1/5" in said.stdout
+
+
+STAFF = {
+    "tests/generate.py": "from . import answer, shared\n"
+    "def generate(random, size):\n"
+    "    return open('tests/pool.txt').read() + open('tests/words.txt').read() + ' 5' * size",
+    "tests/answer.py": "",
+    "tests/shared.py": "NUMBERS = '3 9'",
+    "tests/feed.py": "import shared\nprint(shared.NUMBERS)",
+    "tests/pool.txt": "71 ",
+    "tests/words.txt": "4 ",
+    "recorded/.gitkeep": "",
+}
+FED = '[[cases]]\nname = "fed"\ncommand = "python3 tests/feed.py | ./main"\nexpected = "9\\n"\n'
+FAST = """[criteria.fast]
+check = "growth"
+generator = "generate.py"
+at_most = "n"
+sizes = [200, 800]
+points = 4
+"""
+
+
+@pytest.mark.parametrize("entry", [ENTRY, FAST], ids=["cases", "growth"])
+@pytest.mark.parametrize("hidden", [True, False])
+def test_a_provided_folder_does_not_give_a_generator_away(local, tmp_path, entry, hidden):
+    entry = entry.replace("generate.py", "tests/generate.py") + "hidden = true" * hidden
+    provided = 'build.provided = ["tests", "tests/words.txt", "recorded"]\n'
+    rules = recorded(tmp_path, f"{provided}{FED}points = 2\n{entry}", "", RIGHT, STAFF)
+    given = prepared(rules, local)[0].assignment
+    shown = {"tests/feed.py", "tests/shared.py", "tests/words.txt"}
+    if not hidden:
+        inputs = (f"recorded/any/{n}.in" for n in range(1, 9) if "cases" in entry)
+        shown |= {"tests/pool.txt", *inputs}
+    assert given.provided.keys() == shown
+    opening = program(f'if (!fopen("tests/po" "ol.txt", "r")) return 0;\n{PRINT}')
+    assert grade({"a": opening}, local, rules)["a"].score == 6
