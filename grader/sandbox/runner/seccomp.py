@@ -71,22 +71,30 @@ _RECEIVE, _SEND = 0xC0502100, 0xC0182101
 _QUESTION, _REPLY = struct.Struct("QIIiIQQQQ24x"), struct.Struct("QqiI")
 
 
-def install(withheld: Collection[str], *, on_terminal: bool, observed: bool) -> int | None:
-    """Install the filter, and return a descriptor for a `Listener` if the kernel offers one.
+class Filter:
+    """A filter is assembled once, in the runner: that work is much slower in a forked child.
 
     Calls that are `withheld` are refused too. The name "loopback" stands for TCP and UDP.
     In an `observed` run, a refused call ends the process with SIGSYS. That alone takes precedence
     over an outer filter, such as Docker's, which refuses some calls before a listener hears them.
     Such a run also has each new thread or process, and each use of its limits, held up.
     """
-    if not kernel.CAN_FILTER:
-        return None
-    refuse, notice = (_KILL, _ASK) if observed else (_ASK, _ALLOW)
-    try:
-        return _load(_rules(withheld, on_terminal, refuse, notice), True)
-    except OSError:  # before Linux 5.0, or inside another listener's sandbox
-        _load(_rules(withheld, on_terminal, _fail(errno.EPERM), _ALLOW), False)
-        return None
+
+    def __init__(self, withheld: Collection[str], on_terminal: bool, observed: bool) -> None:
+        refuse, notice = (_KILL, _ASK) if observed else (_ASK, _ALLOW)
+        self._heard = _Program(_rules(withheld, on_terminal, refuse, notice))
+        self._unheard = _Program(_rules(withheld, on_terminal, _fail(errno.EPERM), _ALLOW))
+
+    def install(self) -> int | None:
+        """Filter this process, and return a descriptor for a `Listener` if there can be one."""
+        if not kernel.CAN_FILTER:
+            return None
+        try:
+            number = _NUMBERS["seccomp"]
+            return kernel.call("syscall", number, _SET_FILTER, _WITH_LISTENER, self._heard.header)
+        except OSError:  # before Linux 5.0, or inside another listener's sandbox
+            kernel.call("prctl", kernel.SET_SECCOMP, 2, self._unheard.header, 0, 0)
+            return None
 
 
 def may_go_unheard(program: bytes) -> bool:
@@ -94,12 +102,11 @@ def may_go_unheard(program: bytes) -> bool:
     return any(program.find(name, 0, _IMPORTS_BYTES) > 0 for name in _UNHEARD)
 
 
-def _load(rules: list[Rule], listening: bool) -> int:
-    code = ctypes.create_string_buffer(b"".join(struct.pack("HBBI", *rule) for rule in rules))
-    program = struct.pack("HP", len(rules), ctypes.addressof(code))
-    if listening:
-        return kernel.call("syscall", _NUMBERS["seccomp"], _SET_FILTER, _WITH_LISTENER, program)
-    return kernel.call("prctl", kernel.SET_SECCOMP, 2, program, 0, 0)
+class _Program:
+    def __init__(self, rules: list[Rule]) -> None:
+        packed = b"".join(struct.pack("HBBI", *rule) for rule in rules)
+        self._code = ctypes.create_string_buffer(packed)
+        self.header = struct.pack("HP", len(rules), ctypes.addressof(self._code))
 
 
 def _rules(withheld: Collection[str], on_terminal: bool, refuse: Rule, notice: Rule) -> list[Rule]:

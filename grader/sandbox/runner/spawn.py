@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from .rlimits import Rlimits
 
 _RIGHTS = (socket.SOL_SOCKET, socket.SCM_RIGHTS)
+_filters: dict[tuple[tuple[str, ...], bool, bool], seccomp.Filter] = {}
 
 
 def spawn(
@@ -27,15 +28,16 @@ def spawn(
     observing: Observing,
 ) -> tuple[int, int | None]:
     """Return the command's pid, and its filter's listener. Failing to start it is our fault."""
+    environment = {**machine.environment(), **step["environment"]}
+    calls = _filter(step, machine, bool(observing))
     ours, its = socket.socketpair()  # closed by a successful exec
     pid = os.fork()
     if pid == 0:
         try:
-            environment = {**machine.environment(), **step["environment"]}
             if observing == "descendants":
                 tracer.begin()
             _detach(setup, streams)
-            listener = _filter(step, machine, bool(observing))
+            listener = _install(calls)
             rights = [] if listener is None else [(*_RIGHTS, struct.pack("i", listener))]
             its.sendmsg([b"\0"], rights)
             limits.apply()
@@ -79,12 +81,17 @@ def _detach(setup: Setup, streams: tuple[int, int, int]) -> None:
     kernel.prctl(kernel.SET_NO_NEW_PRIVS, 1)
 
 
-def _filter(step: Step, machine: Machine, observed: bool) -> int | None:
+def _filter(step: Step, machine: Machine, observed: bool) -> seccomp.Filter:
     withheld = machine.withheld if step["may_trace"] else [*machine.withheld, "ptrace"]
+    kind = (tuple(withheld), step["streams"] == "terminal", observed)
+    if kind not in _filters:
+        _filters[kind] = seccomp.Filter(*kind)
+    return _filters[kind]
+
+
+def _install(calls: seccomp.Filter) -> int | None:
     try:
-        return seccomp.install(
-            withheld, on_terminal=step["streams"] == "terminal", observed=observed
-        )
+        return calls.install()
     except OSError:
         if os.getppid() == 1:  # `none` promises limits only, and must work without seccomp
             raise
