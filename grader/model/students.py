@@ -11,3 +11,5 @@ class Student:
     name: str | None = None
     aliases: tuple[str, ...] = ()
     """A gradebook may know the student by these other keys, such as an email address."""
+    section: str = ""
+    """This is the student's section, if a roster gives one."""

@@ -38,7 +38,7 @@ _ALWAYS = ("code", "message", "hint", "line", "column", "count")
 _SELDOM = (
     *("cases", "hidden", "manual", "items", "requires", "automatic", "doubt"),
     *("has_hidden", "decisions", "lateness", "milliseconds", "group"),
-    *("stakes", "own_due", "repeats", "left_out", "misses", "counts"),
+    *("stakes", "own_due", "repeats", "left_out", "misses", "counts", "section"),
 )
 _LONGEST_HEAD = 1 << 24
 _PARTS = {"student": Student, "attempt": Attempt, "history": History}
@@ -133,6 +133,7 @@ def _converter() -> cattrs.Converter:
     converter.register_unstructure_hook(
         Finding, lambda found: {k: v for k, v in whole(found).items() if v or k in _ALWAYS}
     )
+    register(Student)
     register(CaseResult)
     register(Attempt, date="attempt")
     register(History)
