@@ -219,5 +219,6 @@ def _score(
         cases=cases,
         misses=marks[0].misses,
         counts=marks[0].counts,
+        wrong_output=max(each.wrong_output for each in marks),
         hidden=criterion.hidden or all(each.hidden for each in marks),
     )

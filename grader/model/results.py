@@ -92,6 +92,8 @@ class CriterionResult:
     misses: tuple[Miss, ...] = ()
     counts: tuple[StepCount, ...] = ()
     """The misses and the counts are for the class report, and no student gets them."""
+    wrong_output: str = ""
+    """Markers' groups rest on this digest of the output of all failed cases. No student gets it."""
 
     @property
     def is_met(self) -> bool:

@@ -61,7 +61,8 @@ def _criterion(criterion: CriterionResult, groups: Sequence[str]) -> CriterionRe
         or (criterion.status != "passed" and (finding.case in lost or not lost or not finding.case))
     )
     findings, cases = _public(telling, groups), (*_cases(criterion),)
-    shown = replace(criterion, findings=findings, cases=cases, misses=(), counts=())
+    shown = replace(criterion, findings=findings, cases=cases)
+    shown = replace(shown, misses=(), counts=(), wrong_output="")
     count = criterion.summary if criterion.is_group else ""
     return (
         replace(shown, summary=count, items={}, item_texts={}, doubt="")

@@ -13,6 +13,7 @@ from grader.assignment.checker import Checker
 from grader.assignment.definition import Assignment
 from grader.checks.encoding import doubt_case
 from grader.checks.output.comparison import CODES, HEADLINES, STATUS_CODE, STDERR_CODE, Comparison
+from grader.checks.output.digest import wrong_output
 from grader.checks.output.keys import COMPARING_KEYS, check_expectations, read_comparison
 from grader.checks.output.streams import (
     NO_ANSWER,
@@ -76,9 +77,12 @@ class OutputCheck(Check):
         shown = (case.expected for case in assignment.cases if not case.hidden)
         ends_vary = len({expected.endswith(b"\n") for expected in shown if expected}) > 1
         sizes = Counter(case.owner for case in assignment.cases)
-        for case, run in ordinary_runs(trial):
-            judged = (self._judged(trial, case, each) for each in (run, *rival_runs(trial, case)))
-            output, marks, notes = min(judged, key=lambda each: self._earned(each[1], sizes))
+        marked: list[Marked] = []
+        failed: dict[str, Execution] = {}
+        for case, first in ordinary_runs(trial):
+            runs = (first, *rival_runs(trial, case))
+            judged = ((*self._judged(trial, case, each), each) for each in runs)
+            output, marks, notes, run = min(judged, key=lambda each: self._earned(each[1], sizes))
             if early := left_early(trial, case, STATUS_CODE):
                 marks[case.owner] = early
             for name, mark in marks.items():
@@ -88,11 +92,15 @@ class OutputCheck(Check):
                 if ends_vary:  # so a newline added or left out would fail another case
                     findings = tuple(map(_without_newline_hint, findings))
                 findings = with_rerun(map(_with_headline, findings), case, assignment)
-                yield Marked(name, replace(mark, findings=findings), case.name)
+                marked.append(Marked(name, replace(mark, findings=findings), case.name))
             yield from (Remark(_with_headline(note), case=case.name) for note in notes)
-            lost = output.cut_off or not all(mark.faultless for mark in marks.values())
+            if not all(mark.faultless for mark in marks.values()):
+                failed[case.name] = run
+            lost = output.cut_off or case.name in failed
             if lost and (doubt := doubt_case(case, output.data, trial.all_files)):
                 yield Remark(doubt, case=case.name)
+        digest = wrong_output(trial, failed)
+        yield from (m if m.mark.faultless else replace(m, wrong_output=digest) for m in marked)
         yield from _stored_answers(trial)
 
     def _judged(

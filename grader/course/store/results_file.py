@@ -38,7 +38,7 @@ _ALWAYS = ("code", "message", "hint", "line", "column", "count")
 _SELDOM = (
     *("cases", "hidden", "manual", "items", "requires", "automatic", "doubt"),
     *("has_hidden", "decisions", "lateness", "milliseconds", "group"),
-    *("stakes", "own_due", "repeats", "left_out", "misses", "counts", "section"),
+    *("stakes", "own_due", "repeats", "left_out", "misses", "counts", "wrong_output", "section"),
 )
 _LONGEST_HEAD = 1 << 24
 _PARTS = {"student": Student, "attempt": Attempt, "history": History}

@@ -137,6 +137,8 @@ class Marked:
     misses: tuple[Miss, ...] = ()
     counts: tuple[StepCount, ...] = ()
     """The class report draws the misses and the counts."""
+    wrong_output: str = ""
+    """This is a digest of all that the program wrote, in every case that it got wrong."""
 
 
 @dataclass(frozen=True)
