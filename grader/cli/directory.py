@@ -7,7 +7,17 @@ from typing import Any
 
 from typer.core import TyperGroup
 
-from grader.cli import authoring, check, deciding, machine, marking, returning, review, verify
+from grader.cli import (
+    authoring,
+    check,
+    deciding,
+    machine,
+    marking,
+    returning,
+    review,
+    similar,
+    verify,
+)
 
 COMMANDS: dict[str, dict[Callable[..., None], str]] = {
     "Students": {
@@ -25,6 +35,7 @@ COMMANDS: dict[str, dict[Callable[..., None], str]] = {
         deciding.adjust: "Add or take points, or give an extension.",
         deciding.override: "Replace a student's whole total.",
         deciding.withdraw: "List a student's decisions, or take one back.",
+        similar.similar: "Show the submissions that are most alike, side by side.",
     },
     "Instructors, to hand back": {
         returning.export: "Fill in the grades in your LMS's gradebook.",

@@ -33,6 +33,7 @@ _STORED = (
     *("results.json", "overrides.toml", "scores.csv", "junit.xml", "report.html"),
     *("decisions.json", "shares.json", "feedback", "sources", "earlier", "marking"),
     *(backup.FOLDER, ".lock", ".stamp.json", "exports.json"),
+    *("similar.html", "similar.csv"),
 )
 _MOST_NAMED = 10
 
