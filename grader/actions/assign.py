@@ -9,10 +9,11 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
 
+from grader.course.marking.dealing import shared_out
 from grader.course.store.applying import decided, undecided
 from grader.course.store.folder import OutFolder
 from grader.course.store.merge import safe_stem
-from grader.course.store.shares import Shares, read_shares, shared_out, write_shares
+from grader.course.store.shares import SharedBy, Shares, read_shares, write_shares
 from grader.course.store.sources import source_texts
 from grader.errors import InputError
 from grader.files.writing import update_file
@@ -32,13 +33,24 @@ class Share:
     new: int
     taken_over: Mapping[str, int]
     """This counts the students who came from each other marker."""
+    sections: tuple[str, ...]
+    """If the shares are by section, these sections are the marker's."""
+    strays: int
+    """This many of the students have stayed here, though their section is another marker's."""
 
 
-def assign(folder: OutFolder, names: Sequence[str], rebalance: bool = False) -> list[Share]:
-    """Share the class among the named markers. With no names, the markers stay as they are."""
+def assign(
+    folder: OutFolder, names: Sequence[str], rebalance: bool = False, by: SharedBy | None = None
+) -> list[Share]:
+    """Share the class among the named markers. `names` and `by` stay as they were, if not given."""
     with folder.held() as results:
         before, log = read_shares(folder.path), folder.log()
-        shares = replace(before, markers=_markers(names, before))
+        shares = replace(before, markers=_markers(names, before), by=by or before.by)
+        if shares.by == "student":
+            shares = replace(shares, sections={})
+        elif not any(student.section for student in results.students):
+            hint = "check the class with a --roster that has a section column, or give --by student"
+            raise InputError("no student has a section to share out by", hint)
         if rebalance:
             shares = shares.without({one.id for one in results.submissions if not _begun(one)})
         shares = shared_out(shares, results.submissions)
@@ -53,12 +65,16 @@ def assign(folder: OutFolder, names: Sequence[str], rebalance: bool = False) -> 
     for marker in shares.markers:
         own = dealt.get(marker, [])
         papers = [_paper(folder, results, one, log.get(one.id, ())) for one in own]
-        update_file(_page(folder, marker), marking.render(results, marker, shares.cohort, papers))
+        page = _page(folder, marker)
+        update_file(page, marking.render(results, marker, shares.cohort, papers))
         came = Counter(before.marker_of(one.id) or "" for one in own)
         new = came.pop("", 0)
         del came[marker]
         waiting = sum(one.status == "review" for one in own)
-        made.append(Share(marker, _page(folder, marker), len(own), waiting, new, came))
+        owners = [(s, shares.marker_of_section(s)) for s in (one.student.section for one in own)]
+        sections = tuple(sorted({section for section, owner in owners if owner == marker}))
+        strays = sum(owner not in (None, marker) for _, owner in owners)
+        made.append(Share(marker, page, len(own), waiting, new, came, sections, strays))
     return made
 
 

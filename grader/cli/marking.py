@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import enum
 from pathlib import Path
 from typing import Annotated
 
@@ -20,6 +21,11 @@ without counting, and one on an earlier source waits in review.
 Add --prefer NAME to settle every disagreement for that marker, or that file."""
 
 
+class By(str, enum.Enum):
+    student = "student"
+    section = "section"
+
+
 def assign(
     names: Annotated[
         list[str] | None,
@@ -28,6 +34,10 @@ def assign(
     rebalance: Annotated[
         bool, typer.Option("--rebalance", help="Share out again all who have no marks yet.")
     ] = False,
+    by: Annotated[
+        By | None,
+        typer.Option(help="With section, the roster's sections stay together. It is remembered."),
+    ] = None,
     out: OutOption = DEFAULT_OUT,
 ) -> None:
     """Share the class out, and write each marker a page to mark in."""
@@ -36,13 +46,14 @@ def assign(
     from grader.course.store.folder import OutFolder
 
     folder = OutFolder(out)
-    shares = action.assign(folder, names or (), rebalance)
+    shares = action.assign(folder, names or (), rebalance, by.value if by else None)
     for notice in folder.notices:
         warn(*notice)
     width = max(len(share.marker) for share in shares)
     for share in shares:
         new = f" ({share.new:,} new)" if 0 < share.new < share.students else ""
         load = f"{plural(share.students, 'student')}{new}, {share.waiting:,} to mark"
+        load += f", in {', '.join(share.sections)}" if share.sections else ""
         say(visible(f"{share.marker:<{width}}  {load}  {share.page}"))
     say()
     for share in shares:
@@ -51,10 +62,18 @@ def assign(
     formers = {name for share in shares for name in share.taken_over}
     for name in sorted(formers - {share.marker for share in shares}):
         tell(f"{name} no longer has a share. Files that {name} saved can still be imported.")
+    again = command_line(out, "assign", "--rebalance")
+    if strays := sum(share.strays for share in shares):
+        apart = f"{plural(strays, 'student is', 'students are')} not with their section's marker"
+        moving = "" if rebalance else f" To move those who have no marks yet: {again}"
+        tell(f"{apart}, since teams and earlier shares are kept.{moving}")
     sizes = [share.students for share in shares]
-    if not rebalance and not min(sizes) and max(sizes) > 1:
-        again = command_line(out, "assign", "--rebalance")
-        tell(f"Earlier shares were kept. To even them out: {again}")
+    if not min(sizes) and max(sizes) > 1:
+        if 0 < sum(len(share.sections) for share in shares) < len(shares):
+            by_student = command_line(out, "assign", "--by", "student", "--rebalance")
+            tell(f"There are fewer sections than markers. To split them: {by_student}")
+        elif not (rebalance or strays):
+            tell(f"Earlier shares were kept. To even them out: {again}")
     tell("Send each marker their page. When they send back the files that it saves:")
     offer_command(out, "import", about=["FILE..."])
 

@@ -96,7 +96,8 @@ def test_saved_marks_are_imported_once(out):
 
 def test_markers_keep_their_students(out):
     cli("assign", "--out", out)
-    assert (out / "shares.json").read_bytes() == (MARKED / "out" / "shares.json").read_bytes()
+    old, new = (json.loads((each / "shares.json").read_bytes()) for each in (MARKED / "out", out))
+    assert new == old | {"format_version": 2, "by": "student", "sections": {}}
     assert {page.name for page in (out / "marking").iterdir()} == {"ann.html", "bo.html"}
 
 

@@ -56,6 +56,10 @@ def _decisions_from_format_1(data: dict[str, Any]) -> None:
     """Change nothing: what format 2 adds is taken from results.json, by `applying.pinned`."""
 
 
+def _shares_from_format_1(data: dict[str, Any]) -> None:
+    """Change nothing: format 1 knew no sections, and its releases would drop them."""
+
+
 _BUNDLED_DIGESTS = {
     "hanoi": ("2a5a410077217653", "4b4f044aeaee7801"),
     "linked-list": ("4c17b942d9bf266d",),
@@ -66,7 +70,7 @@ _BUNDLED_DIGESTS = {
 RESULTS: Migrations = (_results_from_format_1,)
 DECISIONS: Migrations = (_decisions_from_format_1,)
 OVERRIDE_HISTORY: Migrations = ()
-SHARES: Migrations = ()
+SHARES: Migrations = (_shares_from_format_1,)
 
 
 def newest_version(migrations: Migrations) -> int:

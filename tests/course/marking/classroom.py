@@ -26,22 +26,36 @@ def source(student):
 
 
 def hand_in(
-    out, *ids, text=None, doubtful=False, items=ITEMS, hidden=False, assignment="towers", **fields
+    out,
+    *ids,
+    text=None,
+    doubtful=False,
+    items=ITEMS,
+    hidden=False,
+    assignment="towers",
+    printed="",
+    origin="",
+    more=(),
+    **fields,
 ):
     """Each has 7 of 8 for `output`, and `style` is for a person to mark out of 2."""
     status, findings = ("review", (WARNING, DOUBT)) if doubtful else ("failed", (WARNING,))
     criteria = (
-        CriterionResult("output", status, Fraction(7), Fraction(8), findings),
+        CriterionResult("output", status, Fraction(7), Fraction(8), findings, wrong_output=printed),
         CriterionResult(
             "style", "review", Fraction(), Fraction(2), manual=True, items=items, hidden=hidden
         ),
     )
     work = [
-        Submission(Student(each), {"main.cpp": (text or source(each)).encode()}, Attempt(each))
+        Submission(
+            Student(each),
+            {"main.cpp": (text or source(each)).encode(), **dict(more)},
+            Attempt(origin or each),
+        )
         for each in ids
     ]
     results = tuple(
-        make_result(one.id, criteria, origin=one.id, source_digest=one.digest, **fields)
+        make_result(one.id, criteria, origin=one.attempt.origin, source_digest=one.digest, **fields)
         for one in work
     )
     out.mkdir(exist_ok=True)
