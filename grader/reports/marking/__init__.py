@@ -9,7 +9,10 @@ from grader.reports.html import asset, one_file
 from grader.reports.marking.data import Paper, page_data
 
 _FROM_THE_REPORT = ("data", "dom", "source", "finding")
-_SCRIPTS = ("work", "marks", "comments", "cards", "main")
+_SCRIPTS = (
+    *("work", "marks", "phrases", "comments", "cards"),
+    *("reading", "gifts", "group", "keys", "main"),
+)
 
 
 def render(results: ClassResults, marker: str, cohort: str, papers: Sequence[Paper]) -> bytes:

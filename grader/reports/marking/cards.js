@@ -1,17 +1,10 @@
 // One card for each thing to decide. A card has its `node`, `update()`, `isOpen()`, and `keys`.
 
 const pressed = (node, on) => node.setAttribute("aria-pressed", Boolean(on));
-const keyed = (key, words) => [el("kbd", { "aria-hidden": "true" }, key), words];
 
 /** Shows a value in a field, unless that field is being typed in. */
 function showValue(field, value) {
   if (field !== document.activeElement || !document.hasFocus()) field.value = value;
-}
-
-/** Repeats an edit, without confirming a mark that is in doubt. */
-function restated(edit) {
-  const { score, items, comment, digest, out_of, corrects } = edit;
-  return isMark(edit) ? { score, items, comment, digest, out_of, corrects } : { comment };
 }
 
 function cardFrame(title, summary, figure, ...content) {
@@ -27,17 +20,16 @@ function cardFrame(title, summary, figure, ...content) {
 }
 
 function criterionCard(student, criterion, sources) {
-  const { most, out_of, seen, corrects } = criterion;
+  const { most } = criterion;
   const current = () => markOf(student, criterion);
   const own = () => ownMark(student, criterion);
   const known = (mark) => criterion.items.map(([name]) => name).filter((name) => mark?.items?.includes(name));
   const give = (score, items) => write({ score, items, comment: own().comment });
-  /** Words that were written for staff stay with them, even once the criterion is shown. */
-  const isHidden = () => Boolean(criterion.hidden || (own().hidden && own().comment));
+  const isHidden = () => isForStaff(student, criterion);
 
   function write(edit) {
     fill(wrong);
-    say(student, `mark:${criterion.name}`, { out_of, seen, corrects, hidden: isHidden(), ...edit });
+    writeMark(student, criterion, edit);
   }
 
   function toggle(item) {
@@ -73,6 +65,7 @@ function criterionCard(student, criterion, sources) {
 
   const comment = el("textarea", { rows: 1, maxlength: MOST_CHARACTERS });
   comment.oninput = () => write({ ...restated(own()), comment: comment.value });
+  offerPhrases(comment, `mark:${criterion.name}`, isHidden);
 
   const items = criterion.items.map(([name, value, sentence], index) =>
     el(
@@ -101,8 +94,6 @@ function criterionCard(student, criterion, sources) {
     findingCards(criterion.findings, sources),
   );
 
-  const given = (mark) => [points(scoreOf(criterion, mark)), ...mark.items].join(", ");
-
   function update() {
     const [mark, open, { theirs }] = [current(), isOpen(student, criterion), criterion];
     const value = scoreOf(criterion, mark);
@@ -117,7 +108,7 @@ function criterionCard(student, criterion, sources) {
       staffMarks,
       Boolean(doubt) && el("p.doubt", `To look at again: ${doubt}.`),
       theirs && [
-        el("p", el("b", theirs.author), ` gave ${given(theirs)}.`),
+        el("p", el("b", theirs.author), ` gave ${markWords(criterion, theirs)}.`),
         theirs.comment !== "" && el("p.reason", theirs.comment),
       ],
       mark && !criterion.manual && el("p.quiet", `The grader gave ${criterion.score ?? "no score"}.`),
@@ -164,9 +155,13 @@ function questionCard(student, code, sources) {
   return { node, head, update, keys: { a: () => accept.click() }, isOpen: () => !accepted() };
 }
 
-/** Lists a student's cards: first what is in review, then what is marked by hand. */
+/** Lists a student's cards: first what is in review, then what is marked by hand, then what failed. */
 function cardsOf(student, sources) {
-  const rank = (criterion) => (criterion.manual ? 1 : criterion.review || isOpen(student, criterion) ? 0 : 2);
+  function rank(criterion) {
+    if (criterion.manual) return 1;
+    if (criterion.review || isOpen(student, criterion)) return 0;
+    return criterion.status === "failed" ? 2 : 3;
+  }
   const criteria = [...student.criteria].sort((a, b) => rank(a) - rank(b));
   return [
     ...questionsOf(student).map((code) => questionCard(student, code, sources)),

@@ -3,6 +3,7 @@
 const MOST_CHARACTERS = 10_000;
 
 const button = (words, onclick, kind = "button") => el(`button.${kind}`, { onclick }, words);
+const keyed = (key, words) => [el("kbd", { "aria-hidden": "true" }, key), words];
 
 /** Lets a marker comment on the sources' lines, and makes a panel of the comments at no line. */
 function commentary(student, sources) {
@@ -72,6 +73,7 @@ function commentary(student, sources) {
       (lineOf({ file, line }) ?? more).focus({ preventScroll: true });
     }
     field.oninput = () => say(student, slot, { file, line, digest, comment: field.value });
+    offerPhrases(field, file ? "line" : "whole", () => false);
     field.onkeydown = (event) => {
       const ends = event.key === "Escape" || (event.key === "Enter" && !event.shiftKey);
       if (!ends || event.isComposing) return;
@@ -102,14 +104,10 @@ function commentary(student, sources) {
     for (const box of boxes) box.remove();
     boxes = [];
     for (const edit of student.comments) show(boxFor(edit), edit);
-    const slots = new Set([...Object.keys(student.own), ...editsOf(student.student).keys()]);
-    for (const slot of [...slots].filter((slot) => slot.startsWith("comment:")).sort()) {
-      const edit = said(student, slot);
-      if (edit.comment?.trim()) show(boxFor(edit), edit, slot);
-    }
+    for (const slot of commentSlots(student)) show(boxFor(said(student, slot)), said(student, slot), slot);
   }
 
   const more = button("Add a comment on the whole", () => add({}), "more");
   draw();
-  return { panel: panel("general", "Comments", null, loose, more), draw };
+  return { panel: panel("general", "Comments", null, loose, more), draw, addOnTheWhole: () => add({}) };
 }

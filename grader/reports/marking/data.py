@@ -12,6 +12,7 @@ from grader.reports.html.data import student_data
 from grader.reports.html.listing import LINE_WIDTH
 from grader.reports.html.values import Json, prose
 from grader.reports.marking import saved
+from grader.reports.marking.groups import groups_of
 from grader.text.shown import clip, visible
 
 
@@ -33,6 +34,7 @@ def page_data(results: ClassResults, marker: str, cohort: str, papers: Sequence[
         "assignment": results.assignment,
         "marker": marker,
         "cohort": cohort,
+        "groups": [[one.id for one in group] for group in groups_of(p.result for p in papers)],
         "students": [_student(paper, saved.page_thread(marker), len(papers)) for paper in papers],
     }
 
@@ -84,6 +86,7 @@ def _criterion(now: CriterionResult, automatic: CriterionResult, paper: Paper, m
         "automatic": float(automatic.score or 0),
         "corrects": None if now.manual else _exact(automatic.score),
         "manual": now.manual,
+        "has_wrong_output": bool(now.wrong_output),
         "items": [
             (name, float(value), visible(now.said_of(name))) for name, value in now.items.items()
         ],

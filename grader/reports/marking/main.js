@@ -1,4 +1,4 @@
-// Draws one student at a time, and listens to the keyboard and to other tabs.
+// Draws one student at a time, and listens to other tabs.
 
 const one = (selector) => document.querySelector(selector);
 /** A finding's code links to the class in the report. Here there is no class. */
@@ -9,7 +9,7 @@ let desk = { index: -1, cards: [] };
 const roster = page.students.map((student, index) =>
   el(
     "button.pupil",
-    { onclick: () => open(index) },
+    { onclick: () => open(index), title: student.label },
     el("span.sign", { role: "img" }),
     el("bdi", student.label),
     el("span.figure"),
@@ -22,15 +22,19 @@ function open(index) {
   const sources = sourceView(student);
   const comments = commentary(student, sources);
   const cards = cardsOf(student, sources);
+  const reading = readingPane(sources.nodes);
+  const alike = othersLike(student).length;
   const notice = (kind, words) => el(`p.notice.${kind}`, words);
   roster[desk.index]?.removeAttribute("aria-current");
-  desk = { index, student, cards, comments };
+  desk = { index, student, cards, comments, reading };
   fill(
     one("main"),
     el(
       "header",
       el("h1", { tabindex: -1 }, el("bdi", student.label)),
       el("p.quiet", student.name && student.id, flags(student)),
+      alike > 0 &&
+        button(keyed("g", `Same wrong output as ${plural(alike, "other")}`), () => openGroup(student)),
       el(
         "p.moves",
         button("Previous", () => open(index - 1)),
@@ -44,7 +48,7 @@ function open(index) {
         el("small", ` / ${student.max}`),
       ),
     ),
-    el("div.sources", sources.nodes),
+    reading.node,
     el(
       "div.side",
       student.error &&
@@ -71,6 +75,7 @@ function open(index) {
   document.title = `${student.label} · ${page.title}`;
   store("at", student.student);
   one("h1").focus();
+  reading.update();
   update([student]);
 }
 
@@ -116,13 +121,15 @@ function update(students = page.students) {
   one("#refused").hidden = !storageRefused;
 }
 
-function announce(words, isFault = false) {
+function announce(words, { isFault = false, undo } = {}) {
   const dismiss = button("Dismiss", () => announce(""), "link");
-  fill(one("#said"), words, dismiss).hidden = !words;
+  const back = undo && button(keyed("u", "Undo"), undo, "link.undo");
+  fill(one("#said"), words, back, dismiss).hidden = !words;
   one("#said").classList.toggle("failed", isFault);
 }
 
 function redraw() {
+  one("dialog[open]")?.close(); // what it says of each student may no longer hold
   desk.comments?.draw();
   update();
 }
@@ -138,51 +145,10 @@ async function load({ target }) {
     const news = plural(await loadFile(file), "change");
     announce(`Loaded ${file.name}: ${news} that this browser did not have.`);
   } catch (error) {
-    announce(error.message, true);
+    announce(error.message, { isFault: true });
   }
   target.value = "";
   redraw();
-}
-
-function stepLine(from, by) {
-  const lines = [...document.querySelectorAll(".sources .line")];
-  lines[from ? lines.indexOf(from) + by : 0]?.focus();
-}
-
-function onKey(event) {
-  const { key, target } = event;
-  const line = target.matches(".sources .line") && target;
-  const step = (by) =>
-    line ? stepLine(line, by) : focusCard(desk.cards[desk.cards.indexOf(desk.active) + by]);
-  const { active } = desk;
-  const settle = () => {
-    active.keys[key]?.();
-    if (!active.isOpen()) focusCard(desk.cards.find((card) => card.isOpen()));
-  };
-  let action;
-  if (event.ctrlKey || event.metaKey || event.altKey) action = key === "s" && !event.altKey && save;
-  else if (!active || event.isComposing) return;
-  else if (target.matches("input, textarea")) {
-    action = (key === "Escape" || (key === "Enter" && !event.shiftKey)) && (() => focusCard(active));
-  } else {
-    action = {
-      ...active.keys,
-      ...(line && { Enter: () => line.click(), c: () => line.click() }),
-      f: settle,
-      a: settle,
-      j: () => open(desk.index + 1),
-      k: () => open(desk.index - 1),
-      n: openUnmarked,
-      l: () => stepLine(),
-      Escape: () => focusCard(active),
-      ArrowDown: () => step(1),
-      ArrowUp: () => step(-1),
-    }[key];
-  }
-  if (!action) return;
-  event.preventDefault();
-  // A held key must not hand out marks.
-  if (!event.repeat || /^(Arrow.*|j|k)$/.test(key)) action();
 }
 
 addEventListener("keydown", onKey);

@@ -4,6 +4,25 @@ const signedPoints = (value) => (value < 0 ? `−${points(-value)}` : `+${points
 
 const isMark = (edit) => isPresent(edit.score) || edit.items?.length > 0;
 const ownMark = (student, criterion) => said(student, `mark:${criterion.name}`);
+const criterionIn = (student, slot) => student.criteria.find(({ name }) => slot === `mark:${name}`);
+
+/** Tells whether a criterion's comment is hidden. Words that were written for staff stay with them. */
+function isForStaff(student, criterion) {
+  const own = ownMark(student, criterion);
+  return Boolean(criterion.hidden || (own.hidden && own.comment));
+}
+
+function writeMark(student, criterion, edit) {
+  const { out_of, seen, corrects } = criterion;
+  const hidden = isForStaff(student, criterion);
+  say(student, `mark:${criterion.name}`, { out_of, seen, corrects, hidden, ...edit });
+}
+
+/** Repeats an edit, without confirming a mark that is in doubt. */
+function restated(edit) {
+  const { score, items, comment, digest, out_of, corrects } = edit;
+  return isMark(edit) ? { score, items, comment, digest, out_of, corrects } : { comment };
+}
 
 function markOf(student, criterion) {
   const own = ownMark(student, criterion);
@@ -22,6 +41,8 @@ function scoreOf(criterion, mark) {
   const sum = applied.reduce((sum, [, value]) => sum + value, mark.score ?? startOf(criterion));
   return Math.min(Math.max(sum, 0), criterion.most);
 }
+
+const markWords = (criterion, mark) => [points(scoreOf(criterion, mark)), ...(mark.items ?? [])].join(", ");
 
 /** Says why a mark has to be given again, if it has to be. */
 function doubtOf(student, criterion, mark) {

@@ -74,11 +74,21 @@ function said(student, slot) {
   return (edit && !isImported(edit) ? edit : student.own[slot]) ?? {};
 }
 
+const stampOf = (student, slot) =>
+  Math.max(editsOf(student.student).get(slot)?.stamp ?? 0, student.taken[slot] ?? 0);
+
+/** Lists each slot in which this marker has said something of a student. */
+const slotsOf = (student) =>
+  [...new Set([...Object.keys(student.own), ...editsOf(student.student).keys()])].sort();
+
+/** Lists the slots of a student's comments, at lines or on the whole, oldest first. */
+const commentSlots = (student) =>
+  slotsOf(student).filter((slot) => slot.startsWith("comment:") && said(student, slot).comment?.trim());
+
 function say(student, slot, fields) {
   const edit = { student: student.student, slot, digest: student.digest, ...fields };
   readKey(KEY_PREFIX + nameOf(edit));
-  const last = Math.max(editsOf(edit.student).get(slot)?.stamp ?? 0, student.taken[slot] ?? 0);
-  Object.assign(edit, { stamp: Math.max(Date.now(), last + 1), cohort: page.cohort });
+  Object.assign(edit, { stamp: Math.max(Date.now(), stampOf(student, slot) + 1), cohort: page.cohort });
   remember(edit);
   store(nameOf(edit), edit);
   dispatchEvent(new Event("edited"));
