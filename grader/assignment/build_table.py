@@ -18,6 +18,7 @@ BUILD_KEYS = (
     "sources",
     "optional",
     "ignore",
+    "documents",
     "program",
     "provided",
     "packages",
@@ -32,6 +33,7 @@ _MOST_PROVIDED = 4000
 """A sandbox has room for little more than this many files, and `MOST_FILE_MIB` in all."""
 _NO_ROOM = "a sandbox has no room for that: list only what builds and runs need"
 _GLOB = re.compile(r"(\w[\w.+-]*/)*[\w*?][\w.+*?-]*\.[\w+]+")
+_DOCUMENT_GLOB = re.compile(r"([\w*?][\w .+*?()-]*/)*[\w*?]([\w .+*?()-]*[\w*?])?")
 _PACKAGE = re.compile(r"[a-z0-9][a-z0-9+.-]*[a-z0-9+]")  # to apt, a last `-` means "remove"
 
 
@@ -100,14 +102,29 @@ def read_optional(build: Table) -> tuple[str, ...]:
     return optional
 
 
-def read_ignore(build: Table, sources: Sequence[str], optional: Sequence[str]) -> tuple[str, ...]:
+def read_documents(build: Table, sources: Sequence[str]) -> tuple[str, ...]:
+    globs = build.strings("documents", [])
+    for glob in globs:
+        if not _DOCUMENT_GLOB.fullmatch(glob) or "**" in glob or not glob.strip("*?./ "):
+            hint = 'give a name or a pattern, such as "answers.*", "*.pdf" or "docs/report.md"'
+            build.refuse("documents", f'"{glob}" cannot be used', hint)
+        if glob in sources:
+            build.refuse("documents", f"{glob} is also in sources", "keep it in one list")
+        if syntax.is_code(glob):
+            hint = "list code under build.sources or build.optional"
+            build.refuse("documents", f'"{glob}" names code, and documents are never built', hint)
+    return globs
+
+
+def read_ignore(build: Table, **asked: Sequence[str]) -> tuple[str, ...]:
+    """Read the globs to ignore, none of which may take what another key has `asked` for."""
     globs = build.strings("ignore", [])
     for glob in globs:
         if not glob.isprintable() or re.search(r"^(\.*/|!|[.\s]*$)|\\|\*\*|[{}]", glob):
             hint = 'give a name, a pattern or a folder, such as "test_*.cpp" or "scratch/"'
             build.refuse("ignore", f'"{glob}" cannot be used', hint)
         wanted = Wanted((), ignore=(glob,))
-        for key, names in (("sources", sources), ("optional", optional)):
+        for key, names in asked.items():
             for name in filter(wanted.ignores, names):
                 problem = f'"{glob}" also takes {name}, which is in build.{key}'
                 build.refuse("ignore", problem, "write a narrower pattern")

@@ -86,6 +86,8 @@ class Assignment:
     """Globs of further files that students may add."""
     ignore: tuple[str, ...] = ()
     """Globs of students' files that are neither built nor remarked on."""
+    documents: tuple[str, ...] = ()
+    """Globs of the written answers, which are kept for markers and never built."""
     folders: tuple[str, ...] = ()
     """The provided folders, each ending in `/`. A build has them even if they are empty."""
     executable: Executable = field(default_factory=dict)
@@ -192,4 +194,13 @@ class Assignment:
         patterns = (*self.optional, *wildcards)
         # Until the build has been inspected, any file may turn out to be hidden.
         shown, hidden = (self.provided, self.hidden) if self.targets else ({}, self.all_provided)
-        return Wanted(self.sources, shown, patterns, self.optional, programs, hidden, self.ignore)
+        return Wanted(
+            self.sources,
+            shown,
+            patterns,
+            self.optional,
+            programs,
+            hidden,
+            self.ignore,
+            self.documents,
+        )

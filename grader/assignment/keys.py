@@ -33,6 +33,7 @@ _OTHER_WORDS = {
     "each": "folder directory dir glob pattern inputs",
     "environment": "env",
     "exit_status": "exit_code return_code returncode status",
+    "documents": "document docs answers written reports writeup",
     "expected": "output stdout expected_output expected_stdout answer",
     "expected_file": "output_file stdout_file",
     "expected_stderr": "stderr",

@@ -43,6 +43,7 @@ def load_assignment(folder: Path, top: Table | None = None, recording: bool = Fa
     if both := provided.keys() & set(sources):
         build.refuse("provided", f"{min(both)} is also in sources", "keep it in one list")
     optional = build_table.read_optional(build)
+    documents = build_table.read_documents(build, sources)
     program = build.get("program", str, PurePosixPath(sources[0]).stem)
     if not FILE_NAME.fullmatch(program) or program in sources:
         build.refuse("program", f'"{program}" cannot be the name of the program')
@@ -52,6 +53,7 @@ def load_assignment(folder: Path, top: Table | None = None, recording: bool = Fa
     cases = read_cases(top, [*map(unrecorded, tables)] if recording else tables, checker, provided)
     name = top.get("name", str, folder.resolve().name)
     rules = {key: value for key, value in top.values.items() if key not in _NOT_GRADING}
+    rules["build"] = {key: value for key, value in build.values.items() if key != "documents"}
     decisive: list[object] = [rules, makefile, provided, cases]
     decisive += [(case.setup, case.command) for case in cases if case.command]
     home = checker.path.parent if checker else folder
@@ -75,7 +77,10 @@ def load_assignment(folder: Path, top: Table | None = None, recording: bool = Fa
         examples=examples,
         packages=build_table.read_packages(build, *(["cmake"] if uses_cmake else [])),
         optional=optional,
-        ignore=build_table.read_ignore(build, sources, optional),
+        ignore=build_table.read_ignore(
+            build, sources=sources, optional=optional, documents=documents
+        ),
+        documents=documents,
         folders=folders,
         executable=read_executable(folder, tables, provided),
         build_arguments=build_table.read_arguments(build, uses_cmake),

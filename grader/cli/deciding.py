@@ -43,8 +43,8 @@ def mark(
 ) -> None:
     """Set one criterion, which settles its review alone; or only comment."""
     from grader.course.marking import decide
+    from grader.course.store.documents import commentable
     from grader.course.store.folder import OutFolder
-    from grader.course.store.sources import read_sources
 
     file, _, line = at.rpartition(":")
     if at and not (file and line.isdecimal() and len(line) < 10):
@@ -53,7 +53,7 @@ def mark(
     said = decide.Marking(criterion, score, item or (), comment, file, int(line or 0), accept)
 
     def add(result: Result, log: Sequence[Decision]) -> list[Decision]:
-        if not (sources := read_sources(out, result)) and at:
+        if not (sources := commentable(out, result)) and at:
             problem = f"{out / 'sources'} does not hold a graded source of {result.id}"
             raise InputError(problem, "leave --at out, or run `grader check` on their work again")
         return decide.added(log, decide.marks(result, said, decide.signed(author), sources))

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import contextlib
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 
-def replace_file(path: Path, data: bytes, *, durable: bool = False) -> None:
+def replace_file(path: Path, data: bytes | Iterable[bytes], *, durable: bool = False) -> None:
     """Replace `path` atomically. `durable` also waits for the disk, for what cannot be remade."""
     draft = path.with_name(f".{os.urandom(8).hex()}.tmp")
     try:
         with draft.open("xb") as stream:
-            stream.write(data)
+            stream.writelines([data] if isinstance(data, bytes) else data)
             if durable:
                 stream.flush()
                 os.fsync(stream.fileno())

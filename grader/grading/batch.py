@@ -93,7 +93,7 @@ def grade_all(
         elif isinstance(sandbox, GraderFault):
             record([submission], ungraded(sandbox, plan))
         else:
-            by_digest.setdefault(submission.digest, []).append(submission)
+            by_digest.setdefault(submission.code_digest, []).append(submission)
 
     if isinstance(sandbox, Sandbox):
         shortcuts = (
@@ -168,6 +168,8 @@ def _result(submission: Submission, verdict: Verdict, plan: Plan) -> Result:
         source_digest=submission.digest,
         assignment_digest=plan.assignment.digest,
         has_hidden=plan.has_hidden,
+        documents=submission.documents,
+        code_digest=submission.code_digest if submission.documents.files else "",
     )
 
 
@@ -223,7 +225,7 @@ class _Pass:
     def grade(self, submission: Submission) -> Judged | GraderFault:
         try:
             if self._verdicts and self._read_cache:
-                judged = self._verdicts.recall(submission.digest)
+                judged = self._verdicts.recall(submission.code_digest)
                 if judged:
                     self.known_good = submission.files if judged.faultless else self.known_good
                     return judged
@@ -253,7 +255,7 @@ class _Pass:
         judged = Judged(verdict, trial.evidence.faultless, builds, suspected)
         if self._verdicts:
             lasts = all(steady) and not verdict.fault
-            self._verdicts.keep(submission.digest, judged if lasts else None)
+            self._verdicts.keep(submission.code_digest, judged if lasts else None)
         return judged
 
     def _graded(

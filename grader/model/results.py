@@ -10,6 +10,7 @@ from typing import Literal
 
 from grader.model.attempts import Attempt, History
 from grader.model.decisions import Decision, Lateness, LatePolicy, Override, Signed
+from grader.model.documents import Documents
 from grader.model.findings import Finding
 from grader.model.students import Student
 from grader.model.submissions import FileFate, Stake
@@ -151,6 +152,9 @@ class Result:
     """This is the due date that the LMS has for this student, in ISO form."""
     lateness: Lateness | None = None
     """This is None if there is no late policy, or if nothing suggests that the work is late."""
+    documents: Documents = field(default_factory=Documents)
+    code_digest: str = ""
+    """This identifies the sources alone, where `source_digest` stands for documents too."""
 
     @property
     def id(self) -> str:

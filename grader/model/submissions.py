@@ -10,6 +10,7 @@ from pathlib import PurePosixPath
 from typing import Literal, get_args
 
 from grader.model.attempts import Attempt, History
+from grader.model.documents import DocumentReader, Documents
 from grader.model.findings import Finding
 from grader.model.students import Student
 
@@ -34,6 +35,8 @@ class Wanted:
     """These files are hidden in whole or in part. No note may depend on what they hold."""
     ignore: tuple[str, ...] = ()
     """These match students' files that are none of our business."""
+    documents: tuple[str, ...] = ()
+    """These match the written answers, which are kept for markers and never built."""
 
     def ignores(self, path: str) -> bool:
         """Tell whether a glob matches the end of a file's path, or of one of its folders'."""
@@ -60,6 +63,12 @@ def digest_of(files: Mapping[str, bytes]) -> str:
     return hashlib.sha256(ascii(listing).encode()).hexdigest()[:32]
 
 
+def work_digest(code_digest: str, documents: Documents) -> str:
+    """Return the digest of sources with their documents. With none, it is that of the sources."""
+    parts = dict.fromkeys((code_digest, *documents.digests), b"")
+    return digest_of(parts) if documents.files else code_digest
+
+
 @dataclass(frozen=True)
 class Submission:
     """A submission is one student's work, ready to build."""
@@ -79,14 +88,24 @@ class Submission:
     """The upload holds no code, so an earlier attempt's sources are graded, with this note."""
     paths: Mapping[str, str] = field(default_factory=dict)
     """This holds the path, as the user gave it, of each file that is on disk and unpacked."""
+    documents: Documents = field(default_factory=Documents)
+    readers: Mapping[str, DocumentReader] = field(default_factory=dict, compare=False, repr=False)
+    """These read the documents that are not stored yet, by their digests."""
+    known_as: str = ""
+    """The same work is stored under this digest, perhaps from before documents were asked for."""
 
     @property
     def id(self) -> str:
         return self.student.id
 
     @cached_property
-    def digest(self) -> str:
+    def code_digest(self) -> str:
         return digest_of(self.files)
+
+    @cached_property
+    def digest(self) -> str:
+        """Identify the whole work, both sources and documents, as attempts and decisions do."""
+        return self.known_as or work_digest(self.code_digest, self.documents)
 
 
 @dataclass(frozen=True)

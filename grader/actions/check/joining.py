@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 
 from grader.actions.check.options import CheckOptions, Listener
 from grader.course.intake import Intake
-from grader.course.intake.attempts import after_documents
 from grader.course.lookup import Lookup
 from grader.course.store import attempts
 from grader.course.store.attempts import Manner
+from grader.course.store.completing import completed
 from grader.course.store.folder import OutFolder
 from grader.course.store.merge import Addition
 from grader.course.store.namesakes import stored_ids
@@ -75,7 +75,7 @@ def join(intake: Intake, plan: Plan, options: CheckOptions, listener: Listener) 
         named, manner = intake.submissions[0].id, "by id"
         intake = intake.renamed({named: Lookup(students).find(named) or named})
     by_id = {result.id: result for result in before}
-    work = (_with_sources(new, by_id.get(new.id), out, manner) for new in intake.submissions)
+    work = (completed(out.path, by_id.get(new.id), new, manner) for new in intake.submissions)
     intake = replace(intake, submissions=tuple(work))
     students += [new.student for new in intake.submissions]
     return Joining(
@@ -96,17 +96,6 @@ def _read_times(path: Path, students: Sequence[Student]) -> Times:
     return read_times(path, students)
 
 
-def _with_sources(
-    new: Submission, old: Result | None, out: OutFolder, manner: Manner
-) -> Submission:
-    """Give a later upload that holds only documents the stored attempt's sources."""
-    if not (old and new.only_documents):
-        return new
-    is_later = attempts.choose(old, new, manner) in ("new", "presumably new")
-    kept = out.submission_of(old) if is_later else None
-    return after_documents(kept, new) if kept else new
-
-
 def _outranking(
     intake: Intake, by_id: Mapping[str, Result], out: OutFolder, manner: Manner, listener: Listener
 ) -> Iterator[Submission]:
@@ -123,7 +112,7 @@ def _outranking(
             listener.warn(f"{old.id} is graded on {which} from {stored.origin}", hint)
             if kept := out.submission_of(old):
                 yield kept
-            elif old.source_digest != digest_of({}):
+            elif attempts.code_of(old) != digest_of({}):
                 lost = f"sources/ no longer holds that work, so {old.id} is not regraded"
                 listener.warn(lost, f"check {stored.origin} again")
         elif manner == "alone" and stored.origin != offered.origin:

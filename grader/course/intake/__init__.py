@@ -12,6 +12,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from grader.course.intake.documents.matching import without_documents
 from grader.course.intake.files.allowance import Allowance
 from grader.course.intake.files.tree import Disk
 from grader.course.intake.layout.paths import Reader
@@ -55,6 +56,7 @@ def gather(
     path for one student's work. Raises `InputError` if there is nothing to grade.
     """
     paths = list({os.path.abspath(path): path for path in paths}.values())
+    paths = without_documents(paths, wanted)
     sources = wanted.sources
     with Allowance(whole_class=True) as allowance:
         found = Reader(Disk(skip, sources), sources, allowance).read(paths, layout)

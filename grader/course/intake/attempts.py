@@ -5,17 +5,21 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from grader.course.intake.documents.carrying import carried, with_documents
+from grader.course.intake.documents.spool import DocumentSpool
 from grader.course.intake.files import limits, names
+from grader.course.intake.files.allowance import Allowance
 from grader.course.intake.files.walk import walk
 from grader.course.intake.hand_in import HandIn
 from grader.course.intake.lms import brightspace
 from grader.course.intake.sources.ignoring import ignored_among
-from grader.course.intake.sources.program import choose_sources
+from grader.course.intake.sources.program import DOCUMENT, choose_sources
 from grader.errors import InputError
 from grader.model import Doubt, FileFate, Finding, History, Student, Submission, Wanted
 from grader.text.shown import clip, some
 
 _MOST_COMPARED = 50
+_LATER = "a later attempt counts"
 
 
 @dataclass(frozen=True)
@@ -25,6 +29,8 @@ class _Version:
     work: HandIn
     submission: Submission
     fates: Sequence[FileFate]
+    uploads: tuple[_Version, ...] = ()
+    """If it was completed from earlier ones, these are its own upload and that of its sources."""
 
 
 class Chooser:
@@ -37,11 +43,16 @@ class Chooser:
         self._fates: list[FileFate] = []
         self._others: dict[HandIn, str] = {}
         self._size = 0
+        self._spool = DocumentSpool()
+        self._documents: dict[str, str] = {}
+        """This names the student whose document each path is, if that document counts."""
 
     def submission(self, student: Student, works: Sequence[HandIn]) -> Submission:
         """Make a student's submission from their uploads, of which the latest comes last."""
         self._others.update(dict.fromkeys(brightspace.joined(works)[:-1], student.id))
         versions = self._versions(works)
+        if self._wanted.documents:
+            versions = _completed(list(versions))
         found = self._count(next(versions), student)
         for version in versions:
             earlier = version.submission
@@ -55,12 +66,21 @@ class Chooser:
                 problem = found.problem and _pointing_to(earlier, found.problem)
                 found = replace(found, problem=problem, history=History((earlier.digest,)))
                 break
-        return replace(found, student=student)
+        for document in found.documents.files:
+            self._documents.setdefault(document.origin, student.id)
+        readers = {digest: self._spool.reader(digest) for digest in found.documents.digests}
+        return replace(found, student=student, readers=readers)
 
     def entries(self) -> list[FileFate]:
-        counted, known = {work.origin for work in self._counted}, {f.path for f in self._fates}
-        return self._fates + [
-            FileFate(item.path, "superseded", "a later attempt counts", student)
+        fates = [
+            replace(fate, fate="superseded", reason=_LATER) if fate.reason == DOCUMENT else fate
+            for fate in self._fates
+            if fate.path not in self._documents
+        ]
+        fates += [FileFate(path, "graded", "", whose) for path, whose in self._documents.items()]
+        counted, known = {work.origin for work in self._counted}, {fate.path for fate in fates}
+        return fates + [
+            FileFate(item.path, "superseded", _LATER, student)
             for work, student in self._others.items()
             if work.origin not in counted
             for item in walk(work.items, None)
@@ -75,7 +95,7 @@ class Chooser:
 
     def _read(self, work: HandIn, earlier: Sequence[HandIn]) -> _Version:
         left = [item for other in earlier for item in walk(other.items, None)]
-        found, fates = choose_sources(work, self._wanted, left)
+        found, fates = choose_sources(work, self._wanted, left, self._spool)
         upload = work.upload
         attempt = replace(
             found.attempt,
@@ -85,14 +105,17 @@ class Chooser:
             in_time=upload.in_time,
             download_time=upload.time,
         )
-        documents = _only_documents(work, self._wanted) if found.problem else None
-        return _Version(work, replace(found, attempt=attempt, only_documents=documents), fates)
+        note = _only_documents(work, found, self._wanted) if found.problem else None
+        documents = replace(found.documents, alone=bool(note and found.documents.files))
+        found = replace(found, attempt=attempt, only_documents=note, documents=documents)
+        return _Version(work, found, fates)
 
     def _count(self, version: _Version, student: Student) -> Submission:
-        if version.work not in self._counted:
-            self._counted[version.work] = version
-            self._fates += [replace(fate, submission=student.id) for fate in version.fates]
-            self._size += sum(map(len, version.submission.files.values()))
+        for upload in version.uploads or (version,):
+            if upload.work not in self._counted:
+                self._counted[upload.work] = upload
+                self._fates += [replace(fate, submission=student.id) for fate in upload.fates]
+                self._size += sum(map(len, upload.submission.files.values()))
         if self._size > limits.CLASS_SOURCE_BYTES:
             raise InputError(
                 f"the sources come to more than {limits.CLASS_SOURCE_BYTES // limits.MIB} MiB",
@@ -101,21 +124,55 @@ class Chooser:
         return version.submission
 
 
+def _completed(versions: Sequence[_Version]) -> Iterator[_Version]:
+    """Give each version the sources and documents that its upload lacks. The latest is first."""
+    done, code = [versions[-1]], versions[-1]
+    for version in versions[-2::-1]:
+        earlier, own = done[-1].submission, version.submission
+        whole = with_documents(own, carried(earlier.documents, own.documents))
+        if own.only_documents and not earlier.only_documents:
+            whole = after_documents(earlier, whole)
+        else:
+            code = version
+        done.append(replace(version, submission=whole, uploads=(version, code)))
+    return reversed(done)
+
+
 def after_documents(earlier: Submission, later: Submission) -> Submission:
-    """Keep an earlier attempt's sources and time, as a later upload holds only documents."""
-    attempt = later.attempt.with_earliest_time(earlier.attempt)
+    """Give an earlier attempt's sources to a later upload that holds only documents.
+
+    The earlier time holds too, unless the upload changes a document that the assignment asks for.
+    """
+    documents, attempt = later.documents, later.attempt
+    if documents.digests <= earlier.documents.digests:
+        attempt = attempt.with_earliest_time(earlier.attempt)
     if not attempt.is_from_canvas:  # which takes feedback only on a file of the last upload
         attempt = replace(attempt, origin=earlier.attempt.origin)
     doubts = {each.note.code: each for each in (*earlier.doubts, later.only_documents) if each}
-    return replace(earlier, student=later.student, attempt=attempt, doubts=tuple(doubts.values()))
+    is_asked_for = documents.unread or not all(each.earlier for each in documents.files)
+    if is_asked_for and later.only_documents and later.only_documents.matters == "never":
+        del doubts[later.only_documents.note.code]
+    joined = replace(
+        earlier,
+        student=later.student,
+        attempt=attempt,
+        doubts=tuple(doubts.values()),
+        readers={**earlier.readers, **later.readers},
+        known_as="",
+    )
+    return with_documents(joined, documents)
 
 
-def _only_documents(work: HandIn, wanted: Wanted) -> Doubt | None:
+def _only_documents(work: HandIn, found: Submission, wanted: Wanted) -> Doubt | None:
     """Note an upload that holds no code. One named like a source may be a printout of new code."""
-    items = [item for item in walk(work.items, None) if not item.node.ignored]
+    asked = {document.origin for document in found.documents.files}
+    endings = names.WRITINGS if wanted.documents else names.DOCUMENTS
+    with Allowance() as allowance:
+        opened = walk(work.items, allowance if wanted.documents else None)
+        items = [item for item in opened if not item.node.ignored]
     ignored = ignored_among(items, wanted)
-    rest = [item for item in items if item not in ignored]
-    if not (items and all(i.is_file and names.extension(i.name) in names.DOCUMENTS for i in rest)):
+    rest = [item for item in items if item not in ignored and item.path not in asked]
+    if not (items and all(i.is_file and names.extension(i.name) in endings for i in rest)):
         return None
     note = Finding(
         "upload-without-source",

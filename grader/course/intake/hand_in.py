@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from grader.course.intake.files.walk import Index, StudentFile
@@ -57,3 +57,5 @@ class HandIn:
     """This lists files that are not the student's alone, but which their source may include."""
     named_after_student: bool = False
     """The source bears its student's name, as in a flat class, so its name needs no note."""
+    beside: Callable[[], Sequence[StudentFile]] = tuple
+    """This lists the files next to one that was named alone, where its documents may be."""

@@ -54,6 +54,9 @@ def marks(
     comment = Decision("comment", by, text, said.criterion, source_digest=result.source_digest)
     made = []
     if said.file:
+        if said.file not in sources and said.file in (d.name for d in result.documents.files):
+            hint = "leave --at out, and name the page in the comment"
+            raise InputError(f"{said.file} has no lines to comment on", hint)
         made.append(replace(comment, file=said.file, line=said.line, quote=_quote(said, sources)))
         comment = replace(comment, reason="")
     if said.accept:

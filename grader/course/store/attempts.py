@@ -30,7 +30,9 @@ def choose(stored: Result, new: Submission, manner: Manner) -> Choice:
     was, now = stored.attempt, new.attempt
     digests = migrations.digests_for(stored, new)
     same_text = stored.source_digest in digests
-    seen = _attempt_hash(new.digest, now) in stored.history.passed_over
+    if new.code_digest != code_of(stored):  # it may have been seen before documents were asked for
+        digests |= {new.code_digest}
+    seen = any(_attempt_hash(digest, now) in stored.history.passed_over for digest in digests)
     replaced = not digests.isdisjoint(stored.history.replaced_digests)
     dated = bool(was.order and now.order) and was.order.isdigit() == now.order.isdigit()
     may_be_by_hand = replaced and migrations.predates_attempts(stored)
@@ -53,13 +55,25 @@ def choose(stored: Result, new: Submission, manner: Manner) -> Choice:
     return "unclear" if replaced or was.by_hand else "presumably new"
 
 
+def code_of(result: Result) -> str:
+    """Return the digest of a result's sources, without its documents."""
+    return result.code_digest or result.source_digest
+
+
+def precedes(new: Submission, stored: Result) -> bool:
+    """Tell whether an LMS shows `new` to be an earlier upload than the stored one."""
+    was, now = stored.attempt, new.attempt
+    dated = bool(was.order and now.order) and was.order.isdigit() == now.order.isdigit()
+    return dated and _is_older(now, was)
+
+
 def _is_older(one: Attempt, other: Attempt) -> bool:
     """Compare dated attempts. Canvas lets an old file be sent again, so its mark comes first."""
     return (one.late, one.order) < (other.late, other.order)
 
 
 def is_same_work(stored: Result, new: Submission) -> bool:
-    """Tell whether `stored` grades the very sources that `new` holds."""
+    """Tell whether `stored` grades the very sources and documents that `new` holds."""
     return stored.source_digest in migrations.digests_for(stored, new)
 
 

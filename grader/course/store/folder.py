@@ -16,6 +16,7 @@ from grader.course.lookup import Lookup
 from grader.course.store import backup, overrides
 from grader.course.store.applying import decided, marks_unused, undecided
 from grader.course.store.decisions import Log, write_log
+from grader.course.store.documents import write_documents
 from grader.course.store.identical import note_identical
 from grader.course.store.merge import Addition, merge
 from grader.course.store.override_history import OverrideHistory, write_history
@@ -34,6 +35,7 @@ _STORED = (
     *("decisions.json", "shares.json", "feedback", "sources", "earlier", "marking"),
     *(backup.FOLDER, ".lock", ".stamp.json", "exports.json"),
     *("similar.html", "similar.csv"),
+    "documents",
 )
 _MOST_NAMED = 10
 
@@ -110,7 +112,10 @@ class OutFolder(Records):
             results = self._with_decisions(replace(merged, submissions=noted, revision=revision))
             results = replace(results, revision=revision + (results != now))
             self._store(results)
+            readers = {new.id: new.readers for new in run.submissions}
             for result in results.submissions:
+                if result.id in readers:
+                    write_documents(self.path, result, readers[result.id], was.get(result.id))
                 if result.id in fresh:
                     write_sources(self.path, result, fresh[result.id], was.get(result.id))
             if not published(self.path):

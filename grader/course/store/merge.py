@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from grader.course.lateness.policy import tried_on
-from grader.course.store import attempts, wrong_download
+from grader.course.store import attempts, completing, wrong_download
 from grader.course.store.attempts import Manner
 from grader.course.store.wrong_download import Files
 from grader.model import ClassResults, FileFate, Result, Submission
@@ -78,6 +78,7 @@ def merge(
                 or wrong_download.is_another_program(result, new.files, stored, files)
             ):
                 stored = wrong_download.doubted(stored, result)
+            stored = completing.with_earlier_documents(stored, new)
             result = outranked[old.id] = attempts.kept(stored, files, new, choice)
         by_id[old.id] = attempts.noting_left_out(result, sources)
     if times := run.times:

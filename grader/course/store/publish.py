@@ -6,9 +6,11 @@ import contextlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 
 from grader.course.store import backup, results_file, stamp
+from grader.course.store.documents import stored_documents
 from grader.course.store.schema import read_stored
 from grader.course.store.sources import source_texts
 from grader.errors import InputError
@@ -43,10 +45,13 @@ class Published:
         replace_file(self.out / "results.json", record, durable=True)
         table = scores.with_student(files["scores.csv"].decode(), at, result, self.criteria)
         sources, maximum = source_texts(self.out, result), Fraction(self.maximum)
+        documents = stored_documents(self.out, result)
         reports = {
             "scores.csv": table.encode(),
             "junit.xml": junit.with_student(files["junit.xml"], at, result, alone.assignment),
-            "report.html": html.with_student(files["report.html"], at, result, sources, maximum),
+            "report.html": html.with_student(
+                files["report.html"], at, result, sources, maximum, documents
+            ),
         }
         _write(replace(self, files={**decisions, "results.json": record, **reports}), [result])
 
@@ -54,12 +59,14 @@ class Published:
 def write_reports(out: Path, results: ClassResults, overrides: bytes) -> Published:
     """Write every report. `overrides` is that file as `results` saw it: editors take no lock."""
     by_id = {result.id: result for result in results.submissions}
-    seen = stamp.of_grader() | stamp.of_folder(out / "sources")
+    seen = stamp.of_grader() | _of_students_files(out)
     files = _read(out, _STORED) | {
         "overrides.toml": overrides,
         "scores.csv": scores.render(results).encode(),
         "junit.xml": junit.render(results),
-        "report.html": html.render(results, lambda each: source_texts(out, by_id[each])),
+        "report.html": html.render(
+            results, lambda each: source_texts(out, by_id[each]), partial(stored_documents, out)
+        ),
     }
     maximum = max(each.max_score for each in results.submissions)
     draft = Published(out, files, seen, results.students, scores.criteria_of(results), str(maximum))
@@ -70,7 +77,7 @@ def published(out: Path) -> Published | None:
     """Return the reports, or None if anything has changed since they were written."""
     files = _read(out, (*_STORED, *_REPORTS))
     seen = stamp.of_grader() | stamp.of_files(files)
-    seen |= stamp.of_folder(out / "sources") | _of_written_folders(out)
+    seen |= _of_students_files(out) | _of_written_folders(out)
     if not (facts := stamp.facts_if_stamped(out, seen)):
         return None
     listed, criteria, maximum = facts
@@ -88,6 +95,10 @@ def _write(draft: Published, changed: Sequence[Result]) -> Published:
     students = [(each.id, each.name, each.aliases) for each in draft.students]
     stamp.write_stamp(draft.out, seen, [students, draft.criteria, draft.maximum])
     return replace(draft, seen=seen)
+
+
+def _of_students_files(out: Path) -> stamp.Stamp:
+    return stamp.of_folder(out / "sources") | stamp.of_folder(out / "documents")
 
 
 def _of_written_folders(out: Path) -> stamp.Stamp:

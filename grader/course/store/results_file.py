@@ -39,6 +39,7 @@ _SELDOM = (
     *("cases", "hidden", "manual", "items", "requires", "automatic", "doubt"),
     *("has_hidden", "decisions", "lateness", "milliseconds", "group"),
     *("stakes", "own_due", "repeats", "left_out", "misses", "counts", "wrong_output", "section"),
+    *("documents", "code_digest"),
 )
 _LONGEST_HEAD = 1 << 24
 _PARTS = {"student": Student, "attempt": Attempt, "history": History}

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from grader.course.store import attempts
 from grader.files.writing import update_file
-from grader.model import Doubt, Result, Submission, digest_of
+from grader.model import DOCUMENT_NOTES, Doubt, Result, Submission, digest_of
 from grader.text.shown import decode
 
 _MOST_TRIES = 500
@@ -24,7 +24,7 @@ def read_sources(out: Path, result: Result) -> dict[str, bytes]:
     folder = out / "sources" / result.file_stem
     found = _files(folder, result.source_names or _names(folder))
     choices = [found] if result.source_names else islice(_subsets(found), _MOST_TRIES)
-    return next((files for files in choices if digest_of(files) == result.source_digest), {})
+    return next((files for files in choices if digest_of(files) == attempts.code_of(result)), {})
 
 
 def source_texts(out: Path, result: Result) -> dict[str, str]:
@@ -55,11 +55,19 @@ def stored_submission(out: Path, result: Result) -> Submission | None:
     """Rebuild the submission that `result` grades from sources/, so that it can be regraded."""
     if not (files := read_sources(out, result)):
         return None
-    of_attempt = ("source-renamed", "source-encoding", attempts.CODE)
+    of_attempt = ("source-renamed", "source-encoding", attempts.CODE, *DOCUMENT_NOTES)
     notes = tuple(note for note in result.notes if note.code in of_attempt)
     stakes = result.stakes
     doubts = tuple(Doubt(note, stakes[note.code]) for note in result.notes if note.code in stakes)
-    return Submission(result.student, files, result.attempt, notes=notes, doubts=doubts)
+    return Submission(
+        result.student,
+        files,
+        result.attempt,
+        notes=notes,
+        doubts=doubts,
+        documents=result.documents,
+        known_as=result.source_digest,
+    )
 
 
 def _names(folder: Path) -> list[str]:

@@ -6,7 +6,7 @@ import base64
 import hashlib
 import html
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from importlib import resources
 from string import Template
@@ -14,28 +14,38 @@ from typing import Any
 
 from grader.model import ClassResults, Result
 from grader.reports.html.data import class_data, student_data
+from grader.reports.html.documents import StoredDocument
 
 _SCRIPTS = (
     *("data", "dom", "view", "table", "faults", "splits", "plots", "overview"),
-    *("source", "finding", "decisions", "command", "student", "main"),
+    *("source", "documents", "finding", "decisions", "command", "student", "main"),
 )
 
 
-def render(results: ClassResults, sources: Callable[[str], Mapping[str, str]]) -> bytes:
+def render(
+    results: ClassResults,
+    sources: Callable[[str], Mapping[str, str]],
+    documents: Callable[[Result], Iterable[StoredDocument]] = lambda result: (),
+) -> bytes:
     """Write the whole report. `sources(id)` gives one student's files by name, and may be empty."""
-    data = class_data(results, sources)
+    data = class_data(results, sources, documents)
     scripts = [asset(f"{name}.js") for name in _SCRIPTS]
     return one_file(asset("page.html"), asset("report.css"), scripts, data)
 
 
 def with_student(
-    page: bytes, at: int, result: Result, files: Mapping[str, str], maximum: Fraction
+    page: bytes,
+    at: int,
+    result: Result,
+    files: Mapping[str, str],
+    maximum: Fraction,
+    documents: Iterable[StoredDocument] = (),
 ) -> bytes:
     """Replace the student at place `at` in a written page. `maximum` is the class's highest."""
     start = page.index(b"\n", page.index(b'<script type="application/json" id="data">')) + 1
     stop = page.index(b"\n]", start)
     lines = page[start:stop].split(b",\n")
-    lines[at] = _embedded(student_data(result, files, maximum, len(lines)))
+    lines[at] = _embedded(student_data(result, files, maximum, len(lines), documents))
     return b"".join([page[:start], b",\n".join(lines), page[stop:]])
 
 

@@ -6,13 +6,14 @@ Whatever a decision can change is in that one student's entry. The page adds up 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from functools import cache
 
 from grader.model import ClassResults, CriterionResult, Diagram, FileFate, Finding, Result
 from grader.reports.cases import case_groups, more_places, one_rerun_each, region_part
 from grader.reports.html.decisions import about_criterion, about_student
+from grader.reports.html.documents import StoredDocument, documents_data
 from grader.reports.html.faults import common_faults
 from grader.reports.html.listing import LINE_WIDTH, budget, listings
 from grader.reports.html.plots import growth_plots
@@ -26,7 +27,11 @@ MOST_ENTRIES = 10_000
 _MOST_SQUARES = 1_024
 
 
-def class_data(results: ClassResults, sources: Callable[[str], Mapping[str, str]]) -> Json:
+def class_data(
+    results: ClassResults,
+    sources: Callable[[str], Mapping[str, str]],
+    documents: Callable[[Result], Iterable[StoredDocument]],
+) -> Json:
     """Make the data for a class. Its students are made one at a time, as they are read."""
     students = results.submissions
     maximum = max((result.max_score for result in students), default=Fraction())
@@ -42,14 +47,21 @@ def class_data(results: ClassResults, sources: Callable[[str], Mapping[str, str]
         "splits": splitting_inputs(students),
         "plots": growth_plots(students),
         "students": (
-            student_data(each, sources(each.id), maximum, len(students)) for each in students
+            student_data(each, sources(each.id), maximum, len(students), documents(each))
+            for each in students
         ),
         "entries": [_entry(entry) for entry in unused[:MOST_ENTRIES]],
         "entryCount": len(unused),
     }
 
 
-def student_data(result: Result, files: Mapping[str, str], maximum: Fraction, count: int) -> Json:
+def student_data(
+    result: Result,
+    files: Mapping[str, str],
+    maximum: Fraction,
+    count: int,
+    documents: Iterable[StoredDocument] = (),
+) -> Json:
     """Make the data for one student in a class of `count`, which is all that a decision changes."""
     score, override = result.score, result.override
     commented = [(each.file, each.line) for each in result.decisions if result.is_about(each)]
@@ -82,6 +94,7 @@ def student_data(result: Result, files: Mapping[str, str], maximum: Fraction, co
         ),
         files=shown,
         filesLeftOut=len(files) - len(shown),
+        documents=documents_data(result, documents, budget(count) // 2),
     )
 
 

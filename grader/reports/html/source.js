@@ -40,7 +40,8 @@ function numberedLine(at, content, marked) {
   return el(marked ? "div.line.marked" : "div.line", { "data-number": at }, el("span", content));
 }
 
-function sourceListing(file, findings) {
+/** Draws a file's lines, whose contents `linesOf` makes from a run of text. */
+function listingRows(file, findings, linesOf) {
   const here = findings.filter((finding) => finding.file === file.name);
   const remark = ({ code, message }) => el("div.remark", el("code", code), " ", message);
   // Every case that meets a bug has a finding in the same words.
@@ -53,7 +54,7 @@ function sourceListing(file, findings) {
   for (const [first, text] of file.runs) {
     gapBefore(first);
     next = first;
-    for (const content of colouredLines(text)) {
+    for (const content of linesOf(text)) {
       const found = here.filter((finding) => finding.line === next);
       const line = numberedLine(next++, content, found.length > 0);
       if (found.length) line.tabIndex = -1;
@@ -61,11 +62,15 @@ function sourceListing(file, findings) {
     }
   }
   gapBefore(file.lines + 1);
+  return rows;
+}
+
+function sourceListing(file, findings) {
   const size = plural(file.lines, "line") + (file.clipped ? ", shortened for this report" : "");
   return el(
     "section.panel.source",
     el("header", el("h2", el("code", file.name)), el("span.quiet", size)),
-    el("div.listing", rows),
+    el("div.listing", listingRows(file, findings, colouredLines)),
   );
 }
 

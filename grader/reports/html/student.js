@@ -13,6 +13,8 @@ function neighbours(view) {
 
 function studentPage(student, view) {
   const sources = sourceView(student);
+  const documents = documentView(student);
+  const lineAt = (place) => sources.lineAt(place) ?? documents.lineAt(place);
   const entries = report.entries.filter((entry) => entry.student === student.key);
   return [
     studentNavigation(view),
@@ -26,12 +28,13 @@ function studentPage(student, view) {
         "div",
         panel("rubric", "Rubric", null, student.criteria.map((row) => rubricRow(row, sources))),
         sumPanel(student),
-        placeComments(student, sources),
+        placeComments(student, { lineAt }),
         notesPanel(student.notes, sources),
         decisionForm(student),
       ),
       el(
         "div",
+        documents.nodes,
         sources.nodes,
         entries.length > 0 &&
           panel("unused", "Superseded and ignored files", null, entryTable(entries, false)),

@@ -176,11 +176,15 @@ def _tar_members(stream: IO[bytes], allowance: Allowance, weight: int) -> Iterat
                 start = spool.tell()
                 head = content.read(CHUNK_BYTES)
                 _write(spool, head, allowance)
-                wanted = _bytes_worth_keeping(info.name, head)
+                wanted = _bytes_worth_keeping(info.name, info.size, head, allowance)
                 # The size is tested first, so that an unwanted chunk is never unpacked.
                 while spool.tell() - start <= wanted and (chunk := content.read(CHUNK_BYTES)):
                     _write(spool, chunk, allowance)
-                yield info.name, "file", partial(_spooled_chunks, spool, start, spool.tell())
+                yield (
+                    info.name,
+                    "file",
+                    partial(_spooled_chunks, spool, start, spool.tell(), info.size),
+                )
             else:
                 link = info.issym() or info.islnk()
                 yield info.name, "folder" if info.isdir() else "link" if link else "special", tuple
@@ -194,17 +198,23 @@ def _tar_members(stream: IO[bytes], allowance: Allowance, weight: int) -> Iterat
             pass  # gzip's checksum comes last
 
 
-def _bytes_worth_keeping(name: str, head: bytes) -> int:
+def _bytes_worth_keeping(name: str, size: int, head: bytes, allowance: Allowance) -> int:
     extension = names.extension(name)
     if extension in names.ARCHIVES or extension == "yml":
         return limits.STUDENT_DISK_BYTES
+    # Documents leave half of a student's allowance, so that they cannot crowd the sources out.
+    has_room = allowance.disk.left - size > limits.STUDENT_DISK_BYTES // 2
+    if extension in names.WRITINGS and size <= limits.DOCUMENT_BYTES and has_room:
+        return size
     return limits.SOURCE_BYTES if extension in names.CODE or b"\0" not in head else 0
 
 
-def _spooled_chunks(spool: IO[bytes], start: int, end: int) -> Iterator[bytes]:
+def _spooled_chunks(spool: IO[bytes], start: int, end: int, size: int) -> Iterator[bytes]:
     for offset in range(start, end, CHUNK_BYTES):
         spool.seek(offset)
         yield spool.read(min(CHUNK_BYTES, end - offset))
+    if end - start < size:
+        raise TooLarge("is too large to take from a tar archive")
 
 
 def _inflated(head: bytes, stream: IO[bytes]) -> IO[bytes]:

@@ -7,6 +7,10 @@ PROGRAM_BYTES = 4 * MIB
 """This limits a student's sources together with everything that they include."""
 PROGRAM_FILES = 200
 
+DOCUMENT_BYTES = 50 * MIB
+STUDENT_DOCUMENT_BYTES = 100 * MIB
+STUDENT_DOCUMENTS = 50
+
 STUDENT_ENTRIES = 5_000
 STUDENT_DEPTH = 16
 STUDENT_ARCHIVES = 20

@@ -17,6 +17,11 @@ UNITS = ("cpp", "c")
 """`likeness` gives these kinds to files that are compiled."""
 ARCHIVES = frozenset({"zip", "tar", "tgz", "tbz2", "txz", "rar", "7z"})
 DOCUMENTS = frozenset({"pdf", "doc", "docx", "odt", "rtf", "pages", "txt", "png", "jpg", "jpeg"})
+WRITINGS = DOCUMENTS | {
+    *("md", "markdown", "rst", "tex", "ipynb", "html", "htm", "svg"),
+    *("gif", "webp", "heic", "bmp", "tif", "tiff", "xlsx", "ods", "pptx", "odp"),
+}
+"""Written answers come with these endings. `DOCUMENTS` has those that are sent in place of code."""
 MAKEFILES = frozenset({"makefile", "gnumakefile", "cmakelists.txt"})
 
 _NEAR = 0.7

@@ -132,7 +132,7 @@ class Disk:
         nodes = []
         for entry, kind in zip(found, kinds, strict=True):
             ignored = self._ignore(entry.name, entry.path, kind)
-            if is_out and entry.name in ("feedback", "sources"):
+            if is_out and entry.name in ("feedback", "sources", "documents"):
                 ignored = EARLIER_RESULTS
             nodes.append(self._node(entry.name, prefix + entry.name, entry.path, kind, ignored))
         return sorted(nodes, key=lambda node: node.name)

@@ -69,7 +69,11 @@ class Reader:
                 parts.append(self._unlabelled(path, node, alone=len(paths) == 1))
         for folder, labels in labelled.items():
             works = [
-                replace(work, nearby=partial(self._same_attempt, folder, work))
+                replace(
+                    work,
+                    nearby=partial(self._same_attempt, folder, work),
+                    beside=partial(self._attempt_files, folder, work),
+                )
                 for work in classes.labelled_works(labels)
             ]
             parts.append(PathContents(tuple(work.upload.lms for work in works), works))
@@ -134,10 +138,13 @@ class Reader:
             classes.plain_work(shape.stem(node), [node]),
             items=(StudentFile((*inside, node.name), node),),
             nearby=partial(self._code, top),
+            beside=partial(self._files_in, top),
         )
         credited = self._as_in_class(work, path, node)
         if among_others and credited is work:  # the sources beside it are classmates'
-            return replace(work, nearby=partial(self._headers, top), named_after_student=True)
+            return replace(
+                work, nearby=partial(self._headers, top), beside=tuple, named_after_student=True
+            )
         return credited
 
     def _as_in_class(self, work: HandIn, path: Path, node: TreeNode) -> HandIn:
@@ -183,13 +190,20 @@ class Reader:
         return by_student
 
     def _same_attempt(self, folder: Path, work: HandIn) -> Index:
+        return _code(self._attempt_files(folder, work))
+
+    def _attempt_files(self, folder: Path, work: HandIn) -> list[StudentFile]:
         items = (
             item
             for other in self._attempts(folder)[work.upload.students]
             if other.upload == work.upload or brightspace.in_one_sitting(other.upload, work.upload)
             for item in other.items
         )
-        return _code(walk(items, None, _NEARBY_ENTRIES))
+        return list(walk(items, None, _NEARBY_ENTRIES))
+
+    def _files_in(self, folder: Path) -> list[StudentFile]:
+        items = walk([StudentFile((), self._disk.root(folder))], None, 0)
+        return [item for item in items if item.is_file]
 
     def _code_in(self, folder: Path) -> Index:
         return _code(walk([StudentFile((), self._disk.root(folder))], None, _NEARBY_ENTRIES))

@@ -7,6 +7,9 @@ import posixpath
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
+from grader.course.intake.documents.carrying import with_documents
+from grader.course.intake.documents.finding import find_documents
+from grader.course.intake.documents.spool import DocumentSpool
 from grader.course.intake.files import contents, names
 from grader.course.intake.files.allowance import Allowance
 from grader.course.intake.files.names import is_wanted
@@ -24,6 +27,8 @@ from grader.text.shown import clip, plural
 
 OTHER_SOURCE = "another source was graded"
 
+DOCUMENT = "a document, kept for the markers"
+
 _SUPPLIED = "the assignment's own files are used"
 _NEVER_THEIRS = names.MAKEFILES | {"assignment.toml", "checker.py"}
 _MOST_SHOWN = 20
@@ -37,7 +42,7 @@ class _Problem(Exception):
 
 
 def choose_sources(
-    work: HandIn, wanted: Wanted, earlier: Sequence[StudentFile] = ()
+    work: HandIn, wanted: Wanted, earlier: Sequence[StudentFile], spool: DocumentSpool
 ) -> tuple[Submission, list[FileFate]]:
     """Make a submission that is nobody's yet, and say what became of each of the attempt's files.
 
@@ -45,9 +50,11 @@ def choose_sources(
     """
     with Allowance() as allowance:
         sent = list(walk(work.items, allowance))
+        documents, taken = find_documents(work, sent, ignored_among(sent, wanted), wanted, spool)
         supplied = _supplied(work, sent, wanted, (*_NEVER_THEIRS, *wanted.all_provided))
-        own = [_unused(item, _SUPPLIED) if item in supplied else item for item in sent]
+        own = [_unused(i, _SUPPLIED) if i in supplied and i not in taken else i for i in sent]
         ignored = {item: _unused(item, IGNORED) for item in ignored_among(own, wanted)}
+        ignored |= {item: _unused(item, reason or DOCUMENT) for item, reason in taken.items()}
         items = [ignored.get(item, item) for item in own]
         earlier = _without_ignored(earlier, wanted)
         try:
@@ -57,7 +64,7 @@ def choose_sources(
         except _Problem as problem:
             attempt = Attempt(names.printable(work.origin))
             empty = Submission(Student(""), {}, attempt, problem=problem.finding)
-            return empty, _entries(items, (), "left for review", wanted)
+            return with_documents(empty, documents), _entries(items, (), "left for review", wanted)
         copies = {*_supplied(work, items, wanted, wanted.provided), *ignored.values()}
         doubts = (
             find_unbuilt(wanted, files, [item for item in items if item not in copies], earlier),
@@ -73,7 +80,9 @@ def choose_sources(
     )
     used = [file.item for file in files.values()]
     items = [item if item in used else ignored.get(item, item) for item in own]
-    return submission, _entries(items, used, "not part of the program", wanted)
+    return with_documents(submission, documents), _entries(
+        items, used, "not part of the program", wanted
+    )
 
 
 def _supplied(

@@ -11,8 +11,8 @@ from grader.course.marking.importing.merging import Merger
 from grader.course.marking.importing.pages import read_page
 from grader.course.marking.importing.rows import read_rows
 from grader.course.store.decisions import Log
+from grader.course.store.documents import commentable
 from grader.course.store.folder import OutFolder
-from grader.course.store.sources import read_sources
 from grader.errors import InputError
 from grader.files.decoding import read_text
 from grader.model import ClassResults
@@ -57,7 +57,7 @@ def import_marks(
                 )
                 outcome.problems.append(Problem(problem, "is the column of ids the right one?"))
                 continue
-            earlier, sources = list(log.get(result.id, ())), read_sources(folder.path, result)
+            earlier, sources = list(log.get(result.id, ())), commentable(folder.path, result)
             merger = Merger(result, earlier, sources, importer, preferred, outcome)
             merger.merge(claims[result.id])
             changed[result.id] = merger.log

@@ -1,0 +1,1 @@
+"""Find, read and carry forward the written answers that `build.documents` names."""

@@ -1,0 +1,50 @@
+"""Define the written answers that a student hands in for people to read."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+DocumentKind = Literal["text", "html", "docx", "odt", "pdf", "svg", "picture", "other"]
+DocumentReader = Callable[[], bytes]
+DOCUMENT_NOTES = ("document-missing", "document-unreadable", "document-earlier")
+DOCUMENT_NOTES = ("document-missing", "document-unreadable", "document-earlier")
+
+
+@dataclass(frozen=True)
+class Document:
+    """A document describes one kept file. Its bytes stay on disk."""
+
+    name: str
+    """Comments refer to it by this name, which no other document of its student has."""
+    digest: str
+    """This is the SHA-256 of its bytes."""
+    size: int
+    kind: DocumentKind
+    ending: str
+    """A copy with this ending opens as what it is, and never as a web page."""
+    origin: str = ""
+    """This is its path, as a person would look for it."""
+    earlier: bool = False
+    """It came with an earlier attempt, and the present one has nothing in its place."""
+
+
+@dataclass(frozen=True)
+class Documents:
+    """These are one student's documents, and what became of any that were not kept."""
+
+    asked: tuple[str, ...] = ()
+    """The attempt was searched for these patterns."""
+    files: tuple[Document, ...] = ()
+    unread: tuple[str, ...] = ()
+    """Each of these sentences names a document that could not be kept, and says why."""
+    others: tuple[str, ...] = ()
+    """These describe the attempt's other files that might have been meant as documents."""
+    alone: bool = False
+    """The upload held no code, so an earlier attempt's sources count with these."""
+
+    @property
+    def digests(self) -> frozenset[str]:
+        """Identify the documents by contents alone, as uploading one again may rename it."""
+        return frozenset(document.digest for document in self.files)
