@@ -30,7 +30,7 @@ _MOST_SQUARES = 1_024
 def class_data(
     results: ClassResults,
     sources: Callable[[str], Mapping[str, str]],
-    documents: Callable[[Result], Iterable[StoredDocument]],
+    documents: Callable[[Result], Iterable[StoredDocument]] = lambda result: (),
 ) -> Json:
     """Make the data for a class. Its students are made one at a time, as they are read."""
     students = results.submissions

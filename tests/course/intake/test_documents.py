@@ -37,7 +37,7 @@ def codes(submission):
 
 
 @pytest.mark.parametrize(
-    "files, name",
+    ("files", "name"),
     [
         ({"Answers.PDF": PDF}, "Answers.PDF"),
         ({"answers (2).pdf": PDF}, "answers (2).pdf"),
@@ -104,7 +104,7 @@ def test_code_is_never_a_document(hand_in, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "files, said",
+    ("files", "said"),
     [
         ({"essay.pdf": PDF}, "essay.pdf"),
         ({"answers.md": b" \n"}, "answers.md: it is empty"),

@@ -89,7 +89,7 @@ def test_new_code_alone_keeps_the_answers_and_says_so(course):
 
 
 @pytest.mark.parametrize(
-    "first, second",
+    ("first", "second"),
     [*itertools.permutations([{"main.cpp": OK}, {"answers.md": b"words"}])],
     ids=["code first", "answers first"],
 )
