@@ -129,6 +129,21 @@ def check(
             "or Moodle's grading worksheet. They are stored.",
         ),
     ] = None,
+    commit_times: Annotated[
+        bool,
+        typer.Option(
+            "--commit-times",
+            help="Take each repository's last commit for its hand-in time. Students can set that.",
+        ),
+    ] = False,
+    roster: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE",
+            help="Who is in the class: a CSV with the columns id,name, or your LMS's gradebook. "
+            "Stored results remember it.",
+        ),
+    ] = None,
     replace_assignment: Annotated[
         bool,
         typer.Option(
@@ -150,8 +165,6 @@ def check(
     from grader.cli.outcome import describe
 
     handout: Handout | None = context.obj
-    if handout and times:
-        raise InputError("--times is for staff, and a self-check charges nobody for lateness")
     options = CheckOptions(
         paths=tuple(paths or ()),
         out=out,
@@ -166,9 +179,13 @@ def check(
         layout=layout.value,
         explain=explain.value if explain else None,
         times=times,
+        commit_times=commit_times,
+        roster=roster,
         replace_assignment=replace_assignment,
         replace_attempts=replace_attempts,
     )
+    if handout and (option := options.for_stored_results):
+        raise InputError(f"{option} is for staff, and a self-check charges nobody for lateness")
     listener = Listener(notify, warn, progress)
     try:
         checked = action.check(load(options, DEFAULT_ASSIGNMENT, listener), options, listener)

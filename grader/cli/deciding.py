@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from grader.cli.console import say, tell, warn
+from grader.cli.course import say_what_moved
 from grader.cli.options import OutOption, Student
 from grader.course.store import DEFAULT_OUT
 from grader.errors import InputError
@@ -161,6 +162,7 @@ def _tell_change(folder: OutFolder, before: Result, after: Result) -> None:
         tell("This work is not graded yet. Decisions count once it is.")
     elif waiting := after.open_questions:
         tell(f"Still to decide: {', '.join(waiting)}.")
+    say_what_moved(folder)
 
 
 def _offer_removal(out: Path, result: Result, purpose: str) -> None:

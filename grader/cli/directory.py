@@ -10,6 +10,7 @@ from typer.core import TyperGroup
 from grader.cli import (
     authoring,
     check,
+    course,
     deciding,
     machine,
     marking,
@@ -28,6 +29,7 @@ COMMANDS: dict[str, dict[Callable[..., None], str]] = {
     "Instructors, to grade and mark": {
         check.check: "Grade a class: grader check DOWNLOAD.zip",
         review.report: "See the class again, and what remains to do.",
+        course.course: "See the term: every student, assignment and slip day.",
         review.show: "Print one student's feedback.",
         deciding.mark: "Mark a criterion, settle a review, or comment on a line.",
         marking.assign: "Share the class out, with a page for each marker.",

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from grader.actions.check import Checked
 from grader.cli import console
 from grader.cli.console import ExitCode, complain, notify, painter, say, tell, warn
+from grader.cli.course import say_what_moved, say_who_is_missing
 from grader.course.intake import OTHER_SOURCE, Intake
 from grader.course.store.changes import changes
 from grader.model import Result
@@ -76,6 +77,11 @@ def _describe_folder(out: OutFolder, checked: Checked) -> None:
         rules = {result.assignment_digest for result in stored.submissions}
         if len(rules) > 1:
             warn("some of them were graded under other settings", "regrade the whole class")
+    say_what_moved(out)
+    if not intake.single or any(
+        each.enrolment and each.enrolment.problem for each in checked.results
+    ):
+        say_who_is_missing(stored)
     for problem in out.problems(stored):
         warn(*problem)
     tell(f"Reports are in {out.path}{os.sep}; open report.html to review them.")

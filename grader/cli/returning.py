@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable
-from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -51,21 +50,30 @@ def export(
     ungraded_zero: Annotated[
         bool, typer.Option("--ungraded-zero", help="Enter 0 where the grader failed.")
     ] = False,
-    out: OutOption = DEFAULT_OUT,
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help=f"The folder of results. [default: {DEFAULT_OUT}]"),
+    ] = None,
+    course: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Fill the column of each assignment in its course.toml."),
+    ] = None,
 ) -> None:
-    """Fill this assignment's column in your own LMS export.
+    """Fill this assignment's column in your own LMS export, or those of a whole course.
 
     It takes Canvas's, Blackboard's or Brightspace's gradebook, or Moodle's grading worksheet,
     and lists everyone whom it leaves out. A grade that someone changed in the LMS is kept.
     """
-    from grader.course.gradebook import Options, fill, summary
-    from grader.course.gradebook.formats import load_gradebook
-    from grader.course.store.exports import read_exports, write_exports
-    from grader.course.store.folder import OutFolder, refuse_stored_file
+    from grader.actions import export as action
+    from grader.course.gradebook import Options, summary
+    from grader.course.settings import read_course
+    from grader.course.store.folder import refuse_stored_file
 
-    original = load_gradebook(gradebook)
+    if course and (column or out):
+        hint = "course.toml lists the results, and names their columns under [columns]"
+        raise InputError(f"--course takes no {'--column' if column else '--out'}", hint)
     refuse_stored_file(to)
-    if to.exists() and to.samefile(gradebook):
+    if to.exists() and gradebook.exists() and to.samefile(gradebook):
         raise InputError(
             "--to names the gradebook itself", "give a new name; inputs are never changed"
         )
@@ -78,17 +86,12 @@ def export(
         missing_zero=missing_zero,
         ungraded_zero=ungraded_zero,
     )
-    folder = OutFolder(out)
-    is_writable = os.access(out, os.W_OK)
-    with folder.held() if is_writable else nullcontext(folder.load()) as results:
-        filled = fill(original, gradebook.stat().st_mtime_ns, results, options, read_exports(out))
-        write_output(to, filled.data)
-        if is_writable:
-            write_exports(out, filled.record)
-        else:
-            hint = "a later export will keep these grades, unless it has --overwrite"
-            warn(f"{out} is read-only, so this export is not recorded", hint)
-    _report(to, summary(filled), folder.problems(results))
+    source = read_course(course) if course else out or DEFAULT_OUT
+    done = action.export(gradebook, source, options, partial(write_output, to))
+    lines = [line for filled in done.filled.values() for line in ("", *summary(filled))][1:]
+    if not any(filled.edit.rows for filled in done.filled.values()):
+        lines.append("No grade changes, so there is nothing to upload.")
+    _report(to, lines, done.warnings)
 
 
 def feedback(
@@ -112,7 +115,6 @@ def feedback(
     """
     from grader.course.feedback import may_replace, pack, summary
     from grader.course.gradebook.formats import load_gradebook
-    from grader.course.lookup import Lookup
     from grader.course.store.folder import OutFolder, refuse_stored_file
 
     refuse_stored_file(to)
@@ -122,10 +124,11 @@ def feedback(
             "give a new name; inputs are never changed",
         )
     folder = OutFolder(out)
-    results = folder.load()
+    results = folder.read(setting := folder.setting())
+    chosen = (setting.position(each, results.students) for each in students or ())
     packed = pack(
         results,
-        set(map(Lookup(results.students).id_of, students or ())),
+        {results.submissions[at].id for at in chosen},
         include_review=include_review,
         worksheet=load_gradebook(worksheet) if worksheet else None,
     )

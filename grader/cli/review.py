@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from grader.cli.console import notify, painter, say, warn
+from grader.cli.course import say_what_moved, say_who_is_missing
 from grader.cli.options import OutOption, Student
 from grader.course.store import DEFAULT_OUT
 
@@ -42,6 +43,8 @@ def report(out: OutOption = DEFAULT_OUT) -> None:
     folder = OutFolder(out)
     results = folder.refresh()
     say(f"{class_table(results.submissions, painter())}\n\n{class_summary(results.submissions)}")
+    say_who_is_missing(results)
+    say_what_moved(folder)
     for problem in folder.problems(results):
         warn(*problem)
     say_what_remains(results.submissions, out)

@@ -11,6 +11,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from pathlib import Path
 
 from grader.errors import InputError
 from grader.files.decoding import encoding_of
@@ -115,6 +116,18 @@ class Sheet:
     def _ending(self, row: Row) -> str:
         found = _LINE_END.match(self.text, row.cells[-1].stop)
         return found[0] if found else ""
+
+
+def read_table_file(path: Path, most_mib: int, hint: str) -> bytes:
+    """Read a file of up to `most_mib`. The `hint` is for a larger one."""
+    try:
+        with path.open("rb") as file:
+            data = file.read((most_mib << 20) + 1)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    if len(data) > most_mib << 20:
+        raise InputError(f"{path} is larger than {most_mib} MiB", hint)
+    return data
 
 
 def readings(data: bytes, name: str = "the gradebook", hint: str = "") -> list[Sheet]:

@@ -17,5 +17,5 @@ from grader.model.results import (
     Status,
     StepCount,
 )
-from grader.model.students import Student
+from grader.model.students import Enrolment, SlipDays, Student, with_id
 from grader.model.submissions import STAKES, Doubt, FileFate, Stake, Submission, Wanted, digest_of

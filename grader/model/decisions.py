@@ -84,6 +84,8 @@ class Lateness:
     """This is the hand-in time to show, in the policy's zone. It is empty if unknown."""
     due: str = ""
     """This is the due date to show, in the policy's zone and with the student's extensions."""
+    slip_days: int = 0
+    """Slip days cover this many of the `days`."""
 
     @property
     def is_excused(self) -> bool:

@@ -12,7 +12,7 @@ from grader.model.attempts import Attempt, History
 from grader.model.decisions import Decision, Lateness, LatePolicy, Override, Signed
 from grader.model.documents import Documents
 from grader.model.findings import Finding
-from grader.model.students import Student
+from grader.model.students import Enrolment, Student
 from grader.model.submissions import FileFate, Stake
 
 Status = Literal["passed", "failed", "review", "ungraded"]
@@ -155,6 +155,8 @@ class Result:
     documents: Documents = field(default_factory=Documents)
     code_digest: str = ""
     """This identifies the sources alone, where `source_digest` stands for documents too."""
+    enrolment: Enrolment | None = None
+    """This is None if there is no roster. With one, `student` includes what the roster adds."""
 
     @property
     def id(self) -> str:
@@ -292,6 +294,12 @@ class ClassResults:
     """This is the --time-limit that was last given."""
     revision: int = 0
     """This rises with each run that changes the results, so that an older file can be told."""
+    course: str = ""
+    """This is the title of the course that the results belong to."""
+    roster: tuple[str, ...] = ()
+    """These are the paths of the file that --roster named: from the results, and in full."""
+    absent: tuple[Student, ...] = ()
+    """These students of the roster have no work here."""
 
     @property
     def students(self) -> list[Student]:

@@ -103,7 +103,19 @@ def late_row(late: Lateness, result: Result) -> tuple[str, str]:
     is_open = "late-unclear" in result.open_questions and not result.override
     taken = f"-{points(late.penalty)}" if late.penalty else "?" if is_open else "0"
     times = f": handed in {late.handed_in}, due {late.due}" if late.handed_in else ""
-    return taken, late.doubt or f"{plural(late.days, 'day')} late{times}"
+    less = f", less {plural(late.slip_days, 'slip day')}" if late.slip_days else ""
+    return taken, late.doubt or f"{plural(late.days, 'day')} late{less}{times}"
+
+
+def slip_days_line(result: Result) -> str:
+    """Say what a student spent on this assignment and has left after it, in a course with any."""
+    if not (days := result.enrolment and result.enrolment.slip_days):
+        return ""
+    spent = result.lateness.slip_days if result.lateness else 0
+    is_open = "late-unclear" in result.open_questions and not result.override
+    is_sure = not is_open and max(days.least_left - spent, 0) == days.left - spent
+    left = f"{'' if is_sure else 'at most '}{days.left - spent} of {days.total} left"
+    return f"Slip days: {spent} spent on this assignment, and {left} after it."
 
 
 def _days(extension: Decision) -> str:

@@ -28,7 +28,7 @@ def render(results: ClassResults) -> str:
 def with_student(table: str, at: int, result: Result, criteria: Sequence[str]) -> str:
     """Replace the student at place `at` in a written table."""
     header, *rows, _ = table.split("\n")
-    if header == _line(_titles(criteria)[:-2]):
+    if header == csv_line(_titles(criteria)[:-2]):
         rows = [f"{row},," for row in rows]
     rows[at] = _row(result, criteria)
     return _table(criteria, rows)
@@ -38,11 +38,11 @@ def _table(criteria: Sequence[str], rows: list[str]) -> str:
     titles = _titles(criteria)
     if all(row.endswith(",,") for row in rows):
         titles, rows = titles[:-2], [row.removesuffix(",,") for row in rows]
-    return "\n".join([_line(titles), *rows, ""])
+    return "\n".join([csv_line(titles), *rows, ""])
 
 
 def _titles(criteria: Sequence[str]) -> list[str]:
-    named = [_escaped(f"{name} (criterion)" if name in _OWN_COLUMNS else name) for name in criteria]
+    named = [inert(f"{name} (criterion)" if name in _OWN_COLUMNS else name) for name in criteria]
     titles = [*_OWN_COLUMNS[:-2], *named, *_OWN_COLUMNS[-2:]]
     for title in _OPTIONAL_COLUMNS:
         while title in titles:  # the criterion has had that column for longer
@@ -53,23 +53,23 @@ def _titles(criteria: Sequence[str]) -> list[str]:
 
 def _row(result: Result, criteria: Sequence[str]) -> str:
     scores = {each.id: each.score for each in result.criteria if not each.is_unmarked}
-    return _line(
+    return csv_line(
         [
-            _escaped(result.id),
-            _escaped(result.student.name or ""),
+            inert(result.id),
+            inert(result.student.name or ""),
             str(result.is_late).lower(),
             result.status,
             *map(_cell, (result.score, result.max_score, *map(scores.get, criteria))),
-            _escaped(" ".join(result.codes)),
-            _escaped(result.override.reason if result.override else ""),
+            inert(" ".join(result.codes)),
+            inert(result.override.reason if result.override else ""),
             _cell(result.sum_of("adjust") or None),
             _cell(result.late_penalty or None),
         ]
     )
 
 
-def _line(cells: Iterable[str]) -> str:
-    """Write one row on one line. No cell has a line break, since `_escaped` spells them out."""
+def csv_line(cells: Iterable[str]) -> str:
+    """Write one row on one line. No cell has a line break, since `inert` spells them out."""
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerow(cells)
     return text.getvalue()[:-1]
@@ -79,7 +79,7 @@ def _cell(score: Fraction | None) -> str:
     return "" if score is None else points(score)
 
 
-def _escaped(text: str) -> str:
+def inert(text: str) -> str:
     """Quote a cell that a spreadsheet would run as a formula, even after a semicolon."""
     cells = visible(text).split(";")
     return ";".join(

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 
-from grader.model import Result
+from grader.model import Result, Student
 from grader.reports.audience import for_audience
 from grader.reports.layout import WIDTH, Paint, wrap
 from grader.reports.rubric import score_text
@@ -22,8 +22,8 @@ _LABELS = ("passed", "lost points", "to review", "to mark", "to review and mark"
 def class_table(results: Sequence[Result], paint: Paint) -> str:
     """Write the class's table. It reaches pipelines' logs, so it has only what students see."""
     results = [for_audience(result, "student") for result in results]
-    students = [_student(result) for result in results]
-    student_width = max(map(_width, ["student", *students]))
+    students = [student_label(result.student) for result in results]
+    student_width = max(map(text_width, ["student", *students]))
     score_width = max(len("score"), *(len(score_text(result)) for result in results))
     header = f"{'student':<{student_width}}  {'score':>{score_width}}  status    findings"
     lines = [paint("strong", header)]
@@ -31,8 +31,7 @@ def class_table(results: Sequence[Result], paint: Paint) -> str:
     for student, result in zip(students, results, strict=True):
         first, *more = wrap(" ".join((*result.codes, *_remarks(result))), indent)
         status = paint(result.status, result.status) + " " * (10 - len(result.status))
-        padding = " " * (student_width - _width(student))
-        lead = f"{student}{padding}  {score_text(result):>{score_width}}  {status}"
+        lead = f"{padded(student, student_width)}  {score_text(result):>{score_width}}  {status}"
         lines += [(lead + first[len(indent) :]).rstrip(), *more]
     return "\n".join(lines)
 
@@ -44,6 +43,8 @@ def _remarks(result: Result) -> list[str]:
     remarks = ["late-unclear"] if "late-unclear" in to_review(result) else []
     if result.late_penalty:
         remarks.append(f"(late -{points(result.late_penalty)})")
+    elif result.lateness and result.lateness.slip_days:
+        remarks.append(f"({plural(result.lateness.slip_days, 'slip day')})")
     elif result.is_late:
         remarks.append("(late)")
     if adjusted := result.sum_of("adjust"):
@@ -74,15 +75,19 @@ def _mean(results: Sequence[Result]) -> str:
     return f"; automatic mean {points(earned / len(rubrics))}/{points(most)}" if most else ""
 
 
-def _student(result: Result) -> str:
+def student_label(student: Student) -> str:
     """Label a student by id and name. Only the name is cut, as `grader show` needs the id."""
-    student = clip(result.id, WIDTH // 2)
-    room = _STUDENT_WIDTH - len(student) - 1
-    if result.student.name and result.student.name not in result.id and room >= 8:
-        return f"{student} {clip(result.student.name, room)}"
-    return student
+    label = clip(student.id, WIDTH // 2)
+    room = _STUDENT_WIDTH - len(label) - 1
+    if student.name and student.name not in student.id and room >= 8:
+        return f"{label} {clip(student.name, room)}"
+    return label
 
 
-def _width(text: str) -> int:
+def padded(text: str, width: int) -> str:
+    return text + " " * (width - text_width(text))
+
+
+def text_width(text: str) -> int:
     wide = sum(unicodedata.east_asian_width(char) in "WF" for char in text)
     return len(text) + wide - sum(unicodedata.combining(char) > 0 for char in text)

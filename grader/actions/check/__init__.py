@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import marshal
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
@@ -69,7 +69,7 @@ def _check(
     plan: Plan, sandbox: Sandbox | GraderFault, options: CheckOptions, listener: Listener
 ) -> Checked:
     assignment, cache = plan.assignment, Cache(cache_folder())
-    intake, joining = options.take_in(_wanted(assignment, cache)), None
+    intake, joining = _take_in(_wanted(assignment, cache), options, listener), None
     if options.student is not None:
         if not (len(intake.submissions) == 1 and options.student.strip()):
             raise InputError("--id needs an id, and exactly one submission")
@@ -79,9 +79,9 @@ def _check(
 
         joining = join(intake, plan, options, listener)
         intake = joining.intake
-    elif options.times:
+    elif option := options.for_stored_results:
         hint = "name the folder of the class's results with --out"
-        raise InputError("--times is for stored results, and a self-check stores none", hint)
+        raise InputError(f"{option} is for stored results, and a self-check stores none", hint)
     before, later = (joining.before, joining.outranking) if joining else ((), ())
 
     name, compiler = options.sandbox, ""
@@ -128,6 +128,18 @@ def _check(
     )
     checked = Checked(intake, run, faults + more, None, None, run)
     return _stored(checked, joining, regraded, assignment.late) if joining else checked
+
+
+def _take_in(wanted: Wanted, options: CheckOptions, listener: Listener) -> Intake:
+    if not options.commit_times:
+        return options.take_in(wanted)
+    from grader.course.intake.commits import CommitTimes  # few runs need its processes
+
+    with closing(CommitTimes()) as times:
+        intake = options.take_in(wanted, times.dated)
+    for warning in times.warnings():
+        listener.warn(*warning)
+    return intake
 
 
 def _stored(

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from grader.actions.check.identities import id_meant, ids_by_roster, known, roster_for
 from grader.actions.check.options import CheckOptions, Listener
 from grader.course.intake import Intake
-from grader.course.lookup import Lookup
 from grader.course.store import attempts
 from grader.course.store.attempts import Manner
 from grader.course.store.completing import completed
@@ -17,6 +17,7 @@ from grader.course.store.folder import OutFolder
 from grader.course.store.merge import Addition
 from grader.course.store.namesakes import stored_ids
 from grader.course.store.remembered import graded_with, refuse_another
+from grader.course.store.results_file import Head
 from grader.grading.contract.check import Plan
 from grader.model import ClassResults, GradedWith, Result, Student, Submission, digest_of
 
@@ -37,19 +38,27 @@ class Joining:
     times: Times | None
     graded_with: GradedWith
     time_limit: float | None
+    has_roster: bool
+    roster_paths: tuple[str, ...]
 
     @property
     def is_practice(self) -> bool:
         """Tell whether this is a student's own CI: one folder's only student, with no hand-in."""
         new = self.intake.submissions[0]
-        known = [new.attempt, *(result.attempt for result in self.before)]
-        is_timed = self.times or any(each.order or each.late or each.given_time for each in known)
+        seen = [new.attempt, *(result.attempt for result in self.before)]
+        is_timed = self.times or any(each.order or each.late or each.given_time for each in seen)
         is_only = all(result.id == new.id and not result.lateness for result in self.before)
-        return self.manner == "alone" and is_only and not is_timed
+        is_for_staff = self.has_roster or self.options.commit_times
+        return self.manner == "alone" and is_only and not (is_timed or is_for_staff)
 
     def addition(self, run: ClassResults, regraded: Sequence[Result]) -> Addition:
         return Addition(
-            replace(run, graded_with=self.graded_with, time_limit=self.time_limit),
+            replace(
+                run,
+                graded_with=self.graded_with,
+                time_limit=self.time_limit,
+                roster=self.roster_paths,
+            ),
             self.intake.submissions,
             self.manner,
             regraded,
@@ -66,18 +75,21 @@ def join(intake: Intake, plan: Plan, options: CheckOptions, listener: Listener) 
     given, earlier = graded_with(place, assignment.sources, out.path), out.earlier()
     if earlier and not options.replace_assignment:
         refuse_another(earlier, assignment.name, given, out.path)
+    head = replace(Head.of(earlier) if earlier else Head(), late=assignment.late)
+    roster, roster_paths = roster_for(out.path, head, options.roster)
     before = out.prepare(plan.attainable)
-    students = [result.student for result in before]
     manner: Manner = "alone" if intake.single else "in a class"
     if options.student is None:
-        intake = intake.renamed(stored_ids(students, intake.submissions))
+        intake = intake.renamed(stored_ids([each.student for each in before], intake.submissions))
+        if roster:
+            intake = intake.renamed(ids_by_roster(roster, before, intake.submissions))
     else:
         named, manner = intake.submissions[0].id, "by id"
-        intake = intake.renamed({named: Lookup(students).find(named) or named})
+        intake = intake.renamed({named: id_meant(named, roster, before)})
     by_id = {result.id: result for result in before}
     work = (completed(out.path, by_id.get(new.id), new, manner) for new in intake.submissions)
     intake = replace(intake, submissions=tuple(work))
-    students += [new.student for new in intake.submissions]
+    students = known(roster, [*before, *intake.submissions]) if options.times else []
     return Joining(
         options,
         intake,
@@ -87,6 +99,8 @@ def join(intake: Intake, plan: Plan, options: CheckOptions, listener: Listener) 
         _read_times(options.times, students) if options.times else None,
         given,
         options.time_limit or (earlier.time_limit if earlier else None),
+        roster is not None,
+        roster_paths,
     )
 
 

@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from grader.course.intake import Intake, gather
+from grader.course.intake import Dating, Intake, gather
 from grader.course.store import DEFAULT_OUT
 from grader.files.cache import cache_folder
 from grader.model import Wanted
@@ -43,6 +43,8 @@ class CheckOptions:
     layout: str
     explain: str | None
     times: Path | None
+    commit_times: bool
+    roster: Path | None
     replace_assignment: bool
     replace_attempts: bool
 
@@ -54,17 +56,27 @@ class CheckOptions:
     def out_path(self) -> Path:
         return self.out or DEFAULT_OUT
 
+    @property
+    def for_stored_results(self) -> str:
+        """Name an option that was given, and that a self-check has no use for."""
+        given = {
+            "--times": self.times,
+            "--commit-times": self.commit_times,
+            "--roster": self.roster,
+        }
+        return next((option for option, value in given.items() if value), "")
+
     @cached_property
     def out_folder(self) -> OutFolder:
         from grader.course.store.folder import OutFolder  # a self-check needs none of its libraries
 
         return OutFolder(self.out_path)
 
-    def take_in(self, wanted: Wanted) -> Intake:
+    def take_in(self, wanted: Wanted, dated: Dating | None = None) -> Intake:
         paths, out = self.graded_paths, self.out_path
         skip = [] if any(is_within(path, out) for path in paths) else [out]
         skip += [self.handout.file, cache_folder()] if self.handout else []
-        return gather(paths, wanted, skip=skip, layout=self.layout)
+        return gather(paths, wanted, skip=skip, layout=self.layout, dated=dated)
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 
 from grader.course.feedback.origins import Origin
 from grader.course.gradebook.formats import read_gradebook
+from grader.course.gradebook.index import RowIndex
 from grader.course.gradebook.names import related
-from grader.course.gradebook.roster import Roster
 from grader.errors import InputError
 
 
@@ -17,8 +17,8 @@ def doubts(origins: Mapping[str, Origin], worksheet: bytes) -> dict[str, str]:
     if book.lms != "Moodle":
         raise InputError(f"--worksheet takes Moodle's worksheet, not a {book.lms} gradebook")
     if any(entry.group for entry in book.entries):  # then Moodle takes each number for a group's
-        roster = Roster(book)
-        strays = (key for key, origin in origins.items() if not roster.in_group(origin.name))
+        index = RowIndex(book)
+        strays = (key for key, origin in origins.items() if not index.in_group(origin.name))
         return dict.fromkeys(strays, "the worksheet has no such group")
     named = {entry.id: entry.name for entry in book.entries}
     found = {}

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from grader.course.feedback.origins import BRIGHTSPACE, CANVAS, MOODLE
-from grader.course.gradebook.names import with_id
 from grader.course.gradebook.outcome import section
 from grader.model import Result
 from grader.text.shown import plural, visible
@@ -53,10 +52,7 @@ def summary(packed: Packed, out: Path) -> list[str]:
         *section("ungraded, held back", _who(packed.held, "ungraded"), "grade them again"),
         *section(
             "left out",
-            (
-                f"{with_id(result.student.name, result.id)}: {reason}"
-                for result, reason in packed.left_out
-            ),
+            (f"{result.student}: {reason}" for result, reason in packed.left_out),
             f"send their files from {out / 'feedback'} by hand",
         ),
         _NEXT[packed.lms] if packed.sent else "The zip is empty, so there is nothing to upload.",
@@ -65,6 +61,4 @@ def summary(packed: Packed, out: Path) -> list[str]:
 
 
 def _who(results: Iterable[Result], status: str) -> Iterator[str]:
-    return (
-        with_id(result.student.name, result.id) for result in results if result.status == status
-    )
+    return (str(result.student) for result in results if result.status == status)

@@ -3,41 +3,49 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from grader.course.gradebook.book import Book
+from grader.course.gradebook.book import Book, Column
 from grader.course.gradebook.cells import is_vacant, scale_of
-from grader.course.gradebook.columns import choose_column
 from grader.course.gradebook.comments import lacking_columns
-from grader.course.gradebook.formats import read_gradebook
 from grader.course.gradebook.grades import Filler, Options, class_rubric, rubric_of
 from grader.course.gradebook.matching import Match, ambiguities, match_students, spoken_for
 from grader.course.gradebook.outcome import Filled, summary
 from grader.course.gradebook.record import Record, column_key
-from grader.course.gradebook.upload import upload
+from grader.course.gradebook.upload import Edit
 from grader.course.gradebook.warnings import warnings
 from grader.errors import InputError
-from grader.model import ClassResults
+from grader.files.sheet import Sheet
+from grader.model import ClassResults, Result, Student
 from grader.text.shown import clip, some
 
-__all__ = ["Options", "fill", "summary"]
+__all__ = ["Options", "fill_column", "summary", "titles_of"]
 
 
-def fill(
-    gradebook: bytes, downloaded: int, results: ClassResults, options: Options, record: Record
+def titles_of(results: ClassResults) -> list[str]:
+    return [results.title or results.assignment, results.assignment]
+
+
+def fill_column(
+    sheet: Sheet,
+    book: Book,
+    column: Column,
+    downloaded: int,
+    results: ClassResults,
+    options: Options,
+    record: Record,
 ) -> Filled:
-    """Write the scores into one column of `gradebook`, whose modification time is `downloaded`.
+    """Work out one column of a gradebook, whose modification time is `downloaded`.
 
     `record` says what earlier exports wrote.
     """
-    sheet, book = read_gradebook(gradebook)
-    titles = [results.title or results.assignment, results.assignment]
-    column = choose_column(book, titles, options.column)
+    counted = [each for each in results.submissions if not each.enrolment or each.enrolment.counts]
     added = lacking_columns(book, column, options.whole) if options.comments else ()
     scale = scale_of(book, column, sheet.separator)
-    matches = match_students(book, results.students)
+    matches = match_students(book, list(map(_as_listed, counted)))
     _check_same_class(book, matches)
 
-    paired = zip(matches, results.submissions, strict=True)
+    paired = zip(matches, counted, strict=True)
     owners = {e: result for match, result in paired if not match.doubt for e in match.entries}
     owners = {entry: owners[entry] for entry in book.entries if entry in owners}
     taken = spoken_for(matches)
@@ -46,7 +54,7 @@ def fill(
     filler = Filler(book, column, scale, sheet.encoding, options, record.get(key, {}), downloaded)
     awaited = {entry: reason for entry in absent if (reason := filler.awaited(entry))}
     missing = tuple(entry for entry in absent if entry not in awaited)
-    rubric = class_rubric(results.submissions)
+    rubric = class_rubric(counted)
     scored = {entry: result for entry, result in owners.items() if result.score is not None}
     ungraded = tuple(entry for entry in owners if entry not in scored)
     comparable = {entry: result for entry, result in scored.items() if rubric_of(result) == rubric}
@@ -65,9 +73,9 @@ def fill(
     filled = [grade for grade in grades if not grade.reason_to_keep]
     edits = {grade.entry: grade.cells for grade in filled if grade.cells}
     by_name = {e for m in matches if m.by == "name" and not m.doubt for e in m.entries}
-    no_row = tuple(match.who for match in matches if not match.entries)
+    no_row = tuple(str(match.student) for match in matches if not match.entries)
     return Filled(
-        data=upload(sheet, book, column, edits, added, options),
+        edit=Edit(column, edits, added),
         record={**record, key: filler.noted(filled)},
         lms=book.lms,
         column=column.header,
@@ -77,7 +85,6 @@ def fill(
         filled=len(filled),
         unchanged=sum(not grade.differs for grade in filled),
         commented=sum(bool(grade.comment) for grade in filled),
-        is_empty=not edits,
         no_submission=missing,
         awaited=tuple(f"{entry}: {reason}" for entry, reason in awaited.items()),
         no_row=no_row,
@@ -102,6 +109,16 @@ def fill(
         ),
         warnings=tuple(warnings(filler, filled, missing, bool(added), bool(no_row))),
     )
+
+
+def _as_listed(result: Result) -> Student:
+    """Name a student as a gradebook may: by their LMS's id and the roster's keys, not a folder."""
+    if not (result.enrolment and (member := result.enrolment.member)):
+        return result.student
+    given = result.enrolment.as_given
+    if not (given.name or result.attempt.order):
+        return member
+    return replace(given, aliases=(*given.aliases, member.id, *member.aliases))
 
 
 def _check_same_class(book: Book, matches: Sequence[Match]) -> None:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from grader.course.gradebook.names import with_id
 from grader.files.sheet import Row
+from grader.model import with_id
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,13 @@ from grader.errors import InputError
 from grader.text.shown import clip, plural
 
 
-def choose_column(book: Book, titles: Sequence[str], asked: str | None) -> Column:
-    """Return the column that was `asked` for, or else the one that has one of the `titles`."""
+def choose_column(
+    book: Book, titles: Sequence[str], asked: str | None, how: str = "with --column"
+) -> Column:
+    """Return the column that was `asked` for, or else the one that has one of the `titles`.
+
+    `how` tells a person how to ask.
+    """
     if not book.columns:
         raise InputError(
             f"the {book.lms} gradebook has no column that takes grades",
@@ -34,7 +39,7 @@ def choose_column(book: Book, titles: Sequence[str], asked: str | None) -> Colum
         choices = "".join(f"\n  {clip(column.header, 200)}" for column in found or book.columns)
         raise InputError(
             f'{problem} "{clip(wanted)}" in the {book.lms} gradebook',
-            f"choose one with --column:{choices}",
+            f"choose one {how}:{choices}",
         )
     if found[0].refusal:
         raise InputError(

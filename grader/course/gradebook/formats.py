@@ -13,7 +13,15 @@ from grader.course.gradebook.book import Book, Column, Entry
 from grader.course.gradebook.names import squashed
 from grader.errors import InputError
 from grader.files.decimals import number
-from grader.files.sheet import SEPARATORS, Row, Sheet, check_alignment, find_table, readings
+from grader.files.sheet import (
+    SEPARATORS,
+    Row,
+    Sheet,
+    check_alignment,
+    find_table,
+    read_table_file,
+    readings,
+)
 from grader.text.shown import clip
 
 MOODLE_COMMENT = "Feedback comments"
@@ -29,7 +37,7 @@ _CANVAS_ASSIGNMENT = re.compile(r"(?P<title>.*?)\s*\((?P<id>\d+)\)", re.DOTALL)
 _CANVAS_TOTAL = re.compile(r"\b(current|final|override) (score|points|grade|status)$", re.I)
 # Canvas's importer looks for these, in these capitals, anywhere in a header.
 _CANVAS_IGNORES = re.compile(r"(Current|Final) (Score|Points|Grade)|Override (Score|Grade|Status)")
-_CANVAS_TEST_STUDENT = ("studenttest", "teststudent")
+_CANVAS_PLACEHOLDERS = ("studenttest", "teststudent", "pointspossible")
 _BLACKBOARD_COLUMN = re.compile(
     r"(?P<title>.*?)\s*"
     r"(?:\[[^\[\]:]*:\s*(?P<up_to>[^\d\[\]]*)(?P<maximum>\d[\d.,\s]*)(?P<unit>[^\[\]]*)\])?"
@@ -41,11 +49,7 @@ _BRIGHTSPACE_COLUMN = re.compile(r"(?P<title>.*?)\s+Points\s+Grade\s*(?:<(?P<det
 
 
 def load_gradebook(path: Path) -> bytes:
-    with path.open("rb") as file:
-        data = file.read((MOST_MIB << 20) + 1)
-    if len(data) > MOST_MIB << 20:
-        raise InputError(f"{path} is larger than {MOST_MIB} MiB", _SMALLER)
-    return data
+    return read_table_file(path, MOST_MIB, _SMALLER)
 
 
 def read_gradebook(data: bytes) -> tuple[Sheet, Book]:
@@ -65,6 +69,11 @@ def read_gradebook(data: bytes) -> tuple[Sheet, Book]:
         "(OrgDefinedId or Username, and a Points Grade column). In Moodle, set your own "
         "language to English for both the download and the upload",
     )
+
+
+def is_placeholder(name: str, username: str = "") -> bool:
+    """Tell whether a row is one that an LMS adds, and no person's."""
+    return squashed(name) in _CANVAS_PLACEHOLDERS or username.endswith("_previewuser")
 
 
 def _check_size(cells: int) -> None:
@@ -152,7 +161,7 @@ def _canvas(header: Row, rows: Sequence[Row]) -> Book:
             column = replace(column, upload_header=harmless, refusal=refusal)
         columns.append(column)
     entries = tuple(
-        Entry(row, name, _keys(row, keys), placeholder=squashed(name) in _CANVAS_TEST_STUDENT)
+        Entry(row, name, _keys(row, keys), placeholder=is_placeholder(name))
         for row in rows
         if row is not maxima
         for name in [_name(row, names)]
@@ -179,7 +188,7 @@ def _blackboard(header: Row, rows: Sequence[Row]) -> Book:
             row,
             _name(row, names),
             _keys(row, keys),
-            placeholder=row.text(keys["Username"]).endswith("_previewuser"),
+            placeholder=is_placeholder("", row.text(keys["Username"])),
         )
         for row in rows
     )
@@ -209,7 +218,7 @@ def _blackboard_column(at: int, text: str) -> Column | None:
     )
 
 
-def moodle_roster(header: Row, rows: Sequence[Row]) -> Book:
+def moodle_people(header: Row, rows: Sequence[Row]) -> Book:
     """Read who is in Moodle's worksheet, which need not have a column for grades."""
     about_work = ("Status", "Last modified (submission)", "Due date")
     at = _columns(header, "Identifier", "Group", "Grade can be changed", *about_work)
@@ -241,7 +250,7 @@ def moodle_roster(header: Row, rows: Sequence[Row]) -> Book:
 
 
 def _moodle(header: Row, rows: Sequence[Row]) -> Book:
-    book = moodle_roster(header, rows)
+    book = moodle_people(header, rows)
     at = _columns(header, "Grade", "Maximum grade")
     maxima = {entry.row.text(at.get("Maximum grade")) for entry in book.entries} - {""}
     refusal = ""

@@ -10,8 +10,8 @@ from functools import cache
 from typing import Literal
 
 from grader.course.gradebook.book import Book, Entry
-from grader.course.gradebook.names import orders, related, squashed, with_id, words
-from grader.course.gradebook.roster import NOBODY, Entries, Roster, is_number
+from grader.course.gradebook.index import NOBODY, Entries, RowIndex, is_number
+from grader.course.gradebook.names import orders, related, squashed, words
 from grader.model import Student
 
 _ROWS_LISTED = 5
@@ -27,21 +27,22 @@ class Match:
     namesakes: Entries = NOBODY
     """These further candidates stand apart, since many matches may share them."""
 
-    @property
-    def who(self) -> str:
-        return with_id(self.student.name, self.student.id)
+
+def candidates(index: RowIndex, students: Sequence[Student]) -> list[Match]:
+    """Return the rows that fit each student, whether or not they also fit another."""
+    book, home = index.book, _home_column(index, students)
+    return [
+        _by_group(student, index)
+        or _by_key(student, book, index, home)
+        or _by_name(student, book, index, home)
+        for student in students
+    ]
 
 
 def match_students(book: Book, students: Sequence[Student]) -> list[Match]:
     """Return one match for each student. No row is in two matches that are free of doubt."""
-    roster = Roster(book)
-    home = _home_column(roster, students)
-    matches = [
-        _by_group(student, roster)
-        or _by_key(student, book, roster, home)
-        or _by_name(student, book, roster, home)
-        for student in students
-    ]
+    index = RowIndex(book)
+    matches = candidates(index, students)
     claims = _claims(matches)
     by_key = _claims(match for match in matches if match.by == "key" and not match.doubt)
 
@@ -55,7 +56,7 @@ def match_students(book: Book, students: Sequence[Student]) -> list[Match]:
 
     @cache
     def with_repeats(entries: Entries) -> Entries:
-        return frozenset(row for entry in entries for row in roster.repeats[entry])
+        return frozenset(row for entry in entries for row in index.repeats[entry])
 
     return [
         replace(
@@ -83,7 +84,8 @@ def ambiguities(matches: Iterable[Match]) -> Iterator[str]:
     for match in (match for match in matches if match.doubt):
         found = first(frozenset((*first(match.entries), *first(match.namesakes))))
         rows = "; ".join(f"line {each.row.line}, {each}" for each in found[:_ROWS_LISTED])
-        yield f"{match.who}: {match.doubt}: {rows}{'; and more' if found[_ROWS_LISTED:] else ''}"
+        more = "; and more" if found[_ROWS_LISTED:] else ""
+        yield f"{match.student}: {match.doubt}: {rows}{more}"
 
 
 def _claims(matches: Iterable[Match]) -> Counter[Entry]:
@@ -95,35 +97,35 @@ def _claims(matches: Iterable[Match]) -> Counter[Entry]:
     return claims
 
 
-def _home_column(roster: Roster, students: Iterable[Student]) -> str | None:
+def _home_column(index: RowIndex, students: Iterable[Student]) -> str | None:
     """Find the identity column that this class's ids come from, if at least half of them say so.
 
     One number can be one student's LMS id and another's student number.
     """
-    found = [hits for student in students if (hits := roster.with_key(student.id))]
+    found = [hits for student in students if (hits := index.with_key(student.id))]
     votes = Counter(column for hits in found if len(hits) == 1 for column in hits).most_common(2)
     if not votes or 2 * votes[0][1] < len(found) or (votes[1:] and votes[0][1] == votes[1][1]):
         return None
     return votes[0][0]
 
 
-def _by_group(student: Student, roster: Roster) -> Match | None:
+def _by_group(student: Student, index: RowIndex) -> Match | None:
     """Match a student to a group. This comes first: Moodle's groups and students share numbers."""
     name = student.name or student.id
-    members = roster.in_group(name)
+    members = index.in_group(name)
     # Moodle numbers its downloads, and for an assignment with groups they hold nothing else.
-    if not members or (roster.with_name(name) and not is_number(student.id)):
+    if not members or (index.with_name(name) and not is_number(student.id)):
         return None
     return Match(student, members, "group")
 
 
-def _by_key(student: Student, book: Book, roster: Roster, home: str | None) -> Match | None:
-    named = roster.with_name(student.name or "")
+def _by_key(student: Student, book: Book, index: RowIndex, home: str | None) -> Match | None:
+    named = index.with_name(student.name or "")
     supported: list[Entries] = []
     for key in (student.id, *student.aliases):
         if fitting := frozenset(
             entry
-            for column, entries in roster.with_key(key).items()
+            for column, entries in index.with_key(key).items()
             for entry in entries
             if _is_believable(key, column, entry, student, book, home)
         ):
@@ -132,7 +134,7 @@ def _by_key(student: Student, book: Book, roster: Roster, home: str | None) -> M
         # Under another name and in another column, an equal number is plainly someone else's.
         suspected = frozenset(
             entry
-            for column, entries in roster.with_key(student.id).items()
+            for column, entries in index.with_key(student.id).items()
             for entry in entries
             if not student.name or column in (home, book.key)
         )
@@ -167,8 +169,8 @@ def _is_believable(
     return related(name, entry.name) or (is_canvas_group and key == student.id)
 
 
-def _by_name(student: Student, book: Book, roster: Roster, home: str | None) -> Match:
-    named = roster.with_name(student.name or student.id)
+def _by_name(student: Student, book: Book, index: RowIndex, home: str | None) -> Match:
+    named = index.with_name(student.name or student.id)
     if len(named) > 1:
         return Match(student, named, "name", "more than one row has this name")
     if any(_keys_differ(student, entry, book, home) for entry in named):

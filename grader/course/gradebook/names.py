@@ -33,13 +33,6 @@ def related(one: str, other: str) -> bool:
     return _shares_a_word(one, other) or _shares_a_word(other, one)
 
 
-def with_id(name: str | None, key: str) -> str:
-    """Write a student's name and id for a message, leaving out the name if the id holds it."""
-    if key and name and name not in key:
-        return f"{name} ({key})"
-    return key or name or ""
-
-
 def _shares_a_word(name: str, other: str) -> bool:
     """Tell whether a word of `name` is in `other`, or at either end of it if it is squashed."""
     whole, theirs = squashed(other), set(words(other))

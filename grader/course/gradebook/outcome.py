@@ -8,14 +8,14 @@ from fractions import Fraction
 
 from grader.course.gradebook.book import Entry
 from grader.course.gradebook.record import Record
+from grader.course.gradebook.upload import Edit
 from grader.text.numbers import points
 from grader.text.shown import plural, visible
 
 
 @dataclass(frozen=True)
 class Filled:
-    data: bytes
-    """This is the gradebook, ready to upload."""
+    edit: Edit
     record: Record
     """This is what exports have written, this one included."""
     lms: str
@@ -32,8 +32,6 @@ class Filled:
     unchanged: int
     """This counts those that held it already."""
     commented: int
-    is_empty: bool
-    """Uploading `data` would change nothing."""
     no_submission: tuple[Entry, ...]
     awaited: tuple[str, ...]
     """These lines name each student whose work we lack, but who has handed in or still may."""
@@ -88,7 +86,6 @@ def summary(filled: Filled) -> list[str]:
         *section("submissions with no row", filled.no_row),
         *section("ambiguous, not filled", filled.ambiguous, "enter by hand"),
         *(f"warning: {warning}" for warning in filled.warnings),
-        "No grade changes, so there is nothing to upload." if filled.is_empty else "",
     ]
     return [visible(line) for line in lines if line]
 

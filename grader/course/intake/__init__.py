@@ -1,27 +1,30 @@
 """Turn files, folders, archives and LMS downloads into submissions.
 
 `layout` finds who handed in what, helped by `lms`. `sources` picks each student's sources,
-`attempts` the upload that counts, and `roster` the ids. `files` does all the reading.
+`attempts` the upload that counts, and `students` the ids. `files` does all the reading.
 docs/downloads.md has the rules.
 """
 
 from __future__ import annotations
 
 import os
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from grader.course.intake.documents.matching import without_documents
 from grader.course.intake.files.allowance import Allowance
 from grader.course.intake.files.tree import Disk
+from grader.course.intake.hand_in import HandIn
 from grader.course.intake.layout.paths import Reader
-from grader.course.intake.roster import enrol
 from grader.course.intake.sources.program import OTHER_SOURCE
+from grader.course.intake.students import enrol
 from grader.errors import InputError
 from grader.model import FileFate, Submission, Wanted
 
-__all__ = ["OTHER_SOURCE", "Intake", "gather"]
+__all__ = ["OTHER_SOURCE", "Dating", "Intake", "gather"]
+
+Dating = Callable[[HandIn], HandIn]
 
 
 @dataclass(frozen=True)
@@ -48,19 +51,25 @@ class Intake:
 
 
 def gather(
-    paths: Sequence[Path], wanted: Wanted, *, skip: Collection[Path] = (), layout: str = "auto"
+    paths: Sequence[Path],
+    wanted: Wanted,
+    *,
+    skip: Collection[Path] = (),
+    layout: str = "auto",
+    dated: Dating | None = None,
 ) -> Intake:
     """Find every student's work under `paths`, without changing anything there.
 
     Folders in `skip` are never read. `layout` is an LMS, "class" or "student", which takes each
-    path for one student's work. Raises `InputError` if there is nothing to grade.
+    path for one student's work. `dated` gives a hand-in its time. Raises `InputError` if there is
+    nothing to grade.
     """
     paths = list({os.path.abspath(path): path for path in paths}.values())
     paths = without_documents(paths, wanted)
     sources = wanted.sources
     with Allowance(whole_class=True) as allowance:
         found = Reader(Disk(skip, sources), sources, allowance).read(paths, layout)
-        submissions, entries = enrol(found.works, wanted)
+        submissions, entries = enrol([*map(dated, found.works)] if dated else found.works, wanted)
     if not submissions:
         raise InputError("no submissions found", f"each student's work should include {sources[0]}")
 

@@ -11,12 +11,13 @@ from functools import cache
 from zoneinfo import ZoneInfo
 
 from grader.errors import InputError
-from grader.model import Attempt, Lateness, LatePolicy, Result
+from grader.model import Attempt, Lateness, LatePolicy, Result, SlipDays
 
 FAR_DAYS = 60
 """A hand-in time that is further than this from the due date suggests a wrong date."""
 
 _DAY = timedelta(days=1)
+_NO_SLIP_DAYS = SlipDays(0, 0, 0)
 _FOLDS = (0, 1)
 """A time of day that the clocks skip or repeat can be read in two ways, and any other in one."""
 
@@ -78,7 +79,8 @@ def lateness(result: Result, policy: LatePolicy) -> Lateness | None:
     if attempt.in_time and attempt.repeats:
         return None
     try:
-        extension = timedelta(seconds=round(result.sum_of("extend") * 24 * 60 * 60))
+        days = result.sum_of("extend") + (result.enrolment.extra_days if result.enrolment else 0)
+        extension = timedelta(seconds=round(days * 24 * 60 * 60))
         deadline = replace(class_deadline(policy), extension=extension)
         if result.own_due:
             deadline = deadline.extended_to(result.own_due)
@@ -107,6 +109,7 @@ def _timed(result: Result, policy: LatePolicy, deadline: Deadline) -> Lateness |
     """Charge by a known time. Of several readings, the mildest holds until a person looks."""
     attempt = result.attempt
     times = [time for time in (attempt.download_time, attempt.given_time) if time]
+    times = times if attempt.order else times[-1:]  # a person's word outranks a commit's
     each = [deadline.moments(time) for time in times]
     agreed = set.intersection(*each)
     readings = sorted(
@@ -116,11 +119,16 @@ def _timed(result: Result, policy: LatePolicy, deadline: Deadline) -> Lateness |
     )
     (days, moment, fold), most_days = readings[0], readings[-1][0]
     handed_in, due = deadline.shown(moment), deadline.shown(deadline.end_of_day(0, fold))
-    penalty, doubt = _penalty(result, policy, days), ""
-    if penalty and (reason := _why_not_charge(attempt, policy, days)):
+    slip = (result.enrolment and result.enrolment.slip_days) or _NO_SLIP_DAYS
+
+    def cost(days: int, left: int = slip.left) -> tuple[int, Fraction]:
+        return min(days, left), _penalty(result, policy, max(days - left, 0))
+
+    (spent, penalty), doubt = cost(days), ""
+    if (spent or penalty) and (reason := _why_not_charge(result, policy, days)):
         return Lateness(doubt=f"{reason}: handed in {handed_in}, due {due}")
     is_stale = times == [result.history.replaced_time]
-    if penalty != _penalty(result, policy, most_days):
+    if (spent, penalty) != cost(most_days):
         doubt = "the clocks changed for daylight saving, so how late this work is can be read in "
         doubt += "two ways"
         if not agreed:
@@ -129,16 +137,20 @@ def _timed(result: Result, policy: LatePolicy, deadline: Deadline) -> Lateness |
             doubt += f"list of times says {second}"
     elif is_stale and not (attempt.by_hand or attempt.download_time):
         doubt = "this work has changed, but the time listed for it is that of the earlier attempt"
-    elif _is_past_cut_off(policy, days) and result.history.replaced_digests:
+    elif _is_past_cut_off(policy, days - spent) and result.history.replaced_digests:
         doubt = f"this attempt came after the cut-off, at {handed_in}, and replaces an earlier one"
+    elif penalty != cost(days, slip.least_left)[1]:
+        doubt = "this work is late, and how many slip days are left for it depends on earlier work"
     if not (days or doubt or attempt.is_marked_late):
         return None
-    return Lateness(days, penalty, doubt, handed_in, due)
+    return Lateness(days, penalty, doubt, handed_in, due, spent)
 
 
-def _why_not_charge(attempt: Attempt, policy: LatePolicy, days: int) -> str:
-    """Say what casts doubt on the due date by which an attempt is so many `days` late."""
-    if attempt.in_time and attempt.is_from_canvas:
+def _why_not_charge(result: Result, policy: LatePolicy, days: int) -> str:
+    """Say what casts doubt on the due date by which a result is so many `days` late."""
+    if result.enrolment and result.enrolment.days_unknown:
+        return "this work is not matched to the roster, which may give its student more days"
+    if result.attempt.in_time and result.attempt.is_from_canvas:
         return "Canvas does not mark this work late, so it may have a due date of its own"
     if policy.is_suspect:
         return "nobody in the class was in time, so the due date may be wrong"

@@ -12,7 +12,8 @@ from grader.assignment.definition import Assignment
 from grader.assignment.load import load_assignment
 from grader.assignment.solution import read_solution, read_starter
 from grader.course.intake import gather
-from grader.course.store.records import Records
+from grader.course.store.enrolling import Setting
+from grader.course.store.folder import OutFolder
 from grader.course.store.remembered import remembered_folder
 from grader.course.store.sources import read_sources
 from grader.cpp import syntax
@@ -36,7 +37,7 @@ class Collected:
 
 def collect(out: Path, also: Sequence[Path], starters: Sequence[Path], warn: Warn) -> Collected:
     """Read the class in `out`, the earlier work at each path in `also`, and all starter code."""
-    results = Records(out).load()
+    results = OutFolder(out).load()
     starter = {name: data for path in starters for name, data in _named_starter(path).items()}
     try:
         assignment = load_assignment(remembered_folder(results, out))
@@ -78,7 +79,7 @@ def _earlier(path: Path, out: Path, wanted: Wanted, warn: Warn) -> list[Work]:
     if os.path.realpath(path) == os.path.realpath(out):
         raise InputError(f"--also {path} is this class", "name an earlier term's work")
     if (path / "results.json").is_file():
-        submissions = list(_stored(Records(path).load(), path, warn))
+        submissions = list(_stored(OutFolder(path).read(Setting()), path, warn))
     else:
         try:
             submissions = list(gather([path], wanted, skip=[out]).submissions)

@@ -7,23 +7,28 @@ import os
 import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import partial
 from pathlib import Path
 
-from grader.course.lookup import Lookup
+from grader.course.lateness.slip_days import days_late
 from grader.course.store import backup, overrides
 from grader.course.store.applying import decided, marks_unused, undecided
+from grader.course.store.changes import changes
 from grader.course.store.decisions import Log, write_log
 from grader.course.store.documents import write_documents
+from grader.course.store.enrolling import Setting, enrolled, unenrolled
 from grader.course.store.identical import note_identical
 from grader.course.store.merge import Addition, merge
 from grader.course.store.override_history import OverrideHistory, write_history
 from grader.course.store.publish import Published, published, write_reports
 from grader.course.store.records import Records
 from grader.course.store.remembered import refuse_another
+from grader.course.store.results_file import Head
 from grader.course.store.sources import read_sources, stored_submission, write_sources
+from grader.course.store.summary import keep_summary
+from grader.course.store.term import Week, out_of_course, setting_of, weeks
 from grader.errors import GraderFault, InputError
 from grader.files.settings import suggestion
 from grader.files.writing import replace_file
@@ -33,9 +38,9 @@ from grader.text.shown import plural
 _STORED = (
     *("results.json", "overrides.toml", "scores.csv", "junit.xml", "report.html"),
     *("decisions.json", "shares.json", "feedback", "sources", "earlier", "marking"),
-    *(backup.FOLDER, ".lock", ".stamp.json", "exports.json"),
     *("similar.html", "similar.csv"),
     "documents",
+    *(backup.FOLDER, ".lock", ".stamp.json", ".summary.json", "exports.json"),
 )
 _MOST_NAMED = 10
 
@@ -43,6 +48,16 @@ _MOST_NAMED = 10
 @dataclass(frozen=True)
 class OutFolder(Records):
     """An --out folder changes its records under a lock, and keeps the reports in line with them."""
+
+    elsewhere: list[str] = field(default_factory=list, compare=False)
+    """These lines name the scores that a change here has moved in the course's other folders."""
+
+    def setting(self) -> Setting:
+        return setting_of(self.path, self.head())
+
+    def load(self) -> ClassResults:
+        """Read the results as they are now, with the decisions, the roster and the slip days."""
+        return self.read(self.setting())
 
     def prepare(self, max_score: Fraction) -> tuple[Result, ...]:
         """Find out, before any grading, whatever would stop its results from being saved.
@@ -61,11 +76,12 @@ class OutFolder(Records):
         for student, override in overrides.read_overrides(self.overrides_path).items():
             overrides.check_maximum(self.overrides_path, student, override, max_score)
         self.log()
-        return self._with_decisions(earlier).submissions if earlier else ()
+        return tuple(map(unenrolled, self._with_decisions(earlier).submissions)) if earlier else ()
 
     def problems(self, results: ClassResults) -> Iterator[backup.Notice]:
         """Yield what was repaired, and each decision that needs another look."""
         yield from self.notices
+        yield from out_of_course(self.path, Head.of(results))
         ids = [result.id for result in results.submissions]
         unknown = sorted(overrides.read_overrides(self.overrides_path).keys() - set(ids))
         for student in unknown[:_MOST_NAMED]:
@@ -95,7 +111,8 @@ class OutFolder(Records):
                 refuse_another(earlier, run.results.assignment, given, self.path)
             self._repair()
             seen, now = self._overrides_file(), earlier and self._with_decisions(earlier)
-            plain = now and replace(now, submissions=tuple(map(undecided, now.submissions)))
+            as_graded = (unenrolled(undecided(result)) for result in now.submissions) if now else ()
+            plain = now and replace(now, submissions=tuple(as_graded))
             merged = merge(plain, run, partial(read_sources, self.path))
             was = {result.id: result for result in now.submissions} if now else {}
             self._pin_decisions(was)
@@ -109,7 +126,11 @@ class OutFolder(Records):
                 named, lambda one: fresh.get(one.id) or read_sources(self.path, one)
             )
             revision = now.revision if now else 0
-            results = self._with_decisions(replace(merged, submissions=noted, revision=revision))
+            results = replace(
+                merged, submissions=noted, revision=revision, roster=run.results.roster, course=""
+            )
+            setting = setting_of(self.path, Head.of(results))
+            results = self._with_decisions(enrolled(results, setting))
             results = replace(results, revision=revision + (results != now))
             self._store(results)
             readers = {new.id: new.readers for new in run.submissions}
@@ -118,8 +139,9 @@ class OutFolder(Records):
                     write_documents(self.path, result, readers[result.id], was.get(result.id))
                 if result.id in fresh:
                     write_sources(self.path, result, fresh[result.id], was.get(result.id))
-            if not published(self.path):
-                self._publish(results, seen)
+            if not published(self.path, setting.digest):
+                self._publish(results, seen, setting)
+        self._update_course(setting)
         return earlier, results
 
     def submission_of(self, result: Result) -> Submission | None:
@@ -127,10 +149,11 @@ class OutFolder(Records):
 
     def student(self, wanted: str) -> Result:
         """Return one student's result, without loading the class if the reports are up to date."""
-        if reports := published(self.path):
-            return reports.alone(Lookup(reports.students).position(wanted)).submissions[0]
-        results = self.load()
-        return results.submissions[Lookup(results.students).position(wanted)]
+        setting = self.setting()
+        if reports := published(self.path, setting.digest):
+            return reports.alone(setting.position(wanted, reports.students)).submissions[0]
+        results = self.read(setting)
+        return results.submissions[setting.position(wanted, results.students)]
 
     def override_for(
         self, wanted: str, change: Callable[[Result], Override | None]
@@ -159,21 +182,36 @@ class OutFolder(Records):
         """Replace the class's log with `change`, whole or not at all, and return the results."""
         with self.held() as before:
             write_log(self.log_path, change(before, self.log()))
-            return self._refresh()[0]
+            results = self._refresh(setting := self.setting())[0]
+        self._update_course(setting)
+        return results
 
     def refresh(self) -> ClassResults:
         """Bring every report into line with results.json and the decisions."""
         self._expect_results()
         with self._writing():
-            return self._refresh()[0]
+            results = self._refresh(setting := self.setting())[0]
+        self._update_course(setting)
+        return results
+
+    def catch_up(self) -> list[str]:
+        """Remake the reports after a change elsewhere in the course, and say whose score moved."""
+        with self._writing():
+            before = self._stored()
+            return changes(before, self._refresh(self.setting())[0])
 
     @contextlib.contextmanager
     def held(self) -> Iterator[ClassResults]:
         """Yield the results, and keep other writers out meanwhile."""
+        with self.locked():
+            yield self.load()
+
+    @contextlib.contextmanager
+    def locked(self) -> Iterator[None]:
         self._expect_results()
         with self._writing():
             self._repair()
-            yield self.load()
+            yield
 
     @contextlib.contextmanager
     def _writing(self) -> Iterator[None]:
@@ -195,30 +233,53 @@ class OutFolder(Records):
         """Store one student's decision with `record`, and only then update their reports."""
         self._expect_results()
         with self._writing():
-            reports = published(self.path) or self._refresh()[1]
-            at = Lookup(reports.students).position(wanted)
+            setting = self.setting()
+            reports = published(self.path, setting.digest) or self._refresh(setting)[1]
+            at = setting.position(wanted, reports.students)
             alone = reports.alone(at)
             (before,) = alone.submissions
             changed, written = record(before)
             after = decided(changed, self.log_of(before), alone.late)
             reports.update(at, replace(alone, submissions=(after,)), written)
+        if days_late(before) != days_late(after):
+            self._update_course(setting)
         return before, after
 
-    def _refresh(self) -> tuple[ClassResults, Published]:
+    def _update_course(self, setting: Setting) -> None:
+        """Pass a change in slip days on to the course's other reports. No lock may be held."""
+        if setting.course and setting.course.slip_days:
+            try:
+                for week in weeks(setting.course):
+                    self.elsewhere.extend(caught_up(week))
+            except (InputError, GraderFault) as error:
+                problem = f"the course's other reports may be out of date: {error}"
+                self.notices.append((problem, error.hint))
+
+    def _refresh(self, setting: Setting) -> tuple[ClassResults, Published]:
         self._repair()
-        seen, results = self._overrides_file(), self.load()
+        seen, results = self._overrides_file(), self.read(setting)
         self._store(results)
-        return results, self._publish(results, seen)
+        return results, self._publish(results, seen, setting)
 
     def _overrides_file(self) -> bytes:
         path = self.overrides_path
         return path.read_bytes() if path.exists() else overrides.TEMPLATE.encode()
 
-    def _publish(self, results: ClassResults, overrides_seen: bytes) -> Published:
+    def _publish(self, results: ClassResults, overrides_seen: bytes, setting: Setting) -> Published:
         if not self.overrides_path.exists():
             write_history(self.overrides_path, OverrideHistory())
             replace_file(self.overrides_path, overrides.TEMPLATE.encode())
-        return write_reports(self.path, results, overrides_seen)
+        reports = write_reports(self.path, results, overrides_seen, setting.digest)
+        if setting.course:
+            keep_summary(self.path, results, reports.files, setting)
+        return reports
+
+
+def caught_up(week: Week) -> list[str]:
+    """Remake a week's reports if its grades have moved, and describe each score that has."""
+    if week.summary.is_reported or not os.access(week.out, os.W_OK):
+        return []
+    return [f"{week.entry}, {change}" for change in OutFolder(week.out).catch_up()]
 
 
 def refuse_stored_file(path: Path) -> None:

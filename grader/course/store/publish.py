@@ -18,7 +18,7 @@ from grader.files.writing import replace_file, update_file
 from grader.model import ClassResults, Result, Student
 from grader.reports import feedback, html, junit, scores
 
-_STORED = ("results.json", "decisions.json", "overrides.toml")
+STORED = ("results.json", "decisions.json", "overrides.toml")
 _REPORTS = ("scores.csv", "junit.xml", "report.html")
 
 
@@ -56,11 +56,11 @@ class Published:
         _write(replace(self, files={**decisions, "results.json": record, **reports}), [result])
 
 
-def write_reports(out: Path, results: ClassResults, overrides: bytes) -> Published:
+def write_reports(out: Path, results: ClassResults, overrides: bytes, setting: str) -> Published:
     """Write every report. `overrides` is that file as `results` saw it: editors take no lock."""
     by_id = {result.id: result for result in results.submissions}
-    seen = stamp.of_grader() | _of_students_files(out)
-    files = _read(out, _STORED) | {
+    seen = stamp.of_surroundings(setting) | _of_students_files(out)
+    files = read_files(out, STORED) | {
         "overrides.toml": overrides,
         "scores.csv": scores.render(results).encode(),
         "junit.xml": junit.render(results),
@@ -73,12 +73,12 @@ def write_reports(out: Path, results: ClassResults, overrides: bytes) -> Publish
     return _write(draft, results.submissions)
 
 
-def published(out: Path) -> Published | None:
+def published(out: Path, setting: str) -> Published | None:
     """Return the reports, or None if anything has changed since they were written."""
-    files = _read(out, (*_STORED, *_REPORTS))
-    seen = stamp.of_grader() | stamp.of_files(files)
+    files = read_files(out, (*STORED, *_REPORTS))
+    seen = stamp.of_surroundings(setting) | stamp.of_files(files)
     seen |= _of_students_files(out) | _of_written_folders(out)
-    if not (facts := stamp.facts_if_stamped(out, seen)):
+    if not (facts := stamp.facts_if_stamped(out / stamp.NAME, seen)):
         return None
     listed, criteria, maximum = facts
     students = [Student(key, name, tuple(aliases)) for key, name, aliases in listed]
@@ -93,7 +93,7 @@ def _write(draft: Published, changed: Sequence[Result]) -> Published:
         update_file(path, feedback.result_text(result).encode())
     seen = draft.seen | stamp.of_files(draft.files) | _of_written_folders(draft.out)
     students = [(each.id, each.name, each.aliases) for each in draft.students]
-    stamp.write_stamp(draft.out, seen, [students, draft.criteria, draft.maximum])
+    stamp.write_stamp(draft.out / stamp.NAME, seen, [students, draft.criteria, draft.maximum])
     return replace(draft, seen=seen)
 
 
@@ -105,7 +105,7 @@ def _of_written_folders(out: Path) -> stamp.Stamp:
     return stamp.of_folder(out / "feedback") | stamp.of_folder(out / backup.FOLDER)
 
 
-def _read(out: Path, names: Sequence[str]) -> dict[str, bytes]:
+def read_files(out: Path, names: Sequence[str]) -> dict[str, bytes]:
     """Read the named files of the folder, leaving out any that cannot be read."""
     files = {}
     for name in names:

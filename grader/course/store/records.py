@@ -10,7 +10,8 @@ from pathlib import Path
 from grader.course.store import backup, overrides
 from grader.course.store.applying import decided, pinned
 from grader.course.store.decisions import Log, read_log, repair_log, write_log
-from grader.course.store.results_file import dump_results, parse_results, revision_of
+from grader.course.store.enrolling import Setting, enrolled
+from grader.course.store.results_file import Head, dump_results, head_of, parse_results, revision_of
 from grader.course.store.schema import read_stored
 from grader.errors import InputError
 from grader.files.writing import replace_file, update_file
@@ -47,16 +48,29 @@ class Records:
         """Return what results.json holds, if there is one, without reading the decisions."""
         return self._stored() if self.results_path.exists() else None
 
+    def forget(self) -> None:
+        """Free the memory of the results that were read."""
+        self._parsed.clear()
+
+    def were_graded(self) -> bool:
+        return self.results_path.exists() or self.results_copy.exists()
+
+    def head(self) -> Head:
+        self._expect_results()
+        head = head_of(self.results_path)
+        is_latest = head and head.revision >= revision_of(self.results_copy)
+        return head if head and is_latest else Head.of(self._stored())
+
     def log(self) -> Log:
         return read_log(self.log_path)
 
     def log_of(self, result: Result) -> Sequence[Decision]:
         return read_log(self.log_path, [result], only=result.id).get(result.id, ())
 
-    def load(self) -> ClassResults:
-        """Read the stored results, and apply the decisions as they are now."""
+    def read(self, setting: Setting) -> ClassResults:
+        """Read the stored results, and apply their `setting` and the decisions as they are now."""
         self._expect_results()
-        results = self._with_decisions(self._stored())
+        results = self._with_decisions(enrolled(self._stored(), setting))
         for result in results.submissions:
             overrides.check_maximum(
                 self.overrides_path, result.id, result.override, result.attainable

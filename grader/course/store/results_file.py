@@ -9,7 +9,7 @@ from __future__ import annotations
 import json
 from collections import Counter
 from collections.abc import Callable, Iterable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
@@ -24,8 +24,10 @@ from grader.model import (
     CaseResult,
     ClassResults,
     CriterionResult,
+    Enrolment,
     Finding,
     History,
+    LatePolicy,
     Override,
     Result,
     Student,
@@ -36,6 +38,7 @@ FORMAT_VERSION = migrations.newest_version(migrations.RESULTS)
 
 _ALWAYS = ("code", "message", "hint", "line", "column", "count")
 _SELDOM = (
+    *("enrolment", "course", "roster", "absent"),
     *("cases", "hidden", "manual", "items", "requires", "automatic", "doubt"),
     *("has_hidden", "decisions", "lateness", "milliseconds", "group"),
     *("stakes", "own_due", "repeats", "left_out", "misses", "counts", "wrong_output", "section"),
@@ -45,6 +48,20 @@ _LONGEST_HEAD = 1 << 24
 _PARTS = {"student": Student, "attempt": Attempt, "history": History}
 
 Json = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Head:
+    """A head is what a course needs to know of some results before it reads them."""
+
+    revision: int = 0
+    late: LatePolicy | None = None
+    course: str = ""
+    roster: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, results: ClassResults) -> Head:
+        return cls(results.revision, results.late, results.course, results.roster)
 
 
 def dump_results(results: ClassResults) -> bytes:
@@ -78,13 +95,19 @@ def with_student(record: bytes, at: int, result: Result) -> bytes:
     return b"\n".join(lines)
 
 
-def revision_of(path: Path) -> int:
-    """Return the revision of a file that `dump_results` made, or -1 for any other, or none."""
+def head_of(path: Path) -> Head | None:
+    """Read only the head of a file that `dump_results` made. Return None for any other file."""
     try:
         with path.open("rb") as stream:
-            return int(_head(stream.readline(_LONGEST_HEAD).rstrip())["revision"])
-    except (OSError, ValueError, KeyError, TypeError, OverflowError, RecursionError):
-        return -1
+            head = _head(stream.readline(_LONGEST_HEAD).rstrip())
+        return _converter().structure(head, Head) if "revision" in head else None
+    except (OSError, ValueError, TypeError, RecursionError, cattrs.BaseValidationError):
+        return None
+
+
+def revision_of(path: Path) -> int:
+    """Return the revision of a file that `dump_results` made, or -1 for any other, or none."""
+    return head.revision if (head := head_of(path)) else -1
 
 
 def _head(first_line: bytes) -> Json:
@@ -135,6 +158,7 @@ def _converter() -> cattrs.Converter:
         Finding, lambda found: {k: v for k, v in whole(found).items() if v or k in _ALWAYS}
     )
     register(Student)
+    register(Enrolment)
     register(CaseResult)
     register(Attempt, date="attempt")
     register(History)

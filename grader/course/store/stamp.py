@@ -35,21 +35,21 @@ def of_folder(path: Path) -> Stamp:
     return of_files({path.name: repr(sorted(_listing(str(path)))).encode()})
 
 
-def of_grader() -> Stamp:
-    """Stamp the grader's own code, which may change while the version stays."""
-    return {"grader": own_digest()}
+def of_surroundings(setting: str) -> Stamp:
+    """Stamp a `setting`'s digest, and the grader's code, which may change under one version."""
+    return {"grader": own_digest(), "setting": setting}
 
 
-def write_stamp(out: Path, stamp: Stamp, facts: Any) -> None:
+def write_stamp(path: Path, stamp: Stamp, facts: Any) -> None:
     """Write the stamp, along with `facts`, which is any JSON that must be just as fresh."""
     text = json.dumps({"stamp": stamp | _of_facts(facts), "facts": facts})
-    replace_file(out / NAME, f"{text}\n".encode())
+    replace_file(path, f"{text}\n".encode())
 
 
-def facts_if_stamped(out: Path, stamp: Stamp) -> Any:
+def facts_if_stamped(path: Path, stamp: Stamp) -> Any:
     """Return the stored facts if `stamp` is the one that was written, or else None."""
     with contextlib.suppress(InputError, ValueError, KeyError, TypeError, RecursionError):
-        data = json.loads(read_stored(out / NAME))
+        data = json.loads(read_stored(path))
         if data["stamp"] == stamp | _of_facts(data["facts"]):
             return data["facts"]
     return None

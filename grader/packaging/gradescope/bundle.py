@@ -16,7 +16,10 @@ _NOT_NEEDED = (
     "actions",
     "cli",
     "packaging/handout",
-    *(f"course/{name}" for name in ("feedback", "gradebook", "lateness", "marking", "store")),
+    *(
+        f"course/{name}"
+        for name in ("feedback", "gradebook", "lateness", "marking", "roster", "store")
+    ),
 )
 _CARRIED = ("charset_normalizer",)
 """Grading imports these libraries."""

@@ -22,8 +22,8 @@ from grader.packaging.handout.folder import Folder
 from grader.text.numbers import points
 
 _OLDEST_PYTHON = (3, 10)
-_UNUSED = ("markdown-it-py", "pygments")
-"""Rich requires these libraries, but its progress bar does not."""
+_UNUSED = ("dulwich", "markdown-it-py", "pygments")
+"""Only staff read repositories, and Rich's progress bar needs neither of the others."""
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ def build_handout(plan: Plan, folder: Folder, prepare: Callable[[Plan], object])
     """Pack what is shown of a prepared plan, once `prepare` has tried that by itself."""
     shown_points = _tried(folder, prepare).max_score
     libraries = needed_by("queens-grader", _UNUSED)
-    members = own_files(without=("course/gradebook", "packaging"))
+    members = own_files(without=("course/gradebook", "course/roster", "packaging"))
     members["__main__.py"] = members.pop("grader/cli/handout_start.py")
     members |= {f"assignment/{name}": data for name, data in folder.files.items()}
     for library in libraries:

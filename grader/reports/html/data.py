@@ -69,7 +69,7 @@ def student_data(
     shown = listings(files, [*commented, *places], budget(count))
     questions = result.open_questions
     return present(
-        key=_key(result.id),
+        key=link_key(result.id),
         id=prose(result.id),
         argument=shell_word(result.id),
         name=prose(result.student.name),
@@ -185,10 +185,10 @@ def _entry(entry: FileFate) -> Json:
         path=clip(entry.path, LINE_WIDTH),
         fate=entry.fate,
         reason=prose(entry.reason),
-        student=entry.submission and _key(entry.submission),
+        student=entry.submission and link_key(entry.submission),
     )
 
 
-def _key(student: str) -> str:
+def link_key(student: str) -> str:
     """Name a student in a link. Ids that would look the same still get different keys."""
     return visible(student.replace("\\", "\\\\"))

@@ -25,6 +25,8 @@ function fill(node, ...children) {
 const isPresent = (value) => value !== undefined && value !== null && value !== false;
 const number = (count) => count.toLocaleString("en");
 const plural = (count, one, many = `${one}s`) => `${number(count)} ${count === 1 ? one : many}`;
+/** Puts text in lower case without accents, so that "zoe" finds "Zoë". */
+const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 /** Formats points to two decimals, rounded down as in every report. */
 const points = (value) => String(Math.floor(value * 100 + 1e-6) / 100);
 

@@ -4,9 +4,6 @@ const report = readData();
 const studentsByKey = new Map(report.students.map((student) => [student.key, student]));
 const criterionIds = new Set();
 
-/** Puts text in lower case without accents, so that "zoe" finds "Zoë". */
-const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
-
 for (const student of report.students) {
   student.codes = new Set(student.findings.map((finding) => finding.code));
   student.words = folded([student.id, student.name, student.aliases, ...student.codes].join(" "));

@@ -9,7 +9,7 @@ from itertools import product
 
 from grader.model.similarity import Comparison, Overlap, Pair
 from grader.reports.html import asset, one_file
-from grader.reports.scores import _escaped
+from grader.reports.scores import inert
 from grader.reports.similar.data import page_data
 
 _FROM_THE_REPORT = ("dom", "source")
@@ -31,5 +31,5 @@ def table(found: Comparison) -> bytes:
     rows.writerow(("a", "b", "score"))
     for pair in found.pairs:
         for a, b in product(pair.a.labels, pair.b.labels):
-            rows.writerow((_escaped(a), _escaped(b), pair.score))
+            rows.writerow((inert(a), inert(b), pair.score))
     return text.getvalue().encode()

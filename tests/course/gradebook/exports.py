@@ -4,8 +4,12 @@ import csv
 import io
 from dataclasses import dataclass
 from fractions import Fraction
+from types import SimpleNamespace
 
 from grader.course import gradebook
+from grader.course.gradebook.columns import choose_column
+from grader.course.gradebook.formats import read_gradebook
+from grader.course.gradebook.upload import upload
 from grader.model import ClassResults, CriterionResult
 from tests.support import make_result
 
@@ -137,7 +141,10 @@ def class_of(*results):
 
 def fill(data, results, record=None, downloaded=0, **options):
     """Export with the command's defaults, unless `options` say otherwise."""
-    return gradebook.fill(data, downloaded, results, gradebook.Options(**options), record or {})
+    (sheet, book), options = read_gradebook(data), gradebook.Options(**options)
+    column = choose_column(book, gradebook.titles_of(results), options.column)
+    filled = gradebook.fill_column(sheet, book, column, downloaded, results, options, record or {})
+    return SimpleNamespace(**vars(filled), data=upload(sheet, book, [filled.edit], options))
 
 
 def fill_whole(data, results, record=None, **options):

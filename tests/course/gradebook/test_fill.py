@@ -164,7 +164,7 @@ def test_a_zero_for_want_of_a_score_never_replaces_a_grade():
 def test_a_row_that_the_lms_would_skip_is_listed_and_not_written(gradebook, reason):
     filled = fill(gradebook, class_of(result("Mara Quill")))
     assert (table(filled.data)[1:], reason in filled.kept[0]) == ([], True)
-    assert summary(filled)[-1] == "No grade changes, so there is nothing to upload."
+    assert not filled.edit.rows
 
 
 @pytest.mark.parametrize(

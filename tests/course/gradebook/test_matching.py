@@ -3,7 +3,6 @@ from dataclasses import replace
 
 import pytest
 
-from grader.course.gradebook.names import with_id
 from grader.errors import InputError
 from tests.course.gradebook.exports import (
     CLASS,
@@ -31,7 +30,7 @@ def placed(export, students, *results, **options):
     """The cells that are not empty afterwards, and the ids of the ambiguous submissions."""
     filled = fill_whole(export(students), class_of(*results), **options)
     cells = {login: cell for login, cell in grades(filled.data, students).items() if cell}
-    named = {with_id(each.student.name, each.id): each.id for each in results}
+    named = {str(each.student): each.id for each in results}
     return cells, [named[line.partition(": ")[0]] for line in filled.ambiguous]
 
 

@@ -15,6 +15,7 @@ from grader.files.sheet import (
     Row,
     check_alignment,
     find_table,
+    read_table_file,
     readings,
     refuse_repeats,
 )
@@ -68,13 +69,7 @@ class Listing:
 
 
 def read_listing(path: Path) -> Listing:
-    try:
-        with path.open("rb") as file:
-            data = file.read((_MOST_MIB << 20) + 1)
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
-    if len(data) > _MOST_MIB << 20:
-        raise InputError(f"{path} is larger than {_MOST_MIB} MiB", _HINT)
+    data = read_table_file(path, _MOST_MIB, _HINT)
     table = find_table(readings(data, str(path), _HINT), _form)
     if not (table and (form := _form(table[1]))):
         raise InputError(f"{path} has no header that names a student's id and a time", _HINT)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from grader.course.gradebook.formats import moodle_roster
+from grader.course.gradebook.formats import moodle_people
 from grader.course.gradebook.matching import match_students
 from grader.course.lateness.times.listing import Listing
 from grader.course.lookup import Lookup
@@ -21,7 +21,7 @@ def owners(listing: Listing, students: Sequence[Student]) -> dict[Row, str]:
 
 def _in_worksheet(listing: Listing, students: Sequence[Student]) -> dict[Row, str]:
     """Match a worksheet's rows as `export` does, since a group's number may be a stranger's."""
-    book = moodle_roster(listing.header, listing.rows)
+    book = moodle_people(listing.header, listing.rows)
     matches = (match for match in match_students(book, students) if not match.doubt)
     return {entry.row: match.student.id for match in matches for entry in match.entries}
 

@@ -23,8 +23,9 @@ def is_number(key: str) -> bool:
     return plain_key(key).isdecimal()
 
 
-class Roster:
+class RowIndex:
     def __init__(self, book: Book) -> None:
+        self.book = book
         self._serial = book.key if book.key_is_serial else None
         self.repeats: dict[Entry, list[Entry]] = {}
         """This maps a student's first row to all their rows: some exports list one per section."""

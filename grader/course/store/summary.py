@@ -1,0 +1,98 @@
+"""Sum up a folder's results for its course, and cache that in the folder.
+
+The cache is stamped with everything that it was worked out from, so a stale one is never read.
+"""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from grader.course.lateness.slip_days import days_late
+from grader.course.store import backup, stamp
+from grader.course.store.enrolling import Setting
+from grader.course.store.publish import STORED, read_files
+from grader.course.store.records import Records
+from grader.model import ClassResults, Result
+from grader.reports.course.rows import Grade, grade_of
+
+NAME = ".summary.json"
+
+
+class Line(NamedTuple):
+    """A line is one piece of work."""
+
+    owner: str
+    """This is its student's id on the roster, and is empty if it is nobody's."""
+    problem: str
+    counts: bool
+    least_days: int
+    most_days: int
+    grade: Grade
+
+
+@dataclass(frozen=True)
+class Summary:
+    title: str
+    lines: Sequence[Line]
+    is_reported: bool
+    """The folder's reports give these grades."""
+
+
+def summary_of(out: Path, setting: Setting) -> Summary:
+    seen = _stamp(out, read_files(out, STORED), setting)
+    if facts := stamp.facts_if_stamped(out / NAME, seen):
+        title, lines, is_reported = facts
+        return Summary(title, [_line(*each) for each in lines], is_reported)
+    records = Records(out)
+    results, stored = records.read(setting), records.earlier()
+    summary = _summed_up(results, bool(stored and _as_reported(stored) == _as_reported(results)))
+    if seen == _stamp(out, read_files(out, STORED), setting):  # nobody wrote meanwhile
+        _write(out, seen, summary)
+    return summary
+
+
+def keep_summary(
+    out: Path, results: ClassResults, files: Mapping[str, bytes], setting: Setting
+) -> None:
+    """Cache the summary of `results`, which have just been published as these `files`."""
+    _write(out, _stamp(out, files, setting), _summed_up(results, True))
+
+
+def _summed_up(results: ClassResults, is_reported: bool) -> Summary:
+    lines = [
+        Line(
+            enrolment.member.id if enrolment.member else "",
+            enrolment.problem,
+            enrolment.counts,
+            *days_late(result),
+            grade_of(result),
+        )
+        for result in results.submissions
+        if (enrolment := result.enrolment)
+    ]
+    return Summary(results.title or results.assignment, lines, is_reported)
+
+
+def _line(owner: str, problem: str, counts: bool, least: int, most: int, grade: Grade) -> Line:
+    return Line(owner, problem, counts, least, most, Grade(*grade))
+
+
+def _as_reported(results: ClassResults) -> list[object]:
+    def told(result: Result) -> object:
+        return result.score, result.status, result.lateness, result.enrolment
+
+    return list(map(told, results.submissions))
+
+
+def _stamp(out: Path, files: Mapping[str, bytes], setting: Setting) -> stamp.Stamp:
+    own = stamp.of_files({name: files[name] for name in STORED if name in files})
+    return own | stamp.of_folder(out / backup.FOLDER) | stamp.of_surroundings(setting.digest)
+
+
+def _write(out: Path, seen: stamp.Stamp, summary: Summary) -> None:
+    with contextlib.suppress(OSError):  # the folder may be read-only
+        stamp.write_stamp(out / NAME, seen, [summary.title, summary.lines, summary.is_reported])
