@@ -149,14 +149,14 @@ def test_the_reports_of_another_version_are_remade(out):
 
 
 def test_an_override_that_is_saved_while_the_reports_are_made_is_not_missed(out):
-    load = OutFolder.load
+    load = OutFolder.read
 
-    def then_saved(folder):
-        results = load(folder)
+    def then_saved(folder, setting):
+        results = load(folder, setting)
         append(out / "overrides.toml", BY_HAND)
         return results
 
-    with mock.patch.object(OutFolder, "load", then_saved):
+    with mock.patch.object(OutFolder, "read", then_saved):
         run(out, "report")
     run(out, *MARK)
     assert scores(out)["bo"] == 3
