@@ -96,7 +96,11 @@ def test_an_offset_settles_a_repeated_time():
     [
         ({"late": True}, 10, "nothing says when"),
         ({"late": True, "extend": 30}, 10, "within the extension"),
-        ({"time": "2026-03-05 09:00", "order": "dated", "given_time": "2026-03-03 09:00"}, 9, "2026-03-05 09:00"),
+        (
+            {"time": "2026-03-05 09:00", "order": "dated", "given_time": "2026-03-03 09:00"},
+            9,
+            "2026-03-05 09:00",
+        ),
         ({"time": "2026-03-03 10:00", "given_time": "2026-03-03 09:00"}, 9, ""),
         ({"time": "2026-13-45 09:00:00"}, 10, "not a possible one"),
         ({"time": "9999-12-31 23:59:59"}, 10, "not a possible one"),
