@@ -11,12 +11,14 @@ import zipfile
 from collections.abc import Iterable
 
 from grader.course.feedback.origins import CANVAS, FEEDBACK, Origin, Withheld, origin_of
+from grader.course.feedback.printing import as_docx, as_html, as_pdf
 from grader.course.gradebook.names import squashed
 from grader.course.intake.files import names
 from grader.files.packing import zipped
 from grader.model import FileFate, Result
 
 _PREFACE = "This is the feedback on your work, and not your own file.\n\n"
+_PRINTERS = {"pdf": as_pdf, "docx": as_docx, "html": as_html}
 
 
 def entry(
@@ -28,7 +30,8 @@ def entry(
     numbers = [word for word in origin.name.split("_")[1:] if word.isdecimal()]
     if numbers[1:] or any(len(number) >= len(origin.user) for number in numbers):
         raise Withheld(f"the numbers in {origin.entry} can be read in more than one way")
-    for upload in _current(result, origin, files):
+    uploads = _current(result, origin, files)
+    for upload in sorted(uploads, key=lambda each: names.extension(each.file) in _PRINTERS):
         if openable := _openable_as(upload.file, text):
             name, data = openable
             return f"{_whose(upload)}_{upload.upload}_{name}", data
@@ -38,7 +41,7 @@ def entry(
 def _current(result: Result, origin: Origin, files: Iterable[FileFate]) -> list[Origin]:
     """List the uploads of the last attempt seen, which a person may have passed over with --id."""
     graded, later = [origin], []
-    for file in files:
+    for file in (each for each in files if not _is_carried(each, result)):
         with contextlib.suppress(Withheld):
             other = origin_of(result, file.path)
             if not (other and other.lms == CANVAS and other.upload):
@@ -48,6 +51,12 @@ def _current(result: Result, origin: Origin, files: Iterable[FileFate]) -> list[
             elif result.attempt.by_hand and _age(other) > _age(origin):
                 later.append(other)
     return [max(later, key=_age)] if later else graded
+
+
+def _is_carried(file: FileFate, result: Result) -> bool:
+    """Tell whether a file is graded although it came with an earlier attempt."""
+    own = {each.origin: not each.earlier for each in result.documents.files}
+    return file.fate == "graded" and not own.get(file.path, not result.documents.alone)
 
 
 def _age(upload: Origin) -> tuple[bool, int]:
@@ -70,6 +79,8 @@ def _openable_as(shown_as: str, text: str) -> tuple[str, bytes] | None:
         return FEEDBACK, _commented(_PREFACE + text).encode()
     if kind in ("", "txt", "md"):
         return FEEDBACK, (_PREFACE + text).encode()
+    if kind in _PRINTERS:
+        return f"feedback.{kind}", _PRINTERS[kind](_PREFACE + text)
     if kind == "zip":
         return "feedback.zip", zipped({FEEDBACK: text.encode()}, method=zipfile.ZIP_STORED)
     if shown_as.lower().endswith(".tar"):

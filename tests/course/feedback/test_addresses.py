@@ -88,7 +88,7 @@ def test_canvas_gets_the_users_number_and_the_uploads_and_no_other(upload, entry
     ("upload", "reason"),
     [
         ("quillmara_4101_text.html", "uploaded no file"),
-        ("quillmara_4101_88001_essay.pdf", "as essay.pdf, which would not open"),
+        ("quillmara_4101_88001_essay.png", "as essay.png, which would not open"),
         ("lab_2026_4101_88001_queens.cpp", "more than one way"),
     ],
 )

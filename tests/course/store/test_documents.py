@@ -2,6 +2,7 @@
 
 import itertools
 import shutil
+import zipfile
 
 import pytest
 
@@ -86,6 +87,23 @@ def test_new_code_alone_keeps_the_answers_and_says_so(course):
     assert course.check(2, {"main.cpp": OK}) == ("6?", b"first")
     assert course.notes == ["document-earlier"]
     assert course.mark() == course.check(3, {"main.cpp": OK}) == ("10", b"first")
+
+
+def test_new_words_leave_the_figure_that_came_with_the_old(course):
+    course.check(1, {"main.cpp": OK, "answers.md": b"first", "answers.pdf": b"%PDF-1.4"})
+    assert course.check(2, {"answers.md": b"second"}) == ("6?", b"second", b"%PDF-1.4")
+
+
+def test_canvas_feedback_goes_on_the_last_upload_though_it_is_a_pdf(course):
+    files = {"4101_88001_main.cpp": OK, "LATE_4101_88007_answers.pdf": b"%PDF-1.4"}
+    course.check(2, files, prefix="quill_")
+    run(
+        course.out, "mark", "4101", "essay", "--score=4", "--accept=late-unclear", "--comment=Fine."
+    )
+    run(course.out, "feedback", "--to", course.home / "back.zip")
+    with zipfile.ZipFile(course.home / "back.zip") as archive:
+        assert archive.namelist() == ["quill_4101_88007_feedback.pdf"]
+        assert b"Fine.".hex().encode() in archive.read("quill_4101_88007_feedback.pdf")
 
 
 @pytest.mark.parametrize(

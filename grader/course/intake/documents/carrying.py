@@ -15,11 +15,15 @@ def with_documents(submission: Submission, documents: Documents) -> Submission:
 
 def carried(earlier: Documents, later: Documents, *, is_same_upload: bool = False) -> Documents:
     """Add to an attempt's documents the earlier ones for which it has no replacement."""
+    replaced = set()
+    for new in later.files:
+        alike = [old for old in earlier.files if matching.replaces(new.name, old.name)]
+        # A new answers.md takes the place of answers.pdf only if there was no answers.md.
+        replaced.update([old for old in alike if old.kind == new.kind] or alike)
     kept = [
         old if is_same_upload else replace(old, earlier=True)
         for old in earlier.files
-        if old.digest not in later.digests
-        if not any(matching.replaces(new.name, old.name) for new in later.files)
+        if old not in replaced and old.digest not in later.digests
     ]
     return replace(later, files=tuple(sorted((*later.files, *kept), key=lambda each: each.name)))
 
