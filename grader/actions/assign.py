@@ -11,14 +11,16 @@ from pathlib import Path
 
 from grader.course.marking.dealing import shared_out
 from grader.course.store.applying import decided, undecided
+from grader.course.store.documents import stored_documents
 from grader.course.store.folder import OutFolder
 from grader.course.store.merge import safe_stem
 from grader.course.store.shares import SharedBy, Shares, read_shares, write_shares
 from grader.course.store.sources import source_texts
 from grader.errors import InputError
-from grader.files.writing import update_file
+from grader.files.writing import replace_file
 from grader.model import ClassResults, Decision, Result, Signature, Signed
 from grader.reports import marking
+from grader.reports.html.documents import carrying, to_carry
 from grader.reports.marking.data import Paper
 
 _LONGEST_NAME = 60
@@ -37,6 +39,8 @@ class Share:
     """If the shares are by section, these sections are the marker's."""
     strays: int
     """This many of the students have stayed here, though their section is another marker's."""
+    linked: int
+    """The page has no room for this many documents, and links to them in the results folder."""
 
 
 def assign(
@@ -66,7 +70,11 @@ def assign(
         own = dealt.get(marker, [])
         papers = [_paper(folder, results, one, log.get(one.id, ())) for one in own]
         page = _page(folder, marker)
-        update_file(page, marking.render(results, marker, shares.cohort, papers))
+        page.parent.mkdir(exist_ok=True)
+        carried, linked = to_carry(each for paper in papers for each in paper.documents)
+        replace_file(
+            page, carrying(marking.render(results, marker, shares.cohort, papers), carried)
+        )
         came = Counter(before.marker_of(one.id) or "" for one in own)
         new = came.pop("", 0)
         del came[marker]
@@ -74,7 +82,9 @@ def assign(
         owners = [(s, shares.marker_of_section(s)) for s in (one.student.section for one in own)]
         sections = tuple(sorted({section for section, owner in owners if owner == marker}))
         strays = sum(owner not in (None, marker) for _, owner in owners)
-        made.append(Share(marker, page, len(own), waiting, new, came, sections, strays))
+        made.append(
+            Share(marker, page, len(own), waiting, new, came, sections, strays, len(linked))
+        )
     return made
 
 
@@ -110,7 +120,9 @@ def _paper(
     folder: OutFolder, results: ClassResults, result: Result, log: Sequence[Decision]
 ) -> Paper:
     files = source_texts(folder.path, result)
+    documents = list(stored_documents(folder.path, result))
     # A penalty stops at what was earned, which marking will raise. With ample points it does not.
     ample = Decision("adjust", Signature("", ""), points=Signed(2 * result.attainable))
     late = result.lateness and decided(result, [*log, ample], results.late).lateness
-    return Paper(result, undecided(result), log, files, late.penalty if late else Fraction())
+    penalty = late.penalty if late else Fraction()
+    return Paper(result, undecided(result), log, files, documents, penalty)

@@ -49,6 +49,12 @@ def assign(
     shares = action.assign(folder, names or (), rebalance, by.value if by else None)
     for notice in folder.notices:
         warn(*notice)
+    for share in (share for share in shares if share.linked):
+        problem = f"{share.marker}'s page has no room for {plural(share.linked, 'document')}"
+        warn(
+            problem,
+            "they open only while it is in the results folder; more markers make smaller pages",
+        )
     width = max(len(share.marker) for share in shares)
     for share in shares:
         new = f" ({share.new:,} new)" if 0 < share.new < share.students else ""

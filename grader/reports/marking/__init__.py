@@ -8,7 +8,7 @@ from grader.model import ClassResults
 from grader.reports.html import asset, one_file
 from grader.reports.marking.data import Paper, page_data
 
-_FROM_THE_REPORT = ("data", "dom", "source", "finding")
+_FROM_THE_REPORT = ("data", "dom", "source", "documents", "finding")
 _SCRIPTS = (
     *("work", "marks", "phrases", "comments", "cards"),
     *("reading", "gifts", "group", "keys", "main"),

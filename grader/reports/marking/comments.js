@@ -5,16 +5,16 @@ const MOST_CHARACTERS = 10_000;
 const button = (words, onclick, kind = "button") => el(`button.${kind}`, { onclick }, words);
 const keyed = (key, words) => [el("kbd", { "aria-hidden": "true" }, key), words];
 
-/** Lets a marker comment on the sources' lines, and makes a panel of the comments at no line. */
-function commentary(student, sources) {
+/** Lets a marker comment on the lines of `listings[n]`, which shows `files[n]`, and on the whole. */
+function commentary(student, files, listings) {
   const lines = new Map();
   const loose = el("div");
   let boxes = [];
 
-  sources.listings.forEach((listing, index) => {
-    listing.querySelector("header").append(el("span.quiet.aside", "Click a line to comment"));
+  listings.forEach((listing, index) => {
+    if (listing.matches(".source")) listing.firstChild.append(el("span.quiet.aside", "Click a line to comment"));
     for (const row of listing.querySelectorAll(".line")) {
-      const place = { file: student.files[index].path, line: Number(row.dataset.number) };
+      const place = { file: files[index].path, line: Number(row.dataset.number) };
       lines.set(`${place.line}:${place.file}`, row);
       row.tabIndex = lines.size === 1 ? 0 : -1;
       row.setAttribute("role", "button");

@@ -9,11 +9,16 @@ from fractions import Fraction
 from grader.model import ClassResults, CriterionResult, Decision, Result
 from grader.reports.decisions import quote_of, what
 from grader.reports.html.data import student_data
+from grader.reports.html.documents import StoredDocument, documents_data
+from grader.reports.html.extracting import document_text
 from grader.reports.html.listing import LINE_WIDTH
 from grader.reports.html.values import Json, prose
 from grader.reports.marking import saved
 from grader.reports.marking.groups import groups_of
 from grader.text.shown import clip, visible
+
+_DOCUMENT_CHARACTERS = 200_000
+"""The page shows about this much of each student's written answers."""
 
 
 @dataclass(frozen=True)
@@ -23,7 +28,17 @@ class Paper:
     """This is the student's result before any mark."""
     log: Sequence[Decision]
     files: Mapping[str, str]
+    documents: Sequence[StoredDocument]
     most_penalty: Fraction
+
+    def text_of(self, name: str) -> str:
+        """Return the text of the source or the document that a comment names."""
+        texts = (
+            document_text(each.document.kind, each.read)
+            for each in self.documents
+            if each.document.name == name
+        )
+        return self.files.get(name) or next(texts, None) or ""
 
 
 def page_data(results: ClassResults, marker: str, cohort: str, papers: Sequence[Paper]) -> Json:
@@ -65,6 +80,7 @@ def _student(paper: Paper, mine: str, count: int) -> Json:
     return shown | {
         "student": result.id,
         "digest": result.source_digest,
+        "documents": documents_data(result, paper.documents, _DOCUMENT_CHARACTERS, out="../"),
         "taken": taken,
         "own": {slot: _own(d, paper) for d in result.decisions if (slot := _slot(d, mine))},
         "comments": [_edit(each, result) for each in others if each.kind == "comment"],
@@ -79,6 +95,9 @@ def _student(paper: Paper, mine: str, count: int) -> Json:
 def _criterion(now: CriterionResult, automatic: CriterionResult, paper: Paper, mine: str) -> Json:
     marks = [d for d in paper.log if (d.kind, d.criterion, d.withdrawn) == ("mark", now.id, None)]
     theirs = [mark for mark in marks if not _slot(mark, mine)]
+    # Nothing is judged for a student with no code, but their written answers can still be read.
+    is_skipped = automatic.status == "skipped" and not automatic.findings
+    is_unread = is_skipped and bool(now.manual and now.max_score and paper.documents)
     return {
         "name": now.id,
         "most": float(now.max_score),
@@ -90,7 +109,9 @@ def _criterion(now: CriterionResult, automatic: CriterionResult, paper: Paper, m
         "items": [
             (name, float(value), visible(now.said_of(name))) for name, value in now.items.items()
         ],
-        "review": automatic.status == "review" or (now.status == "review" and not marks),
+        "review": automatic.status == "review"
+        or (now.status == "review" and not marks)
+        or is_unread,
         "doubt": "" if marks else visible(now.doubt),
         "theirs": _edit(theirs[-1], paper.result) if theirs else None,
         "seen": saved.fingerprint(theirs[-1]) if theirs else "",
@@ -130,7 +151,7 @@ def _own(decision: Decision, paper: Paper) -> Json:
     edit = _edit(decision, paper.result)
     if paper.result.is_about(decision) or not decision.quote:
         return edit
-    lines = enumerate(paper.files.get(decision.file, "").split("\n"), 1)
+    lines = enumerate(paper.text_of(decision.file).split("\n"), 1)
     same = [number for number, line in lines if quote_of(line) == decision.quote]
     return edit | {"now_at": same[0] if len(same) == 1 else None}
 

@@ -20,6 +20,7 @@ function deskKeys({ target, shiftKey }) {
     " ": () => turnPage(reading.pane, shiftKey ? -1 : 1),
     f: settle("f"),
     a: settle("a"),
+    o: reading.openFile,
     w: comments.addOnTheWhole,
     g: () => openGroup(student),
     u: () => one("#said:not([hidden]) .undo")?.click(),

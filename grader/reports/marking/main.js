@@ -20,9 +20,11 @@ function open(index) {
   const student = page.students[index];
   if (!student) return;
   const sources = sourceView(student);
-  const comments = commentary(student, sources);
+  const documents = documentView(student);
+  const files = [...documents.files, ...student.files];
+  const comments = commentary(student, files, [...documents.listings, ...sources.listings]);
   const cards = cardsOf(student, sources);
-  const reading = readingPane(sources.nodes);
+  const reading = readingPane([documents.nodes, sources.nodes]);
   const alike = othersLike(student).length;
   const notice = (kind, words) => el(`p.notice.${kind}`, words);
   roster[desk.index]?.removeAttribute("aria-current");

@@ -9,6 +9,9 @@ function readingPane(panels) {
   const nameOn = (file) => el("code", file.querySelector("h2").textContent);
   const tabs = files.map((file) => el("button", { onclick: () => show(file) }, nameOn(file)));
   const linesOf = (node) => [...node.querySelectorAll(".line")];
+  // A PDF's viewer neither takes keys from the page nor gives them back. A tab of its own does both.
+  const linkOf = (file) => file?.querySelector("header a[target]");
+  for (const file of files) linkOf(file)?.prepend(el("kbd", { "aria-hidden": "true" }, "o"));
 
   /** Returns the index of the file at the top of the pane. */
   function current() {
@@ -57,6 +60,7 @@ function readingPane(panels) {
     update,
     enterLines,
     stepLine,
+    openFile: () => files.slice(current()).map(linkOf).find(Boolean)?.click(),
     stepFile: (by) => show(files[Math.max(0, current() + by)]),
   };
 }

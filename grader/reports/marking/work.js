@@ -2,6 +2,8 @@
 // Each has a storage key of its own and the later stamp wins, so tabs and files merge in any order.
 
 const page = readData();
+const collator = new Intl.Collator("en", { numeric: true });
+page.students.sort((a, b) => collator.compare(a.label, b.label));
 const studentsById = new Map(page.students.map((student) => [student.student, student]));
 const MOST_BYTES = 20_000_000;
 const KEY_PREFIX = `grader-marks:${JSON.stringify([page.assignment, page.marker.toLowerCase()])}:`;

@@ -40,8 +40,8 @@ class Desk(Page):
 
     def save(self):
         self.click("Save to a file")
-        eventually(lambda: [p for p in self.downloads.glob("*towers*.json") if p.stat().st_size])
-        (path,) = self.downloads.glob("*towers*.json")
+        eventually(lambda: [p for p in self.downloads.glob("*-*.json") if p.stat().st_size])
+        (path,) = self.downloads.glob("*-*.json")
         return path.rename(path.with_name(f"{len(list(self.downloads.iterdir()))}.json"))
 
     def load(self, path):
