@@ -89,7 +89,8 @@ def grade_all(
     by_digest: dict[str, Twins] = {}
     for submission in submissions:
         if submission.problem:
-            record([submission], nothing_to_build(submission.problem, plan))
+            written = bool(submission.documents.files or submission.documents.unread)
+            record([submission], nothing_to_build(submission.problem, plan, has_documents=written))
         elif isinstance(sandbox, GraderFault):
             record([submission], ungraded(sandbox, plan))
         else:

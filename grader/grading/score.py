@@ -146,11 +146,19 @@ def _as_required(plan: Plan, results: dict[str, CriterionResult]) -> tuple[Crite
     return tuple(results.values())
 
 
-def nothing_to_build(problem: Finding, plan: Plan) -> Verdict:
-    """Give a total of 0 for work that cannot be built, whatever the deductions say."""
+def nothing_to_build(problem: Finding, plan: Plan, *, has_documents: bool) -> Verdict:
+    """Give a total of 0 for work that cannot be built, whatever the deductions say.
+
+    If it has written answers, what people mark still waits for them.
+    """
+
+    def unbuilt(criterion: Criterion) -> CriterionResult:
+        is_open = has_documents and criterion.manual and not criterion.requires
+        return _unscored(criterion, "review" if is_open and criterion.points else "skipped")
+
     first, *others = plan.criteria
     failed = _score(first, [Marked(first.id, Mark((problem,), Fraction()))], [], {})
-    return Verdict((failed, *(_unscored(criterion, "skipped") for criterion in others)))
+    return Verdict((failed, *map(unbuilt, others)))
 
 
 def ungraded(fault: GraderFault, plan: Plan) -> Verdict:

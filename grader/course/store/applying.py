@@ -136,7 +136,8 @@ def _marked(criterion: CriterionResult, mark: Decision | None, result: Result) -
         return criterion
     score, doubt = mark_score(mark, criterion), ""
     if not result.is_about(mark):
-        doubt = "the source has changed since it was marked"
+        what = "the source or a document" if result.documents.files else "the source"
+        doubt = f"{what} has changed since it was marked"
     elif gone := [item for item in mark.items if item not in criterion.items]:
         doubt = f"the rubric no longer has the item {gone[0]}"
     elif mark.points is not None and mark.out_of not in (None, criterion.max_score):

@@ -115,6 +115,7 @@ def test_canvas_feedback_goes_on_the_last_upload_though_it_is_a_pdf(course):
 def test_the_order_of_checking_changes_nothing(course, first, second, days):
     if "main.cpp" in second and days == (2, 3):
         assert course.check(2, first) == ("0?", b"words")
+        assert course.result.open_questions == ["build", "essay"]
         assert course.mark() == ("4?", b"words")
     for day in days:
         course.check(day, {2: first, 3: second}[day])

@@ -52,9 +52,11 @@ def choose_sources(
         sent = list(walk(work.items, allowance))
         documents, taken = find_documents(work, sent, ignored_among(sent, wanted), wanted, spool)
         supplied = _supplied(work, sent, wanted, (*_NEVER_THEIRS, *wanted.all_provided))
-        own = [_unused(i, _SUPPLIED) if i in supplied and i not in taken else i for i in sent]
+        own = [_unused(item, _SUPPLIED) if item in supplied else item for item in sent]
         ignored = {item: _unused(item, IGNORED) for item in ignored_among(own, wanted)}
-        ignored |= {item: _unused(item, reason or DOCUMENT) for item, reason in taken.items()}
+        for item, marked in zip(sent, own, strict=True):
+            if item in taken:
+                ignored[marked] = _unused(item, taken[item] or DOCUMENT)
         items = [ignored.get(item, item) for item in own]
         earlier = _without_ignored(earlier, wanted)
         try:
