@@ -37,6 +37,8 @@ class Pair:
     """The two have this share of their own code in common, whatever they call things."""
     names: float
     """They have this share of their own names and strings in common."""
+    through: Work | None = None
+    """Both are closer to this third work than to each other, which raised their score."""
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
+import struct
 import zlib
 from array import array
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import chain, starmap
 
 from grader.cpp import syntax
 from grader.text.shown import decode
@@ -14,11 +16,16 @@ from grader.text.shown import decode
 RUN = 12
 """A fingerprint is the hash of this many tokens in a row."""
 
-_KEPT = """! # % & ( ) * + , - . / : ; < = > ? [ ] ^ | ~ if else switch case default for while do
+_KEPT = """! % & ( ) * + , - . / : ; < = > ? [ ] ^ | ~ if else switch case default for while do
     break continue goto return try catch throw new delete sizeof this operator template typedef
     struct class enum union void bool char short int long float double unsigned auto true false"""
-_DROPPED = frozenset(("{", "}", "\\", "const", "inline"))
+_DROPPED = frozenset(("{", "}", "\\", "#", "const", "inline"))
 """These can be added or left out at no cost, as a formatter does with braces."""
+_PHRASE = re.compile(
+    r"""include[ \t]*(?:<[^>\n]{1,255}>|"[^"\n]*")|using\s+namespace\s+std\s*;|std\s*::"""
+)
+_STARTS_PHRASE = frozenset(("include", "using", "std"))
+"""These start phrases that are dropped for the same reason."""
 
 # Each token becomes one byte. A name that was last used under RUN tokens ago is that distance.
 _NEW_NAME, _STRING, _CONSTANT = RUN, RUN + 1, RUN + 2
@@ -37,54 +44,56 @@ class Reading:
 
     fingerprints: list[int]
     """One starts at each token, but for the last few."""
-    lines: list[int]
-    """This holds the line of each token."""
+    offsets: list[int]
+    """Each token starts at this place in the text."""
     names: set[str]
     """These are its identifiers and string literals."""
+    comments: set[str]
+    """These are the lines of its comments that are long enough to tell anything."""
 
 
-def read(source: bytes) -> Reading:
-    codes, lines, strings = bytearray(), [], set()
+def read(text: str) -> Reading:
+    codes, offsets, strings, comments = bytearray(), [], set(), set[str]()
     last_use: dict[str, int] = {}
-    for at, (line, word) in enumerate(_tokens(decode(source))):
-        if word in _CODES:
-            codes.append(_CODES[word])
+    tokens = syntax.lexemes(text)
+    for token in tokens:
+        if (word := token[0]) in _CODES:
+            code = _CODES[word]
+        elif word in _DROPPED:
+            continue
+        elif word in _STARTS_PHRASE and (phrase := _PHRASE.match(text, token.start())):
+            next((each for each in tokens if each.end() >= phrase.end()), None)
+            continue
         elif word.isidentifier():
-            codes.append(min(at - last_use.get(word, -RUN), _NEW_NAME))
-            last_use[word] = at
-        elif word[0] != "'" and '"' in word:
-            codes.append(_STRING)
+            distance = len(codes) - last_use.get(word, -RUN)
+            code, last_use[word] = distance if distance < RUN else _NEW_NAME, len(codes)
+        elif token["comment"]:
+            comments.update(_sentences(word))
+            continue
+        elif word.endswith('"'):
+            code = _STRING
             strings.add(word)
         else:
-            codes.append(_CONSTANT)
-        lines.append(line)
-    columns = (codes.translate(table)[place:] for place, table in enumerate(_AT_PLACE))
-    runs = map(bytes, zip(*columns, strict=False))
-    return Reading(list(map(zlib.crc32, runs)), lines, strings.union(last_use))
+            code = _CONSTANT
+        codes.append(code)
+        offsets.append(token.start())
+    return Reading(_fingerprints(codes), offsets, strings.union(last_use), comments)
 
 
-def _tokens(source: str) -> list[tuple[int, str]]:
-    """List the numbered tokens of a source, less its includes and every mention of `std`."""
-    kept: list[tuple[int, str]] = []
-    include_line, after_std = 0, False
-    for line, word in syntax.numbered_tokens(source):
-        if word == "include" and kept and kept[-1] == (line, "#"):
-            include_line = kept.pop()[0]
-        elif word == "std" and [each for _, each in kept[-2:]] == ["using", "namespace"]:
-            del kept[-2:]
-        after_std = word == "std" or (after_std and word in ":;")
-        if not (after_std or line == include_line or word in _DROPPED):
-            kept.append((line, word))
-    return kept
+def _fingerprints(codes: bytearray) -> list[int]:
+    """Hash every run. They are laid end to end, a column at a time, since a loop would be slow."""
+    count = max(len(codes) - RUN + 1, 0)
+    runs = bytearray(count * RUN)
+    for place, table in enumerate(_AT_PLACE):
+        runs[place::RUN] = codes[place : place + count].translate(table)
+    return list(starmap(zlib.crc32, struct.iter_unpack(f"{RUN}s", runs)))
 
 
-def comments(files: Mapping[str, bytes]) -> Iterator[str]:
-    """Yield each line of a comment that is long enough to tell anything, without its markers."""
-    for source in files.values():
-        for token in syntax.lexemes(decode(source)):
-            for line in (token["comment"] or "").split("\n"):
-                if len(re.findall(r"\w+", line)) >= _LEAST_WORDS:
-                    yield " ".join(line.strip("/* \t").split())
+def _sentences(comment: str) -> Iterator[str]:
+    for line in comment.split("\n"):
+        words = line.strip("/* \t").split()
+        if sum(map(str.isalpha, words)) >= _LEAST_WORDS:
+            yield " ".join(words)
 
 
 def hash_of(text: str) -> int:
@@ -98,9 +107,9 @@ def packed(hashes: Iterable[int]) -> array[int]:
 
 def profile(files: Mapping[str, bytes]) -> tuple[array[int], array[int], array[int]]:
     """Return the hashes of some files' code, of their names, and of their comments."""
-    code: set[int] = set()
-    names: set[str] = set()
-    for reading in map(read, files.values()):
-        code.update(reading.fingerprints)
-        names |= reading.names
-    return packed(code), packed(map(hash_of, names)), packed(map(hash_of, comments(files)))
+    readings = [read(decode(source)) for source in files.values()]
+    return (
+        packed(chain.from_iterable(each.fingerprints for each in readings)),
+        packed(hash_of(name) for each in readings for name in each.names),
+        packed(hash_of(comment) for each in readings for comment in each.comments),
+    )

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import re
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Set
 from itertools import groupby
 
-from grader.course.similarity.fingerprints import RUN, comments, hash_of, read
+from grader.course.similarity.fingerprints import RUN, hash_of, read
 from grader.course.similarity.index import Index
 from grader.course.similarity.ranking import Corpus
 from grader.model.similarity import Lines, Overlap, Pair, Passage, Work
+from grader.text.shown import decode
 
 _MOST_PLACES = 16
 """A fingerprint is looked for at this many of its places, since a table repeats one endlessly."""
@@ -24,39 +27,55 @@ class _Text:
     def __init__(self, work: Work, given: Set[int]) -> None:
         self.fingerprints: list[int | None] = []
         """Each token starts one, unless that is starter code or would run past its file."""
-        self.places: list[tuple[str, int]] = []
         self.names: set[str] = set()
+        self.comments: set[str] = set()
+        self._lines: list[tuple[str, int]] = []
+        self._starts: list[int] = []
+        """Each line starts with this token. One that has none shares the next line's."""
         for name, source in sorted(work.files.items()):
-            reading = read(source)
-            self.places += ((name, line) for line in reading.lines)
-            self.fingerprints += (None if each in given else each for each in reading.fingerprints)
-            self.fingerprints += [None] * (len(self.places) - len(self.fingerprints))
+            reading, before = read(text := decode(source)), len(self.fingerprints)
+            for number, line in enumerate(re.finditer("^", text, re.MULTILINE), 1):
+                self._lines.append((name, number))
+                self._starts.append(before + bisect_left(reading.offsets, line.start()))
+            self.fingerprints += _without_starter(reading.fingerprints, given)
+            self.fingerprints += [None] * (len(reading.offsets) - len(reading.fingerprints))
             self.names |= reading.names
+            self.comments |= reading.comments
+        self._starts.append(len(self.fingerprints))
 
-    def lines(self, start: int, stop: int) -> Lines:
-        """Give the lines of some tokens, less a line at either end that they only reach into."""
-        (file, first), (_, last) = self.places[start], self.places[stop - 1]
-        whole = [
-            line
-            for _, line in self.places[start:stop]
-            if (file, line) not in (*self.places[start - 1 : start], *self.places[stop : stop + 1])
-        ]
-        return Lines(file, whole[0], whole[-1]) if whole else Lines(file, first, last)
+    def whole_lines(self, start: int, stop: int) -> range:
+        """Narrow some tokens to the lines that they fill, if that leaves enough to show."""
+        first = self._starts[bisect_left(self._starts, start)]
+        last = self._starts[bisect_right(self._starts, stop) - 1]
+        return range(first, last) if 2 * (last - first) > stop - start else range(start, stop)
+
+    def lines(self, tokens: range) -> Lines:
+        ends = (self._lines[bisect_right(self._starts, at) - 1] for at in (tokens[0], tokens[-1]))
+        (file, first), (_, last) = ends
+        return Lines(file, first, last)
+
+
+def _without_starter(fingerprints: list[int], given: Set[int]) -> Iterator[int | None]:
+    """Blank each long stretch of starter code. A short one is an idiom, and splits no passage."""
+    for is_given, group in groupby(fingerprints, given.__contains__):
+        stretch = list(group)
+        yield from [None] * len(stretch) if is_given and len(stretch) > RUN else stretch
 
 
 def overlap(corpus: Corpus, pair: Pair) -> Overlap:
     a, b = (_Text(work, corpus.code.given) for work in (pair.a, pair.b))
-    passages = []
-    for start, other, length in sorted(_tiles(a, b), key=lambda tile: -tile[2])[:_MOST_PASSAGES]:
-        inside = filter(None, a.fingerprints[start : start + length - RUN + 1])
-        holders = min(filter(None, map(corpus.code.holders, inside)), default=None)
-        here, there = a.lines(start, start + length), b.lines(other, other + length)
-        passages.append(Passage(here, there, holders and holders - 2))
-    said = set(comments(pair.a.files)).intersection(comments(pair.b.files))
+    found = []
+    for start, other, length in _tiles(a, b):
+        here, there = a.whole_lines(start, start + length), b.whole_lines(other, other + length)
+        inside = filter(None, (a.fingerprints[at] for at in range(here.start, here.stop - RUN + 1)))
+        if own := set(inside) - corpus.code.given:
+            holders = min(filter(None, map(corpus.code.holders, own)), default=None)
+            found.append((here, Passage(a.lines(here), b.lines(there), holders and holders - 2)))
+    longest = sorted(found, key=lambda each: -len(each[0]))[:_MOST_PASSAGES]
     return Overlap(
-        tuple(sorted(passages, key=lambda passage: (passage.a.file, passage.a.first))),
+        tuple(passage for _, passage in sorted(longest, key=lambda each: each[0].start)),
         _unusual(a.names & b.names, corpus.names),
-        _unusual(said, corpus.comments),
+        _unusual(a.comments & b.comments, corpus.comments),
     )
 
 
@@ -64,16 +83,16 @@ def _runs(a: _Text, b: _Text) -> Iterator[tuple[int, int, int]]:
     """Yield where each run of equal fingerprints starts in both texts, and its length in tokens."""
     places: dict[int | None, list[int]] = defaultdict(list)
     for at, fingerprint in enumerate(b.fingerprints):
-        if fingerprint is not None and len(places[fingerprint]) < _MOST_PLACES:
+        if fingerprint and len(places[fingerprint]) < _MOST_PLACES:
             places[fingerprint].append(at)
     reached: dict[int, int] = {}  # for each shift between the texts, the end of its latest run
-    steps_left = _MOST_PLACES * (len(a.places) + len(b.places))
+    steps_left = _MOST_PLACES * (len(a.fingerprints) + len(b.fingerprints))
     for start, fingerprint in enumerate(a.fingerprints):
         for other in places.get(fingerprint, ()):
             shift, stop = other - start, start
             if reached.get(shift, 0) > start or steps_left < 0:
                 continue
-            while None is not a.fingerprints[stop] == b.fingerprints[stop + shift]:
+            while (each := a.fingerprints[stop]) and each == b.fingerprints[stop + shift]:
                 stop += 1
             reached[shift], steps_left = stop, steps_left - (stop - start)
             yield start, other, stop - start + RUN - 1
@@ -81,7 +100,7 @@ def _runs(a: _Text, b: _Text) -> Iterator[tuple[int, int, int]]:
 
 def _tiles(a: _Text, b: _Text) -> Iterator[tuple[int, int, int]]:
     """Yield the runs, longest first, each cut down to the tokens that no longer one has taken."""
-    in_a, in_b = bytearray(len(a.places)), bytearray(len(b.places))
+    in_a, in_b = bytearray(len(a.fingerprints)), bytearray(len(b.fingerprints))
     for start, other, length in sorted(_runs(a, b), key=lambda run: -run[2]):
         both = zip(in_a[start : start + length], in_b[other : other + length], strict=True)
         for is_taken, tokens in groupby(both, any):

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import statistics
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import combinations, islice
 
 from grader.course.similarity.fingerprints import profile
 from grader.course.similarity.index import Index
@@ -12,10 +13,12 @@ from grader.model.similarity import WORTH_READING, Comparison, Pair, Work
 
 # docs/similarity.md says on which labelled pairs these were chosen.
 _CODE_DOUBT, _NAMES_DOUBT = 15, 1
-_NAMES_PART = 0.3
+_NAMES_PART = 0.4
 _USUAL_AT_LEAST, _USUAL_AT_MOST = 0.1, 0.3
-_STANDS_OUT = 2.3
+_STANDS_OUT = 2.9
 """A pair is worth reading once its odds are this many times those of the usual closest match."""
+_THIRD_PART = 0.9
+"""A third work that is closer to both of a pair has this much say in their score."""
 _LEAST_SIZE, _SMALL_TASK, _FEW_WORKS = 10, 50, 5
 _CANDIDATES, _NEAREST = 20, 10
 _LEAST_LISTED = 20
@@ -44,14 +47,21 @@ def compare(corpus: Corpus) -> Comparison:
     closest = []
     for work in filter(comparable.__contains__, numbers):
         others = [at for at in corpus.code.candidates(work, _CANDIDATES) if at in comparable]
-        keys = [(min(work, other), max(work, other)) for other in others]
         code = corpus.code.shares(work, others, _CODE_DOUBT)
         names = corpus.names.shares(work, others, _NAMES_DOUBT)
+        keys = ((min(work, other), max(work, other)) for other in others)
         shares |= zip(keys, zip(code, names, strict=True), strict=True)
         closest.append(max(map(_likeness, code, names), default=0))
     usual = min(max(statistics.median(closest or [0]), _USUAL_AT_LEAST), _USUAL_AT_MOST)
     scores = {key: _score(_likeness(*both), usual) for key, both in shares.items()}
-    pairs = [Pair(works[a], works[b], int(scores[a, b]), *shares[a, b]) for a, b in _listed(scores)]
+    thirds = {}
+    for key, third, score in list(_through_a_third(scores)):
+        if score > scores[key] + 1:
+            scores[key], thirds[key] = score, works[third]
+    pairs = [
+        Pair(works[a], works[b], int(scores[a, b]), *shares[a, b], thirds.get((a, b)))
+        for a, b in _listed(scores)
+    ]
     return Comparison(
         works=tuple(works),
         pairs=tuple(pairs),
@@ -69,6 +79,18 @@ def _score(likeness: float, usual: float) -> float:
     """Put a likeness on a scale of 100, given that of the class's usual closest match."""
     odds = likeness / (1 - likeness)
     return 100 * odds / (odds + _STANDS_OUT * usual / (1 - usual))
+
+
+def _through_a_third(scores: Mapping[_Key, float]) -> Iterator[tuple[_Key, int, float]]:
+    """Score each pair again by each work that is close to both, as two copies are to a source."""
+    nearest: dict[int, dict[int, float]] = defaultdict(dict)
+    for a, b in _listed(scores):
+        if scores[a, b] >= WORTH_READING:
+            nearest[a][b] = nearest[b][a] = scores[a, b]
+    for third, near in nearest.items():
+        for key in filter(scores.__contains__, combinations(sorted(islice(near, _NEAREST)), 2)):
+            link = min(near[key[0]], near[key[1]])
+            yield key, third, scores[key] ** (1 - _THIRD_PART) * link**_THIRD_PART
 
 
 def _listed(scores: Mapping[_Key, float]) -> Iterator[_Key]:

@@ -63,6 +63,7 @@ def _pair(pair: Pair, common: Overlap) -> dict[str, Any]:
         "score": pair.score,
         "code": round(100 * pair.code),
         "names": round(100 * pair.names),
+        "through": pair.through and visible(" + ".join(pair.through.labels)),
         "sameId": not {each.id for each in pair.a.students}.isdisjoint(
             each.id for each in pair.b.students
         ),

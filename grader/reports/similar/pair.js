@@ -62,6 +62,7 @@ function pairPage(pair, { previous, next }) {
 
   const step = (by) => passages.length && pick((current + by + passages.length) % passages.length);
   const lengths = passages.map(({ a: [, first, last] }) => last - first);
+  const third = pair.through && el("p.quiet.third", "Their score is raised because both are closer to ", el("bdi", pair.through), ".");
   const nodes = [
     el(
       "nav",
@@ -70,7 +71,7 @@ function pairPage(pair, { previous, next }) {
     ),
     el(
       "header.masthead",
-      el("div", el("h1", { tabindex: -1 }, el("bdi", pair.a.label), " and ", el("bdi", pair.b.label)), sameIdFlag(pair)),
+      el("div", el("h1", { tabindex: -1 }, el("bdi", pair.a.label), " and ", el("bdi", pair.b.label)), sameIdFlag(pair), third),
       el("dl.figures", figure("Code in common", `${pair.code}%`), figure("Names in common", `${pair.names}%`), figure("Score", pair.score)),
     ),
     equalWords("Unusual names and strings in both", pair.equalNames),
