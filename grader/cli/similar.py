@@ -61,7 +61,7 @@ def similar(
         say(f"  and {len(more):,} more")
     if found.too_short:
         count = plural(len(found.too_short), "submission has", "submissions have")
-        tell(f"{count} too little code beyond the starter to compare.")
+        tell(f"{count} next to nothing but starter code, or code that most of the class has.")
     say()
     tell("A match is evidence to weigh, and no proof. Read the pairs side by side:")
     say(visible(f"  {page}"))

@@ -31,6 +31,7 @@ from tests.benchmark.generate import (
     right_class,
 )
 from tests.benchmark.stored import store_class
+from tests.course.similarity.programs import invented_class, store
 from tests.support import QUEENS, SAMPLES, scores
 
 GRADER = str(Path(sys.executable).with_name("grader"))
@@ -41,6 +42,7 @@ PARTS = {
     "decisions": "a mark, at 500 and 5,000",
     "deeper": "what generated inputs and planted bugs add",
     "catch2": "a class of 60 with unit tests; not by default",
+    "similar": "CPU time and memory of comparing 1,000 submissions; not by default",
     "scale": "time and memory at 500 and 5,000; not by default",
 }
 QUIET = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
@@ -204,25 +206,42 @@ def catch2(scratch, count, sandboxes):
         row(f"{sandbox}, Catch2, regrade", [(warm, bare)])
 
 
+def peak_mib(command):
+    """Run a command, and read the kernel's high-water mark of its own memory as it runs."""
+    peak_kib = 0
+    with subprocess.Popen(command, **QUIET) as grader:
+        while grader.poll() is None:
+            with contextlib.suppress(OSError, TypeError):
+                status = Path(f"/proc/{grader.pid}/status").read_text()
+                peak_kib = int(re.search(r"VmHWM:\s*(\d+)", status)[1])
+            time.sleep(0.02)
+    assert grader.returncode == 0
+    return peak_kib / 1024
+
+
+def similar(scratch, count):
+    """Four times the class would take 16 times as long if every pair were compared."""
+    for name, identical in (("distinct", 0), ("half identical", 0.5), ("identical", 1)):
+        outs = [scratch / f"similar {name} {size}" for size in (count, count // 4)]
+        for out, size in zip(outs, (count, count // 4), strict=True):
+            store(out, invented_class(size, identical))
+        whole, quarter = ([GRADER, "similar", "--out", out] for out in outs)
+        peak, page = peak_mib(whole), (outs[0] / "similar.html").stat().st_size / 2**20
+        row(f"{count} to {count // 4}, {name}", [(cpu_seconds(whole), cpu_seconds(quarter))])
+        print(f"{'  peak memory':<32}{peak:>8.0f} MiB, and a page of {page:.1f} MiB", flush=True)
+
+
 def scale(scratch, count, sandboxes):
-    """Peak memory is the grader's own process: the kernel's high-water mark, read as it runs."""
     for sandbox in sandboxes:
         for size in (count // 10, count):
             folder = mixed_class(scratch / f"{sandbox}{size}", size, flooding=0.1)
             command = check(folder, sandbox, f"{folder}-out", "--no-cache")
-            started, peak_kib = time.perf_counter(), 0
-            with subprocess.Popen(command, **QUIET) as grader:
-                while grader.poll() is None:
-                    with contextlib.suppress(OSError, TypeError):
-                        status = Path(f"/proc/{grader.pid}/status").read_text()
-                        peak_kib = int(re.search(r"VmHWM:\s*(\d+)", status)[1])
-                    time.sleep(0.02)
+            started, peak = time.perf_counter(), peak_mib(command)
             taken = time.perf_counter() - started
-            assert grader.returncode == 0
             print(
                 f"{sandbox}, {size} submissions, a tenth flooding: {taken:.1f} s, "
                 f"{1000 * taken / size:.0f} ms each, {3600 * size / taken:,.0f} an hour, "
-                f"peak {peak_kib / 1024:.0f} MiB",
+                f"peak {peak:.0f} MiB",
                 flush=True,
             )
 
@@ -256,6 +275,8 @@ def main():
                 planted_bugs(scratch / f"bugs-{sandbox}", sandbox)
         if "catch2" in wanted:
             catch2(scratch, count or 60, sandboxes)
+        if "similar" in wanted:
+            similar(scratch, count or 1000)
         if "scale" in wanted:
             scale(scratch, count or 5000, sandboxes)
 

@@ -88,9 +88,10 @@ def _through_a_third(scores: Mapping[_Key, float]) -> Iterator[tuple[_Key, int, 
         if scores[a, b] >= WORTH_READING:
             nearest[a][b] = nearest[b][a] = scores[a, b]
     for third, near in nearest.items():
-        for key in filter(scores.__contains__, combinations(sorted(islice(near, _NEAREST)), 2)):
-            link = min(near[key[0]], near[key[1]])
-            yield key, third, scores[key] ** (1 - _THIRD_PART) * link**_THIRD_PART
+        for key in combinations(sorted(islice(near, _NEAREST)), 2):
+            if scores.get(key, 0) >= _LEAST_LISTED:  # else they took different parts of it
+                link = min(near[key[0]], near[key[1]])
+                yield key, third, scores[key] ** (1 - _THIRD_PART) * link**_THIRD_PART
 
 
 def _listed(scores: Mapping[_Key, float]) -> Iterator[_Key]:

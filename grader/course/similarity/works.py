@@ -39,19 +39,18 @@ def collect(out: Path, also: Sequence[Path], starters: Sequence[Path], warn: War
     """Read the class in `out`, the earlier work at each path in `also`, and all starter code."""
     results = OutFolder(out).load()
     starter = {name: data for path in starters for name, data in _named_starter(path).items()}
+    works = _works(_stored(results, out, warn), "")
+    if not works:
+        raise InputError(f"{out} holds no C or C++ code to compare")
     try:
         assignment = load_assignment(remembered_folder(results, out))
     except InputError as error:
         warn(f"the assignment's own code is not left out: {error}", "name it with --starter")
-        names = (name for result in results.submissions for name in result.source_names)
         known = results.graded_with
-        wanted = Wanted(known.sources if known else tuple(dict.fromkeys(names)))
+        wanted = Wanted(known.sources if known else tuple(works[0].files))
     else:
         starter |= _code(_handed_out(assignment))
         wanted = assignment.wanted
-    works = _works(_stored(results, out, warn), "")
-    if not works:
-        raise InputError(f"{out} holds no C or C++ code to compare")
     for path in {os.path.realpath(path): path for path in also}.values():
         works += _earlier(path, out, wanted, warn)
     return Collected(results.title or results.assignment, works, starter)
@@ -79,10 +78,10 @@ def _earlier(path: Path, out: Path, wanted: Wanted, warn: Warn) -> list[Work]:
     if os.path.realpath(path) == os.path.realpath(out):
         raise InputError(f"--also {path} is this class", "name an earlier term's work")
     if (path / "results.json").is_file():
-        submissions = list(_stored(OutFolder(path).read(Setting()), path, warn))
+        submissions: Iterable[Submission] = _stored(OutFolder(path).read(Setting()), path, warn)
     else:
         try:
-            submissions = list(gather([path], wanted, skip=[out]).submissions)
+            submissions = gather([path], wanted, skip=[out]).submissions
         except InputError as error:
             raise InputError(f"--also {path}: {error}", error.hint) from None
         if empty := [each.id for each in submissions if not each.files]:

@@ -91,7 +91,7 @@ function listPage(root) {
     report.groups.length > 0 &&
       panel("linked", "Groups", `Linked by pairs at ${report.line} or more, so they may share a source.`, report.groups.map(members)),
     report.tooShort.length > 0 &&
-      panel("short", "Not compared", "These have next to no code beyond the starter.", members(report.tooShort)),
+      panel("short", "Not compared", "These have next to nothing but starter code, or code that most of the class has.", members(report.tooShort)),
   );
   const linkOf = (pair) => rows.get(pair)?.querySelector("a");
   const focused = () => report.pairs.find((pair) => linkOf(pair) === document.activeElement);
