@@ -3,7 +3,14 @@
 from grader.model.attempts import Attempt, History
 from grader.model.cases import Case, Output
 from grader.model.decisions import Decision, Lateness, LatePolicy, Override, Signature, Signed
-from grader.model.documents import DOCUMENT_NOTES, Document, DocumentKind, DocumentReader, Documents
+from grader.model.documents import (
+    DOCUMENT_NOTES,
+    Document,
+    DocumentKind,
+    DocumentReader,
+    Documents,
+    Sent,
+)
 from grader.model.findings import Diagram, Excerpt, Finding, Mark, Region, Rerun, Square
 from grader.model.results import (
     Automatic,

@@ -34,6 +34,11 @@ class Attempt:
         return self.late or self.order.isdigit()
 
     @property
+    def rank(self) -> str:
+        """Sort dated attempts. Canvas lets an old file be sent again, so its mark comes first."""
+        return f"{self.late:d}{self.order}"
+
+    @property
     def is_marked_late(self) -> bool:
         return self.late and not self.in_time
 

@@ -3,13 +3,35 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 DocumentKind = Literal["text", "html", "docx", "odt", "pdf", "svg", "picture", "other"]
 DocumentReader = Callable[[], bytes]
 DOCUMENT_NOTES = ("document-missing", "document-unreadable", "document-earlier")
 DOCUMENT_NOTES = ("document-missing", "document-unreadable", "document-earlier")
+
+
+@dataclass(frozen=True)
+class Sent:
+    """This says when one part of the work came, since downloads may be checked in any order."""
+
+    digest: str = ""
+    rank: str = ""
+    """This is the `Attempt.rank` of the last upload that held the part."""
+    is_marked_late: bool = False
+    time: str = ""
+    date: str | None = None
+    """The mark, the time and the date are those of the first upload that held it."""
+
+    @property
+    def moment(self) -> tuple[bool, str]:
+        return self.is_marked_late, self.time
+
+    def after(self, other: Sent) -> Sent:
+        """Take the earlier time of another upload, if that held the same part."""
+        is_repeat = other.digest == self.digest and other.moment < self.moment
+        return replace(other, rank=self.rank) if is_repeat else self
 
 
 @dataclass(frozen=True)
@@ -28,6 +50,7 @@ class Document:
     """This is its path, as a person would look for it."""
     earlier: bool = False
     """It came with an earlier attempt, and the present one has nothing in its place."""
+    sent: Sent = Sent()
 
 
 @dataclass(frozen=True)
@@ -43,6 +66,8 @@ class Documents:
     """These describe the attempt's other files that might have been meant as documents."""
     alone: bool = False
     """The upload held no code, so an earlier attempt's sources count with these."""
+    code_sent: Sent = Sent()
+    """This says when the sources that go with these came, and is empty if there are none."""
 
     @property
     def digests(self) -> frozenset[str]:

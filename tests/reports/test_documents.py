@@ -152,10 +152,12 @@ def test_a_page_with_no_room_leaves_the_largest_out(tmp_path, monkeypatch):
             "a < b, n^2[picture]\nc",
         ),
         ("odt", zipped({"content.xml": b"<text:p>a<text:s/>b</text:p>"}), "a b"),
+        ("docx", zipped({"word/document.xml": b'n<w:vertAlign w:val="superscript"/>2'}), "n^2"),
+        ("text", b"\n" * (3 << 20), None),
         ("docx", b"PK\x03\x04 cut short", None),
         ("docx", zipped({"word/document.xml": b" " * (17 << 20)}), None),
     ],
-    ids=["html", "odt", "damaged", "bomb"],
+    ids=["html", "odt", "power", "endless", "damaged", "bomb"],
 )
 def test_words_are_taken_from_markup(kind, data, text):
     assert document_text(kind, lambda: data) == text

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from grader.course.intake.documents.carrying import carried, with_documents
+from grader.course.intake.documents.carrying import carried, stamped, with_documents
 from grader.course.intake.documents.spool import DocumentSpool
 from grader.course.intake.files import limits, names
 from grader.course.intake.files.allowance import Allowance
@@ -58,7 +58,7 @@ class Chooser:
             earlier = version.submission
             if found.only_documents and not earlier.only_documents:
                 found = after_documents(self._count(version, student), found)
-            elif earlier.problem:
+            elif earlier.problem and not (found.documents.files and earlier.digest == found.digest):
                 continue
             elif earlier.digest == found.digest:
                 found = replace(found, attempt=found.attempt.with_earliest_time(earlier.attempt))
@@ -106,8 +106,8 @@ class Chooser:
             download_time=upload.time,
         )
         note = _only_documents(work, found, self._wanted) if found.problem else None
-        documents = replace(found.documents, alone=bool(note and found.documents.files))
-        found = replace(found, attempt=attempt, only_documents=note, documents=documents)
+        found = replace(found, attempt=attempt, only_documents=note)
+        found = stamped(found) if self._wanted.documents else found
         return _Version(work, found, fates)
 
     def _count(self, version: _Version, student: Student) -> Submission:
@@ -144,6 +144,8 @@ def after_documents(earlier: Submission, later: Submission) -> Submission:
     The earlier time holds too, unless the upload changes a document that the assignment asks for.
     """
     documents, attempt = later.documents, later.attempt
+    if not documents.code_sent.digest:
+        documents = replace(documents, code_sent=earlier.documents.code_sent)
     if documents.digests <= earlier.documents.digests:
         attempt = attempt.with_earliest_time(earlier.attempt)
     if not attempt.is_from_canvas:  # which takes feedback only on a file of the last upload

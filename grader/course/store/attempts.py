@@ -67,9 +67,14 @@ def precedes(new: Submission, stored: Result) -> bool:
     return dated and _is_older(now, was)
 
 
+def was_seen_as_code(stored: Result, new: Submission) -> bool:
+    """Tell whether an upload with documents was checked before, when only its code counted."""
+    hashes = {_attempt_hash(digest, new.attempt) for digest in (new.code_digest, code_of(stored))}
+    return bool(new.documents.files) and not hashes.isdisjoint(stored.history.passed_over)
+
+
 def _is_older(one: Attempt, other: Attempt) -> bool:
-    """Compare dated attempts. Canvas lets an old file be sent again, so its mark comes first."""
-    return (one.late, one.order) < (other.late, other.order)
+    return one.rank < other.rank
 
 
 def is_same_work(stored: Result, new: Submission) -> bool:

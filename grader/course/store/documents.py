@@ -27,7 +27,9 @@ def stored_documents(out: Path, result: Result) -> Iterator[StoredDocument]:
     """Yield a student's documents. None is read until its `read` is called."""
     for document, name in _file_names(result).items():
         path = f"{FOLDER}/{result.file_stem}/{name}"
-        yield StoredDocument(document, path, _reader(out / path, document))
+        yield StoredDocument(
+            document, path, _reader(out / path, document), not (out / path).is_file()
+        )
 
 
 def commentable(out: Path, result: Result) -> dict[str, bytes]:

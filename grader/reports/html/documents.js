@@ -60,12 +60,12 @@ function documentPanel(file) {
   ];
 
   function body() {
+    if (file.gone) return el("p.empty", "This file is gone from the results. Check the download again.");
     if (file.runs) return el("div.listing", listingRows(file, [], (text) => text.split("\n")));
     if (file.kind === "pdf") return el("iframe", { src: `${address}#navpanes=0&view=FitH`, title: file.name });
     if (file.kind === "svg") return flattened(file);
     if (file.kind === "picture") return el("img", { src: address, alt: `${file.name} cannot be shown` });
-    if (file.kind === "text" || file.kind === "html") return el("p.empty", `${file.stored} is gone from the results. Check this student's work again.`);
-    return el("p.empty", "A browser cannot show this file. Open it with another program.");
+    return el("p.empty", "This file cannot be shown here. Open it with another program.");
   }
 
   return el(

@@ -25,6 +25,7 @@ class StoredDocument:
     """This is where it lies in the --out folder."""
     read: DocumentReader
     """This returns nothing if the file is gone."""
+    is_gone: bool
 
 
 def documents_data(
@@ -45,6 +46,7 @@ def documents_data(
             size=document.size,
             digest=document.digest,
             earlier=document.earlier,
+            gone=stored.is_gone,
             stored=stored.path,
             link=out + quote(stored.path),
         )

@@ -11,6 +11,9 @@ from grader.model import DocumentKind, DocumentReader
 
 _PACKED = {"docx": "word/document.xml", "odt": "content.xml"}
 _MOST_UNPACKED = 16 << 20
+_MOST_TAGS = 1_000_000
+_MOST_TEXT = 2 << 20
+_RAISED = {'<w:vertAlign w:val="superscript"': "<sup", '<w:vertAlign w:val="subscript"': "<sub"}
 
 # Each branch stops at the next bracket or takes all that is left, so the time is linear.
 _UNSEEN = re.compile(
@@ -42,15 +45,19 @@ _STANDS_FOR = {
 
 
 def document_text(kind: DocumentKind, read: DocumentReader) -> str | None:
-    """Return a document's text, or None if it has none that we can get at."""
+    """Return a document's text, or None if it has none that we can get at, or far too much."""
     if kind not in ("text", "html", *_PACKED) or not (data := read()):
         return None
     if kind == "text":
-        return read_text(data)
+        return read_text(data) if len(data) <= _MOST_TEXT else None
     markup = read_text(data) if kind == "html" else _unpacked(data, _PACKED[kind])
-    if markup is None:
+    if markup is None or markup.count("<") > _MOST_TAGS:
         return None
+    for tag, plain in _RAISED.items():
+        markup = markup.replace(tag, plain)
     text = _TAG.sub(lambda tag: _STANDS_FOR.get(tag[1].lower(), ""), _UNSEEN.sub("", markup))
+    if len(text) > _MOST_TEXT:
+        return None
     lines = (line.rstrip() for line in html.unescape(text).replace("\xa0", " ").split("\n"))
     return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip("\n")
 

@@ -122,6 +122,19 @@ def test_the_order_of_checking_changes_nothing(course, first, second, days):
     assert course.mark() == course.check(2) == course.check(3) == ("9", b"words")
 
 
+@pytest.mark.parametrize(("answers", "is_late"), [(b"first", False), (b"second", True)])
+@pytest.mark.parametrize("days", [(2, 3), (3, 2)])
+def test_canvas_marks_late_only_answers_that_changed(course, days, answers, is_late):
+    files = {
+        2: {"4101_88001_main.cpp": OK, "4101_88002_answers.md": b"first"},
+        3: {"LATE_4101_88007_answers-1.md": answers},
+    }
+    for day in (*days, *days):
+        course.check(day, files[day], prefix="quill_")
+    assert (course.result.is_late, course.standing) == (is_late, ("6?", answers))
+    assert bool(course.result.lateness) == is_late
+
+
 def test_a_regrade_from_the_results_keeps_answers_and_marks(course):
     course.check(1, {"main.cpp": b"int main() {}"})
     course.check(2, {"main.cpp": OK, "answers.md": b"words"})
@@ -151,6 +164,15 @@ def test_adding_the_key_charges_nothing_for_answers_that_came_later(course):
     course.check(2)
     assert course.check(4) == course.check(2) == ("10", b"%PDF-1.4")
     assert course.notes == []
+
+
+@pytest.mark.parametrize("later", [{}, {"answers.md": b"second"}], ids=["code", "both"])
+def test_adding_the_key_and_checking_the_last_download_first_upsets_nothing(course, later):
+    course.check(2, {"main.cpp": OK, "answers.md": b"first"}, key="")
+    course.check(4, {"main.cpp": OK, **later}, key="")
+    course.mark()
+    course.check(4)
+    assert course.check(2) == course.check(4) == ("10", later.get("answers.md", b"first"))
 
 
 def test_adding_the_key_keeps_an_attempt_that_a_person_chose(course):
