@@ -2,6 +2,8 @@
 
 import itertools
 import shutil
+import subprocess
+import sys
 import zipfile
 
 import pytest
@@ -10,9 +12,11 @@ from grader.assignment.load import load_assignment
 from grader.course.store.documents import stored_documents
 from grader.course.store.folder import OutFolder
 from grader.errors import InputError
+from grader.reports import gradescope
 from tests.course.intake.downloads import write_folder
 from tests.course.store.desk import assert_in_line, run
 from tests.course.store.test_resubmitting import LATE, OK, blackboard
+from tests.support import cli
 
 RULES = """\
 build.sources = ["main.cpp"]
@@ -199,6 +203,18 @@ def test_checking_again_restores_a_document_and_keeps_what_was_there(course):
     assert course.standing == ("6?", b"")
     assert course.check(2) == ("6?", b"<p>words")
     assert [path.read_bytes() for path in course.out.glob("earlier/*/*/*")] == [b"a marker's notes"]
+
+
+def test_the_handout_and_gradescope_tell_a_student_that_none_was_found(course):
+    handout = course.home / "check.pyz"
+    cli("handout", "--assignment", course.rules(), "--to", handout, "--sandbox=local")
+    work = write_folder(course.home / "work", {"main.cpp": OK, "essay.pdf": b"%PDF-1.4"})
+    command = [sys.executable, "-I", "-S", handout, "--sandbox=local"]
+    said = subprocess.run(command, cwd=work, capture_output=True, text=True, check=True).stdout
+    assert "no document named answers.* was found" in said
+    assert "found essay.pdf" in said
+    course.check(2, {"main.cpp": OK})
+    assert "no document named answers.* was found" in str(gradescope.render(course.result))
 
 
 def test_the_key_is_no_part_of_the_assignments_digest(tmp_path):
