@@ -88,10 +88,15 @@ function openGroup(student) {
     action();
   }
 
-  for (const { box, student } of members) {
-    box.onfocus = () => fill(code, el("h3", el("bdi", student.label)), sourceView(student).nodes).scrollTo(0, 0);
+  let inView;
+  function showCode(member) {
+    if (member === inView) return;
+    inView = member;
+    fill(code, el("h3", el("bdi", member.label)), sourceView(member).nodes).scrollTo(0, 0);
   }
-  const cases = student.criteria.filter((each) => each.has_wrong_output).flatMap((each) => each.findings ?? []);
+
+  for (const { box, node, student } of members) box.onfocus = node.onmousemove = () => showCode(student);
+  const findings = student.criteria.filter((each) => each.has_wrong_output).flatMap((each) => each.findings ?? []);
   const nodes = (rows) => rows.map((row) => row.node);
   const dialog = el(
     "dialog",
@@ -102,7 +107,7 @@ function openGroup(student) {
       el(
         "p.quiet",
         "They failed the same cases, and printed the same in each. The cause may differ.",
-        cases.some((finding) => finding.hidden) && el("span.flag", "includes hidden cases"),
+        findings.some((finding) => finding.hidden) && el("span.flag", "includes hidden cases"),
       ),
     ),
     el(

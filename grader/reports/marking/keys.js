@@ -20,7 +20,7 @@ function deskKeys({ target, shiftKey }) {
     " ": () => turnPage(reading.pane, shiftKey ? -1 : 1),
     f: settle("f"),
     a: settle("a"),
-    o: reading.openFile,
+    p: reading.toPdf,
     w: comments.addOnTheWhole,
     g: () => openGroup(student),
     u: () => one("#said:not([hidden]) .undo")?.click(),

@@ -9,9 +9,18 @@ function readingPane(panels) {
   const nameOn = (file) => el("code", file.querySelector("h2").textContent);
   const tabs = files.map((file) => el("button", { onclick: () => show(file) }, nameOn(file)));
   const linesOf = (node) => [...node.querySelectorAll(".line")];
-  // A PDF's viewer neither takes keys from the page nor gives them back. A tab of its own does both.
-  const linkOf = (file) => file?.querySelector("header a[target]");
-  for (const file of files) linkOf(file)?.prepend(el("kbd", { "aria-hidden": "true" }, "o"));
+  for (const frame of pane.querySelectorAll("iframe")) {
+    frame.src += "&toolbar=0"; // or else each of its buttons is a stop on the way in and out
+    const keys = [el("kbd", "p"), el("kbd", "Tab"), " to scroll it, ", el("kbd", "Shift Tab"), " to leave"];
+    frame.parentNode.querySelector("header a").before(el("span.quiet.aside", keys));
+  }
+
+  /** Focuses the link before the next PDF. Only a real Tab can take the keys into its viewer. */
+  function toPdf() {
+    const file = [...files.slice(current()), ...files].find((each) => each.querySelector("iframe"));
+    show(file);
+    file?.querySelector("header a").focus({ preventScroll: true });
+  }
 
   /** Returns the index of the file at the top of the pane. */
   function current() {
@@ -60,7 +69,7 @@ function readingPane(panels) {
     update,
     enterLines,
     stepLine,
-    openFile: () => files.slice(current()).map(linkOf).find(Boolean)?.click(),
+    toPdf,
     stepFile: (by) => show(files[Math.max(0, current() + by)]),
   };
 }

@@ -8,7 +8,6 @@ from grader.course.store.folder import OutFolder
 from grader.reports.html import documents
 from tests.course.marking.test_page import MARKUP, browser, desk, said  # noqa: F401
 from tests.course.store.test_documents import OK, course  # noqa: F401
-from tests.support import eventually
 
 # ruff: noqa: F811
 
@@ -40,14 +39,8 @@ def test_a_pdf_without_code_travels_in_the_page_and_waits_for_a_mark(desk, cours
     desk.press("f")
     import_marks(folder, [desk.save()])
     assert course.result.score == 4
-
-    own = desk.driver.current_window_handle
-    desk.press("o")
-    eventually(lambda: len(desk.driver.window_handles) == 2)
-    desk.driver.switch_to.window(*set(desk.driver.window_handles) - {own})
-    eventually(lambda: desk.driver.current_url.startswith("blob:"))
-    desk.driver.close()
-    desk.driver.switch_to.window(own)
+    desk.press("p")
+    assert desk.focused == "Open"
 
 
 def test_documents_that_a_page_has_no_room_for_are_counted(course, monkeypatch):
