@@ -12,6 +12,7 @@ from typing import Any
 from grader.assignment.checker import Checker
 from grader.assignment.definition import Assignment
 from grader.checks.encoding import doubt_case
+from grader.checks.output.cheap_passes import stored_answers, unearned
 from grader.checks.output.comparison import CODES, HEADLINES, STATUS_CODE, STDERR_CODE, Comparison
 from grader.checks.output.digest import wrong_output
 from grader.checks.output.keys import COMPARING_KEYS, check_expectations, read_comparison
@@ -101,7 +102,7 @@ class OutputCheck(Check):
                 yield Remark(doubt, case=case.name)
         digest = wrong_output(trial, failed)
         yield from (m if m.mark.faultless else replace(m, wrong_output=digest) for m in marked)
-        yield from _stored_answers(trial)
+        yield from stored_answers(trial)
 
     def _judged(
         self, trial: Trial, case: Case, run: Execution
@@ -138,7 +139,7 @@ class OutputCheck(Check):
         if not assignment.checker:
             return {case.owner: mark_contents(case, output, self.comparisons[case.name], unusable)}
         marks = assignment.checker.check(case, output)
-        marks = marks | _unearned(case, output, marks, assignment.checker)
+        marks = marks | unearned(case, output, marks, assignment.checker)
         marks = {case.owner if name == case.name else name: marks[name] for name in marks}
         self._check_names(case, marks, assignment.checker.codes)
         streams = {**written, "stderr": output.stderr}
@@ -168,41 +169,9 @@ class OutputCheck(Check):
             raise GraderFault(f"the checker gave no mark for case {case.name}")
 
 
-def _unearned(
-    case: Case, output: Output, marks: Mapping[str, Mark], checker: Checker
-) -> dict[str, Mark]:
-    """Take back each full mark that a checker gave to the silence of a program that was stopped.
-
-    One that it would not give to an idle program was meant for the crash, or for stderr.
-    """
-    wrote = any(data not in (b"", case.files.get(name)) for name, data in output.files.items())
-    wrote |= bool(output.data or (case.expected_stderr and output.stderr))
-    passed = [name for name, mark in marks.items() if mark.faultless]
-    if wrote or not (output.cut_off and passed):
-        return {}
-    idle = checker.check(case, Output(b"", False, b"", 0, output.files))
-    nothing = Mark((NO_ANSWER,), Fraction())
-    return {name: nothing for name in passed if name in idle and idle[name].faultless}
-
-
 def _without_newline_hint(finding: Finding) -> Finding:
     return replace(finding, hint="") if finding.code == "final-newline" else finding
 
 
 def _with_headline(finding: Finding) -> Finding:
     return replace(finding, headline=finding.headline or HEADLINES.get(finding.code, ""))
-
-
-def _stored_answers(trial: Trial) -> Iterator[Remark]:
-    """Report the first stored answer that the checker finds, under the criterion with its code."""
-    checker = trial.assignment.checker
-    if not (checker and checker.finds_stored_answers):
-        return
-    for name, data in trial.files.items():
-        source = syntax.without_comments(data.decode(errors="replace"))
-        for case, _ in ordinary_runs(trial):
-            if found := checker.stored_answers(case, source):
-                owners = (owner for owner, codes in checker.codes.items() if found.code in codes)
-                found = replace(found, file=name, review=True, hidden=case.hidden)
-                yield Remark(found, next(owners, None))
-                return

@@ -98,6 +98,7 @@ function openGroup(student) {
   for (const { box, node, student } of members) box.onfocus = node.onmousemove = () => showCode(student);
   const findings = student.criteria.filter((each) => each.has_wrong_output).flatMap((each) => each.findings ?? []);
   const nodes = (rows) => rows.map((row) => row.node);
+  const noGifts = el("p.empty", "Mark or comment on this student first.");
   const dialog = el(
     "dialog",
     { "aria-labelledby": "group-title", onkeydown, onclose: () => dialog.remove() },
@@ -112,7 +113,7 @@ function openGroup(student) {
     ),
     el(
       "div.choices",
-      panel("gifts", "Give", null, gifts.length ? nodes(gifts) : el("p.empty", "Mark or comment on this student first.")),
+      panel("gifts", "Give", null, gifts.length ? nodes(gifts) : noGifts),
       panel("members", "To", null, nodes(members)),
     ),
     code,

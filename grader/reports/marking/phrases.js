@@ -41,12 +41,10 @@ function offerPhrases(field, kind, isHidden) {
 
   function select(index) {
     at = index;
-    const option = (text, index) =>
-      el(
-        "li",
-        { id: `phrase-${index}`, role: "option", "aria-selected": String(index === at), onclick: () => take(text) },
-        text,
-      );
+    function option(text, index) {
+      const state = { id: `phrase-${index}`, role: "option", "aria-selected": String(index === at) };
+      return el("li", { ...state, onclick: () => take(text) }, text);
+    }
     const help = el("li.quiet", { role: "presentation" }, "↓ picks one. Enter uses it, and Tab edits it.");
     fill(list, offered.map(option), help).hidden = !offered.length;
     field.setAttribute("aria-activedescendant", at < 0 ? "" : `phrase-${at}`);
