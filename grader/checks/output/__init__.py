@@ -9,7 +9,6 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
-from grader.assignment.checker import Checker
 from grader.assignment.definition import Assignment
 from grader.checks.encoding import doubt_case
 from grader.checks.output.cheap_passes import stored_answers, unearned
@@ -17,7 +16,6 @@ from grader.checks.output.comparison import CODES, HEADLINES, STATUS_CODE, STDER
 from grader.checks.output.digest import wrong_output
 from grader.checks.output.keys import COMPARING_KEYS, check_expectations, read_comparison
 from grader.checks.output.streams import (
-    NO_ANSWER,
     mark_contents,
     unusable_files,
     with_context,
@@ -27,7 +25,6 @@ from grader.checks.run import ordinary_runs, rival_runs
 from grader.checks.run.driven import left_early
 from grader.checks.run.endings import was_cut_off
 from grader.checks.run.rerun import with_rerun
-from grader.cpp import syntax
 from grader.errors import GraderFault
 from grader.files.settings import Table
 from grader.grading.contract.check import Check, Marked, Plan, Remark, Trial
