@@ -95,6 +95,11 @@ def test_text_is_kept_as_utf_8(hand_in, encoding):
     assert kept(work) == {"answers.txt": "It is Θ(n²).\n".encode()}
 
 
+def test_a_pasted_control_character_leaves_it_text(hand_in):
+    (document,) = hand_in({"answers.md": b"It printed \0\b."}).documents.files
+    assert document.kind == "text"
+
+
 def test_code_is_never_a_document(hand_in, tmp_path):
     program = b"#include <cstdio>\n" + CODE
     write_folder(tmp_path / "bo", {"main.txt": program, "CMakeLists.txt": b"x", "a.txt": b"a"})

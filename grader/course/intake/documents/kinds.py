@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from grader.course.intake.files import names
-from grader.files.decoding import is_binary, plain_data, plain_source
+from grader.files.decoding import is_binary, is_utf8, plain_data, plain_source
 from grader.model import DocumentKind
 
 _PICTURES = {
@@ -32,9 +32,10 @@ def recognised(name: str, data: bytes) -> tuple[DocumentKind, str, bytes]:
         return "docx" if ending == "docx" else "odt", ending, data
     if data.startswith(b"{\\rtf"):
         return "other", "rtf", data
-    # Only these endings vouch for UTF-16 that has no byte order mark.
-    text = plain_data(plain_source(data) if ending in ("txt", "md") and b"\0" in data else data)
-    if is_binary(text):
+    # These endings vouch for UTF-16 with no byte order mark, and for a pasted control character.
+    if ending in ("txt", "md") and is_utf8(text := plain_source(data)):
+        return "text", ending, text
+    if is_binary(text := plain_data(data)):
         return "other", ending if ending in _OPENED_ELSEWHERE else "bin", data
     if ending in ("html", "htm", "xhtml", "svg"):
         return "svg" if ending == "svg" else "html", "txt", text
