@@ -39,6 +39,10 @@ class Attempt:
         return f"{self.late:d}{self.order}"
 
     @property
+    def is_from_moodle(self) -> bool:
+        return "_assignsubmission_" in self.origin
+
+    @property
     def is_marked_late(self) -> bool:
         return self.late and not self.in_time
 

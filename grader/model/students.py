@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from fractions import Fraction
 
+from grader.model.attempts import Attempt
+
 
 def with_id(name: str | None, key: str) -> str:
     """Write a student's name and id for a message, leaving out the name if the id holds it."""
@@ -21,6 +23,10 @@ class Student:
     """A gradebook may know the student by these other keys, such as an email address."""
     section: str = ""
     """This is the student's section, if a roster gives one."""
+
+    def is_named_by_lms(self, attempt: Attempt) -> bool:
+        """Tell whether a download gave this student their id, and not the name of a folder."""
+        return bool(self.name or attempt.order or attempt.is_from_moodle)
 
     def __str__(self) -> str:
         return with_id(self.name, self.id)

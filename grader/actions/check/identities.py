@@ -77,9 +77,5 @@ def ids_by_roster(
         new.id: old.id
         for old, new in pairs
         if old.id in ids and old.id not in offered and new.id not in ids
-        if not (_is_from_lms(old) and _is_from_lms(new))
+        if not all(work.student.is_named_by_lms(work.attempt) for work in (old, new))
     }
-
-
-def _is_from_lms(work: Result | Submission) -> bool:
-    return bool(work.student.name or work.attempt.order)

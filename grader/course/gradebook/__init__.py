@@ -116,7 +116,7 @@ def _as_listed(result: Result) -> Student:
     if not (result.enrolment and (member := result.enrolment.member)):
         return result.student
     given = result.enrolment.as_given
-    if not (given.name or result.attempt.order):
+    if not given.is_named_by_lms(result.attempt):
         return member
     return replace(given, aliases=(*given.aliases, member.id, *member.aliases))
 

@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 
 from grader.course.gradebook.index import Entries, is_number
 from grader.course.gradebook.matching import candidates
-from grader.course.intake.lms import is_from_moodle
 from grader.course.lookup import loose_key
 from grader.course.roster.clones import clone_owners
 from grader.course.roster.members import Member, Roster
@@ -50,7 +49,7 @@ def owners(roster: Roster, works: Sequence[Work]) -> list[Owner]:
 
 def fitting(roster: Roster, works: Sequence[Work]) -> Iterator[Owner]:
     """Yield the student whom each work fits, whatever else of theirs there may be."""
-    has_moodle = any(is_from_moodle(attempt.origin) for _, attempt in works)
+    has_moodle = any(attempt.is_from_moodle for _, attempt in works)
     students = [_for_matching(*work, has_moodle) for work in works]
     matches = candidates(roster.index, students)
     plain = [match.student.id for match in matches if not (match.entries or match.student.name)]
@@ -68,7 +67,7 @@ def fitting(roster: Roster, works: Sequence[Work]) -> Iterator[Owner]:
 def _for_matching(student: Student, attempt: Attempt, has_moodle: bool) -> Student:
     """Leave out Moodle's number, which holds for one assignment and may be anyone's on a roster."""
     is_numbered = has_moodle and is_number(student.id)
-    if is_numbered and (student.name or is_from_moodle(attempt.origin)):
+    if is_numbered and (student.name or attempt.is_from_moodle):
         return replace(student, id=student.name or "")
     return student
 

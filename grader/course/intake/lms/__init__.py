@@ -38,10 +38,6 @@ def is_labelled(name: str, sources: Sequence[str]) -> bool:
     )
 
 
-def is_from_moodle(origin: str) -> bool:
-    return "_assignsubmission_" in origin
-
-
 def labels(nodes: Sequence[TreeNode], sources: Sequence[str]) -> dict[TreeNode, LmsLabel]:
     """Return what is known about those entries of one folder that an LMS has named.
 
