@@ -32,6 +32,7 @@ from tests.benchmark.generate import (
 )
 from tests.benchmark.stored import store_class
 from tests.course.similarity.programs import invented_class, store
+from tests.benchmark.term import store_course
 from tests.support import QUEENS, SAMPLES, scores
 
 GRADER = str(Path(sys.executable).with_name("grader"))
@@ -43,6 +44,7 @@ PARTS = {
     "deeper": "what generated inputs and planted bugs add",
     "catch2": "a class of 60 with unit tests; not by default",
     "similar": "CPU time and memory of comparing 1,000 submissions; not by default",
+    "course": "a course of 1,000 students and 12 assignments; not by default",
     "scale": "time and memory at 500 and 5,000; not by default",
 }
 QUIET = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
@@ -60,6 +62,11 @@ def cpu_seconds(command):
     seconds(command)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
+def seconds_and_peak(command):
+    started, peak = time.perf_counter(), peak_mib(command)
+    return time.perf_counter() - started, peak
 
 
 def paired(first, second, count=21):
@@ -146,6 +153,33 @@ def decisions(scratch, sandboxes, clock):
 
         other = [GRADER, baseline, *(["--out", out] if baseline == "report" else [])]
         row(f"mark at {size}, against {baseline}", paired(mark, partial(clock, other), count))
+
+
+def course(scratch, count, sandboxes):
+    graded, folder, peaks = scratch / "course-samples", scratch / "course", []
+    seconds(check(SAMPLES, sandboxes[-1], graded))
+    weeks = store_course(graded, folder, count, 12)
+
+    def shown(change):
+        change()
+        taken, peak = seconds_and_peak([GRADER, "course", folder])
+        peaks.append(peak)
+        return taken
+
+    def enrol():
+        with (folder / "roster.csv").open("a") as roster:
+            roster.write(f"new{len(peaks)},,,\n")
+
+    def give_a_slip_day():
+        toml = folder / "course.toml"
+        toml.write_text(re.sub(r"(?<=days = )\d+", lambda n: str(int(n[0]) + 1), toml.read_text()))
+
+    print(f"`course` at {count} students and 12 assignments, against one `report`")
+    report = partial(seconds, [GRADER, "report", "--out", weeks[0]])
+    row("as graded", paired(partial(shown, lambda: None), report, ROUNDS))
+    row("after an edit of the roster", paired(partial(shown, enrol), report, ROUNDS))
+    row("after an edit of slip_days", paired(partial(shown, give_a_slip_day), report, ROUNDS))
+    print(f"peak {max(peaks):.0f} MiB")
 
 
 def new_class(scratch, example, sources, count):
@@ -236,8 +270,7 @@ def scale(scratch, count, sandboxes):
         for size in (count // 10, count):
             folder = mixed_class(scratch / f"{sandbox}{size}", size, flooding=0.1)
             command = check(folder, sandbox, f"{folder}-out", "--no-cache")
-            started, peak = time.perf_counter(), peak_mib(command)
-            taken = time.perf_counter() - started
+            taken, peak = seconds_and_peak(command)
             print(
                 f"{sandbox}, {size} submissions, a tenth flooding: {taken:.1f} s, "
                 f"{1000 * taken / size:.0f} ms each, {3600 * size / taken:,.0f} an hour, "
@@ -277,6 +310,8 @@ def main():
             catch2(scratch, count or 60, sandboxes)
         if "similar" in wanted:
             similar(scratch, count or 1000)
+        if "course" in wanted:
+            course(scratch, count or 1000, sandboxes)
         if "scale" in wanted:
             scale(scratch, count or 5000, sandboxes)
 

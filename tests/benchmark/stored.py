@@ -16,7 +16,7 @@ STYLE = CriterionResult(
 )
 
 
-def store_class(graded, out, count):
+def store_class(graded, out, count, late=None, dated=lambda attempt, number: attempt):
     """The results in `graded` in turn, each with a source of its own and a criterion to mark."""
     samples = OutFolder(graded).load()
     sources = [read_sources(graded, result) for result in samples.submissions]
@@ -25,14 +25,14 @@ def store_class(graded, out, count):
         student, at = f"student{number:05}", number % len(sources)
         own = f"\nint student_number = {number};\n".encode()
         files = {name: data + own for name, data in sources[at].items()}
-        work.append(Submission(Student(student), files, Attempt(student)))
+        work.append(Submission(Student(student), files, dated(Attempt(student), number)))
         sample = samples.submissions[at]
         fields = {"name": f"Invented Person {number}", "source_digest": work[-1].digest}
         criteria = (*sample.criteria, STYLE)
         results.append(with_fields(sample, id=student, origin=student, criteria=criteria, **fields))
     out.mkdir()
     folder = OutFolder(out)
-    folder.add_run(Addition(replace(samples, submissions=tuple(results)), work, "in a class"))
+    folder.add_run(Addition(replace(samples, submissions=tuple(results), late=late), work, "in a class"))
 
     def half_marked(stored, _):
         said = Marking("style", None, ["no-header"], "who wrote this?", "queens.cpp", 1)

@@ -8,6 +8,7 @@ from __future__ import annotations
 import contextlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -49,7 +50,8 @@ def summary_of(out: Path, setting: Setting) -> Summary:
         return Summary(title, [_line(*each) for each in lines], is_reported)
     records = Records(out)
     results, stored = records.read(setting), records.earlier()
-    summary = _summed_up(results, bool(stored and _as_reported(stored) == _as_reported(results)))
+    is_reported = stored and all(map(_still_holds, stored.submissions, results.submissions))
+    summary = _summed_up(results, bool(is_reported))
     if seen == _stamp(out, read_files(out, STORED), setting):  # nobody wrote meanwhile
         _write(out, seen, summary)
     return summary
@@ -81,11 +83,10 @@ def _line(owner: str, problem: str, counts: bool, least: int, most: int, grade: 
     return Line(owner, problem, counts, least, most, Grade(*grade))
 
 
-def _as_reported(results: ClassResults) -> list[object]:
-    def told(result: Result) -> object:
-        return result.score, result.status, result.lateness, result.enrolment
-
-    return list(map(told, results.submissions))
+def _still_holds(reported: Result, now: Result) -> bool:
+    """Tell whether all that the reports say of a grade is true, though they may say less."""
+    grade = attrgetter("score", "status", "lateness")
+    return grade(reported) == grade(now) and reported.enrolment in (None, now.enrolment)
 
 
 def _stamp(out: Path, files: Mapping[str, bytes], setting: Setting) -> stamp.Stamp:
