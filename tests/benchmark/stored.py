@@ -32,7 +32,9 @@ def store_class(graded, out, count, late=None, dated=lambda attempt, number: att
         results.append(with_fields(sample, id=student, origin=student, criteria=criteria, **fields))
     out.mkdir()
     folder = OutFolder(out)
-    folder.add_run(Addition(replace(samples, submissions=tuple(results), late=late), work, "in a class"))
+    folder.add_run(
+        Addition(replace(samples, submissions=tuple(results), late=late), work, "in a class")
+    )
 
     def half_marked(stored, _):
         said = Marking("style", None, ["no-header"], "who wrote this?", "queens.cpp", 1)

@@ -14,8 +14,12 @@ import yaml
 from grader.checks import KINDS
 from grader.cli import app
 from tests.checks.suite.suites import missing
+from tests.course.intake import downloads
+from tests.course.intake.downloads import MARA, ZOE
+from tests.course.intake.test_commits import commit
+from tests.course.term.test_three_weeks import prints, upload
 from tests.product.test_recipes import cooked
-from tests.support import QUEENS, ROOT, SAMPLES, environment, grade, queens, with_criteria
+from tests.support import QUEENS, ROOT, SAMPLES, environment, grade, one_case, queens, with_criteria
 
 DOCS = ROOT / "docs"
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(DOCS.glob("*.md"))]
@@ -67,6 +71,22 @@ def test_the_commands_in_the_authors_guide_work(without_docker, require, tmp_pat
     (tmp_path / "queens.cpp").write_text((ROOT / "tests/queens/one/first.cpp").read_text())
     for assignment, status in (("one-queen", 0), ("queens", 1)):
         assert shell(f"grader check queens.cpp --assignment {assignment}", tmp_path)[0] == status
+
+
+def test_the_term_in_the_instructors_guide_is_as_shown(without_docker, tmp_path):
+    guide = DOCS / "instructors.md"
+    (tmp_path / "course.toml").write_text(blocks(guide, "toml")[-1])
+    (tmp_path / "roster.csv").write_text(blocks(guide, "csv")[0], encoding="utf-8")
+    (tmp_path / "gradebook.csv").write_text("Student,ID,hw1 (1),hw2 (2)\nMara Quill,4101,,\n")
+    (tmp_path / "rules").mkdir()
+    for week in (1, 2):
+        late = f"[late]\ndue = 2026-03-{week}0T23:59:00Z\nper_day = 0.1"
+        one_case(tmp_path / f"rules/hw{week}", f'expected = "ok\\n"\n{late}')
+    downloads.brightspace(tmp_path / "hw1.zip", [upload(MARA, "ok", 13), upload(ZOE, "ok", 12)])
+    commit(tmp_path / "clones/hw2-mara-q", prints("ok"), time="2026-03-22T12:00:00Z")
+    status, said = shell(blocks(guide, "sh")[-1], tmp_path)
+    assert (status, blocks(guide, "text")[0] in said) == (0, True), said
+    assert "Mara Quill,4101,10,9\n" in (tmp_path / "filled.csv").read_text()
 
 
 @pytest.mark.parametrize(("row_end", "status"), [("", 0), (" ", 1)])

@@ -46,6 +46,7 @@ _SPELLINGS = {squashed(title): title for title in (*_KEYS, *_NAMES, *_OTHERS)} |
     "sections": "section",
     "alias": "aliases",
 }
+_FOOTERS = ("", "total", "totals", "sum", "count", "average", "mean")
 _HINT = "give a CSV with the columns id,name, or the gradebook that your LMS exports"
 
 
@@ -112,7 +113,8 @@ def _member(row: Row, columns: Mapping[str, int], name: str) -> Member | None:
     keys = {title: key for title in _KEYS if (key := _key(cell(title)))}
     full = next(filter(None, map(cell, _NAMES)), "")
     full = full or f"{cell('first name')} {cell('last name')}".strip()
-    if not (keys or full) or is_placeholder(full, keys.get("username", "")):
+    is_footer = squashed("".join([*keys.values(), full])) in _FOOTERS
+    if is_footer or is_placeholder(full, keys.get("username", "")):
         return None
     own, *others = [key for title, key in keys.items() if title != GITHUB] or [full or keys[GITHUB]]
     return Member(

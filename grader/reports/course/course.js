@@ -22,7 +22,7 @@ function gradeCell(grade, at) {
     grade.waits ? "td.figure.waits" : "td.figure",
     el("a", { href: inReport(report, grade.key) }, score ?? grade.waits),
     score && grade.waits && el("small.waits", grade.waits),
-    grade.late && el("small", grade.late),
+    grade.late?.map((cost) => el("small", cost)),
   );
 }
 
@@ -31,8 +31,8 @@ function studentRow(student) {
     "tr",
     el("th", { scope: "row" }, student.name ?? student.id, student.name && el("span.quiet", student.id)),
     hasSections && el("td.quiet", student.section),
-    student.grades.map(gradeCell),
     hasSlipDays && el("td.figure.total", student.left),
+    student.grades.map(gradeCell),
   );
 }
 
@@ -67,10 +67,10 @@ function grades() {
     "tr",
     el("th", "Student"),
     hasSections && el("th", "Section"),
+    hasSlipDays && el("th.figure", "Slip days", el("small", "left")),
     course.assignments.map(({ name, max, report }) =>
       el("th.figure", el("a", { href: report }, name), el("small", `of ${max}`)),
     ),
-    hasSlipDays && el("th.figure", "Slip days", el("small", "left")),
   );
   return panel(
     "term",

@@ -9,7 +9,6 @@ from grader.reports.course.table import counts
 from grader.reports.html import asset, one_file
 from grader.reports.html.data import link_key
 from grader.reports.html.values import Json, present, prose
-from grader.text.shown import plural
 
 _PACKAGE = "grader.reports.course"
 
@@ -64,8 +63,8 @@ def _grade(grade: Grade | None) -> Json:
     if grade is None:
         return {"state": state_of(grade)}
     costs = (
-        plural(grade.slip_days, "slip day") if grade.slip_days else "",
-        f"−{grade.penalty}" if grade.penalty else "",
+        f"{grade.slip_days} slip" if grade.slip_days else "",
+        f"late −{grade.penalty}" if grade.penalty else "",
     )
     return present(
         key=link_key(grade.id),
@@ -73,5 +72,5 @@ def _grade(grade: Grade | None) -> Json:
         max=grade.out_of,
         state=state_of(grade),
         waits=grade.waits,
-        late=grade.is_late and (", ".join(filter(None, costs)) or "late"),
+        late=grade.is_late and ([*filter(None, costs)] or ["late"]),
     )

@@ -52,6 +52,7 @@ def test_each_column_is_read(read):
         ),
         as_csv(ROWS).replace(b"4101", b"4101.0").replace(b"aquill", b"@aquill"),
         as_csv(ROWS).replace(b"aquill", b"https://github.com/aquill/"),
+        as_csv([*ROWS, ["Total", "", "", "", "", "1.5"]]),
         as_csv([*ROWS, [*ROWS[1][:4], "C", ""]]),
     ],
 )
