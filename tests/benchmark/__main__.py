@@ -31,8 +31,8 @@ from tests.benchmark.generate import (
     right_class,
 )
 from tests.benchmark.stored import store_class
-from tests.course.similarity.programs import invented_class, store
 from tests.benchmark.term import store_course
+from tests.course.similarity.programs import invented_class, store
 from tests.support import QUEENS, SAMPLES, scores
 
 GRADER = str(Path(sys.executable).with_name("grader"))
