@@ -16,6 +16,7 @@ from grader.course.gradebook.outcome import Filled
 from grader.course.gradebook.upload import upload
 from grader.course.settings import NAME, Course, course_of
 from grader.course.store.backup import Notice
+from grader.course.store.enrolling import Setting
 from grader.course.store.exports import read_exports, write_exports
 from grader.course.store.folder import OutFolder
 from grader.errors import InputError
@@ -30,9 +31,13 @@ class Exported:
 
 
 def export(
-    gradebook: Path, source: Path | Course, options: Options, write: Callable[[bytes], None]
+    gradebook: Path,
+    source: Path | Course,
+    options: Options,
+    to: Path,
+    write: Callable[[Path, bytes], None],
 ) -> Exported:
-    """Fill `gradebook` from a folder of results or a course, and pass the upload to `write`."""
+    """Fill `gradebook` from a folder of results or a course, and `write` the upload `to` a file."""
     sheet, book = read_gradebook(load_gradebook(gradebook))
     done, downloaded = Exported(), gradebook.stat().st_mtime_ns
     with ExitStack() as locks:
@@ -43,7 +48,8 @@ def export(
             else:
                 hint = "a later export will keep these grades, unless it has --overwrite"
                 done.warnings.append((f"{out} is read-only, so this export is not recorded", hint))
-            results = folder.load()
+            results = folder.read(setting := folder.setting())
+            _refuse_input(to, setting)
             try:
                 column = _column(book, source, out, results, options)
                 record = read_exports(out)
@@ -57,7 +63,12 @@ def export(
             done.warnings.extend(folder.problems(results))
             folder.forget()
         _expect_own_columns(done)
-        write(upload(sheet, book, [each.edit for each in done.filled.values()], options))
+        if isinstance(source, Course):
+            waiting = (out for out in source.results.values() if not OutFolder(out).were_graded())
+            done.warnings.extend(
+                (f"{out} is not graded yet, and is passed over", "") for out in waiting
+            )
+        write(to, upload(sheet, book, [each.edit for each in done.filled.values()], options))
         for out, filled in done.filled.items():
             if os.access(out, os.W_OK):
                 write_exports(out, filled.record)
@@ -90,6 +101,15 @@ def _column(
     return choose_column(
         book, titles, asked, how if course is source else f"with --column, or {how}"
     )
+
+
+def _refuse_input(to: Path, setting: Setting) -> None:
+    inputs = (
+        setting.roster and setting.roster.path,
+        setting.course and setting.course.folder / NAME,
+    )
+    if to.exists() and any(path and path.exists() and to.samefile(path) for path in inputs):
+        raise InputError(f"--to names {to}, which the results depend on", "give a new name")
 
 
 def _expect_own_columns(done: Exported) -> None:

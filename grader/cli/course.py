@@ -50,8 +50,13 @@ def course(
 
 def say_who_is_missing(results: ClassResults) -> None:
     """List the work that the roster does not match, and the students who have no work."""
-    matched = ((result.id, result.enrolment) for result in results.submissions)
-    _list_strays([f"{work} {each.problem}" for work, each in matched if each and each.problem])
+    unclear = [
+        (r.id, r.enrolment) for r in results.submissions if r.enrolment and r.enrolment.problem
+    ]
+    _list_strays([f"{work} {each.problem}" for work, each in unclear if each.counts])
+    for work, each in unclear:
+        if not each.counts:
+            tell(f"{work} {each.problem}.")
     if results.absent:
         say(f"\nNo work from {plural(len(results.absent), 'student')} on the roster:")
         tell("; ".join(map(str, results.absent)), "  ")

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -87,7 +86,7 @@ def export(
         ungraded_zero=ungraded_zero,
     )
     source = read_course(course) if course else out or DEFAULT_OUT
-    done = action.export(gradebook, source, options, partial(write_output, to))
+    done = action.export(gradebook, source, options, to, write_output)
     lines = [line for filled in done.filled.values() for line in ("", *summary(filled))][1:]
     if not any(filled.edit.rows for filled in done.filled.values()):
         lines.append("No grade changes, so there is nothing to upload.")

@@ -29,7 +29,7 @@ def gather_term(course: Course, weeks: Sequence[Week]) -> Term:
         Stray(heading, line.grade.id, line.problem)
         for heading, week in zip(headings, listed, strict=True)
         for line in week.summary.lines
-        if line.problem
+        if line.problem and line.counts
     ]
     graded = {week.entry for week in weeks}
     not_graded = [entry for entry in course.results if entry not in graded]

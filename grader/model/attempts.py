@@ -39,6 +39,11 @@ class Attempt:
         return f"{self.late:d}{self.order}"
 
     @property
+    def commit_time(self) -> str:
+        """Return the time that --commit-times gave, in UTC. An LMS's comes with an order."""
+        return "" if self.order else self.download_time
+
+    @property
     def is_from_moodle(self) -> bool:
         return "_assignsubmission_" in self.origin
 

@@ -304,3 +304,14 @@ class ClassResults:
     @property
     def students(self) -> list[Student]:
         return [result.student for result in self.submissions]
+
+    @property
+    def members(self) -> list[Student]:
+        """List the roster's students, if there is one."""
+        enrolments = (result.enrolment for result in self.submissions)
+        return [*(each.member for each in enrolments if each and each.member), *self.absent]
+
+    @property
+    def counted(self) -> list[Result]:
+        """List the results, less any that the roster passes over for other work of a student's."""
+        return [each for each in self.submissions if not each.enrolment or each.enrolment.counts]

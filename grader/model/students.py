@@ -44,7 +44,7 @@ class SlipDays:
 
 @dataclass(frozen=True)
 class Enrolment:
-    """An enrolment ties one piece of work to the roster. It is worked out again on every load."""
+    """An enrolment ties one piece of work to the roster. Every load works it out again."""
 
     as_given: Student
     """This is the student as the download names them."""
@@ -58,3 +58,5 @@ class Enrolment:
     slip_days: SlipDays | None = None
     days_unknown: bool = False
     """The work fits nobody, and its owner may have a standing extension or slip days."""
+    has_namesakes: bool = False
+    """Its name has fitted several students. That is remembered, as its own may leave the roster."""

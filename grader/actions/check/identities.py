@@ -5,19 +5,19 @@ from __future__ import annotations
 import contextlib
 import os
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from grader.course.lookup import Lookup
-from grader.course.store.enrolling import as_known
 from grader.course.store.results_file import Head
 from grader.course.store.term import setting_of
 from grader.errors import InputError
 from grader.model import Result, Student, Submission
 
 if TYPE_CHECKING:
+    from grader.course.roster.matching import Owner
     from grader.course.roster.members import Roster
 
 
@@ -39,43 +39,66 @@ def roster_for(out: Path, head: Head, given: Path | None) -> tuple[Roster | None
     return setting.roster, () if setting.course else head.roster
 
 
-def known(roster: Roster | None, works: Sequence[Result | Submission]) -> list[Student]:
-    """List the students of some works, with whatever else the roster calls them."""
-    latest = list({work.id: (work.student, work.attempt) for work in works}.values())
-    if not roster:
-        return [student for student, _ in latest]
-    from grader.course.roster.matching import owners  # a handout lacks what this imports
+@dataclass(frozen=True)
+class Identities:
+    """This tells who is who among one run's work and the stored results."""
 
-    pairs = zip(latest, owners(roster, latest), strict=True)
-    return [as_known(student, owner) for (student, _), owner in pairs]
+    roster: Roster | None
+    stored: Sequence[Result]
+    assignment: str
+    had_namesakes: Collection[str]
 
+    @property
+    def members(self) -> Sequence[Student]:
+        return self.roster.students if self.roster else ()
 
-def id_meant(wanted: str, roster: Roster | None, stored: Sequence[Result]) -> str:
-    """Return the id for work that --id gives to a student, who may be new to the results."""
-    found = Lookup(known(roster, stored)).find(wanted)
-    return found or (roster and Lookup(roster.students).find(wanted)) or wanted
+    def known(self, submissions: Sequence[Submission] = ()) -> list[Student]:
+        """List the stored students and these new ones, with whatever the roster calls them."""
+        works = self._works(submissions)
+        if not self.roster:
+            return [work.student for work in works]
+        return [owner.known(work.student) for work, owner in self._owned(self.roster, works)]
 
+    def id_meant(self, wanted: str) -> str:
+        """Return the id for work that --id gives to a student, who may be new to the results."""
+        if found := Lookup(self.known(), members=self.members).find(wanted):
+            return found
+        listed, taken = Lookup(self.members).find(wanted), {result.id for result in self.stored}
+        return listed if listed and listed not in taken else wanted
 
-def ids_by_roster(
-    roster: Roster, stored: Sequence[Result], submissions: Sequence[Submission]
-) -> dict[str, str]:
-    """Map the id of a student's new work to that of their stored work, which had another name.
+    def stored_ids(self, submissions: Sequence[Submission], insists: bool) -> dict[str, str]:
+        """Map the id of a student's new work to that of their stored work, under another name.
 
-    Two ids from an LMS stay apart, since they are two people's even if the roster has one.
-    """
-    from grader.course.roster.matching import fitting  # as above
+        Two ids from an LMS stay apart, since they are two people's even if the roster has one.
+        """
+        ids, offered = {result.id for result in self.stored}, {new.id for new in submissions}
+        by_member, renamed = defaultdict(list), {}
+        for work, owner in (
+            self._owned(self.roster, self._works(submissions)) if self.roster else ()
+        ):
+            by_member[owner.member].append((work, owner.prefix))
+        for (old, was), (new, now) in (
+            own for who, own in by_member.items() if who and len(own) == 2
+        ):
+            if old.id not in ids or old.id in offered or new.id in ids:
+                continue
+            if was and now and was != now and not insists:
+                raise InputError(
+                    f"{new.id} looks like another assignment's, as these results have {old.id}",
+                    "give each assignment its own folder with --out; or add --replace-attempts",
+                )
+            if not all(work.student.is_named_by_lms(work.attempt) for work in (old, new)):
+                renamed[new.id] = old.id
+        return renamed
 
-    ids, offered = {result.id for result in stored}, {new.id for new in submissions}
-    works: list[Result | Submission] = [*stored, *(new for new in submissions if new.id not in ids)]
-    by_member = defaultdict(list)
-    found = fitting(roster, [(work.student, work.attempt) for work in works])
-    for work, owner in zip(works, found, strict=True):
-        if owner.member:
-            by_member[owner.member].append(work)
-    pairs = (own for own in by_member.values() if len(own) == 2)
-    return {
-        new.id: old.id
-        for old, new in pairs
-        if old.id in ids and old.id not in offered and new.id not in ids
-        if not all(work.student.is_named_by_lms(work.attempt) for work in (old, new))
-    }
+    def _works(self, submissions: Sequence[Submission]) -> list[Result | Submission]:
+        works: dict[str, Result | Submission] = {result.id: result for result in self.stored}
+        return list((works | {new.id: new for new in submissions if new.id not in works}).values())
+
+    def _owned(
+        self, roster: Roster, works: Sequence[Result | Submission]
+    ) -> Iterator[tuple[Result | Submission, Owner]]:
+        from grader.course.roster.matching import fitting  # a handout lacks what this imports
+
+        named = [(work.student, work.attempt) for work in works]
+        return zip(works, fitting(roster, named, self.assignment, self.had_namesakes), strict=True)

@@ -7,12 +7,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from grader.actions.check.identities import id_meant, ids_by_roster, known, roster_for
+from grader.actions.check.identities import Identities, roster_for
 from grader.actions.check.options import CheckOptions, Listener
 from grader.course.intake import Intake
 from grader.course.store import attempts
 from grader.course.store.attempts import Manner
 from grader.course.store.completing import completed
+from grader.course.store.enrolling import with_namesakes
 from grader.course.store.folder import OutFolder
 from grader.course.store.merge import Addition
 from grader.course.store.namesakes import stored_ids
@@ -78,25 +79,26 @@ def join(intake: Intake, plan: Plan, options: CheckOptions, listener: Listener) 
     head = replace(Head.of(earlier) if earlier else Head(), late=assignment.late)
     roster, roster_paths = roster_for(out.path, head, options.roster)
     before = out.prepare(plan.attainable)
+    who = Identities(roster, before, assignment.name, with_namesakes(earlier))
     manner: Manner = "alone" if intake.single else "in a class"
     if options.student is None:
         intake = intake.renamed(stored_ids([each.student for each in before], intake.submissions))
-        if roster:
-            intake = intake.renamed(ids_by_roster(roster, before, intake.submissions))
+        intake = intake.renamed(who.stored_ids(intake.submissions, options.replace_attempts))
     else:
         named, manner = intake.submissions[0].id, "by id"
-        intake = intake.renamed({named: id_meant(named, roster, before)})
+        intake = intake.renamed({named: who.id_meant(named)})
     by_id = {result.id: result for result in before}
     work = (completed(out.path, by_id.get(new.id), new, manner) for new in intake.submissions)
     intake = replace(intake, submissions=tuple(work))
-    students = known(roster, [*before, *intake.submissions]) if options.times else []
     return Joining(
         options,
         intake,
         manner,
         before,
         list(_outranking(intake, by_id, out, manner, listener)),
-        _read_times(options.times, students) if options.times else None,
+        _read_times(options.times, who.known(intake.submissions), who.members)
+        if options.times
+        else None,
         given,
         options.time_limit or (earlier.time_limit if earlier else None),
         roster is not None,
@@ -104,10 +106,10 @@ def join(intake: Intake, plan: Plan, options: CheckOptions, listener: Listener) 
     )
 
 
-def _read_times(path: Path, students: Sequence[Student]) -> Times:
+def _read_times(path: Path, students: Sequence[Student], members: Sequence[Student]) -> Times:
     from grader.course.lateness.times import read_times  # a handout lacks what this imports
 
-    return read_times(path, students)
+    return read_times(path, students, members)
 
 
 def _outranking(

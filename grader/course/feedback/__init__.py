@@ -48,9 +48,9 @@ def pack(
     worksheet: bytes | None = None,
 ) -> Packed:
     """Pack feedback for the ids in `only`, or for all. The whole class shows what is in doubt."""
-    origins, misnamed = _origins(results.submissions)
+    origins, misnamed = _origins(results.counted)
     doubts = misnamed | _doubts(origins, worksheet)
-    chosen = [result for result in results.submissions if not only or result.id in only]
+    chosen = [result for result in results.counted if not only or result.id in only]
     lms = _commonest(chosen, origins)
     files_of = defaultdict(list)
     for file in results.entries:

@@ -70,10 +70,13 @@ def _readings(entry: str) -> Iterator[Origin]:
 def _is_for(origin: Origin, result: Result) -> bool:
     if origin.lms == BRIGHTSPACE:
         # Namesakes have a number in brackets after the name.
-        return origin.name == result.student.name and f"{result.id} (".startswith(
-            f"{origin.name} ("
-        )
+        return origin.name in (
+            result.student.name,
+            *result.student.aliases,
+        ) and f"{result.id} (".startswith(f"{origin.name} (")
     nameless = origin.name in ("", "Participant")
-    return result.id == (origin.user or origin.name) and (
-        nameless or origin.name == result.student.name
-    )
+    given = result.enrolment.as_given if result.enrolment else result.student
+    # Work that first came by hand keeps that id, but the roster may have Canvas's too.
+    others = result.student.aliases if origin.lms == CANVAS and not nameless else ()
+    is_named = nameless or origin.name == given.name
+    return is_named and (origin.user or origin.name) in (result.id, *others)

@@ -10,6 +10,7 @@ from grader.course.gradebook.cells import is_vacant, scale_of
 from grader.course.gradebook.comments import lacking_columns
 from grader.course.gradebook.grades import Filler, Options, class_rubric, rubric_of
 from grader.course.gradebook.matching import Match, ambiguities, match_students, spoken_for
+from grader.course.gradebook.names import related
 from grader.course.gradebook.outcome import Filled, summary
 from grader.course.gradebook.record import Record, column_key
 from grader.course.gradebook.upload import Edit
@@ -39,10 +40,11 @@ def fill_column(
 
     `record` says what earlier exports wrote.
     """
-    counted = [each for each in results.submissions if not each.enrolment or each.enrolment.counts]
+    counted = results.counted
     added = lacking_columns(book, column, options.whole) if options.comments else ()
     scale = scale_of(book, column, sheet.separator)
     matches = match_students(book, list(map(_as_listed, counted)))
+    matches = [replace(m, student=r.student) for m, r in zip(matches, counted, strict=True)]
     _check_same_class(book, matches)
 
     paired = zip(matches, counted, strict=True)
@@ -118,7 +120,10 @@ def _as_listed(result: Result) -> Student:
     given = result.enrolment.as_given
     if not given.is_named_by_lms(result.attempt):
         return member
-    return replace(given, aliases=(*given.aliases, member.id, *member.aliases))
+    name = given.name
+    if name and member.name and not (related(name, member.name) or result.attempt.is_from_moodle):
+        name = member.name  # a person has said whose it is
+    return Student(given.id, name, (*given.aliases, member.id, *member.aliases))
 
 
 def _check_same_class(book: Book, matches: Sequence[Match]) -> None:

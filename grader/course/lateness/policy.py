@@ -109,7 +109,7 @@ def _timed(result: Result, policy: LatePolicy, deadline: Deadline) -> Lateness |
     """Charge by a known time. Of several readings, the mildest holds until a person looks."""
     attempt = result.attempt
     times = [time for time in (attempt.download_time, attempt.given_time) if time]
-    times = times if attempt.order else times[-1:]  # a person's word outranks a commit's
+    times = times[-1:] if attempt.commit_time else times  # a person's word outranks a commit's
     each = [deadline.moments(time) for time in times]
     agreed = set.intersection(*each)
     readings = sorted(

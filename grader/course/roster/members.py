@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
+from pathlib import Path
 
 from grader.course.gradebook.book import Book, Entry
 from grader.course.gradebook.index import RowIndex
@@ -38,6 +39,7 @@ class Roster:
     members: Sequence[Member]
     book: Book
     """This holds the members' rows, so that work is matched as it is to a gradebook."""
+    path: Path
     digest: str
 
     @cached_property
@@ -52,11 +54,13 @@ class Roster:
     def by_claim(self) -> Mapping[str, Sequence[Member]]:
         found = defaultdict(list)
         for member in self.members:
-            for key in set(map(loose_key, member.claims)):
+            # A namesake's work would have the same id in another week.
+            own = (key for key in member.claims if self.index.with_name(key) <= {member.entry})
+            for key in set(map(loose_key, own)):
                 found[key].append(member)
         return dict(found)
 
     @cached_property
     def students(self) -> list[Student]:
         """List the members with everything that they are known as, for a `Lookup`."""
-        return [Student(m.student.id, m.student.name, m.known_as) for m in self.members]
+        return [replace(m.student, aliases=m.known_as) for m in self.members]

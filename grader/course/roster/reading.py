@@ -12,11 +12,10 @@ from pathlib import Path
 from grader.course.gradebook.book import Book, Entry
 from grader.course.gradebook.formats import MOST_CELLS, is_placeholder
 from grader.course.gradebook.names import squashed
-from grader.course.lookup import plain_key
+from grader.course.lookup import bare_key, plain_key
 from grader.course.roster.members import GITHUB, Member, Roster
 from grader.errors import InputError
 from grader.files.decimals import number
-from grader.files.settings import closest
 from grader.files.sheet import (
     QUOTE_IT,
     SEPARATORS,
@@ -41,11 +40,14 @@ _NAMES = ("name", "full name", "student name", "student")
 _OTHERS = ("first name", "last name", "section", "extra_days", "aliases")
 _SPELLINGS = {squashed(title): title for title in (*_KEYS, *_NAMES, *_OTHERS)} | {
     "github": GITHUB,
-    "githublogin": GITHUB,
+    **dict.fromkeys(("githublogin", "githubhandle", "githubuser", "githubaccount"), GITHUB),
+    "loginid": "login",
     "surname": "last name",
     "sections": "section",
     "alias": "aliases",
 }
+_DAYS = re.compile(r"(standing)?(extension|accomm?odation)s?(days?)?|(extra|slip|late|grace)days?")
+"""A column with such a heading is meant to change lateness."""
 _FOOTERS = ("", "total", "totals", "sum", "count", "average", "mean")
 _HINT = "give a CSV with the columns id,name, or the gradebook that your LMS exports"
 
@@ -77,7 +79,7 @@ def _parse(name: str, data: bytes) -> Roster:
     is_canvas = {"student", "id", "section"} <= columns.keys()
     lms, key = ("Canvas", "id") if is_canvas else ("roster", None)
     book = Book(lms, (), entries, key, header, frozenset(), key_is_serial=is_canvas)
-    return Roster(list(members.values()), book, hashlib.sha256(data).hexdigest())
+    return Roster(list(members.values()), book, Path(name), hashlib.sha256(data).hexdigest())
 
 
 def _is_header(row: Row) -> bool:
@@ -92,13 +94,18 @@ def _columns(header: Row, name: str) -> dict[str, int]:
         if known := _SPELLINGS.get(title):
             if columns.setdefault(known, at) != at:
                 raise InputError(f"{name} has two columns for {known}", "remove one")
-        elif "extradays" not in titles and closest(title, ["extradays"], 0.8):
+        elif "extradays" not in titles and _DAYS.fullmatch(title):
             problem = f"{name} has a column {clip(header.text(at))}, which would not be read"
-            raise InputError(problem, "for standing extensions, call it extra_days")
+            raise InputError(
+                problem,
+                "for standing extensions, call it extra_days; otherwise remove it",
+            )
     if "lastmodifiedgrade" in titles:  # Moodle numbers its students anew for each assignment
         columns.pop("identifier", None)
-    if "githubid" in titles:  # GitHub Classroom has the name of the account, not of the student
-        columns.pop("name", None)
+    if "githubid" in titles and GITHUB in columns:
+        columns.pop("name", None)  # GitHub Classroom has the account's name, not the student's
+    elif "githubid" in titles:
+        columns[GITHUB] = titles.index("githubid")
     return columns
 
 
@@ -127,8 +134,7 @@ def _member(row: Row, columns: Mapping[str, int], name: str) -> Member | None:
 
 def _key(cell: str) -> str:
     """Strip what Brightspace, a spreadsheet or a person puts around a key, and keep its case."""
-    key = re.sub(r"^(?:[#'@]|(?:https?://)?github\.com/)|/$", "", cell)
-    key = re.sub(r'^="(.*)"$|^(\d+)[.,]0+$', r"\1\2", key)
+    key = bare_key(re.sub(r"^(?:@|(?:https?://)?github\.com/)|/$", "", cell))
     return "" if key.casefold() in ("-", "n/a") else key
 
 
@@ -138,7 +144,7 @@ def _as_name(key: str) -> str:
 
 
 def _claims(cell: str) -> tuple[str, ...]:
-    return tuple(filter(None, (_key(part.strip()) for part in re.split(r"[;,\n]", cell))))
+    return tuple(filter(None, (_key(part.strip()) for part in re.split(r"[;\n]", cell))))
 
 
 def _extra_days(cell: str, place: str) -> Fraction:

@@ -43,6 +43,8 @@ def choose(stored: Result, new: Submission, manner: Manner) -> Choice:
         return "stored" if _is_older(now, was) or overruled else "new"
     if same_text or now.origin == was.origin:
         return "new"
+    if was.commit_time and now.commit_time not in ("", was.commit_time) and not was.by_hand:
+        return "new" if now.commit_time > was.commit_time else "stored"
     if was.order and now.order:  # two systems' names for one id, so perhaps not one student's
         return "stored" if seen else "unclear"
     if now.order and now.late != was.late and not was.by_hand:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from grader.course.lateness.slip_days import Ledger
 from grader.course.lookup import Lookup
-from grader.errors import InputError
 from grader.model import ClassResults, Enrolment, Result, Student, digest_of
 
 if TYPE_CHECKING:
@@ -34,16 +34,16 @@ class Setting:
         return digest_of({"setting": ascii(facts).encode()})
 
     def position(self, wanted: str, students: Sequence[Student]) -> int:
-        """Return the index of the student meant, or say that they are enrolled but have no work."""
-        lookup, members = Lookup(students), self.roster.students if self.roster else ()
-        if not lookup.find(wanted) and (listed := Lookup(members).find(wanted)):
-            problem = f"{listed} is on the roster, but has no work in these results"
-            raise InputError(problem, "check their work first; an extension counts if given later")
-        return lookup.position(wanted)
+        """Return the index of the student meant, as `Lookup.position` does."""
+        members = self.roster.students if self.roster else ()
+        return Lookup(students, members=members).position(wanted)
 
 
-def enrolled(results: ClassResults, setting: Setting) -> ClassResults:
-    """Tie each result to the roster, and list the students who have none."""
+def enrolled(results: ClassResults, setting: Setting, stored: ClassResults | None) -> ClassResults:
+    """Tie each result to the roster, and list the students who have none.
+
+    `stored` are the results as they were last tied to it.
+    """
     if setting.lost:
         return replace(results, submissions=tuple(map(_in_doubt, results.submissions)))
     if not (roster := setting.roster):
@@ -51,7 +51,8 @@ def enrolled(results: ClassResults, setting: Setting) -> ClassResults:
     from grader.course.roster.matching import owners  # a handout lacks what this imports
 
     plain = [unenrolled(result) for result in results.submissions]
-    found = owners(roster, [(result.student, result.attempt) for result in plain])
+    works = [(result.student, result.attempt) for result in plain]
+    found = owners(roster, works, results.assignment, with_namesakes(stored))
     ledger = setting.ledger if results.late else Ledger()
     has_days = bool(ledger.total or any(member.extra_days for member in roster.members))
     present = {owner.member for owner in found}
@@ -61,7 +62,11 @@ def enrolled(results: ClassResults, setting: Setting) -> ClassResults:
             _enrolled(result, owner, ledger, has_days)
             for result, owner in zip(plain, found, strict=True)
         ),
-        absent=tuple(member.student for member in roster.members if member not in present),
+        absent=tuple(
+            student
+            for member, student in zip(roster.members, roster.students, strict=True)
+            if member not in present
+        ),
         course=setting.course.title if setting.course else "",
     )
 
@@ -72,30 +77,25 @@ def unenrolled(result: Result) -> Result:
     return replace(result, student=result.enrolment.as_given, enrolment=None)
 
 
-def as_known(student: Student, owner: Owner) -> Student:
-    """Add to a download's student what the roster knows of them. Their id stays."""
-    if not (owner.member and owner.counts):
-        return student
-    listed = owner.member.student
-    name = student.name or listed.name
-    keys = dict.fromkeys((*student.aliases, *owner.member.known_as))
-    aliases = tuple(key for key in keys if key not in (student.id, name))
-    return Student(student.id, name, aliases, listed.section)
+def with_namesakes(results: ClassResults | None) -> set[str]:
+    """Return the ids of stored work whose name has fitted several students."""
+    stored = results.submissions if results else ()
+    return {each.id for each in stored if each.enrolment and each.enrolment.has_namesakes}
 
 
 def _enrolled(result: Result, owner: Owner, ledger: Ledger, has_days: bool) -> Result:
-    enrolment = Enrolment(result.student, problem=owner.problem, days_unknown=has_days)
-    if member := owner.member:
-        slip_days = ledger.of(member.student.id) if ledger.total else None
-        enrolment = Enrolment(
-            result.student,
-            member.student,
-            owner.problem,
-            owner.counts,
-            member.extra_days,
-            slip_days,
-        )
-    return replace(result, student=as_known(result.student, owner), enrolment=enrolment)
+    member = owner.member
+    enrolment = Enrolment(
+        as_given=result.student,
+        member=member.student if member else None,
+        problem=owner.problem,
+        counts=owner.counts,
+        extra_days=member.extra_days if member else Fraction(),
+        slip_days=ledger.of(member.student.id) if member and ledger.total else None,
+        days_unknown=has_days and not member,
+        has_namesakes=owner.has_namesakes,
+    )
+    return replace(result, student=owner.known(result.student), enrolment=enrolment)
 
 
 def _in_doubt(result: Result) -> Result:

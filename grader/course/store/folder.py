@@ -130,7 +130,7 @@ class OutFolder(Records):
                 merged, submissions=noted, revision=revision, roster=run.results.roster, course=""
             )
             setting = setting_of(self.path, Head.of(results))
-            results = self._with_decisions(enrolled(results, setting))
+            results = self._with_decisions(enrolled(results, setting, earlier))
             results = replace(results, revision=revision + (results != now))
             self._store(results)
             readers = {new.id: new.readers for new in run.submissions}
@@ -277,7 +277,8 @@ class OutFolder(Records):
 
 def caught_up(week: Week) -> list[str]:
     """Remake a week's reports if its grades have moved, and describe each score that has."""
-    if week.summary.is_reported or not os.access(week.out, os.W_OK):
+    is_reported = week.summary.is_reported and (week.out / "report.html").exists()
+    if is_reported or not os.access(week.out, os.W_OK):
         return []
     return [f"{week.entry}, {change}" for change in OutFolder(week.out).catch_up()]
 

@@ -70,7 +70,7 @@ class Records:
     def read(self, setting: Setting) -> ClassResults:
         """Read the stored results, and apply their `setting` and the decisions as they are now."""
         self._expect_results()
-        results = self._with_decisions(enrolled(self._stored(), setting))
+        results = self._with_decisions(enrolled(stored := self._stored(), setting, stored))
         for result in results.submissions:
             overrides.check_maximum(
                 self.overrides_path, result.id, result.override, result.attainable

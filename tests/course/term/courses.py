@@ -42,12 +42,17 @@ class Course:
         return self.folder / f"results/hw{number}"
 
     def grade(self, number, days_late, day=None, **policy):
-        """Store work of full marks, so many days late or with no time. A day costs a point."""
+        """Store work of full marks, so many days late or with no time. A day costs a point.
+
+        Work called "NUMBER NAME" is from Moodle.
+        """
         due = datetime(2026, 3, day or 7 * number, 23, 59, tzinfo=timezone.utc)
         work, results = [], []
         for student, days in days_late.items():
             time = "" if days is None else (due + timedelta(days, hours=-1)).isoformat()
-            graded = result(student, origin=student, given_time=time)
+            key, _, name = student.partition(" ")
+            origin = f"{name}_{key}_assignsubmission_file" if name else key
+            graded = result(key, name=name or None, origin=origin, given_time=time)
             work.append(Submission(graded.student, {"main.cpp": student.encode()}, graded.attempt))
             results.append(replace(graded, source_digest=work[-1].digest))
         late = LatePolicy(due.isoformat(), Fraction(1, 10), **policy)

@@ -129,3 +129,9 @@ def test_another_programs_course_toml_is_left_alone(tmp_path):
     (tmp_path / "course.toml").write_text('name = "a static site"\n')
     course.grade(1, {"4101": 1})
     assert "warning" not in course.do(1, "report")
+
+
+def test_an_export_never_replaces_the_roster(course):
+    (book := course.folder / "book.csv").write_bytes(exports.canvas())
+    with pytest.raises(InputError, match="which the results depend on"):
+        run("export", book, "--to", course.folder / "roster.csv", "--course", course.folder)

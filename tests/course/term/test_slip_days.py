@@ -148,3 +148,23 @@ def test_a_student_with_no_work_is_told_from_a_stranger(course):
     course.grade(1, {"4101": 0})
     with pytest.raises(InputError, match="4102 is on the roster, but has no work"):
         course.do(1, "adjust", "bo-reed", "--extend", "1", "--reason", "ill")
+
+
+def test_a_namesake_who_drops_leaves_nobody_their_work(course):
+    roster, other = course.folder / "roster.csv", "4109,Ada Quill,,,A,,5300\n"
+    roster.write_text(roster.read_text() + other)
+    course.grade(1, {"5300 Ada Quill": 3, "5301 Bo Reed": 0})
+    with pytest.raises(InputError, match="could be 4101 or 4109"):
+        course.do(1, "show", "Ada Quill")
+    edit(roster, (other, ""))
+    course.grade(1, {"5302 Cy Vale": 0})
+    assert course.table()["4101"]["hw1 status"] == "missing"
+    assert "a namesake has left the roster" in course.do(1, "report")
+
+
+def test_an_id_that_is_two_peoples_is_refused(course):
+    course.grade(1, {"4102 Ada Quill": 0, "5301 Bo Reed": 0})
+    with pytest.raises(InputError, match="4102 is Ada Quill in these results, but Bo Reed on"):
+        course.do(1, "override", "4102", "--score", "1", "--reason", "agreed")
+    course.do(1, "override", "bo@example.org", "--score", "1", "--reason", "agreed")
+    assert course.on_disk(1) == {"4102": "10", "5301": "1"}

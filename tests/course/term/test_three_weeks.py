@@ -122,3 +122,30 @@ def test_a_roster_without_a_course_is_remembered_and_read_afresh(term, tmp_path)
     (tmp_path / "roster.csv").unlink()
     assert "Score: 9/10" in term("show", ZOE.email)
     assert "which is gone" in term("check", "clones", exits=2)
+
+
+def test_clones_count_by_their_commits_and_another_weeks_are_refused(term, tmp_path):
+    for folder, week, text, day in (
+        ("now", 1, "ok", 7),
+        ("then", 1, "no", 6),
+        ("next", 2, "2", 14),
+    ):
+        for login in ("mara-q", "inky"):
+            commit(
+                tmp_path / f"{folder}/hw{week}-{login}",
+                prints(text),
+                time=f"2026-03-{day:02}T12:00:00Z",
+            )
+    term("check", "now", "--commit-times", "--roster=roster.csv", "--assignment=./hw1")
+    assert "graded on the later work" in term("check", "then", "--commit-times")
+    assert "looks like another assignment's" in term("check", "next", "--commit-times", exits=2)
+    assert scores(tmp_path / "grader-results") == {"hw1-inky": 10, "hw1-mara-q": 10}
+
+
+def test_work_by_hand_never_takes_the_id_of_anothers(term, tmp_path):
+    edit(tmp_path / "roster.csv", (str(ZOE.user_id), str(MARA.participant)))
+    download = downloads.moodle(tmp_path / "1.zip", [upload(MARA, "ok", 1), upload(OTTO, "ok", 1)])
+    term("check", download, "--roster=roster.csv", "--assignment=./hw1", "--out=out")
+    write_class(tmp_path, {"mail": {"main.cpp": prints("no")}})
+    term("check", "mail", "--id", ZOE.email, "--out=out")
+    assert scores(tmp_path / "out") == {"5207": 10, "5209": 10, ZOE.email: 0}

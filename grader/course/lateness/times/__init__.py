@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -28,9 +28,9 @@ class Times:
     warnings: Sequence[tuple[str, str]] = ()
 
 
-def read_times(path: Path, known: Iterable[Student]) -> Times:
+def read_times(path: Path, known: Sequence[Student], members: Sequence[Student] = ()) -> Times:
     listing = read_listing(path)
-    owned = owners(listing, list({student.id: student for student in known}.values()))
+    owned = owners(listing, known, members)
     order = _order(listing, list(owned))
     found: dict[str, tuple[str, Row]] = {}
     due: dict[str, str] = {}

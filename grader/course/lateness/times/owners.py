@@ -13,9 +13,15 @@ from grader.files.sheet import Row
 from grader.model import Student
 
 
-def owners(listing: Listing, students: Sequence[Student]) -> dict[Row, str]:
+def owners(
+    listing: Listing, students: Sequence[Student], members: Sequence[Student]
+) -> dict[Row, str]:
     """Map each row that has a time to its student's id, in the file's order."""
-    found = (_in_worksheet if listing.is_worksheet else _by_key)(listing, students)
+    found = (
+        _in_worksheet(listing, students)
+        if listing.is_worksheet
+        else _by_key(listing, students, members)
+    )
     return {row: found[row] for row in listing.timed if row in found}
 
 
@@ -26,8 +32,10 @@ def _in_worksheet(listing: Listing, students: Sequence[Student]) -> dict[Row, st
     return {entry.row: match.student.id for match in matches for entry in match.entries}
 
 
-def _by_key(listing: Listing, students: Sequence[Student]) -> dict[Row, str]:
-    lookup = Lookup(students, map(listing.who, listing.rows))
+def _by_key(
+    listing: Listing, students: Sequence[Student], members: Sequence[Student]
+) -> dict[Row, str]:
+    lookup = Lookup(students, map(listing.who, listing.rows), members)
     found = {}
     for row in listing.timed:
         try:

@@ -6,10 +6,9 @@ from collections import Counter
 from dataclasses import dataclass, field
 from fractions import Fraction
 
+from grader.course.lookup import Lookup
 from grader.course.marking.decide import Marking
-from grader.files.settings import suggestion
 from grader.model import ClassResults, Signature
-from grader.text.shown import clip
 
 
 @dataclass(frozen=True)
@@ -92,10 +91,10 @@ class Strangers:
     _MOST_HINTS = 10
 
     def __init__(self, results: ClassResults) -> None:
-        self._ids = [result.id for result in results.submissions]
+        self._lookup = Lookup(results.students, members=results.members)
         self._count = 0
 
     def problem(self, place: str, wanted: str) -> Problem:
         self._count += 1
-        hint = suggestion(wanted, self._ids, "ids") if self._count <= self._MOST_HINTS else ""
-        return Problem(f"{place}: no student has the id {clip(wanted)}", hint)
+        error = self._lookup.stranger(wanted, with_hint=self._count <= self._MOST_HINTS)
+        return Problem(f"{place}: {error}", error.hint)

@@ -32,7 +32,7 @@ def read_rows(
         lacks = f"no {' or '.join(columns.missing)}" if columns.missing else "other columns"
         yield Remark(f"{name} has {lacks}; not read: {some(map(clip, columns.unread))}")
     mark = decimal_mark(row.text(column) for row in rows for column in columns.scores)
-    lookup = Lookup(results.students, (row.text(at["id"]) for row in rows))
+    lookup = Lookup(results.students, (row.text(at["id"]) for row in rows), results.members)
     sheet = _sheet(Path(name), author, "comment" in at and len(columns.criteria) < 2)
     by, strangers = signed(author), Strangers(results)
     for row in rows:
