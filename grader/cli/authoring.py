@@ -184,7 +184,7 @@ def gradescope(
 
 
 def _write(to: Path, data: bytes) -> None:
-    from grader.course.store.folder import refuse_stored_file
+    from grader.course.store.own_files import refuse_stored_file
 
     refuse_stored_file(to)
     write_output(to, data)

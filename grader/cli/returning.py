@@ -66,7 +66,7 @@ def export(
     from grader.actions import export as action
     from grader.course.gradebook import Options, summary
     from grader.course.settings import read_course
-    from grader.course.store.folder import refuse_stored_file
+    from grader.course.store.own_files import refuse_stored_file
 
     if course and (column or out):
         hint = "course.toml lists the results, and names their columns under [columns]"
@@ -114,7 +114,8 @@ def feedback(
     """
     from grader.course.feedback import may_replace, pack, summary
     from grader.course.gradebook.formats import load_gradebook
-    from grader.course.store.folder import OutFolder, refuse_stored_file
+    from grader.course.store.folder import OutFolder
+    from grader.course.store.own_files import refuse_stored_file
 
     refuse_stored_file(to)
     if not may_replace(to):

@@ -9,7 +9,6 @@ from typing import Literal
 DocumentKind = Literal["text", "html", "docx", "odt", "pdf", "svg", "picture", "other"]
 DocumentReader = Callable[[], bytes]
 DOCUMENT_NOTES = ("document-missing", "document-unreadable", "document-earlier")
-DOCUMENT_NOTES = ("document-missing", "document-unreadable", "document-earlier")
 
 
 @dataclass(frozen=True)

@@ -107,7 +107,7 @@ def late_row(late: Lateness, result: Result) -> tuple[str, str]:
     return taken, late.doubt or f"{plural(late.days, 'day')} late{less}{times}"
 
 
-def slip_days_line(result: Result) -> str:
+def slip_days_text(result: Result) -> str:
     """Say what a student spent on this assignment and has left after it, in a course with any."""
     if not (days := result.enrolment and result.enrolment.slip_days):
         return ""
@@ -115,7 +115,7 @@ def slip_days_line(result: Result) -> str:
     is_open = "late-unclear" in result.open_questions and not result.override
     is_sure = not is_open and max(days.least_left - spent, 0) == days.left - spent
     left = f"{'' if is_sure else 'at most '}{days.left - spent} of {days.total} left"
-    return f"Slip days: {spent} spent on this assignment, and {left} after it."
+    return f"{spent} spent on this assignment, and {left} after it"
 
 
 def _days(extension: Decision) -> str:

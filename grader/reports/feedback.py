@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from grader.model import CriterionResult, Finding, Result
 from grader.reports.audience import HIDDEN, Audience, for_audience
-from grader.reports.decisions import remarks_text, slip_days_line, sum_lines
+from grader.reports.decisions import remarks_text, slip_days_text, sum_lines
 from grader.reports.findings import findings_text, slips_text
 from grader.reports.layout import WIDTH, Paint, plain, wrap
 from grader.reports.order import in_order
@@ -104,8 +104,8 @@ def _heading(result: Result, paint: Paint) -> str:
 
 def verdict_text(result: Result, paint: Paint = plain) -> str:
     lines = sum_lines(result)
-    if slip_days := slip_days_line(result):
-        lines += wrap(slip_days)
+    if slip_days := slip_days_text(result):
+        lines += wrap(f"Slip days: {slip_days}.")
     if override := result.override:
         by = f" by {override.author}" if override.author else ""
         when = f" on {override.time[:10]}" if override.time else ""

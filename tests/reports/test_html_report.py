@@ -350,7 +350,7 @@ def test_the_unmarked_are_not_in_the_queue_and_do_not_drag_the_mean_down(visit):
     )
     assert page.texts(".figures div") == [
         *("Automatic median20 / 25", "Automatic mean18.75 / 25"),
-        *("Full marks0", "To review2", "To mark2"),
+        *("To review2", "To mark2"),
     ]
     assert page.texts(".queue .why") == [
         "style: the source has changed since it was marked",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
+from grader.course.store.attempts import code_of
 from grader.model import ClassResults, Result
 from grader.reports.rubric import score_text
 from grader.text.numbers import points
@@ -33,8 +34,10 @@ def _why(old: Result, new: Result, tools_changed: bool) -> str:
         return f"override: {new.override.reason}" if new.override else "its override was removed"
     if old.error:
         return "it could be graded this time"
+    is_other_work = old.source_digest not in (new.source_digest, new.former_digest)
     causes = {
-        "the source changed": old.source_digest not in (new.source_digest, new.former_digest),
+        "the source changed": is_other_work and code_of(old) != code_of(new),
+        "a document changed": is_other_work and code_of(old) == code_of(new),
         "the assignment or its limits changed": old.assignment_digest != new.assignment_digest,
         "the compiler or sandbox changed": tools_changed,
         "the late penalty changed": _late(old) != _late(new),

@@ -5,16 +5,14 @@ from __future__ import annotations
 import contextlib
 import os
 import tempfile
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import partial
-from pathlib import Path
 
 from grader.course.lateness.slip_days import days_late
 from grader.course.store import backup, overrides
-from grader.course.store.applying import decided, marks_unused, undecided
+from grader.course.store.applying import decided, undecided
 from grader.course.store.changes import changes
 from grader.course.store.decisions import Log, write_log
 from grader.course.store.documents import write_documents
@@ -22,6 +20,7 @@ from grader.course.store.enrolling import Setting, enrolled, unenrolled
 from grader.course.store.identical import note_identical
 from grader.course.store.merge import Addition, merge
 from grader.course.store.override_history import OverrideHistory, write_history
+from grader.course.store.problems import doubtful_decisions
 from grader.course.store.publish import Published, published, write_reports
 from grader.course.store.records import Records
 from grader.course.store.remembered import refuse_another
@@ -30,19 +29,8 @@ from grader.course.store.sources import read_sources, stored_submission, write_s
 from grader.course.store.summary import keep_summary
 from grader.course.store.term import Week, out_of_course, setting_of, weeks
 from grader.errors import GraderFault, InputError
-from grader.files.settings import suggestion
 from grader.files.writing import replace_file
 from grader.model import ClassResults, Decision, Override, Result, Submission
-from grader.text.shown import plural
-
-_STORED = (
-    *("results.json", "overrides.toml", "scores.csv", "junit.xml", "report.html"),
-    *("decisions.json", "shares.json", "feedback", "sources", "earlier", "marking"),
-    *("similar.html", "similar.csv"),
-    "documents",
-    *(backup.FOLDER, ".lock", ".stamp.json", ".summary.json", "exports.json"),
-)
-_MOST_NAMED = 10
 
 
 @dataclass(frozen=True)
@@ -82,26 +70,7 @@ class OutFolder(Records):
         """Yield what was repaired, and each decision that needs another look."""
         yield from self.notices
         yield from out_of_course(self.path, Head.of(results))
-        ids = [result.id for result in results.submissions]
-        unknown = sorted(overrides.read_overrides(self.overrides_path).keys() - set(ids))
-        for student in unknown[:_MOST_NAMED]:
-            problem = f"{self.overrides_path} has an entry for {student}, who is not in the results"
-            yield problem, suggestion(student, ids, "ids")
-        if more := unknown[_MOST_NAMED:]:
-            yield (
-                f"{len(more):,} more of its ids are not there either",
-                "is it another class's file?",
-            )
-        for result in results.submissions:
-            if result.override_is_stale:
-                problem = f"the source or total of {result.id} has changed since its override"
-                yield problem, "give the override again to confirm it, or --remove it"
-        unused = Counter(
-            m.criterion for result in results.submissions for m in marks_unused(result)
-        )
-        for name, count in unused.items():
-            problem = f"{name} has left the rubric, with {plural(count, 'mark')} on it"
-            yield problem, "marks count again if that name returns; or `grader withdraw` them"
+        yield from doubtful_decisions(results, self.overrides_path)
 
     def add_run(self, run: Addition) -> tuple[ClassResults | None, ClassResults]:
         """Save a run, and return the stored results before and after it."""
@@ -281,12 +250,3 @@ def caught_up(week: Week) -> list[str]:
     if is_reported or not os.access(week.out, os.W_OK):
         return []
     return [f"{week.entry}, {change}" for change in OutFolder(week.out).catch_up()]
-
-
-def refuse_stored_file(path: Path) -> None:
-    """Refuse an output path that would replace a file of any --out folder."""
-    path = Path(os.path.realpath(path))
-    for folder in path.parents:
-        first = path.relative_to(folder).parts[0].casefold()
-        if first in _STORED and (folder / "results.json").exists():
-            raise InputError(f"{path} belongs to the results in {folder}", "give --to a new name")

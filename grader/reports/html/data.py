@@ -12,6 +12,7 @@ from functools import cache
 
 from grader.model import ClassResults, CriterionResult, Diagram, FileFate, Finding, Result
 from grader.reports.cases import case_groups, more_places, one_rerun_each, region_part
+from grader.reports.decisions import slip_days_text
 from grader.reports.html.decisions import about_criterion, about_student
 from grader.reports.html.documents import StoredDocument, documents_data
 from grader.reports.html.faults import common_faults
@@ -51,6 +52,7 @@ def class_data(
             for each in students
         ),
         "entries": [_entry(entry) for entry in unused[:MOST_ENTRIES]],
+        "absent": [prose(str(student)) for student in results.absent],
         "entryCount": len(unused),
     }
 
@@ -74,6 +76,9 @@ def student_data(
         argument=shell_word(result.id),
         name=prose(result.student.name),
         aliases=[prose(alias) for alias in result.student.aliases],
+        section=prose(result.student.section),
+        unmatched=result.enrolment and prose(result.enrolment.problem),
+        slipDays=slip_days_text(result),
         status=result.status,
         late=result.is_late,
         **_score(score, result.max_score),

@@ -23,6 +23,7 @@ function overview(root) {
     masthead(),
     el("div.pair", distribution(toggle), commonestFaults(toggle)),
     reviewQueue(),
+    rosterPanel(),
     splittingInputs(),
     growthPlots(),
     table.node,
@@ -72,7 +73,7 @@ function masthead() {
     el(
       "dl.figures",
       averages().map((average) => figure(...average)),
-      figure("Full marks", number(membersOf("passed").length)),
+      !unmarked && figure("Full marks", number(membersOf("passed").length)),
       figure("To review", number(membersOf("queue").length)),
       unmarked > 0 && figure("To mark", number(unmarked)),
     ),
@@ -134,6 +135,18 @@ function reviewQueue() {
     );
   const aside = "each page has the command that settles it; a regrade retries the ungraded";
   return panel("queue", "Review queue", aside, foldedList(students, row, QUEUE_AT_ONCE));
+}
+
+function rosterPanel() {
+  const strays = report.students.filter((student) => student.unmatched);
+  if (!strays.length && !report.absent.length) return null;
+  const stray = (student) => {
+    const link = el("a", { href: linkTo({ student: student.key }) }, student.id);
+    return el("p.empty", link, ` ${student.unmatched}`);
+  };
+  const absent = `No work from ${plural(report.absent.length, "student")}: ${report.absent.join("; ")}`;
+  const aside = strays.length ? "to give work to a student, put its id under aliases in their row" : null;
+  return panel("roster", "Roster", aside, strays.map(stray), report.absent.length > 0 && el("p.empty", absent));
 }
 
 function entryTable(entries, withStudent) {

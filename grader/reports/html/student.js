@@ -1,6 +1,7 @@
 // One student's page: rubric, findings, decisions and source.
 
 const NAMES_AT_ONCE = 24;
+const PASSED_AT_ONCE = 4;
 
 /** Finds the students before and after this one, in the list that the reader came from. */
 function neighbours(view) {
@@ -64,6 +65,8 @@ function studentHeading(student) {
   const facts = [
     ["Id", student.name && student.id],
     ["Also known as", student.aliases?.join(", ")],
+    ["Section", student.section],
+    ["Slip days", student.slipDays],
     ["Attempt", student.attempt],
     ["From", student.origin],
   ].filter(([, value]) => value);
@@ -131,9 +134,10 @@ function rubricRow(criterion, sources) {
 }
 
 function caseGroup({ status, label, names }) {
-  const others = names.length - NAMES_AT_ONCE;
+  const atOnce = status === "passed" ? PASSED_AT_ONCE : NAMES_AT_ONCE;
+  const others = names.length - atOnce;
   const onclick = () => fill(list, names.join(", "));
   const more = others > 0 && [" ", el("button.link", { onclick }, `and ${number(others)} more`)];
-  const list = el("dd", names.slice(0, NAMES_AT_ONCE).join(", "), more);
+  const list = el("dd", names.slice(0, atOnce).join(", "), more);
   return el(`div.${status}`, el("dt", label), list);
 }

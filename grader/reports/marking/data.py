@@ -95,9 +95,6 @@ def _student(paper: Paper, mine: str, count: int) -> Json:
 def _criterion(now: CriterionResult, automatic: CriterionResult, paper: Paper, mine: str) -> Json:
     marks = [d for d in paper.log if (d.kind, d.criterion, d.withdrawn) == ("mark", now.id, None)]
     theirs = [mark for mark in marks if not _slot(mark, mine)]
-    # Nothing is judged for a student with no code, but their written answers can still be read.
-    is_skipped = automatic.status == "skipped" and not automatic.findings
-    is_unread = is_skipped and bool(now.manual and now.max_score and paper.documents)
     return {
         "name": now.id,
         "most": float(now.max_score),
@@ -109,9 +106,7 @@ def _criterion(now: CriterionResult, automatic: CriterionResult, paper: Paper, m
         "items": [
             (name, float(value), visible(now.said_of(name))) for name, value in now.items.items()
         ],
-        "review": automatic.status == "review"
-        or (now.status == "review" and not marks)
-        or is_unread,
+        "review": automatic.status == "review" or (now.status == "review" and not marks),
         "doubt": "" if marks else visible(now.doubt),
         "theirs": _edit(theirs[-1], paper.result) if theirs else None,
         "seen": saved.fingerprint(theirs[-1]) if theirs else "",

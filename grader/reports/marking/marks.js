@@ -48,7 +48,7 @@ const markWords = (criterion, mark) => [points(scoreOf(criterion, mark)), ...(ma
 function doubtOf(student, criterion, mark) {
   if (!criterion.most) return undefined;
   const gone = mark.items?.find((item) => !criterion.items.some(([name]) => name === item));
-  if (mark.digest && mark.digest !== student.digest) return "the source has changed since it was marked";
+  if (mark.digest && mark.digest !== student.digest) return "the work has changed since it was marked";
   if (gone) return `the rubric no longer has the item ${gone}`;
   if (isPresent(mark.score) && mark.out_of !== criterion.out_of) return `it was marked out of ${mark.out_of}`;
   const hasMoved = mark.corrects && criterion.corrects && mark.corrects !== criterion.corrects;
