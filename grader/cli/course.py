@@ -38,14 +38,13 @@ def course(
     if sheet.exists() and sheet.samefile(given.roster):
         raise InputError(f"{sheet} is the roster, and this command writes there", "rename it")
     graded = list(weeks(given))
-    moved = [line for week in graded for line in caught_up(week)]
     term = gather_term(given, graded)
     say(table.term_table(term, painter()))
     _list_strays([f"{each.assignment.name}: {each.id} {each.problem}" for each in term.strays])
-    _list_moved(moved)
     write_output(sheet, table.term_csv(term).encode())
     write_output(given.folder / "course.html", page.render(term))
     tell(f"Wrote {given.folder / 'course.html'} and {sheet}")
+    _list_moved([line for week in graded for line in caught_up(week)])
 
 
 def say_who_is_missing(results: ClassResults) -> None:
@@ -76,6 +75,6 @@ def _list_strays(lines: Sequence[str]) -> None:
 
 def _list_moved(lines: Sequence[str]) -> None:
     if lines:
-        say(f"\n{plural(len(lines), 'score')} changed elsewhere in the course:")
+        say(f"\n{plural(len(lines), 'score')} changed in the course's reports:")
         for line in lines:
             tell(line, "  ")

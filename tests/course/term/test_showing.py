@@ -50,6 +50,7 @@ def test_the_page_filters_and_links_to_each_report(course, browser):  # noqa: F8
     browser.find_element(By.CSS_SELECTOR, ".term tbody a").click()
     assert browser.find_element(By.CSS_SELECTOR, "#student h1").text.startswith("Ada Quill")
     assert "2 spent on this assignment" in browser.find_element(By.CSS_SELECTOR, ".facts").text
+    course.do(2, "report")
     browser.get((course.out(2) / "report.html").as_uri())
     assert "No work from 1 student: =<img" in browser.find_element(By.CSS_SELECTOR, ".roster").text
     assert browser.get_log("browser") == []
