@@ -17,14 +17,16 @@ RUN = 12
 """A fingerprint is the hash of this many tokens in a row."""
 
 _KEPT = """! % & ( ) * + , - . / : ; < = > ? [ ] ^ | ~ if else switch case default for while do
-    break continue goto return try catch throw new delete sizeof this operator template typedef
+    break continue goto return try catch throw new delete sizeof operator template typedef
     struct class enum union void bool char short int long float double unsigned auto true false"""
 _DROPPED = frozenset(("{", "}", "\\", "#", "const", "inline"))
 """These can be added or left out at no cost, as a formatter does with braces."""
 _PHRASE = re.compile(
-    r"""include[ \t]*(?:<[^>\n]{1,255}>|"[^"\n]*")|using\s+namespace\s+std\s*;|std\s*::"""
+    r"""include[ \t]*(?:<[^>\n]{1,255}>|"[^"\n]*") | using\s+namespace\s+std\s*;
+      | std\s*:: | this\s*->""",
+    re.VERBOSE,
 )
-_STARTS_PHRASE = frozenset(("include", "using", "std"))
+_STARTS_PHRASE = frozenset(("include", "using", "std", "this"))
 """These start phrases that are dropped for the same reason."""
 
 # Each token becomes one byte. A name that was last used under RUN tokens ago is that distance.
@@ -42,9 +44,9 @@ _LEAST_WORDS = 3
 class Reading:
     """A reading is one source file, as it is compared."""
 
-    fingerprints: list[int]
+    fingerprints: array[int]
     """One starts at each token, but for the last few."""
-    offsets: list[int]
+    offsets: array[int]
     """Each token starts at this place in the text."""
     names: set[str]
     """These are its identifiers and string literals."""
@@ -53,7 +55,7 @@ class Reading:
 
 
 def read(text: str) -> Reading:
-    codes, offsets, strings, comments = bytearray(), [], set(), set[str]()
+    codes, offsets, strings, comments = bytearray(), array("I"), set(), set[str]()
     last_use: dict[str, int] = {}
     tokens = syntax.lexemes(text)
     for token in tokens:
@@ -80,13 +82,13 @@ def read(text: str) -> Reading:
     return Reading(_fingerprints(codes), offsets, strings.union(last_use), comments)
 
 
-def _fingerprints(codes: bytearray) -> list[int]:
+def _fingerprints(codes: bytearray) -> array[int]:
     """Hash every run. They are laid end to end, a column at a time, since a loop would be slow."""
     count = max(len(codes) - RUN + 1, 0)
     runs = bytearray(count * RUN)
     for place, table in enumerate(_AT_PLACE):
         runs[place::RUN] = codes[place : place + count].translate(table)
-    return list(starmap(zlib.crc32, struct.iter_unpack(f"{RUN}s", runs)))
+    return array("I", starmap(zlib.crc32, struct.iter_unpack(f"{RUN}s", runs)))
 
 
 def _sentences(comment: str) -> Iterator[str]:

@@ -8,12 +8,25 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain, filterfalse, repeat
+from typing import NamedTuple
 
 _POLLED = 101
 """This many works, spread over the class, decide what most of it holds."""
 _MOST_HASHES = 800_000
 """For each 1,000 works, the index has room for this many hashes. Past that it takes a sample."""
+_SLICE = 2**32 // 32
 _MOST_HOLDERS, _MOST_VISITS = 40, 5_000
+
+
+class Share(NamedTuple):
+    """Two works have this weight in common, and this much each on average."""
+
+    common: float
+    size: float
+
+    def fraction(self, doubt: float = 0) -> float:
+        """Divide the two. `doubt` is added to the size, so that a few lines are no great share."""
+        return self.common and self.common / (self.size + doubt)
 
 
 class Index:
@@ -58,18 +71,12 @@ class Index:
         del met[work]
         return [other for other, _ in met.most_common(most)]
 
-    def shares(self, work: int, others: Iterable[int], doubt: float) -> list[float]:
-        """Give the share of their weight that `work` has in common with each of `others`.
-
-        `doubt` is added to the weight, so that the same few lines are no great share.
-        """
+    def shares(self, work: int, others: Iterable[int]) -> Iterator[Share]:
+        """Yield what `work` has in common with each of `others`."""
         held = set(self._keys[work])
-        return [
-            math.fsum(map(self._weights.__getitem__, held.intersection(self._keys[other])))
-            / self._rate
-            / ((self.sizes[work] + self.sizes[other]) / 2 + doubt)
-            for other in others
-        ]
+        for other in others:
+            weights = map(self._weights.__getitem__, held.intersection(self._keys[other]))
+            yield Share(math.fsum(weights) / self._rate, (self.sizes[work] + self.sizes[other]) / 2)
 
 
 def _distinct(works: Iterable[array[int]]) -> list[array[int]]:
@@ -79,14 +86,20 @@ def _distinct(works: Iterable[array[int]]) -> list[array[int]]:
 def _held_by_most(works: Sequence[array[int]]) -> list[int]:
     versions = _distinct(works)
     polled = versions[:: len(versions) // _POLLED + 1]
-    counts = Counter(chain.from_iterable(polled))
-    return [key for key, count in counts.items() if count > _half(len(polled))]
+    return list(_held_by_more(polled, _half(len(polled))))
+
+
+def _held_by_more(works: Collection[array[int]], than: float) -> Iterator[int]:
+    """Yield the hashes that over so many works hold. Counting them in slices saves memory."""
+    for low in range(0, 2**32, _SLICE):
+        parts = (each[bisect_left(each, low) : bisect_left(each, low + _SLICE)] for each in works)
+        counts = Counter(chain.from_iterable(parts))
+        yield from (key for key, count in counts.items() if count > than)
 
 
 def _holders(works: Collection[array[int]]) -> dict[int, array[int]]:
     """Map each hash that several works hold to their numbers."""
-    counts = Counter(chain.from_iterable(works))
-    holders = {key: array("I") for key, count in counts.items() if count > 1}
+    holders = {key: array("I") for key in _held_by_more(works, 1)}
     for number, keys in enumerate(works):
         for key in filter(holders.__contains__, keys):
             holders[key].append(number)

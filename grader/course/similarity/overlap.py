@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from array import array
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Set
@@ -16,6 +17,8 @@ from grader.text.shown import decode
 
 _MOST_PLACES = 16
 """A fingerprint is looked for at this many of its places, since a table repeats one endlessly."""
+_LONG_RUN = 500
+"""No better match is looked for inside a run of this many tokens."""
 _MOST_PASSAGES = 100
 _MOST_HOLDERS = 10
 """A name or a comment is unusual if no more works than this hold it."""
@@ -25,8 +28,8 @@ class _Text:
     """A text is the tokens of all the files of a work, one after another."""
 
     def __init__(self, work: Work, given: Set[int]) -> None:
-        self.fingerprints: list[int | None] = []
-        """Each token starts one, unless that is starter code or would run past its file."""
+        self.fingerprints = array("I")
+        """Each token starts one. It is 0 if it is starter code or would run past its file."""
         self.names: set[str] = set()
         self.comments: set[str] = set()
         self._lines: list[tuple[str, int]] = []
@@ -37,8 +40,8 @@ class _Text:
             for number, line in enumerate(re.finditer("^", text, re.MULTILINE), 1):
                 self._lines.append((name, number))
                 self._starts.append(before + bisect_left(reading.offsets, line.start()))
-            self.fingerprints += _without_starter(reading.fingerprints, given)
-            self.fingerprints += [None] * (len(reading.offsets) - len(reading.fingerprints))
+            self.fingerprints.extend(_without_starter(reading.fingerprints, given))
+            self.fingerprints.extend([0] * (len(reading.offsets) - len(reading.fingerprints)))
             self.names |= reading.names
             self.comments |= reading.comments
         self._starts.append(len(self.fingerprints))
@@ -55,11 +58,11 @@ class _Text:
         return Lines(file, first, last)
 
 
-def _without_starter(fingerprints: list[int], given: Set[int]) -> Iterator[int | None]:
+def _without_starter(fingerprints: array[int], given: Set[int]) -> Iterator[int]:
     """Blank each long stretch of starter code. A short one is an idiom, and splits no passage."""
     for is_given, group in groupby(fingerprints, given.__contains__):
-        stretch = list(group)
-        yield from [None] * len(stretch) if is_given and len(stretch) > RUN else stretch
+        stretch = array("I", group)
+        yield from [0] * len(stretch) if is_given and len(stretch) > RUN else stretch
 
 
 def overlap(corpus: Corpus, pair: Pair) -> Overlap:
@@ -67,7 +70,7 @@ def overlap(corpus: Corpus, pair: Pair) -> Overlap:
     found = []
     for start, other, length in _tiles(a, b):
         here, there = a.whole_lines(start, start + length), b.whole_lines(other, other + length)
-        inside = filter(None, (a.fingerprints[at] for at in range(here.start, here.stop - RUN + 1)))
+        inside = a.fingerprints[here.start : max(here.stop - RUN + 1, 0)]
         if own := set(inside) - corpus.code.given:
             holders = min(filter(None, map(corpus.code.holders, own)), default=None)
             found.append((here, Passage(a.lines(here), b.lines(there), holders and holders - 2)))
@@ -81,20 +84,22 @@ def overlap(corpus: Corpus, pair: Pair) -> Overlap:
 
 def _runs(a: _Text, b: _Text) -> Iterator[tuple[int, int, int]]:
     """Yield where each run of equal fingerprints starts in both texts, and its length in tokens."""
-    places: dict[int | None, list[int]] = defaultdict(list)
+    places: dict[int, list[int]] = defaultdict(list)
     for at, fingerprint in enumerate(b.fingerprints):
         if fingerprint and len(places[fingerprint]) < _MOST_PLACES:
             places[fingerprint].append(at)
     reached: dict[int, int] = {}  # for each shift between the texts, the end of its latest run
-    steps_left = _MOST_PLACES * (len(a.fingerprints) + len(b.fingerprints))
+    settled = 0
     for start, fingerprint in enumerate(a.fingerprints):
-        for other in places.get(fingerprint, ()):
+        for other in places.get(fingerprint, ()) if start >= settled else ():
             shift, stop = other - start, start
-            if reached.get(shift, 0) > start or steps_left < 0:
+            if reached.get(shift, 0) > start:
                 continue
             while (each := a.fingerprints[stop]) and each == b.fingerprints[stop + shift]:
                 stop += 1
-            reached[shift], steps_left = stop, steps_left - (stop - start)
+            reached[shift] = stop
+            if stop - start > _LONG_RUN:
+                settled = max(settled, stop)
             yield start, other, stop - start + RUN - 1
 
 
@@ -102,9 +107,11 @@ def _tiles(a: _Text, b: _Text) -> Iterator[tuple[int, int, int]]:
     """Yield the runs, longest first, each cut down to the tokens that no longer one has taken."""
     in_a, in_b = bytearray(len(a.fingerprints)), bytearray(len(b.fingerprints))
     for start, other, length in sorted(_runs(a, b), key=lambda run: -run[2]):
+        if in_a.find(0, start, start + length) < 0 or in_b.find(0, other, other + length) < 0:
+            continue
         both = zip(in_a[start : start + length], in_b[other : other + length], strict=True)
         for is_taken, tokens in groupby(both, any):
-            count = len(list(tokens))
+            count = sum(1 for _ in tokens)
             if not is_taken and count >= RUN:
                 in_a[start : start + count] = in_b[other : other + count] = b"\1" * count
                 yield start, other, count

@@ -6,9 +6,10 @@ import statistics
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import combinations, islice
+from typing import NamedTuple
 
 from grader.course.similarity.fingerprints import profile
-from grader.course.similarity.index import Index
+from grader.course.similarity.index import Index, Share
 from grader.model.similarity import WORTH_READING, Comparison, Pair, Work
 
 # docs/similarity.md says on which labelled pairs these were chosen.
@@ -27,6 +28,13 @@ _Key = tuple[int, int]
 """A pair's works have these numbers, the lower first."""
 
 
+class _Measure(NamedTuple):
+    code: float
+    names: float
+    likeness: float
+    """This blends the two shares, and is always under 1."""
+
+
 class Corpus:
     """A corpus is a class's works and then any earlier ones, indexed for comparing."""
 
@@ -43,25 +51,23 @@ def compare(corpus: Corpus) -> Comparison:
     """Rank the pairs that hold a work of the class, in time that grows in step with its size."""
     works, numbers = corpus.works, range(corpus.in_class)
     comparable = {at for at, size in enumerate(corpus.code.sizes) if size >= _LEAST_SIZE}
-    shares: dict[_Key, tuple[float, float]] = {}
+    measures: dict[_Key, _Measure] = {}
     closest = []
     for work in filter(comparable.__contains__, numbers):
         others = [at for at in corpus.code.candidates(work, _CANDIDATES) if at in comparable]
-        code = corpus.code.shares(work, others, _CODE_DOUBT)
-        names = corpus.names.shares(work, others, _NAMES_DOUBT)
-        keys = ((min(work, other), max(work, other)) for other in others)
-        shares |= zip(keys, zip(code, names, strict=True), strict=True)
-        closest.append(max(map(_likeness, code, names), default=0))
+        own = [*map(_measure, corpus.code.shares(work, others), corpus.names.shares(work, others))]
+        measures |= zip(((min(work, at), max(work, at)) for at in others), own, strict=True)
+        closest.append(max((each.likeness for each in own), default=0))
     usual = min(max(statistics.median(closest or [0]), _USUAL_AT_LEAST), _USUAL_AT_MOST)
-    scores = {key: _score(_likeness(*both), usual) for key, both in shares.items()}
+    scores = {key: _score(each.likeness, usual) for key, each in measures.items()}
     thirds = {}
     for key, third, score in list(_through_a_third(scores)):
         if score > scores[key] + 1:
             scores[key], thirds[key] = score, works[third]
-    pairs = [
-        Pair(works[a], works[b], int(scores[a, b]), *shares[a, b], thirds.get((a, b)))
-        for a, b in _listed(scores)
-    ]
+    pairs = []
+    for key in _listed(scores):
+        (a, b), (code, names, _) = key, measures[key]
+        pairs.append(Pair(works[a], works[b], int(scores[key]), code, names, thirds.get(key)))
     return Comparison(
         works=tuple(works),
         pairs=tuple(pairs),
@@ -71,8 +77,9 @@ def compare(corpus: Corpus) -> Comparison:
     )
 
 
-def _likeness(code: float, names: float) -> float:
-    return code + _NAMES_PART * (names - code)
+def _measure(code: Share, names: Share) -> _Measure:
+    of_code, of_names = code.fraction(_CODE_DOUBT), names.fraction(_NAMES_DOUBT)
+    return _Measure(code.fraction(), names.fraction(), of_code + _NAMES_PART * (of_names - of_code))
 
 
 def _score(likeness: float, usual: float) -> float:

@@ -60,7 +60,8 @@ def _handed_out(assignment: Assignment) -> dict[str, bytes]:
     """Return the provided files and the starter code, unless that is really the solution."""
     starter = read_starter(assignment)
     best = max((example.score for example in assignment.examples), default=None)
-    is_solved = best and read_solution(assignment, best) == starter
+    solution = read_solution(assignment, best) if best else {}
+    is_solved = all(starter.get(name) == solution.get(name) for name in assignment.sources)
     return assignment.all_provided | ({} if is_solved else starter)
 
 

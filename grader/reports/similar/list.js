@@ -17,7 +17,7 @@ function who(work) {
   ];
 }
 
-const sameIdFlag = (pair) => pair.sameId && el("span.flag", "same id in both terms");
+const sameIdFlag = (pair) => pair.sameId && el("span.flag", "same id");
 
 function figure(title, value) {
   return el("div", el("dt", title), el("dd", value));

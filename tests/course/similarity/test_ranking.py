@@ -37,7 +37,7 @@ def test_fingerprints_ignore_names_but_not_which_are_the_same():
     def of(text):
         return read(text).fingerprints
 
-    assert of("a = b + a * c[b] - f(a);") == of("x = y + x * z[y] - g(x);") != []
+    assert of("a = b + a * c[b] - f(a);") == of("x = y + x * z[y] - this->g(x);")
     assert of("a = b + a * c[b] - f(a);") != of("a = b + b * c[a] - f(a);")
 
 
