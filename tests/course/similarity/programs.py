@@ -59,7 +59,7 @@ def classmates(count, starter=""):
 
 
 def invented_class(count, identical):
-    """Each has 60 lines of starter code and 300 more, of which some others have a fifth."""
+    """Each has 430 lines: starter code, code that about 20 others have, and mostly its own."""
     chance, works = random.Random(8), {}
     for number in range(count):
         own = "crowd" if number < identical * count else number
