@@ -71,15 +71,14 @@ class Identities:
 
         Two ids from an LMS stay apart, since they are two people's even if the roster has one.
         """
+        if not self.roster:
+            return {}
         ids, offered = {result.id for result in self.stored}, {new.id for new in submissions}
         by_member, renamed = defaultdict(list), {}
-        for work, owner in (
-            self._owned(self.roster, self._works(submissions)) if self.roster else ()
-        ):
-            by_member[owner.member].append((work, owner.prefix))
-        for (old, was), (new, now) in (
-            own for who, own in by_member.items() if who and len(own) == 2
-        ):
+        for work, owner in self._owned(self.roster, self._works(submissions)):
+            if owner.member:
+                by_member[owner.member].append((work, owner.prefix))
+        for (old, was), (new, now) in (own for own in by_member.values() if len(own) == 2):
             if old.id not in ids or old.id in offered or new.id in ids:
                 continue
             if was and now and was != now and not insists:
