@@ -68,7 +68,7 @@ def gather(
     paths = without_documents(paths, wanted)
     sources = wanted.sources
     with Allowance(whole_class=True) as allowance:
-        found = Reader(Disk(skip, sources), sources, allowance).read(paths, layout)
+        found = Reader(Disk(skip, sources), wanted, allowance).read(paths, layout)
         submissions, entries = enrol([*map(dated, found.works)] if dated else found.works, wanted)
     if not submissions:
         raise InputError("no submissions found", f"each student's work should include {sources[0]}")

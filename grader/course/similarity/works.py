@@ -68,23 +68,30 @@ def _handed_out(assignment: Assignment) -> dict[str, bytes]:
 def _named_starter(path: Path) -> dict[str, bytes]:
     if not path.exists():
         raise InputError(f"--starter {path} does not exist")
+    if code := _all_code(path):
+        return code
+    raise InputError(f"--starter {path} is no C or C++ file, nor a folder that has one")
+
+
+def _all_code(path: Path) -> dict[str, bytes]:
+    """Read a source file, or every one in a folder, by its path."""
     files = [path / name for name in assignment_files(path)] if path.is_dir() else [path]
     sources = (str(file) for file in files if syntax.is_code(file.name))
-    if code := _code({name: plain_source(read_file(Path(name))) for name in sources}):
-        return code
-    raise InputError(f"--starter {path} holds no C or C++ code", "name a source file or a folder")
+    return _code({name: plain_source(read_file(Path(name))) for name in sources})
 
 
 def _earlier(path: Path, out: Path, wanted: Wanted, warn: Warn) -> list[Work]:
     if os.path.realpath(path) == os.path.realpath(out):
         raise InputError(f"--also {path} is this class", "name an earlier term's work")
     if (path / "results.json").is_file():
-        submissions: Iterable[Submission] = _stored(OutFolder(path).read(Setting()), path, warn)
+        submissions: Sequence[Submission] = [*_stored(OutFolder(path).read(Setting()), path, warn)]
     else:
         try:
             submissions = gather([path], wanted, skip=[out]).submissions
         except InputError as error:
             raise InputError(f"--also {path}: {error}", error.hint) from None
+        if len(submissions) == 1 and not submissions[0].files:  # its names are not the assignment's
+            submissions = [replace(submissions[0], files=_all_code(path))]
         if empty := [each.id for each in submissions if not each.files]:
             count = plural(len(empty), "submission")
             warn(f"--also {path}: no sources were found in {count}: {some(empty)}", "")
@@ -109,7 +116,7 @@ def _works(submissions: Iterable[Submission], term: str) -> list[Work]:
     """Make one work of each upload, whoever shares it."""
     works: dict[tuple[str, str], Work] = {}
     for each in submissions:
-        upload = (each.attempt.origin or each.id, each.digest)
+        upload = (each.attempt.shared_origin or each.id, each.digest)
         if team := works.get(upload):
             works[upload] = replace(team, students=(*team.students, each.student))
         elif files := _code(each.files):

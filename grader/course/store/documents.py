@@ -9,10 +9,10 @@ from __future__ import annotations
 import contextlib
 import hashlib
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from grader.course.store.sources import read_sources
+from grader.course.store.sources import earlier_folder, read_sources
 from grader.files.writing import update_file
 from grader.model import Document, DocumentReader, Result
 from grader.reports.html.documents import StoredDocument
@@ -55,15 +55,29 @@ def write_documents(
     absent = [each for each in now if not each.read()]
     # All are read first, because one may be about to take another's place.
     fresh = {each.path: readers.get(each.document.digest, bytes)() for each in absent}
+    kept = result.documents.digests
+    if was and before and was.source_digest != result.source_digest:
+        _keep_whole(out, was, before)
+        kept |= was.documents.digests
     for path in {each.path for each in before} - {each.path for each in now} | fresh.keys():
         with contextlib.suppress(FileNotFoundError):
             data = (out / path).read_bytes()
-            if (digest := hashlib.sha256(data).hexdigest()) not in result.documents.digests:
-                update_file(out / "earlier" / result.file_stem / digest[:8] / Path(path).name, data)
+            if (digest := hashlib.sha256(data).hexdigest()) not in kept:
+                update_file(earlier_folder(out, result, digest) / Path(path).name, data)
             (out / path).unlink()
     for path, data in fresh.items():
         if data:
             update_file(out / path, data)
+
+
+def _keep_whole(out: Path, was: Result, documents: Sequence[StoredDocument]) -> None:
+    """Keep a replaced attempt's sources and documents together, so that it can be checked again."""
+    folder = earlier_folder(out, was, was.source_digest)
+    for name, data in read_sources(out, was).items():
+        update_file(folder / name, data)
+    for document in documents:
+        if data := document.read():
+            update_file(folder / Path(document.path).name, data)
 
 
 def _reader(path: Path, document: Document) -> DocumentReader:

@@ -38,8 +38,9 @@ def write_sources(
     folder = out / "sources" / result.file_stem
     if (stored := read_sources(out, was) if was else {}) == files:
         return
+    digest = was.source_digest if was and stored else ""
     stored = stored or _files(folder, _names(folder))
-    earlier = out / "earlier" / result.file_stem / digest_of(stored)[:8]
+    earlier = earlier_folder(out, result, digest or digest_of(stored))
     for name, data in stored.items() if stored != files else ():
         update_file(earlier / name, data)
     for name in stored.keys() - files.keys():
@@ -49,6 +50,10 @@ def write_sources(
                 (folder / parent).rmdir()
     for name, data in files.items():
         update_file(folder / name, data)
+
+
+def earlier_folder(out: Path, result: Result, digest: str) -> Path:
+    return out / "earlier" / result.file_stem / digest[:8]
 
 
 def stored_submission(out: Path, result: Result) -> Submission | None:

@@ -16,6 +16,8 @@ _NOT_NEEDED = (
     "actions",
     "cli",
     "packaging/handout",
+    "reports/similar",
+    "course/similarity",
     *(
         f"course/{name}"
         for name in ("feedback", "gradebook", "lateness", "marking", "roster", "store")

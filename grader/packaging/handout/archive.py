@@ -22,6 +22,13 @@ from grader.packaging.handout.folder import Folder
 from grader.text.numbers import points
 
 _OLDEST_PYTHON = (3, 10)
+_FOR_STAFF = (
+    "course/gradebook",
+    "course/roster",
+    "course/similarity",
+    "packaging",
+    "reports/similar",
+)
 _UNUSED = ("dulwich", "markdown-it-py", "pygments")
 """Only staff read repositories, and Rich's progress bar needs neither of the others."""
 
@@ -37,7 +44,7 @@ def build_handout(plan: Plan, folder: Folder, prepare: Callable[[Plan], object])
     """Pack what is shown of a prepared plan, once `prepare` has tried that by itself."""
     shown_points = _tried(folder, prepare).max_score
     libraries = needed_by("queens-grader", _UNUSED)
-    members = own_files(without=("course/gradebook", "course/roster", "packaging"))
+    members = own_files(without=_FOR_STAFF)
     members["__main__.py"] = members.pop("grader/cli/handout_start.py")
     members |= {f"assignment/{name}": data for name, data in folder.files.items()}
     for library in libraries:

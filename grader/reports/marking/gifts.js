@@ -51,7 +51,7 @@ function commentGift(student, slot) {
   }
 
   const note = `Students will see it${file ? ` as a comment on the whole, not at ${file} line ${line}` : ""}`;
-  return { slot, words: quoted(comment), note, isLikely: !file, planFor };
+  return { slot, words: quoted(comment), note, isLikely: false, planFor }; // it may be personal
 }
 
 /** Lists a student's gifts, leaving out whatever has to be confirmed first. */

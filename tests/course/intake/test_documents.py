@@ -89,6 +89,30 @@ def test_a_lone_source_brings_named_documents_but_not_every_pdf(typed, tmp_path)
     assert list(kept(work)) == ["answers.pdf"]
 
 
+def test_loose_answers_go_only_with_the_source_that_they_are_named_after(tmp_path):
+    files = {f"{who}.cpp": CODE for who in ("al", "al_b")}
+    files |= {f"{who}_answers.md": who.encode() for who in ("al", "al_b")}
+    folder, asked = write_folder(tmp_path, files), wanted("*answers.*")
+    alone, (al, other) = (gather([path], asked).submissions for path in (folder / "al.cpp", folder))
+    assert kept(alone[0]) == kept(al) == {"al_answers.md": b"al"}
+    assert list(kept(other)) == ["al_b_answers.md"]
+
+
+def test_a_folder_of_downloads_gives_a_source_no_answers(tmp_path):
+    write_folder(tmp_path, {"main.cpp": CODE, "answers.md": b"a", "answers (1).md": b"b"})
+    (work,) = gather([tmp_path / "main.cpp"], wanted()).submissions
+    assert (kept(work), codes(work)) == ({}, ["document-missing"])
+
+
+def test_a_template_hides_no_real_answers(hand_in):
+    assert "ada_answers.pdf" in kept(hand_in({"answers.md": b"Q1: TODO", "ada_answers.pdf": PDF}))
+
+
+def test_a_folder_of_only_answers_is_taken(tmp_path):
+    (work,) = gather([write_folder(tmp_path / "ada", {"answers.md": b"a"})], wanted()).submissions
+    assert (work.id, kept(work)) == ("ada", {"answers.md": b"a"})
+
+
 @pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-8-sig"])
 def test_text_is_kept_as_utf_8(hand_in, encoding):
     work = hand_in({"answers.txt": "It is Θ(n²).\r\n".encode(encoding)})

@@ -83,6 +83,12 @@ def test_earlier_terms_are_results_or_downloads(tmp_path):
     ]
 
 
+def test_a_solution_from_the_web_may_have_any_name(tmp_path):
+    out = store(tmp_path / "out", classmates(6))
+    write_class(tmp_path, {"web": {"a.cpp": program("s5"), "b.cpp": program(2)}})
+    assert [a for a, _ in pairs(out, "--also", "web/a.cpp", cwd=tmp_path)] == ["s0005"]
+
+
 def test_a_source_that_changed_on_disk_is_named(tmp_path):
     out = store(tmp_path / "out", classmates(6))
     (out / "sources/s0003/main.cpp").write_text("")
@@ -99,7 +105,7 @@ def test_a_source_that_changed_on_disk_is_named(tmp_path):
         ("--out out --also absent", "--also absent: "),
         ("--out out --also empty", "--also empty"),
         ("--out out --starter absent", "--starter absent does not exist"),
-        ("--out out --starter empty", "--starter empty holds no C or C++ code"),
+        ("--out out --starter empty", "--starter empty is no C or C++ file"),
     ],
 )
 def test_a_bad_path_is_named_and_nothing_is_written(tmp_path, options, message):

@@ -81,7 +81,7 @@ def test_new_answers_alone_are_a_new_attempt(course):
     assert course.check(3, {"answers.md": b"first"}) == ("10", b"first")
     assert course.check(4, {"Answers.txt": b"second"}) == ("8?", b"second")
     assert course.notes == []
-    assert [path.read_bytes() for path in course.out.glob("earlier/ada/*/*")] == [b"first"]
+    assert {path.read_bytes() for path in course.out.glob("earlier/ada/*/*")} == {OK, b"first"}
     assert [path.name for path in course.out.glob("documents/ada/*")] == ["Answers.txt"]
     assert course.mark() == course.check(2) == course.check(4) == ("8", b"second")
 
@@ -91,6 +91,22 @@ def test_new_code_alone_keeps_the_answers_and_says_so(course):
     assert course.check(2, {"main.cpp": OK}) == ("6?", b"first")
     assert course.notes == ["document-earlier"]
     assert course.mark() == course.check(3, {"main.cpp": OK}) == ("10", b"first")
+
+
+def test_going_back_brings_back_the_answers_too(course):
+    course.check(1, {"main.cpp": OK, "answers.md": b"first"})
+    course.check(4, {"main.cpp": OK + b"// again", "answers.md": b"second"})
+    (earlier,) = course.out.glob("earlier/ada/*")
+    run(course.out, "check", earlier, "--id=ada", "--sandbox=local", "--fail-under=0")
+    assert (course.standing[1:], course.notes) == ((b"first",), [])
+
+
+def test_a_part_or_a_figure_replaces_nothing(course):
+    rules = {"key": 'build.documents = ["*.txt", "answers.*"]'}
+    first = {"main.cpp": OK, "part-1.txt": b"one", "answers.md": b"see the figure"}
+    course.check(1, first, prefix="quill_4101_88001_", **rules)
+    later = {"part-2.txt": b"two", "answers.png": b"\x89PNG"}
+    assert len(course.check(2, later, prefix="quill_4101_88002_", **rules)[1:]) == 4
 
 
 def test_new_words_leave_the_figure_that_came_with_the_old(course):

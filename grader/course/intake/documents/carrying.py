@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from grader.course.intake.documents import matching
 from grader.course.intake.documents.notes import noted
-from grader.model import Documents, Sent, Submission
+from grader.model import Document, Documents, Sent, Submission
 
 
 def with_documents(submission: Submission, documents: Documents) -> Submission:
@@ -26,11 +27,10 @@ def stamped(upload: Submission) -> Submission:
 
 def carried(earlier: Documents, later: Documents, *, is_same_upload: bool = False) -> Documents:
     """Add to an attempt's documents the earlier ones for which it has no replacement."""
-    replaced = set()
+    replaced: set[Document] = set()
     for new in later.files:
         alike = [old for old in earlier.files if matching.replaces(new.name, old.name)]
-        # A new answers.md takes the place of answers.pdf only if there was no answers.md.
-        replaced.update([old for old in alike if old.kind == new.kind] or alike)
+        replaced.update(_replaced_by(new, alike))
     kept = [
         old if is_same_upload else replace(old, earlier=True)
         for old in earlier.files
@@ -40,6 +40,16 @@ def carried(earlier: Documents, later: Documents, *, is_same_upload: bool = Fals
     own = (replace(new, sent=new.sent.after(before.get(new.digest, Sent()))) for new in later.files)
     files = tuple(sorted((*own, *kept), key=lambda each: each.name))
     return replace(later, files=files, code_sent=later.code_sent.after(earlier.code_sent))
+
+
+def _replaced_by(new: Document, alike: Sequence[Document]) -> Sequence[Document]:
+    """Choose the one earlier document, if any, whose place `new` takes. In doubt all are kept."""
+    closest = (
+        [old for old in alike if old.name == new.name]
+        or [old for old in alike if old.kind == new.kind]
+        or [old for old in alike if "picture" not in (old.kind, new.kind)]  # which may be a figure
+    )
+    return closest if len(closest) == 1 else []
 
 
 def interleaved(counting: Documents, other: Documents) -> Documents:

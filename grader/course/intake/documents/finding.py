@@ -77,7 +77,10 @@ def _may_be_document(item: StudentFile, wanted: Wanted) -> bool:
 
 
 def _named(pattern: str, items: Sequence[StudentFile], work: HandIn) -> list[StudentFile]:
-    """List the files that a pattern matches, or else those that were probably meant for it."""
+    """List the files that a pattern matches, and those that were probably meant for it.
+
+    A match may be only the unfilled template, so it does not rule the others out.
+    """
 
     def matched(files: Sequence[StudentFile]) -> list[StudentFile]:
         return [item for item in files if matching.matches("/".join(item.parts), pattern)]
@@ -88,12 +91,12 @@ def _named(pattern: str, items: Sequence[StudentFile], work: HandIn) -> list[Stu
         is_theirs = any(names.readable(stem) == student.id for student in work.upload.students)
         return is_theirs and ending in names.WRITINGS
 
-    if found := matched(items):
-        return found
+    found = matched(items)
     # Any PDF beside a lone source might be the user's own, unless an LMS has named it.
-    if (work.upload.lms or not matching.is_wide(pattern)) and (found := matched(work.beside())):
-        return found
-    return [item for item in items if matching.is_near(item.name, pattern) or is_students_own(item)]
+    if not found and (work.upload.lms or not matching.is_wide(pattern)):
+        found = matched(work.beside())
+    near = (item for item in items if matching.is_near(item.name, pattern) or is_students_own(item))
+    return [*found, *near]
 
 
 def _read(item: StudentFile, kept: Collection[Document]) -> bytes:
@@ -110,7 +113,11 @@ def _read(item: StudentFile, kept: Collection[Document]) -> bytes:
 def _names(
     items: Sequence[StudentFile], work: HandIn, patterns: Sequence[str]
 ) -> dict[StudentFile, str]:
-    """Give each file its own name without Canvas's number, or its path where names clash."""
+    """Give each file its own name without Canvas's number, or its path where names clash.
+
+    Only a pattern's own name shows that a number is Canvas's: under `*.pdf`, it may be a part's.
+    """
+    patterns = [pattern for pattern in patterns if not matching.is_wide(pattern)]
 
     def plain(item: StudentFile) -> str:
         name = names.without_canvas_counter(item.name)

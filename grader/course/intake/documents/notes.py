@@ -38,7 +38,8 @@ def _notes(documents: Documents) -> Iterator[Finding]:
             detail=tuple(f"found {line}" for line in documents.others),
         )
     if earlier := [clip(each.name) for each in documents.files if each.earlier]:
-        yield Finding(_EARLIER, f"this attempt lacks {some(earlier)}, so the earlier one's counts")
+        message = f"this attempt lacks {some(earlier)}, so the earlier one's counts"
+        yield Finding(_EARLIER, message, detail=tuple(f"found {line}" for line in documents.others))
 
 
 def _missing(documents: Documents) -> list[str]:

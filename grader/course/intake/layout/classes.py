@@ -6,6 +6,7 @@ import os
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from grader.course.intake import lms
 from grader.course.intake.files import names
@@ -15,6 +16,7 @@ from grader.course.intake.files.tree import TreeNode, Unreadable
 from grader.course.intake.files.walk import StudentFile, indexed
 from grader.course.intake.hand_in import HandIn, LmsLabel, Submitter, Upload
 from grader.course.intake.layout import shape
+from grader.course.intake.layout.papers import Papers
 from grader.course.intake.lms import canvas, gradescope
 from grader.errors import InputError
 from grader.model import FileFate
@@ -196,11 +198,12 @@ def divide(
             if node.kind == "file" and names.extension(node.name) in names.HEADERS:
                 headers.append(StudentFile((node.name,), node))
     works = labelled_works(labels)
-    shared = indexed(headers)
+    shared, papers = indexed(headers), Papers(rest, sources)
     for key, nodes in groups.items():
         work = plain_work(key, nodes)
         if not any(map(shape.is_container, nodes)):
-            work = replace(work, nearby=lambda: shared, named_after_student=True)
+            beside = partial(papers.of, nodes[0]) if layout == FILES else tuple
+            work = replace(work, nearby=lambda: shared, beside=beside, named_after_student=True)
         works.append(work)
     return PathContents((layout,), works, strays, head_count)
 

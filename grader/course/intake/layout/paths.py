@@ -10,6 +10,7 @@ from functools import cache, partial
 from pathlib import Path
 
 from grader.course.intake import lms
+from grader.course.intake.documents.matching import matches
 from grader.course.intake.files import names
 from grader.course.intake.files.allowance import Allowance
 from grader.course.intake.files.archives import open_archive
@@ -18,8 +19,10 @@ from grader.course.intake.files.walk import Index, StudentFile, indexed, walk
 from grader.course.intake.hand_in import HandIn, LmsLabel, Submitter
 from grader.course.intake.layout import classes, shape, stated
 from grader.course.intake.layout.classes import PathContents
+from grader.course.intake.layout.papers import Papers
 from grader.course.intake.lms import brightspace, canvas
 from grader.errors import InputError
+from grader.model import Wanted
 from grader.text.shown import clip
 
 _SOURCE_FOLDERS = ("src", "source")
@@ -28,13 +31,14 @@ _NEARBY_ENTRIES = 1_000
 
 
 class Reader:
-    def __init__(self, disk: Disk, sources: Sequence[str], allowance: Allowance) -> None:
+    def __init__(self, disk: Disk, wanted: Wanted, allowance: Allowance) -> None:
         self._disk = disk
-        self._sources = sources
+        self._sources, self._documents = wanted.sources, wanted.documents
         self._allowance = allowance
         # A shell's `*` may name thousands of paths in one folder.
         self._labels = cache(self._labels_in)
         self._attempts = cache(self._attempts_in)
+        self._papers = cache(self._papers_in)
         self._code = cache(self._code_in)
         self._headers = cache(self._headers_in)
 
@@ -103,13 +107,20 @@ class Reader:
             ) from None
         if found and not self._is_one_student(path, node, found):
             return found
-        if alone and not shape.may_hold_source(folder, self._sources):
+        if alone and not (
+            shape.may_hold_source(folder, self._sources) or self._has_answers(folder)
+        ):
             raise _nothing_in(path, folder, self._sources)
         if node.is_archive and not whole:
             allowance.close()  # a class of archives would use up the files that may be open
             folder = node
         work = classes.plain_work(shape.stem(node), [folder])
         return _one_student(self._as_in_class(work, path, node))
+
+    def _has_answers(self, folder: TreeNode) -> bool:
+        return any(
+            matches(each.name, glob) for each in folder.children() for glob in self._documents
+        )
 
     def _is_one_student(self, path: Path, node: TreeNode, found: PathContents) -> bool:
         """Overrule a class of one where the folder is more likely that student's own wrapper."""
@@ -138,13 +149,11 @@ class Reader:
             classes.plain_work(shape.stem(node), [node]),
             items=(StudentFile((*inside, node.name), node),),
             nearby=partial(self._code, top),
-            beside=partial(self._files_in, top),
+            beside=lambda: self._papers(top).of(node),
         )
         credited = self._as_in_class(work, path, node)
         if among_others and credited is work:  # the sources beside it are classmates'
-            return replace(
-                work, nearby=partial(self._headers, top), beside=tuple, named_after_student=True
-            )
+            return replace(work, nearby=partial(self._headers, top), named_after_student=True)
         return credited
 
     def _as_in_class(self, work: HandIn, path: Path, node: TreeNode) -> HandIn:
@@ -201,9 +210,9 @@ class Reader:
         )
         return list(walk(items, None, _NEARBY_ENTRIES))
 
-    def _files_in(self, folder: Path) -> list[StudentFile]:
+    def _papers_in(self, folder: Path) -> Papers:
         items = walk([StudentFile((), self._disk.root(folder))], None, 0)
-        return [item for item in items if item.is_file]
+        return Papers((item.node for item in items if item.is_file), self._sources)
 
     def _code_in(self, folder: Path) -> Index:
         return _code(walk([StudentFile((), self._disk.root(folder))], None, _NEARBY_ENTRIES))
