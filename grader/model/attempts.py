@@ -39,11 +39,6 @@ class Attempt:
         return f"{self.late:d}{self.order}"
 
     @property
-    def shared_origin(self) -> str:
-        """Return what teammates' attempts have in common. Work given by hand is one student's."""
-        return "" if self.by_hand else self.origin
-
-    @property
     def commit_time(self) -> str:
         """Return the time that --commit-times gave, in UTC. An LMS's comes with an order."""
         return "" if self.order else self.download_time

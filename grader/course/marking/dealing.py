@@ -42,7 +42,7 @@ def shared_out(shares: Shares, results: Sequence[Result]) -> Shares:
 def _teams(results: Iterable[Result]) -> list[_Team]:
     uploads: dict[tuple[str, str], list[Result]] = defaultdict(list)
     for result in results:
-        uploads[result.attempt.shared_origin or result.id, result.source_digest].append(result)
+        uploads[result.attempt.origin or result.id, result.source_digest].append(result)
     teams = []
     for members in uploads.values():
         sections = Counter(each.student.section for each in members if each.student.section)

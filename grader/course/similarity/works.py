@@ -116,7 +116,9 @@ def _works(submissions: Iterable[Submission], term: str) -> list[Work]:
     """Make one work of each upload, whoever shares it."""
     works: dict[tuple[str, str], Work] = {}
     for each in submissions:
-        upload = (each.attempt.shared_origin or each.id, each.digest)
+        # Files that came by email may have been saved over each other.
+        place = "" if each.attempt.by_hand else each.attempt.origin
+        upload = (place or each.id, each.digest)
         if team := works.get(upload):
             works[upload] = replace(team, students=(*team.students, each.student))
         elif files := _code(each.files):
