@@ -165,7 +165,7 @@ def test_work_on_an_earlier_source_is_kept_until_it_is_confirmed(desk, tmp_path)
     desk.press("1", "l", Keys.ENTER, "who?", Keys.ENTER)
     folder = hand_in(tmp_path, "ada", text="int main() {}\n")
     desk.open(folder)
-    assert "the source has changed" in desk.text(".doubt")
+    assert "the work has changed" in desk.text(".doubt")
     assert desk.text("#done span") == "0 of 1 done"
     desk.press("a")
     desk.click("It still applies")
