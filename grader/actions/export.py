@@ -14,7 +14,7 @@ from grader.course.gradebook.columns import choose_column
 from grader.course.gradebook.formats import load_gradebook, read_gradebook
 from grader.course.gradebook.outcome import Filled
 from grader.course.gradebook.upload import upload
-from grader.course.settings import NAME, Course, course_of
+from grader.course.settings import NAME, Course
 from grader.course.store.backup import Notice
 from grader.course.store.enrolling import Setting
 from grader.course.store.exports import read_exports, write_exports
@@ -51,7 +51,7 @@ def export(
             results = folder.read(setting := folder.setting())
             _refuse_input(to, setting)
             try:
-                column = _column(book, source, out, results, options)
+                column = _column(book, source, out, setting, results, options)
                 record = read_exports(out)
                 done.filled[out] = fill_column(
                     sheet, book, column, downloaded, results, options, record
@@ -88,10 +88,15 @@ def _folders(source: Path | Course, book: Book) -> Sequence[Path]:
 
 
 def _column(
-    book: Book, source: Path | Course, out: Path, results: ClassResults, options: Options
+    book: Book,
+    source: Path | Course,
+    out: Path,
+    setting: Setting,
+    results: ClassResults,
+    options: Options,
 ) -> Column:
     """Choose a folder's column. In a course, it may be named in course.toml or like the folder."""
-    course = source if isinstance(source, Course) else course_of(out)
+    course = source if isinstance(source, Course) else setting.course
     if not course:
         return choose_column(book, titles_of(results), options.column)
     entry = list(course.results)[course.position(out) or 0]
@@ -99,7 +104,7 @@ def _column(
     how = f'under [columns] in {NAME}, as "{entry}" = "TITLE"'
     titles = [*titles_of(results), course.name_of(entry)]
     return choose_column(
-        book, titles, asked, how if course is source else f"with --column, or {how}"
+        book, titles, asked, how if isinstance(source, Course) else f"with --column, or {how}"
     )
 
 

@@ -54,7 +54,8 @@ def mark(
     said = decide.Marking(criterion, score, item or (), comment, file, int(line or 0), accept)
 
     def add(result: Result, log: Sequence[Decision]) -> list[Decision]:
-        if not (sources := commentable(out, result)) and at:
+        sources = commentable(out, result) if at else {}
+        if at and not sources:
             problem = f"{out / 'sources'} does not hold a graded source of {result.id}"
             raise InputError(problem, "leave --at out, or run `grader check` on their work again")
         return decide.added(log, decide.marks(result, said, decide.signed(author), sources))

@@ -125,10 +125,9 @@ def feedback(
         )
     folder = OutFolder(out)
     results = folder.read(setting := folder.setting())
-    chosen = (setting.position(each, results.students) for each in students or ())
     packed = pack(
         results,
-        {results.submissions[at].id for at in chosen},
+        set(map(setting.lookup(results.students).id_of, students or ())),
         include_review=include_review,
         worksheet=load_gradebook(worksheet) if worksheet else None,
     )

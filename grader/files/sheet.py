@@ -62,6 +62,10 @@ class Sheet:
     encoding: str
     separator: str
 
+    def count_breaks(self) -> int:
+        """Count the separators and line ends, which bound the cells, without reading any row."""
+        return sum(map(self.text.count, f"{SEPARATORS}\r\n"))
+
     def rows(self) -> Iterator[Row]:
         """Yield every row that is not empty."""
         separator = re.escape(self.separator)

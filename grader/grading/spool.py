@@ -3,14 +3,10 @@
 from __future__ import annotations
 
 import marshal
-import tempfile
-import weakref
 import zlib
 from collections.abc import Callable
-from functools import cached_property, partial
-from io import SEEK_END
-from typing import IO
 
+from grader.files.spooling import NamelessFile
 from grader.sandbox.execution import Execution
 from grader.sandbox.limits import MIB
 
@@ -35,7 +31,7 @@ class Spool:
     """A spool is one thread's nameless file, which lasts as long as any execution kept in it."""
 
     def __init__(self) -> None:
-        self._room = HELD_BYTES
+        self._room, self._file = HELD_BYTES, NamelessFile()
 
     def keep(self, done: Execution) -> Execution:
         """Return an execution with the same fields, whose outputs may be on disk."""
@@ -47,16 +43,6 @@ class Spool:
         vars(kept)["readers"] = {name: self._write(vars(kept).pop(name)) for name in _OUTPUTS}
         return kept
 
-    @cached_property
-    def _file(self) -> IO[bytes]:
-        file = tempfile.TemporaryFile()  # noqa: SIM115
-        weakref.finalize(self, file.close)
-        return file
-
     def _write(self, output: bytes | dict[str, bytes]) -> Callable[[], object]:
-        start = self._file.seek(0, SEEK_END)
-        return partial(self._read, start, self._file.write(zlib.compress(marshal.dumps(output), 1)))
-
-    def _read(self, start: int, size: int) -> object:
-        self._file.seek(start)
-        return marshal.loads(zlib.decompress(self._file.read(size)))
+        read = self._file.append(zlib.compress(marshal.dumps(output), 1))
+        return lambda: marshal.loads(zlib.decompress(read()))

@@ -231,6 +231,11 @@ class Result:
         return [*criteria, *(code for code in self.doubts if code not in self.accepted)]
 
     @property
+    def is_lateness_unclear(self) -> bool:
+        """Tell whether a person has yet to settle how late the work is."""
+        return "late-unclear" in self.open_questions and not self.override
+
+    @property
     def without_unmarked(self) -> Result:
         """Leave out the criteria that staff have yet to mark, as a self-check must."""
         return replace(self, criteria=tuple(c for c in self.criteria if not c.is_unmarked))

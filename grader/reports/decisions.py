@@ -100,8 +100,9 @@ def sum_lines(result: Result) -> list[str]:
 
 def late_row(late: Lateness, result: Result) -> tuple[str, str]:
     """Return the amount and the reason of a late penalty, which are the same in every report."""
-    is_open = "late-unclear" in result.open_questions and not result.override
-    taken = f"-{points(late.penalty)}" if late.penalty else "?" if is_open else "0"
+    taken = (
+        f"-{points(late.penalty)}" if late.penalty else "?" if result.is_lateness_unclear else "0"
+    )
     times = f": handed in {late.handed_in}, due {late.due}" if late.handed_in else ""
     less = f", less {plural(late.slip_days, 'slip day')}" if late.slip_days else ""
     return taken, late.doubt or f"{plural(late.days, 'day')} late{less}{times}"
@@ -112,8 +113,9 @@ def slip_days_text(result: Result) -> str:
     if not (days := result.enrolment and result.enrolment.slip_days):
         return ""
     spent = result.lateness.slip_days if result.lateness else 0
-    is_open = "late-unclear" in result.open_questions and not result.override
-    is_sure = not is_open and max(days.least_left - spent, 0) == days.left - spent
+    is_sure = (
+        not result.is_lateness_unclear and max(days.least_left - spent, 0) == days.left - spent
+    )
     left = f"{'' if is_sure else 'at most '}{days.left - spent} of {days.total} left"
     return f"{spent} spent on this assignment, and {left} after it"
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import os
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
@@ -11,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from grader.course.lookup import Lookup
+from grader.course.store.remembered import from_results
 from grader.course.store.results_file import Head
 from grader.course.store.term import setting_of
 from grader.errors import InputError
@@ -26,10 +26,8 @@ def roster_for(out: Path, head: Head, given: Path | None) -> tuple[Roster | None
     if given:
         if not given.is_file():
             raise InputError(f"there is no roster {given}", "check the spelling of the path")
-        paths = [os.path.realpath(given)]
-        with contextlib.suppress(ValueError):  # on another of Windows's drives
-            paths.insert(0, Path(os.path.relpath(paths[0], os.path.realpath(out))).as_posix())
-        head = replace(head, course="", roster=tuple(paths))
+        real = os.path.realpath(given)
+        head = replace(head, course="", roster=tuple(filter(None, (from_results(real, out), real))))
     setting = setting_of(out, head)
     if setting.lost:
         raise InputError(*setting.lost)

@@ -14,7 +14,6 @@ from grader.course.gradebook.names import squashed
 from grader.errors import InputError
 from grader.files.decimals import number
 from grader.files.sheet import (
-    SEPARATORS,
     Row,
     Sheet,
     check_alignment,
@@ -54,7 +53,7 @@ def load_gradebook(path: Path) -> bytes:
 
 def read_gradebook(data: bytes) -> tuple[Sheet, Book]:
     sheets = readings(data)
-    _check_size(sum(map(sheets[0].text.count, f"{SEPARATORS}\r\n")))
+    _check_size(sheets[0].count_breaks())
     if table := find_table(sheets, _reader):
         sheet, header, rows = table
         _check_size(len(header.cells) * len(rows))

@@ -16,7 +16,7 @@ _ANY: Days = (0, 1_000_000)
 
 def days_late(result: Result) -> Days:
     """Say how late work is after its extensions. Until a person has looked, it may be anything."""
-    if "late-unclear" in result.open_questions and not result.override:
+    if result.is_lateness_unclear:
         return _ANY
     days = result.lateness.days if result.lateness else 0
     return days, days

@@ -26,7 +26,7 @@ def late_warnings(
         problem += ", as another attempt counts or the same files came earlier"
         yield problem, "to use it, give it when you check that attempt alone, with --id"
     yield from _surprising(results, policy, class_deadline(policy))
-    if waiting := [r.id for r in results if "late-unclear" in r.open_questions and not r.override]:
+    if waiting := [r.id for r in results if r.is_lateness_unclear]:
         hint = "`grader show ID` says why. Give times with --times FILE, which is a CSV with the "
         hint += "columns id,time or Moodle's worksheet; or keep a score with "
         hint += "`grader mark ID --accept late-unclear`"

@@ -59,7 +59,7 @@ def read_roster(path: Path) -> Roster:
 @lru_cache(1)
 def _parse(name: str, data: bytes) -> Roster:
     sheets = readings(data, name, _HINT)
-    if sum(map(sheets[0].text.count, f"{SEPARATORS}\r\n")) > MOST_CELLS:
+    if sheets[0].count_breaks() > MOST_CELLS:
         raise InputError(f"{name} has more than {MOST_CELLS:,} cells", "leave out the grades")
     if not (table := find_table(sheets, _is_header)):
         raise InputError(f"{name} has no header that names a student's id", _HINT)

@@ -37,8 +37,10 @@ class Index:
 
     def __init__(self, works: Sequence[array[int]], in_class: int, starter: Iterable[int]) -> None:
         """Index `works`, of which the first `in_class` are the class's own."""
-        self.given = {*starter, *_held_by_most(works[:in_class]), *_held_by_most(works)}
+        self.given = {*starter, *_held_by_most(works[:in_class])}
         """These hashes count for nothing, being starter code or as good as that."""
+        if len(works) > in_class:
+            self.given.update(_held_by_most(works))
         self.versions = len(_distinct(works))
         size = sum(len(each) - len(self.given.intersection(each)) for each in works)
         self._rate = min(1, _MOST_HASHES * max(1, len(works) / 1000) / max(size, 1))

@@ -34,7 +34,7 @@ def choose(stored: Result, new: Submission, manner: Manner) -> Choice:
         digests |= {new.code_digest}
     seen = any(_attempt_hash(digest, now) in stored.history.passed_over for digest in digests)
     replaced = not digests.isdisjoint(stored.history.replaced_digests)
-    dated = bool(was.order and now.order) and was.order.isdigit() == now.order.isdigit()
+    dated = _are_dated_alike(was, now)
     may_be_by_hand = replaced and migrations.predates_attempts(stored)
     if may_be_by_hand and manner == "in a class" and now.origin != was.origin:
         return "unclear" if dated and not _is_older(now, was) else "stored"
@@ -65,14 +65,17 @@ def code_of(result: Result) -> str:
 def precedes(new: Submission, stored: Result) -> bool:
     """Tell whether an LMS shows `new` to be an earlier upload than the stored one."""
     was, now = stored.attempt, new.attempt
-    dated = bool(was.order and now.order) and was.order.isdigit() == now.order.isdigit()
-    return dated and _is_older(now, was)
+    return _are_dated_alike(was, now) and _is_older(now, was)
 
 
 def was_seen_as_code(stored: Result, new: Submission) -> bool:
     """Tell whether an upload with documents was checked before, when only its code counted."""
     hashes = {_attempt_hash(digest, new.attempt) for digest in (new.code_digest, code_of(stored))}
     return bool(new.documents.files) and not hashes.isdisjoint(stored.history.passed_over)
+
+
+def _are_dated_alike(one: Attempt, other: Attempt) -> bool:
+    return bool(one.order and other.order) and one.order.isdigit() == other.order.isdigit()
 
 
 def _is_older(one: Attempt, other: Attempt) -> bool:

@@ -33,10 +33,8 @@ class Setting:
         facts = (self.roster and self.roster.digest, bool(self.course), self.ledger, self.lost)
         return digest_of({"setting": ascii(facts).encode()})
 
-    def position(self, wanted: str, students: Sequence[Student]) -> int:
-        """Return the index of the student meant, as `Lookup.position` does."""
-        members = self.roster.students if self.roster else ()
-        return Lookup(students, members=members).position(wanted)
+    def lookup(self, students: Sequence[Student]) -> Lookup:
+        return Lookup(students, members=self.roster.students if self.roster else ())
 
 
 def enrolled(results: ClassResults, setting: Setting, stored: ClassResults | None) -> ClassResults:

@@ -120,9 +120,9 @@ class OutFolder(Records):
         """Return one student's result, without loading the class if the reports are up to date."""
         setting = self.setting()
         if reports := published(self.path, setting.digest):
-            return reports.alone(setting.position(wanted, reports.students)).submissions[0]
+            return reports.alone(setting.lookup(reports.students).position(wanted)).submissions[0]
         results = self.read(setting)
-        return results.submissions[setting.position(wanted, results.students)]
+        return results.submissions[setting.lookup(results.students).position(wanted)]
 
     def override_for(
         self, wanted: str, change: Callable[[Result], Override | None]
@@ -204,7 +204,7 @@ class OutFolder(Records):
         with self._writing():
             setting = self.setting()
             reports = published(self.path, setting.digest) or self._refresh(setting)[1]
-            at = setting.position(wanted, reports.students)
+            at = setting.lookup(reports.students).position(wanted)
             alone = reports.alone(at)
             (before,) = alone.submissions
             changed, written = record(before)

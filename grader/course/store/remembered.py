@@ -17,10 +17,14 @@ def graded_with(folder: Path, sources: tuple[str, ...], out: Path) -> GradedWith
     real = os.path.realpath(folder)
     if real in map(os.path.realpath, bundled_assignments().values()):
         return GradedWith(sources)
-    relative = ""
+    return GradedWith(sources, real, from_results(real, out))
+
+
+def from_results(real: str, out: Path) -> str:
+    """Spell a real path as seen from the results in `out`, or return "" if it has no such form."""
     with contextlib.suppress(ValueError):  # on another of Windows's drives
-        relative = Path(os.path.relpath(real, os.path.realpath(out))).as_posix()
-    return GradedWith(sources, real, relative)
+        return Path(os.path.relpath(real, os.path.realpath(out))).as_posix()
+    return ""
 
 
 def remembered_folder(results: ClassResults, out: Path) -> Path:

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import csv
-import io
 from collections.abc import Callable
 from itertools import product
 
 from grader.model.similarity import Comparison, Overlap, Pair
 from grader.reports.html import asset, one_file
-from grader.reports.scores import inert
+from grader.reports.scores import csv_line, inert
 from grader.reports.similar.data import page_data
 
 _FROM_THE_REPORT = ("dom", "source")
@@ -26,10 +24,9 @@ def render(title: str, found: Comparison, overlap: Callable[[Pair], Overlap]) ->
 
 def table(found: Comparison) -> bytes:
     """Write a row for each pair, and one for each member where a work is a team's."""
-    text = io.StringIO()
-    rows = csv.writer(text, lineterminator="\n")
-    rows.writerow(("a", "b", "score"))
-    for pair in found.pairs:
-        for a, b in product(pair.a.labels, pair.b.labels):
-            rows.writerow((inert(a), inert(b), pair.score))
-    return text.getvalue().encode()
+    rows = (
+        (inert(a), inert(b), str(pair.score))
+        for pair in found.pairs
+        for a, b in product(pair.a.labels, pair.b.labels)
+    )
+    return "".join(f"{csv_line(row)}\n" for row in (("a", "b", "score"), *rows)).encode()

@@ -3,13 +3,9 @@
 from __future__ import annotations
 
 import hashlib
-import tempfile
-import weakref
-from functools import cached_property, partial
-from io import SEEK_END
-from typing import IO
 
 from grader.errors import GraderFault
+from grader.files.spooling import NamelessFile
 from grader.model import DocumentReader
 
 
@@ -17,14 +13,14 @@ class DocumentSpool:
     """A spool is a nameless file, which lasts as long as any of its readers."""
 
     def __init__(self) -> None:
-        self._places: dict[str, tuple[int, int]] = {}
+        self._file = NamelessFile()
+        self._readers: dict[str, DocumentReader] = {}
 
     def keep(self, data: bytes) -> str:
         """Keep some bytes, and return the digest by which `reader` finds them."""
-        if (digest := hashlib.sha256(data).hexdigest()) not in self._places:
+        if (digest := hashlib.sha256(data).hexdigest()) not in self._readers:
             try:
-                self._places[digest] = self._file.seek(0, SEEK_END), self._file.write(data)
-                self._file.flush()
+                self._readers[digest] = self._file.append(data)
             except OSError as error:
                 raise GraderFault(
                     f"cannot write a temporary file while reading documents ({error.strerror})",
@@ -33,14 +29,4 @@ class DocumentSpool:
         return digest
 
     def reader(self, digest: str) -> DocumentReader:
-        return partial(self._read, *self._places[digest])
-
-    @cached_property
-    def _file(self) -> IO[bytes]:
-        file = tempfile.TemporaryFile()  # noqa: SIM115
-        weakref.finalize(self, file.close)
-        return file
-
-    def _read(self, start: int, size: int) -> bytes:
-        self._file.seek(start)
-        return self._file.read(size)
+        return self._readers[digest]
