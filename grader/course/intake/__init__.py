@@ -12,7 +12,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from grader.course.intake.documents.matching import without_documents
+from grader.course.intake.documents.matching import documents_among
 from grader.course.intake.files.allowance import Allowance
 from grader.course.intake.files.tree import Disk
 from grader.course.intake.hand_in import HandIn
@@ -65,10 +65,11 @@ def gather(
     nothing to grade.
     """
     paths = list({os.path.abspath(path): path for path in paths}.values())
-    paths = without_documents(paths, wanted)
+    documents = documents_among(paths, wanted)
+    paths = [path for path in paths if path not in documents]
     sources = wanted.sources
     with Allowance(whole_class=True) as allowance:
-        found = Reader(Disk(skip, sources), wanted, allowance).read(paths, layout)
+        found = Reader(Disk(skip, sources), wanted, allowance, documents).read(paths, layout)
         submissions, entries = enrol([*map(dated, found.works)] if dated else found.works, wanted)
     if not submissions:
         raise InputError("no submissions found", f"each student's work should include {sources[0]}")

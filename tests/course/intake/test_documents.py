@@ -104,6 +104,14 @@ def test_a_folder_of_downloads_gives_a_source_no_answers(tmp_path):
     assert (kept(work), codes(work)) == ({}, ["document-missing"])
 
 
+@pytest.mark.parametrize("folder", ["downloads", "src"])
+def test_a_document_that_is_typed_with_a_source_is_always_kept(folder, tmp_path):
+    files = {"main.cpp": CODE, "answers.md": b"a", "answers (1).md": b"b"}
+    home = write_folder(tmp_path / folder, files)
+    (work,) = gather([home / "main.cpp", home / "answers.md"], wanted()).submissions
+    assert kept(work) == {"answers.md": b"a"}
+
+
 def test_a_template_hides_no_real_answers(hand_in):
     assert "ada_answers.pdf" in kept(hand_in({"answers.md": b"Q1: TODO", "ada_answers.pdf": PDF}))
 

@@ -56,13 +56,13 @@ def replaces(later: str, earlier: str) -> bool:
     return new in (old, plain_old) or old == plain_new
 
 
-def without_documents(paths: Sequence[Path], wanted: Wanted) -> list[Path]:
-    """Leave out the typed paths that are documents beside a typed source, which brings them."""
+def documents_among(paths: Sequence[Path], wanted: Wanted) -> list[Path]:
+    """Select the typed paths that are documents beside a typed source, and so go with it."""
     homes = {path.parent for path in paths if names.is_wanted(path.name, wanted.sources)}
     patterns = [pattern for pattern in wanted.documents if not is_wide(pattern)]
     return [
         path
         for path in paths
-        if not (path.parent in homes and any(matches(path.name, each) for each in patterns))
-        or not path.is_file()
+        if path.parent in homes and any(matches(path.name, each) for each in patterns)
+        if path.is_file()
     ]

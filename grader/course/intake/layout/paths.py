@@ -31,8 +31,11 @@ _NEARBY_ENTRIES = 1_000
 
 
 class Reader:
-    def __init__(self, disk: Disk, wanted: Wanted, allowance: Allowance) -> None:
-        self._disk = disk
+    def __init__(
+        self, disk: Disk, wanted: Wanted, allowance: Allowance, typed: Sequence[Path]
+    ) -> None:
+        """`typed` holds the documents that were named on the command line, beside a source."""
+        self._disk, self._typed = disk, typed
         self._sources, self._documents = wanted.sources, wanted.documents
         self._allowance = allowance
         # A shell's `*` may name thousands of paths in one folder.
@@ -149,7 +152,7 @@ class Reader:
             classes.plain_work(shape.stem(node), [node]),
             items=(StudentFile((*inside, node.name), node),),
             nearby=partial(self._code, top),
-            beside=lambda: self._papers(top).of(node),
+            beside=partial(self._beside, path, top, node),
         )
         credited = self._as_in_class(work, path, node)
         if among_others and credited is work:  # the sources beside it are classmates'
@@ -209,6 +212,13 @@ class Reader:
             for item in other.items
         )
         return list(walk(items, None, _NEARBY_ENTRIES))
+
+    def _beside(self, path: Path, top: Path, source: TreeNode) -> list[StudentFile]:
+        """List a lone source's papers. A document that was typed with it is one beyond doubt."""
+        papers = self._papers(top).of(source)
+        known = {item.node.path for item in papers}
+        typed = (self._disk.root(each) for each in self._typed if each.parent == path.parent)
+        return papers + [StudentFile((n.name,), n) for n in typed if n.path not in known]
 
     def _papers_in(self, folder: Path) -> Papers:
         items = walk([StudentFile((), self._disk.root(folder))], None, 0)
