@@ -1,4 +1,7 @@
-"""This module is all that an assignment's checker.py may import. See assignment-reference.md."""
+"""This module is all that an assignment's checker.py may import.
+
+See docs/reference/assignment.md.
+"""
 
 from grader.model import Case, Diagram, Excerpt, Finding, Mark, Output
 from grader.text.shown import clip, decode, excerpt, plural, visible

@@ -1,6 +1,6 @@
 """Deciding which provided files are hidden, from what the build reads and what cases name.
 
-docs/hidden.md gives the rules. A hidden file is in no handout, and beside no shown build.
+docs/reference/hidden.md gives the rules. A hidden file is in no handout, and beside no shown build.
 """
 
 from __future__ import annotations

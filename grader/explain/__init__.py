@@ -1,4 +1,7 @@
-"""Explanations say what went wrong at run time, and at which line: see docs/explanations.md."""
+"""Explanations say what went wrong at run time, and at which line.
+
+See docs/reference/explanations.md.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,7 @@
-"""Make an assignment from an instructor's solved make or CMake project. See docs/init.md."""
+"""Make an assignment from an instructor's solved make or CMake project.
+
+See docs/reference/init.md.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The `command` check gives points if a tool ends with status 0: see docs/tools.md."""
+"""The `command` check gives points if a tool ends with status 0: see docs/reference/rules.md."""
 
 from __future__ import annotations
 

@@ -1,4 +1,7 @@
-"""The `growth` check counts a program's steps at rising sizes: see docs/growth.md."""
+"""The `growth` check counts a program's steps at rising sizes.
+
+See docs/reference/runtime-checks.md.
+"""
 
 from __future__ import annotations
 

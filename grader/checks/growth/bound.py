@@ -1,6 +1,7 @@
 """Decide from the counts at three sizes whether a program grows faster than a bound.
 
-docs/growth.md gives the method. Only the counts' ratios matter, and never their sizes.
+docs/reference/runtime-checks.md gives the method.
+Only the counts' ratios matter, and never their sizes.
 """
 
 from __future__ import annotations

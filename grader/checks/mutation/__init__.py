@@ -1,6 +1,7 @@
 """`mutation`: the student's tests, against the instructor's code and planted bugs.
 
-See docs/mutation.md. Most of this folder is imported only for an assignment that has one.
+See docs/reference/unit-tests.md.
+Most of this folder is imported only for an assignment that has one.
 """
 
 from __future__ import annotations

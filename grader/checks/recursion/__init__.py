@@ -1,4 +1,7 @@
-"""The `recursion` check sees whether a student's functions call themselves: see recursion.md."""
+"""The `recursion` check sees whether a student's functions call themselves.
+
+See docs/reference/runtime-checks.md.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,7 @@
-"""Decide whether one function that the assignment names recurses: see docs/recursion.md."""
+"""Decide whether one function that the assignment names recurses.
+
+See docs/reference/runtime-checks.md.
+"""
 
 from __future__ import annotations
 

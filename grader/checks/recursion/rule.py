@@ -14,7 +14,9 @@ _NAME = re.compile(r"(?:[^\W\d]\w*::)*(?:~?[^\W\d]\w*|operator(?:\(\)|\[\]|[-+*/
 
 @dataclass(frozen=True)
 class Shape:
-    """These sizes tell a backtracking search from other recursion: see docs/recursion.md.
+    """These sizes tell a backtracking search from other recursion.
+
+    See docs/reference/runtime-checks.md.
 
     The defaults are what `search = true` means in format version 1.
     """

@@ -1,4 +1,4 @@
-"""The `rules` check enforces what code must have and may not use: see docs/rules.md."""
+"""The `rules` check enforces what code must have and may not use: see docs/reference/rules.md."""
 
 from __future__ import annotations
 

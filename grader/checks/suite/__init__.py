@@ -1,4 +1,6 @@
-"""`suite`: the instructor's unit tests, each in a process of its own. See docs/suites.md.
+"""`suite`: the instructor's unit tests, each in a process of its own.
+
+See docs/reference/unit-tests.md.
 
 The rest of this folder is imported only for an assignment that has one.
 """

@@ -1,6 +1,6 @@
 """Pack every student's feedback in a zip that their LMS takes back. In any doubt, it is left out.
 
-docs/feedback.md has the rules.
+docs/reference/gradebooks.md has the rules.
 """
 
 from __future__ import annotations

@@ -1,4 +1,7 @@
-"""Fill one column of the instructor's own LMS export. docs/gradebooks.md has the rules."""
+"""Fill one column of the instructor's own LMS export.
+
+docs/reference/gradebooks.md has the rules.
+"""
 
 from __future__ import annotations
 

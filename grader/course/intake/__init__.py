@@ -2,7 +2,7 @@
 
 `layout` finds who handed in what, helped by `lms`. `sources` picks each student's sources,
 `attempts` the upload that counts, and `students` the ids. `files` does all the reading.
-docs/downloads.md has the rules.
+docs/reference/submissions.md has the rules.
 """
 
 from __future__ import annotations

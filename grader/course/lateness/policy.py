@@ -1,4 +1,4 @@
-"""Apply the late policy to one student's hand-in time. docs/lateness.md has the rules."""
+"""Apply the late policy to one student's hand-in time. docs/reference/courses.md has the rules."""
 
 from __future__ import annotations
 

@@ -1,1 +1,1 @@
-"""Read a roster, and tie work to the students on it. docs/courses.md has the rules."""
+"""Read a roster, and tie work to the students on it. docs/reference/courses.md has the rules."""

@@ -2,5 +2,5 @@
 
 `works` collects the code, and `fingerprints` reduces it to what a disguise leaves. `index` weighs
 that by how rare it is, `ranking` scores the pairs, and `overlap` finds what to show of one.
-docs/similarity.md has the method and its measurements.
+docs/reference/similarity.md has the method and its measurements.
 """

@@ -12,7 +12,7 @@ from grader.course.similarity.fingerprints import profile
 from grader.course.similarity.index import Index, Share
 from grader.model.similarity import WORTH_READING, Comparison, Pair, Work
 
-# docs/similarity.md says on which labelled pairs these were chosen.
+# docs/reference/similarity.md says on which labelled pairs these were chosen.
 _CODE_DOUBT, _NAMES_DOUBT = 15, 1
 _NAMES_PART = 0.4
 _USUAL_AT_LEAST, _USUAL_AT_MOST = 0.1, 0.3

@@ -18,7 +18,7 @@ from grader.packaging.gradescope.bundle import build_bundle
 from grader.packaging.gradescope.time_limit import overrun
 from grader.packaging.handout.folder import shown_folder
 from grader.reports.feedback import result_text
-from tests.product.test_docs import DOCS, blocks
+from tests.product.docs.pages import DOCS, blocks
 from tests.support import grade, prepared
 
 MAIN = "int main() {}\n"
@@ -52,7 +52,9 @@ def outcome(result):
 
 def test_the_documented_clang_tidy_cannot_be_switched_off(local, require, tmp_path):
     require("clang-tidy", "" if shutil.which("clang-tidy") else "it is not installed")
-    (toml,), (settings,), (told,) = (blocks(DOCS / "tools.md", k) for k in ("toml", "yaml", "text"))
+    (toml,), (settings,), (told,) = (
+        blocks(DOCS / "reference/rules.md", k) for k in ("toml", "yaml", "text")
+    )
     toml += '[[cases]]\nname = "only"\npoints = 10\nexpected = ""\n'
     for name, text in {"assignment.toml": toml, ".clang-tidy": settings, "Makefile": ""}.items():
         (tmp_path / name).write_text(text)

@@ -149,7 +149,9 @@ def test_days_are_the_calendars_however_a_time_is_written(
 
 
 def test_the_documented_table_is_read_and_is_no_part_of_grading(local, tmp_path):
-    table = re.search(r"```toml\n(.*?)```", (ROOT / "docs/lateness.md").read_text(), re.S)[1]
+    table = re.search(r"```toml\n(.*?)```", (ROOT / "docs/reference/courses.md").read_text(), re.S)[
+        1
+    ]
     plain, late = (one_case(tmp_path, f'expected = "1"\n{more}') for more in ("", table))
     assert (plain.late, late.late) == (None, replace(POLICY, zone=CHICAGO))
     assert plain.digest == late.digest

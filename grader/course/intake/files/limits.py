@@ -1,4 +1,7 @@
-"""Set how much we are willing to read. docs/downloads.md lists these limits for users."""
+"""Set how much we are willing to read.
+
+docs/reference/submissions.md lists these limits for users.
+"""
 
 MIB = 1 << 20
 

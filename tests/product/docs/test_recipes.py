@@ -1,4 +1,4 @@
-"""The recipes of docs/authors.md, and linked-list: here, on Gradescope, and in a handout."""
+"""The manual's recipes, and linked-list, grade alike here, on Gradescope and in a handout."""
 
 import json
 import re
@@ -20,7 +20,7 @@ from tests.packaging.test_handout import run
 from tests.product.gradescope import started
 from tests.support import ROOT, cli, grade
 
-_, *PARTS = re.split(r"^###? ", (ROOT / "docs/authors.md").read_text(), flags=re.M)
+_, *PARTS = re.split(r"^###? ", (ROOT / "docs/reference/recipes.md").read_text(), flags=re.M)
 SECTIONS = dict(part.split("\n", 1) for part in PARTS)
 RECIPES = {name: text for name, text in SECTIONS.items() if "```toml" in text}
 WORK = tomli.loads(Path(__file__).with_name("recipes.toml").read_text())
