@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import hashlib
 import os
 import re
 import shutil
@@ -11,7 +12,6 @@ from pathlib import Path
 
 from grader.errors import InputError
 from grader.files.settings import Table, read_toml, suggestion
-from grader.model import digest_of
 
 SETTINGS_NAME = "assignment.toml"
 CHECKER_NAME = "checker.py"
@@ -121,7 +121,14 @@ def checker_members(folder: Path) -> dict[str, bytes]:
 @functools.cache
 def own_digest() -> str:
     """Return a checksum of this package, for cached values that its code has worked out."""
-    return digest_of(own_files(without=()))
+    digest, top = hashlib.sha256(), str(_PACKAGE)
+    for parent, folders, names in os.walk(top):  # with strings, as `Path` takes three times as long
+        folders[:] = sorted(name for name in folders if not name.startswith((".", "_")))
+        for name in sorted(name for name in names if not name.startswith(".")):
+            with open(f"{parent}/{name}", "rb", buffering=0) as file:
+                data = file.read()
+            digest.update(f"{parent[len(top) :]}/{name} {len(data)} ".encode() + data)
+    return digest.hexdigest()[:32]
 
 
 def assignment_files(folder: Path) -> list[Path]:

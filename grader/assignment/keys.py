@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -12,6 +12,8 @@ from grader.assignment.late import LATE_KEYS
 from grader.files.settings import Table, closest, read_settings, suggestion
 
 FORMAT_VERSION = 1
+
+_Homes = Callable[[], Mapping[str, str]]
 
 # These only choose a hint. What each table accepts is up to the code that reads it.
 _HOMES = {
@@ -57,13 +59,13 @@ _OTHER_WORDS = {
 _FLAGS = ("flags", "cflags", "cxxflags", "std", "standard")
 
 
-def read_top(folder: Path, more_homes: Mapping[str, str] | None = None) -> Table:
+def read_top(folder: Path, more_homes: _Homes = dict) -> Table:
     """Read assignment.toml. `more_homes` gives the place of each key that the checks bring."""
-    advise = partial(_meant, {**_HOMES, **(more_homes or {})})
+    advise = partial(_meant, more_homes)
     return replace(read_settings(folder / SETTINGS_NAME, FORMAT_VERSION), advise=advise)
 
 
-def _meant(homes: Mapping[str, str], table: Table, key: str, allowed: Collection[str]) -> str:
+def _meant(more_homes: _Homes, table: Table, key: str, allowed: Collection[str]) -> str:
     word = key.casefold().replace("-", "_")
     names = [word, *(name for name, words in _OTHER_WORDS.items() if word in words.split())]
     if table.route == ("criteria",) and not closest(key, allowed):
@@ -75,6 +77,7 @@ def _meant(homes: Mapping[str, str], table: Table, key: str, allowed: Collection
     if not table.route and word in ("run", "recursion"):
         limits = " or [limits.run]" if word == "run" else ""
         return f"did you mean [criteria.{word}]{limits}?"
+    homes = {**_HOMES, **more_homes()}
     everywhere = " ".join(homes.values()).split()
     near = closest(key, [*allowed, *everywhere])
     name = next((name for name in names if name in everywhere), near)

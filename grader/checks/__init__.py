@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
+from importlib import import_module
 from pathlib import Path
 
 from grader.assignment.cases import CASE_KEYS
@@ -12,59 +13,77 @@ from grader.assignment.definition import Assignment
 from grader.assignment.keys import read_top
 from grader.assignment.load import load_assignment, with_time_limit
 from grader.checks.build import BuildCheck
-from grader.checks.command import CommandCheck
 from grader.checks.generated import GeneratedCheck
-from grader.checks.growth import GrowthCheck
-from grader.checks.manual import ManualCheck
-from grader.checks.memory import MemoryCheck
-from grader.checks.mutation import MutationCheck
 from grader.checks.output import OutputCheck
 from grader.checks.recursion import RecursionCheck
-from grader.checks.rules import RulesCheck
 from grader.checks.run import RunCheck
-from grader.checks.suite import SuiteCheck
 from grader.files.settings import Table, suggestion
 from grader.grading.contract.check import Check, Plan
 from grader.grading.extra_credit import refuse_if_only_extra
 from grader.model import digest_of
 
-KINDS: tuple[type[Check], ...] = (
+Kind = type[Check] | str
+"""A kind is its class, or the name of its folder, which is imported if a criterion names it."""
+
+KINDS: tuple[Kind, ...] = (
     BuildCheck,
     RunCheck,
     OutputCheck,
     GeneratedCheck,
-    SuiteCheck,
+    "suite",
     RecursionCheck,
-    RulesCheck,
-    MemoryCheck,
-    GrowthCheck,
-    MutationCheck,
-    CommandCheck,
-    ManualCheck,
+    "rules",
+    "memory",
+    "growth",
+    "mutation",
+    "command",
+    "manual",
 )
-"""The kinds gather evidence, and are reported, in this order."""
+"""The kinds gather evidence, and are reported, in this order.
+
+One that applies without a `check` key, or that adds keys to cases, must be listed by its class.
+"""
+
+
+def class_of(kind: Kind) -> type[Check]:
+    """Return a kind's class. That of the folder `rules` is its `RulesCheck`."""
+    if not isinstance(kind, str):
+        return kind
+    found: type[Check] = getattr(import_module(f"{__name__}.{kind}"), f"{kind.title()}Check")
+    return found
 
 
 def load_plan(folder: Path, seconds: float | None = None, is_handout: bool = False) -> Plan:
     """Read an assignment's folder. `seconds` takes the place of its limit on a run's time."""
+    assignment = with_time_limit(load_assignment(folder, read_top(folder, _homes)), seconds)
+    return make_plan(replace(assignment, is_handout=is_handout))
+
+
+def _homes() -> dict[str, str]:
+    """List the keys of every kind by where they belong, for the hint about a misplaced one."""
+    kinds = [*map(class_of, KINDS)]
     homes = {
         f"under [criteria.{kind.kind}]"
         if kind.implied
         else f'in a criterion with check = "{kind.kind}"': " ".join(kind.keys)
-        for kind in KINDS
+        for kind in kinds
     }
-    case_keys = (*CASE_KEYS, *(key for kind in KINDS for key in kind.case_keys))
-    homes["in a [[cases]] entry"] = " ".join(case_keys)
-    assignment = with_time_limit(load_assignment(folder, read_top(folder, homes)), seconds)
-    return make_plan(replace(assignment, is_handout=is_handout))
+    case_keys = (*CASE_KEYS, *(key for kind in kinds for key in kind.case_keys))
+    return {**homes, "in a [[cases]] entry": " ".join(case_keys)}
 
 
-def make_plan(assignment: Assignment, kinds: Sequence[type[Check]] = KINDS) -> Plan:
+def make_plan(assignment: Assignment, known: Sequence[Kind] = KINDS) -> Plan:
     """Deal the criteria out to the kinds. A mistake in them stops grading before it starts."""
     top, checker = assignment.table, assignment.checker
     criteria = top.table("criteria")
+    asked = [criteria.table(name).values.get("check") for name in criteria.values]
+    kinds = [class_of(kind) for kind in known if kind in asked or not isinstance(kind, str)]
     implied = [kind.kind for kind in kinds if kind.implied]
-    named = [kind.kind for kind in kinds if kind.named and (kind.any_name or not kind.implied)]
+    named = [
+        kind if isinstance(kind, str) else kind.kind
+        for kind in known
+        if isinstance(kind, str) or (kind.named and (kind.any_name or not kind.implied))
+    ]
     dealt: dict[str, dict[str, Table]] = {kind.kind: {} for kind in kinds}
     for name in criteria.values:
         table = criteria.table(name)

@@ -55,6 +55,9 @@ def grader(
 
 
 def main() -> None:
+    # Typer reads the options of every command that it has, which takes a tenth of a self-check.
+    if named := [each for each in app.registered_commands if [each.name] == sys.argv[1:2]]:
+        app.registered_commands = named
     _run(lambda: app(prog_name="grader"))
 
 

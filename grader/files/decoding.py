@@ -16,7 +16,9 @@ def encoding_of(data: bytes) -> str:
     The library's statistics are turned off: they take some valid UTF-8 for Windows-1252.
     Another legacy encoding is misread, so nothing may depend on such letters without review.
     """
-    from charset_normalizer import from_bytes  # slow to import, and most commands never need it
+    if data.isascii() and b"\0" not in data:
+        return "utf_8"
+    from charset_normalizer import from_bytes  # slow to import, and most text is plain ASCII
 
     wanted = [json.detect_encoding(data).removesuffix("-sig"), "cp1252", "latin_1"]
     return from_bytes(data, 1, 1, math.inf, wanted, preemptive_behaviour=False)[0].encoding

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from grader.checks.output.compare.varying import Masking
 from grader.checks.output.comparison import Comparison
 from grader.checks.output.keys import read_comparison
+from grader.checks.output.varying import Masking
 from grader.cpp.probe import watched
 from grader.cpp.probe.calls import Calls, Function, read_calls
 from grader.grading.contract.check import Trial

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from grader.checks.output.compare.containing import lacking
 from grader.checks.output.compare.differences import Fault, Texts, faults
-from grader.checks.output.compare.varying import Masking
 from grader.checks.output.compare.wording import CAUSES, stopped_short, worded
 from grader.checks.output.comparison import CODES, LAYOUT_CODES, Comparison
+from grader.checks.output.varying import Masking
 from grader.model import Finding, Output
 from grader.text.shown import decode
 

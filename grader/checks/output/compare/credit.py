@@ -8,8 +8,8 @@ from grader.checks.output.compare import folded
 from grader.checks.output.compare.matching import most_in_order
 from grader.checks.output.compare.numbers import Token, read_token
 from grader.checks.output.compare.pieces import BLANKS, TOKEN
-from grader.checks.output.compare.varying import Masking
 from grader.checks.output.comparison import Comparison
+from grader.checks.output.varying import Masking
 from grader.model import Output
 from grader.text.shown import decode
 
