@@ -51,7 +51,7 @@ def grader(
         bool, typer.Option("--version", callback=_show_version, help="Print the version.")
     ] = False,
 ) -> None:
-    """Grade C++ assignments in a sandbox, with feedback that says what to fix."""
+    """Grade C and C++ programs in a sandbox, and tell students what to fix."""
 
 
 def main() -> None:

@@ -36,13 +36,13 @@ def init(
     sources: Annotated[
         list[str] | None,
         typer.Option(
-            "--source", metavar="FILE...", help="The files of that project which students write."
+            "--source", metavar="FILE...", help="The files in your project that students write."
         ),
     ] = None,
     sandbox: SandboxOption = SandboxName.auto,
     base_image: BaseImageOption = None,
 ) -> None:
-    """Start an assignment of your own."""
+    """Create an assignment, from your solved project or from an example."""
     import shlex
 
     from grader.assignment.bundled import bundled_assignments, start_assignment
@@ -67,13 +67,13 @@ def init(
 
 def record(
     solution: Annotated[
-        Path, typer.Argument(metavar="SOLUTION", help="Your own source file, or its folder.")
+        Path, typer.Argument(metavar="SOLUTION", help="Your solution's source file or folder.")
     ],
     assignment: AssignmentOption,
     sandbox: SandboxOption = SandboxName.auto,
     base_image: BaseImageOption = None,
 ) -> None:
-    """Write the cases' expected files and generated inputs from your solution."""
+    """Run your solution, and store the test cases' expected output and generated inputs."""
     from grader.actions import record as action
     from grader.assignment.bundled import find_assignment
     from grader.cli.recorded import describe
@@ -88,7 +88,7 @@ def selftest(
     sandbox: SandboxOption = SandboxName.auto,
     base_image: BaseImageOption = None,
 ) -> None:
-    """Grade an assignment's examples against the scores that it declares for them."""
+    """Grade an assignment's example submissions, and compare with their declared scores."""
     from grader.actions.selftest import try_examples
     from grader.files.cache import Cache, cache_folder
     from grader.reports.findings import findings_text
@@ -120,11 +120,13 @@ def handout(
     assignment: AssignmentOption = DEFAULT_ASSIGNMENT,
     include: Annotated[
         list[str] | None,
-        typer.Option(metavar="FILE", help="A further file of the assignment to hand out."),
+        typer.Option(metavar="FILE", help="Also hand out this file from the assignment's folder."),
     ] = None,
     with_checker: Annotated[
         bool,
-        typer.Option("--with-checker", help="Students may read checker.py, despite hidden cases."),
+        typer.Option(
+            "--with-checker", help="Hand out checker.py even though it also judges hidden cases."
+        ),
     ] = False,
     sandbox: SandboxOption = SandboxName.auto,
     base_image: BaseImageOption = None,
@@ -162,7 +164,8 @@ def gradescope(
     to: Annotated[Path, typer.Option(metavar="ZIP", help="The file to upload to Gradescope.")],
     assignment: AssignmentOption = DEFAULT_ASSIGNMENT,
     minutes: Annotated[
-        int, typer.Option(min=1, max=40, metavar="N", help="The timeout that Gradescope is set to.")
+        int,
+        typer.Option(min=1, max=40, metavar="N", help="The autograder timeout set in Gradescope."),
     ] = 10,
 ) -> None:
     """Build a Gradescope autograder bundle."""

@@ -56,7 +56,8 @@ def check(
         Path | None,
         typer.Option(
             metavar="DIR",
-            help="Where reports go. [default: grader-results for a class, none for one student]",
+            help="The folder for results and reports. "
+            "[default: grader-results for a class, none for one student]",
         ),
     ] = None,
     assignment: Annotated[
@@ -64,7 +65,7 @@ def check(
         typer.Option(
             metavar="NAME|DIR",
             envvar="GRADER_ASSIGNMENT",
-            help="A bundled assignment, or an assignment folder. "
+            help="The assignment's folder, or the name of a bundled assignment. "
             f"[default: that of the results in --out, or else {DEFAULT_ASSIGNMENT}]",
         ),
     ] = None,
@@ -77,7 +78,8 @@ def check(
             min=1,
             max=512,
             metavar="N",
-            help="How many at once. [default: by cores; 1 with --sandbox none]",
+            help="How many submissions to grade at once. "
+            "[default: set by the number of cores; 1 with --sandbox none]",
         ),
     ] = None,
     time_limit: Annotated[
@@ -87,11 +89,12 @@ def check(
             max=3600,
             metavar="SECONDS",
             callback=_finite,
-            help="CPU time for a run; wall time is twice that. Stored results remember it.",
+            help="The CPU time allowed for each run. The wall-clock limit is twice this. "
+            "Later runs into the same --out remember it.",
         ),
     ] = None,
     no_cache: Annotated[
-        bool, typer.Option("--no-cache", help="Build and run again, whatever is cached.")
+        bool, typer.Option("--no-cache", help="Build and run again, even if nothing changed.")
     ] = False,
     fail_under: Annotated[
         float | None,
@@ -99,25 +102,27 @@ def check(
             min=0,
             metavar="POINTS",
             callback=_finite,
-            help="Exit 1 if, and only if, a score is below this.",
+            help="Exit with status 1 if, and only if, a score is below this.",
         ),
     ] = None,
     base_image: BaseImageOption = None,
     student: Annotated[
-        str | None, typer.Option("--id", metavar="ID", help="Whose work a single submission is.")
+        str | None,
+        typer.Option("--id", metavar="ID", help="The student that a single submission belongs to."),
     ] = None,
     layout: Annotated[
         Layout,
         typer.Option(
             metavar="NAME",
-            help="What the paths hold, if that is misread: canvas, blackboard, moodle, "
-            "brightspace, gradescope, class (an entry per student) or student.",
+            help="How the submissions are arranged, if the grader guesses wrong: canvas, "
+            "blackboard, moodle, brightspace, gradescope, class (a file or folder for each "
+            "student) or student.",
         ),
     ] = Layout.auto,
     explain: Annotated[
         Explain | None,
         typer.Option(
-            help="When to look for the line of a run-time bug. It changes no score. "
+            help="When to look for the line of a run-time bug. This changes no score. "
             "[default: always for one student, failing for a class]",
         ),
     ] = None,
@@ -125,23 +130,24 @@ def check(
         Path | None,
         typer.Option(
             metavar="FILE",
-            help="Hand-in times, for the late policy: a CSV with the columns id,time, "
-            "or Moodle's grading worksheet. They are stored.",
+            help="Submission times for the late penalty, as a CSV with the columns id,time "
+            "or as Moodle's grading worksheet. Later runs remember them.",
         ),
     ] = None,
     commit_times: Annotated[
         bool,
         typer.Option(
             "--commit-times",
-            help="Take each repository's last commit for its hand-in time. Students can set that.",
+            help="Use the time of each repository's last commit as its submission time. "
+            "Students can falsify that time.",
         ),
     ] = False,
     roster: Annotated[
         Path | None,
         typer.Option(
             metavar="FILE",
-            help="Who is in the class: a CSV with the columns id,name, or your LMS's gradebook. "
-            "Stored results remember it.",
+            help="The class list, as a CSV with the columns id,name or as your LMS's gradebook. "
+            "Later runs remember it.",
         ),
     ] = None,
     replace_assignment: Annotated[
@@ -154,7 +160,7 @@ def check(
         bool,
         typer.Option(
             "--replace-attempts",
-            help="Accept work that looks like another assignment's.",
+            help="Accept resubmissions that look like work for another assignment.",
         ),
     ] = False,
 ) -> None:

@@ -19,12 +19,12 @@ if TYPE_CHECKING:
 
 def course(
     folder: Annotated[
-        Path, typer.Argument(metavar="[DIR]", help="The folder that has course.toml.")
+        Path, typer.Argument(metavar="[DIR]", help="The folder that contains course.toml.")
     ] = Path(),
 ) -> None:
-    """Show the term: students by assignments, what is missing or waiting, and slip days left.
+    """Show each student's scores for the term, missing or unmarked work, and slip days left.
 
-    It writes course.html and course.csv, and remakes any report whose grades have moved.
+    This writes course.html and course.csv, and updates any report whose scores have changed.
     """
     from grader.course.settings import read_course
     from grader.course.store.folder import caught_up

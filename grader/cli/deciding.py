@@ -20,29 +20,46 @@ from grader.text.shown import clip
 if TYPE_CHECKING:
     from grader.course.store.folder import OutFolder
 
-Author = Annotated[str, typer.Option(metavar="NAME", help="Who decided. [default: your login]")]
-Reason = Annotated[str, typer.Option(metavar="TEXT", help="Required. The student sees it.")]
+Author = Annotated[
+    str,
+    typer.Option(metavar="NAME", help="The person to record as deciding. [default: your login]"),
+]
+Reason = Annotated[
+    str, typer.Option(metavar="TEXT", help="The reason, which is required. The student sees it.")
+]
 
 
 def mark(
     student: Student,
-    criterion: Annotated[str, typer.Argument(help="Its name. Leave it out to comment only.")] = "",
-    score: Annotated[float | None, typer.Option(metavar="N", help="Its points.")] = None,
+    criterion: Annotated[
+        str, typer.Argument(help="The rubric criterion to score. Omit it to only comment.")
+    ] = "",
+    score: Annotated[float | None, typer.Option(metavar="N", help="The criterion's score.")] = None,
     item: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="One of its items. May be repeated.")
+        list[str] | None,
+        typer.Option(
+            metavar="NAME", help="Apply one of the criterion's rubric items. May be repeated."
+        ),
     ] = None,
     comment: Annotated[
         str,
-        typer.Option(metavar="TEXT", help="The student sees this, unless its criterion is hidden."),
+        typer.Option(
+            metavar="TEXT", help="A comment, which the student sees unless the criterion is hidden."
+        ),
     ] = "",
-    at: Annotated[str, typer.Option(metavar="FILE:LINE", help="Where the comment belongs.")] = "",
+    at: Annotated[
+        str, typer.Option(metavar="FILE:LINE", help="The source line that the comment is about.")
+    ] = "",
     accept: Annotated[
-        str, typer.Option(metavar="CODE", help="Settle a note that asks for review.")
+        str,
+        typer.Option(
+            metavar="CODE", help="Settle the review that the note with this code asks for."
+        ),
     ] = "",
     author: Author = "",
     out: OutOption = DEFAULT_OUT,
 ) -> None:
-    """Set one criterion, which settles its review alone; or only comment."""
+    """Score one criterion of a student's rubric, settle a review, or add a comment."""
     from grader.course.marking import decide
     from grader.course.store.documents import commentable
     from grader.course.store.folder import OutFolder
@@ -67,16 +84,18 @@ def mark(
 def adjust(
     student: Student,
     by: Annotated[
-        float | None, typer.Option(metavar="POINTS", help="Add these; take them if negative.")
+        float | None,
+        typer.Option(metavar="POINTS", help="Add this many points. A negative number deducts."),
     ] = None,
     extend: Annotated[
-        float | None, typer.Option(metavar="DAYS", help="Move their due date by these.")
+        float | None,
+        typer.Option(metavar="DAYS", help="Extend the student's due date by this many days."),
     ] = None,
     reason: Reason = "",
     author: Author = "",
     out: OutOption = DEFAULT_OUT,
 ) -> None:
-    """Add or take points, or give an extension. Different ones stack, and follow regrades."""
+    """Add or deduct points, or give an extension. Adjustments add up, and survive regrading."""
     from grader.course.marking import decide
     from grader.course.store.folder import OutFolder
 
@@ -102,15 +121,15 @@ def adjust(
 
 def override(
     student: Student,
-    score: Annotated[float | None, typer.Option(metavar="N", help="The total score.")] = None,
+    score: Annotated[float | None, typer.Option(metavar="N", help="The new total score.")] = None,
     reason: Reason = "",
     author: Author = "",
     remove: Annotated[
-        bool, typer.Option("--remove", help="Go back to the rubric's score.")
+        bool, typer.Option("--remove", help="Remove the override, and use the rubric's score.")
     ] = False,
     out: OutOption = DEFAULT_OUT,
 ) -> None:
-    """Replace the whole total. It survives every regrade."""
+    """Replace a student's total score. The override survives regrading."""
     from grader.course.marking import decide
     from grader.course.store.folder import OutFolder
 
@@ -127,11 +146,14 @@ def override(
 
 def withdraw(
     student: Student,
-    number: Annotated[int | None, typer.Argument(help="Leave it out to list them.")] = None,
+    number: Annotated[
+        int | None,
+        typer.Argument(help="The number of the entry to take back. Omit it to list the entries."),
+    ] = None,
     author: Author = "",
     out: OutOption = DEFAULT_OUT,
 ) -> None:
-    """Take back a mark, a comment or an adjustment. It stays on record."""
+    """Take back a mark, a comment or an adjustment. It stays on record but stops counting."""
     from grader.course.marking import decide
     from grader.course.store.folder import OutFolder
     from grader.reports.decisions import log_lines

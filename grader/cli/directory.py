@@ -23,37 +23,37 @@ from grader.cli import (
 COMMANDS: dict[str, dict[Callable[..., None], str]] = {
     "Students": {
         check.check: "Grade the work in this folder, and say what to fix.",
-        verify.verify: "Check output alone: ./program | grader verify",
-        verify.expected: "Print the output that is expected.",
+        verify.verify: "Check only the output: ./program | grader verify",
+        verify.expected: "Print the expected output.",
     },
-    "Instructors, to grade and mark": {
-        check.check: "Grade a class: grader check DOWNLOAD.zip",
-        review.report: "See the class again, and what remains to do.",
-        course.course: "See the term: every student, assignment and slip day.",
+    "Teaching assistants": {
         review.show: "Print one student's feedback.",
-        deciding.mark: "Mark a criterion, settle a review, or comment on a line.",
-        marking.assign: "Share the class out, with a page for each marker.",
+        deciding.mark: "Score a criterion, settle a review, or comment on a line.",
+        deciding.withdraw: "List a student's marks and comments, or take one back.",
+    },
+    "Instructors": {
+        check.check: "Grade a class: grader check DOWNLOAD.zip",
+        review.report: "Show the class's scores again, and what is left to do.",
+        similar.similar: "Find similar submissions, and show them side by side.",
+        marking.assign: "Divide the class among markers, with a marking page for each.",
         marking.import_: "Merge the marks that markers send back.",
-        deciding.adjust: "Add or take points, or give an extension.",
-        deciding.override: "Replace a student's whole total.",
-        deciding.withdraw: "List a student's decisions, or take one back.",
-        similar.similar: "Show the submissions that are most alike, side by side.",
-    },
-    "Instructors, to hand back": {
-        returning.export: "Fill in the grades in your LMS's gradebook.",
+        deciding.adjust: "Add or deduct points, or give an extension.",
+        deciding.override: "Replace a student's total score.",
+        returning.export: "Fill in the scores in your LMS's gradebook.",
         returning.feedback: "Zip everyone's feedback, for upload to your LMS.",
+        course.course: "Show the term's scores and slip days for every student.",
     },
-    "Authors of assignments": {
-        authoring.init: "Start an assignment of your own.",
-        authoring.record: "Write the expected output from your solution.",
-        authoring.selftest: "Check that its examples get the scores that you declare.",
+    "Assignment authors": {
+        authoring.init: "Create an assignment, from your solved project or an example.",
+        authoring.record: "Write the expected output by running your solution.",
+        authoring.selftest: "Check that example submissions get the scores you expect.",
         authoring.handout: "Build one file with which students check their work.",
         authoring.gradescope: "Build a Gradescope autograder.",
     },
-    "This machine": {
+    "Anyone, to set up a machine": {
         machine.doctor: "Say which sandboxes work here, and how to fix the others.",
         machine.image: "Build the Docker image now, rather than on first use.",
-        machine.clean: "Remove old images, volumes and cached files.",
+        machine.clean: "Remove old Docker images, volumes and cached files.",
     },
 }
 

@@ -76,7 +76,9 @@ def _say_why(fault: GraderFault) -> None:
 def image(
     from_debian: Annotated[
         bool,
-        typer.Option("--from-debian", help="Make the base with mmdebstrap, not from a registry."),
+        typer.Option(
+            "--from-debian", help="Build the base image with mmdebstrap instead of pulling it."
+        ),
     ] = False,
     base_image: BaseImageOption = None,
     assignment: AssignmentOption = DEFAULT_ASSIGNMENT,
@@ -97,9 +99,12 @@ def image(
 
 def clean(
     current_too: Annotated[
-        bool, typer.Option("--all", help="Also what is current, which is made again when needed.")
+        bool,
+        typer.Option("--all", help="Also remove this version's, which are rebuilt when needed."),
     ] = False,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only list it.")] = False,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="List what would be removed, and remove nothing.")
+    ] = False,
 ) -> None:
     """Remove other versions' images, volumes and runtimes, and cached files unused for 30 days."""
     from grader.actions.clean import clean_cache, clean_engine

@@ -29,18 +29,24 @@ class By(str, enum.Enum):
 def assign(
     names: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[NAME]...", help="All the markers. Omit to remake their pages."),
+        typer.Argument(
+            metavar="[NAME]...",
+            help="The names of all the markers. Omit them to update the existing pages.",
+        ),
     ] = None,
     rebalance: Annotated[
-        bool, typer.Option("--rebalance", help="Share out again all who have no marks yet.")
+        bool, typer.Option("--rebalance", help="Redistribute the students who have no marks yet.")
     ] = False,
     by: Annotated[
         By | None,
-        typer.Option(help="With section, the roster's sections stay together. It is remembered."),
+        typer.Option(
+            help="Divide by student, or keep each section of the roster with one marker. "
+            "Later runs remember this."
+        ),
     ] = None,
     out: OutOption = DEFAULT_OUT,
 ) -> None:
-    """Share the class out, and write each marker a page to mark in."""
+    """Divide the class among markers, and write a marking page for each."""
     from grader.actions import assign as action
     from grader.cli.remaining import command_line, offer_command
     from grader.course.store.folder import OutFolder
@@ -89,22 +95,29 @@ def import_(
         list[Path],
         typer.Argument(
             metavar="FILE...",
-            help="Saved by marking pages, or CSV with a row or a column for each criterion.",
+            help="Files that marking pages saved, or CSV files with a row or a column for "
+            "each criterion.",
         ),
     ],
     author: Annotated[
-        str, typer.Option(metavar="NAME", help="Who marked the CSVs. [default: your login]")
+        str, typer.Option(metavar="NAME", help="The marker of the CSV files. [default: your login]")
     ] = "",
     prefer: Annotated[
         list[str] | None,
-        typer.Option(metavar="NAME", help="The marker or file that wins a disagreement."),
+        typer.Option(metavar="NAME", help="The marker or file to follow when two marks disagree."),
     ] = None,
     set_aside: Annotated[
-        bool, typer.Option("--set-aside", help="Import the rest, though some marks are in doubt.")
+        bool,
+        typer.Option(
+            "--set-aside", help="Set aside conflicting or outdated marks, and import the rest."
+        ),
     ] = False,
     out: OutOption = DEFAULT_OUT,
 ) -> None:
-    """Merge markers' files, whole or not at all. Doing it twice does no harm."""
+    """Merge the marks that markers send back.
+
+    If any mark has a problem, nothing is imported. Importing a file twice changes nothing.
+    """
     from grader.cli.remaining import say_what_remains
     from grader.course.marking import importing
     from grader.course.store.folder import OutFolder

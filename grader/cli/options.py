@@ -29,14 +29,15 @@ AssignmentOption = Annotated[
         "--assignment",
         metavar="NAME|DIR",
         envvar="GRADER_ASSIGNMENT",
-        help="A bundled assignment, or an assignment folder.",
+        help="The assignment's folder, or the name of a bundled assignment.",
     ),
 ]
 SandboxOption = Annotated[
     SandboxName,
     typer.Option(
         "--sandbox",
-        help="Where programs run. auto takes docker, else local. none has limits but no isolation.",
+        help="The sandbox that programs run in. auto uses docker if it works, and otherwise "
+        "local. none applies the limits but does not isolate the program.",
     ),
 ]
 BaseImageOption = Annotated[
@@ -45,13 +46,21 @@ BaseImageOption = Annotated[
         "--base-image",
         metavar="IMAGE",
         envvar="GRADER_BASE_IMAGE",
-        help="The Docker image to build ours on: for another g++, or a site with no registry.",
+        help="Build the grader's Docker image on this one, to get another g++ or to work without "
+        "a registry.",
     ),
 ]
-Student = Annotated[str, typer.Argument(metavar="ID", help="As in the class table, or a name.")]
-OutOption = Annotated[Path, typer.Option("--out", metavar="DIR", help="The folder of results.")]
+Student = Annotated[
+    str, typer.Argument(metavar="ID", help="The student's id in the class table, or their name.")
+]
+OutOption = Annotated[
+    Path, typer.Option("--out", metavar="DIR", help="The results folder that `grader check` wrote.")
+]
 CaseOption = Annotated[
-    str | None, typer.Option("--case", metavar="NAME", help="Which case, if there are several.")
+    str | None,
+    typer.Option(
+        "--case", metavar="NAME", help="The test case to use, if the assignment has several."
+    ),
 ]
 
 DEFAULT_ASSIGNMENT = "queens"

@@ -16,9 +16,11 @@ from grader.errors import InputError
 
 def export(
     gradebook: Annotated[
-        Path, typer.Argument(metavar="GRADEBOOK", help="As your LMS exported it.")
+        Path, typer.Argument(metavar="GRADEBOOK", help="The gradebook file that your LMS exported.")
     ],
-    to: Annotated[Path, typer.Option(metavar="FILE", help="The filled copy, for upload.")],
+    to: Annotated[
+        Path, typer.Option(metavar="FILE", help="Where to write the filled copy, for upload.")
+    ],
     column: Annotated[
         str | None,
         typer.Option(
@@ -29,13 +31,13 @@ def export(
         bool,
         typer.Option(
             "--whole/--minimal",
-            help="Keep every row and column, or only the cells that change. An upload of the "
-            "whole can revert later marks.",
+            help="Write the whole gradebook, or only the scores that change. Uploading the whole "
+            "gradebook can undo marks entered since you downloaded it.",
         ),
     ] = False,
     overwrite: Annotated[
         bool,
-        typer.Option("--overwrite", help="Also replace grades and comments that people changed."),
+        typer.Option("--overwrite", help="Also replace grades and comments changed in the LMS."),
     ] = False,
     comments: Annotated[
         bool, typer.Option("--comments", help="Also enter the feedback (Moodle, Blackboard).")
@@ -47,18 +49,24 @@ def export(
         bool, typer.Option("--missing-zero", help="Enter 0 for students who handed nothing in.")
     ] = False,
     ungraded_zero: Annotated[
-        bool, typer.Option("--ungraded-zero", help="Enter 0 where the grader failed.")
+        bool,
+        typer.Option("--ungraded-zero", help="Enter 0 for submissions that the grader failed on."),
     ] = False,
     out: Annotated[
         Path | None,
-        typer.Option(metavar="DIR", help=f"The folder of results. [default: {DEFAULT_OUT}]"),
+        typer.Option(
+            metavar="DIR",
+            help=f"The results folder that `grader check` wrote. [default: {DEFAULT_OUT}]",
+        ),
     ] = None,
     course: Annotated[
         Path | None,
-        typer.Option(metavar="DIR", help="Fill the column of each assignment in its course.toml."),
+        typer.Option(
+            metavar="DIR", help="Fill a column for each assignment in this folder's course.toml."
+        ),
     ] = None,
 ) -> None:
-    """Fill this assignment's column in your own LMS export, or those of a whole course.
+    """Fill in an assignment's scores, or a whole course's, in your LMS's gradebook.
 
     It takes Canvas's, Blackboard's or Brightspace's gradebook, or Moodle's grading worksheet,
     and lists everyone whom it leaves out. A grade that someone changed in the LMS is kept.
@@ -96,21 +104,23 @@ def export(
 def feedback(
     to: Annotated[Path, typer.Option(metavar="ZIP", help="The zip to write, for upload.")],
     students: Annotated[
-        list[str] | None, typer.Argument(metavar="[ID]...", help="Only these. [default: everyone]")
+        list[str] | None,
+        typer.Argument(metavar="[ID]...", help="The students to include. [default: everyone]"),
     ] = None,
     include_review: Annotated[
-        bool, typer.Option("--include-review", help="Also send what is still in review.")
+        bool,
+        typer.Option("--include-review", help="Also include students who are still in review."),
     ] = False,
     worksheet: Annotated[
         Path | None,
-        typer.Option(metavar="FILE", help="Moodle's worksheet, to check each name against."),
+        typer.Option(metavar="FILE", help="Check each name against this Moodle grading worksheet."),
     ] = None,
     out: OutOption = DEFAULT_OUT,
 ) -> None:
     """Zip every student's feedback, laid out as your LMS takes it back.
 
     Canvas, Moodle and Brightspace take the zip as it is. For any other work, it holds one file
-    for each student. Anyone whose file might go astray is left out, and listed.
+    for each student. Feedback that might reach the wrong student is left out, and listed.
     """
     from grader.course.feedback import may_replace, pack, summary
     from grader.course.gradebook.formats import load_gradebook

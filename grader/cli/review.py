@@ -14,7 +14,9 @@ from grader.course.store import DEFAULT_OUT
 
 def show(
     student: Student,
-    staff: Annotated[bool, typer.Option("--staff", help="Also what is hidden from them.")] = False,
+    staff: Annotated[
+        bool, typer.Option("--staff", help="Include hidden tests and notes for staff.")
+    ] = False,
     out: OutOption = DEFAULT_OUT,
 ) -> None:
     """Print one student's feedback, as they will receive it."""
@@ -32,9 +34,9 @@ def show(
 
 
 def report(out: OutOption = DEFAULT_OUT) -> None:
-    """Print the class table and what remains to do, and remake the reports.
+    """Print the class's scores and what is left to do, and rewrite the reports.
 
-    It grades nothing. Run it too after editing overrides.toml by hand.
+    Nothing is graded again. Run this after editing overrides.toml by hand.
     """
     from grader.cli.remaining import say_what_remains
     from grader.course.store.folder import OutFolder

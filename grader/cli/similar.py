@@ -20,18 +20,17 @@ def similar(
     also: Annotated[
         list[Path] | None,
         typer.Option(
-            metavar="PATH", help="An earlier term's work: its results, or whatever check takes."
+            metavar="PATH",
+            help="Also compare with an earlier term's results folder or submissions.",
         ),
     ] = None,
     starter: Annotated[
         list[Path] | None,
-        typer.Option(
-            metavar="PATH", help="A file or folder of code that anyone may use, to leave out."
-        ),
+        typer.Option(metavar="PATH", help="Ignore the starter code in this file or folder."),
     ] = None,
     out: OutOption = DEFAULT_OUT,
 ) -> None:
-    """List the pairs of submissions that are most alike, for staff. It changes no score."""
+    """List the most similar pairs of submissions, for staff to read. No score changes."""
     from grader.course.similarity.overlap import overlap
     from grader.course.similarity.ranking import Corpus, compare
     from grader.course.similarity.works import collect

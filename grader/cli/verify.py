@@ -17,12 +17,12 @@ from grader.files.decoding import is_unicode_text, plain_source
 
 def verify(
     file: Annotated[
-        Path | None, typer.Argument(help="What the program printed. [default: stdin]")
+        Path | None, typer.Argument(help="A file with the program's output. [default: stdin]")
     ] = None,
     assignment: AssignmentOption = DEFAULT_ASSIGNMENT,
     case: CaseOption = None,
 ) -> None:
-    """Check a program's output alone: ./program | grader verify"""
+    """Check a program's output, without building it: ./program | grader verify"""
     from grader.actions import verify as action
     from grader.reports.findings import findings_text
 
@@ -45,7 +45,7 @@ def verify(
 
 
 def expected(assignment: AssignmentOption = DEFAULT_ASSIGNMENT, case: CaseOption = None) -> None:
-    """Print the reference output."""
+    """Print the expected output of a test case."""
     from grader.actions.verify import pick_case
 
     given = open_plan(assignment).assignment
