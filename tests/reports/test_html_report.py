@@ -398,6 +398,38 @@ def test_the_commands_offered_settle_a_student_one_question_at_a_time(browser, t
     assert (result.status, result.score) == ("failed", 8)
 
 
+def test_a_finding_sets_code_as_code_and_keeps_the_backticks_that_a_student_printed(visit):
+    message = """`v<b>["k"]` isn't in `f`, which printed "a`b`c" and '`', not `x`"""
+    finding = Finding("odd", message, "call `size()`", line=3, file="main.cpp", review=True)
+    page = visit(class_of(student("ivo", 25, finding, DOUBT)), "#student=ivo")
+    code = ['v<b>["k"]', "f", "x"]
+    assert page.texts("h4")[0] == """v<b>["k"] isn't in f, which printed "a`b`c" and '`', not x"""
+    assert page.texts("h4 code") == page.texts(".why code") == code
+    assert page.texts(".remark code, .hint code") == ["size()", "odd", *code]
+
+
+def test_the_decide_panel_offers_an_item_by_its_sentence_and_gives_it_by_its_key(visit):
+    mara = by_hand("mara", MARK)
+    texts = {"no-header": "No comment says who wrote it"}
+    criteria = tuple(replace(each, item_texts=texts) for each in mara.criteria)
+    page = visit(class_of(replace(mara, criteria=criteria)), "#student=mara")
+    Select(page.one("#decision")).select_by_visible_text(f"Mark {MARK.criterion}")
+    assert page.texts(".offers label:has(:checked)") == ["-1 No comment says who wrote it"]
+    assert "--item no-header" in page.texts("#command")[0]
+
+
+@pytest.mark.parametrize("cases", [1, 40])
+def test_the_tables_header_stays_in_view(visit, cases):
+    (passed,) = student("ivo").criteria
+    criteria = tuple(replace(passed, id=f"case-{each}") for each in range(cases))
+    page = visit(class_of(*(make_result(f"s{each}", criteria) for each in range(80))))
+    script = """const heading = document.querySelector('.students thead th:last-child');
+        document.querySelector('#rows tr:last-child td:last-child').scrollIntoView();
+        const { x, width } = heading.getBoundingClientRect();
+        return document.elementFromPoint(x + width / 2, 5) === heading"""
+    assert page.driver.execute_script(script)
+
+
 def test_student_text_is_inert_and_its_control_characters_show(visit):
     text = "</script></title><!--<img src=x onerror=window.ran=1>$data\u202e\x1b\udcff"
     finding = Finding(

@@ -26,7 +26,7 @@ function decisionsFor(student) {
     value: criterion.mark || criterion.manual ? criterion.mark?.given : criterion.score,
     offers: criterion.offers,
     comment: criterion.mark?.words?.replaceAll("\n", " "),
-    taken: criterion.mark?.items?.map(([name]) => name),
+    taken: criterion.mark?.items?.map(([, , argument]) => argument),
     text: ["--comment", "Comment"],
   });
   const accept = ([code, argument]) => ({
@@ -71,9 +71,9 @@ function decisionForm(student) {
 
   function choose() {
     const { number, text, value, comment, offers = [], taken = [] } = chosen();
-    const box = ([name, worth, argument]) => {
-      const attributes = { type: "checkbox", value: argument, checked: taken.includes(name) };
-      return el("label", el("input", attributes), `${name} ${worth}`);
+    const box = ([words, worth, argument]) => {
+      const attributes = { type: "checkbox", value: argument, checked: taken.includes(argument) };
+      return el("label", el("input", attributes), el("b", worth), " ", words);
     };
     score.value = value ?? "";
     reason.value = comment ?? "";

@@ -17,7 +17,7 @@ function statusFlags(student) {
 }
 
 function markGiven({ mark, doubt }) {
-  const item = ([name, value], index) => el("p", el("b", value), " ", mark.sentences?.[index] || name);
+  const item = ([words, value]) => el("p", el("b", value), " ", words);
   return [
     doubt && el("p.doubt", `To look at again: ${doubt}.`),
     mark &&

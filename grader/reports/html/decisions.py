@@ -39,7 +39,7 @@ def about_criterion(criterion: CriterionResult, result: Result) -> Json:
         manual=criterion.manual,
         unmarked=criterion.is_unmarked,
         doubt=prose(criterion.doubt),
-        offers=[(*_item(item, criterion), shell_word(item)) for item in criterion.items],
+        offers=[_item(item, criterion) for item in criterion.items],
         mark=marks and _mark(marks[-1], criterion),
     )
 
@@ -50,15 +50,14 @@ def _mark(mark: Decision, criterion: CriterionResult) -> Json:
         **_signed(mark),
         given=None if mark.points is None else points(mark.points),
         items=[_item(item, criterion) for item in mark.items],
-        sentences=[
-            prose(criterion.item_texts.get(item, "")) for item in mark.items if criterion.item_texts
-        ],
         was=was and points(was.score),
     )
 
 
-def _item(item: str, criterion: CriterionResult) -> tuple[str, str]:
-    return prose(item), signed_points(criterion.items[item]) if item in criterion.items else "?"
+def _item(item: str, criterion: CriterionResult) -> tuple[str, str, str]:
+    """Give an item's sentence, its points, and its key as a word for `grader mark --item`."""
+    worth = signed_points(criterion.items[item]) if item in criterion.items else "?"
+    return prose(criterion.said_of(item)), worth, shell_word(item)
 
 
 def _comment(decision: Decision, result: Result) -> Json:

@@ -30,6 +30,12 @@ const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCa
 /** Formats points to two decimals, rounded down as in every report. */
 const points = (value) => String(Math.floor(value * 100 + 1e-6) / 100);
 
+/** Sets what stands between backticks as code. Backticks in a quotation are the student's, and stay. */
+function withCode(text = "") {
+  const parts = text.split(/(`[^`]+`|"[^"]*"|\B'[^']*')/);
+  return parts.map((part, index) => (index % 2 && part[0] === "`" ? el("code", part.slice(1, -1)) : part));
+}
+
 function panel(name, title, aside, ...content) {
   return el(
     `section.panel.${name}`,

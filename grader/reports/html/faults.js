@@ -2,10 +2,6 @@
 
 const FAULTS_AT_ONCE = 5;
 
-/** Marks up the parts of a text that stand between backticks as code. */
-const withCode = (text) =>
-  text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? el("code", part) : part));
-
 function commonestFaults(toggle) {
   if (!faults.length) {
     return panel("faults", "Commonest faults", null, el("p.empty", "No faults were found."));

@@ -26,7 +26,7 @@ const notesPanel = (notes, sources) =>
 function findingCard(finding, sourceLine) {
   return el(
     "article.finding",
-    el("h4", finding.message),
+    el("h4", withCode(finding.message)),
     el(
       "p.where",
       el("a", { href: linkTo({ fault: finding.code }), title: "Who else has this?" }, finding.code),
@@ -45,10 +45,10 @@ function findingCard(finding, sourceLine) {
         finding.diagram && chessboard(finding.diagram),
         finding.context && outputAround(finding),
       ),
-    finding.hint && el("p.hint", el("b", "Hint"), " ", finding.hint),
-    finding.caseHint && el("p.hint", el("b", "Hint for this case"), " ", finding.caseHint),
+    finding.hint && el("p.hint", el("b", "Hint"), " ", withCode(finding.hint)),
+    finding.caseHint && el("p.hint", el("b", "Hint for this case"), " ", withCode(finding.caseHint)),
     finding.command && rerunBlock(finding),
-    finding.private && el("p.private", el("b", "For instructors only"), " ", finding.private),
+    finding.private && el("p.private", el("b", "For instructors only"), " ", withCode(finding.private)),
   );
 }
 

@@ -130,7 +130,7 @@ function reviewQueue() {
       { href: linkTo({ group: "queue", sort: "status", student: student.key }) },
       el("span.who", el("bdi", student.label), student.name && el("bdi.quiet", student.id)),
       statusBadge(student.status),
-      el("span.why", whyInQueue(student)),
+      el("span.why", withCode(whyInQueue(student))),
       el("span.figure", student.score ?? "–"),
     );
   const aside = "each page has the command that settles it; a regrade retries the ungraded";

@@ -43,7 +43,7 @@ function numberedLine(at, content, marked) {
 /** Draws a file's lines, whose contents `linesOf` makes from a run of text. */
 function listingRows(file, findings, linesOf) {
   const here = findings.filter((finding) => finding.file === file.name);
-  const remark = ({ code, message }) => el("div.remark", el("code", code), " ", message);
+  const remark = ({ code, message }) => el("div.remark", el("code", code), " ", withCode(message));
   // Every case that meets a bug has a finding in the same words.
   const distinct = (found) => [...new Map(found.map((each) => [each.code + each.message, each])).values()];
   const rows = [];

@@ -124,7 +124,7 @@ function rubricRow(criterion, sources) {
       "div.mark",
       el("span.sign", { role: "img", "aria-label": unmarked ? "To mark" : STATUS_WORDS[status] }),
       el("h3", criterion.id, criterion.hidden && el("span.flag", "hidden"), criterion.extra && el("span.flag", "extra credit")),
-      el("span.quiet", summary || (status === "skipped" && "skipped")),
+      el("span.quiet", summary ? withCode(summary) : status === "skipped" && "skipped"),
       el("span.figure", el("b", (!unmarked && criterion.score) || "–"), ` / ${criterion.max}`),
     ),
     markGiven(criterion),
