@@ -2,7 +2,8 @@
 
 format_1/ and format_1_dated/ come from the first build of 1.0.0. format_1_marked/ comes from its
 last, and holds decisions, shares, and the files that two marking pages saved: bo's is imported,
-and ann's is not.
+and ann's is not. So does format_1_canvas/, a Canvas class under a late policy: 4104's work was
+given by hand in place of work in time, and 4106 is late only by --times.
 """
 
 import json
@@ -16,6 +17,7 @@ from tests.support import cli, edit, stored
 FIRST = Path(__file__).parent / "format_1"
 DATED = Path(__file__).parent / "format_1_dated"
 MARKED = Path(__file__).parent / "format_1_marked"
+CANVAS = Path(__file__).parent / "format_1_canvas"
 GRADES = {
     "ada": (9.5, "failed"),
     "ben": (5.75, "failed"),
@@ -44,7 +46,9 @@ def holds(new, old):
     return new == old
 
 
-@pytest.mark.parametrize("original", [FIRST, DATED, MARKED / "out"], ids=lambda path: path.name)
+@pytest.mark.parametrize(
+    "original", [FIRST, DATED, MARKED / "out", CANVAS], ids=lambda path: path.name
+)
 def test_every_stored_field_is_kept(original, tmp_path):
     out = shutil.copytree(original, tmp_path / "out")
     cli("report", "--out", out)

@@ -26,6 +26,7 @@ Migrations = Sequence[Callable[[dict[str, Any]], None]]
 
 
 def _results_from_format_1(data: dict[str, Any]) -> None:
+    has_marks = any(map(_could_be_marked, data["submissions"]))
     for result in data["submissions"]:
         result.setdefault("former_digest", None)
         if attempt := result.get("attempt"):
@@ -36,20 +37,30 @@ def _results_from_format_1(data: dict[str, Any]) -> None:
         stake = result.pop("unbuilt_matters", "never")
         if any(note["code"] == "source-not-built" for note in result.get("notes", ())):
             result["stakes"] = {"source-not-built": stake}
-        result["in_time"] = _was_in_time(result, has_policy=bool(data.get("late")))
+        result["in_time"] = _was_in_time(result, bool(data.get("late")), has_marks)
     # A --time-limit was stored only as the end of each digest, such as "+5s".
     digests = (result.get("assignment_digest", "") for result in data["submissions"])
     for limit, _ in Counter(digest.partition("+")[2] for digest in digests).most_common(1):
         data["time_limit"] = float(limit.removesuffix("s")) if limit else None
 
 
-def _was_in_time(result: dict[str, Any], has_policy: bool) -> bool:
-    """Tell whether Canvas left work unmarked, or a person gave it in place of work in time."""
-    if result.get("late") or "_question_" in result.get("origin", ""):  # a quiz has no marks
+def _was_in_time(result: dict[str, Any], has_policy: bool, has_marks: bool) -> bool:
+    """Tell whether Canvas left work unmarked, or a person gave it in place of work in time.
+
+    Work that was charged by a given time is not in time, so opening it leaves its score alone.
+    `has_marks` says that the class came from a Canvas assignment, where no mark means in time.
+    """
+    if result.get("late") or result.get("lateness"):
         return False
     is_untimed = not (result.get("download_time") or result.get("given_time"))
-    was_let_in = has_policy and is_untimed and result.get("by_hand") and not result.get("lateness")
-    return bool(result.get("order", "").isdigit() or (was_let_in and result.get("replaced_time")))
+    was_let_in = has_policy and is_untimed and result.get("by_hand")
+    replaced_one = result.get("replaced_time") or (has_marks and result.get("replaced_digests"))
+    return _could_be_marked(result) or bool(was_let_in and replaced_one)
+
+
+def _could_be_marked(result: dict[str, Any]) -> bool:
+    """Tell whether work came from a Canvas assignment. A quiz's files have no mark of lateness."""
+    return result.get("order", "").isdigit() and "_question_" not in result.get("origin", "")
 
 
 def _decisions_from_format_1(data: dict[str, Any]) -> None:
