@@ -1,4 +1,10 @@
-"""Recognise each LMS's export: its header, its identity columns and its grade columns."""
+"""Recognise each LMS's export: its header, its identity columns and its grade columns.
+
+Canvas's format follows its source code, and Moodle's its source code and worksheets that it wrote.
+Blackboard's and Brightspace's upload rules come from their help pages. Only third-party parsers
+describe Blackboard's .xls, Ultra, percentage and feedback columns, and Brightspace's `#` prefix
+and maximum.
+"""
 
 from __future__ import annotations
 

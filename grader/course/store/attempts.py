@@ -24,7 +24,7 @@ Choice = Literal["new", "presumably new", "stored", "unclear"]
 
 
 def choose(stored: Result, new: Submission, manner: Manner) -> Choice:
-    """Choose between a stored attempt and a new one, by the table in docs/instructors.md."""
+    """Choose between a stored attempt and a new one, as docs/reference/submissions.md tabulates."""
     if manner == "by id":
         return "new"
     was, now = stored.attempt, new.attempt

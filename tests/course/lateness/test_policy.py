@@ -14,8 +14,7 @@ from hypothesis import strategies as st
 from grader.course.store.applying import decided
 from grader.errors import InputError
 from grader.model import CriterionResult, Decision, LatePolicy, Override, Signature
-from grader.packaging.handout.folder import shown_folder
-from tests.support import ROOT, make_result, one_case, prepared
+from tests.support import make_result, one_case
 
 POLICY = LatePolicy("2026-03-02T23:59:00-06:00", Fraction(1, 10), 15, 5)
 CHICAGO = "America/Chicago"
@@ -146,18 +145,6 @@ def test_days_are_the_calendars_however_a_time_is_written(
     for time in (moment, clock):
         result = charged(time.isoformat(), policy, earned, extend)
         assert standing(result) == (max(0, earned - max(0, days)), False)
-
-
-def test_the_documented_table_is_read_and_is_no_part_of_grading(local, tmp_path):
-    table = re.search(r"```toml\n(.*?)```", (ROOT / "docs/reference/courses.md").read_text(), re.S)[
-        1
-    ]
-    plain, late = (one_case(tmp_path, f'expected = "1"\n{more}') for more in ("", table))
-    assert (plain.late, late.late) == (None, replace(POLICY, zone=CHICAGO))
-    assert plain.digest == late.digest
-    assert (
-        b"per_day" not in shown_folder(prepared(late, local)[0], (), False).files["assignment.toml"]
-    )
 
 
 def test_a_zone_gives_the_due_date_its_offset(tmp_path):

@@ -22,7 +22,8 @@ ARCHIVE_ENTRIES = 20_000
 """The limits on entries, disk and unpacked bytes cover all of a student's archives together."""
 STUDENT_DISK_BYTES = 256 * MIB
 STUDENT_UNPACKED_BYTES = 1024 * MIB
-"""Only a tar is unpacked whole. From a zip we read just the members that we need."""
+"""Only a tar is unpacked whole. From a zip we read just the members that we need, each up to its
+own limit, so the compression ratio needs no limit."""
 
 DOWNLOAD_ENTRIES = 200_000
 DOWNLOAD_BYTES = 64 * 1024 * MIB

@@ -1,4 +1,8 @@
-"""Read Brightspace's downloads, which know students by name and give every upload a time."""
+"""Read Brightspace's downloads, which know students by name and give every upload a time.
+
+Some sites add a student number, as in
+`70311-9042 - N0700101 - Mara Quill- 2 March, 2026 915 PM - queens.cpp`.
+"""
 
 from __future__ import annotations
 
