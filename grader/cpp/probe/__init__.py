@@ -1,6 +1,10 @@
 """Running a case again under the probe, which records the calls between the student's functions.
 
 It is an instrument that checks share. cpp/runtime/probe.cpp is its other half.
+
+On x86-64 it patches the graded program in memory, so nothing is compiled twice. It needs a second
+build, with -finstrument-functions, on ARM, for provided or optimised code, for a function that it
+cannot patch, and when a library calls back, as `qsort` does, and hides which calls are active.
 """
 
 from __future__ import annotations

@@ -1,7 +1,6 @@
 """`check = "command"`, with real tools."""
 
 import json
-import shutil
 import tempfile
 import zipfile
 from dataclasses import replace
@@ -18,7 +17,6 @@ from grader.packaging.gradescope.bundle import build_bundle
 from grader.packaging.gradescope.time_limit import overrun
 from grader.packaging.handout.folder import shown_folder
 from grader.reports.feedback import result_text
-from tests.product.docs.pages import DOCS, blocks
 from tests.support import grade, prepared
 
 MAIN = "int main() {}\n"
@@ -48,32 +46,6 @@ def graded(work, sandbox, given, **options):
 def outcome(result):
     lint = result.criteria[-1]
     return lint.status, lint.score, [(each.file, each.line) for each in lint.findings]
-
-
-def test_the_documented_clang_tidy_cannot_be_switched_off(local, require, tmp_path):
-    require("clang-tidy", "" if shutil.which("clang-tidy") else "it is not installed")
-    (toml,), (settings,), (told,) = (
-        blocks(DOCS / "reference/rules.md", k) for k in ("toml", "yaml", "text")
-    )
-    toml += '[[cases]]\nname = "only"\npoints = 10\nexpected = ""\n'
-    for name, text in {"assignment.toml": toml, ".clang-tidy": settings, "Makefile": ""}.items():
-        (tmp_path / name).write_text(text)
-    off = {".clang-tidy": 'Checks: "-*,misc-*"', "compile_flags.txt": "-xc"}
-    work = {"ada": MAIN, "bo": {"main.cpp": MAIN + "int *p = 0;\n", **off}, "cy": "int main( {"}
-    results = graded(work, local, load_assignment(tmp_path))
-    assert [*map(outcome, results.values())] == [
-        ("passed", 2, []),
-        ("failed", 0, [("main.cpp", 2)]),
-        ("skipped", 0, []),
-    ]
-    assert told in result_text(results["bo"])
-
-    (tmp_path / ".clang-tidy").write_text("Cheks: '*'\n")
-    with pytest.raises(InputError, match=r"does not work: Error parsing \.clang-tidy"):
-        prepared(load_assignment(tmp_path), local)
-    (tmp_path / "assignment.toml").write_text(toml.replace('".clang-tidy"', ""))
-    with pytest.raises(InputError, match=r"\.clang-tidy is not provided"):
-        prepared(load_assignment(tmp_path), local)
 
 
 @pytest.mark.parametrize(

@@ -17,10 +17,12 @@ from grader.sandbox.choose import Request, open_sandbox
 from tests.checks.suite.suites import missing
 from tests.course.intake.downloads import write_folder
 from tests.packaging.test_handout import run
+from tests.product.docs.pages import DOCS, blocks, shell
 from tests.product.gradescope import started
 from tests.support import ROOT, cli, grade
 
-_, *PARTS = re.split(r"^###? ", (ROOT / "docs/reference/recipes.md").read_text(), flags=re.M)
+PAGE = DOCS / "reference/recipes.md"
+_, *PARTS = re.split(r"^###? ", PAGE.read_text(), flags=re.M)
 SECTIONS = dict(part.split("\n", 1) for part in PARTS)
 RECIPES = {name: text for name, text in SECTIONS.items() if "```toml" in text}
 WORK = tomli.loads(Path(__file__).with_name("recipes.toml").read_text())
@@ -65,6 +67,15 @@ def test_a_recipe_is_short_and_grades_as_it_says(name, local, require, tmp_path)
     assert (right.codes, list(wrong.codes)) == ((), WORK[name]["codes"])
     assert right.status == ("review" if name == "Marked by hand" else "passed")
     assert (tmp_path / "assignment.toml").read_text().count("\n") <= 25
+
+
+def test_the_variant_of_queens_asks_for_one_board(without_docker, tmp_path):
+    (script,) = blocks(PAGE, "sh")
+    status, said = shell(script, tmp_path)
+    assert (status, "1 0 0 0 0 0 0 0\n" in said) == (0, True), said
+    shutil.copy(ROOT / "tests/queens/one/first.cpp", tmp_path / "queens.cpp")
+    for assignment, status in (("one-queen", 0), ("queens", 1)):
+        assert shell(f"grader check queens.cpp --assignment {assignment}", tmp_path)[0] == status
 
 
 @pytest.mark.slow
