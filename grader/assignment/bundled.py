@@ -101,15 +101,6 @@ def refuse_occupied(target: Path) -> None:
         raise InputError(f"{target} already exists and is not empty", "choose a new folder")
 
 
-def own_files(without: Collection[str]) -> dict[str, bytes]:
-    """Read this package's files, with no bundled assignment and `without` some folders."""
-    return {
-        f"grader/{name.as_posix()}": (_PACKAGE / name).read_bytes()
-        for name in assignment_files(_PACKAGE)
-        if not any(map(name.is_relative_to, ("_bundled", *without)))
-    }
-
-
 def checker_members(folder: Path) -> dict[str, bytes]:
     """Read the bundled checker in `folder`, under the names that it has in this package."""
     home = f"grader/_bundled/{folder.name}"

@@ -7,7 +7,6 @@ from typing import Annotated
 
 import typer
 
-from grader.cli.console import ExitCode, painter, say, tell, warn
 from grader.cli.options import (
     DEFAULT_ASSIGNMENT,
     AssignmentOption,
@@ -19,6 +18,7 @@ from grader.cli.options import (
     write_output,
 )
 from grader.errors import InputError
+from grader.terminal.console import ExitCode, painter, say, tell, warn
 
 
 def init(

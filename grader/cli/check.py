@@ -9,14 +9,14 @@ from typing import Annotated
 
 import typer
 
-from grader.cli.console import ExitCode, notify, progress, tell, warn
 from grader.cli.options import (
     DEFAULT_ASSIGNMENT,
     BaseImageOption,
     SandboxName,
     SandboxOption,
 )
-from grader.errors import InputError
+from grader.cli.progress import progress
+from grader.terminal.console import ExitCode, notify, warn
 
 
 class Layout(str, enum.Enum):
@@ -43,7 +43,6 @@ def _finite(value: float | None) -> float | None:
 
 
 def check(
-    context: typer.Context,
     paths: Annotated[
         list[Path] | None,
         typer.Argument(
@@ -165,17 +164,17 @@ def check(
     ] = False,
 ) -> None:
     """Grade one submission, or a whole class."""
-    from grader.actions import check as action
+    from grader.actions.check import storing
     from grader.actions.check.loading import load
-    from grader.actions.check.options import CheckOptions, Handout, Listener
+    from grader.actions.check.options import Listener
+    from grader.actions.check.staff_options import StaffOptions
     from grader.cli.outcome import describe
+    from grader.terminal.outcome import INTERRUPTED
 
-    handout: Handout | None = context.obj
-    options = CheckOptions(
+    options = StaffOptions(
         paths=tuple(paths or ()),
         out=out,
         assignment=assignment,
-        handout=handout,
         sandbox=sandbox.value,
         jobs=jobs,
         time_limit=time_limit,
@@ -190,15 +189,10 @@ def check(
         replace_assignment=replace_assignment,
         replace_attempts=replace_attempts,
     )
-    if handout and (option := options.for_stored_results):
-        raise InputError(f"{option} is for staff, and a self-check charges nobody for lateness")
     listener = Listener(notify, warn, progress)
     try:
-        checked = action.check(load(options, DEFAULT_ASSIGNMENT, listener), options, listener)
-        code = describe(checked, fail_under)
-        if handout and handout.notice:
-            tell(handout.notice)
-        raise typer.Exit(code)
+        checked = storing.check(load(options, DEFAULT_ASSIGNMENT, listener), options, listener)
+        raise typer.Exit(describe(checked, fail_under))
     except KeyboardInterrupt:
-        notify("Interrupted. The same command will carry on from what is already done.")
+        notify(INTERRUPTED)
         raise typer.Exit(ExitCode.INTERRUPTED) from None

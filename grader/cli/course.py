@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from grader.cli.console import painter, say, tell
 from grader.cli.options import write_output
 from grader.model import ClassResults
+from grader.terminal.console import painter, say, tell
 from grader.text.shown import plural
 
 if TYPE_CHECKING:

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from grader.cli.console import say, tell, warn
 from grader.cli.course import say_what_moved
 from grader.cli.options import OutOption, Student
 from grader.course.store import DEFAULT_OUT
 from grader.errors import InputError
 from grader.model import Decision, Override, Result
+from grader.terminal.console import say, tell, warn
 from grader.text.numbers import points, signed_points
 from grader.text.shown import clip
 

@@ -6,7 +6,6 @@ from typing import Annotated
 
 import typer
 
-from grader.cli.console import ExitCode, notify, painter, say, tell, warn
 from grader.cli.options import (
     DEFAULT_ASSIGNMENT,
     AssignmentOption,
@@ -15,6 +14,7 @@ from grader.cli.options import (
 )
 from grader.errors import GraderFault
 from grader.reports.layout import wrap
+from grader.terminal.console import ExitCode, notify, painter, say, tell, warn
 
 _LOST_WITHOUT = {
     "probe.so": "the recursion probe does not build here, so recursion goes to review",

@@ -8,10 +8,10 @@ from typing import Annotated
 
 import typer
 
-from grader.cli.console import complain, say, tell, warn
 from grader.cli.options import OutOption
 from grader.course.store import DEFAULT_OUT
 from grader.errors import InputError
+from grader.terminal.console import complain, say, tell, warn
 from grader.text.shown import plural, visible
 
 _NOUNS = {"mark": "mark", "comment": "comment", "accept": "settled note", "withdrawn": "withdrawal"}

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from grader.cli.console import notify
 from grader.errors import InputError
+from grader.terminal.console import notify
 
 if TYPE_CHECKING:
     from grader.grading.contract.check import Plan

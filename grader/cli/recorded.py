@@ -8,9 +8,9 @@ from collections.abc import Sequence
 
 from grader.actions.record import Change, Recording
 from grader.checks.output.comparison import shared_start
-from grader.cli.console import ExitCode, complain, painter, say, tell, warn
 from grader.model import Finding
 from grader.reports.findings import findings_text
+from grader.terminal.console import ExitCode, complain, painter, say, tell, warn
 from grader.text.shown import clip, decode, plural, visible
 
 _DIFF_LINES = 8

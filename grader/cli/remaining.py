@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from grader.cli.console import say, tell
 from grader.course.marking.decide import signed
 from grader.course.store import DEFAULT_OUT
 from grader.model import Result
 from grader.reports.waiting import to_mark, to_review
+from grader.terminal.console import say, tell
 from grader.text.shell import shell_word
 
 

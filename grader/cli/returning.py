@@ -8,10 +8,10 @@ from typing import Annotated
 
 import typer
 
-from grader.cli.console import tell, warn
 from grader.cli.options import OutOption, write_output
 from grader.course.store import DEFAULT_OUT
 from grader.errors import InputError
+from grader.terminal.console import tell, warn
 
 
 def export(

@@ -6,10 +6,10 @@ from typing import Annotated
 
 import typer
 
-from grader.cli.console import notify, painter, say, warn
 from grader.cli.course import say_what_moved, say_who_is_missing
 from grader.cli.options import OutOption, Student
 from grader.course.store import DEFAULT_OUT
+from grader.terminal.console import notify, painter, say, warn
 
 
 def show(

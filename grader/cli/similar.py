@@ -8,9 +8,9 @@ from typing import Annotated
 
 import typer
 
-from grader.cli.console import say, tell, warn
 from grader.cli.options import OutOption, write_output
 from grader.course.store import DEFAULT_OUT
+from grader.terminal.console import say, tell, warn
 from grader.text.shown import clip, plural, visible
 
 _MOST_PRINTED = 10

@@ -18,13 +18,13 @@ from grader.assignment.bundled import (
     bundled_assignments,
     find_assignment,
 )
-from grader.cli.console import ExitCode, complain, notify, painter, say, tell
 from grader.cli.options import SandboxName
 from grader.errors import InputError
 from grader.files.cache import Cache, cache_folder
 from grader.reports.findings import findings_text
 from grader.sandbox.base import Sandbox
 from grader.sandbox.choose import Request, choose_sandbox
+from grader.terminal.console import ExitCode, complain, notify, painter, say, tell
 from grader.text.shown import plural, some
 
 

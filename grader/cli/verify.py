@@ -9,10 +9,10 @@ from typing import Annotated
 
 import typer
 
-from grader.cli.console import ExitCode, notify, painter, say, tell
 from grader.cli.options import DEFAULT_ASSIGNMENT, AssignmentOption, CaseOption, open_plan
 from grader.errors import InputError
 from grader.files.decoding import is_unicode_text, plain_source
+from grader.terminal.console import ExitCode, notify, painter, say, tell
 
 
 def verify(

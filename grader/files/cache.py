@@ -7,6 +7,7 @@ import hashlib
 import os
 import zlib
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 
 from grader.files.writing import replace_file
@@ -15,9 +16,8 @@ from grader.files.writing import replace_file
 def cache_folder() -> Path:
     if chosen := os.environ.get("GRADER_CACHE_DIR"):
         return Path(chosen).absolute()
-    import platformdirs  # slow to import
-
-    return platformdirs.user_cache_path("queens-grader")
+    # Imported by name, so that it is not packed into a handout, which always sets that variable.
+    return Path(import_module("platformdirs").user_cache_dir("queens-grader"))
 
 
 @dataclass(frozen=True)

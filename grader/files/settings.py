@@ -5,7 +5,6 @@ from __future__ import annotations
 import difflib
 import os
 import re
-import sys
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -13,15 +12,12 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any, NoReturn, TypeVar
 
+import tomli
+
 from grader.errors import InputError
 from grader.files.decoding import read_text
 from grader.files.toml_text import Route, line_deeper_than, line_of, with_plain_spaces
 from grader.text.shown import clip
-
-if sys.version_info >= (3, 11):
-    import tomllib
-else:
-    import tomli as tomllib
 
 T = TypeVar("T")
 
@@ -87,7 +83,7 @@ class Table:
 
     def _line(self, key: str) -> int | None:
         route = (*self.route, *([key] if key in self.values else key.split(".")))
-        return line_of(route, read_toml(self.path)[0], tomllib.loads)
+        return line_of(route, read_toml(self.path)[0], tomli.loads)
 
     def only(self, keys: Collection[str]) -> Table:
         for key in self.values:
@@ -187,8 +183,8 @@ def read_toml(path: Path) -> tuple[str, dict[str, Any]]:
     if line := line_deeper_than(MOST_DEPTH, text):
         raise InputError(f"{path} line {line} {too_deep}", _FLATTEN)
     try:
-        values = tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
+        values = tomli.loads(text)
+    except tomli.TOMLDecodeError as error:
         problem = f"{path} is not valid TOML: {error}"
         raise InputError(clip(problem, 1000), _syntax_hint(problem, text)) from None
     except ValueError:  # Python will not convert thousands of digits

@@ -114,6 +114,8 @@ def verdict_text(result: Result, paint: Paint = plain) -> str:
             lines.append("The source or the total has changed since that decision.")
     if result.status == "ungraded":
         verdict = "Not graded. This is not a zero."
+    elif result.criteria and not result.attainable:
+        verdict = "No score: nothing that earns points can be checked here."
     elif result.status == "review" and result.without_unmarked.status != "review":
         left = result.attainable - result.without_unmarked.attainable
         more = "1 more point is" if left == 1 else f"{points(left)} more points are"

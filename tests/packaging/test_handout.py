@@ -1,6 +1,7 @@
 """`grader handout`, and the file that it makes."""
 
 import os
+import re
 import subprocess
 import sys
 import zipfile
@@ -11,9 +12,10 @@ import pytest
 from grader.assignment.load import load_assignment
 from grader.checks import make_plan
 from grader.errors import InputError
+from grader.files.cache import cache_folder
 from grader.packaging.handout.folder import shown_folder
 from tests.course.intake.downloads import write_folder
-from tests.support import cli, grade, prepared, queens, stored, unwrapped
+from tests.support import cli, grade, prepared, queens, unwrapped, write_class
 
 RULES = {
     "assignment.toml": """# SECRET plans
@@ -104,7 +106,7 @@ def test_nothing_hidden_or_unasked_for_is_inside(handout):
         assert len(ours) == 5
         assert not [name for name in ours if b"SECRET" in archive.read(name)]
     assert not [name for name in names if name.endswith((".so", ".pyc")) or "_bundled" in name]
-    assert {"tomli/__init__.py", "exceptiongroup/__init__.py"} <= set(names)
+    assert "tomli/__init__.py" in names
     assert any(name.startswith("licences/docker/") for name in names)
 
 
@@ -118,14 +120,67 @@ def test_it_grades_on_a_bare_python_3_10_with_each_case_at_its_worth(
     handout, oldest_python, sandbox, tmp_path
 ):
     write_folder(tmp_path, {**RIGHT, "twice.zip": handout.read_bytes()})
-    options = ("--sandbox", sandbox.name, "--explain=never", "--id=me", "--out=mine")
     for _ in range(2):
-        said = run(oldest_python, "twice.zip", *options, cwd=tmp_path).stdout
-    assert "Score: 4/4" in said
-    assert "Only staff check the other 11 of the 15 points." in said
-    (result,) = stored(tmp_path / "mine").values()
-    worth = {each["id"]: each["max_score"] for each in result["criteria"]}
-    assert (worth, result["notes"]) == ({"build": 1, "run": 2, "small": 1}, [])
+        said = run(oldest_python, "twice.zip", "--sandbox", sandbox.name, cwd=tmp_path).stdout
+    assert re.findall(r"passed +(\w+) +(\S+)", said) == [
+        ("build", "1/1"),
+        ("run", "2/2"),
+        ("small", "1/1"),
+    ]
+    assert said.endswith("Score: 4/4\nOnly staff check the other 11 of the 15 points.\n")
+    assert "Notes" not in said
+
+
+@pytest.mark.parametrize(
+    ("source", "code"),
+    [
+        ("int twice(int n) { return 2 * n }", "compile-error"),
+        ("int thrice(int n) { return 3 * n; }", "compile-error"),
+        ("int twice(int n) { return n; }", "output-mismatch"),
+        ("int twice(int n) { int *p = nullptr; return *p; }", "crash"),
+        ("int twice(int n) { for (volatile bool on = true; on;) {} return n; } // é", "timeout"),
+    ],
+)
+def test_it_explains_each_failure_on_a_bare_python_3_10(
+    source, code, handout, oldest_python, tmp_path
+):
+    (tmp_path / "twice.cpp").write_bytes(source.encode("cp1252"))
+    options = ("--sandbox=local", "--time-limit=0.2")
+    done = run(
+        oldest_python,
+        handout,
+        *options,
+        cwd=tmp_path,
+        exits=1,
+        GITHUB_ACTIONS="true",
+        GITHUB_STEP_SUMMARY="",
+    )
+    assert f"{code}:" in done.stdout
+    assert "::error" in done.stdout
+    assert "unexplained" not in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "said"),
+    [
+        (["--out=mine"], "unrecognized arguments: --out=mine"),
+        (["--time-limit=nan"], "give a number from 0.1 to 3,600"),
+        (["ann", "--sandbox=local", "bob"], "a handout checks one"),
+    ],
+)
+def test_it_refuses_what_is_not_a_self_check(arguments, said, handout, tmp_path):
+    write_class(tmp_path, {"ann": RIGHT, "bob": RIGHT})
+    assert said in unwrapped(run(sys.executable, handout, *arguments, cwd=tmp_path, exits=2).stderr)
+    assert {path.name for path in tmp_path.iterdir()} == {"ann", "bob"}
+
+
+def test_it_keeps_everything_in_the_usual_cache_folder(handout, oldest_python, tmp_path):
+    work = write_folder(tmp_path / "work", RIGHT)
+    (tmp_path / "queens-grader").mkdir()
+    (tmp_path / "queens-grader/runtimes").symlink_to(cache_folder() / "runtimes")
+    variables = {"GRADER_CACHE_DIR": "", "XDG_CACHE_HOME": str(tmp_path)}
+    run(oldest_python, handout, "--sandbox=local", cwd=work, **variables)
+    assert {"entries", "handouts"} <= {path.name for path in (tmp_path / "queens-grader").iterdir()}
 
 
 def test_it_unpacks_once_and_never_takes_its_own_files_for_the_students(handout, tmp_path):

@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 import charset_normalizer
+import tomli
 
 from tests.support import ROOT
 
@@ -33,7 +34,8 @@ pickle.dump(results, sys.stdout.buffer)
 
 def problem():
     """Return why an ordinary user cannot open the local sandbox here, or an empty string."""
-    trial = f"{PYTHON} -c 'import tomllib' && unshare --map-root-user --pid --fork true"
+    is_recent = f"{PYTHON} -c 'import sys; assert sys.version_info >= (3, 10)'"
+    trial = f"{is_recent} && unshare --map-root-user --pid --fork true"
     return _as_user(["sh", "-c", trial], "/").stderr.decode()
 
 
@@ -41,8 +43,10 @@ def grade_as_ordinary_user(submissions, limits):
     with tempfile.TemporaryDirectory() as home:
         for folder in ("grader", "reference", "tests"):
             shutil.copytree(ROOT / folder, Path(home, folder))
-        library, native = Path(charset_normalizer.__file__).parent, shutil.ignore_patterns("*.so")
-        shutil.copytree(library, Path(home, library.name), ignore=native)
+        for library in (Path(each.__file__).parent for each in (charset_normalizer, tomli)):
+            shutil.copytree(
+                library, Path(home, library.name), ignore=shutil.ignore_patterns("*.so")
+            )
         subprocess.run(["chown", "-R", str(UID), home], check=True)
         done = _as_user([PYTHON, "-c", SCRIPT], home, pickle.dumps((submissions, limits)))
     assert done.returncode == 0, done.stderr.decode()

@@ -95,7 +95,7 @@ class Identities:
     def _owned(
         self, roster: Roster, works: Sequence[Result | Submission]
     ) -> Iterator[tuple[Result | Submission, Owner]]:
-        from grader.course.roster.matching import fitting  # a handout lacks what this imports
+        from grader.course.roster.matching import fitting  # few runs need it
 
         named = [(work.student, work.attempt) for work in works]
         return zip(works, fitting(roster, named, self.assignment, self.had_namesakes), strict=True)

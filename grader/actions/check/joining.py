@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from grader.actions.check.identities import Identities, roster_for
-from grader.actions.check.options import CheckOptions, Listener
+from grader.actions.check.options import Listener
+from grader.actions.check.staff_options import StaffOptions
 from grader.course.intake import Intake
 from grader.course.store import attempts
 from grader.course.store.attempts import Manner
@@ -30,7 +31,7 @@ if TYPE_CHECKING:
 class Joining:
     """A joining is a run's work, as it relates to the results that it will be added to."""
 
-    options: CheckOptions
+    options: StaffOptions
     intake: Intake
     manner: Manner
     before: Sequence[Result]
@@ -69,11 +70,10 @@ class Joining:
         )
 
 
-def join(intake: Intake, plan: Plan, options: CheckOptions, listener: Listener) -> Joining:
+def join(intake: Intake, plan: Plan, options: StaffOptions, listener: Listener) -> Joining:
     """Raises `InputError` for whatever would stop the run's results from being saved."""
     out, assignment = options.out_folder, plan.assignment
-    place = options.handout.file if options.handout else assignment.folder
-    given, earlier = graded_with(place, assignment.sources, out.path), out.earlier()
+    given, earlier = graded_with(assignment.folder, assignment.sources, out.path), out.earlier()
     if earlier and not options.replace_assignment:
         refuse_another(earlier, assignment.name, given, out.path)
     head = replace(Head.of(earlier) if earlier else Head(), late=assignment.late)
@@ -107,7 +107,7 @@ def join(intake: Intake, plan: Plan, options: CheckOptions, listener: Listener) 
 
 
 def _read_times(path: Path, students: Sequence[Student], members: Sequence[Student]) -> Times:
-    from grader.course.lateness.times import read_times  # a handout lacks what this imports
+    from grader.course.lateness.times import read_times  # few runs need it
 
     return read_times(path, students, members)
 

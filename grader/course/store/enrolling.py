@@ -46,7 +46,7 @@ def enrolled(results: ClassResults, setting: Setting, stored: ClassResults | Non
         return replace(results, submissions=tuple(map(_in_doubt, results.submissions)))
     if not (roster := setting.roster):
         return results
-    from grader.course.roster.matching import owners  # a handout lacks what this imports
+    from grader.course.roster.matching import owners  # few runs need it
 
     plain = [unenrolled(result) for result in results.submissions]
     works = [(result.student, result.attempt) for result in plain]

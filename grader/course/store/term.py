@@ -90,7 +90,7 @@ def weeks(course: Course, own: Path | None = None, before: _Place | None = None)
 
 
 def roster_in(path: Path) -> Roster:
-    from grader.course.roster.reading import read_roster  # a handout lacks what this imports
+    from grader.course.roster.reading import read_roster  # few runs need it
 
     return read_roster(path)
 

@@ -1,4 +1,4 @@
-"""Define the commands that the bundle's scripts run. Beyond it, they need only a TOML reader."""
+"""Define the commands that the bundle's scripts run."""
 
 from __future__ import annotations
 

@@ -2,35 +2,22 @@
 
 from __future__ import annotations
 
-from importlib import metadata
 from pathlib import Path
 
-from grader.assignment.bundled import assignment_files, checker_members, own_files
+from grader.assignment.bundled import assignment_files, checker_members
 from grader.assignment.definition import Assignment
 from grader.assignment.executable import executable_list
-from grader.files.packing import library_files, zipped
+from grader.files.packing import zipped
+from grader.packaging.code import code_for
 from grader.packaging.gradescope.time_limit import SECONDS_FILE, usable_seconds
 
 _SCRIPTS = ("setup.sh", "run_autograder")
-_NOT_NEEDED = (
-    "actions",
-    "cli",
-    "packaging/handout",
-    "reports/similar",
-    "course/similarity",
-    *(
-        f"course/{name}"
-        for name in ("feedback", "gradebook", "lateness", "marking", "roster", "store")
-    ),
-)
-_CARRIED = ("charset_normalizer",)
-"""Grading imports these libraries."""
 
 
 def build_bundle(assignment: Assignment, minutes: int) -> bytes:
     members = {name: Path(__file__).with_name(name).read_bytes() for name in _SCRIPTS}
     members[SECONDS_FILE] = f"{usable_seconds(minutes)}\n".encode()
-    members |= own_files(without=_NOT_NEEDED)
+    members |= code_for("grader.packaging.gradescope.autograder").files
     for name in assignment_files(assignment.folder):
         if name.suffix not in (".zip", ".pyz"):  # an earlier bundle, or a handout
             members[f"assignment/{name.as_posix()}"] = (assignment.folder / name).read_bytes()
@@ -42,6 +29,4 @@ def build_bundle(assignment: Assignment, minutes: int) -> bytes:
         members |= checker_members(assignment.checker.path.parent)
     for listing, data in executable_list(assignment.executable).items():
         members[f"assignment/{listing}"] = data
-    for library in _CARRIED:
-        members |= library_files(metadata.distribution(library))
     return zipped(members, _SCRIPTS)

@@ -13,9 +13,6 @@ provide make
 provide python3
 python3 -c 'import sys; sys.exit(sys.version_info < (3, 10))' ||
     fail "the grader needs Python 3.10 or later: choose Ubuntu 22.04 or later as the base image"
-if ! python3 -c 'import tomllib' 2> /dev/null && ! python3 -c 'import tomli' 2> /dev/null; then
-    apt_install python3-tomli
-fi
 cd /autograder/source
 
 # The assignment's g++ goes first on PATH, here and in run_autograder.

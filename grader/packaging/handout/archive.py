@@ -8,29 +8,21 @@ import tempfile
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from importlib import metadata
 from pathlib import Path
 
-from grader.assignment.bundled import own_files
 from grader.checks import load_plan
 from grader.errors import GraderFault, InputError
-from grader.files.packing import library_files, needed_by, zipped
+from grader.files.packing import zipped
 from grader.files.writing import update_file
 from grader.grading.contract.check import Plan
 from grader.model import digest_of
+from grader.packaging.code import code_for
 from grader.packaging.handout.folder import Folder
+from grader.packaging.libraries import Library
 from grader.text.numbers import points
 
 _OLDEST_PYTHON = (3, 10)
-_FOR_STAFF = (
-    "course/gradebook",
-    "course/roster",
-    "course/similarity",
-    "packaging",
-    "reports/similar",
-)
-_UNUSED = ("dulwich", "markdown-it-py", "pygments")
-"""Only staff read repositories, and Rich's progress bar needs neither of the others."""
+_START = Path(__file__).parents[2] / "self_check" / "start.py"
 
 
 @dataclass(frozen=True)
@@ -42,20 +34,20 @@ class Handout:
 
 def build_handout(plan: Plan, folder: Folder, prepare: Callable[[Plan], object]) -> Handout:
     """Pack what is shown of a prepared plan, once `prepare` has tried that by itself."""
-    shown_points = _tried(folder, prepare).max_score
-    libraries = needed_by("queens-grader", _UNUSED)
-    members = own_files(without=_FOR_STAFF)
-    members["__main__.py"] = members.pop("grader/cli/handout_start.py")
+    shown = _tried(folder, prepare)
+    code = code_for("grader.self_check")
+    members = {**code.files, "__main__.py": _START.read_bytes()}
     members |= {f"assignment/{name}": data for name, data in folder.files.items()}
-    for library in libraries:
-        members |= library_files(library)
-    python, warnings = _python_for(libraries)
+    python, warnings = _python_for(code.libraries)
+    if not shown.attainable:
+        problem = "it can check nothing that earns points, so it gives students no score"
+        warnings.append((problem, "show a case or a test that has points"))
     notice = ""
-    if (staff := points(plan.max_score - shown_points)) != "0":
+    if (staff := points(plan.max_score - shown.max_score)) != "0":
         notice = f"Only staff check the other {staff} of the {points(plan.max_score)} points."
     facts = {"key": digest_of(members), "python": python, "notice": notice}
     members["handout.json"] = json.dumps(facts).encode()
-    return Handout(zipped(members), shown_points, [*folder.warnings, *warnings])
+    return Handout(zipped(members), shown.max_score, [*folder.warnings, *warnings])
 
 
 def _tried(folder: Folder, prepare: Callable[[Plan], object]) -> Plan:
@@ -76,15 +68,12 @@ def _tried(folder: Folder, prepare: Callable[[Plan], object]) -> Plan:
     return plan
 
 
-def _python_for(
-    libraries: Iterable[metadata.Distribution],
-) -> tuple[tuple[int, int], list[tuple[str, str]]]:
+def _python_for(libraries: Iterable[Library]) -> tuple[tuple[int, int], list[tuple[str, str]]]:
     """Find the oldest Python that all libraries support, and warn about each that raises it."""
     oldest, warnings = _OLDEST_PYTHON, []
     for library in libraries:
-        least = re.search(r">=\s*3\.(\d+)", library.metadata.get_all("Requires-Python", [""])[0])
-        if least and (version := (3, int(least[1]))) > _OLDEST_PYTHON:
+        if (version := library.oldest_python) > _OLDEST_PYTHON:
             oldest = max(oldest, version)
-            problem = f"students will need Python 3.{least[1]}, as {library.name} here does"
+            problem = f"students will need Python 3.{version[1]}, as {library.name} here does"
             warnings.append((problem, "to suit Python 3.10, install the grader with that"))
     return oldest, warnings

@@ -93,7 +93,7 @@ def test_the_handout_only_compiles_the_tests_and_the_bundle_has_the_reference(lo
     assert (
         "always hidden" in cli(*handout, "--include=.staff/size.cpp", cwd=tmp_path, exits=2).stderr
     )
-    cli(*handout, cwd=tmp_path)
+    assert "nothing that earns points" in cli(*handout, cwd=tmp_path).stderr
     with zipfile.ZipFile(tmp_path / "check.pyz") as archive:
         inside = b"".join(
             archive.read(n) for n in archive.namelist() if n.startswith("assignment/")
@@ -104,6 +104,10 @@ def test_the_handout_only_compiles_the_tests_and_the_bundle_has_the_reference(lo
     assert "graded-later" in said
     assert "compile-error" not in said
     assert "Only staff check the other 6 of the 6 points" in said
+    assert "No score: nothing that earns points can be checked here." in said
+    assert "0/0" not in said
+    (tmp_path / "ann/my_tests.cpp").write_text("not C++")
+    run(sys.executable, "../check.pyz", "--sandbox=local", cwd=tmp_path / "ann", exits=1)
     cli("gradescope", "--assignment=lab", "--to=bundle.zip", cwd=tmp_path)
     with zipfile.ZipFile(tmp_path / "bundle.zip") as archive:
         assert archive.read("assignment/.staff/size.cpp") == SIZE.encode()

@@ -7,19 +7,17 @@ import zipfile
 from pathlib import Path
 
 
-def usual_cache() -> str:
-    if sys.platform == "linux":  # to import the library from the zip takes 30 ms
+def cache_folder() -> str:
+    """Choose the cache's folder before any library is at hand, and for the grader to use too."""
+    if not os.environ.get("GRADER_CACHE_DIR"):
         caches = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-        return os.path.join(caches, "queens-grader")
-    import platformdirs
-
-    return platformdirs.user_cache_dir("queens-grader")
+        os.environ["GRADER_CACHE_DIR"] = os.path.join(caches, "queens-grader")
+    return os.environ["GRADER_CACHE_DIR"]
 
 
 def unpacked(archive: zipfile.ZipFile, key: str) -> Path:
     """Unpack the handout once: the sandbox needs real files, and Python caches bytecode by them."""
-    cache = os.environ.get("GRADER_CACHE_DIR") or usual_cache()
-    home = Path(cache, "handouts", key).absolute()
+    home = Path(cache_folder(), "handouts", key).absolute()
     if not home.is_dir():
         import tempfile
 
@@ -54,9 +52,9 @@ def main() -> None:
     except Exception as error:  # whatever a damaged zip raises
         stop("this file is damaged: " + str(error), "download it again")
     sys.path[0] = str(home)
-    from grader.cli import handout_main
+    from grader import self_check
 
-    handout_main(path, home / "assignment", facts["notice"])
+    self_check.main(path, home / "assignment", facts["notice"])
 
 
 if __name__ == "__main__":

@@ -2,23 +2,23 @@
 
 from __future__ import annotations
 
-import contextlib
 import enum
 import os
 import sys
-from collections.abc import Callable, Iterator
 from typing import TextIO
-
-import typer
 
 from grader.reports.layout import Paint, plain, wrap
 
-_COLOURS = {
-    "passed": "green",
-    "failed": "red",
-    "review": "yellow",
-    "ungraded": "magenta",
-    "hint": "cyan",
+_RED, _GREEN, _YELLOW, _MAGENTA, _CYAN = (f"\033[{code}m" for code in (31, 32, 33, 35, 36))
+_BOLD, _DIM, _RESET = "\033[1m", "\033[2m", "\033[0m"
+_STYLES = {
+    "passed": _GREEN + _BOLD,
+    "failed": _RED + _BOLD,
+    "review": _YELLOW + _BOLD,
+    "ungraded": _MAGENTA + _BOLD,
+    "hint": _CYAN + _BOLD,
+    "faint": _DIM,
+    "skipped": "",
 }
 
 
@@ -34,19 +34,14 @@ def under_github_actions() -> bool:
     return os.environ.get("GITHUB_ACTIONS") == "true"
 
 
-def _is_fancy(stream: TextIO) -> bool:
+def is_fancy(stream: TextIO) -> bool:
     return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
 
 
 def painter(stream: TextIO | None = None) -> Paint:
-    if not _is_fancy(stream or sys.stdout):
+    if not is_fancy(stream or sys.stdout):
         return plain
-    return lambda style, text: typer.style(
-        text,
-        fg=_COLOURS.get(style),
-        bold=style not in ("faint", "skipped") or None,
-        dim=style == "faint" or None,
-    )
+    return lambda style, text: f"{_STYLES.get(style, _BOLD)}{text}{_RESET}"
 
 
 def say(text: str = "", stream: TextIO | None = None) -> None:
@@ -81,24 +76,3 @@ def _labelled(label: str, style: str, message: str, hint: str) -> None:
     for number, line in enumerate(hint.splitlines()):
         lines += wrap(line, " " * 8 if number else "  hint: ")
     say("\n".join(lines), sys.stderr)
-
-
-@contextlib.contextmanager
-def progress(total: int) -> Iterator[Callable[[object], None]]:
-    """Show a bar on a terminal, and nothing elsewhere. Call what it yields once per submission."""
-    if total == 1 or not sys.stderr.isatty() or os.environ.get("TERM") == "dumb":
-        yield lambda finished: None
-    elif not _is_fancy(sys.stderr):
-        counts = iter(range(1, total + 1))
-        yield lambda finished: print(
-            f"\rGraded {next(counts)} of {total}", end="", file=sys.stderr, flush=True
-        )
-        print(file=sys.stderr)
-    else:
-        from rich.console import Console  # slow to import, and only a class has a bar
-        from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
-
-        columns = ("Grading", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
-        with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
-            task = bar.add_task("", total=total)
-            yield lambda finished: bar.advance(task)
