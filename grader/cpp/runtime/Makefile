@@ -17,7 +17,8 @@ UNRESOLVED = -fno-canonical-system-headers
 HEADERS = g++ -M -include bits/stdc++.h -x c++ /dev/null 2>&1
 
 all: toolchain.txt inputs.txt probe.so preload.so reads.so leaks.so token.so intercept.so locales \
-	printing.so line.so counting.so $(PRECOMPILED:%=%.h.gch) $(PRECOMPILED:%=sanitized-%.h.gch)
+	printing.so line.so counting.so launcher.so \
+	$(PRECOMPILED:%=%.h.gch) $(PRECOMPILED:%=sanitized-%.h.gch)
 
 toolchain.txt:
 	g++ --version | sed 1q > $@
@@ -47,6 +48,9 @@ SELF_CONTAINED = binding.o -Wl,-Bsymbolic,-z,now,-z,norelro,--exclude-libs,ALL -
 line.so: SELF_CONTAINED += -Wl,-z,initfirst
 # A program is linked to this one, and finds it where `Build.libraries` puts it.
 counting.so: SELF_CONTAINED += -Wl,-soname,./.counting.so
+
+launcher.so: launcher.cpp
+	-$(COMPILE) -shared -Wl,--as-needed,-z,now -s $< -o $@
 
 binding.o: binding.cpp
 	-$(COMPILE) -c $<

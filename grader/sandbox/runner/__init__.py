@@ -4,7 +4,7 @@ It reads a `Setup` and then `Step`s from stdin, and answers each step with a `Re
 (see protocol.py). Another session may follow. When stdin closes, for whatever reason, it kills
 what it started and exits.
 
-It runs on the sandbox's own Python (3.8 or later), and forks for each step. So it imports nothing
+It runs on the sandbox's own Python (3.8 or later), and must start quickly. So it imports nothing
 from `grader`, and none of the standard library's slow modules (json, re, typing, subprocess).
 """
 

@@ -64,7 +64,8 @@ def mode_for(name: str, data: bytes) -> int:
 
 def put(name: str, data: bytes, mode: int, owner: int | None) -> None:
     """Write a file that `owner` may change and add to. A name that ends in / is a folder."""
-    os.makedirs(os.path.dirname(name) or ".", exist_ok=True)
+    if "/" in name:
+        os.makedirs(os.path.dirname(name), exist_ok=True)
     if not name.endswith("/"):
         with open(os.open(name, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as stream:
             stream.write(data)

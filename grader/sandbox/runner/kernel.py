@@ -27,7 +27,7 @@ CAN_FILTER = LINUX and COLUMN is not None
 _PIVOT_ROOT = (155, 41)
 _CLOSE_ON_EXEC = 1
 
-_libc = ctypes.CDLL(None, use_errno=True)
+LIBC = ctypes.CDLL(None, use_errno=True)
 
 
 def call(name: str, *arguments: object) -> int:
@@ -40,11 +40,16 @@ def call(name: str, *arguments: object) -> int:
         else value
         for value in arguments
     ]
-    answer: int = getattr(_libc, name)(*converted)
+    answer: int = getattr(LIBC, name)(*converted)
     if answer == -1:
         number = ctypes.get_errno()
         raise OSError(number, f"{name}: {os.strerror(number)}")
     return answer
+
+
+def address(data: object) -> int:
+    """Return where bytes or a ctypes object lie, for as long as they live."""
+    return ctypes.cast(data, ctypes.c_void_p).value or 0  # type: ignore[arg-type]
 
 
 def memory_file(name: str) -> int:
@@ -72,10 +77,15 @@ def pivot_root(new: str, old: str) -> None:
 def read(path: str) -> bytes:
     """Read a file of /proc. It is empty if its process has just ended, or this kernel lacks it."""
     try:
-        with open(path, "rb", buffering=0) as stream:
-            return stream.read()
+        descriptor = os.open(path, os.O_RDONLY)  # `open` would make twice as many calls
     except OSError:
         return b""
+    try:
+        return b"".join(iter(lambda: os.read(descriptor, 1 << 14), b""))
+    except OSError:
+        return b""
+    finally:
+        os.close(descriptor)
 
 
 def write(path: str, text: str) -> None:

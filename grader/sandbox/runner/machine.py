@@ -7,6 +7,7 @@ import pwd
 import stat
 
 from . import WRITABLE, account, folder, ipc, network, processes
+from .launcher import Launcher
 from .opens import Opens
 
 TYPE_CHECKING = False
@@ -26,6 +27,7 @@ class Machine:
 
     def __init__(self, setup: Setup, isolated: bool, queues: str = QUEUES) -> None:
         self._setup = setup
+        self.launcher = Launcher(setup["runtime"])
         self._uid = setup["user"] or os.geteuid()
         self.has_network = isolated and network.is_ready()
         self._name = account.NAME if isolated else _name_of(self._uid)
@@ -43,11 +45,13 @@ class Machine:
         elif setup["user"]:  # only a spare uid tells whose a file there is
             shared += _TEMPORARY
         self._shared = [path for path in shared if os.access(path, os.R_OK)]
+        self._unroutable = network.unroutable() if self.has_network else 0
+        self._old_paths, self._old_objects = self._paths(), ipc.made_by(self._uid)
 
     def begin(self) -> None:
         """Note what is there before a command starts."""
-        self._old_paths, self._old_objects = self._paths(), ipc.made_by(self._uid)
-        self._unroutable = network.unroutable() if self.has_network else 0
+        if os.getpid() != 1:  # or else it is as `clear` left it
+            self._old_paths, self._old_objects = self._paths(), ipc.made_by(self._uid)
         self._lookups = Opens([] if self._name else ["/etc/passwd"])
 
     def environment(self) -> dict[str, str]:
@@ -60,7 +64,8 @@ class Machine:
     def refused(self) -> set[str]:
         """Name what the command has been refused, as far as the machine's own state shows."""
         found = set()
-        if self.has_network and network.unroutable() > self._unroutable:
+        if self.has_network and (count := network.unroutable()) > self._unroutable:
+            self._unroutable = count
             found.add("network")
         if self._lookups.close():
             found.add("user")

@@ -43,7 +43,7 @@ def enter(setup: Setup) -> None:
     _build_root(setup)
     network.start_loopback()
     if user:
-        become(user)
+        _become(user)
     kernel.prctl(kernel.SET_PDEATHSIG, signal.SIGKILL)  # a change of uid would clear it
 
 
@@ -95,16 +95,11 @@ def _unshare(more: int, user: int | None, inner: int) -> None:
     kernel.call("sethostname", HOST, len(HOST))
 
 
-def become(user: int) -> None:
-    log_in(user)
+def _become(user: int) -> None:
+    kernel.try_write("/proc/self/loginuid", str(user))  # which the commands could not set
     os.setgroups([])
     os.setgid(user)
     os.setuid(user)
-
-
-def log_in(user: int) -> None:
-    """Set what getlogin() reads. The kernel refuses if a login has set it already."""
-    kernel.try_write("/proc/self/loginuid", str(user))
 
 
 def _mount(source: str, target: str, kind: str | None, flags: int, options: str = "") -> None:

@@ -6,9 +6,11 @@ import resource
 import struct
 
 from . import kernel, processes
+from .launcher import must
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from .launcher import Call
     from .protocol import Setup, Step
 
 _SETRLIMIT = (160, 164)
@@ -39,14 +41,13 @@ class Rlimits:
             if (ceiling := resource.getrlimit(kind)[1]) != resource.RLIM_INFINITY:
                 self._most[kind] = min(wanted, ceiling)
 
-    def apply(self) -> None:
-        """Hold this process to the limits."""
-        for kind, most in self._most.items():
-            if kernel.CAN_FILTER:  # the C library would call prlimit, which the filter may hold up
-                number = _SETRLIMIT[kernel.COLUMN or 0]
-                kernel.call("syscall", number, kind, _SOFT_AND_HARD.pack(most, most))
-            else:
-                resource.setrlimit(kind, (most, most))
+    def calls(self) -> list[Call]:
+        """List the calls that hold a process to the limits."""
+        limits = [(kind, _SOFT_AND_HARD.pack(most, most)) for kind, most in self._most.items()]
+        if not kernel.CAN_FILTER:
+            return [must("setrlimit", *limit) for limit in limits]
+        # The C library would call prlimit, which the filter may hold up.
+        return [must("syscall", _SETRLIMIT[kernel.COLUMN or 0], *limit) for limit in limits]
 
     def are_exceeded_by(self, pid: int, kind: int, address: int) -> bool:
         """Say whether the `struct rlimit` at an address in a process asks for more than it may."""

@@ -9,6 +9,7 @@ import select
 import struct
 
 from . import kernel
+from .launcher import must
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -72,7 +73,7 @@ _QUESTION, _REPLY = struct.Struct("QIIiIQQQQ24x"), struct.Struct("QqiI")
 
 
 class Filter:
-    """A filter is assembled once, in the runner: that work is much slower in a forked child.
+    """A filter is assembled once, for all the commands of one kind.
 
     Calls that are `withheld` are refused too. The name "loopback" stands for TCP and UDP.
     In an `observed` run, a refused call ends the process with SIGSYS. That alone takes precedence
@@ -82,19 +83,13 @@ class Filter:
 
     def __init__(self, withheld: Collection[str], on_terminal: bool, observed: bool) -> None:
         refuse, notice = (_KILL, _ASK) if observed else (_ASK, _ALLOW)
-        self._heard = _Program(_rules(withheld, on_terminal, refuse, notice))
-        self._unheard = _Program(_rules(withheld, on_terminal, _fail(errno.EPERM), _ALLOW))
-
-    def install(self) -> int | None:
-        """Filter this process, and return a descriptor for a `Listener` if there can be one."""
-        if not kernel.CAN_FILTER:
-            return None
-        try:
-            number = _NUMBERS["seccomp"]
-            return kernel.call("syscall", number, _SET_FILTER, _WITH_LISTENER, self._heard.header)
-        except OSError:  # before Linux 5.0, or inside another listener's sandbox
-            kernel.call("prctl", kernel.SET_SECCOMP, 2, self._unheard.header, 0, 0)
-            return None
+        heard = _Program(_rules(withheld, on_terminal, refuse, notice))
+        unheard = _Program(_rules(withheld, on_terminal, _fail(errno.EPERM), _ALLOW))
+        self._alive = heard, unheard
+        self.heard = must("syscall", _NUMBERS["seccomp"], _SET_FILTER, _WITH_LISTENER, heard.header)
+        """This call filters a process, and opens a descriptor for a `Listener`."""
+        self.unheard = must("prctl", kernel.SET_SECCOMP, 2, unheard.header)
+        """This one also works before Linux 5.0, and inside another listener's sandbox."""
 
 
 def may_go_unheard(program: bytes) -> bool:

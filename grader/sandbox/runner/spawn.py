@@ -2,21 +2,25 @@
 
 from __future__ import annotations
 
+import ctypes
 import os
 import struct
 
 from . import kernel, seccomp, tracer
 from .kernel import signal, socket
-from .namespaces import become, log_in
+from .launcher import CallFailed, may, must
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from .launcher import Call
     from .machine import Machine
     from .protocol import Observing, Setup, Step
     from .rlimits import Rlimits
 
-_RIGHTS = (socket.SOL_SOCKET, socket.SCM_RIGHTS)
 _filters: dict[tuple[tuple[str, ...], bool, bool], seccomp.Filter] = {}
+_ONE_DESCRIPTOR = struct.Struct("Niii0N")  # a cmsghdr and its data
 
 
 def spawn(
@@ -28,57 +32,98 @@ def spawn(
     observing: Observing,
 ) -> tuple[int, int | None]:
     """Return the command's pid, and its filter's listener. Failing to start it is our fault."""
-    environment = {**machine.environment(), **step["environment"]}
-    calls = _filter(step, machine, bool(observing))
-    ours, its = socket.socketpair()  # closed by a successful exec
-    pid = os.fork()
-    if pid == 0:
+    ours, its = socket.socketpair(socket.AF_UNIX, socket.SOCK_DGRAM)
+    # Once the new process has closed this, it is the number of whatever that opens.
+    spare = os.dup(0)
+    before = [tracer.BEGIN] if observing == "descendants" else []
+    before += [must("close", spare), *_detaching(streams), *_confining(setup["user"], spare)]
+    after = [*limits.calls(), _executing(step, {**machine.environment(), **step["environment"]})]
+    try:
+        if not kernel.CAN_FILTER:
+            return machine.launcher.launch([*before, *after]), None
+        rules = _filter(step, machine, bool(observing))
+        listening = [rules.heard, _sending(spare, its.fileno())]
+        pid, filtering = _launch_filtered(machine, before, [listening, [rules.unheard]], after)
+        if filtering is not listening:
+            return pid, None
+        return pid, struct.unpack("i", ours.recvmsg(1, socket.CMSG_SPACE(4))[1][0][2])[0]
+    except CallFailed as failure:
+        raise OSError(f"could not start {step['command'][0]}: {failure}") from None
+    finally:
+        os.close(spare)
+        ours.close()
+        its.close()
+
+
+def _launch_filtered(
+    machine: Machine, before: list[Call], ways: list[list[Call]], after: list[Call]
+) -> tuple[int, list[Call]]:
+    """Launch a command with the first way to filter it that works here, and return that too."""
+    if os.getpid() != 1:  # `none` promises limits only, and must work without seccomp
+        ways = [*ways, []]
+    for way in ways[:-1]:
         try:
-            if observing == "descendants":
-                tracer.begin()
-            _detach(setup, streams)
-            listener = _install(calls)
-            rights = [] if listener is None else [(*_RIGHTS, struct.pack("i", listener))]
-            its.sendmsg([b"\0"], rights)
-            limits.apply()
-            _execute(step["command"], environment)
-        except BaseException as error:
-            its.send(b"\0" + (str(error).encode("ascii", "replace") or b"out of memory"))
-        finally:
-            os._exit(127)
-    its.close()
-    handed = ours.recvmsg(1, socket.CMSG_SPACE(4))[1]
-    failure = ours.recv(4096).lstrip(b"\0")
-    ours.close()
-    if failure:
-        raise OSError(f"could not start {step['command'][0]}: {failure.decode()}")
-    return pid, struct.unpack("i", handed[0][2])[0] if handed else None
+            return machine.launcher.launch([*before, *way, *after]), way
+        except CallFailed as failure:
+            if failure.call is not way[0]:
+                raise
+    return machine.launcher.launch([*before, *ways[-1], *after]), ways[-1]
 
 
-def _execute(command: list[str], environment: dict[str, str]) -> None:
-    # os.execvpe imports a module, and the local sandbox no longer has Python's library.
-    path = command[0]
+def _detaching(streams: tuple[int, int, int]) -> list[Call]:
+    return [
+        must("setsid"),
+        *(must("dup2", descriptor, target) for target, descriptor in enumerate(streams)),
+        may("signal", signal.SIGPIPE, 0),  # Python ignores these two
+        may("signal", signal.SIGXFSZ, 0),
+    ]
+
+
+def _confining(user: int | None, spare: int) -> list[Call]:
+    """List the calls that make a process the user's, and one that cannot outlive the runner."""
+    becoming = [must("setgroups", 0, 0), must("setgid", user), must("setuid", user)] if user else []
+    if not kernel.LINUX:
+        return becoming
+
+    def setting(name: bytes, value: bytes) -> list[Call]:
+        opening = may("open", b"/proc/self/" + name, os.O_WRONLY)
+        return [opening, may("write", spare, value, len(value)), may("close", spare)]
+
+    return [
+        must("prctl", kernel.SET_DUMPABLE, 1),  # or /proc/self would belong to root
+        # When memory runs out, the kernel should take the command, not the runner or the desktop.
+        *setting(b"oom_score_adj", b"1000"),
+        *setting(b"loginuid", b"%d" % (user or os.getuid())),  # which getlogin() reads
+        *setting(b"clear_refs", b"5"),  # its peak of memory would start at the runner's
+        must("prctl", kernel.SET_DUMPABLE, 0),  # since it may share this flag with the runner
+        *becoming,
+        must("prctl", kernel.SET_PDEATHSIG, signal.SIGKILL),
+        must("prctl", kernel.SET_NO_NEW_PRIVS, 1),
+    ]
+
+
+def _sending(descriptor: int, through: int) -> Call:
+    """Describe the call that sends a descriptor through a socket, in a datagram with no text."""
+    rights = (socket.SOL_SOCKET, socket.SCM_RIGHTS, descriptor)
+    control = _ONE_DESCRIPTOR.pack(socket.CMSG_LEN(4), *rights)
+    message = struct.pack("PIPNPNi0N", 0, 0, 0, 0, kernel.address(control), len(control), 0)
+    return must("sendmsg", through, message, 0, control)  # the last only keeps that alive
+
+
+def _executing(step: Step, environment: dict[str, str]) -> Call:
+    path = step["command"][0]
     if "/" not in path:
         candidates = (f"{folder}/{path}" for folder in environment["PATH"].split(":"))
         path = next((found for found in candidates if os.access(found, os.X_OK)), "/" + path)
-    os.execve(path, command, environment)
+    variables = (f"{name}={value}" for name, value in environment.items())
+    return must("execve", os.fsencode(path), _strings(step["command"]), _strings(variables))
 
 
-def _detach(setup: Setup, streams: tuple[int, int, int]) -> None:
-    os.setsid()
-    for target, descriptor in enumerate(streams):
-        os.dup2(descriptor, target)
-    signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # Python ignores these two
-    signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
-    kernel.prctl(kernel.SET_DUMPABLE, 1)  # or /proc/self would belong to root
-    # When memory runs out, the kernel should take the command, not the runner or the desktop.
-    kernel.try_write("/proc/self/oom_score_adj", "1000")
-    if setup["user"]:
-        become(setup["user"])
-    else:
-        log_in(os.getuid())
-    kernel.prctl(kernel.SET_PDEATHSIG, signal.SIGKILL)
-    kernel.prctl(kernel.SET_NO_NEW_PRIVS, 1)
+def _strings(words: Iterable[str]) -> object:
+    encoded = [*map(os.fsencode, words)]
+    if b"\0" in b"".join(encoded):
+        raise ValueError("an argument or a variable holds a null byte")
+    return (ctypes.c_char_p * (len(encoded) + 1))(*encoded)
 
 
 def _filter(step: Step, machine: Machine, observed: bool) -> seccomp.Filter:
@@ -87,12 +132,3 @@ def _filter(step: Step, machine: Machine, observed: bool) -> seccomp.Filter:
     if kind not in _filters:
         _filters[kind] = seccomp.Filter(*kind)
     return _filters[kind]
-
-
-def _install(calls: seccomp.Filter) -> int | None:
-    try:
-        return calls.install()
-    except OSError:
-        if os.getppid() == 1:  # `none` promises limits only, and must work without seccomp
-            raise
-        return None

@@ -7,6 +7,9 @@ import termios
 
 from .kernel import LINUX, memory_file
 
+_EAGER_PULLS = 8
+"""A program that prints only a few lines is not worth a pause."""
+
 
 class Input:
     """This gives a command its input: from a file, or through a pipe if it is `typed`."""
@@ -72,7 +75,7 @@ class Capture:
         _let_anyone_open(self.writer)
         os.set_blocking(self.reader, False)
         self.cap = cap
-        self.data = bytearray()
+        self.data, self._pulls = bytearray(), 0
         self.overflowed = self.trickling = self.muted = False
 
     def pull(self) -> bool:
@@ -83,7 +86,8 @@ class Capture:
             return False
         room = self.cap - len(self.data)
         self.overflowed |= len(chunk) > room
-        self.trickling = len(chunk) < 1024
+        self._pulls += 1
+        self.trickling = len(chunk) < 1024 and self._pulls > _EAGER_PULLS
         self.data += chunk[:room]
         return bool(chunk)
 

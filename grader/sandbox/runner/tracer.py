@@ -6,14 +6,12 @@ import os
 
 from . import kernel
 from .kernel import signal
+from .launcher import may
 
 _TRACE_ME, _CONTINUE, _SET_OPTIONS = 0, 7, 0x4200
 _FOLLOW_FORK_VFORK_AND_CLONE = 0xE
-
-
-def begin() -> None:
-    """Have the runner trace this process. Without that, it hears only of its own children."""
-    _try(_TRACE_ME, 0, 0)
+BEGIN = may("ptrace", _TRACE_ME)
+"""This call has the runner trace a process. Without it, the runner hears only of its children."""
 
 
 def resume(pid: int, status: int) -> None:
