@@ -117,8 +117,8 @@ class Assignment:
     """Shown and hidden code are as likely to open these files, and only a solution could tell."""
     protected_names: tuple[str, ...] = ()
     """The names that no macro of a student's may change in provided code."""
-    standard: str | None = None
-    """The C++ standard, if nothing could make a precompiled header differ from the real one."""
+    header_flags: tuple[str, ...] | None = None
+    """The flags with which to precompile headers, unless one could differ from the real one."""
 
     def program_named(self, name: str) -> Program:
         """Find a program. An empty name means the assignment's own."""

@@ -11,12 +11,21 @@ import re
 import threading
 from collections.abc import Collection, Mapping
 from dataclasses import replace
+from fnmatch import fnmatchcase
 from posixpath import basename
+from typing import NamedTuple
 
 from grader.assignment.definition import Assignment
+from grader.build.header_flags import Flags, standard_in, without_warnings
 from grader.build.include_prefix import Prefix, fullest, include_prefix, worthwhile
 from grader.build.log import CALL
-from grader.build.step import added_flags, with_added_flags
+from grader.build.step import (
+    DEBUGGING,
+    SANITIZERS,
+    UNFIT_FOR_SANITIZERS,
+    added_flags,
+    with_added_flags,
+)
 from grader.cpp import syntax
 from grader.errors import GraderFault
 from grader.sandbox.base import Sandbox, SessionLimits, digest
@@ -27,11 +36,7 @@ from grader.sandbox.runner.protocol import Step
 from grader.sandbox.steps import Execute, step
 
 _IN_RUNTIME: Prefix = ("iostream",)
-_PLAIN, _SANITIZED = "", "sanitized-"  # how the names of the runtime's headers begin
-_SHARES = {_PLAIN: 1, _SANITIZED: 1 / 3}
-"""About this share of a class is built in each way."""
-_WARNING = re.compile(r"-W(?!l,)|-pedantic")
-_MOST_FOR_A_CLASS = 6
+_MOST_OF_A_KIND = 5
 _MOST_CACHED = 16  # at 20 to 110 MB each
 _MAKING_LIMITS = replace(
     BUILD_LIMITS, cpu_seconds=60, wall_seconds=60, memory_bytes=2048 * MIB, file_bytes=512 * MIB
@@ -47,6 +52,23 @@ ls -t {HEADER_CACHE}/prefix-*.gch | sed 1,{_MOST_CACHED}d | xargs rm -f
 """
 
 
+class _Kind(NamedTuple):
+    """A kind of build, which needs headers of its own."""
+
+    name: str
+    """The names of the runtime's headers for it begin with this."""
+    share: float
+    """About this share of a class is built in this way."""
+    drop: tuple[str, ...] = ()
+
+
+_KINDS = _PLAIN, _SANITIZED, _DEBUG = (
+    _Kind("", 1),
+    _Kind("sanitized-", 1 / 2, (*SANITIZERS, *UNFIT_FOR_SANITIZERS)),
+    _Kind("debug-", 1 / 4, SANITIZERS),
+)
+
+
 class Precompiled:
     """A shortcut that a class's threads share, which makes each header when it is first needed."""
 
@@ -57,8 +79,8 @@ class Precompiled:
         programs: Collection[Mapping[str, bytes]] = (),
     ) -> None:
         self._assignment, self._sandbox, self._programs = assignment, sandbox, programs
-        self._locks: dict[str, threading.Lock] = {}
-        self._cached: dict[str, bool] = {}
+        self._claims: dict[str, threading.Lock] = {}
+        self._made: dict[str, bool] = {}
 
     def widened(self, session_limits: SessionLimits) -> SessionLimits:
         return (
@@ -77,14 +99,16 @@ class Precompiled:
         return execute(asked)
 
     @functools.cached_property
-    def _wanted(self) -> dict[str, list[Prefix]]:
-        given, standard = self._assignment, self._assignment.standard
-        if not (standard and self._sandbox.has_header_cache and self._sandbox.toolchain.is_gnu):
+    def _wanted(self) -> dict[_Kind, list[Prefix]]:
+        given, sandbox = self._assignment, self._sandbox
+        if given.header_flags is None or not (
+            sandbox.has_header_cache and sandbox.toolchain.is_gnu
+        ):
             return {}
         all_ = [self._prefix({**files, **given.provided}) for files in self._programs]
         return {
-            kind: worthwhile(all_, self._in_runtime(kind), share, _MOST_FOR_A_CLASS)
-            for kind, share in _SHARES.items()
+            kind: worthwhile(all_, self._in_runtime(kind), kind.share, _MOST_OF_A_KIND)
+            for kind in _KINDS
         }
 
     def _prefix(self, files: Mapping[str, bytes]) -> Prefix:
@@ -95,30 +119,40 @@ class Precompiled:
         }
         return include_prefix(sorted(units), files)
 
-    def _in_runtime(self, kind: str) -> list[Prefix]:
-        name = f"{kind}{self._assignment.standard}"
-        return [_IN_RUNTIME] if name in self._sandbox.toolchain.precompiled else []
+    def _own_flags(self, kind: _Kind) -> Flags:
+        """List the build's own flags that a kind of build keeps."""
+        flags = self._assignment.header_flags or ()
+        return tuple(f for f in flags if not any(fnmatchcase(f, each) for each in kind.drop))
+
+    def _in_runtime(self, kind: _Kind) -> dict[Prefix, str]:
+        """Return the runtime's header for a kind of build, which suits only a bare `-std`."""
+        flags = without_warnings(self._own_flags(kind))
+        name = f"{kind.name}{standard_in(flags)}"
+        suits = len(flags) == 1 and name in self._sandbox.toolchain.precompiled
+        return {_IN_RUNTIME: f"{RUNTIME}/{name}.h"} if suits else {}
+
+    def _kind(self, asked: Step) -> _Kind | None:
+        flags, levelling = added_flags(asked), self._sandbox.toolchain.levelling_flags
+        if "-D_GLIBCXX_DEBUG" in flags:
+            return _SANITIZED
+        return {levelling: _PLAIN, (*DEBUGGING, *levelling): _DEBUG}.get(flags)
 
     def _header(self, asked: Step) -> str | None:
-        if not (asked["keep"] and (standard := self._assignment.standard)):
+        kind = self._kind(asked)
+        if not (asked["keep"] and kind and self._assignment.header_flags is not None):
             return None
-        flags = added_flags(asked)
-        kind = _SANITIZED if "-D_GLIBCXX_DEBUG" in flags else _PLAIN
-        if kind == _PLAIN and flags != self._sandbox.toolchain.levelling_flags:
-            return None
-        whole = self._prefix(asked["files"])
+        whole, in_runtime = self._prefix(asked["files"]), self._in_runtime(kind)
         if includes := fullest(self._wanted.get(kind, ()), whole):
-            warnings = dict.fromkeys(filter(_WARNING.match, self._assignment.flags))
-            flags = (*flags, f"-std={standard}", *warnings)
+            flags = (*added_flags(asked), *self._own_flags(kind))
             header = f"{HEADER_CACHE}/prefix-{digest(includes, flags)}.h"
-            with self._locks.setdefault(header, threading.Lock()):
-                if header not in self._cached:
-                    self._cached[header] = self._precompile(header, includes, flags)
-            if self._cached[header]:
+            # The lock is never released. Those that come meanwhile do without, and do not wait.
+            if self._claims.setdefault(header, threading.Lock()).acquire(blocking=False):
+                self._made[header] = self._precompile(header, includes, flags)
+            if self._made.get(header):
                 return header
-        return f"{RUNTIME}/{kind}{standard}.h" if fullest(self._in_runtime(kind), whole) else None
+        return in_runtime.get(fullest(in_runtime, whole))
 
-    def _precompile(self, header: str, includes: Prefix, flags: tuple[str, ...]) -> bool:
+    def _precompile(self, header: str, includes: Prefix, flags: Flags) -> bool:
         """Make a header, in a sandbox with nothing of a student's. Failing costs only time."""
         sandbox, limits = self._sandbox, _MAKING_LIMITS
         command = ["sh", "-c", _MAKING, "sh", header, *flags, *sandbox.toolchain.hastening_flags]

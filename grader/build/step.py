@@ -22,6 +22,10 @@ BUILD_FOLDER = "/proc/self/cwd"
 """The name that debugging information gives to the top of a build, wherever that is."""
 WERROR = ("-Werror*",)
 SANITIZERS = ("-fsanitize*", "-fno-sanitize*")
+UNFIT_FOR_SANITIZERS = ("-O*", "-g", "-g[0-3]", "-ggdb*", "-static*", "--static", "-flto*", "-s")
+"""An optimiser could remove the bug, lines are all the debugging information that is needed, and
+the others cannot be linked with the sanitizers."""
+DEBUGGING = ("-g", "-gdwarf-4", "-w")
 STATIC = ("-static", "--static", "-static-pie")
 UNRESOLVED = ("-no-pie", "-Wl,--unresolved-symbols=ignore-all")
 """Flags that link a program without the student's functions. With PIE, it would die at load."""

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import time
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -12,6 +11,7 @@ from functools import partial
 from grader.assignment.definition import Assignment, Files, Program
 from grader.assignment.solution import read_solution
 from grader.assignment.targets import Target
+from grader.build.header_flags import header_flags, standard_in
 from grader.build.inspection import Inspector
 from grader.build.macros import protected_names
 from grader.build.prebuilt import Prebuilt
@@ -30,7 +30,6 @@ from grader.sandbox.base import Notify, Sandbox
 from grader.text.shown import decode
 
 RETRY_PAUSE_SECONDS = 1.0
-_HARMLESS_TO_HEADERS = re.compile(r"-std=c\+\+\w\w|-W(?![pa],).*|-pedantic.*|-[lL].+")
 
 
 @dataclass(frozen=True)
@@ -91,9 +90,10 @@ def _prepare(
         given, inspector = _inspected(replace(inspector, assignment=given))
         _refuse_unusable(given)
         compiler = _compiler(given)
-        standard = _standard(given) if compiler == sandbox.toolchain.compiler else None
-        given = replace(given, protected_names=_protected(given, inspector), standard=standard)
-        fitted = sandbox.fitted(compiler, standard)
+        units = (unit for target in given.targets.values() for unit in target.units)
+        flags = header_flags(units) if compiler == sandbox.toolchain.compiler else None
+        given = replace(given, protected_names=_protected(given, inspector), header_flags=flags)
+        fitted = sandbox.fitted(compiler, standard_in(flags or ()))
         preparation = Preparation(given, replace(inspector, sandbox=fitted), notify)
         checks: tuple[Check, ...] = ()
         for check in plan.checks:
@@ -148,15 +148,6 @@ def _compiler(given: Assignment) -> str:
     found = {unit.compiler for target in given.targets.values() for unit in target.units}
     found -= {name.replace("g++", "gcc") for name in found if name.startswith("g++")}
     return " and ".join(sorted(filter(None, found))) or "an unidentified compiler"
-
-
-def _standard(given: Assignment) -> str | None:
-    units = [unit for target in given.targets.values() for unit in target.units]
-    standards = [{flag[5:] for flag in unit.flags if flag.startswith("-std=")} for unit in units]
-    plain = all(_HARMLESS_TO_HEADERS.fullmatch(flag) for unit in units for flag in unit.flags)
-    if plain and len(standards[0]) == 1 and all(each == standards[0] for each in standards):
-        return min(standards[0])
-    return None
 
 
 def _protected(given: Assignment, inspector: Inspector) -> tuple[str, ...]:

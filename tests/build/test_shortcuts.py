@@ -9,9 +9,10 @@ import pytest
 
 from grader.build.include_prefix import include_prefix, worthwhile
 from grader.build.precompiled import Precompiled
-from grader.build.step import added_flags, do_build
+from grader.build.step import DEBUGGING, added_flags, do_build
 from grader.checks.build import BuildCheck
 from grader.course.intake import gather
+from grader.cpp.sanitizers.builds import attempts
 from grader.grading.bench import Bench
 from grader.grading.contract.check import Plan, Trial
 from grader.grading.contract.evidence import Evidence
@@ -99,13 +100,15 @@ AWKWARD["everything"] = including("bits/stdc++.h")
 AWKWARD |= {f"shuffled-headers-{seed}": shuffled(seed) for seed in range(9)}
 CLASS = [*gather([SAMPLES], QUEENS.wanted).submissions, *submissions(AWKWARD)]
 LIMITS = QUEENS.build_limits
+# Debugging information names the precompiled header, and the build's id is a digest of that too.
+_WITHOUT_DEBUGGING = "objcopy -g -R .note.gnu.build-id queens bare && sha256sum bare"
 
 
 class Spy:
     """Hears of each step that reaches the sandbox."""
 
     def __init__(self):
-        self.headers = []
+        self.headers, self.logs = [], []
 
     def widened(self, limits):
         return limits
@@ -113,7 +116,8 @@ class Spy:
     def execute(self, asked, execute):
         if asked["keep"]:
             self.headers.append(" ".join(added_flags(asked)).partition("/")[2].rpartition("/")[2])
-        return execute(asked)
+        self.logs.append((done := execute(asked)).stdout)
+        return done
 
 
 def built(sandbox, files, shortcuts, assignment=QUEENS):
@@ -130,7 +134,8 @@ def built(sandbox, files, shortcuts, assignment=QUEENS):
         logs = [re.sub(rb"cc\w{6}\.o", b"", build.stdout) for build in done.values()]
         if not trial.program:
             return logs
-        summing = step(["sha256sum", "queens"], sandbox.toolchain, RUN_LIMITS)
+        summed = _WITHOUT_DEBUGGING if "-g" in assignment.makefile.split() else "sha256sum queens"
+        summing = step(["sh", "-c", summed], sandbox.toolchain, RUN_LIMITS)
         summing["restore"] = {"queens": trial.program}
         digest = bench.execute(summing)
     assert digest.succeeded
@@ -189,18 +194,13 @@ def test_a_message_names_a_library_header_as_the_plain_command_does(sandbox):
     assert b"/bits/" in built(sandbox, files, [], warning)[0][0]
 
 
-def headers_read(sandbox, files, classmates):
+def headers_read(sandbox, files, classmates, assignment=QUEENS):
     # -H lists them. It comes after the inspection, since an unknown flag turns the shortcut off.
-    plan, sandbox = prepared(QUEENS, sandbox)
-    listing, logs = replace(plan.assignment, makefile=QUEENS.makefile + "CXXFLAGS += -H\n"), []
-
-    class Reader(Spy):
-        def execute(self, asked, execute):
-            logs.append(execute(asked))
-            return logs[-1]
-
-    built(sandbox, files, [Precompiled(listing, sandbox, [files] * classmates), Reader()], listing)
-    return logs[0].stdout
+    plan, sandbox = prepared(assignment, sandbox)
+    listing = replace(plan.assignment, makefile=assignment.makefile + "CXXFLAGS += -H\n")
+    shortcuts = [Precompiled(listing, sandbox, [files] * classmates), spy := Spy()]
+    built(sandbox, files, shortcuts, listing)
+    return spy.logs[0]
 
 
 @pytest.mark.parametrize("name", ["missing-semicolon", "undefined-reference", "no-main"])
@@ -226,7 +226,7 @@ def test_a_warning_that_trails_through_the_header_is_repeated_even_if_it_is_no_e
 )
 def test_every_file_that_may_be_compiled_has_a_say_in_the_header(rule, extra, local):
     assignment = replace(QUEENS, makefile=f"{QUEENS.makefile}{rule}\n")
-    assert prepared(assignment, local)[0].assignment.standard
+    assert prepared(assignment, local)[0].assignment.header_flags
     assert_as_plain(local, {"queens.cpp": queens().encode(), **extra}, assignment)
 
 
@@ -294,8 +294,52 @@ def test_the_command_is_the_one_that_the_handouts_makefile_runs(local, tmp_path)
     assert log.splitlines()[0].split() == plain.stdout.split()
 
 
-@pytest.mark.parametrize("flag", ["-O2", "-DNDEBUG", "-fno-exceptions", "-Wp,-DX", "-std=gnu++17"])
-def test_flags_that_could_change_the_header_turn_the_shortcut_off(flag, local):
-    changed = replace(QUEENS, makefile=f"{QUEENS.makefile}CXXFLAGS += {flag}\n")
-    assert prepared(QUEENS, local)[0].assignment.standard == "c++11"
-    assert prepared(changed, local)[0].assignment.standard is None
+def with_flags(flags):
+    return replace(QUEENS, makefile=f"{QUEENS.makefile}CXXFLAGS += {flags}\n")
+
+
+@pytest.mark.parametrize(
+    "flags", ["-I.", "-Wp,-DX", "-include cstdio", "--coverage", "\nqueens.o: CXXFLAGS += -O2"]
+)
+def test_flags_that_could_change_the_header_turn_the_shortcut_off(flags, local):
+    two = "queens: queens.o more.o\n\t$(LINK.cc) -o $@ $^\nmore.cpp:\n\ttouch $@\n"
+    changed = with_flags(f"{flags}\n{two}")
+    assert prepared(with_flags(f"\n{two}"), local)[0].assignment.header_flags
+    assert prepared(changed, local)[0].assignment.header_flags is None
+
+
+@pytest.mark.parametrize(
+    "flags", ["-g", "-O2", "-g -O3 -DNDEBUG", "-std=gnu++17 -DSIZE=8 -pthread", "-O1 -fno-rtti"]
+)
+def test_a_class_gets_a_header_made_with_the_makefiles_flags(flags, local):
+    files = source(including("iostream", "vector", "algorithm", "cmath"))
+    (header,) = assert_as_plain(local, files, with_flags(flags), classmates=9)
+    read = headers_read(local, files, 9, with_flags(flags))
+    assert f"! {HEADER_CACHE}/{header}.gch".encode() in read
+
+
+def test_a_macro_that_the_header_mentions_has_its_effect(local):
+    files = source(including("iostream", "vector"))
+    assert_as_plain(local, files, with_flags("-Dsize=length_of"), classmates=9)
+    assert b"\n! " not in b"\n" + headers_read(local, files, 9, with_flags("-Dsize=length_of"))
+
+
+def test_a_macro_of_the_makefiles_is_not_left_where_any_student_can_read_it(local):
+    assert prepared(with_flags("-DSEED=41"), local)[0].assignment.header_flags == (
+        "-std=c++11",
+        "-Wall",
+    )
+
+
+@pytest.mark.parametrize("flags", ["-g", "-O2 -DSIZE=8"])
+def test_the_builds_that_explain_get_headers_too(flags, local):
+    plan, sandbox = prepared(with_flags(flags), local)
+    files = source(including("iostream", "vector"))
+    trial = Trial(plan.assignment, files, sandbox.toolchain, Evidence({}, {}))
+    shortcuts = [Precompiled(plan.assignment, sandbox, [files] * 16), spy := Spy()]
+    with Bench(plan, sandbox, shortcuts) as bench:
+        for build in (attempts(trial)[0], trial.build("debug").instrumented(*DEBUGGING)):
+            listing = replace(build, arguments=("CPPFLAGS=-H",))
+            read = do_build(listing, sandbox.toolchain, bench.execute).stdout
+            assert re.search(rb"^! \S+gch$", spy.logs[-2], re.M)
+            assert b"gch" not in read

@@ -10,7 +10,7 @@ from grader.cpp.sanitizers import replacements
 from grader.cpp.sanitizers.report import FRAME_FORMAT, REPORTS, STATUS, read_report
 from grader.errors import GraderFault
 from grader.grading.contract.check import Trial
-from grader.grading.contract.requests import Build, Request, Run, Target
+from grader.grading.contract.requests import UNFIT_FOR_SANITIZERS, Build, Request, Run, Target
 from grader.sandbox.execution import Execution
 from grader.sandbox.limits import BUILD_LIMITS, MIB, RUN_LIMITS, SANITIZER_BYTES
 from grader.text.shown import clip
@@ -25,8 +25,6 @@ _ADDRESS_OPTIONS = (
     ":quarantine_size_mb=64:malloc_context_size=24:allocator_may_return_null=1:print_legend=0"
 )
 _LEAK_OPTIONS = "use_registers=0:max_leaks=100"
-# An optimiser could remove the bug, and the others cannot be linked with the sanitizers.
-_UNWANTED = ("-O*", "-static*", "--static", "-flto*", "-s")
 _DEBUG, _ASSERTIONS = "_GLIBCXX_DEBUG", "_GLIBCXX_ASSERTIONS"
 _HALT = "-fno-sanitize-recover=all"
 _GO_ON = "-fsanitize-recover=signed-integer-overflow,shift,bool,enum,vla-bound"
@@ -62,7 +60,7 @@ def attempts(trial: Trial, program: str = "") -> list[Build]:
     flags = trial.toolchain.sanitizer_flags
     return [
         replace(trial.build(_name(trial, program, checks), program), limits=limits).instrumented(
-            *flags, f"-D{checks}", "-w", drop=_UNWANTED
+            *flags, f"-D{checks}", "-w", drop=UNFIT_FOR_SANITIZERS
         )
         for checks in ((_ASSERTIONS,) if prebuilt else (_DEBUG, _ASSERTIONS))
     ]

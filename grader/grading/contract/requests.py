@@ -8,6 +8,7 @@ from typing import ClassVar
 
 from grader.assignment.targets import Target as Target
 from grader.build.step import BUILD_FOLDER as BUILD_FOLDER
+from grader.build.step import UNFIT_FOR_SANITIZERS as UNFIT_FOR_SANITIZERS
 from grader.build.step import Build as Build
 from grader.model import Case
 from grader.sandbox.limits import Limits
