@@ -14,7 +14,7 @@ from grader.cpp.tracing.pointing import Sources, line_name
 from grader.cpp.tracing.uses import Uses, is_a_tally_member
 from grader.cpp.tracing.variables import Variable
 from grader.explain import reads
-from grader.explain.symptoms import symptoms
+from grader.explain.symptoms import lost_silently, symptoms
 from grader.grading.contract.check import Trial
 from grader.model import Case, Finding
 from grader.text.shown import clip
@@ -136,12 +136,18 @@ def _right_at_zero(trial: Trial, case: Case) -> bool:
 
     What a shown case is told owes nothing to the hidden ones.
     """
-    for other, _ in trial.evidence.graded_runs:
-        codes = {finding.code for finding in symptoms(trial, other)}
-        may_depend = codes.intersection((fills.CODE, *STOP_CODES))
-        if may_depend and other.hidden <= case.hidden and not _passed(trial, other):
-            return False
-    return True
+    return not any(hidden <= case.hidden for hidden in trial.once(_wrong_at_zero))
+
+
+def _wrong_at_zero(trial: Trial) -> set[bool]:
+    """Say of each such case that did not pass whether it is hidden."""
+    codes = (fills.CODE, *STOP_CODES)
+    return {
+        case.hidden
+        for case, _ in trial.evidence.graded_runs
+        if any(finding.code in codes for finding in symptoms(trial, case))
+        and not _passed(trial, case)
+    }
 
 
 def _passed(trial: Trial, case: Case) -> bool:
@@ -151,8 +157,7 @@ def _passed(trial: Trial, case: Case) -> bool:
         return True  # even where `run` has no points, so that another fill was marked
     if any(finding.code != fills.CODE for finding in symptoms(trial, case)):
         return False
-    silent = (criterion for criterion in trial.verdict.criteria if not criterion.findings)
-    return all(each.share == 1 for one in silent for each in one.cases if each.name == case.name)
+    return not lost_silently(trial, case)
 
 
 def _lacks_terminator(trial: Trial, cases: Sequence[Case], uses: Uses, size: int) -> bool:

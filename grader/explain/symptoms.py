@@ -2,37 +2,60 @@
 
 from __future__ import annotations
 
+from fractions import Fraction
+from typing import NamedTuple
+
 from grader.checks.output.comparison import LAYOUT_CODES
 from grader.checks.suite.definition import TestCase
 from grader.grading.contract.check import Trial
 from grader.model import Case, CriterionResult, Finding
 
 
+class _Marking(NamedTuple):
+    """What one criterion made of one case."""
+
+    criterion: CriterionResult
+    share: Fraction
+    findings: list[Finding]
+    """These name the case, or no case."""
+
+
 def symptoms(trial: Trial, case: Case) -> list[Finding]:
     """List a case's findings, with what stopped the program first and no faults of layout."""
     checker = trial.assignment.checker
     layout = checker.layout if checker else LAYOUT_CODES
-    names = (case.name,) if isinstance(case, TestCase) else (case.name, None)
-    found = [
-        finding
-        for criterion in _criteria(trial, case)
-        if any(marked.name == case.name for marked in criterion.cases)
-        for finding in criterion.findings
-        if finding.case in names and finding.code not in layout
-    ]
-    return found[:1] if isinstance(case, TestCase) else found  # the rest say that it failed
+    found = [f for each in _markings(trial, case) for f in each.findings if f.code not in layout]
+    if isinstance(case, TestCase):
+        return [f for f in found if f.case][:1]  # the rest say that it failed
+    return found
 
 
 def is_failing(trial: Trial, case: Case) -> bool:
-    """Tell whether a case has symptoms, or a checker took points away without a finding."""
-    silent = (criterion for criterion in _criteria(trial, case) if not criterion.findings)
-    shares = (each.share for one in silent for each in one.cases if each.name == case.name)
-    return bool(symptoms(trial, case)) or any(share < 1 for share in shares)
+    return bool(symptoms(trial, case)) or lost_silently(trial, case)
 
 
-def _criteria(trial: Trial, case: Case) -> list[CriterionResult]:
-    """List the criteria that may mark a case. Another suite may have a test of the same name."""
-    criteria = trial.verdict.criteria
+def lost_silently(trial: Trial, case: Case) -> bool:
+    """Tell whether a checker took points away in a case without a finding."""
+    return any(each.share < 1 and not each.criterion.findings for each in _markings(trial, case))
+
+
+def _markings(trial: Trial, case: Case) -> list[_Marking]:
+    """List the criteria that marked a case. Another suite may have a test of the same name."""
+    found = trial.once(_by_case).get(case.name, [])
     if isinstance(case, TestCase):
-        return [each for each in criteria if each.id == case.criterion]
-    return list(criteria)
+        return [each for each in found if each.criterion.id == case.criterion]
+    return found
+
+
+def _by_case(trial: Trial) -> dict[str, list[_Marking]]:
+    found: dict[str, list[_Marking]] = {}
+    for criterion in trial.verdict.criteria:
+        own: dict[str, _Marking] = {}
+        for marked in sorted(criterion.cases, key=lambda each: each.share):  # its worst counts
+            own.setdefault(marked.name, _Marking(criterion, marked.share, []))
+        for finding in criterion.findings:
+            for name in own if finding.case is None else own.keys() & {finding.case}:
+                own[name].findings.append(finding)
+        for name, marking in own.items():
+            found.setdefault(name, []).append(marking)
+    return found

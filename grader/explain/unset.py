@@ -25,6 +25,7 @@ from grader.model import Case, Finding
 _HEAP = 1 << 63
 _BEYOND = (1 << 31) - 1
 _CLASS = re.compile(r"\b(?:class|struct) (\w+)\s*[:{]|\b(\w+)(?:<[^<>]*>)?::\2\s*\(")
+_BELOW = "\nfilled below "
 _SECONDS = 1.0
 """Each try gets this many seconds. A slower program is not searched."""
 _MOST_SEARCHES = 4
@@ -135,7 +136,7 @@ def _first_change(
 def _changes(trial: Trial, run: str, build: str, bound: int) -> Generator[Run, None, bool]:
     graded = trial.evidence.requests[run]
     assert isinstance(graded, Run)
-    asked = fills.filled(graded, fills.telling_fill(trial, run) or "", f"{_tries(run)}{bound}")
+    asked = fills.filled(graded, fills.telling_fill(trial, run) or "", _try(run, bound))
     if asked.id not in trial.evidence:
         limits = replace(asked.limits, cpu_seconds=_SECONDS, wall_seconds=2 * _SECONDS)
         environment = {**asked.environment, "FILL_BELOW": f"{bound:016x}"}
@@ -146,9 +147,8 @@ def _changes(trial: Trial, run: str, build: str, bound: int) -> Generator[Run, N
 def _found(trial: Trial, run: str, build: str) -> Bounds | None:
     """Return the bounds within which the output changes, if the tries have closed in on any."""
     tries = {
-        int(name.removeprefix(_tries(run))): fills.differ(trial, run, tried)
-        for name, tried in trial.evidence.executions.items()
-        if name.startswith(_tries(run))
+        bound: fills.differ(trial, run, trial.evidence[_try(run, bound)])
+        for bound in trial.once(_bounds_tried).get(run, ())
     }
     for low, high in pairwise(sorted(tries)):
         if tries[high] and not tries[low] and _lines(build, (low, high)) in trial.evidence:
@@ -160,8 +160,16 @@ def _variables(build: str) -> str:
     return f"variables of {build}"
 
 
-def _tries(run: str) -> str:
-    return f"{run}\nfilled below "
+def _try(run: str, bound: int) -> str:
+    return f"{run}{_BELOW}{bound}"
+
+
+def _bounds_tried(trial: Trial) -> dict[str, list[int]]:
+    tried: dict[str, list[int]] = {}
+    for run, below, bound in (name.rpartition(_BELOW) for name in trial.evidence.executions):
+        if below:
+            tried.setdefault(run, []).append(int(bound))
+    return tried
 
 
 def _lines(build: str, bounds: Bounds) -> str:

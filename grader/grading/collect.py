@@ -9,7 +9,7 @@ from __future__ import annotations
 import hashlib
 import marshal
 from collections.abc import Callable, Mapping, MutableMapping, Sequence
-from dataclasses import astuple, replace
+from dataclasses import fields, replace
 
 from grader.assignment.definition import Files
 from grader.build.step import do_build
@@ -25,6 +25,8 @@ from grader.sandbox.execution import Execution
 from grader.sandbox.limits import ALL_ADDRESSES, OWN_SANITIZER, SANITIZER_BYTES
 from grader.sandbox.runner.protocol import Step
 from grader.sandbox.steps import Execute, step
+
+_FIELDS = [each.name for each in fields(Execution)]
 
 
 class _NotCached(Exception):
@@ -58,7 +60,7 @@ def collect(
 def store(entries: Mapping[str, Execution], cache: Cache) -> None:
     """Put the outcomes of steps where `recall` looks for them."""
     for key, done in entries.items():
-        cache.write(key, marshal.dumps(astuple(done)))
+        cache.write(key, marshal.dumps([getattr(done, name) for name in _FIELDS]))
 
 
 def recall(

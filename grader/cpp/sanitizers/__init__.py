@@ -6,7 +6,7 @@ It is an instrument that the `memory` check and explanations share.
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from posixpath import basename
 from typing import TYPE_CHECKING
@@ -86,9 +86,10 @@ def _sanitize(trial: Trial, case: Case, graded: Execution, slowdown: int) -> Ite
     yield builds.under_sanitizers(trial, replace(run, limits=limits))
     done = trial.evidence[run.id]
     own, children = _reports(trial, case)
-    if addresses := [address for report in (*own, *children) for address in report.addresses]:
-        libraries = trial.assignment.target_of(case.program).libraries
-        yield look_up(_lines(case), program, addresses, libraries)
+    if addresses := _addresses((*own, *children)):
+        if (name := _lines(trial, case, addresses)) not in trial.evidence:
+            libraries = trial.assignment.target_of(case.program).libraries
+            yield look_up(name, program, addresses, libraries)
         if any(report.text.startswith("SEGV") for report in (*own, *children)):
             from grader.cpp.tracing.formats import check_formats  # only a crash needs it
 
@@ -140,7 +141,8 @@ def _outcome(trial: Trial, case: Case) -> SanitizedRun:
     from grader.cpp.sanitizers.scene import Scene
     from grader.cpp.tracing.pointing import Sources
 
-    lines = Lines.read(trial, _lines(case)) if _lines(case) in trial.evidence else Lines({})
+    name = _lines(trial, case, _addresses((*own, *children)))
+    lines = Lines.read(trial, name) if name in trial.evidence else Lines({})
     sources = Sources(trial, case.program)
     scenes = [Scene(report, lines, sources, _allocator_name(trial, case)) for report in own]
     scenes += [Scene(report, lines, sources) for report in children]
@@ -211,5 +213,10 @@ def _allocator(case: Case) -> str:
     return f"allocator in the {_name(case)}"
 
 
-def _lines(case: Case) -> str:
-    return f"lines of the {_name(case)}"
+def _addresses(reports: Iterable[SanitizerReport]) -> list[int]:
+    return sorted({address for report in reports for address in report.addresses})
+
+
+def _lines(trial: Trial, case: Case, addresses: list[int]) -> str:
+    """Name a look-up by what it asks, since one bug usually stops many cases at one place."""
+    return f"lines at {addresses} in {builds.sanitized_program(trial, case.program)}"

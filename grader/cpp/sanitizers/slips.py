@@ -12,6 +12,7 @@ from grader.cpp import syntax
 from grader.cpp.sanitizers.scene import MEMORY_ERROR, Scene
 from grader.cpp.tracing.formats import mismatches
 from grader.cpp.tracing.read_calls import reads_at
+from grader.grading.contract.check import Trial
 from grader.grading.contract.requests import Build
 from grader.model import Finding
 from grader.text.shown import clip, decode
@@ -35,7 +36,7 @@ def named_slip(scene: Scene, found: Finding) -> Finding | None:
 
 def beside_warnings(scene: Scene, found: Finding) -> Finding:
     """Withdraw a finding's hint if the compiler warned of the bad value, and quote it if unseen."""
-    warnings = [each for log in _logs(scene) for each in _WARNING.findall(log)]
+    warnings = [each for log in scene.sources.trial.once(_logs) for each in _WARNING.findall(log)]
     here = [
         (level, text)
         for file, line, level, text, flag in warnings
@@ -57,9 +58,8 @@ def beside_warnings(scene: Scene, found: Finding) -> Finding:
     return found
 
 
-def _logs(scene: Scene) -> list[str]:
+def _logs(trial: Trial) -> list[str]:
     """List what the graded builds of the shown programs printed."""
-    trial = scene.sources.trial
     builds = (each for each in trial.evidence.requests.values() if isinstance(each, Build))
     shown = (b for b in builds if b.graded and not trial.assignment.program_named(b.program).hidden)
     return [decode(trial.evidence[build.id].stdout) for build in shown]

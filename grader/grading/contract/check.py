@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, cast
 
 from grader.assignment.case_files import CaseTable
 from grader.assignment.definition import Assignment, Program
@@ -26,6 +26,8 @@ from grader.sandbox.toolchain import Toolchain
 if TYPE_CHECKING:
     from grader.grading.preparation import Preparation
 
+T = TypeVar("T")
+
 
 @dataclass(frozen=True)
 class Trial:
@@ -42,6 +44,16 @@ class Trial:
     marks: Mapping[str, Sequence[Marked]] = field(default_factory=dict)
     """A check that judges finds the earlier checks' marks here by kind. Each has its credit, and
     its criterion's points as its weight."""
+    _answers: dict[object, Any] = field(default_factory=dict, init=False, compare=False, repr=False)
+
+    def once(self, question: Callable[[Trial], T]) -> T:
+        """Answer a question about all the cases once, though each case asks it.
+
+        The answer must not depend on evidence that is yet to come.
+        """
+        if question not in self._answers:
+            self._answers[question] = question(self)
+        return cast(T, self._answers[question])
 
     @property
     def all_files(self) -> dict[str, bytes]:
