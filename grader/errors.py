@@ -17,6 +17,10 @@ class GraderFault(Exception):
         self.hint = hint
 
 
+class NoEngine(GraderFault):
+    """No Docker engine can be reached, which is usual on a student's machine."""
+
+
 def as_fault(error: Exception) -> GraderFault:
     if isinstance(error, GraderFault):
         return GraderFault(str(error), error.hint)  # without the frames, which hold evidence

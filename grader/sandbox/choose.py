@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from grader.errors import GraderFault, InputError
+from grader.errors import GraderFault, InputError, NoEngine
 from grader.files.trimming import hold_runtimes, trim_at_exit
 from grader.sandbox.base import Notify, Sandbox
 
@@ -58,7 +58,9 @@ def choose_sandbox(name: str, request: Request, *, own_code: Callable[[], bool])
             reasons[candidate] = fault
             continue
         if reasons:
-            request.notify(f"Using the local sandbox, because {reasons['docker']}.")
+            why = reasons["docker"]
+            state = "is not available" if isinstance(why, NoEngine) else f"failed: {why}"
+            request.notify(f"Using the local sandbox, because Docker {state}.")
         return sandbox
     if sys.platform == "win32":
         why = reasons["docker"]

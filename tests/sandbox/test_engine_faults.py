@@ -8,7 +8,7 @@ import pytest
 from grader.errors import GraderFault
 from grader.files.cache import Cache, cache_folder
 from grader.sandbox import base
-from grader.sandbox.choose import Request, open_sandbox
+from grader.sandbox.choose import Request, choose_sandbox, open_sandbox
 from grader.sandbox.docker.engine import OWNER_LABEL
 from tests.sandbox.engines import Relay, listening
 from tests.support import (
@@ -138,6 +138,15 @@ def test_an_outage_does_not_erase_earlier_grades(tmp_path, local):
 def test_auto_falls_back_to_local_and_says_why(tmp_path, local):
     folder = write_class(tmp_path, {"ann": queens()}) / "ann"
     done = cli("check", folder, DOCKER_HOST=f"unix://{tmp_path}/no", GRADER_BASE_IMAGE="")
-    assert "Using the local sandbox, because cannot reach the Docker engine" in unwrapped(
-        done.stderr
-    )
+    assert "Using the local sandbox, because Docker is not available.\n" in done.stderr
+
+
+def test_auto_gives_the_cause_if_a_running_engine_fails(tmp_path, local, monkeypatch):
+    def broken(*_):
+        raise GraderFault("the image does not work")
+
+    monkeypatch.setattr("grader.sandbox.docker.container.DockerSandbox", broken)
+    monkeypatch.setattr("grader.sandbox.host.open_local", lambda *_: local)
+    said = []
+    assert choose_sandbox("auto", Request(tmp_path, said.append), own_code=bool) is local
+    assert said == ["Using the local sandbox, because Docker failed: the image does not work."]

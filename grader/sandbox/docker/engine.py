@@ -9,7 +9,7 @@ import sys
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from grader.errors import GraderFault
+from grader.errors import GraderFault, NoEngine
 from grader.sandbox import base
 from grader.sandbox.runner import WRITABLE
 
@@ -42,7 +42,7 @@ _FIRST_CONTACT_SECONDS = 10
 def connect(version: str | None = None) -> APIClient:
     """Make a client for one thread. Without `version`, the engine is asked for it."""
     if not _may_have_engine():
-        raise GraderFault("no Docker engine was found", _START)
+        raise NoEngine("no Docker engine was found", _START)
     import logging
 
     import docker
@@ -51,7 +51,7 @@ def connect(version: str | None = None) -> APIClient:
     patience = (
         base.SILENCE_SECONDS if version else min(base.SILENCE_SECONDS, _FIRST_CONTACT_SECONDS)
     )
-    with engine_faults("cannot reach the Docker engine"):
+    with engine_faults("cannot reach the Docker engine", kind=NoEngine):
         client = docker.from_env(version=version, timeout=patience).api  # type: ignore[arg-type]
     client.timeout = base.SILENCE_SECONDS  # type: ignore[assignment]
     return client
@@ -79,7 +79,9 @@ def memory_folders(client: APIClient) -> dict[str, str]:
 
 
 @contextlib.contextmanager
-def engine_faults(doing: str, hint: str = _START) -> Iterator[None]:
+def engine_faults(
+    doing: str, hint: str = _START, kind: type[GraderFault] = GraderFault
+) -> Iterator[None]:
     """Turn whatever the SDK and the libraries beneath it raise into a `GraderFault`."""
     try:
         yield
@@ -92,7 +94,7 @@ def engine_faults(doing: str, hint: str = _START) -> Iterator[None]:
                 hint = f"{sys.executable} -m pip install {library}"
                 raise GraderFault(f"{doing}: {need}", hint) from None
         fitting = (advice for said, advice in _HINTS.items() if re.search(said, cause, re.I))
-        raise GraderFault(f"{doing}: {cause}", next(fitting, hint)) from None
+        raise kind(f"{doing}: {cause}", next(fitting, hint)) from None
 
 
 def _root_cause(error: BaseException) -> str:
