@@ -20,12 +20,13 @@ MOST_FAULTS = 3
 def told_if_fixed(handed_in: Verdict, fixed: Verdict, fixes: Sequence[Fix]) -> Verdict:
     """The grade stands. Notes tell what the fixed program would get, and why."""
     score = sum((each.score or Fraction() for each in fixed.criteria), Fraction())
-    most = sum(
-        (each.max_score for each in fixed.criteria if not (each.manual or each.extra_credit)),
-        Fraction(),
-    )
+    required = [each for each in fixed.criteria if not each.extra_credit]
+    most = sum((each.max_score for each in required), Fraction())
+    by_hand = sum((each.max_score for each in required if each.manual), Fraction())
     found = [*(finding for each in fixed.criteria for finding in each.findings), *fixed.notes]
     message = f"with {_these(fixes)} it would compile, and score {points(score)}/{points(most)}"
+    if by_hand:
+        message += f", not counting the {points(by_hand)} marked by staff"
     if any(finding.review for finding in found):
         message += ", subject to an instructor's look"
     return replace(handed_in, notes=(*handed_in.notes, _note(message, fixes), *_further(found)))

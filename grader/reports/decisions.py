@@ -52,6 +52,8 @@ def remarks_text(result: Result, paint: Paint) -> str:
             head, details = f"{criterion.id}, marked", _items(decision, criterion)
         else:
             continue  # the rubric no longer has it
+        if decision.kind == "mark" and not (details or decision.reason.strip()):
+            continue  # the rubric shows its score, and there is nothing more to read
         earlier = "" if result.is_about(decision) else ", on an earlier version"
         hidden = ", hidden from the student" if decision.hidden else ""
         head += f" by {decision.by.author}{earlier}{hidden}"

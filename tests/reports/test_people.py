@@ -38,6 +38,12 @@ def test_marks_comments_and_the_sum(snapshot):
     snapshot("people", result_text(replace(result, lateness=late)))
 
 
+def test_a_mark_with_no_item_or_comment_is_shown_only_in_the_rubric():
+    text = result_text(marked(ADA, Marking("style", 1)))
+    assert "style   1/2  marked by staff" in text
+    assert ("From the staff" in text, "marked by ann" in text) == (False, False)
+
+
 def test_what_waits_for_a_marker_is_no_zero():
     text = result_text(ADA)
     assert "to mark  style   -/2  marked by staff" in text

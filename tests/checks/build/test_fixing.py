@@ -52,6 +52,12 @@ def test_the_score_stays_and_the_student_reads_what_it_would_be_and_why(local):
     ]
 
 
+def test_the_score_that_it_would_get_is_out_of_the_whole_assignment(local):
+    rules = with_criteria(QUEENS, style={"check": "manual", "points": 2})
+    (note,) = told(graded(TYPO, local, rules))
+    assert note.message.endswith("and score 10/12, not counting the 2 marked by staff")
+
+
 def test_a_hint_is_withdrawn_if_its_fix_leaves_the_error(local, monkeypatch):
     idle = Fix("queens.cpp", 23, 0, 0, "", "change nothing")
     (advised,) = graded(TYPO, local).criteria[0].findings
