@@ -23,7 +23,10 @@ from grader.terminal.console import ExitCode, painter, say, tell, warn
 
 def init(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="The new assignment's folder.")],
-    more_sources: Annotated[list[str] | None, typer.Argument(metavar="", hidden=True)] = None,
+    # An option takes one value, so the other files after --source arrive as arguments.
+    more_sources: Annotated[
+        list[str] | None, typer.Argument(metavar="[--source FILE...]", hidden=True)
+    ] = None,
     original: Annotated[
         str | None,
         typer.Option(
@@ -104,10 +107,12 @@ def selftest(
     trials = try_examples(*prepared(plan, sandbox, base_image), Cache(cache_folder()))
     paint = painter()
     for result, mismatches in trials:
-        verdict = paint("failed", "wrong") if mismatches else paint("passed", "right")
-        say(f"{verdict}  {visible(result.id)}  {score_text(result)}")
+        verdict = (
+            paint("failed", "not as declared") if mismatches else paint("passed", "as declared")
+        )
+        say(f"{visible(result.id)}  {score_text(result)}  {verdict}")
         for mismatch in mismatches:
-            tell(mismatch, " " * 7)
+            tell(mismatch, "  ")
         if mismatches and result.findings:
             say(f"\n{findings_text(result.findings, paint)}\n")
     right = sum(not mismatches for _, mismatches in trials)

@@ -72,9 +72,9 @@ def test_results_keep_each_case_and_a_case_called_score_has_its_own_column(local
 def test_selftest_says_where_a_declaration_is_wrong(local, tmp_path):
     cli("init", tmp_path)
     edit(tmp_path / "assignment.toml", ("score = 6", "score = 7"))
-    assert (
-        "declared 7 points, got 6" in cli("selftest", tmp_path, "--sandbox=local", exits=1).stdout
-    )
+    said = cli("selftest", tmp_path, "--sandbox=local", exits=1).stdout
+    assert "  10/10  as declared\n" in said
+    assert "  6/10  not as declared\n  declared 7 points, got 6" in said
     assert "not empty" in cli("init", tmp_path, exits=2).stderr
 
 

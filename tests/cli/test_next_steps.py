@@ -28,6 +28,10 @@ def test_the_help_lists_every_command_on_one_line_without_loading_rich():
     assert " rich" not in done.stderr
 
 
+def test_the_usage_of_init_shows_where_more_files_go():
+    assert cli("init", "--help").stdout.splitlines()[0].endswith(" [--source FILE...]")
+
+
 def offered(said):
     return [shlex.split(line)[1:] for line in said.splitlines() if line.startswith("  grader ")]
 

@@ -319,6 +319,12 @@ class Plan:
         return sum((each.points for each in self.criteria if not each.extra_credit), Fraction())
 
     @property
+    def automatic_score(self) -> Fraction:
+        """Return the maximum without the criteria that staff mark by hand."""
+        counted = (each for each in self.criteria if not (each.extra_credit or each.manual))
+        return sum((each.points for each in counted), Fraction())
+
+    @property
     def attainable(self) -> Fraction:
         """Return the maximum with all the extra credit."""
         return sum((criterion.points for criterion in self.criteria), Fraction())

@@ -47,7 +47,7 @@ def build_handout(plan: Plan, folder: Folder, prepare: Callable[[Plan], object])
         notice = f"Only staff check the other {staff} of the {points(plan.max_score)} points."
     facts = {"key": digest_of(members), "python": python, "notice": notice}
     members["handout.json"] = json.dumps(facts).encode()
-    return Handout(zipped(members), shown.max_score, [*folder.warnings, *warnings])
+    return Handout(zipped(members), shown.automatic_score, [*folder.warnings, *warnings])
 
 
 def _tried(folder: Folder, prepare: Callable[[Plan], object]) -> Plan:
