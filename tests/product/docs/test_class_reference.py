@@ -126,10 +126,11 @@ def test_the_late_table_is_read_and_is_no_part_of_grading(local, tmp_path):
 
 
 def test_the_course_spends_slip_days_on_the_times_given(without_docker, tmp_path):
-    late, course = blocks(page("courses"), "toml")
+    late, columns = blocks(page("courses"), "toml")
+    _, course = blocks(DOCS / "instructors.md", "toml")
     one_case(tmp_path / "lab", EXPECTS_OK + late)
     files = {
-        "course.toml": course,
+        "course.toml": course + columns,
         "times.csv": blocks(page("courses"), "csv")[0],
         "roster.csv": "id,name,email\n4101,Otto Pretend,\n4102,Mara Quill,mquill@example.edu\n",
         "book.csv": "Student,ID,Homework 1 (1)\nOtto Pretend,4101,\nMara Quill,4102,\n",

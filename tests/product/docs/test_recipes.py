@@ -121,7 +121,7 @@ def grades_alike(engine, with_doctest, tmp_path_factory):
         "Your own harness",
         "Students' own tests",
         "A folder of cases",
-        "A shell line",
+        "A shell command",
         "Extra credit",
         "Generated inputs",
         "Growth",
