@@ -114,7 +114,7 @@ def clean(
     try:
         found += clean_engine(current_too=current_too, dry_run=dry_run)
     except GraderFault as fault:
-        notify(f"Images and volumes are left as they are, because {fault}.")
+        notify(f"Images and volumes are left as they are ({fault}).")
     verb = "Would remove" if dry_run else "Removed"
     gone = [each for each in found if not (each.in_use or each.problem)]
     if entries := sum(each.kind == "entry" for each in gone):

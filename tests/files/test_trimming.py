@@ -79,7 +79,7 @@ def test_clean_removes_the_old_and_then_all_that_is_ours(cache, tmp_path):
     listed = cli("clean", "--dry-run")
     assert stored(cache) == before
     assert "Would remove 1 of the cache's entries" in listed.stdout
-    assert "Images and volumes are left as they are, because cannot" in unwrapped(listed.stderr)
+    assert "Images and volumes are left as they are (cannot" in unwrapped(listed.stderr)
     assert cli("clean").stdout == listed.stdout.replace("Would remove", "Removed")
     assert stored(cache) == current
     cli("clean", "--all")
