@@ -1,14 +1,13 @@
-"""Classes of distinct submissions: two made from the samples, and one with unit tests."""
+"""Classes of distinct submissions: one made from the samples, and one with unit tests."""
 
-import os
 import random
-import re
 import shutil
 from pathlib import Path
 
 import tomlkit
 
 from grader.assignment.bundled import find_assignment
+from tests.benchmark.labs import Lab, write_lab
 from tests.support import QUEENS, SAMPLES
 
 EXTRA_HEADERS = ("algorithm", "cmath", "cstdlib", "iomanip", "string", "vector")
@@ -49,14 +48,8 @@ points = 10
 """
 
 
-def right_class(folder, count):
-    """The right samples in turn, each with up to 3 more headers after its first."""
-    chance = random.Random(8)
-    for number in range(count):
-        sample = SAMPLES / RIGHT[number % len(RIGHT)]
-        first, rest = re.split(r"(?<=[>\"]\n)", _source(sample), maxsplit=1)
-        _write(folder, number, sample, first + _includes(_extras(chance)) + rest)
-    return folder
+def queens_lab(folder, count):
+    return Lab("queens", mixed_class(folder / "class", count), "make && ./queens")
 
 
 def mixed_class(folder, count, flooding=0.0):
@@ -111,28 +104,19 @@ def _write(folder, number, sample, text):
     (student / "Makefile").write_text(QUEENS.makefile + "all: queens\n")
 
 
-def generate_catch2_class(folder, count):
+def catch2_lab(folder, count):
     """An assignment of ten tests, and a class whose folders also hold what `make` needs."""
     tests = "".join(f'TEST_CASE("{n}") {{ CHECK(twice({n}) == {2 * n}); }}\n' for n in range(10))
     given = {
-        # A header that is new each time, so that nothing made of it is found from another run.
-        "catch.hpp": f"#define EDITION_{os.urandom(8).hex()}\n{CATCH2.read_text()}",
+        "catch.hpp": CATCH2.read_text(),
         "test_main.cpp": '#define CATCH_CONFIG_MAIN\n#include "catch.hpp"\n',
         "tests.cpp": f'#include "catch.hpp"\n#include "calc.h"\n{tests}',
         "Makefile": "CXXFLAGS += -Wall -Werror -std=c++17\n"
         "tests: tests.o test_main.o calc.o\n\t$(CXX) $(CXXFLAGS) -o $@ $^\n",
     }
-    folders = {"assignment": {"assignment.toml": CATCH2_TOML}}
-    for number in range(count):
-        folders[f"class/student{number:03}"] = {
-            "calc.h": f"int twice(int n{number});\n",
-            "calc.cpp": '#include "calc.h"\nint twice(int n) { return 2 * n; }\n',
-        }
-    for name, own in folders.items():
-        (folder / name).mkdir(parents=True)
-        for file, text in (given | own).items():
-            (folder / name / file).write_text(text)
-    return folder / "assignment", folder / "class"
+    body = '#include "calc.h"\nint twice(int n) { return 2 * n; }\n'
+    programs = ({"calc.h": f"int twice(int n{n});\n", "calc.cpp": body} for n in range(count))
+    return write_lab(folder, given, {"assignment.toml": CATCH2_TOML}, programs, "./tests")
 
 
 def part_of_example(folder, count=0, bugs=False):

@@ -169,7 +169,7 @@ points = 20
 
 
 class Lab(NamedTuple):
-    assignment: Path
+    assignment: Path | str
     students: Path
     bare: str
     """The shell line with which the bare loop grades one student, in their folder."""
@@ -188,7 +188,7 @@ def cpp_lab(folder, count, bugs=STATISTICS_BUGS, cases=CASES):
 
     given = {"Makefile": "CXXFLAGS += -Wall -g -std=c++17\nall: stats\n"}
     rules = {"assignment.toml": RUBRIC.format("stats.cpp"), **_cases(answer, cases)}
-    return _lab(folder, given, rules, map(program, range(count)), COMPARE_EACH.format("stats"))
+    return write_lab(folder, given, rules, map(program, range(count)), COMPARE_EACH.format("stats"))
 
 
 def right_cpp_lab(folder, count):
@@ -204,7 +204,7 @@ def c_lab(folder, count):
 
     given = {"Makefile": "CFLAGS += -Wall -Wextra -ansi -pedantic -g\nall: least\n"}
     rules = {"assignment.toml": RUBRIC.format("least.c"), **_cases(answer, CASES)}
-    return _lab(folder, given, rules, map(program, range(count)), COMPARE_EACH.format("least"))
+    return write_lab(folder, given, rules, map(program, range(count)), COMPARE_EACH.format("least"))
 
 
 def googletest_lab(folder, count):
@@ -218,7 +218,7 @@ def googletest_lab(folder, count):
         "tests: tests.o stack.o\n\t$(CXX) -o $@ $^ -lgtest -lgtest_main -pthread\n",
     }
     rules = {"assignment.toml": STACK_RUBRIC}
-    return _lab(folder, given, rules, map(program, range(count)), "./tests")
+    return write_lab(folder, given, rules, map(program, range(count)), "./tests")
 
 
 def _with_bug(text, bugs, number):
@@ -239,7 +239,7 @@ def _cases(answer, count):
     return files
 
 
-def _lab(folder, given, rules, programs, run):
+def write_lab(folder, given, rules, programs, run):
     folders = {"assignment": given | rules}
     folders |= {f"class/student{n:04}": given | own for n, own in enumerate(programs)}
     for place, files in folders.items():
