@@ -163,7 +163,7 @@ packages = ["libgtest-dev"]
 
 [criteria.tests]
 check = "suite"
-framework = "googletest"
+framework = "gtest"
 points = 20
 """
 
