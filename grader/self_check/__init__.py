@@ -19,6 +19,7 @@ from grader.checks import load_plan
 from grader.errors import InputError
 from grader.files.cache import cache_folder
 from grader.files.holding import held
+from grader.files.writing import update_file
 from grader.terminal.console import ExitCode, notify, tell, warn
 from grader.terminal.outcome import INTERRUPTED, conclude, say_feedback
 from grader.terminal.running import run
@@ -33,6 +34,7 @@ def main(file: Path, assignment: Path, notice: str) -> None:
 def _check(file: Path, assignment: Path, notice: str) -> ExitCode:
     given = vars(_parser(file).parse_intermixed_args())
     paths, fail_under = tuple(given.pop("paths")), given.pop("fail_under")
+    out: Path | None = given.pop("out")
     options = CheckOptions(paths=paths, not_work=(file, cache_folder()), **given)
     listener = Listener(notify, warn, lambda total: contextlib.nullcontext(lambda result: None))
     try:
@@ -45,6 +47,10 @@ def _check(file: Path, assignment: Path, notice: str) -> ExitCode:
                 )
             checked = checking.self_check(intake)
         say_feedback(checked)
+        if out:
+            from grader.reports import junit  # only a pipeline needs it, and a student is waiting
+
+            update_file(out / "junit.xml", junit.render(checked.run))
         code = conclude(checked, fail_under)
     except KeyboardInterrupt:
         notify(INTERRUPTED)
@@ -91,6 +97,7 @@ def _parser(file: Path) -> argparse.ArgumentParser:
         metavar="SECONDS",
         help="CPU time for a run; wall time is twice that.",
     )
+    add("--out", type=Path, metavar="FOLDER", help="Also write junit.xml there, for a CI system.")
     add("--no-cache", action="store_true", help="Build and run again, whatever is cached.")
     add(
         "--fail-under",

@@ -47,7 +47,8 @@ def test_a_self_check_leads_to_no_code_that_is_only_for_staff(handout):
 
 def test_a_self_check_needs_few_libraries_beside_those_for_docker(handout):
     of_docker = {library.name for library in libraries_for(["docker"])}
-    assert {library.name for library in handout.libraries} - of_docker == {"PyYAML", "tomli"}
+    others = {library.name for library in handout.libraries} - of_docker
+    assert others == {"PyYAML", "tomli", "junit-xml", "six"}
 
 
 def test_files_that_are_not_imported_go_with_their_package(handout):

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import zipfile
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 
@@ -163,7 +164,7 @@ def test_it_explains_each_failure_on_a_bare_python_3_10(
 @pytest.mark.parametrize(
     ("arguments", "said"),
     [
-        (["--out=mine"], "unrecognized arguments: --out=mine"),
+        (["--id=mine"], "unrecognized arguments: --id=mine"),
         (["--time-limit=nan"], "give a number from 0.1 to 3,600"),
         (["ann", "--sandbox=local", "bob"], "a handout checks one"),
     ],
@@ -172,6 +173,14 @@ def test_it_refuses_what_is_not_a_self_check(arguments, said, handout, tmp_path)
     write_class(tmp_path, {"ann": RIGHT, "bob": RIGHT})
     assert said in unwrapped(run(sys.executable, handout, *arguments, cwd=tmp_path, exits=2).stderr)
     assert {path.name for path in tmp_path.iterdir()} == {"ann", "bob"}
+
+
+def test_it_gives_a_pipeline_junit_xml(handout, oldest_python, tmp_path):
+    write_folder(tmp_path, RIGHT)
+    for _ in range(2):
+        run(oldest_python, handout, "--sandbox=local", "--out=results", cwd=tmp_path)
+    assert os.listdir(tmp_path / "results") == ["junit.xml"]
+    assert ElementTree.parse(tmp_path / "results/junit.xml").getroot().attrib["failures"] == "0"
 
 
 def test_it_keeps_everything_in_the_usual_cache_folder(handout, oldest_python, tmp_path):

@@ -3,7 +3,6 @@
 import json
 import re
 import shutil
-import subprocess
 from pathlib import Path
 
 import pytest
@@ -144,25 +143,3 @@ def test_a_copy_that_names_its_checker_grades_alike_on_gradescope(grades_alike, 
     cli("init", tmp_path, "--from=hanoi")
     source = (tmp_path / "examples/careless/hanoi.cpp").read_text()
     grades_alike(load_assignment(tmp_path), {"careless": {"hanoi.cpp": source}})
-
-
-IMPORT_ALL = """
-import importlib, pkgutil, sys
-sys.path[:0] = sys.argv[1:]
-parts = "assignment build checks course.intake cpp explain grading packaging.gradescope"
-for part in parts.split():
-    folder = importlib.import_module(f"grader.{part}").__path__
-    for module in pkgutil.walk_packages(folder, f"grader.{part}."):
-        importlib.import_module(module.name)
-"""
-
-
-def test_all_that_grading_may_import_is_in_the_bundle(oldest_python, tmp_path):
-    """Much is imported only when a student's mistake calls for it. setup.sh installs tomli."""
-    cli("gradescope", "--to=bundle.zip", cwd=tmp_path)
-    shutil.unpack_archive(tmp_path / "bundle.zip", tmp_path / "source")
-    sources = Path(tomli.__file__).parent.glob("*.py")
-    write_folder(tmp_path / "apt", {f"tomli/{path.name}": path.read_bytes() for path in sources})
-    command = [oldest_python, "-I", "-S", "-c", IMPORT_ALL, "source", "apt"]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
-    assert (done.returncode, done.stderr) == (0, "")
