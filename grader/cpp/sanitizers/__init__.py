@@ -100,7 +100,8 @@ def _sanitize(trial: Trial, case: Case, graded: Execution, slowdown: int) -> Ite
                 trial.assignment.target_of(case.program).output
             )
             command = ("sh", "-c", _NAME_AT, "sh", address, *([] if is_program else [module]))
-            yield inspection(_allocator(case), program, *command)
+            if (name := _allocator(trial, case, own[0])) not in trial.evidence:
+                yield inspection(name, program, *command)
     elif not (_is_clean(case, done) or _stopped_alike(graded, done)):
         yield from builds.smoke_test(trial)
 
@@ -144,7 +145,7 @@ def _outcome(trial: Trial, case: Case) -> SanitizedRun:
     name = _lines(trial, case, _addresses((*own, *children)))
     lines = Lines.read(trial, name) if name in trial.evidence else Lines({})
     sources = Sources(trial, case.program)
-    scenes = [Scene(report, lines, sources, _allocator_name(trial, case)) for report in own]
+    scenes = [Scene(report, lines, sources, _allocator_name(trial, case, own[0])) for report in own]
     scenes += [Scene(report, lines, sources) for report in children]
     worded = [_worded(scene) for scene in scenes]
     found = tuple({(f.code, f.file, f.line): f for each, _ in worded for f in each}.values())
@@ -180,8 +181,8 @@ def _worded(scene: Scene) -> tuple[list[Finding], bool]:
     return [slip or beside_warnings(scene, found)], bool(slip)
 
 
-def _allocator_name(trial: Trial, case: Case) -> str:
-    asked = trial.evidence.get(_allocator(case))
+def _allocator_name(trial: Trial, case: Case, report: SanitizerReport) -> str:
+    asked = report.is_off_by_a_count and trial.evidence.get(_allocator(trial, case, report))
     found = asked and re.match(rb"operator (new(?:\[\])?)\(", asked.stdout)
     return found[1].decode() if found else ""
 
@@ -209,8 +210,8 @@ def _name(case: Case) -> str:
     return f"sanitized run {case.key}" + (f" of {case.program}" if case.command else "")
 
 
-def _allocator(case: Case) -> str:
-    return f"allocator in the {_name(case)}"
+def _allocator(trial: Trial, case: Case, report: SanitizerReport) -> str:
+    return f"allocator at {report.allocation} in {builds.sanitized_program(trial, case.program)}"
 
 
 def _addresses(reports: Iterable[SanitizerReport]) -> list[int]:

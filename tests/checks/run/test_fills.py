@@ -84,7 +84,9 @@ def repeats(local, folder, body, keys=""):
     expecting = f'expected = "0\\n"\n{keys}\n'
     rules = one_case(folder, expecting + expecting.join([*cases, ""]), "")
     plan, sandbox = prepared(rules, local)
-    evidence = collect({"main.cpp": sources({"ann": body})["ann"]["main.cpp"].encode()}, plan, sandbox)
+    evidence = collect(
+        {"main.cpp": sources({"ann": body})["ann"]["main.cpp"].encode()}, plan, sandbox
+    )
     return [
         sum(name.startswith("fill repeat") and name.endswith(run) for name in evidence.requests)
         for run in map(run_name, rules.cases)
