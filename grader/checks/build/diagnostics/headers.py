@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from grader.checks.build.diagnostics.diagnostic import Advice, Diagnostic, ProgramFacts
 from grader.checks.build.diagnostics.library import HEADER_SINCE, INSTEAD
+from grader.checks.build.diagnostics.macos import macos_header
 from grader.checks.build.diagnostics.standards import too_new
 from grader.checks.build.diagnostics.windows import windows_header
 from grader.text.shown import clip
@@ -20,7 +21,7 @@ def missing_header(diagnostic: Diagnostic, program: ProgramFacts) -> Advice | No
     if not (match and diagnostic.fatal):
         return None
     header, quoted = clip(match[1] or match[2]), '"' in diagnostic.marked
-    if advice := windows_header(header, quoted):
+    if advice := windows_header(header, quoted) or macos_header(header, quoted):
         return advice
     remedy = INSTEAD.get(header, "do without it")
     if program.predates(year := HEADER_SINCE.get(header)):
