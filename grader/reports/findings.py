@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from grader.model import Diagram, Excerpt, Finding, Rerun
-from grader.reports.cases import MOST_NAMED, more_places, region_part
+from grader.reports.cases import MOST_LISTED, MOST_NAMED, more_places, region_part
 from grader.reports.layout import Paint, plain, wrap
-from grader.reports.slips import Slip, is_wrong_answer, slips
-from grader.text.shown import some, visible
+from grader.reports.slips import UNCHECKED, Slip, is_wrong_answer, slips
+from grader.text.shown import plural, some, visible
 
 _REGION_LINES = 6
 """No further region is shown once this many lines of them have been."""
@@ -24,7 +24,7 @@ def findings_text(findings: Iterable[Finding], paint: Paint = plain, style: str 
 def slips_text(told: Sequence[Slip], paint: Paint = plain, style: str = "failed") -> str:
     """Write slips with empty lines between them, and the way to repeat a case only once."""
     blocks, repeated = [], set()
-    for slip in told:
+    for slip in (each for whole in told for each in _counted(whole)):
         shown, lead = slip.shown, []
         if slip.cause:
             lead = _head_lines(shown, paint, style)
@@ -38,6 +38,19 @@ def slips_text(told: Sequence[Slip], paint: Paint = plain, style: str = "failed"
             "\n".join((*lead, *finding_lines(shown, paint, style), *_other_cases(slip, paint)))
         )
     return "\n\n".join(blocks)
+
+
+def _counted(slip: Slip) -> Iterator[Slip]:
+    """Count many cases that could not be checked, for each reason: none of them is at fault."""
+    if slip.shown.code != UNCHECKED or len(slip.cases) <= MOST_LISTED:
+        yield slip
+        return
+    by_message: dict[str, list[Finding]] = {}
+    for each in (slip.shown, *slip.others):
+        by_message.setdefault(each.message, []).append(each)
+    for alike in by_message.values():
+        within = filter(None, (f"in {plural(len(alike), 'case')}", alike[0].within))
+        yield Slip(replace(alike[0], case=None, within=", ".join(within)))
 
 
 def finding_lines(finding: Finding, paint: Paint = plain, style: str = "failed") -> list[str]:

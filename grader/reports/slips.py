@@ -11,6 +11,7 @@ from grader.model.findings import MISLAID
 
 ENDLESS = ("timeout", "output-limit")
 UNSET = "uninitialised"
+UNCHECKED = "memory-unchecked"
 ERRORS = ("memory-error", "undefined-behaviour")
 WRONG_ANSWER = ("output-missing", "output-mismatch", "extra-text")
 WRONG_STATUS = "wrong-exit-status"

@@ -4,6 +4,8 @@ import re
 from dataclasses import replace
 from fractions import Fraction
 
+import pytest
+
 from grader.model import CaseResult, CriterionResult, Finding, Rerun
 from grader.model.findings import MISLAID
 from grader.reports import gradescope
@@ -39,6 +41,44 @@ def run(*findings):
 
 def told(*criteria):
     return result_text(make_result("ada", criteria))
+
+
+def suite(name, shares, *findings):
+    cases = [CaseResult(f"t{n}", Fraction(s), max_score=Fraction(1)) for n, s in enumerate(shares)]
+    status, score = "passed" if all(shares) else "failed", Fraction(sum(shares))
+    summary = f"{score} of {len(cases)} tests"
+    return CriterionResult(
+        name, status, score, Fraction(len(cases)), findings, summary=summary, cases=tuple(cases)
+    )
+
+
+@pytest.mark.parametrize(
+    ("shares", "lines"),
+    [
+        ([1] * 6, []),
+        ([1, 1], ["passed: t0, t1"]),
+        ([1, 0], ["failed, 0/1: t1", "passed: t0"]),
+        ([0] * 7 + [1] * 6, ["failed, 0/1 each: t0, t1, t2, t3, t4, t5, t6", "passed: 6 tests"]),
+    ],
+)
+def test_failed_tests_are_named_and_many_passes_are_counted(shares, lines):
+    assert [line.strip() for line in told(suite("unit", shares)).splitlines()[3:-2]] == lines
+
+
+def test_tests_that_could_not_be_checked_are_counted_and_not_called_failed():
+    unbuilt = [Finding("memory-unchecked", "b does not build", case=f"t{n}") for n in range(6)]
+    leak = Finding("memory-leak", "it leaks", case="t6")
+    assert told(suite("memory", [0] * 7, *unbuilt, leak)).splitlines()[2:-2] == [
+        "memory-unchecked: b does not build",
+        "  in 6 cases",
+        "",
+        "memory-leak: it leaks",
+        "  case t6",
+        "",
+        "  failed   memory  0/7  0 of 7 tests",
+        "             failed, 0/1: t6",
+        "             not checked: 6 tests",
+    ]
 
 
 def test_what_a_student_reads_of_one_slip_in_three_cases():

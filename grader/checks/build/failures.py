@@ -48,7 +48,7 @@ def judge_build(strict: Execution, last: Execution, trial: Trial, program: str) 
             summary=f"the rest was graded without -Werror{_more(warnings.left_out)}",
         )
     if unsent := _unsent(last, trial, program):
-        hint = "hand it in under that name; the programs that do without it were graded"
+        hint = "hand it in under that name; any program that does not need it is still graded"
         message = f"{' and '.join(unsent)} {'were' if unsent[1:] else 'was'} not found"
         return Mark((Finding("source-missing", message, hint),))
     absent = _ABSENT.search(b"\n" + last.stdout) or _STUB.search(last.stdout)
