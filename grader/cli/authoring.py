@@ -161,6 +161,8 @@ def handout(
     if any(name.endswith(HEADERS) for name in withheld):
         tell("If students are to #include one, add a solution that does, under [[examples]].", "  ")
     tell(f"They run it beside their work, with: python3 {to.name}")
+    if packages := ", ".join(plan.assignment.packages):
+        tell(f"Tell those who have no Docker to install Debian's {packages}, or the like.")
     for warning in made.warnings:
         warn(*warning)
 

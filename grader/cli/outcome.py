@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING
 
 from grader.actions.check.storing import Stored
 from grader.cli.course import say_what_moved, say_who_is_missing
+from grader.course.intake import OTHER_SOURCE, Intake
 from grader.course.store.changes import changes
+from grader.cpp.syntax import COMPILED
 from grader.reports.table import class_summary, class_table
-from grader.terminal.console import ExitCode, painter, say, tell, warn
+from grader.terminal.console import ExitCode, notify, painter, say, tell, warn
 from grader.terminal.outcome import conclude, say_feedback
 from grader.text.shown import plural
 
@@ -21,6 +23,7 @@ if TYPE_CHECKING:
 def describe(checked: Stored, fail_under: float | None) -> ExitCode:
     intake, results = checked.intake, checked.results
     if intake.single:
+        _suggest_a_class(intake)
         say_feedback(checked)
     elif any(result.error is None for result in checked.run.submissions):
         say(f"{class_table(results, painter())}\n\n{class_summary(results)}")
@@ -34,6 +37,19 @@ def describe(checked: Stored, fail_under: float | None) -> ExitCode:
 
         say_what_remains(checked.stored.submissions, checked.out.path)
     return code
+
+
+def _suggest_a_class(intake: Intake) -> None:
+    """Where one source of several was graded, allow that the others are classmates'.
+
+    The feedback names them, in its `source-not-built` note.
+    """
+    units = [name for name in intake.submissions[0].files if name.endswith(COMPILED)]
+    if len(units) == 1 and any(entry.reason == OTHER_SOURCE for entry in intake.entries):
+        notify(
+            "To grade another source here, give its path. "
+            "If they are other students', add --layout class."
+        )
 
 
 def _describe_folder(out: OutFolder, checked: Stored) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from grader.actions.check import Checked
-from grader.course.intake import OTHER_SOURCE, Intake
+from grader.course.intake import Intake
 from grader.model import Result
 from grader.reports.audience import for_terminal
 from grader.reports.feedback import result_text
@@ -15,14 +15,13 @@ from grader.reports.waiting import to_mark
 from grader.terminal import console
 from grader.terminal.console import ExitCode, complain, notify, painter, say, warn
 from grader.text.numbers import points
-from grader.text.shown import plural, some
+from grader.text.shown import plural
 
 INTERRUPTED = "Interrupted. The same command will carry on from what is already done."
 
 
 def say_feedback(checked: Checked) -> None:
     """Print the feedback on a check's only submission."""
-    _mention_other_sources(checked.intake)
     say(result_text(checked.results[0], painter()))
 
 
@@ -34,16 +33,6 @@ def conclude(checked: Checked, fail_under: float | None) -> ExitCode:
         _describe_faults(checked)
         return ExitCode.OUR_FAULT
     return _exit_code(checked.results, checked.intake.single, fail_under)
-
-
-def _mention_other_sources(intake: Intake) -> None:
-    """Name ungraded sources, in case they are classmates' and this is really a small class."""
-    others = [entry.path for entry in intake.entries if entry.reason == OTHER_SOURCE]
-    if others:
-        notify(
-            f"Not graded: {some(others, 5)}. To grade one, give its path. "
-            "If they are other students', add --layout class."
-        )
 
 
 def _describe_faults(checked: Checked) -> None:

@@ -31,6 +31,14 @@ def test_a_student_checks_the_current_folder_and_nothing_is_written(tmp_path):
     assert os.listdir(tmp_path) == ["queens.cpp"]
 
 
+def test_a_second_source_is_named_once_and_may_be_a_classmates(tmp_path):
+    (tmp_path / "queens.cpp").write_text(queens())
+    (tmp_path / "draft.cpp").write_text("int main() {}")
+    done = cli("check", LOCAL, cwd=tmp_path)
+    assert (done.stdout + done.stderr).count("draft.cpp") == 1
+    assert "--layout class" in unwrapped(done.stderr)
+
+
 @pytest.mark.parametrize(
     ("path", "options", "code"),
     [

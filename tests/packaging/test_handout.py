@@ -16,7 +16,7 @@ from grader.errors import InputError
 from grader.files.cache import cache_folder
 from grader.packaging.handout.folder import shown_folder
 from tests.course.intake.downloads import write_folder
-from tests.support import cli, grade, prepared, queens, unwrapped, write_class
+from tests.support import cli, grade, one_case, prepared, queens, unwrapped, write_class
 
 RULES = {
     "assignment.toml": """# SECRET plans
@@ -173,6 +173,23 @@ def test_it_refuses_what_is_not_a_self_check(arguments, said, handout, tmp_path)
     write_class(tmp_path, {"ann": RIGHT, "bob": RIGHT})
     assert said in unwrapped(run(sys.executable, handout, *arguments, cwd=tmp_path, exits=2).stderr)
     assert {path.name for path in tmp_path.iterdir()} == {"ann", "bob"}
+
+
+def test_it_names_what_it_grades_and_what_it_leaves_out_once(handout, tmp_path):
+    files = {"twice.cpp": b'#include "two.h"\n' + RIGHT["twice.cpp"], "two.h": b"// nothing"}
+    write_folder(tmp_path, files | {"test_twice.cpp": b"int main() {}"})
+    done = run(sys.executable, handout, "--sandbox=local", "--explain=never", cwd=tmp_path)
+    said = unwrapped(done.stderr + done.stdout)
+    assert "Grading twice.cpp, two.h with " in said
+    assert (said.count("test_twice.cpp"), "--layout" in said) == (1, False)
+
+
+def test_the_author_is_reminded_of_the_packages(local, tmp_path):
+    one_case(tmp_path / "rules", 'expected = "1"')
+    toml = tmp_path / "rules/assignment.toml"
+    toml.write_text(toml.read_text().replace("[build]", '[build]\npackages = ["make"]'))
+    done = cli("handout", "--sandbox=local", "--assignment=rules", "--to=a.pyz", cwd=tmp_path)
+    assert "no Docker to install Debian's make" in unwrapped(done.stdout)
 
 
 def test_it_gives_a_pipeline_junit_xml(handout, oldest_python, tmp_path):

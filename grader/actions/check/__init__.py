@@ -23,7 +23,7 @@ from grader.model import ClassResults, Finding, Result, Submission, Wanted, dige
 from grader.reports.audience import for_terminal
 from grader.sandbox.base import Sandbox
 from grader.sandbox.choose import Request, choose_sandbox
-from grader.text.shown import plural
+from grader.text.shown import plural, some
 
 
 @dataclass(frozen=True)
@@ -161,6 +161,9 @@ def _wanted(assignment: Assignment, cache: Cache) -> Wanted:
 
 
 def _described(intake: Intake) -> str:
-    if intake.single:
-        return intake.submissions[0].attempt.origin or intake.submissions[0].id
-    return f"{plural(len(intake.submissions), 'submission')} ({intake.layout})"
+    if not intake.single:
+        return f"{plural(len(intake.submissions), 'submission')} ({intake.layout})"
+    work = intake.submissions[0]
+    if len(work.files) > 1:
+        return some(sorted(work.files), 5)
+    return work.attempt.origin or work.id

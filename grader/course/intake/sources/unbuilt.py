@@ -50,7 +50,10 @@ def find_unbuilt(
     first, *others = (message for message, _ in found)
     if len(others) > _MOST_SHOWN:
         others[_MOST_SHOWN:] = [f"and {len(others) - _MOST_SHOWN:,} more"]
-    hint = f"the program must be in {' and '.join(wanted.sources)}, and in what that includes"
+    hint = (
+        f"the program must be in {', '.join(wanted.sources)} and what is #included there; "
+        "a test or draft of your own need not be built"
+    )
     if wanted.patterns:
         hint = f"the program is {' and '.join(wanted.sources)}, with the other files beside it"
     note = Finding("source-not-built", first, hint, count=len(found), detail=tuple(others))
