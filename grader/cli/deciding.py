@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 Author = Annotated[
     str,
-    typer.Option(metavar="NAME", help="The person to record as deciding. [default: your login]"),
+    typer.Option(metavar="NAME", help="Your name, which the student sees. [default: your login]"),
 ]
 Reason = Annotated[
     str, typer.Option(metavar="TEXT", help="The reason, which is required. The student sees it.")
@@ -78,7 +78,9 @@ def mark(
         return decide.added(log, decide.marks(result, said, decide.signed(author), sources))
 
     folder = OutFolder(out)
-    _tell_change(folder, *folder.decide_for(student, add))
+    before, after = folder.decide_for(student, add)
+    replaced = decide.replacement(before, said)
+    _tell_change(folder, student, before, after, replaced)
 
 
 def adjust(
@@ -110,7 +112,7 @@ def adjust(
 
     folder = OutFolder(out)
     before, after = folder.decide_for(student, add)
-    _tell_change(folder, before, after)
+    _tell_change(folder, student, before, after)
     if extend and before.sum_of("extend"):
         tell(f"Their extensions add up to {points(after.sum_of('extend'))} days.")
     if by and before.sum_of("adjust"):
@@ -141,7 +143,7 @@ def override(
         return None if remove else decide.override(result, score, reason, decide.signed(author))
 
     folder = OutFolder(out)
-    _tell_change(folder, *folder.override_for(student, change))
+    _tell_change(folder, student, *folder.override_for(student, change))
 
 
 def withdraw(
@@ -170,15 +172,21 @@ def withdraw(
     else:
         by = decide.signed(author)
         change = folder.decide_for(student, lambda _, log: decide.withdrawn(log, number, by))
-        _tell_change(folder, *change)
+        _tell_change(folder, student, *change)
 
 
-def _tell_change(folder: OutFolder, before: Result, after: Result) -> None:
+def _tell_change(
+    folder: OutFolder, wanted: str, before: Result, after: Result, remark: str = ""
+) -> None:
+    """Say how a score moved, and who was found if `wanted` is not the student's id."""
     from grader.reports.rubric import score_text
 
     for notice in folder.notices:
         warn(*notice)
-    tell(f"{after.id}: {score_text(before)} -> {score_text(after)}. The reports are up to date.")
+    who = after.id if wanted == after.id else after.student
+    tell(f"{who}: {score_text(before)} -> {score_text(after)}. The reports are up to date.")
+    if remark:
+        tell(remark)
     if after.override and after.override == before.override:
         _offer_removal(folder.path, after, "To use the marks")
     elif after.score is None:

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from grader.course.marking.decide import signed
 from grader.course.store import DEFAULT_OUT
 from grader.model import Result
 from grader.reports.waiting import to_mark, to_review
@@ -20,7 +19,8 @@ def offer_command(out: Path, command: str, *options: str, about: Sequence[str] =
 
 
 def command_line(out: Path, command: str, *options: str, about: Sequence[str] = ()) -> str:
-    options += () if out == DEFAULT_OUT else ("--out", str(out))
+    if out != DEFAULT_OUT or command == "check":  # `check` of one student has no default
+        options += ("--out", str(out))
     dashed = any(word.startswith("-") for word in about)
     words = (*options, "--", *about) if dashed else (*about, *options)
     return f"grader {' '.join(map(shell_word, (command, *words)))}"
@@ -43,7 +43,7 @@ def say_what_remains(results: Sequence[Result], out: Path) -> None:
         else:
             offer("mark", "--accept", question, about=[first.id])
             if question == "late-unclear":
-                tell("That keeps the score as it is. To charge by the time, check with --times.")
+                _offer_times(first, out)
     if unmarked := [names for result in results if (names := to_mark(result))]:
         criteria = ", ".join(dict.fromkeys(name for names in unmarked for name in names))
         lead = f"{len(unmarked):,} to mark, for {criteria}."
@@ -52,9 +52,20 @@ def say_what_remains(results: Sequence[Result], out: Path) -> None:
             offer("assign")
             offer("import", about=["FILE..."])
         else:
-            tell(f"{lead} Get a page to mark in; more names share them out:")
-            offer("assign", about=[signed().author])
+            tell(f"{lead} Name one or more markers, and each gets a page:")
+            offer("assign", about=["NAME"])
     if not (ungraded or doubted or unmarked):
         tell("Nothing is left to review or mark. With the gradebook from your LMS:")
         offer("export", "--to", "filled.csv", about=["GRADEBOOK.csv"])
         offer("feedback", "--to", "back.zip")
+
+
+def _offer_times(result: Result, out: Path) -> None:
+    tell(
+        "That keeps the score as it is. To apply the late penalty instead, list the submission "
+        "times in times.csv, with the columns id,time, and check the same work again:"
+    )
+    if result.attempt.by_hand:
+        offer_command(out, "check", f"--id={result.id}", "--times", "times.csv", about=["FILE"])
+    else:
+        offer_command(out, "check", "--times", "times.csv", about=["DOWNLOAD"])

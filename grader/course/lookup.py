@@ -6,12 +6,17 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cached_property
 
+from grader.course.names import orders, squashed, words
 from grader.errors import InputError
-from grader.files.settings import suggestion
+from grader.files.settings import closest
 from grader.model import Student
-from grader.text.shown import clip
+from grader.text.shown import clip, some
+
+_FEWEST_LETTERS = 3
+"""Fewer letters than this begin too many names to be taken for a family name."""
 
 
 def bare_key(text: str) -> str:
@@ -67,22 +72,43 @@ class Lookup:
         return fitting[0] if fitting else None
 
     def id_of(self, wanted: str) -> str:
-        """Return the id of the student meant. Raises `InputError` unless exactly one fits."""
-        if (found := self.find(wanted)) is None:
-            raise self.stranger(wanted)
-        return found
+        """Return the id of the student meant. Raises `InputError` unless exactly one fits.
+
+        Unlike `find`, this takes a name in any order, or part of one. It is for a command that
+        then says who was found, and whose student cannot be a new one.
+        """
+        if found := self.find(wanted):
+            return found
+        if not self._roster.find(wanted):
+            named = _called(wanted, self._everyone)
+            if len({(each.id, each.aliases) for each in named}) > 1:
+                problem = f"{clip(wanted, 200)} could be {some(map(str, named))}"
+                raise InputError(problem, "give one of those ids")
+            if named and named[0] in self._members and named[0] not in self._students:
+                raise _no_work(str(named[0]))
+            if named and _is_enough(wanted, named[0].name or ""):
+                return named[0].id
+        raise self.stranger(wanted)
 
     def stranger(self, wanted: str, with_hint: bool = True) -> InputError:
         """Say why nobody was found. A hint compares `wanted` with the whole class."""
         if listed := self._roster.find(wanted):
-            problem = f"{listed} is on the roster, but has no work in these results"
-            return InputError(problem, "check their work first; an extension counts if given later")
-        hint = suggestion(wanted, self._positions, "ids") if with_hint else ""
+            return _no_work(listed)
+        hint = self._suggestion(wanted) if with_hint else ""
         return InputError(f"no student has the id {clip(wanted, 200)}", hint)
 
     def position(self, wanted: str) -> int:
         """Return the index of the student meant. Raises `InputError` unless exactly one fits."""
         return self._positions[self.id_of(wanted)]
+
+    def _suggestion(self, wanted: str) -> str:
+        if named := _called(wanted, self._students):
+            return f"did you mean {some(map(str, named))}?"
+        by_key = {key: each for each in self._students for key in (each.name, each.id) if key}
+        if close := closest(wanted, by_key):
+            return f"did you mean {by_key[close]}?"
+        listed = some(map(str, self._students))
+        return f"the students are: {listed}" if listed else "there are no students"
 
     def _expect_one_meaning(self, student: Student) -> None:
         """Refuse an id, such as Moodle's number for a student, that is another's on the roster."""
@@ -104,6 +130,19 @@ class Lookup:
         return Lookup(self._members)
 
     @cached_property
+    def _everyone(self) -> list[Student]:
+        """List the students, then the roster's, who take the ids of their work if they have any."""
+        by_key = {key: each for each in self._students for key in (each.id, *each.aliases)}
+        listed = []
+        for member in self._members:
+            own = by_key.get(member.id)
+            if own and member.name in (own.name, *own.aliases):
+                listed.append(replace(own, name=member.name))
+            else:
+                listed.append(member)
+        return list(dict.fromkeys((*self._students, *listed)))
+
+    @cached_property
     def _index(self) -> dict[str, set[str]]:
         index = defaultdict(set)
         for student in self._students:
@@ -111,3 +150,33 @@ class Lookup:
                 index[loose_key(key)].add(student.id)
         index.pop("", None)
         return index
+
+
+def _no_work(student: str) -> InputError:
+    problem = f"{student} is on the roster, but has no work in these results"
+    return InputError(problem, "check their work first; an extension counts if given later")
+
+
+def _called(wanted: str, students: Sequence[Student]) -> list[Student]:
+    """List the students whose whole name is `wanted`, in any order, or else has it as a part."""
+    if not any(char.isalpha() for char in wanted):
+        return []
+    spellings = orders(wanted)
+    whole = [each for each in students if squashed(each.name or "") in spellings]
+    return whole or [each for each in students if _is_part(wanted, each.name or "")]
+
+
+def _is_part(wanted: str, name: str) -> bool:
+    """Tell whether `wanted` is some words of a name, or either end of one that has no spaces."""
+    parts, letters = words(name), squashed(wanted)
+    if len(parts) == 1:
+        return parts[0].startswith(letters) or parts[0].endswith(letters)
+    return set(words(wanted)) <= set(parts)
+
+
+def _is_enough(wanted: str, name: str) -> bool:
+    """Tell whether a match can be acted on. Of Canvas's "adlerava", only the family name can."""
+    parts, letters = words(name), squashed(wanted)
+    if len(parts) > 1 or parts[0] in orders(wanted):
+        return True
+    return len(letters) >= _FEWEST_LETTERS and parts[0].startswith(letters)

@@ -29,12 +29,16 @@ def quote_of(line: str) -> str:
 
 def log_lines(log: Sequence[Decision]) -> list[str]:
     """List all of one student's decisions, numbered as `grader withdraw` takes them."""
+    numbered = list(enumerate(log, 1))
+    counting = {d.criterion: n for n, d in numbered if d.kind == "mark" and not d.withdrawn}
     lines = []
-    for number, decision in enumerate(log, 1):
+    for number, decision in numbered:
         said = f"{what(decision)}, by {decision.by.author} on {decision.by.time[:10]}"
         if taken := decision.withdrawn:
             how = "replaced" if decision.replaced else "withdrawn"
             said += f"; {how} by {taken.author} on {taken.time[:10]}"
+        elif decision.kind == "mark" and counting[decision.criterion] != number:
+            said += f"; replaced by entry {counting[decision.criterion]}"
         lines += wrap(said, f"{number:>3}  ")
         lines += _words(decision.reason, "     | ")
     return lines
@@ -107,7 +111,12 @@ def late_row(late: Lateness, result: Result) -> tuple[str, str]:
     )
     times = f": handed in {late.handed_in}, due {late.due}" if late.handed_in else ""
     less = f", less {plural(late.slip_days, 'slip day')}" if late.slip_days else ""
-    return taken, late.doubt or f"{plural(late.days, 'day')} late{less}{times}"
+    reason = f"{plural(late.days, 'day')} late{less}{times}"
+    if not (late.doubt and "late-unclear" in result.accepted):
+        return taken, late.doubt or reason
+    if late.penalty or late.slip_days:
+        return taken, f"{reason}; staff accepted this"
+    return taken, "staff accepted this work without a penalty"
 
 
 def slip_days_text(result: Result) -> str:

@@ -119,7 +119,7 @@ def _entry(
     lms: str, result: Result, origin: Origin | None, files: Sequence[FileFate]
 ) -> tuple[str, bytes]:
     if origin is None:
-        raise Withheld(f"the work is from {result.attempt.origin}, which {lms} did not name")
+        raise Withheld(f"the work is from {result.attempt.origin}, not from a {lms} download")
     if origin.lms != lms:
         raise Withheld(f"the work is from {origin.lms}; give their ids for a zip of their own")
     text = result_text(result)

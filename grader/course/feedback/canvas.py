@@ -12,8 +12,8 @@ from collections.abc import Iterable
 
 from grader.course.feedback.origins import CANVAS, FEEDBACK, Origin, Withheld, origin_of
 from grader.course.feedback.printing import as_docx, as_html, as_pdf
-from grader.course.gradebook.names import squashed
 from grader.course.intake.files import names
+from grader.course.names import squashed
 from grader.files.packing import zipped
 from grader.model import FileFate, Result
 

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from grader.course.feedback.origins import Origin
 from grader.course.gradebook.formats import read_gradebook
 from grader.course.gradebook.index import RowIndex
-from grader.course.gradebook.names import related
+from grader.course.names import related
 from grader.errors import InputError
 
 

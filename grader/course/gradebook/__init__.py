@@ -13,11 +13,11 @@ from grader.course.gradebook.cells import is_vacant, scale_of
 from grader.course.gradebook.comments import lacking_columns
 from grader.course.gradebook.grades import Filler, Options, class_rubric, rubric_of
 from grader.course.gradebook.matching import Match, ambiguities, match_students, spoken_for
-from grader.course.gradebook.names import related
 from grader.course.gradebook.outcome import Filled, summary
 from grader.course.gradebook.record import Record, column_key
 from grader.course.gradebook.upload import Edit
 from grader.course.gradebook.warnings import warnings
+from grader.course.names import related
 from grader.errors import InputError
 from grader.files.sheet import Sheet
 from grader.model import ClassResults, Result, Student

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 
 from grader.course.gradebook.book import Book, Column
-from grader.course.gradebook.names import squashed, words
+from grader.course.names import squashed, words
 from grader.errors import InputError
 from grader.text.shown import clip, plural
 

@@ -15,7 +15,7 @@ from grader.course.gradebook.formats import (
     BLACKBOARD_FORMAT,
     MOODLE_COMMENT,
 )
-from grader.course.gradebook.names import squashed
+from grader.course.names import squashed
 from grader.errors import InputError
 from grader.model import Result
 from grader.reports.feedback import result_text

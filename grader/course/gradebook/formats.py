@@ -16,7 +16,7 @@ from pathlib import Path
 
 from grader.course.gradebook import moodle
 from grader.course.gradebook.book import Book, Column, Entry
-from grader.course.gradebook.names import squashed
+from grader.course.names import squashed
 from grader.errors import InputError
 from grader.files.decimals import number
 from grader.files.sheet import (

@@ -8,8 +8,8 @@ from typing import TypeVar
 
 from grader.course.gradebook.book import Book, Entry
 from grader.course.gradebook.moodle import group_key
-from grader.course.gradebook.names import orders, squashed
 from grader.course.lookup import loose_key, plain_key
+from grader.course.names import orders, squashed
 
 Key = TypeVar("Key", bound=Hashable)
 Entries = frozenset[Entry]

@@ -11,7 +11,7 @@ from typing import Literal
 
 from grader.course.gradebook.book import Book, Entry
 from grader.course.gradebook.index import NOBODY, Entries, RowIndex, is_number
-from grader.course.gradebook.names import orders, related, squashed, words
+from grader.course.names import orders, related, squashed, words
 from grader.model import Student
 
 _ROWS_LISTED = 5

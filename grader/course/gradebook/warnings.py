@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator, Sequence
 from grader.course.gradebook.book import Entry
 from grader.course.gradebook.cells import is_vacant
 from grader.course.gradebook.grades import Filler, Grade
-from grader.course.gradebook.names import related
+from grader.course.names import related
 from grader.text.shown import plural
 
 
@@ -35,7 +35,7 @@ def warnings(
             "notes of the students in it; to keep those, download this column with its comments"
         )
     if book.lms == "Canvas":
-        yield from _about_canvas(filled, zeros if options.missing_zero else bool(missing))
+        yield from _about_canvas(filled, zeros)
     if book.lms == "Canvas" and options.whole:
         yield (
             "Canvas takes every cell of this file as the new grade, empty ones too, so uploading "
@@ -71,4 +71,10 @@ def _about_canvas(filled: Sequence[Grade], zeros: bool) -> Iterator[str]:
         yield (
             f"a late penalty is already part of {plural(late, 'score')}, and Canvas may deduct a "
             "second time; before you upload, see that its own late policy does not apply to them"
+        )
+    spared = (each for each in results.values() if each.lateness and not each.late_penalty)
+    if marked := sum(each.attempt.is_marked_late for each in spared):
+        yield (
+            f"Canvas marks {plural(marked, 'submission')} late with no penalty here, and may "
+            "deduct its own; before you upload, see that its late policy is off"
         )

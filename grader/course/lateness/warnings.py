@@ -27,13 +27,10 @@ def late_warnings(
         yield problem, "to use it, give it when you check that attempt alone, with --id"
     yield from _surprising(results, policy, class_deadline(policy))
     if waiting := [r.id for r in results if r.is_lateness_unclear]:
-        hint = "`grader show ID` says why. Give times with --times FILE, which is a CSV with the "
-        hint += "columns id,time or Moodle's worksheet; or keep a score with "
-        hint += "`grader mark ID --accept late-unclear`"
+        hint = "`grader show ID` says why. Run this command again with --times FILE added, where "
+        hint += "FILE is a CSV with the columns id,time or Moodle's worksheet; or keep a score "
+        hint += "with `grader mark ID --accept late-unclear`"
         yield f"lateness is unclear, and left to review, for {some(waiting)}", hint
-    if any(result.attempt.is_from_canvas for result in results):
-        problem = "Canvas may deduct for lateness a second time, and no file shows whether it does"
-        yield problem, "before you upload grades, see that its own late policy is off"
 
 
 def _surprising(

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from grader.course.store.applying import MARK_UNUSED, lost_corrections, pinned
+from grader.course.store.applying import MARK_UNUSED, lost_corrections, mark_score, pinned
 from grader.errors import InputError
 from grader.files.settings import suggestion
 from grader.model import Decision, Override, Result, Signature, Signed
@@ -89,6 +89,22 @@ def marks(
     if not made:
         raise InputError("there is nothing to record", "add --score, --item or --comment")
     return [pinned(each, result) for each in made]
+
+
+def replacement(before: Result, said: Marking) -> str:
+    """Say which of a result's marks a new marking replaces, if it replaces any."""
+    old = next(
+        (d for d in before.decisions if (d.kind, d.criterion) == ("mark", said.criterion)), None
+    )
+    if old is None or (said.score is None and not said.items):
+        return ""
+    criterion = next(each for each in before.criteria if each.id == said.criterion)
+    worth = f"{points(mark_score(old, criterion))}/{points(old.out_of or criterion.max_score)}"
+    items = f" ({', '.join(old.items)})" if old.items else ""
+    text = f"This replaces {old.by.author}'s mark of {worth}{items} for {criterion.id}."
+    if said.items and said.score is None:
+        text += " To combine a score and items, give them all in one command."
+    return text
 
 
 def added(log: Sequence[Decision], new: Sequence[Decision]) -> list[Decision]:

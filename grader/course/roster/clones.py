@@ -11,7 +11,7 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from grader.course.gradebook.index import Entries
-from grader.course.gradebook.names import squashed
+from grader.course.names import squashed
 from grader.course.roster.members import GITHUB, Roster
 
 

@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 
 from grader.course.gradebook.index import Entries, is_number
 from grader.course.gradebook.matching import Match, candidates
-from grader.course.gradebook.names import orders
 from grader.course.lookup import loose_key
+from grader.course.names import orders
 from grader.course.roster.clones import Clone, read_clones
 from grader.course.roster.members import Member, Roster
 from grader.model import Attempt, Student

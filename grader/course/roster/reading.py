@@ -11,8 +11,8 @@ from pathlib import Path
 
 from grader.course.gradebook.book import Book, Entry
 from grader.course.gradebook.formats import MOST_CELLS, is_placeholder
-from grader.course.gradebook.names import squashed
 from grader.course.lookup import bare_key, plain_key
+from grader.course.names import squashed
 from grader.course.roster.members import GITHUB, Member, Roster
 from grader.errors import InputError
 from grader.files.decimals import number

@@ -86,7 +86,7 @@ function decisionForm(student) {
   function update() {
     const { words: [name, ...about], number, text, options = [] } = chosen();
     const ticked = [...items.querySelectorAll(":checked")].map((box) => `--item ${box.value}`);
-    fill(scoreTitle, ticked.length ? "Before items" : number?.[1]);
+    fill(scoreTitle, ticked.length ? "Starting score" : number?.[1]);
     score.required = Boolean(number) && !ticked.length;
     reason.required = text[0] === "--reason";
     const given = (option, input, value) =>

@@ -87,7 +87,7 @@ function criterionCard(student, criterion, sources) {
     el(
       "div.controls",
       items.length > 0 && el("div.items", { role: "group", "aria-label": "Items" }, items),
-      el("div.row", el("label", items.length ? "Before items" : "Score", score), full, keep, clear),
+      el("div.row", el("label", items.length ? "Starting score" : "Score", score), full, keep, clear),
       wrong,
       el("label", reader, comment),
     ),
@@ -155,6 +155,13 @@ function questionCard(student, code, sources) {
   return { node, head, update, keys: { a: () => accept.click() }, isOpen: () => !accepted() };
 }
 
+/** Tells whether a criterion is worth nothing, passed, and has nothing to read or decide. */
+function isIdle(student, criterion) {
+  const hasContent = criterion.manual || criterion.findings?.length || criterion.items.length;
+  const isTouched = markOf(student, criterion) || ownMark(student, criterion).comment;
+  return !criterion.most && criterion.status === "passed" && !(hasContent || isTouched || isOpen(student, criterion));
+}
+
 /** Lists a student's cards: first what is in review, then what is marked by hand, then what failed. */
 function cardsOf(student, sources) {
   function rank(criterion) {
@@ -162,7 +169,8 @@ function cardsOf(student, sources) {
     if (criterion.review || isOpen(student, criterion)) return 0;
     return criterion.status === "failed" ? 2 : 3;
   }
-  const criteria = [...student.criteria].sort((a, b) => rank(a) - rank(b));
+  const shown = student.criteria.filter((criterion) => !isIdle(student, criterion));
+  const criteria = (shown.length ? shown : [...student.criteria]).sort((a, b) => rank(a) - rank(b));
   return [
     ...questionsOf(student).map((code) => questionCard(student, code, sources)),
     ...criteria.map((criterion) => criterionCard(student, criterion, sources)),

@@ -5,7 +5,7 @@ const MOST_CHARACTERS = 10_000;
 const button = (words, onclick, kind = "button") => el(`button.${kind}`, { onclick }, words);
 const keyed = (key, words) => [el("kbd", { "aria-hidden": "true" }, key), words];
 
-/** Lets a marker comment on the lines of `listings[n]`, which shows `files[n]`, and on the whole. */
+/** Lets a marker comment on the lines of `listings[n]`, which shows `files[n]`, and in general. */
 function commentary(student, files, listings) {
   const lines = new Map();
   const loose = el("div");
@@ -64,7 +64,7 @@ function commentary(student, files, listings) {
   }
 
   function write(box, { file, line, comment = "", digest = student.digest }, slot) {
-    const label = file ? `Comment on line ${line}` : "Comment on the whole";
+    const label = file ? `Comment on line ${line}` : "General comment";
     const field = el("textarea", { rows: 2, maxlength: MOST_CHARACTERS }, comment);
     function close() {
       const edit = said(student, slot);
@@ -107,7 +107,7 @@ function commentary(student, files, listings) {
     for (const slot of commentSlots(student)) show(boxFor(said(student, slot)), said(student, slot), slot);
   }
 
-  const more = button("Add a comment on the whole", () => add({}), "more");
+  const more = button("Add a general comment", () => add({}), "more");
   draw();
   return { panel: panel("general", "Comments", null, loose, more), draw, addOnTheWhole: () => add({}) };
 }

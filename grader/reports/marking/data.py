@@ -15,7 +15,7 @@ from grader.reports.html.listing import LINE_WIDTH
 from grader.reports.html.values import Json, prose
 from grader.reports.marking import saved
 from grader.reports.marking.groups import groups_of
-from grader.text.shown import clip, visible
+from grader.text.shown import clip, plural, visible
 
 _DOCUMENT_CHARACTERS = 200_000
 """The page shows about this much of each student's written answers."""
@@ -160,4 +160,4 @@ def _facts(result: Result) -> Iterator[str]:
         if each.kind in ("adjust", "extend"):
             yield f"{what(each)}: {each.reason} ({each.by.author})"
     if (late := result.lateness) and not late.is_excused:
-        yield late.doubt or f"late into day {late.days}; the total has the penalty taken off"
+        yield late.doubt or f"{plural(late.days, 'day')} late; the total includes any late penalty"

@@ -39,7 +39,7 @@ function markGift(student, from) {
   };
 }
 
-/** The others' code is not this student's, so a comment at a line becomes one on the whole. */
+/** The others' code is not this student's, so a comment at a line becomes a general one. */
 function commentGift(student, slot) {
   const { comment, file, line } = said(student, slot);
 
@@ -50,7 +50,7 @@ function commentGift(student, slot) {
     return { effect: "gets the comment", lost, apply: () => say(other, slot, { comment }) };
   }
 
-  const note = `Students will see it${file ? ` as a comment on the whole, not at ${file} line ${line}` : ""}`;
+  const note = `Students will see it${file ? ` as a general comment, not at ${file} line ${line}` : ""}`;
   return { slot, words: quoted(comment), note, isLikely: false, planFor }; // it may be personal
 }
 

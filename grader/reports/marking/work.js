@@ -83,7 +83,7 @@ const stampOf = (student, slot) =>
 const slotsOf = (student) =>
   [...new Set([...Object.keys(student.own), ...editsOf(student.student).keys()])].sort();
 
-/** Lists the slots of a student's comments, at lines or on the whole, oldest first. */
+/** Lists the slots of a student's comments, at lines or general, oldest first. */
 const commentSlots = (student) =>
   slotsOf(student).filter((slot) => slot.startsWith("comment:") && said(student, slot).comment?.trim());
 

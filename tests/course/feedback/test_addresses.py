@@ -136,7 +136,7 @@ def test_canvas_gets_the_later_attempts_upload_even_if_the_earlier_counts(tmp_pa
 @pytest.mark.parametrize(
     ("origin", "reason"),
     [
-        ("mail/queens.cpp", "which Canvas did not name"),
+        ("mail/queens.cpp", "not from a Canvas download"),
         ("all.zip/valecy_4103_88003_queens.cpp", "named for another id"),
         ("fen_4104_88004_w.zip/reedbo_4102_88002_queens.cpp", "named for another id"),
     ],

@@ -27,7 +27,7 @@ def test_a_canvas_class_gets_its_feedback_back(local, tmp_path):
     run("check", "mailed.cpp", "--id=4103", "--out=grader-results", "--sandbox=local")
 
     said = unwrapped(run("feedback", "--to", back).stdout)
-    assert "(4103): the work is from mailed.cpp, which Canvas did not name" in said
+    assert "(4103): the work is from mailed.cpp, not from a Canvas download" in said
     assert "only once" in said
     first, sent = back.read_bytes(), files(back)
     mara = sent.pop("quillmara_4101_88001_feedback.txt")

@@ -34,7 +34,7 @@ def says(filled, words):
 @pytest.mark.parametrize("lms", EXPORTS)
 def test_canvas_alone_is_warned_of_zeroing_a_group(lms, missing_zero):
     filled = fill_whole(EXPORTS[lms](), class_of(downloaded(lms, MARA)), missing_zero=missing_zero)
-    assert says(filled, "whole group") == (lms == "canvas")
+    assert says(filled, "whole group") == (lms == "canvas" and missing_zero)
 
 
 @pytest.mark.parametrize("students", [[MARA], [MARA, replace(ZOE, grade="7")]])

@@ -174,3 +174,9 @@ def test_a_bonus_is_capped_only_where_it_would_be_skipped(lms, cell, capped, war
     assert grades(filled.data) == {"mquill": cell}
     assert filled.capped == ("Mara Quill (5207): 10, not 12",) * capped
     assert ["over the maximum" in each for each in filled.warnings] == [True] * warned
+
+
+def test_canvas_is_warned_of_charging_for_lateness_that_was_excused():
+    excused = result("mquill", late=True, lateness=Lateness())
+    filled = fill_whole(canvas(), class_of(excused, result("zthistle")))
+    assert any("marks 1 submission late" in warning for warning in filled.warnings)

@@ -46,7 +46,7 @@ def test_a_downloads_times_are_in_its_own_zone(lms, scores, check, tmp_path):
 def test_canvas_marks_wait_for_a_time_which_stays_with_its_attempt(check, tmp_path):
     uploads = [Upload(MARA, FIRST, late=True), Upload(ZOE, FIRST)]
     said, scores = check(first := downloads.canvas(tmp_path / "first.zip", uploads))
-    assert (scores, said.count("a second time")) == ("10? 10", 1)
+    assert (scores, "a second time" in said) == ("10? 10", False)
     said, scores = check(first, times="4101,2026-03-04 09:00")
     assert (scores, "the late penalty changed" in said) == ("8 10", True)
     assert check(first)[1] == "8 10"
@@ -86,7 +86,22 @@ def test_what_remains_comes_after_the_warnings(check, tmp_path):
         command, cwd=tmp_path, env=environment(), stderr=subprocess.STDOUT, text=True
     )
     assert said.rindex("warning: ") < said.index("1 to review. ")
-    assert said.endswith("check with --times.\n")
+    assert said.endswith("  grader check DOWNLOAD --times times.csv --out grader-results\n")
+
+
+def test_an_emailed_file_is_accepted_or_dated_by_the_commands_offered(check, tmp_path):
+    check(downloads.canvas(tmp_path / "all.zip", [Upload(who, FIRST) for who in (MARA, ZOE)]))
+    write_class(tmp_path, {"FILE": SECOND})
+    said, scores = check("FILE", "--id=4101")
+    command = "check FILE --id=4101 --times times.csv --out out"
+    assert (scores, command in said) == ("10? 10", True)
+    said = cli("mark", "Mara Quill", "--accept=late-unclear", "--out=out", cwd=tmp_path).stdout
+    assert said.startswith("quillmara (4101): ")
+    feedback = (tmp_path / "out/feedback/4101.txt").read_text()
+    assert "staff accepted this work without a penalty" in feedback
+    (tmp_path / "times.csv").write_text("id,time\n4101,2026-03-04 09:00")
+    cli(*command.split(), "--sandbox=local", "--fail-under=0", cwd=tmp_path)
+    assert stored(tmp_path / "out")["4101"]["score"] == 8
 
 
 def test_the_report_and_the_feedback_tell_of_lateness_alike(check, browser, tmp_path):  # noqa: F811

@@ -7,10 +7,11 @@ from grader.actions.assign import assign
 from grader.course.marking.importing import import_marks
 from grader.course.store.folder import OutFolder
 from tests.course.marking.classroom import QUESTION, hand_in, result_of
+from tests.course.store.desk import store
 from tests.course.store.test_decisions import criterion, standing
 from tests.course.store.test_edited_rubric import grade
 from tests.reports.test_html_report import Page, browser  # noqa: F401
-from tests.support import cli, eventually
+from tests.support import cli, eventually, make_result
 
 MARKUP = "</script><img src=x onerror=alert(1)><!-- $data &amp;"
 
@@ -247,3 +248,10 @@ def test_a_correction_of_a_score_that_has_changed_is_confirmed_on_the_page(desk,
     desk.press("a")
     import_marks(folder, [desk.save()])
     assert standing(tmp_path) == (3, "failed")
+
+
+def test_a_criterion_worth_nothing_has_a_card_only_if_there_is_something_to_read(desk, tmp_path):
+    criteria = (criterion("run", 0, 0), criterion("build", 0, 0, findings=(QUESTION,)))
+    store(tmp_path, make_result("ada", (*criteria, criterion("output", 1))))
+    desk.open(OutFolder(tmp_path))
+    assert desk.texts(".card h3 > button > b") == ["output", "build"]

@@ -169,6 +169,17 @@ def test_the_same_comment_is_shown_once(out):
     assert (run(out, "show", "ada").count("why?"), standing(out)) == (1, (9, "failed"))
 
 
+def test_a_mark_says_which_it_replaces_and_the_list_shows_which_counts(out):
+    assert "replaces" not in run(out, "mark", "ada", "style", "--score=0.5", "--author=al")
+    assert "replaces" not in run(out, "mark", "ada", "style", "--comment=untidy")
+    said = run(out, "mark", "ada", "style", "--item=vague-names")
+    assert "This replaces al's mark of 0.5/2 for style." in said
+    first, rest = run(out, "withdraw", "ada").split(" 2 comment")
+    assert (first.endswith("; replaced by entry 3"), "replaced" in rest) == (True, False)
+    run(out, "withdraw", "ada", 3)
+    assert "replaced" not in run(out, "withdraw", "ada")
+
+
 def test_a_withdrawal_brings_back_what_was_before_and_stays_on_record(out):
     assert run(out, "withdraw", "ada") == "There are no decisions."
     run(out, "mark", "ada", "style", "--score=1", "--author=al")
@@ -198,7 +209,7 @@ def test_a_student_is_found_by_a_name_or_an_alias_that_is_theirs_alone(out):
     hand_in(out, "ada", "bo", name="Mara Quill")
     hand_in(out, "cy", name="Zoë Inkwell", aliases=("zoe@example.org",))
     for wanted in ("ZOË inkwell", "zoe@example.org"):
-        assert run(out, "mark", wanted, "--comment=tidy").startswith("cy:")
+        assert run(out, "mark", wanted, "--comment=tidy").startswith("Zoë Inkwell (cy):")
     with pytest.raises(InputError, match="could be ada or bo"):
         run(out, "mark", "Mara Quill", "--comment=tidy")
 
