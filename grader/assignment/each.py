@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from grader.assignment.case_files import CaseTable, case_table
-from grader.assignment.shell_line import words_in
+from grader.assignment.shell_line import names_file, words_in
 from grader.files.decoding import plain_data, read_text
 from grader.files.settings import Table, closest
 from grader.text.shown import clip, decode, some
@@ -181,7 +181,12 @@ def _table(entry: Table, stem: _Stem, name: str, provided: Collection[str]) -> C
     if "command" in files:
         if not (line := read_text(read("command")).strip()):
             entry.refuse(KEY, f"{files['command']} is empty", "write the command in it")
-        if named := _named_inputs(entry, stem, line, provided):
+        named = _named_inputs(entry, stem, line, provided)
+        if "stdin" in files and names_file(line, own_input := files["stdin"]):
+            # With the file on stdin too, a program that reads the wrong one would pass.
+            del values["stdin_file"]
+            named |= {} if own_input in provided else {own_input: own_input}
+        if named:
             values["files"] = {**named, **entry.table("files").values}
         values["command"] = line
         if "file" in files:

@@ -69,6 +69,12 @@ def words_in(line: str) -> list[str]:
     return [*re.findall(r"""[^\s'"`<>|&;()=]+""", line), *quoted]
 
 
+def names_file(line: str, path: str) -> bool:
+    """Tell whether a line has a file's path as a word, outside its comments."""
+    code = _TOKEN.sub(lambda token: "" if token[0].startswith("#") else token[0], line)
+    return path in (normpath(re.sub(r"^\$\{?PWD\}?/", "", word)) for word in words_in(code))
+
+
 def read_command(table: Table) -> str:
     if "command" not in table.values:
         return ""

@@ -112,6 +112,18 @@ def test_a_checker_marks_each_case_and_needs_no_outputs(local, tmp_path):
     assert graded(tmp_path, plan(tmp_path, table(), files), local, work)["bo"].score == 3
 
 
+@pytest.mark.parametrize("provided", ["", 'provided = ["t"]\n'])
+def test_a_line_that_names_its_input_does_not_also_get_it_on_stdin(provided, local, tmp_path):
+    lines = ["./main t/1.in", "./main <./t/2.in", "cat t/3.in | ./main", "./main # t/4.in"]
+    files = pairs([1, 2, 3, 4]) | {f"t/{n}.run": line for n, line in enumerate(lines, 1)}
+    made = plan(tmp_path, provided + table("t/*.run"), files)
+    work = {"eve/main.c": program('printf("%d\\n", 2 * n);')}
+    result = graded(tmp_path, made, local, work)["eve"]
+    assert result.score == 4.5
+    (finding,) = result.findings
+    assert (finding.case, finding.rerun.inputs) == ("tests/1", (("with the file t/1.in", ("1",)),))
+
+
 def test_a_provided_folder_gives_away_no_answer_and_no_hidden_case(local, tmp_path):
     files = {"t/1.run": "./main <t/1.in 1 9; ls t", "t/1.in": "1", "t/1.rc": "0"}
     files |= {"t/1.out": "2\n1.in\n1.run\n", "t/1.out~": "", "t/9.desc": "SECRET"}
