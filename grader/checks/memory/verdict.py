@@ -33,7 +33,7 @@ def judge_together(
     trial: Trial, criterion: Criterion, rule: MemoryRule, cases: Sequence[Case], runs: Runs
 ) -> Marked:
     """Give one mark for all the runs. `cases` also has those whose programs did not build."""
-    mark = meddled(trial) or _mark(trial, criterion, rule, runs)
+    mark = meddled(trial) or _with_reasons(_mark(trial, criterion, rule, runs))
     if passes_nothing(trial, runs):
         message = "the memory points count only once a case or a test passes"
         message += f" in {' or '.join(rule.programs)}" if rule.programs else ""
@@ -61,7 +61,8 @@ def judge_each(
         elif run.ending != "exited":
             mark = _stopped(trial, criterion, rule, case, run)
         else:
-            mark = replace(unsound or _mark(trial, criterion, rule, [(case, run)]), summary="")
+            mark = unsound or _with_reasons(_mark(trial, criterion, rule, [(case, run)]))
+            mark = replace(mark, summary="")
         is_namesake = case.criterion and names[case.name] > 1
         name = f"{case.name} ({case.criterion})" if is_namesake else case.name
         yield Marked(criterion.id, mark, name, Fraction(1), case.hidden)
@@ -117,6 +118,17 @@ def _mark(trial: Trial, criterion: Criterion, rule: MemoryRule, runs: Runs) -> M
     if not clean:
         return _unclear("the program never ran to its end, so it could not be checked for leaks")
     return Mark(summary="no error or leak")
+
+
+def _with_reasons(mark: Mark) -> Mark:
+    """Say of each error or leak that goes to review why it does, and that it has cost nothing."""
+    why = "as it is not in your files, it costs nothing for now, and an instructor will look"
+
+    def explained(finding: Finding) -> Finding:
+        hint = f"{finding.hint}; {why}" if finding.hint else why
+        return replace(finding, hint=hint) if finding.review and finding.code in CODES else finding
+
+    return replace(mark, findings=tuple(map(explained, mark.findings)))
 
 
 def _stopped(

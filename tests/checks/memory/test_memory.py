@@ -106,6 +106,7 @@ def test_a_leak_of_the_drivers_goes_to_review(local, tmp_path):
     rules = replace(one_case(tmp_path, RULES), sources=("mine.h",), provided={"main.cpp": driver})
     result = grade({"ann": {"mine.h": ""}}, local, rules)["ann"]
     assert (result.status, result.score, result.codes) == ("review", 14, ("memory-leak",))
+    assert "not in your files, it costs nothing for now" in result.findings[0].hint
 
 
 def test_a_program_that_does_not_build_skips_it(local, tmp_path):
