@@ -73,6 +73,7 @@ submit:
     assert "notes.txt, in which the solution can be read" in said
     assert "sent" not in said
     made = settings(tmp_path)
+    assert made["build"].pop("ignore") == ["test_nothing.c"]
     assert made["build"] == {"sources": ["calc.c"], "provided": ["main.c", "test_twice.c"]}
     assert [case.get("each") or case["arguments"] for case in made["cases"]] == [
         ["a", "b"],
@@ -245,13 +246,15 @@ def test_stderr_and_status_beside_an_output_are_expected(local, tmp_path):
         ("hw --source calc.c", "--source needs --from"),
         ("hw --from queens --source calc.c", "already an assignment"),
         ("hw --from lab --source main.c clac.c", "did you mean calc.c?"),
-        ("hw --from lab/t --source calc.c", "has no Makefile"),
+        ("hw --from lab/t --source calc.c", "it has no C or C++ file"),
+        ("hw --from bare --source calc.c", "no Makefile or CMakeLists.txt builds calc.c"),
         ("lab/hw --from lab --source calc.c", "lies inside the project"),
         ("hw calc.c --from lab", "put --source before"),
     ],
 )
 def test_a_wrong_command_is_explained(arguments, cause, tmp_path):
     project(tmp_path / "lab", PROJECT)
+    project(tmp_path / "bare", {"calc.c": TWICE})
     assert cause in unwrapped(cli("init", *arguments.split(), cwd=tmp_path, exits=2).stderr)
 
 

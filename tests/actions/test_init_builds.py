@@ -8,6 +8,7 @@ import pytest
 from grader.actions.init.builds import builds_of
 from grader.actions.init.project import read_project
 from tests.actions.test_init import MAIN, MAKEFILE, PAIRS, TWICE, init, project, settings
+from tests.checks.suite.suites import missing
 
 THRICE = "int thrice(int n) {\n    int sum = n + n + n;\n    return sum;\n}\n"
 NEEDS_FLAG = MAIN.replace(
@@ -136,6 +137,37 @@ def test_a_test_that_has_no_goal_gets_one(local, tmp_path):
     said = init(tmp_path, "calc.c")
     assert "test_it: your driver, 100 points" in said
     assert "No goal builds t/test_it.c" in said
+    assert "ignore" not in settings(tmp_path)["build"]
+
+
+GOOGLE = {
+    "calc.h": "int twice(int);\n",
+    "calc.cpp": TWICE,
+    "grade.cpp": """#include <gtest/gtest.h>
+#include "calc.h"
+TEST(Calc, Twice) { EXPECT_EQ(twice(2), 4); }
+TEST(Calc, Idle) {}
+int main(int count, char **words) {
+    testing::InitGoogleTest(&count, words);
+    return RUN_ALL_TESTS();
+}
+""",
+}
+
+
+def test_googletest_needs_no_makefile_and_spare_drivers_are_ignored(local, require, tmp_path):
+    require("gtest", missing("gtest"))
+    driver = '#include "calc.h"\nint main() { return twice(0); }\n'
+    project(tmp_path / "lab", GOOGLE | {"test_calc.cpp": driver, "main.cpp": driver})
+    assert "a test that never calls the solution earns no points" in init(tmp_path, "calc.cpp")
+    made = settings(tmp_path)
+    assert ([*made["criteria"]], made["build"]["ignore"]) == (["grade"], ["test_calc.cpp"])
+
+
+def test_a_makefile_that_does_not_link_googletest_is_told_to(local, require, tmp_path):
+    require("gtest", missing("gtest"))
+    project(tmp_path / "lab", GOOGLE | {"Makefile": "grade: grade.cpp calc.cpp\n"})
+    assert "link GoogleTest: add -lgtest" in init(tmp_path, "calc.cpp", exits=2)
 
 
 def test_a_makefile_that_cannot_reach_the_sources_is_not_tried(tmp_path):

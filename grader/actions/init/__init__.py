@@ -108,7 +108,8 @@ class _Starter:
             best = started if started.has_tests else best or started
         if best is None:
             problem = f"no Makefile or CMakeLists.txt builds {some(project.sources, 5)}"
-            raise refusal or InputError(problem, "add one at the top, which builds your tests")
+            hint = "add one at the top that builds your tests, such as: tests: tests.cpp list.cpp"
+            raise refusal or InputError(problem, hint)
         return best
 
     def _start(self, build: Build) -> Started:

@@ -126,11 +126,18 @@ class _Finder(Check):
             problem = f"the solution does not build: {name}: {clip(said, 400)}"
             if lack:
                 raise InputError(f"{lack[0]}; {problem}", lack[1])
-            unread = [each for each in project.skipped if "." in each and each in said]
-            hint = f"archives and programs, such as {unread[0]}, are not copied" if unread else ""
-            raise InputError(problem, hint)
+            raise InputError(problem, _build_hint(said, project, self.survey))
         probe.left_out.append(f"{name}, which does not build: {clip(said, 200)}")
         return False
+
+
+def _build_hint(error: str, project: Project, survey: Survey) -> str:
+    if "undefined reference to `testing::" in error:
+        if survey.draft.makefile is None:
+            return "link GoogleTest: add GTest::gtest to the program's target_link_libraries"
+        return "link GoogleTest: add -lgtest -pthread to LDLIBS, or to the end of your link command"
+    unread = [each for each in project.skipped if "." in each and each in error]
+    return f"archives and programs, such as {unread[0]}, are not copied" if unread else ""
 
 
 def _cases(

@@ -4,29 +4,41 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
+from grader.actions.init import packages
 from grader.actions.init.builds import Build
 from grader.actions.init.project import Project, is_build_file
+from grader.actions.init.suites import framework_in
 from grader.assignment.build_table import FILE_NAME
 from grader.cpp import syntax
 from grader.text.shown import some
 
 _TEST = re.compile(r"(?i)test")
 _FLAG = re.compile(r"(?<![\w-])(?:-std=[\w+]+|-pthread|-D(?!NDEBUG)\w+(?:=\w+)?)(?!\S)")
+_LIBRARIES = {
+    "libgmock-dev": ("-lgmock", "-lgtest", "-pthread"),
+    "libgtest-dev": ("-lgtest", "-pthread"),
+}
 _MOST_TESTS = 40
 
 
 def improvised(project: Project, built: Collection[str]) -> Iterator[Build]:
     """Yield a build of the tests that are not among the `built` files, if there are any."""
-    mains = (name for name in project.mains if name not in (*built, *project.sources))
-    tests = [name for name in mains if _TEST.search(name) and FILE_NAME.fullmatch(name)]
-    rules = {name: _rule(name, project) for name in tests[:_MOST_TESTS]}
-    if rules := {name: rule for name, rule in rules.items() if rule}:
+    unbuilt = (name for name in project.mains if name not in (*built, *project.sources))
+    mains = [name for name in unbuilt if FILE_NAME.fullmatch(name)]
+    # Beside a framework's tests, a plain driver is usually a starting point for students' own.
+    suites = _rules([name for name in mains if framework_in([name], project)], project)
+    if rules := suites or _rules([name for name in mains if _TEST.search(name)], project):
         files = {**project.files, "Makefile": "\n".join(rules.values()).encode()}
         note = f"No goal builds {some(rules)}, so the Makefile is a new one."
         yield Build(replace(project, files=files), ("Makefile",), is_top=False, notes=(note,))
+
+
+def _rules(tests: Sequence[str], project: Project) -> dict[str, str]:
+    rules = {name: _rule(name, project) for name in tests[:_MOST_TESTS]}
+    return {name: rule for name, rule in rules.items() if rule}
 
 
 def _rule(test: str, project: Project) -> str:
@@ -48,7 +60,9 @@ def _rule(test: str, project: Project) -> str:
     is_c = all(name.endswith(".c") for name in linked)
     folders = sorted({posixpath.dirname(name) or "." for name in read})
     flags = [*_flags(project, is_c), *(f"-I{each}" for each in folders if " " not in each)]
-    command = " ".join(["$(CC)" if is_c else "$(CXX)", *flags, "$^ -o $@ -lm"])
+    needed = packages.of_code([*linked, *read], project)
+    libraries = next((_LIBRARIES[each] for each in _LIBRARIES if each in needed), ())
+    command = " ".join(["$(CC)" if is_c else "$(CXX)", *flags, "$^ -o $@", *libraries, "-lm"])
     return f"{posixpath.splitext(test)[0]}: {compiled}\n\t{command}\n"
 
 

@@ -80,9 +80,6 @@ def is_build_file(name: str) -> bool:
 def read_project(folder: Path, typed_sources: Sequence[str]) -> Project:
     """Read a project without changing it. Nothing is read until its size is known to fit."""
     names, folders, skipped = _survey(folder)
-    if not any(map(is_build_file, names)):
-        hint = "add one that builds your tests, such as: tests: tests.cpp list.cpp"
-        raise InputError(f"{folder} has no Makefile or CMakeLists.txt", hint)
     files, with_crlf = {}, set()
     for name in names:
         data = (folder / name).read_bytes()

@@ -115,7 +115,7 @@ class Prover:
             part = replace(part, size=part.size and len(every))
             if unused and not part.commands:
                 part = _without(part, unused)
-                why = "none of the solution is run"
+                why = "a test that never calls the solution earns no points"
                 left_out.append(f"{some_tests(unused)}, in {part.name}: {why}")
             if easy := [name for name in easy if name not in unused or part.commands]:
                 remark = f"A solution that does nothing also passes {some_tests(easy)}."

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 
 from grader.actions.init.parts import Program, Survey
@@ -20,7 +21,12 @@ _TEST = re.compile(r"\b(\w*TEST(_[FP]|_CASE\w*)?|SCENARIO) \(")
 
 
 def framework_of(program: Program, project: Project) -> str:
-    code = [project.files[name] for name in program.code if syntax.is_code(name)]
+    return framework_in(program.code, project)
+
+
+def framework_in(names: Iterable[str], project: Project) -> str:
+    """Name the test framework that some of a project's files include, if there is one."""
+    code = [project.files[name] for name in names if syntax.is_code(name)]
     included = syntax.included_names(code)
     known = (k for k, name in _FRAMEWORKS.items() if any(re.fullmatch(name, h) for h in included))
     return next(known, "")

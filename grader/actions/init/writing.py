@@ -17,6 +17,7 @@ from grader.actions.init.project import Project
 from grader.actions.init.providing import case_files, empty_folders
 from grader.assignment.build_table import FILE_NAME
 from grader.assignment.bundled import CMAKE_LISTS, SETTINGS_NAME
+from grader.model import Wanted
 from grader.sandbox.limits import KIB, RUN_LIMITS
 from grader.text.shown import plural
 
@@ -61,6 +62,17 @@ class Layout:
 
         names = map(PurePosixPath, (*self.provided, *self.folders))
         return sorted(set(map(shortest, names)) - {CMAKE_LISTS})
+
+    @property
+    def ignored(self) -> list[str]:
+        """Name the test drivers that nothing is built from, and that students may hand back.
+
+        A file with another name, such as main.cpp, could be a student's misnamed work.
+        """
+        needed = (*self.project.sources, *self.provided)
+        names = sorted(set(map(posixpath.basename, self.project.mains)))
+        tests = (name for name in names if "test" in name.lower() and FILE_NAME.fullmatch(name))
+        return [name for name in tests if not any(map(Wanted((), ignore=(name,)).ignores, needed))]
 
     @property
     def packages(self) -> list[str]:
@@ -130,10 +142,13 @@ def _sections(layout: Layout, tables: Sequence[str], files: Mapping[str, bytes])
     project, draft = layout.project, layout.survey.draft
     program = layout.parts[0].program
     is_default = program == posixpath.splitext(posixpath.basename(project.sources[0]))[0]
+    # A real title would follow a copy of the folder, and send its grades to this one's column.
+    yield '# title = "Homework 1"  # its column in your gradebook; by default, this folder\'s name'
     yield _lines(
         "[build]",
         _key("sources", list(project.sources), "what students hand in"),
         _key("provided", layout.listed, "yours; students get these"),
+        _key("ignore", layout.ignored, "students' copies are not graded"),
         _key("program", "" if is_default else program),
         _key("arguments", list(draft.build_arguments)),
         _key("packages", layout.packages, "from Debian"),
