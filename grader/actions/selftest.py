@@ -38,13 +38,16 @@ def _submission(example: Example, assignment: Assignment) -> Submission:
 
 def _mismatches(example: Example, result: Result) -> list[str]:
     mismatches = []
-    declared, got = points(example.score), points(result.score or 0)
-    if declared != got:
-        mismatches.append(f"declared {declared} points, got {got}")
+    score = points(result.score or 0)
+    if is_stale := points(example.score) != score:
+        mismatches.append(f"declared {points(example.score)} points, got {score}")
     if example.codes is not None and set(example.codes) != set(result.codes):
         declared = ", ".join(sorted(example.codes)) or "none"
         got = ", ".join(sorted(result.codes)) or "none"
         mismatches.append(f"declared the codes {declared}, got {got}")
     if example.review != (result.without_unmarked.status == "review"):
         mismatches.append("declared a review, got none" if example.review else "went to review")
+    if is_stale and len(mismatches) == 1:
+        advice = f"if {score} is right, set score = {score}; points marked by hand do not count"
+        mismatches.append(f"hint: {advice}")
     return mismatches

@@ -75,6 +75,7 @@ def test_selftest_says_where_a_declaration_is_wrong(local, tmp_path):
     said = cli("selftest", tmp_path, "--sandbox=local", exits=1).stdout
     assert "  10/10  as declared\n" in said
     assert "  6/10  not as declared\n  declared 7 points, got 6" in said
+    assert "hint: if 6 is right, set score = 6; points marked by hand do not count" in said
     assert "not empty" in cli("init", tmp_path, exits=2).stderr
 
 
