@@ -74,10 +74,15 @@ def graded_class(name, lab, sandboxes, rounds=ROUNDS):
 def one_student(scratch):
     one = shutil.copytree(SAMPLES / "ada_example", scratch / "one")
     (one / "Makefile").write_text(QUEENS.makefile)
-    own = [GRADER, "check", "--sandbox", "local", "--no-cache"]
+
+    def after_an_edit(when):
+        with (one / "queens.cpp").open("a") as source:
+            source.write("// edited\n")
+        return seconds([GRADER, "check", "--sandbox", "local", "--explain", when], cwd=one)
+
     bare = ["sh", "-c", "make -B queens && ./queens"]
     for when in ("always", "never"):
-        explained = partial(seconds, [*own, "--explain", when], cwd=one)
+        explained = partial(after_an_edit, when)
         row(f"one student, explain {when}", paired(explained, partial(seconds, bare, cwd=one)))
 
     (scratch / "output").write_bytes(QUEENS.cases[0].expected)
