@@ -15,9 +15,6 @@ from grader.files.settings import closest
 from grader.model import Student
 from grader.text.shown import clip, some
 
-_FEWEST_LETTERS = 3
-"""Fewer letters than this begin too many names to be taken for a family name."""
-
 
 def bare_key(text: str) -> str:
     """Strip a key of Brightspace's "#", and a spreadsheet's quotes and decimals."""
@@ -74,8 +71,8 @@ class Lookup:
     def id_of(self, wanted: str) -> str:
         """Return the id of the student meant. Raises `InputError` unless exactly one fits.
 
-        Unlike `find`, this takes a name in any order, or part of one. It is for a command that
-        then says who was found, and whose student cannot be a new one.
+        Unlike `find`, this takes a whole name in any order. It is for a command that then says
+        who was found, and whose student cannot be a new one.
         """
         if found := self.find(wanted):
             return found
@@ -86,7 +83,7 @@ class Lookup:
                 raise InputError(problem, "give one of those ids")
             if named and named[0] in self._members and named[0] not in self._students:
                 raise _no_work(str(named[0]))
-            if named and _is_enough(wanted, named[0].name or ""):
+            if named:
                 return named[0].id
         raise self.stranger(wanted)
 
@@ -102,7 +99,9 @@ class Lookup:
         return self._positions[self.id_of(wanted)]
 
     def _suggestion(self, wanted: str) -> str:
-        if named := _called(wanted, self._students):
+        # Part of a name is never acted on, since it may be that of a student with no work.
+        part = squashed(wanted)
+        if named := [each for each in self._students if part and part in squashed(each.name or "")]:
             return f"did you mean {some(map(str, named))}?"
         by_key = {key: each for each in self._students for key in (each.name, each.id) if key}
         if close := closest(wanted, by_key):
@@ -158,25 +157,6 @@ def _no_work(student: str) -> InputError:
 
 
 def _called(wanted: str, students: Sequence[Student]) -> list[Student]:
-    """List the students whose whole name is `wanted`, in any order, or else has it as a part."""
-    if not any(char.isalpha() for char in wanted):
-        return []
-    spellings = orders(wanted)
-    whole = [each for each in students if squashed(each.name or "") in spellings]
-    return whole or [each for each in students if _is_part(wanted, each.name or "")]
-
-
-def _is_part(wanted: str, name: str) -> bool:
-    """Tell whether `wanted` is some words of a name, or either end of one that has no spaces."""
-    parts, letters = words(name), squashed(wanted)
-    if len(parts) == 1:
-        return parts[0].startswith(letters) or parts[0].endswith(letters)
-    return set(words(wanted)) <= set(parts)
-
-
-def _is_enough(wanted: str, name: str) -> bool:
-    """Tell whether a match can be acted on. Of Canvas's "adlerava", only the family name can."""
-    parts, letters = words(name), squashed(wanted)
-    if len(parts) > 1 or parts[0] in orders(wanted):
-        return True
-    return len(letters) >= _FEWEST_LETTERS and parts[0].startswith(letters)
+    """List the students whose whole name is `wanted`, in any order."""
+    spellings = orders(wanted) if words(wanted) else ()
+    return [each for each in students if squashed(each.name or "") in spellings]

@@ -49,7 +49,7 @@ CANVAS = [
 ]
 
 
-@pytest.mark.parametrize("typed", ["Ava Adler", "adler, ava", "Adler", "adlerava"])
+@pytest.mark.parametrize("typed", ["Ava Adler", "adler, ava", "adlerava"])
 def test_a_command_takes_a_name_as_people_write_it(typed):
     assert Lookup(CANVAS).id_of(typed) == "1"
     assert Lookup([Student("1", "Adler, Ava"), Student("2", "Bo Adlerman")]).id_of(typed) == "1"
@@ -58,7 +58,8 @@ def test_a_command_takes_a_name_as_people_write_it(typed):
 @pytest.mark.parametrize(
     ("typed", "said"),
     [
-        ("Lee", "Lee could be leesam (2), parklee (3) give one"),
+        ("Adler", "did you mean adlerava (1)?"),
+        ("Lee", "did you mean leesam (2), parklee (3)?"),
         ("Li", "did you mean lindqvistbo (5)?"),
         ("Zoe", "did you mean inkwellzoë (4)?"),
         ("Max Adler", "no student has the id Max Adler"),
@@ -72,18 +73,17 @@ def test_a_doubtful_name_is_refused_with_ids_and_names(typed, said):
 
 
 def test_a_name_that_fits_a_student_without_work_is_not_given_to_another():
-    roster = [Student("1", "Ava Adler"), Student("2", "Max Adler")]
+    roster = [Student("1", "Ava Adler"), Student("2", "Max Adler"), Student("3", "Ava Adler")]
     lookup = Lookup(roster[:1], members=roster)
-    assert lookup.id_of("Ava") == "1"
     with pytest.raises(InputError, match="could be"):
-        lookup.id_of("Adler")
+        lookup.id_of("Adler, Ava")
     with pytest.raises(InputError, match="has no work"):
         lookup.id_of("Adler, Max")
 
 
 def test_a_student_whom_the_roster_calls_otherwise_is_found_by_both_names():
     lookup = Lookup([Student("1", "Bo Fen", ("r7", "Rob Fen"))], members=[Student("r7", "Rob Fen")])
-    assert [lookup.id_of(typed) for typed in ("Fen", "Fen, Rob", "Bo")] == ["1"] * 3
+    assert [lookup.id_of(typed) for typed in ("Fen, Rob", "Fen, Bo")] == ["1"] * 2
 
 
 def test_part_of_a_name_in_a_file_or_folder_may_be_a_new_student():
