@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
@@ -44,7 +44,6 @@ class RunCheck(Check):
     def gather(self, trial: Trial) -> Iterator[Request]:
         from grader.checks.run import driven, leaving  # which need `run_name`
 
-        seen: defaultdict[str, Counter[bool]] = defaultdict(Counter)
         for case in _runnable(trial):
             run, may_leave = graded_run(trial, case), driven.may_leave_early(trial, case)
             yield (run := driven.watched(trial, case, run) if may_leave else run)
@@ -54,7 +53,7 @@ class RunCheck(Check):
                 yield (run := replace(run, streams="pipe"))
             if may_leave and done.succeeded:
                 yield from leaving.ask_who_left(trial, case)
-            yield from fills.try_fills(trial, run, seen[case.program])
+            yield from fills.try_fills(trial, run)
         for case, done in ordinary_runs(trial):
             yield from learn_cause(trial, case, done)
 

@@ -6,13 +6,12 @@ In the graded run such memory is zero (cpp/runtime/fill.h). The case is repeated
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
 from grader.grading.contract.check import Trial
 from grader.grading.contract.requests import Request, Run
-from grader.model import Case, Finding
+from grader.model import Finding
 from grader.sandbox.execution import Execution
 from grader.text.shown import clip
 
@@ -24,10 +23,6 @@ _TRUE = "01010101"  # every bool is true, and every int large
 _REAL = "41414141"  # as a float or a double, the other two are as good as zero
 _REPEATS = 6
 """With this many repeats, a program that tosses a coin is wrongly blamed once in 8,000."""
-_SETTLING = 2
-"""Once this many cases have been through all repeats, with no sign of chance, one repeat will do
-for each later case that has a single right output."""
-_LEEWAY = ("varies", "tolerance", "absolute_tolerance")
 _FILLED_SIZES = 4
 """Generated inputs are many and alike, so larger ones get only the most telling fill."""
 _SLOWDOWN = 2
@@ -59,11 +54,8 @@ def differ(trial: Trial, run: str, other: Execution) -> bool:
     return outcome(trial.evidence[run]) != outcome(other)
 
 
-def try_fills(trial: Trial, run: Run, seen: Counter[bool] | None = None) -> Iterator[Request]:
-    """Repeat a run with other fills. A difference counts if it recurs and zero never varies.
-
-    `seen` counts the program's cases in which a difference has counted, and has not.
-    """
+def try_fills(trial: Trial, run: Run) -> Iterator[Request]:
+    """Repeat a run with other fills. A difference counts if it recurs and zero never varies."""
     evidence = trial.evidence
     zero = evidence[run.id]
     if "FILL_WORD" not in run.environment or zero.out_of_time or zero.ending == "starved":
@@ -76,24 +68,11 @@ def try_fills(trial: Trial, run: Run, seen: Counter[bool] | None = None) -> Iter
     if not (word := _first_to_differ(trial, run.id)):
         return
     endless = evidence[_name(run.id, word)].out_of_time  # too slow to see again
-    seen = Counter() if seen is None else seen
-    is_settled = seen[True] >= _SETTLING and not seen[False] and _has_one_answer(trial, run.case)
-    pairs = (ZERO, ZERO if endless else word) * (1 if is_settled else _REPEATS)
-    for number, fill in enumerate(pairs, 1):
+    for number, fill in enumerate((ZERO, ZERO if endless else word) * _REPEATS, 1):
         yield (again := filled(run, fill, _name(run.id, f"repeat {number}")))
         if differ(trial, run.id, evidence[again.id]) == (fill == ZERO):
-            break
-    else:
-        yield filled(run, ZERO, _name(run.id, "last"))
-    seen[bool(telling_fill(trial, run.id))] += 1
-
-
-def _has_one_answer(trial: Trial, case: Case | None) -> bool:
-    """Tell whether a program that tosses a coin could only pass a case by luck."""
-    if not case or case.expected is None or trial.assignment.checker:
-        return False
-    keys = trial.assignment.table_of(case).values
-    return keys.get("comparison") != "contains" and not any(key in keys for key in _LEEWAY)
+            return
+    yield filled(run, ZERO, _name(run.id, "last"))
 
 
 def telling_fill(trial: Trial, run: str) -> str | None:

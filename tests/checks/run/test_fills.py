@@ -5,13 +5,13 @@ from dataclasses import replace
 import pytest
 
 from grader.checks.build import BuildCheck
-from grader.checks.run import RunCheck, run_name
+from grader.checks.run import RunCheck
 from grader.grading.collect import collect
 from grader.grading.contract.check import Plan
 from grader.model import Case
 from grader.reports.feedback import result_text
 from tests.cpp import generated
-from tests.support import QUEENS, grade, one_case, prepared, queens
+from tests.support import QUEENS, grade, one_case, queens
 
 RUN_POINT = "\n[criteria.run]\npoints = 1"
 DIRTY = 'void dirty() { const void *all[64]; for (auto &one : all) one = &one; puts("go"); }\n'
@@ -76,36 +76,6 @@ def test_a_program_that_varies_for_another_reason_is_not_accused(local, tmp_path
     }
     results = grade(sources(bodies), local, one_case(tmp_path, 'expected = ""'))
     assert [name for name, result in results.items() if "uninitialised" in result.codes] == []
-
-
-def repeats(local, folder, body, keys=""):
-    """Run five cases, and count the repeats of each that was found to depend on unset memory."""
-    cases = (f'[[cases]]\nname = "{n}"\narguments = ["{n}"]\npoints = 1\n' for n in range(1, 5))
-    expecting = f'expected = "0\\n"\n{keys}\n'
-    rules = one_case(folder, expecting + expecting.join([*cases, ""]), "")
-    plan, sandbox = prepared(rules, local)
-    evidence = collect(
-        {"main.cpp": sources({"ann": body})["ann"]["main.cpp"].encode()}, plan, sandbox
-    )
-    return [
-        sum(name.startswith("fill repeat") and name.endswith(run) for name in evidence.requests)
-        for run in map(run_name, rules.cases)
-        if f"fill last of {run}" in evidence
-    ]
-
-
-def test_once_two_cases_have_shown_the_bug_later_ones_are_repeated_less(local, tmp_path):
-    assert repeats(local, tmp_path, UNSET["in main"]) == [12, 12, 2, 2, 2]
-
-
-@pytest.mark.parametrize("keys", ["varies = ['go']", 'comparison = "contains"'])
-def test_but_not_where_several_outputs_are_right(keys, local, tmp_path):
-    assert repeats(local, tmp_path, UNSET["in main"], keys) == [12] * 5
-
-
-def test_nor_once_the_program_has_varied_by_itself(local, tmp_path):
-    body = "int main(int n, char **) { dirty(); long x; show(n == 1 ? long(&x) : x); }"
-    assert repeats(local, tmp_path, body) == [12] * 4
 
 
 @pytest.mark.parametrize(("run", "score"), [("", 0), (RUN_POINT, 10)])
