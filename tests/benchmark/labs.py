@@ -45,6 +45,13 @@ int rises(const vector<int> &values) {
     return count;
 }
 
+bool has_negative(const vector<int> &values) {
+    bool found = false;
+    for (int value : values)
+        if (value < 0) found = true;
+    return found;
+}
+
 int main() {
     int n;
     cin >> n;
@@ -60,6 +67,7 @@ int main() {
     cout << "largest: " << largest << endl;
     cout << "median: " << median(values) << endl;
     cout << "rises: " << rises(values) << endl;
+    cout << "negative: " << (has_negative(values) ? "yes" : "no") << endl;
 }
 """
 STATISTICS_BUGS = (
@@ -70,7 +78,7 @@ STATISTICS_BUGS = (
     None,
     ("int i = 0; i < n; i++", "int i = 0; i <= n; i++"),  # writes past the end
     ("int largest = values[0]", "int largest = 0"),  # wrong in a few cases
-    ("int count = 0;", "int count;"),  # never set
+    ("bool found = false;", "bool found;"),  # never set in a few cases
 )
 STATISTICS_INCLUDES = (
     ("iostream", "vector", "algorithm"),
@@ -179,7 +187,9 @@ def cpp_lab(folder, count, bugs=STATISTICS_BUGS, cases=CASES):
     def answer(values):
         rises = sum(later > earlier for earlier, later in pairwise(values))
         figures = (sum(values), max(values), sorted(values)[len(values) // 2], rises)
-        return "total: {}\nlargest: {}\nmedian: {}\nrises: {}\n".format(*figures)
+        negative = "yes" if min(values) < 0 else "no"
+        lines = "total: {}\nlargest: {}\nmedian: {}\nrises: {}\nnegative: {}\n"
+        return lines.format(*figures, negative)
 
     def program(number):
         names = STATISTICS_INCLUDES[number % len(STATISTICS_INCLUDES)]
@@ -232,8 +242,8 @@ def _with_bug(text, bugs, number):
 def _cases(answer, count):
     chance, files = random.Random(40), {}
     for number in range(count):
-        highest = -1 if number % 10 == 9 else 999
-        values = [chance.randint(-999, highest) for _ in range(1 + number % CASES)]
+        bounds = {4: (0, 999), 9: (-999, -1)}.get(number % 10, (-999, 999))
+        values = [chance.randint(*bounds) for _ in range(1 + number % CASES)]
         files[f"cases/{number:03}.in"] = f"{len(values)}\n{' '.join(map(str, values))}\n"
         files[f"cases/{number:03}.out"] = answer(values)
     return files
