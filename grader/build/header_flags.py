@@ -9,7 +9,8 @@ from grader.assignment.targets import Unit
 
 Flags = tuple[str, ...]
 
-# g++ itself rejects a header that mentions any such macro, and a student may read what we make.
+# A header is made without the assignment's own macros, since any student can read it. g++ rejects
+# one whose text mentions a macro that has been defined since.
 _LEFT_OUT = re.compile(r"-[lL].+|-Wl,.*|-pipe|-[DU](?!_|NDEBUG\b).+", re.S)
 _WARNING = re.compile(r"-W(?![pa],).*|-w|--?pedantic.*")
 # None of these names a file, or a folder in which a student's file could pass for the library's.

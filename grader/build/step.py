@@ -23,8 +23,8 @@ BUILD_FOLDER = "/proc/self/cwd"
 WERROR = ("-Werror*",)
 SANITIZERS = ("-fsanitize*", "-fno-sanitize*")
 UNFIT_FOR_SANITIZERS = ("-O*", "-g", "-g[0-3]", "-ggdb*", "-static*", "--static", "-flto*", "-s")
-"""An optimiser could remove the bug, lines are all the debugging information that is needed, and
-the others cannot be linked with the sanitizers."""
+"""An optimiser could remove the bug, we choose the debugging information ourselves, and the
+others cannot be linked with the sanitizers."""
 DEBUGGING = ("-g", "-gdwarf-4", "-w")
 STATIC = ("-static", "--static", "-static-pie")
 UNRESOLVED = ("-no-pie", "-Wl,--unresolved-symbols=ignore-all")

@@ -38,6 +38,13 @@ def test_a_command_that_cannot_start_is_our_fault_either_way(local, forking):
             each.run(["absent"], RUN_LIMITS)
 
 
+def test_a_brief_peak_is_seen_however_large_the_grader_has_been(open_real):
+    unisolated = open_real("none")
+    assert len(b"x" * 200 * MIB)
+    script = "head -c 30000000 /dev/zero | tail -n 1 > /dev/null"
+    assert unisolated.run(["sh", "-c", script], RUN_LIMITS).peak_memory_bytes > 25 * MIB
+
+
 def test_the_runners_memory_is_not_counted_as_a_commands(sandbox):
     large = step(["true"], sandbox.toolchain, RUN_LIMITS)
     large["files"] = {"data": bytes(60 * MIB)}

@@ -39,14 +39,19 @@ def may(name: str, *arguments: object) -> Call:
 
 
 class Launcher:
-    """A launcher uses the runtime's library, or else forks, as with a cross compiler's runtime."""
+    """A launcher uses the runtime's library if that works here, and otherwise forks.
+
+    A cross compiler's cannot be loaded, and under an emulator it cannot report a failure.
+    """
 
     def __init__(self, runtime: str) -> None:
         try:
             self._library = ctypes.CDLL(f"{runtime}/{_LIBRARY}", use_errno=True)
-            self._start = self._vfork
+            pid, _, number = self._vfork([must("chdir", b"")])
+            os.waitpid(pid, 0)
         except OSError:
-            self._start = _fork
+            number = 0
+        self._start = self._vfork if number else _fork
 
     def launch(self, calls: Sequence[Call]) -> int:
         """Return the pid of a process that has made all the calls."""
@@ -74,9 +79,9 @@ def _fork(calls: Sequence[Call]) -> tuple[int, int, int]:
             for index, (name, required, given) in enumerate(calls):
                 try:
                     kernel.call(name, *given)
-                except (OSError, MemoryError) as error:  # the limits hold for Python too
+                except BaseException as error:  # the limit on memory holds for Python too
                     if required:
-                        number = getattr(error, "errno", errno.ENOMEM)
+                        number = getattr(error, "errno", None) or errno.ENOMEM
                         os.write(writer, _FAILURE.pack(index, number))
                         break
         finally:

@@ -129,6 +129,12 @@ def waits(pid: int) -> int:
     return int(after.partition(b"\n")[0] or 0)
 
 
+def own_peak() -> int:
+    """Return the most memory that the runner has had since it last launched a command."""
+    after = read("/proc/self/status").partition(b"\nVmHWM:")[2]
+    return int(after.partition(b"kB")[0] or 0) * 1024
+
+
 def address_space(pid: int) -> int:
     return int(read(f"/proc/{pid}/statm").partition(b" ")[0] or 0) * _PAGE_BYTES
 

@@ -45,7 +45,9 @@ class Rlimits:
         """List the calls that hold a process to the limits."""
         limits = [(kind, _SOFT_AND_HARD.pack(most, most)) for kind, most in self._most.items()]
         if not kernel.CAN_FILTER:
-            return [must("setrlimit", *limit) for limit in limits]
+            return [
+                must("setrlimit64" if kernel.LINUX else "setrlimit", *limit) for limit in limits
+            ]
         # The C library would call prlimit, which the filter may hold up.
         return [must("syscall", _SETRLIMIT[kernel.COLUMN or 0], *limit) for limit in limits]
 

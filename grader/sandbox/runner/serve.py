@@ -146,7 +146,8 @@ def _shield() -> tuple[int, int]:
     """Put the runner beyond a command's reach, and return a pipe that SIGCHLD writes to.
 
     Process 1 receives no signal from its namespace unless it has a handler, and a process that
-    is not dumpable keeps its memory and descriptors closed even to its own uid.
+    is not dumpable keeps its memory and descriptors closed even to its own uid. `spawn` lifts that
+    for a moment, while no command is alive.
     """
     kernel.prctl(kernel.SET_DUMPABLE, 0)
     kernel.prctl(kernel.SET_CHILD_SUBREAPER, 1)

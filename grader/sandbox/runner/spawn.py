@@ -33,7 +33,8 @@ def spawn(
 ) -> tuple[int, int | None]:
     """Return the command's pid, and its filter's listener. Failing to start it is our fault."""
     ours, its = socket.socketpair(socket.AF_UNIX, socket.SOCK_DGRAM)
-    # Once the new process has closed this, it is the number of whatever that opens.
+    # This is the lowest free number, so whatever the new process opens gets it, once that has
+    # closed it. We must close no descriptor meanwhile.
     spare = os.dup(0)
     before = [tracer.BEGIN] if observing == "descendants" else []
     before += [must("close", spare), *_detaching(streams), *_confining(setup["user"], spare)]
@@ -43,10 +44,11 @@ def spawn(
             return machine.launcher.launch([*before, *after]), None
         rules = _filter(step, machine, bool(observing))
         listening = [rules.heard, _sending(spare, its.fileno())]
-        pid, filtering = _launch_filtered(machine, before, [listening, [rules.unheard]], after)
-        if filtering is not listening:
+        pid, way = _launch_filtered(machine, before, [listening, [rules.unheard]], after)
+        if way:
             return pid, None
-        return pid, struct.unpack("i", ours.recvmsg(1, socket.CMSG_SPACE(4))[1][0][2])[0]
+        handed = ours.recvmsg(1, socket.CMSG_SPACE(4), socket.MSG_DONTWAIT)[1]
+        return pid, struct.unpack("i", handed[0][2])[0]
     except CallFailed as failure:
         raise OSError(f"could not start {step['command'][0]}: {failure}") from None
     finally:
@@ -57,17 +59,17 @@ def spawn(
 
 def _launch_filtered(
     machine: Machine, before: list[Call], ways: list[list[Call]], after: list[Call]
-) -> tuple[int, list[Call]]:
-    """Launch a command with the first way to filter it that works here, and return that too."""
+) -> tuple[int, int]:
+    """Launch a command with the first way to filter it that works here, and say which that is."""
     if os.getpid() != 1:  # `none` promises limits only, and must work without seccomp
         ways = [*ways, []]
-    for way in ways[:-1]:
+    for number, way in enumerate(ways[:-1]):
         try:
-            return machine.launcher.launch([*before, *way, *after]), way
+            return machine.launcher.launch([*before, *way, *after]), number
         except CallFailed as failure:
             if failure.call is not way[0]:
                 raise
-    return machine.launcher.launch([*before, *ways[-1], *after]), ways[-1]
+    return machine.launcher.launch([*before, *ways[-1], *after]), len(ways) - 1
 
 
 def _detaching(streams: tuple[int, int, int]) -> list[Call]:

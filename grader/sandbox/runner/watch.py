@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import resource
 import select
 import time
 
@@ -68,9 +67,9 @@ class Meter:
                 continue
             self.filter_killed |= os.WIFSIGNALED(status) and os.WTERMSIG(status) == signal.SIGSYS
             self.reaped_cpu_seconds += usage.ru_utime + usage.ru_stime
+            resident = usage.ru_maxrss * (1024 if LINUX else 1)
             # A command starts with the runner's own peak, which says nothing of it.
-            if usage.ru_maxrss > resource.getrusage(resource.RUSAGE_SELF).ru_maxrss:
-                resident = usage.ru_maxrss * (1024 if LINUX else 1)
+            if resident > processes.own_peak():
                 self.peak_memory_bytes = max(self.peak_memory_bytes, resident)
             if pid == self.pid:
                 self.status = status
