@@ -31,6 +31,7 @@ from grader.grading.score import judge, nothing_to_build, ungraded
 from grader.grading.unproven import Witnesses, has_unproven_code, suspicions
 from grader.grading.verdicts import Judged, Verdicts, verdicts_for
 from grader.model import Result, Student, Submission
+from grader.model.sharing import shared
 from grader.sandbox.base import Notify, Sandbox
 from grader.sandbox.execution import Execution
 from grader.text.shown import clip
@@ -160,7 +161,7 @@ def _two_passes(
 def _result(submission: Submission, verdict: Verdict, plan: Plan) -> Result:
     return Result(
         submission.student,
-        verdict.criteria,
+        shared(verdict.criteria),
         submission.attempt,
         submission.history,
         notes=(*submission.notes, *weighed(submission.doubts, verdict.criteria), *verdict.notes),

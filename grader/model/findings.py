@@ -12,7 +12,7 @@ MISLAID = "had output that is laid out or worded differently"
 """This is the headline of a mismatch or of extra text in which no value is wrong."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Excerpt:
     """An excerpt is one line with a caret under it. Make one with `api.excerpt`."""
 
@@ -36,7 +36,7 @@ class Diagram:
     empty: str = "-"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Region:
     """A region holds neighbouring lines that differ. A long side ends with a count of the rest."""
 
@@ -46,7 +46,7 @@ class Region:
     expected: tuple[str, ...]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Rerun:
     """A rerun holds what a student needs to try a failed case again."""
 
@@ -57,7 +57,7 @@ class Rerun:
     """This is the instructor's hint for the case."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Finding:
     """A finding reports one kind of fault once: what it is, where, and what to try."""
 

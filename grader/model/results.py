@@ -19,7 +19,7 @@ Status = Literal["passed", "failed", "review", "ungraded"]
 CriterionStatus = Literal["passed", "failed", "review", "ungraded", "skipped"]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class CaseResult:
     """This is how one case did on one criterion. The criterion's findings name their cases."""
 
@@ -66,7 +66,7 @@ class Automatic:
     score: Fraction
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class CriterionResult:
     id: str
     status: CriterionStatus

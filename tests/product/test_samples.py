@@ -62,8 +62,9 @@ def test_results_json_has_the_published_fields(out, sandbox):
 
 
 def test_results_json_reads_back_whole(out):
-    record = (out / "results.json").read_bytes()
-    assert dump_results(parse_results(out / "results.json", record)) == record
+    path = out / "results.json"
+    with path.open("rb") as stream:
+        assert b"".join(dump_results(parse_results(path, stream))) == path.read_bytes()
 
 
 def test_scores_csv_agrees(out):

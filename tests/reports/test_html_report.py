@@ -32,7 +32,7 @@ from grader.model import (
     Signature,
     StepCount,
 )
-from grader.reports.html import render
+from grader.reports import html
 from grader.reports.html.data import class_data
 from grader.text.shown import excerpt
 from tests.course.marking.classroom import QUESTION, hand_in, result_of
@@ -54,6 +54,10 @@ BLANK = Finding(
     private="see also ivo",
 )
 DOUBT = Finding("recursion-unclear", "the search is shallow", review=True)
+
+
+def render(results, sources):
+    return b"".join(html.render(results, sources))
 
 
 def student(id, score=25, *findings, **fields):

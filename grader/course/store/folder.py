@@ -21,7 +21,7 @@ from grader.course.store.identical import note_identical
 from grader.course.store.merge import Addition, merge
 from grader.course.store.override_history import OverrideHistory, write_history
 from grader.course.store.problems import doubtful_decisions
-from grader.course.store.publish import Published, published, write_reports
+from grader.course.store.publish import Published, is_published, published, write_reports
 from grader.course.store.records import Records
 from grader.course.store.remembered import refuse_another
 from grader.course.store.results_file import Head
@@ -108,7 +108,7 @@ class OutFolder(Records):
                     write_documents(self.path, result, readers[result.id], was.get(result.id))
                 if result.id in fresh:
                     write_sources(self.path, result, fresh[result.id], was.get(result.id))
-            if not published(self.path, setting.digest):
+            if not is_published(self.path, setting.digest):
                 self._publish(results, seen, setting)
         self._update_course(setting)
         return earlier, results
@@ -203,7 +203,7 @@ class OutFolder(Records):
         self._expect_results()
         with self._writing():
             setting = self.setting()
-            reports = published(self.path, setting.digest) or self._refresh(setting)[1]
+            reports = published(self.path, setting.digest) or self._refresh(setting)[1].read_back()
             at = setting.lookup(reports.students).position(wanted)
             alone = reports.alone(at)
             (before,) = alone.submissions
@@ -240,7 +240,7 @@ class OutFolder(Records):
             replace_file(self.overrides_path, overrides.TEMPLATE.encode())
         reports = write_reports(self.path, results, overrides_seen, setting.digest)
         if setting.course:
-            keep_summary(self.path, results, reports.files, setting)
+            keep_summary(self.path, results, reports.seen, setting)
         return reports
 
 

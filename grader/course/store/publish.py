@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Mapping, Sequence
+import hashlib
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
@@ -28,11 +29,15 @@ class Published:
 
     out: Path
     files: Mapping[str, bytes]
+    """`write_reports` leaves these on the disk until `read_back`, since they can be large."""
     seen: stamp.Stamp
     # What one student's piece depends on, besides that student. No decision changes these.
     students: Sequence[Student]
     criteria: Sequence[str]
     maximum: str
+
+    def read_back(self) -> Published:
+        return replace(self, files=_read_files(self.out))
 
     def alone(self, at: int) -> ClassResults:
         """Read the results as if the student at index `at` were the whole class."""
@@ -53,31 +58,31 @@ class Published:
                 files["report.html"], at, result, sources, maximum, documents
             ),
         }
-        _write(replace(self, files={**decisions, "results.json": record, **reports}), [result])
+        seen = self.seen | stamp.of_files({**decisions, "results.json": record})
+        _write(replace(self, seen=seen), {name: [data] for name, data in reports.items()}, [result])
 
 
 def write_reports(out: Path, results: ClassResults, overrides: bytes, setting: str) -> Published:
     """Write every report. `overrides` is that file as `results` saw it: editors take no lock."""
     by_id = {result.id: result for result in results.submissions}
     seen = stamp.of_surroundings(setting) | _of_students_files(out)
-    files = read_files(out, STORED) | {
-        "overrides.toml": overrides,
-        "scores.csv": scores.render(results).encode(),
-        "junit.xml": junit.render(results),
+    seen |= stamp.of_stored(out, STORED) | stamp.of_files({"overrides.toml": overrides})
+    reports = {
+        "scores.csv": [scores.render(results).encode()],
+        "junit.xml": [junit.render(results)],
         "report.html": html.render(
             results, lambda each: source_texts(out, by_id[each]), partial(stored_documents, out)
         ),
     }
     maximum = max(each.max_score for each in results.submissions)
-    draft = Published(out, files, seen, results.students, scores.criteria_of(results), str(maximum))
-    return _write(draft, results.submissions)
+    draft = Published(out, {}, seen, results.students, scores.criteria_of(results), str(maximum))
+    return _write(draft, reports, results.submissions)
 
 
 def published(out: Path, setting: str) -> Published | None:
     """Return the reports, or None if anything has changed since they were written."""
-    files = read_files(out, (*STORED, *_REPORTS))
-    seen = stamp.of_surroundings(setting) | stamp.of_files(files)
-    seen |= _of_students_files(out) | _of_written_folders(out)
+    files = _read_files(out)
+    seen = stamp.of_files(files) | _of_all_but_files(out, setting)
     if not (facts := stamp.facts_if_stamped(out / stamp.NAME, seen)):
         return None
     listed, criteria, maximum = facts
@@ -85,16 +90,40 @@ def published(out: Path, setting: str) -> Published | None:
     return Published(out, files, seen, students, criteria, maximum)
 
 
-def _write(draft: Published, changed: Sequence[Result]) -> Published:
-    for name in _REPORTS:
-        replace_file(draft.out / name, draft.files[name])
+def is_published(out: Path, setting: str) -> bool:
+    """Tell whether the reports are up to date, without holding them in memory."""
+    seen = stamp.of_stored(out, (*STORED, *_REPORTS)) | _of_all_but_files(out, setting)
+    return bool(stamp.facts_if_stamped(out / stamp.NAME, seen))
+
+
+def _write(
+    draft: Published, reports: Mapping[str, Iterable[bytes]], changed: Sequence[Result]
+) -> Published:
+    written = {name: _write_report(draft.out / name, reports[name]) for name in _REPORTS}
     for result in changed:
         path = draft.out / "feedback" / f"{result.file_stem}.txt"
         update_file(path, feedback.result_text(result).encode())
-    seen = draft.seen | stamp.of_files(draft.files) | _of_written_folders(draft.out)
+    seen = draft.seen | written | _of_written_folders(draft.out)
     students = [(each.id, each.name, each.aliases) for each in draft.students]
     stamp.write_stamp(draft.out / stamp.NAME, seen, [students, draft.criteria, draft.maximum])
     return replace(draft, seen=seen)
+
+
+def _write_report(path: Path, pieces: Iterable[bytes]) -> str:
+    """Write a report as its pieces come, and return its digest for the stamp."""
+    digest = hashlib.sha256()
+
+    def digested() -> Iterator[bytes]:
+        for piece in pieces:
+            digest.update(piece)
+            yield piece
+
+    replace_file(path, digested())
+    return digest.hexdigest()
+
+
+def _of_all_but_files(out: Path, setting: str) -> stamp.Stamp:
+    return stamp.of_surroundings(setting) | _of_students_files(out) | _of_written_folders(out)
 
 
 def _of_students_files(out: Path) -> stamp.Stamp:
@@ -105,10 +134,10 @@ def _of_written_folders(out: Path) -> stamp.Stamp:
     return stamp.of_folder(out / "feedback") | stamp.of_folder(out / backup.FOLDER)
 
 
-def read_files(out: Path, names: Sequence[str]) -> dict[str, bytes]:
-    """Read the named files of the folder, leaving out any that cannot be read."""
+def _read_files(out: Path) -> dict[str, bytes]:
+    """Read the stored files and the reports, leaving out any that cannot be read."""
     files = {}
-    for name in names:
+    for name in (*STORED, *_REPORTS):
         with contextlib.suppress(InputError):
             files[name] = read_stored(out / name)
     return files

@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from grader.course.store import backup, overrides
+from grader.course.store import backup, overrides, stamp
 from grader.course.store.applying import decided, pinned
 from grader.course.store.decisions import Log, read_log, repair_log, write_log
 from grader.course.store.enrolling import Setting, enrolled
 from grader.course.store.results_file import Head, dump_results, head_of, parse_results, revision_of
-from grader.course.store.schema import read_stored
+from grader.course.store.schema import open_stored
 from grader.errors import InputError
-from grader.files.writing import replace_file, update_file
+from grader.files.writing import replace_file
 from grader.model import ClassResults, Decision, Result
 
 
@@ -25,7 +24,7 @@ class Records:
     path: Path
     notices: list[backup.Notice] = field(default_factory=list, compare=False)
     """These tell people what was found changed or repaired, as the folder was written to."""
-    _parsed: dict[bytes, ClassResults] = field(default_factory=dict, compare=False, repr=False)
+    _parsed: dict[str, ClassResults] = field(default_factory=dict, compare=False, repr=False)
     """This caches results.json by its digest, since a check reads it before and after grading."""
 
     @property
@@ -92,16 +91,17 @@ class Records:
         return results
 
     def _parse(self, path: Path) -> ClassResults:
-        record = read_stored(path)
-        if (digest := hashlib.sha256(record).digest()) not in self._parsed:
-            self._parsed.clear()
-            self._parsed[digest] = parse_results(path, record)
+        with open_stored(path) as stream:
+            if (digest := stamp.of_stream(stream)) not in self._parsed:
+                self._parsed.clear()
+                self._parsed[digest] = parse_results(path, stream)
         return self._parsed[digest]
 
     def _store(self, results: ClassResults) -> None:
-        replace_file(self.results_path, record := dump_results(results), durable=True)
+        replace_file(self.results_path, dump_results(results), durable=True)
         if revision_of(self.results_copy) != results.revision:
-            update_file(self.results_copy, record)
+            self.results_copy.parent.mkdir(exist_ok=True)
+            replace_file(self.results_copy, dump_results(results))
 
     def _repair(self) -> None:
         """Put back what the stored files have lost by being replaced with older ones."""

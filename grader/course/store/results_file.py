@@ -6,13 +6,14 @@ Points appear twice: exact, and rounded for other programs.
 
 from __future__ import annotations
 
+import contextlib
 import json
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import cattrs
 from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn, override
@@ -32,6 +33,7 @@ from grader.model import (
     Result,
     Student,
 )
+from grader.model.sharing import shared
 from grader.text.numbers import number, points
 
 FORMAT_VERSION = migrations.newest_version(migrations.RESULTS)
@@ -45,6 +47,10 @@ _SELDOM = (
     *("documents", "code_digest"),
 )
 _LONGEST_HEAD = 1 << 24
+_UNREADABLE = (
+    *(ValueError, KeyError, TypeError, AttributeError, RecursionError),
+    cattrs.BaseValidationError,
+)
 _PARTS = {"student": Student, "attempt": Attempt, "history": History}
 
 Json = dict[str, Any]
@@ -64,20 +70,48 @@ class Head:
         return cls(results.revision, results.late, results.course, results.roster)
 
 
-def dump_results(results: ClassResults) -> bytes:
+def dump_results(results: ClassResults) -> Iterator[bytes]:
     """Serialise results with a line per submission and entry, so that diff can compare runs."""
     plain = _converter().unstructure
     head = {"format_version": FORMAT_VERSION, **plain(replace(results, submissions=(), entries=()))}
     lists = {"submissions": results.submissions, "entries": results.entries}
-    parts = [json.dumps({key: value for key, value in head.items() if key not in lists})[:-1]]
+    yield json.dumps({key: value for key, value in head.items() if key not in lists})[:-1].encode()
     for key, values in lists.items():
-        parts += [f',\n "{key}": [\n  ', ",\n  ".join(map(json.dumps, map(plain, values))), "]"]
-    return "".join([*parts, "}\n"]).encode()
+        yield f',\n "{key}": [\n  '.encode()
+        for at, value in enumerate(values):
+            yield (b",\n  " if at else b"") + json.dumps(plain(value)).encode()
+        yield b"]"
+    yield b"}\n"
 
 
-def parse_results(path: Path, record: bytes) -> ClassResults:
+def parse_results(path: Path, stream: BinaryIO) -> ClassResults:
+    """Parse a file from its start. Only an older, reformatted or damaged one is held whole."""
+    stream.seek(0)
+    with contextlib.suppress(*_UNREADABLE):
+        return _parse_by_line(stream)
+    stream.seek(0)
     structure = partial(_converter().structure, cl=ClassResults)
-    return parse_json(path, record, migrations.RESULTS, structure)
+    return parse_json(path, stream.read(), migrations.RESULTS, structure)
+
+
+def _parse_by_line(stream: BinaryIO) -> ClassResults:
+    """Parse a file a student at a time, or raise unless it is laid out as `dump_results` does."""
+    first = stream.readline(_LONGEST_HEAD)
+    is_current = _head(first.rstrip())["format_version"] == FORMAT_VERSION
+    if not is_current or stream.readline(_LONGEST_HEAD) != b' "submissions": [\n':
+        raise ValueError("it does not start as ours does")
+    students, is_last = [], False
+    while not is_last:
+        line = stream.readline().decode()
+        if not line.endswith(",\n"):
+            raise ValueError("a line is not one student")
+        is_last = line.endswith("],\n")
+        result = _converter().structure(json.loads(line[: -3 if is_last else -2]), Result)
+        students.append(replace(result, criteria=shared(result.criteria)))
+    rest = json.loads(first + stream.read())
+    if "submissions" in rest or repr(rest["format_version"]) != repr(FORMAT_VERSION):
+        raise ValueError("it does not end as ours does")
+    return _converter().structure(rest | {"submissions": students}, ClassResults)
 
 
 def read_student(record: bytes, at: int) -> ClassResults:
@@ -138,6 +172,8 @@ def _converter() -> cattrs.Converter:
         read = make_dict_structure_fn(kind, converter, **names)  # type: ignore[var-annotated]
 
         def checked(data: Json, _: type) -> Any:
+            if isinstance(data, kind):  # `_parse_by_line` has read it already
+                return data
             inner: Json = {name: converter.structure(data, part) for name, part in parts.items()}
             check(value := read(data | inner, kind))
             for key, wanted in shown(value).items():

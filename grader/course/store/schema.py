@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from fractions import Fraction
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, BinaryIO, TypeVar
 
 import cattrs
 
@@ -46,10 +47,17 @@ def read_json(path: Path, migrations: Migrations, structure: Callable[[Any], T])
 
 
 def read_stored(path: Path) -> bytes:
+    with open_stored(path) as stream:
+        return stream.read()
+
+
+@contextmanager
+def open_stored(path: Path) -> Iterator[BinaryIO]:
     try:
         if path.stat().st_size > MOST_MIB << 20:
             raise _damaged(path, f"it is larger than {MOST_MIB:,} MiB")
-        return path.read_bytes()
+        with path.open("rb") as stream:
+            yield stream
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
 

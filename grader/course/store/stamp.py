@@ -10,12 +10,12 @@ import contextlib
 import hashlib
 import json
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from grader.assignment.bundled import own_digest
-from grader.course.store.schema import read_stored
+from grader.course.store.schema import open_stored, read_stored
 from grader.errors import InputError
 from grader.files.writing import replace_file
 
@@ -28,6 +28,22 @@ Stamp = dict[str, str]
 
 def of_files(files: Mapping[str, bytes]) -> Stamp:
     return {name: hashlib.sha256(data).hexdigest() for name, data in files.items()}
+
+
+def of_stored(out: Path, names: Iterable[str]) -> Stamp:
+    """Stamp the named files without holding them whole, leaving out any that cannot be read."""
+    digests = {}
+    for name in names:
+        with contextlib.suppress(InputError), open_stored(out / name) as stream:
+            digests[name] = of_stream(stream)
+    return digests
+
+
+def of_stream(stream: BinaryIO) -> str:
+    digest = hashlib.sha256()
+    while block := stream.read(1 << 18):
+        digest.update(block)
+    return digest.hexdigest()
 
 
 def of_folder(path: Path) -> Stamp:

@@ -6,7 +6,7 @@ The cache is stamped with everything that it was worked out from, so a stale one
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from operator import attrgetter
 from pathlib import Path
@@ -15,7 +15,7 @@ from typing import NamedTuple
 from grader.course.lateness.slip_days import days_late
 from grader.course.store import backup, stamp
 from grader.course.store.enrolling import Setting
-from grader.course.store.publish import STORED, read_files
+from grader.course.store.publish import STORED
 from grader.course.store.records import Records
 from grader.model import ClassResults, Result
 from grader.reports.course.rows import Grade, grade_of
@@ -44,7 +44,7 @@ class Summary:
 
 
 def summary_of(out: Path, setting: Setting) -> Summary:
-    seen = _stamp(out, read_files(out, STORED), setting)
+    seen = _stamp(out, stamp.of_stored(out, STORED), setting)
     if facts := stamp.facts_if_stamped(out / NAME, seen):
         title, lines, is_reported = facts
         return Summary(title, [_line(*each) for each in lines], is_reported)
@@ -52,15 +52,13 @@ def summary_of(out: Path, setting: Setting) -> Summary:
     results, stored = records.read(setting), records.earlier()
     is_reported = stored and all(map(_still_holds, stored.submissions, results.submissions))
     summary = _summed_up(results, bool(is_reported))
-    if seen == _stamp(out, read_files(out, STORED), setting):  # nobody wrote meanwhile
+    if seen == _stamp(out, stamp.of_stored(out, STORED), setting):  # nobody wrote meanwhile
         _write(out, seen, summary)
     return summary
 
 
-def keep_summary(
-    out: Path, results: ClassResults, files: Mapping[str, bytes], setting: Setting
-) -> None:
-    """Cache the summary of `results`, which have just been published as these `files`."""
+def keep_summary(out: Path, results: ClassResults, files: stamp.Stamp, setting: Setting) -> None:
+    """Cache the summary of `results`, which have just been published as the stamped `files`."""
     _write(out, _stamp(out, files, setting), _summed_up(results, True))
 
 
@@ -89,8 +87,8 @@ def _still_holds(reported: Result, now: Result) -> bool:
     return grade(reported) == grade(now) and reported.enrolment in (None, now.enrolment)
 
 
-def _stamp(out: Path, files: Mapping[str, bytes], setting: Setting) -> stamp.Stamp:
-    own = stamp.of_files({name: files[name] for name in STORED if name in files})
+def _stamp(out: Path, files: stamp.Stamp, setting: Setting) -> stamp.Stamp:
+    own = {name: files[name] for name in STORED if name in files}
     return own | stamp.of_folder(out / backup.FOLDER) | stamp.of_surroundings(setting.digest)
 
 

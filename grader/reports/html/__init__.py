@@ -6,7 +6,7 @@ import base64
 import hashlib
 import html
 import json
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
 from importlib import resources
 from string import Template
@@ -26,11 +26,11 @@ def render(
     results: ClassResults,
     sources: Callable[[str], Mapping[str, str]],
     documents: Callable[[Result], Iterable[StoredDocument]] = lambda result: (),
-) -> bytes:
-    """Write the whole report. `sources(id)` gives one student's files by name, and may be empty."""
+) -> Iterator[bytes]:
+    """Yield the report in pieces. `sources(id)` gives a student's files by name, or none."""
     data = class_data(results, sources, documents)
     scripts = [asset(f"{name}.js") for name in _SCRIPTS]
-    return one_file(asset("page.html"), asset("report.css"), scripts, data)
+    return _pieces(asset("page.html"), asset("report.css"), scripts, data)
 
 
 def with_student(
@@ -50,6 +50,10 @@ def with_student(
 
 
 def one_file(body: str, style: str, scripts: list[str], data: dict[str, Any]) -> bytes:
+    return b"".join(_pieces(body, style, scripts, data))
+
+
+def _pieces(body: str, style: str, scripts: list[str], data: dict[str, Any]) -> Iterator[bytes]:
     """Assemble a page, encoding a student at a time: as text, one emoji would quadruple it."""
     script = "\n".join(['"use strict";', *scripts])
     values = {"title": html.escape(data["title"]), "style": style, "script": script}
@@ -57,8 +61,10 @@ def one_file(body: str, style: str, scripts: list[str], data: dict[str, Any]) ->
     page = asset("frame.html").replace("$body\n", body)
     before, after = (_encoded(Template(half).substitute(values)) for half in page.split("$data"))
     shared = _embedded({key: value for key, value in data.items() if key != "students"})
-    students = b",\n".join(map(_embedded, data["students"]))
-    return b"".join([before, shared[:-1], b',"students":[\n', students, b"\n]}", after])
+    yield from (before, shared[:-1], b',"students":[\n')
+    for at, student in enumerate(data["students"]):
+        yield (b",\n" if at else b"") + _embedded(student)
+    yield from (b"\n]}", after)
 
 
 def _embedded(data: dict[str, Any]) -> bytes:

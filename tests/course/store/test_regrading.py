@@ -66,13 +66,14 @@ def test_what_another_run_stored_during_this_one_is_kept(tmp_path):
     assert list(stored(tmp_path)) == ["ada", "bo"]
 
 
-def test_the_report_needs_little_more_memory_than_its_size():
+def test_the_report_is_never_held_whole():
     students = tuple(with_fields(took(1), id=f"s{number}") for number in range(200))
     source = "// \N{CROWN}\n" + "int a_variable_with_a_long_name = 1;\n" * 200
     tracemalloc.start()
     try:
         page = html.render(ClassResults("lab", "", "", students), lambda _: {"main.cpp": source})
+        size = sum(map(len, page))
         _, peak = tracemalloc.get_traced_memory()
     finally:
         tracemalloc.stop()
-    assert peak < 3 * len(page)
+    assert peak < size
