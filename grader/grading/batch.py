@@ -30,7 +30,7 @@ from grader.grading.preparation import RETRY_PAUSE_SECONDS, prepare
 from grader.grading.score import judge, nothing_to_build, ungraded
 from grader.grading.unproven import Witnesses, has_unproven_code, suspicions
 from grader.grading.verdicts import Judged, Verdicts, verdicts_for
-from grader.model import Result, Student, Submission
+from grader.model import CriterionResult, Result, Student, Submission
 from grader.model.sharing import shared
 from grader.sandbox.base import Notify, Sandbox
 from grader.sandbox.execution import Execution
@@ -79,12 +79,13 @@ def grade_all(
         plan.assignment.checker.confine()
     results: list[Result] = []
     faults: dict[str, GraderFault] = {}
+    earlier = {result.id: result.criteria for result in stored}
 
     def record(twins: Twins, verdict: Verdict) -> None:
         if verdict.fault:
             faults.setdefault(str(verdict.fault), verdict.fault)
         for submission in twins:
-            results.append(_result(submission, verdict, plan))
+            results.append(_result(submission, verdict, plan, earlier.get(submission.id, ())))
             on_result(results[-1])
 
     by_digest: dict[str, Twins] = {}
@@ -158,10 +159,12 @@ def _two_passes(
             yield twins, outcome
 
 
-def _result(submission: Submission, verdict: Verdict, plan: Plan) -> Result:
+def _result(
+    submission: Submission, verdict: Verdict, plan: Plan, earlier: Sequence[CriterionResult]
+) -> Result:
     return Result(
         submission.student,
-        shared(verdict.criteria),
+        shared(verdict.criteria, earlier),
         submission.attempt,
         submission.history,
         notes=(*submission.notes, *weighed(submission.doubts, verdict.criteria), *verdict.notes),

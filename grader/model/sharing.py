@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
+from operator import attrgetter
 from typing import Any, TypeVar
 
 from grader.model.findings import Finding
@@ -13,12 +14,18 @@ from grader.model.results import CriterionResult
 T = TypeVar("T")
 
 
-def shared(criteria: Iterable[CriterionResult]) -> tuple[CriterionResult, ...]:
-    """Return the same criteria, made of the very objects that other students' are, where equal."""
+def shared(
+    criteria: Iterable[CriterionResult], earlier: Iterable[CriterionResult] = ()
+) -> tuple[CriterionResult, ...]:
+    """Return the same criteria, made of objects that are in memory already where those are equal.
+
+    `earlier` has the student's stored criteria, whose findings a regrade mostly repeats.
+    """
+    before = {criterion.id: criterion.findings for criterion in earlier}
     return tuple(
         replace(
             criterion,
-            findings=tuple(map(_finding, criterion.findings)),
+            findings=_findings(criterion.findings, before.get(criterion.id, ())),
             # Two cases are equal whatever their times.
             cases=tuple(_first(case, case.milliseconds) for case in criterion.cases),
         )
@@ -26,6 +33,12 @@ def shared(criteria: Iterable[CriterionResult]) -> tuple[CriterionResult, ...]:
         else criterion
         for criterion in criteria
     )
+
+
+def _findings(new: tuple[Finding, ...], old: tuple[Finding, ...]) -> tuple[Finding, ...]:
+    uncompared = attrgetter("headline", "headline_only")
+    is_same = new == old and [*map(uncompared, new)] == [*map(uncompared, old)]
+    return old if is_same else tuple(map(_finding, new))
 
 
 def _finding(finding: Finding) -> Finding:

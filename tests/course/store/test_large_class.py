@@ -50,6 +50,12 @@ def test_sharing_changes_nothing_even_where_equality_cannot_tell():
     assert first.cases[0] is last.cases[0]
 
 
+def test_a_regrade_shares_only_the_findings_that_it_repeats_exactly():
+    stored = criterion(headline="was wrong")
+    assert shared([criterion(headline="was wrong")], [stored])[0].findings is stored.findings
+    assert shared([criterion(headline="erred")], [stored])[0].findings[0].headline == "erred"
+
+
 @pytest.mark.parametrize(
     "edit",
     [
