@@ -16,18 +16,16 @@ from grader.build.step import do_build
 from grader.files.cache import Cache
 from grader.grading import line_runs
 from grader.grading.bench import Bench
-from grader.grading.contract.check import Explainer, Plan, Trial
+from grader.grading.contract.check import Plan, Trial
 from grader.grading.contract.evidence import Evidence
 from grader.grading.contract.requests import Build, Command, Run
 from grader.grading.spool import Spool
-from grader.model import digest_of
 from grader.sandbox.base import Sandbox
 from grader.sandbox.execution import Execution
-from grader.sandbox.limits import ALL_ADDRESSES, MIB, OWN_SANITIZER, SANITIZER_BYTES
+from grader.sandbox.limits import ALL_ADDRESSES, OWN_SANITIZER, SANITIZER_BYTES
 from grader.sandbox.runner.protocol import Step
 from grader.sandbox.steps import Execute, step
 
-_BATCH_BYTES = MIB
 _FIELDS = [each.name for each in fields(Execution)]
 
 
@@ -47,7 +45,7 @@ def collect(
 
     The evidence of an `earlier` trial is added to, and a program of its is rebuilt to be run.
     """
-    key, spool = _keys(files, plan, sandbox, earlier), Spool()
+    key, spool = _keys(sandbox), Spool()
     with bench or Bench(plan, sandbox) as opened:
 
         def execute(asked: Step) -> Execution:
@@ -60,30 +58,21 @@ def collect(
 
 
 def store(entries: Mapping[str, Execution], cache: Cache) -> None:
-    """Put the outcomes of steps in the cache, many to a file, under the key of the first."""
-    batch: dict[str, bytes] = {}
-    size = 0
-    for number, (key, done) in enumerate(entries.items(), 1):
-        batch[key] = marshal.dumps([getattr(done, name) for name in _FIELDS])
-        size += len(batch[key])
-        if size >= _BATCH_BYTES or number == len(entries):
-            cache.write(next(iter(batch)), marshal.dumps(batch))
-            batch, size = {}, 0
+    """Put the outcomes of steps where `recall` looks for them."""
+    for key, done in entries.items():
+        cache.write(key, marshal.dumps([getattr(done, name) for name in _FIELDS]))
 
 
 def recall(
     files: Files, plan: Plan, sandbox: Sandbox, cache: Cache, earlier: Trial | None = None
 ) -> Evidence | None:
     """Return what `collect` would, if the cache has every step."""
-    key_of, spool = _keys(files, plan, sandbox, earlier), Spool()
-    batch: dict[str, bytes] = {}
+    key, spool = _keys(sandbox), Spool()
 
     def execute(asked: Step) -> Execution:
-        if (key := key_of(asked)) not in batch:
-            if not (stored := cache.read(key)):
-                raise _NotCached
-            batch.update(marshal.loads(stored))
-        return spool.keep(Execution(*marshal.loads(batch.pop(key))))
+        if stored := cache.read(key(asked)):
+            return spool.keep(Execution(*marshal.loads(stored)))
+        raise _NotCached
 
     try:
         return _gather(files, plan, sandbox, execute, earlier)
@@ -91,13 +80,8 @@ def recall(
         return None
 
 
-def _keys(
-    files: Files, plan: Plan, sandbox: Sandbox, earlier: Trial | None
-) -> Callable[[Step], str]:
-    # Two stages of one submission may begin with the same step, and must not share a file.
-    explainers = [type(check).__name__ for check in plan.checks if isinstance(check, Explainer)]
-    stage = (digest_of(files), earlier.prefaces if earlier else {}, explainers)
-    so_far = hashlib.sha256(ascii((sandbox.name, sandbox.toolchain.identity, stage)).encode())
+def _keys(sandbox: Sandbox) -> Callable[[Step], str]:
+    so_far = hashlib.sha256(f"{sandbox.name} {sandbox.toolchain.identity}".encode())
 
     def key(asked: Step) -> str:
         so_far.update(marshal.dumps(dict(asked), 2))  # later versions depend on reference counts

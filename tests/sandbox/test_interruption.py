@@ -40,7 +40,7 @@ def test_an_interrupted_run_leaves_nothing_and_resumes(
     reports = {path: path.read_bytes() for path in out.rglob("*") if path.is_file()}
 
     entries = Path(empty_cache.folder, "entries")
-    with_ben = len(list(entries.iterdir())) + 2  # the evidence and the verdict
+    with_ben = len(list(entries.iterdir())) + 6  # a build, four runs and the verdict
     stuck = queens(last="sleep(250);")
     write_class(folder, {"ben": queens(top="// ben"), "cy": stuck, "dee": stuck + "// dee"})
     with subprocess.Popen(
