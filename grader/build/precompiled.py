@@ -92,8 +92,7 @@ class Precompiled:
     def execute(self, asked: Step, execute: Execute) -> Execution:
         """Do any step. A build is done again if a header may have had a part in what it said."""
         if header := self._header(asked):
-            flags = (*self._sandbox.toolchain.hastening_flags, "-include", header)
-            done = execute(with_added_flags(asked, *flags))
+            done = execute(with_added_flags(asked, "-include", header))
             if _is_as_plain(done, header, asked["files"]):
                 return done
         return execute(asked)
@@ -155,7 +154,7 @@ class Precompiled:
     def _precompile(self, header: str, includes: Prefix, flags: Flags) -> bool:
         """Make a header, in a sandbox with nothing of a student's. Failing costs only time."""
         sandbox, limits = self._sandbox, _MAKING_LIMITS
-        command = ["sh", "-c", _MAKING, "sh", header, *flags, *sandbox.toolchain.hastening_flags]
+        command = ["sh", "-c", _MAKING, "sh", header, *flags]
         making = step(command, sandbox.toolchain, limits)
         making["files"] = {"includes": "".join(f"#include <{n}>\n" for n in includes).encode()}
         session_limits = SessionLimits(limits.memory_bytes, limits.processes, "write")

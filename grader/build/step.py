@@ -104,8 +104,6 @@ def build_step(build: Build, toolchain: Toolchain) -> Step:
         "GRADER_PROGRAM": target.output,
         "GRADER_LINKED": target.linked,
         "GCC_EXTRA_DIAGNOSTIC_OUTPUT": "fixits-v1",  # for proposing fixes
-        # Huge pages for the tools' heaps, which takes a tenth off a small build.
-        "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=8388608",
     }
     if target.runs_programs:
         environment |= {"GRADER_IGNORING": "yes", "GRADER_MAKE_FLAGS": "-i"}

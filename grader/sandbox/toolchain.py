@@ -33,8 +33,6 @@ class Toolchain:
     locale: Mapping[str, str] = field(default_factory=dict)
     """These variables give a run a UTF-8 locale."""
     sanitizer_flags: tuple[str, ...] = ()
-    hastening_flags: tuple[str, ...] = ()
-    """These flags make headers quicker to find, and change nothing else."""
 
     @property
     def levelling_flags(self) -> tuple[str, ...]:
@@ -79,7 +77,7 @@ def read_toolchain(
     environment: Mapping[str, str],
 ) -> Toolchain:
     """Describe a toolchain from its runtime's toolchain.txt, path and file names."""
-    banner, version, machine, locale_name, sanitizing, hastening = toolchain_text.splitlines()[:6]
+    banner, version, machine, locale_name, sanitizing = toolchain_text.splitlines()[:5]
     locale = {"LC_ALL": locale_name, "LANG": locale_name}
     if "locales" in runtime_files:
         locale["LOCPATH"] = f"{runtime}/locales"
@@ -93,5 +91,4 @@ def read_toolchain(
         precompiled_in(runtime_files),
         locale,
         tuple(sanitizing.split()),
-        tuple(hastening.split()),
     )

@@ -110,7 +110,7 @@ int main(void) {
 """
 EXTREMES_BUGS = (
     None,
-    ("#define MOST 100", "#define MOST 20"),  # too short for the larger cases
+    ("#define MOST 100", "#define MOST 38"),  # too short for the largest cases
     ("values[i] < least", "values[i] > least"),
     ("total: %ld", "Total: %ld"),
     None,

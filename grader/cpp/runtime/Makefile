@@ -11,10 +11,6 @@ SANITIZE := -pipe -g1 -gdwarf-4 -fno-pie -no-pie -fsanitize=address,undefined -f
 		g++ -Werror $$flag -fsyntax-only -x c++ /dev/null 2> /dev/null && echo $$flag; done)
 # What builds get on other processors: `levelling_flags` in ../toolchain.py.
 LEVEL := $(if $(filter x86_64% i686%,$(shell g++ -dumpmachine)),,-fsigned-char -ffp-contract=off)
-# g++ looks for links in each part of each header's path, which is slow where the root is on FUSE.
-# It may be told not to if that would rename none of the library's headers.
-UNRESOLVED = -fno-canonical-system-headers
-HEADERS = g++ -M -include bits/stdc++.h -x c++ /dev/null 2>&1
 
 all: toolchain.txt inputs.txt probe.so preload.so reads.so leaks.so token.so intercept.so locales \
 	printing.so line.so counting.so launcher.so \
@@ -26,7 +22,6 @@ toolchain.txt:
 	g++ -dumpmachine >> $@
 	{ locale -a 2> /dev/null | grep -iE '^(C|en_US)\.utf-?8$$'; echo C; } | sed 1q >> $@
 	echo $(SANITIZE) >> $@
-	if [ "`$(HEADERS)`" = "`$(HEADERS) $(UNRESOLVED)`" ]; then echo $(UNRESOLVED); else echo; fi >> $@
 
 # For LOCPATH. Programs often ask for en_US.UTF-8 by name, and few servers have it.
 locales:
