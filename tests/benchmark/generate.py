@@ -116,7 +116,8 @@ def catch2_lab(folder, count):
     }
     body = '#include "calc.h"\nint twice(int n) { return 2 * n; }\n'
     programs = ({"calc.h": f"int twice(int n{n});\n", "calc.cpp": body} for n in range(count))
-    return write_lab(folder, given, {"assignment.toml": CATCH2_TOML}, programs, "./tests")
+    lab = write_lab(folder, given, {"assignment.toml": CATCH2_TOML}, programs, "./tests")
+    return lab._replace(step=5)
 
 
 def part_of_example(folder, count=0, bugs=False):

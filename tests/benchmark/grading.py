@@ -1,6 +1,7 @@
 """How long a class or one student takes to grade, against a bare loop that has no sandbox."""
 
 import contextlib
+import os
 import shlex
 import shutil
 import sys
@@ -35,9 +36,12 @@ def bare_loop(lab):
     """Time what an instructor would script, in a copy that lies beside the class."""
     copy = shutil.copytree(lab.students, lab.students.with_name("bare"))
     each = shlex.quote(f"cd {{}} && {lab.bare}; true")
-    taken = seconds(f"ls | xargs -P{usable_cores()} -I{{}} sh -c {each}", shell=True, cwd=copy)
+    everyone = sorted(os.listdir(copy))
+    chosen = everyone[:: lab.step]
+    loop = f"printf '%s\\n' {' '.join(chosen)} | xargs -P{usable_cores()} -I{{}} sh -c {each}"
+    taken = seconds(loop, shell=True, cwd=copy)
     shutil.rmtree(copy)
-    return taken
+    return taken * len(everyone) / len(chosen)
 
 
 def clear_header_cache(sandbox):

@@ -181,6 +181,8 @@ class Lab(NamedTuple):
     students: Path
     bare: str
     """The shell line with which the bare loop grades one student, in their folder."""
+    step: int = 1
+    """Where all students cost the same, the bare loop may take one in so many, and be scaled up."""
 
 
 def cpp_lab(folder, count, bugs=STATISTICS_BUGS, cases=CASES):
